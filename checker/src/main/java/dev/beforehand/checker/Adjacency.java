@@ -1,0 +1,38 @@
+package dev.beforehand.checker;
+
+/** A list of numbers for each number from 0 up, packed into two arrays. */
+final class Adjacency {
+  private final int[] starts;
+  private final int[] items;
+
+  /** Hands over the pairs to store. It is asked twice, and must give the same ones. */
+  interface Pairs {
+    void each(Sink sink);
+  }
+
+  /** Takes one pair. */
+  interface Sink {
+    void add(int owner, int item);
+  }
+
+  Adjacency(int owners, Pairs pairs) {
+    // Shifted by two, so that filling moves each start into its final place.
+    int[] bounds = new int[owners + 2];
+    pairs.each((owner, item) -> bounds[owner + 2]++);
+    for (int i = 2; i < bounds.length; i++) {
+      bounds[i] += bounds[i - 1];
+    }
+    int[] filled = new int[bounds[owners + 1]];
+    pairs.each((owner, item) -> filled[bounds[owner + 1]++] = item);
+    starts = bounds;
+    items = filled;
+  }
+
+  int count(int owner) {
+    return starts[owner + 1] - starts[owner];
+  }
+
+  int get(int owner, int index) {
+    return items[starts[owner] + index];
+  }
+}

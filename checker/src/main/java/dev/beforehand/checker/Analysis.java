@@ -1,0 +1,86 @@
+package dev.beforehand.checker;
+
+import dev.beforehand.histories.Ending;
+import dev.beforehand.histories.History;
+import dev.beforehand.histories.RealTime;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A history with what properties derive from it. Each part is worked out once, when it is first
+ * asked for, and may then throw {@link InputException}. Not thread-safe.
+ */
+public final class Analysis {
+  private final History history;
+  private final boolean timed;
+  private @Nullable CausalGraph graph;
+  private @Nullable List<Operation> operations;
+  private @Nullable List<LockLog> locks;
+  private Optional<RealTime> realTime = Optional.empty();
+  private boolean realTimeKnown;
+
+  public Analysis(History history) {
+    this(history, history.header().timed());
+  }
+
+  /** An analysis that takes exclusion as timed, or as causal, whatever the header says. */
+  public Analysis(History history, boolean timed) {
+    this.history = history;
+    this.timed = timed || !history.hasMessages();
+  }
+
+  public History history() {
+    return history;
+  }
+
+  /** Whether holds are compared in real time, and not by happened-before. */
+  public boolean isTimed() {
+    return timed;
+  }
+
+  public CausalGraph graph() {
+    if (graph == null) {
+      graph = new CausalGraph(history);
+    }
+    return graph;
+  }
+
+  /** Each call with its completion, in the file order of the calls. */
+  public List<Operation> operations() {
+    if (operations == null) {
+      operations = Pairing.operations(history);
+    }
+    return operations;
+  }
+
+  /** The requests and holds of each lock. */
+  public List<LockLog> locks() {
+    if (locks == null) {
+      locks = LockLog.of(history, operations());
+    }
+    return locks;
+  }
+
+  public Optional<RealTime> realTime() {
+    if (!realTimeKnown) {
+      realTime = RealTime.of(history);
+      realTimeKnown = true;
+    }
+    return realTime;
+  }
+
+  /** Whether some lock was granted at least once. */
+  public boolean hasGrant() {
+    return locks().stream().anyMatch(lock -> !lock.holds().isEmpty());
+  }
+
+  /**
+   * Whether any process may have done more before the other processes' last events. Not so where
+   * the file is itself the real-time order, since what is left of it is then a true beginning.
+   */
+  boolean mayLackEvents() {
+    return history.ending().state() == Ending.State.CUT_SHORT
+        && realTime().map(time -> time.source() != RealTime.Source.FILE_ORDER).orElse(true);
+  }
+}

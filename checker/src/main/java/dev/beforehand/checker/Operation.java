@@ -1,0 +1,29 @@
+package dev.beforehand.checker;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A call and what became of it.
+ *
+ * @param f the operation's name, in lower case
+ * @param key the key of the call, or else that of its completion
+ * @param invoke the event that called it
+ * @param end its completion, or the crash that ended it, or {@link History#NONE}
+ */
+public record Operation(String f, @Nullable String key, int invoke, int end, Outcome outcome) {
+
+  /** How an operation ended. */
+  public enum Outcome {
+    OK,
+    FAIL,
+    INFO,
+    /** Its process crashed first. */
+    CRASHED,
+    /** The history ends first. */
+    OPEN
+  }
+
+  public boolean isOk() {
+    return outcome == Outcome.OK;
+  }
+}

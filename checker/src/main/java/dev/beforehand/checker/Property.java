@@ -1,0 +1,25 @@
+package dev.beforehand.checker;
+
+/** Something that a history can keep or break. One instance serves many threads at once. */
+public interface Property {
+
+  /** The name in reports and on the command line, such as {@code exclusion}. */
+  String name();
+
+  /** One line that says when the property holds. */
+  default String description() {
+    return name();
+  }
+
+  /** Whether to judge this history for this property when nobody named any. */
+  default boolean appliesTo(Analysis analysis) {
+    return false;
+  }
+
+  /**
+   * Judges a history that has at least one event.
+   *
+   * @throws InputException if the history makes no sense for this property
+   */
+  Finding check(Analysis analysis);
+}

@@ -1,0 +1,82 @@
+package dev.beforehand.checker;
+
+import dev.beforehand.histories.AppliedFault;
+import dev.beforehand.histories.History;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The events that prove a violation. Events are given by their numbers in the history. */
+public interface Witness {
+
+  /** The events to mark in a report. */
+  List<Integer> culprits();
+
+  private static List<Integer> present(int... events) {
+    return Arrays.stream(events).filter(e -> e != History.NONE).distinct().boxed().toList();
+  }
+
+  /** Events that are wrong together, for a property that has nothing more to show. */
+  record Events(List<Integer> culprits) implements Witness {}
+
+  /**
+   * Two stamps that disagree with causality. Either {@code path} leads from {@code earlier} to
+   * {@code later} and the stamp does not grow, or it is empty and the vectors claim such a path.
+   */
+  record Stamps(int earlier, int later, List<Integer> path) implements Witness {
+    @Override
+    public List<Integer> culprits() {
+      return List.of(earlier, later);
+    }
+  }
+
+  /**
+   * Two holds of one lock. If {@code causal}, the end of {@code first} did not happen before the
+   * grant of {@code second}, though they may be apart in time; otherwise they overlap in time.
+   */
+  record Overlap(Hold first, Hold second, boolean causal) implements Witness {
+    @Override
+    public List<Integer> culprits() {
+      return present(first.grant(), second.grant(), first.end());
+    }
+  }
+
+  /**
+   * The request {@code earlier} happened before {@code later}, along {@code path}, but was not
+   * granted before it.
+   */
+  record Overtaking(Operation earlier, Operation later, List<Integer> path) implements Witness {
+    @Override
+    public List<Integer> culprits() {
+      return present(earlier.invoke(), later.invoke(), later.end(), earlier.end());
+    }
+  }
+
+  /** The processes that wait for ever, starting with the one that the summary names. */
+  record Waiting(List<Wait> waits) implements Witness {
+    @Override
+    public List<Integer> culprits() {
+      return present(
+          waits.stream()
+              .flatMapToInt(wait -> IntStream.of(wait.request(), wait.cause()))
+              .toArray());
+    }
+  }
+
+  /**
+   * Why one request is never answered, as far as the history shows.
+   *
+   * @param request the event that called the operation
+   * @param waitsFor the process that it waits for, if that can be told
+   * @param cause the crash, the send of the lost message or the like, or {@link History#NONE}
+   * @param fault the fault to blame, if the history records one
+   * @param reason a clause such as "it needs an answer from P2, which crashed"
+   */
+  record Wait(
+      int request,
+      @Nullable String waitsFor,
+      int cause,
+      @Nullable AppliedFault fault,
+      String reason) {}
+}

@@ -1,0 +1,173 @@
+package dev.beforehand.faults;
+
+import dev.beforehand.histories.AppliedFault;
+import dev.beforehand.histories.Durations;
+import dev.beforehand.histories.InputException;
+import dev.beforehand.impl.StepFunction;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * One entry of a fault plan. Each ends by itself, a crash excepted, so any sublist of a plan is a
+ * plan. Make them with the factories; times are from the start of the run.
+ *
+ * @param process the process that is struck, or the sending end of the links, or {@link #ANY}
+ * @param peer the receiving end of the links, or {@link #ANY}
+ * @param bothWays whether the links in the other direction are struck too
+ * @param amount nanoseconds of delay or of clock offset, or bytes a second of bandwidth
+ * @param rate the share of messages that are struck, or a clock's drift
+ */
+public record Fault(
+    FaultKind kind,
+    long startNanos,
+    long durationNanos,
+    int process,
+    int peer,
+    boolean bothWays,
+    long amount,
+    double rate) {
+
+  /** As an end of a link: every process. */
+  public static final int ANY = -1;
+
+  public Fault {
+    if (startNanos < 0 || durationNanos < 0 || process < ANY || peer < ANY || !(rate >= -1)) {
+      throw new InputException("a " + kind + " fault has a negative time, process or rate");
+    }
+    if (process == ANY && !strikesLinks(kind)) {
+      throw new InputException("a " + kind + " fault needs one process");
+    }
+  }
+
+  /** Each message that is sent on the links meanwhile takes {@code extra} longer. */
+  public static Fault delay(Duration start, Duration length, int from, int to, Duration extra) {
+    return of(FaultKind.DELAY, start, length, from, to, extra.toNanos(), 1);
+  }
+
+  public static Fault pause(Duration start, Duration length, int process) {
+    return of(FaultKind.PAUSE, start, length, process, ANY, 0, 0);
+  }
+
+  /** Holds the messages from one process to another; see {@link #inBothDirections}. */
+  public static Fault partition(Duration start, Duration length, int from, int to) {
+    return of(FaultKind.PARTITION, start, length, from, to, 0, 1);
+  }
+
+  /** The clock jumps by {@code offset} and gains {@code drift} seconds a second; -1 stops it. */
+  public static Fault skew(
+      Duration start, Duration length, int process, Duration offset, double drift) {
+    return of(FaultKind.SKEW, start, length, process, ANY, offset.toNanos(), drift);
+  }
+
+  /** This share of the messages lags by up to {@code lag}, and later ones pass it. */
+  public static Fault reorder(
+      Duration start, Duration length, int from, int to, double share, Duration lag) {
+    return of(FaultKind.REORDER, start, length, from, to, lag.toNanos(), share);
+  }
+
+  public static Fault loss(Duration start, Duration length, int from, int to, double share) {
+    return of(FaultKind.LOSS, start, length, from, to, 0, share);
+  }
+
+  /** This share of the messages arrives again, up to {@code lag} after the first time. */
+  public static Fault duplicate(
+      Duration start, Duration length, int from, int to, double share, Duration lag) {
+    return of(FaultKind.DUPLICATE, start, length, from, to, lag.toNanos(), share);
+  }
+
+  public static Fault crash(Duration start, int process) {
+    return of(FaultKind.CRASH, start, Duration.ZERO, process, ANY, 0, 0);
+  }
+
+  public static Fault restart(Duration start, Duration down, int process) {
+    return of(FaultKind.RESTART, start, down, process, ANY, 0, 0);
+  }
+
+  private static Fault of(
+      FaultKind kind, Duration start, Duration length, int from, int to, long amount, double rate) {
+    return new Fault(kind, start.toNanos(), length.toNanos(), from, to, false, amount, rate);
+  }
+
+  /** This fault on the links in the other direction too. */
+  public Fault inBothDirections() {
+    return new Fault(kind, startNanos, durationNanos, process, peer, true, amount, rate);
+  }
+
+  /** Whether a fault of this kind strikes links, and not a process. */
+  public static boolean strikesLinks(FaultKind kind) {
+    return switch (kind) {
+      case PAUSE, SKEW, CRASH, RESTART -> false;
+      default -> true;
+    };
+  }
+
+  public long endNanos() {
+    return startNanos + durationNanos;
+  }
+
+  public boolean isActiveAt(long nanos) {
+    return startNanos <= nanos && nanos < endNanos();
+  }
+
+  /** Whether the link is among those struck. What a process sends to itself crosses no link. */
+  public boolean covers(int from, int to) {
+    return from != to && (matches(from, to) || (bothWays && matches(to, from)));
+  }
+
+  private boolean matches(int from, int to) {
+    return (process == ANY || process == from) && (peer == ANY || peer == to);
+  }
+
+  /** For a skew, how far the clock is off at this time. */
+  public long offsetAt(long nanos) {
+    return amount + (long) (rate * (double) (nanos - startNanos));
+  }
+
+  /** The record of this fault as a whole, for the kinds that strike no single message. */
+  public AppliedFault applied(long time, long until) {
+    List<String> targets =
+        IntStream.of(process, peer).filter(p -> p != ANY).mapToObj(StepFunction::name).toList();
+    return new AppliedFault(kind.toString(), targets, null, time, until, toString());
+  }
+
+  @Override
+  public String toString() {
+    String length = Durations.format(durationNanos);
+    String share = Math.round(rate * 100) + "% of ";
+    return switch (kind) {
+      case DELAY ->
+          "%s%s were delayed by %s for %s"
+              .formatted(rate < 1 ? "some " : "", links(), Durations.format(amount), length);
+      case PAUSE -> name(process) + " was paused for " + length;
+      case PARTITION -> links() + " were held back for " + length;
+      case SKEW ->
+          "%s's clock was set %s by %s and %s for %s"
+              .formatted(
+                  name(process),
+                  amount < 0 ? "back" : "forward",
+                  Durations.format(Math.abs(amount)),
+                  rate == -1 ? "stood still" : "ran at " + Math.round(100 + rate * 100) + "%",
+                  length);
+      case REORDER -> share + links() + " fell behind later ones for " + length;
+      case LOSS -> share + links() + " were lost for " + length;
+      case DUPLICATE -> share + links() + " arrived twice for " + length;
+      case CRASH -> name(process) + " crashed";
+      case RESTART -> name(process) + " crashed and restarted " + length + " later";
+      case BANDWIDTH -> links() + " were limited to " + amount + " bytes a second for " + length;
+      case RESET -> "the connections for " + links() + " were reset";
+    };
+  }
+
+  private String links() {
+    if (process == ANY && peer == ANY) {
+      return "messages on all links";
+    }
+    return (bothWays ? "messages between %s and %s" : "messages from %s to %s")
+        .formatted(name(process), name(peer));
+  }
+
+  private static String name(int process) {
+    return process == ANY ? "the others" : StepFunction.name(process);
+  }
+}

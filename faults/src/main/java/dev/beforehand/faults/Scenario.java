@@ -1,0 +1,40 @@
+package dev.beforehand.faults;
+
+import dev.beforehand.histories.InputException;
+import java.util.List;
+
+/**
+ * All that decides one run, but for the protocol.
+ *
+ * @param latency the one-way delay of a healthy link
+ * @param plan the faults
+ * @param seed the source of every draw that is made during the run
+ */
+public record Scenario(int nodes, Workload workload, Span latency, List<Fault> plan, long seed) {
+  public Scenario {
+    plan = List.copyOf(plan);
+    for (Fault fault : plan) {
+      if (Math.max(fault.process(), fault.peer()) >= nodes) {
+        throw new InputException(
+            "a " + fault.kind() + " fault names a process beyond the " + nodes + " of the run");
+      }
+    }
+  }
+
+  public Scenario withPlan(List<Fault> faults) {
+    return new Scenario(nodes, workload, latency, faults, seed);
+  }
+
+  public Scenario withWorkload(Workload other) {
+    return new Scenario(nodes, other, latency, plan, seed);
+  }
+
+  public Scenario withSeed(long other) {
+    return new Scenario(nodes, workload, latency, plan, other);
+  }
+
+  /** When the last fault has healed. */
+  public long healedNanos() {
+    return plan.stream().mapToLong(Fault::endNanos).max().orElse(0);
+  }
+}

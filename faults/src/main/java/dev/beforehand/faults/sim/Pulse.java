@@ -1,0 +1,48 @@
+package dev.beforehand.faults.sim;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.beforehand.faults.Run;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets another thread see whether a simulating thread is stuck in a handler. A watcher calls {@link
+ * #beats} now and then; if a handler is running and the count stays the same, it is the same call.
+ */
+public final class Pulse {
+  private static final ThreadLocal<Pulse> CURRENT = ThreadLocal.withInitial(Pulse::new);
+
+  // Odd while a handler runs. Its release stores publish the cluster to the watcher.
+  private final AtomicLong beats = new AtomicLong();
+  private @Nullable Cluster cluster;
+
+  private Pulse() {}
+
+  /** The pulse of the calling thread. */
+  public static Pulse current() {
+    return CURRENT.get();
+  }
+
+  void enter(Cluster running) {
+    cluster = running;
+    beats.setRelease(beats.getPlain() + 1);
+  }
+
+  void leave() {
+    cluster = null;
+    beats.setRelease(beats.getPlain() + 1);
+  }
+
+  /** A number that identifies the running call of a handler, or -1 if none is running. */
+  public long beats() {
+    long count = beats.getAcquire();
+    return count % 2 == 1 ? count : -1;
+  }
+
+  /** The run up to the handler that the thread has been stuck in for {@code waited}. */
+  public Run stuckRun(Duration waited) {
+    return requireNonNull(cluster).abandon(waited);
+  }
+}

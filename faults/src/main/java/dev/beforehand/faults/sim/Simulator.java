@@ -1,0 +1,36 @@
+package dev.beforehand.faults.sim;
+
+import dev.beforehand.faults.Fault;
+import dev.beforehand.faults.FaultKind;
+import dev.beforehand.faults.Run;
+import dev.beforehand.faults.Runner;
+import dev.beforehand.faults.Scenario;
+import dev.beforehand.histories.Header;
+import dev.beforehand.histories.InputException;
+import dev.beforehand.impl.StepFunction;
+
+/**
+ * Runs a protocol in virtual time. The same scenario always gives the same history. Thread-safe.
+ */
+public final class Simulator implements Runner {
+  private final StepFunction function;
+
+  /** A simulator of this protocol and clock, with as many processes as each scenario has. */
+  public Simulator(StepFunction function) {
+    this.function = function;
+  }
+
+  @Override
+  public Run run(Scenario scenario, Header header) {
+    return run(scenario, header, Mode.FAST);
+  }
+
+  public Run run(Scenario scenario, Header header, Mode mode) {
+    for (Fault fault : scenario.plan()) {
+      if (!FaultKind.simulated().contains(fault.kind())) {
+        throw new InputException("the fault " + fault.kind() + " needs a real network");
+      }
+    }
+    return new Simulation(function.withNodes(scenario.nodes()), scenario, header, mode).run();
+  }
+}

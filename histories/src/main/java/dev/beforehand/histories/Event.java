@@ -1,0 +1,138 @@
+package dev.beforehand.histories;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thing that one process did. The components are the fields of the history format.
+ *
+ * @param f the operation or the kind of message
+ * @param message the id that ties a send to its receipts
+ * @param to for a send, the processes that it was addressed to, where the recorder says so
+ * @param value an immutable object, which is written as {@link Values#plain} renders it
+ * @param key the lock or register that the operation is about
+ * @param time nanoseconds on one clock that all processes share
+ * @param index the event's place in real-time order
+ * @param token on a granted acquire, its fencing token
+ * @param lease on a granted acquire or a renewal, its length in nanoseconds
+ * @param extra the fields that Beforehand only displays
+ */
+public record Event(
+    String process,
+    EventType type,
+    @Nullable String f,
+    @Nullable String message,
+    List<String> to,
+    @Nullable Object value,
+    @Nullable String key,
+    @Nullable Stamp clock,
+    @Nullable Long time,
+    @Nullable Long index,
+    @Nullable Long token,
+    @Nullable Long lease,
+    Map<String, @Nullable Object> extra) {
+
+  /** The operation that asks for a lock. */
+  public static final String ACQUIRE = "acquire";
+
+  /** The operation that gives a lock up. */
+  public static final String RELEASE = "release";
+
+  /** The operation that asks a global clock for a stamp, which is the value of its ok. */
+  public static final String STAMP = "stamp";
+
+  /** The kind of message that applications exchange beside the protocol under test. */
+  public static final String APPLICATION = "APP";
+
+  /** The extra field that describes the state of the process after the event. */
+  public static final String STATE = "state";
+
+  public static Builder of(String process, EventType type) {
+    return new Builder(process, type);
+  }
+
+  /** Collects the optional fields of an event. */
+  public static final class Builder {
+    private final String process;
+    private final EventType type;
+    private @Nullable String f;
+    private @Nullable String message;
+    private List<String> to = List.of();
+    private @Nullable Object value;
+    private @Nullable String key;
+    private @Nullable Stamp clock;
+    private @Nullable Long time;
+    private @Nullable Long index;
+    private @Nullable Long token;
+    private @Nullable Long lease;
+    private Map<String, @Nullable Object> extra = Map.of();
+
+    private Builder(String process, EventType type) {
+      this.process = process;
+      this.type = type;
+    }
+
+    public Builder f(@Nullable String f) {
+      this.f = f;
+      return this;
+    }
+
+    public Builder message(@Nullable String message) {
+      this.message = message;
+      return this;
+    }
+
+    public Builder to(List<String> to) {
+      this.to = List.copyOf(to);
+      return this;
+    }
+
+    public Builder value(@Nullable Object value) {
+      this.value = value;
+      return this;
+    }
+
+    public Builder key(@Nullable String key) {
+      this.key = key;
+      return this;
+    }
+
+    public Builder clock(@Nullable Stamp clock) {
+      this.clock = clock;
+      return this;
+    }
+
+    public Builder time(@Nullable Long time) {
+      this.time = time;
+      return this;
+    }
+
+    public Builder index(@Nullable Long index) {
+      this.index = index;
+      return this;
+    }
+
+    public Builder token(@Nullable Long token) {
+      this.token = token;
+      return this;
+    }
+
+    public Builder lease(@Nullable Long lease) {
+      this.lease = lease;
+      return this;
+    }
+
+    public Builder extra(String name, @Nullable Object field) {
+      extra = new LinkedHashMap<>(extra);
+      extra.put(name, field);
+      return this;
+    }
+
+    public Event build() {
+      return new Event(
+          process, type, f, message, to, value, key, clock, time, index, token, lease, extra);
+    }
+  }
+}

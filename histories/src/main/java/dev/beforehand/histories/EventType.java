@@ -1,0 +1,44 @@
+package dev.beforehand.histories;
+
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Optional;
+
+/** What an event is. The four kinds of operation record mean what they mean in Jepsen. */
+public enum EventType {
+  SEND,
+  RECEIVE,
+  LOCAL,
+  /** An operation is called. */
+  INVOKE,
+  /** The operation took effect. */
+  OK,
+  /** The operation did not happen. */
+  FAIL,
+  /** Nobody knows whether the operation took effect. */
+  INFO,
+  CRASH,
+  RESTART;
+
+  private final String label = name().toLowerCase(Locale.ROOT);
+
+  /** The type with this name, in any letter case. */
+  public static Optional<EventType> named(String name) {
+    return Arrays.stream(values()).filter(type -> type.label.equalsIgnoreCase(name)).findFirst();
+  }
+
+  /** Whether this is the call of an operation or its completion. */
+  public boolean isOperation() {
+    return this == INVOKE || this == OK || this == FAIL || this == INFO;
+  }
+
+  /** Whether the process loses its holds and open operations here. A restart implies a crash. */
+  public boolean isCrashOrRestart() {
+    return this == CRASH || this == RESTART;
+  }
+
+  @Override
+  public String toString() {
+    return label;
+  }
+}

@@ -1,0 +1,38 @@
+package dev.beforehand.histories;
+
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the recorder says of a history before its first event.
+ *
+ * @param properties the properties to judge; if empty, those that the history can speak to
+ * @param timed whether exclusion rests on time, as with leases, and not on messages
+ * @param about the other fields, such as the protocol and the seed, for display
+ */
+public record Header(List<String> properties, boolean timed, Map<String, @Nullable Object> about) {
+  /** The version of the history format that this release writes. */
+  public static final int VERSION = 1;
+
+  /** Stands for a file without a header. */
+  public static final Header NONE = new Header(List.of(), false, Map.of());
+
+  public Header {
+    properties = List.copyOf(properties);
+    about = Collections.unmodifiableMap(new LinkedHashMap<>(about));
+  }
+
+  /** What this header and that of another log of the same run say together. */
+  Header and(Header other) {
+    Set<String> all = new LinkedHashSet<>(properties);
+    all.addAll(other.properties);
+    Map<String, @Nullable Object> fields = new LinkedHashMap<>(about);
+    other.about.forEach(fields::putIfAbsent);
+    return new Header(List.copyOf(all), timed || other.timed, fields);
+  }
+}

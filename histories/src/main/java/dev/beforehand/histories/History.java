@@ -1,0 +1,185 @@
+package dev.beforehand.histories;
+
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.AbstractList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What happened in one run: events, the faults that were applied, and how it ended. Immutable.
+ *
+ * <p>Events are numbered from 0 in file order. {@link #event} gives all of one; the accessors that
+ * take an event's number allocate nothing, for code that visits millions.
+ */
+public final class History {
+  /** Stands for a missing event. */
+  public static final int NONE = -1;
+
+  /** Stands for a missing time, token or lease. */
+  public static final long ABSENT = LongColumn.ABSENT;
+
+  /** A fault, and how many events stand before its record. */
+  public record PlacedFault(AppliedFault fault, int position) {}
+
+  /** A causal edge between two events that a log implies without naming a message. */
+  public record Link(int from, int to) {}
+
+  final EventTable table;
+  final Origins origins;
+  final boolean inRealTimeOrder;
+  private final IntArrayList sends;
+  private final Header header;
+  private final Ending ending;
+  private final List<PlacedFault> faults;
+  private final List<Link> links;
+
+  History(HistoryBuilder built, Ending ending) {
+    this.table = built.table;
+    this.origins = built.origins;
+    this.inRealTimeOrder = built.inRealTimeOrder;
+    this.sends = built.sends;
+    this.header = built.header;
+    this.ending = ending;
+    this.faults = List.copyOf(built.faults);
+    this.links = List.copyOf(built.links);
+  }
+
+  public static HistoryBuilder builder() {
+    return new HistoryBuilder();
+  }
+
+  /** A settled history of these events, with no header. */
+  public static History of(List<Event> events) {
+    HistoryBuilder builder = builder();
+    events.forEach(builder::add);
+    return builder.build();
+  }
+
+  public Header header() {
+    return header;
+  }
+
+  public Ending ending() {
+    return ending;
+  }
+
+  public List<PlacedFault> faults() {
+    return faults;
+  }
+
+  public List<Link> links() {
+    return links;
+  }
+
+  /** The number of events. */
+  public int size() {
+    return table.size();
+  }
+
+  public Event event(int event) {
+    return table.get(event);
+  }
+
+  /** All events, as a view that makes each one when it is asked for. */
+  public List<Event> events() {
+    return new AbstractList<>() {
+      @Override
+      public Event get(int event) {
+        return event(event);
+      }
+
+      @Override
+      public int size() {
+        return table.size();
+      }
+    };
+  }
+
+  /** The names of the processes, in the order of their first events. */
+  public List<String> processes() {
+    return table.processes.values();
+  }
+
+  /** The event's process, as a place in {@link #processes}. */
+  public int process(int event) {
+    return table.process(event);
+  }
+
+  public String processName(int event) {
+    return table.processes.get(table.process(event));
+  }
+
+  public EventType type(int event) {
+    return table.type(event);
+  }
+
+  public @Nullable String f(int event) {
+    return table.f(event);
+  }
+
+  public List<String> to(int event) {
+    return table.to(event);
+  }
+
+  public @Nullable String key(int event) {
+    return table.key(event);
+  }
+
+  public @Nullable Object value(int event) {
+    return table.value(event);
+  }
+
+  /** The event's time in nanoseconds, or {@link #ABSENT}. */
+  public long time(int event) {
+    return table.times.get(event);
+  }
+
+  /** The event's fencing token, or {@link #ABSENT}. */
+  public long token(int event) {
+    return table.tokens.get(event);
+  }
+
+  /** The length of the event's lease in nanoseconds, or {@link #ABSENT}. */
+  public long lease(int event) {
+    return table.leases.get(event);
+  }
+
+  /** For a receipt, the send of its message; otherwise {@link #NONE}. */
+  public int sendOf(int event) {
+    return type(event) == EventType.RECEIVE ? sends.getInt(table.message(event)) : NONE;
+  }
+
+  /** Whether processes can influence each other here: there is a message or a link. */
+  public boolean hasMessages() {
+    return !sends.isEmpty() || !links.isEmpty();
+  }
+
+  /** The one kind of stamp in this history, if any event is stamped. */
+  public Optional<Class<? extends Stamp>> stampKind() {
+    return Optional.ofNullable(table.stamps.kind());
+  }
+
+  public boolean isStamped(int event) {
+    return table.stamps.has(event);
+  }
+
+  public @Nullable Stamp stamp(int event) {
+    return table.stamps.get(event);
+  }
+
+  /** {@link Stamp#isBefore} for two stamped events. */
+  public boolean isStampedBefore(int a, int b) {
+    return table.stamps.isBefore(a, b);
+  }
+
+  /** Where the event was read, as {@code file:line}. */
+  public String location(int event) {
+    return origins.file(event) + ":" + origins.line(event);
+  }
+
+  /** The exception that names this event, by file and line, as bad input. */
+  public InputException badInput(int event, String problem) {
+    return new InputException(origins.file(event), origins.line(event), problem);
+  }
+}

@@ -1,0 +1,152 @@
+package dev.beforehand.histories;
+
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Collects the records of one history, from one log or several, and checks that they fit together.
+ * Not thread-safe, and not to be used after {@link #build}.
+ */
+public final class HistoryBuilder {
+  /** The most events that one history may have. */
+  public static final int MAX_EVENTS = 500_000_000;
+
+  final EventTable table = new EventTable();
+  final Origins origins = new Origins();
+  // For each message, its send or NONE.
+  final IntArrayList sends = new IntArrayList();
+  final List<History.PlacedFault> faults = new ArrayList<>();
+  final List<History.Link> links = new ArrayList<>();
+  Header header = Header.NONE;
+  boolean inRealTimeOrder;
+  private Ending ending = Ending.SETTLED;
+
+  HistoryBuilder() {}
+
+  public HistoryBuilder header(Header more) {
+    header = header.and(more);
+    return this;
+  }
+
+  /** Says how a log ended. Of several logs, the one that ended worst counts. */
+  public HistoryBuilder end(Ending more) {
+    ending = more.and(ending);
+    return this;
+  }
+
+  /** Says that file order is real-time order whatever the times say, as in Jepsen's EDN. */
+  public HistoryBuilder inRealTimeOrder() {
+    inRealTimeOrder = true;
+    return this;
+  }
+
+  public HistoryBuilder fault(AppliedFault fault) {
+    return fault(fault, size());
+  }
+
+  /**
+   * Adds a fault that belongs after the first {@code position} events and after all other faults.
+   */
+  public HistoryBuilder fault(AppliedFault fault, int position) {
+    faults.add(new History.PlacedFault(fault, position));
+    return this;
+  }
+
+  /** Adds a causal edge between two events, by the numbers that {@link #add} gave them. */
+  public HistoryBuilder link(int from, int to) {
+    links.add(new History.Link(from, to));
+    return this;
+  }
+
+  /** The number of events so far. */
+  public int size() {
+    return table.size();
+  }
+
+  /** Adds an event that comes from no file, and returns its number. */
+  public int add(Event event) {
+    return add(event, "history", size() + 1L);
+  }
+
+  /**
+   * Adds an event and returns its number.
+   *
+   * @throws InputException if it does not fit the events before it
+   */
+  public int add(Event event, String file, long line) {
+    if (size() == MAX_EVENTS) {
+      throw new InputException(file, line, "more than " + MAX_EVENTS + " events");
+    }
+    Class<? extends Stamp> kind = table.stamps.kind();
+    Stamp clock = event.clock();
+    if (clock != null && kind != null && clock.getClass() != kind) {
+      throw new InputException(
+          file,
+          line,
+          "mixed kinds of stamp: this clock is %s, but earlier ones are %s"
+              .formatted(describe(clock.getClass()), describe(kind)));
+    }
+    boolean isMessage = event.type() == EventType.SEND || event.type() == EventType.RECEIVE;
+    if (isMessage && event.message() == null) {
+      throw new InputException(file, line, "a " + event.type() + " needs a \"message\" id");
+    }
+    int id = table.add(event);
+    origins.add(id, file, line);
+    if (isMessage) {
+      tie(id, event, file, line);
+    }
+    return id;
+  }
+
+  private void tie(int id, Event event, String file, long line) {
+    int message = table.message(id);
+    while (sends.size() <= message) {
+      sends.add(History.NONE);
+    }
+    if (event.type() == EventType.SEND) {
+      int first = sends.set(message, id);
+      if (first != History.NONE) {
+        throw new InputException(
+            file,
+            line,
+            "message \"%s\" is sent twice; the first send is at %s:%d"
+                .formatted(event.message(), origins.file(first), origins.line(first)));
+      }
+    }
+  }
+
+  /**
+   * The history. If it was cut short, receipts that lost their send are left out, with all that
+   * follows from them.
+   *
+   * @throws InputException if a whole history has a receipt with no send
+   */
+  public History build() {
+    History history = new History(this, ending);
+    if (!sends.contains(History.NONE)) {
+      return history;
+    }
+    IntArrayList orphans = new IntArrayList();
+    for (int event = 0; event < size(); event++) {
+      if (history.type(event) == EventType.RECEIVE && history.sendOf(event) == History.NONE) {
+        orphans.add(event);
+      }
+    }
+    if (orphans.isEmpty()) {
+      return history;
+    }
+    if (ending.state() == Ending.State.CUT_SHORT) {
+      return Pruning.withoutFutureOf(history, orphans);
+    }
+    int orphan = orphans.getInt(0);
+    throw history.badInput(
+        orphan, "message \"" + history.event(orphan).message() + "\" is received but never sent");
+  }
+
+  private static String describe(Class<? extends Stamp> kind) {
+    return kind == Stamp.Scalar.class
+        ? "an integer (Lamport)"
+        : kind == Stamp.Vector.class ? "an object (vector)" : "an array (hybrid)";
+  }
+}

@@ -1,0 +1,166 @@
+package dev.beforehand.histories;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.io.JsonEOFException;
+import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.SequenceInputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Reads histories in JSON Lines, as a stream: no more than one record is held as text. */
+public final class JsonReader {
+  /** How deep arrays and objects may nest in a record. */
+  public static final int MAX_NESTING = 200;
+
+  private static final JsonFactory JSON =
+      JsonFactory.builder()
+          .streamReadConstraints(
+              StreamReadConstraints.builder().maxNestingDepth(MAX_NESTING).build())
+          .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
+          .build();
+
+  private final String file;
+  private final HistoryBuilder history;
+  private final int firstEvent;
+  // Logs may be concatenated, each with its own header and end.
+  private int unendedLogs;
+  private long line;
+  private boolean inRecord;
+
+  private JsonReader(String file, HistoryBuilder history) {
+    this.file = file;
+    this.history = history;
+    this.firstEvent = history.size();
+  }
+
+  /**
+   * The history in this file.
+   *
+   * @throws InputException if the file cannot be read or is no history
+   */
+  public static History read(Path file) {
+    HistoryBuilder history = History.builder();
+    try (InputStream in = Files.newInputStream(file)) {
+      read(in, file.toString(), history);
+    } catch (IOException e) {
+      throw new InputException(file.toString(), e);
+    }
+    return history.build();
+  }
+
+  /** The history in this text. */
+  public static History parse(String text) {
+    HistoryBuilder history = History.builder();
+    try {
+      read(new ByteArrayInputStream(text.getBytes(UTF_8)), "history", history);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return history.build();
+  }
+
+  /** Adds the records of one log to a history. Errors call the log {@code file}. */
+  public static void read(InputStream in, String file, HistoryBuilder history) throws IOException {
+    new JsonReader(file, history).readAll(in);
+  }
+
+  private void readAll(InputStream in) throws IOException {
+    try (JsonParser parser = JSON.createParser(in)) {
+      try {
+        readRecords(parser);
+      } catch (JsonValues.Mismatch e) {
+        throw new InputException(file, line, String.valueOf(e.getMessage()));
+      } catch (StreamConstraintsException e) {
+        throw new InputException(file, lineOfError(parser), pastLimit(e));
+      } catch (JsonProcessingException e) {
+        long at = lineOfError(parser);
+        if (unendedLogs == 0 || !isLastLine(parser, in, e, at)) {
+          throw new InputException(file, at, "broken JSON: " + withoutSource(e));
+        }
+      }
+    }
+    if (unendedLogs > 0) {
+      history.end(Ending.CUT_SHORT);
+    }
+  }
+
+  private void readRecords(JsonParser parser) throws IOException {
+    JsonValues values = new JsonValues(parser);
+    for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+      line = parser.currentTokenLocation().getLineNr();
+      if (token != JsonToken.START_OBJECT) {
+        throw new JsonValues.Mismatch("each line must be a JSON object");
+      }
+      inRecord = true;
+      add(new JsonRecord(parser, values));
+      inRecord = false;
+    }
+  }
+
+  private void add(JsonRecord record) {
+    if (record.isEvent()) {
+      history.add(record.event(), file, line);
+    } else if (record.has("beforehand")) {
+      history.header(record.header());
+      unendedLogs++;
+    } else if (record.has("fault")) {
+      history.fault(record.fault());
+    } else if (record.has("link")) {
+      History.Link link = record.link(firstEvent, history.size() - firstEvent);
+      history.link(link.from(), link.to());
+    } else if (record.has("end")) {
+      history.end(record.ending());
+      unendedLogs = Math.max(0, unendedLogs - 1);
+    } else {
+      record.requireNoEvent();
+    }
+  }
+
+  /** An unclosed record is only noticed on the next line, but the fault is on its own. */
+  private long lineOfError(JsonParser parser) {
+    return inRecord ? line : parser.currentLocation().getLineNr();
+  }
+
+  /** Whether nothing but blank lines follows the broken one, as when a writer was killed. */
+  private static boolean isLastLine(
+      JsonParser parser, InputStream in, JsonProcessingException error, long line)
+      throws IOException {
+    if (error instanceof JsonEOFException) {
+      return true;
+    }
+    boolean onLaterLine = parser.currentLocation().getLineNr() > line;
+    ByteArrayOutputStream buffered = new ByteArrayOutputStream();
+    parser.releaseBuffered(buffered);
+    InputStream rest =
+        new SequenceInputStream(new ByteArrayInputStream(buffered.toByteArray()), in);
+    return new BufferedReader(new InputStreamReader(rest, UTF_8))
+        .lines()
+        .skip(onLaterLine ? 0 : 1)
+        .allMatch(String::isBlank);
+  }
+
+  private static String pastLimit(StreamConstraintsException e) {
+    String message = e.getOriginalMessage();
+    return message.contains("nesting")
+        ? "the record nests deeper than the limit of " + MAX_NESTING + " levels"
+        : message.replaceAll(", from `.*`", "");
+  }
+
+  private static String withoutSource(JsonProcessingException e) {
+    return e.getOriginalMessage().replaceAll("(?s) \\((start marker|for \\w+ starting) at .*", "");
+  }
+}

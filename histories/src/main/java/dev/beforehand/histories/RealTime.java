@@ -1,0 +1,109 @@
+package dev.beforehand.histories;
+
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.function.IntToLongFunction;
+
+/** The real-time order of a history's operations and crashes. Equal instants are concurrent. */
+public final class RealTime {
+  /** What the order is read from. */
+  public enum Source {
+    INDEX,
+    TIME,
+    FILE_ORDER
+  }
+
+  private final Source source;
+  private final IntToLongFunction instants;
+
+  private RealTime(Source source, IntToLongFunction instants) {
+    this.source = source;
+    this.instants = instants;
+  }
+
+  /**
+   * The order that the history gives: by {@code index} in a single file, else by {@code time}, else
+   * file order for a single file without messages. Takes one pass.
+   *
+   * @throws InputException if that order contradicts the order of one process's own events
+   */
+  public static Optional<RealTime> of(History history) {
+    boolean oneFile = history.origins.isOneFile();
+    RealTime byFile = new RealTime(Source.FILE_ORDER, event -> event);
+    if (history.inRealTimeOrder && oneFile) {
+      return Optional.of(byFile);
+    }
+    LongColumn indexes = history.table.indexes;
+    if (oneFile && covers(history, indexes, true)) {
+      return Optional.of(new RealTime(Source.INDEX, indexes::get).checked(history));
+    }
+    if (oneFile && covers(history, indexes, false) && isAscending(history, indexes)) {
+      // Only crashes lack an index, and the file is in index order, so it places them too.
+      return Optional.of(byFile);
+    }
+    if (!history.inRealTimeOrder && covers(history, history.table.times, true)) {
+      return Optional.of(new RealTime(Source.TIME, history::time).checked(history));
+    }
+    boolean unordered = covers(history, indexes, false) || history.hasMessages() || !oneFile;
+    return unordered ? Optional.empty() : Optional.of(byFile);
+  }
+
+  public Source source() {
+    return source;
+  }
+
+  /** The instant of an operation or crash, or {@link History#ABSENT} for an event without one. */
+  public long at(int event) {
+    return instants.applyAsLong(event);
+  }
+
+  private static boolean isOrdered(History history, int event, boolean crashesToo) {
+    EventType type = history.type(event);
+    return type.isOperation() || (crashesToo && type == EventType.CRASH);
+  }
+
+  private static boolean covers(History history, LongColumn column, boolean crashesToo) {
+    for (int event = 0; event < history.size(); event++) {
+      if (isOrdered(history, event, crashesToo) && column.get(event) == History.ABSENT) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static boolean isAscending(History history, LongColumn indexes) {
+    long last = Long.MIN_VALUE;
+    for (int event = 0; event < history.size(); event++) {
+      if (isOrdered(history, event, false)) {
+        if (indexes.get(event) <= last) {
+          return false;
+        }
+        last = indexes.get(event);
+      }
+    }
+    return true;
+  }
+
+  private RealTime checked(History history) {
+    int[] previous = new int[history.processes().size()];
+    Arrays.fill(previous, History.NONE);
+    for (int event = 0; event < history.size(); event++) {
+      if (isOrdered(history, event, true)) {
+        int before = previous[history.process(event)];
+        if (before != History.NONE && at(event) < at(before)) {
+          throw history.badInput(
+              event,
+              "\"%s\" goes backwards within process %s: %d here, after %d at %s"
+                  .formatted(
+                      source == Source.TIME ? "time" : "index",
+                      history.processName(event),
+                      at(event),
+                      at(before),
+                      history.location(before)));
+        }
+        previous[history.process(event)] = event;
+      }
+    }
+    return this;
+  }
+}

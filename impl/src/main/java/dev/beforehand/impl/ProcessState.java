@@ -1,0 +1,41 @@
+package dev.beforehand.impl;
+
+import dev.beforehand.histories.Stamp;
+import java.util.List;
+
+/**
+ * All that there is to one process between steps. It is a value, if the protocol's state is one.
+ *
+ * @param state the protocol's own state
+ * @param clock the stamp of the latest event, which stays 0 for a protocol without a clock
+ * @param timers the names of the timers that are set, sorted
+ */
+public record ProcessState(Object state, Stamp clock, Phase phase, List<String> timers) {
+  /** A process before {@link Input.Simple#START}. */
+  public static final ProcessState UNSTARTED =
+      new ProcessState("unstarted", new Stamp.Scalar(0), Phase.DOWN, List.of());
+
+  /** Where the process's client stands. */
+  public enum Phase {
+    IDLE,
+    WAITING,
+    HOLDING,
+    DOWN
+  }
+
+  /**
+   * Whether the input can come now. Whether a message is there to deliver is the runtime's affair.
+   */
+  public boolean accepts(Input input) {
+    if (input == Input.Simple.START || input == Input.Simple.RESTART) {
+      return phase == Phase.DOWN;
+    }
+    if (input == Input.Simple.REQUEST) {
+      return phase == Phase.IDLE;
+    }
+    if (input == Input.Simple.RELEASE) {
+      return phase == Phase.HOLDING;
+    }
+    return input instanceof Input.Timer timer ? timers.contains(timer.name()) : phase != Phase.DOWN;
+  }
+}

@@ -1,0 +1,158 @@
+package dev.beforehand.impl;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * What a protocol says of itself. Immutable: each method that adds a trait returns a copy.
+ *
+ * <p>A protocol promises all its properties under every fault, but for those that it names in
+ * {@link #assumes}. Promises tell an expected failure from a surprise, and never decide a verdict.
+ */
+public final class Traits {
+  /** As a number of requests: clients never stop. Only the model checker can take this. */
+  public static final int UNBOUNDED = Integer.MAX_VALUE;
+
+  /** As a fault in {@link #assumes}: the assumption can break in any run. */
+  public static final String ALWAYS = "none";
+
+  /**
+   * Something that a protocol relies on.
+   *
+   * @param fault the fault that breaks it
+   * @param text a clause that follows "it assumes that", such as "no message is lost"
+   * @param properties those that are not promised without it
+   */
+  public record Assumption(String fault, String text, List<String> properties) {}
+
+  private enum Flag {
+    GLOBAL_CLOCK,
+    TIMED,
+    NO_CLOCK,
+    DURABLE_CLOCK,
+    NEVER_QUIET
+  }
+
+  private final EnumSet<Flag> flags = EnumSet.noneOf(Flag.class);
+  private final List<Assumption> assumptions = new ArrayList<>();
+  private List<String> properties = List.of("clock-condition", "exclusion", "progress");
+  private int firstHolder = -1;
+  private int requests = 3;
+
+  private Traits() {}
+
+  /** A lock, judged for clock-condition, exclusion and progress. Few locks promise order. */
+  public static Traits lock() {
+    return new Traits();
+  }
+
+  /** A service that hands out stamps, judged for stamp-order and progress. */
+  public static Traits globalClock() {
+    return lock().with(Flag.GLOBAL_CLOCK).judgedFor("stamp-order", "progress");
+  }
+
+  /** Sets the properties that are judged when the user names none. */
+  public Traits judgedFor(String... names) {
+    return change(copy -> copy.properties = List.of(names));
+  }
+
+  /** Says that under {@code fault}, which breaks this assumption, the properties may fail. */
+  public Traits assumes(String assumption, String fault, String... lost) {
+    return change(copy -> copy.assumptions.add(new Assumption(fault, assumption, List.of(lost))));
+  }
+
+  /** Says that exclusion rests on time, as with leases, so that holds are compared by time. */
+  public Traits timed() {
+    return with(Flag.TIMED);
+  }
+
+  /** Says that the protocol needs no clock. Its events get no stamps, and every stamp reads 0. */
+  public Traits withoutClock() {
+    return with(Flag.NO_CLOCK);
+  }
+
+  /** Says that the clock survives a restart. */
+  public Traits durableClock() {
+    return with(Flag.DURABLE_CLOCK);
+  }
+
+  /** Says that messages go on for ever by design, as in a token ring, and are no flood. */
+  public Traits neverQuiet() {
+    return with(Flag.NEVER_QUIET);
+  }
+
+  /** Says that this process holds the lock at the start, without having asked. */
+  public Traits heldAtStartBy(int process) {
+    return change(copy -> copy.firstHolder = process);
+  }
+
+  /** Sets how often each process requests when the user does not say. */
+  public Traits defaultRequests(int count) {
+    return change(copy -> copy.requests = count);
+  }
+
+  /** The properties that are judged when the user names none. */
+  public List<String> properties() {
+    return hasClock()
+        ? properties
+        : properties.stream().filter(name -> !name.equals("clock-condition")).toList();
+  }
+
+  public List<Assumption> assumptions() {
+    return List.copyOf(assumptions);
+  }
+
+  /** The assumptions that excuse the loss of a property in a run with these faults. */
+  public List<Assumption> excuses(String property, Collection<String> faults) {
+    return assumptions.stream()
+        .filter(any -> any.fault().equals(ALWAYS) || faults.contains(any.fault()))
+        .filter(any -> any.properties().contains(property))
+        .toList();
+  }
+
+  public boolean isLock() {
+    return !flags.contains(Flag.GLOBAL_CLOCK);
+  }
+
+  public boolean isTimed() {
+    return flags.contains(Flag.TIMED);
+  }
+
+  public boolean hasClock() {
+    return !flags.contains(Flag.NO_CLOCK);
+  }
+
+  public boolean hasDurableClock() {
+    return flags.contains(Flag.DURABLE_CLOCK);
+  }
+
+  public boolean isNeverQuiet() {
+    return flags.contains(Flag.NEVER_QUIET);
+  }
+
+  public boolean holdsAtStart(int process) {
+    return process == firstHolder;
+  }
+
+  public int requests() {
+    return requests;
+  }
+
+  private Traits with(Flag flag) {
+    return change(copy -> copy.flags.add(flag));
+  }
+
+  private Traits change(Consumer<Traits> edit) {
+    Traits copy = new Traits();
+    copy.flags.addAll(flags);
+    copy.assumptions.addAll(assumptions);
+    copy.properties = properties;
+    copy.firstHolder = firstHolder;
+    copy.requests = requests;
+    edit.accept(copy);
+    return copy;
+  }
+}

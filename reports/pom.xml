@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.beforehand</groupId>
+    <artifactId>beforehand</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>beforehand-reports</artifactId>
+  <description>Verdict and history in; text, HTML and SVG out</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.beforehand</groupId>
+      <artifactId>beforehand-checker</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>

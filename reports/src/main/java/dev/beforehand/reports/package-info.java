@@ -1,0 +1,5 @@
+/** Verdict and history in; text, HTML and SVG out. */
+@NullMarked
+package dev.beforehand.reports;
+
+import org.jspecify.annotations.NullMarked;
