@@ -1,0 +1,52 @@
+package dev.beforehand.checker.linear;
+
+import dev.beforehand.checker.Operation;
+import dev.beforehand.checker.Witness;
+import dev.beforehand.histories.History;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Why a history is not linearizable. Everything before the return of {@code stuck} fits the model,
+ * but no order has a place for {@code stuck} as well. All texts are plain, without a full stop.
+ *
+ * @param model the name of the model
+ * @param stuck the first operation, by its return, that cannot be placed
+ * @param conflicts the few operations that decide what it could meet, in the order of their calls
+ * @param states the first few states that it could meet, each with why it does not fit there
+ * @param moreStates whether other states were possible too
+ */
+public record Unplaceable(
+    String model, Part stuck, List<Part> conflicts, List<DeadEnd> states, boolean moreStates)
+    implements Witness {
+
+  public Unplaceable {
+    conflicts = List.copyOf(conflicts);
+    states = List.copyOf(states);
+  }
+
+  /**
+   * An operation with a part in the violation.
+   *
+   * @param label a short text for its bar, such as "write 3" or "read → 2"
+   * @param role a sentence, such as "process 2's write 3 returned before the read began"
+   */
+  public record Part(Operation operation, String label, String role) {}
+
+  /**
+   * A state that the stuck operation could meet.
+   *
+   * @param state a clause, such as "the register holds 3"
+   * @param reason a clause, such as "a read would return 3, not 2"
+   */
+  public record DeadEnd(String state, String reason) {}
+
+  @Override
+  public List<Integer> culprits() {
+    return Stream.concat(Stream.of(stuck), conflicts.stream())
+        .flatMap(part -> Stream.of(part.operation().invoke(), part.operation().end()))
+        .filter(event -> event != History.NONE)
+        .distinct()
+        .toList();
+  }
+}
