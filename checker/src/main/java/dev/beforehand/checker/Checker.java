@@ -90,12 +90,12 @@ public final class Checker {
     return listed.stream().map(Checker::listed).toList();
   }
 
-  /** A header may name a property that only its author's code can judge. That one is unknown. */
-  private static Property listed(String name) {
+  /** The property that a file names. If only its author's code can judge it, it is unknown. */
+  public static Property listed(String name) {
     try {
       return property(name);
     } catch (InputException e) {
-      return new Unavailable(name, "the header names an " + e.getMessage());
+      return new Unavailable(name, "the file names an " + e.getMessage());
     }
   }
 

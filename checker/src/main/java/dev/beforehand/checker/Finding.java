@@ -19,6 +19,11 @@ public record Finding(Verdict verdict, List<Violation> violations, long count, S
     violations = List.copyOf(violations);
   }
 
+  /** The first violation's summary, or else the reason. */
+  public String summary() {
+    return violations.isEmpty() ? reason : violations.get(0).summary();
+  }
+
   public static Finding holds() {
     return HOLDS;
   }

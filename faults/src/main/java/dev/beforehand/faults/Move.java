@@ -1,6 +1,7 @@
 package dev.beforehand.faults;
 
 import dev.beforehand.histories.AppliedFault;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,6 +57,23 @@ public record Move(
 
   public static Move timer(int process, String name) {
     return new Move(Kind.TIMER, 0, process, 0, 0, 0, name, null);
+  }
+
+  /**
+   * This move in a run that lacks a process, with the later ones renumbered, unless it needs it.
+   */
+  public Optional<Move> without(int gone) {
+    boolean hasPeer =
+        switch (kind) {
+          case TELL, DELIVER, LOSE, DUPLICATE -> true;
+          default -> false;
+        };
+    if (process == gone || (hasPeer && peer == gone)) {
+      return Optional.empty();
+    }
+    int newProcess = process > gone ? process - 1 : process;
+    int newPeer = peer > gone ? peer - 1 : peer;
+    return Optional.of(new Move(kind, time, newProcess, newPeer, position, skew, timer, note));
   }
 
   /** This move at another time, with a true clock. */

@@ -4,6 +4,7 @@ import static dev.beforehand.histories.Durations.MICROSECOND;
 import static dev.beforehand.histories.Durations.MILLISECOND;
 
 import dev.beforehand.histories.InputException;
+import dev.beforehand.impl.StepFunction;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,6 +26,7 @@ public record Scenarios(int nodes, int requests, Set<FaultKind> faults, int cras
   public static final int MAX_REQUESTS = 10_000_000;
 
   public Scenarios {
+    StepFunction.requireNodes(nodes);
     if (requests < 1 || requests > MAX_REQUESTS) {
       throw new InputException("the number of requests must be from 1 to " + MAX_REQUESTS);
     }

@@ -3,6 +3,7 @@ package dev.beforehand.histories;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
@@ -58,6 +59,15 @@ public final class JsonWriter implements Closeable, Flushable {
       throw new UncheckedIOException(e);
     }
     return bytes.toString(UTF_8);
+  }
+
+  /** Plain data as one line of JSON, with maps in their own order. */
+  public static String line(Map<String, @Nullable Object> fields) {
+    try {
+      return JSON.writeValueAsString(fields);
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   public void header(Header header) throws IOException {

@@ -31,9 +31,7 @@ public final class StepFunction {
 
   @SuppressWarnings("unchecked") // A protocol is only ever given its own states and messages.
   public StepFunction(Protocol<?, ?> protocol, Clock clock, int nodes) {
-    if (nodes < 2 || nodes > MAX_NODES) {
-      throw new InputException("the number of processes must be from 2 to " + MAX_NODES);
-    }
+    requireNodes(nodes);
     this.protocol = (Protocol<Object, Object>) protocol;
     this.traits = protocol.traits();
     this.clock = clock;
@@ -41,6 +39,13 @@ public final class StepFunction {
         IntStream.range(0, nodes)
             .mapToObj(self -> IntStream.range(0, nodes).filter(p -> p != self).boxed().toList())
             .toList();
+  }
+
+  /** Fails unless a run may have this many processes. */
+  public static void requireNodes(int nodes) {
+    if (nodes < 2 || nodes > MAX_NODES) {
+      throw new InputException("the number of processes must be from 2 to " + MAX_NODES);
+    }
   }
 
   /** The name of a process in histories and stamps. */

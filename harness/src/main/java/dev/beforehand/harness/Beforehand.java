@@ -1,0 +1,36 @@
+package dev.beforehand.harness;
+
+import dev.beforehand.impl.Protocol;
+import java.util.List;
+
+/**
+ * Where a test starts.
+ *
+ * <pre>{@code
+ * Beforehand.test(MyLock.class).nodes(3).faults("delay", "crash").assertHolds();
+ * }</pre>
+ */
+public final class Beforehand {
+  private Beforehand() {}
+
+  /** An experiment on this protocol, which is made as {@link Protocol} describes. */
+  public static Experiment test(Class<? extends Protocol<?, ?>> protocol) {
+    return new Experiment(protocol);
+  }
+
+  /** An experiment on a built-in protocol, such as {@code lamport}. */
+  public static Experiment test(String protocol) {
+    return new Experiment(
+        new UserClasses(List.of()).find("protocol", protocol, Protocol.class, Catalog.protocols()));
+  }
+
+  /** An experiment on an instance. The command line and real processes need a class instead. */
+  public static Experiment test(Protocol<?, ?> protocol) {
+    return new Experiment(protocol);
+  }
+
+  /** An experiment on a subject that is already made, with its clock and parameters. */
+  public static Experiment test(Subject subject) {
+    return new Experiment(subject);
+  }
+}

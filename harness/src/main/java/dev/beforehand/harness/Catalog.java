@@ -1,0 +1,46 @@
+package dev.beforehand.harness;
+
+import dev.beforehand.impl.Clock;
+import dev.beforehand.impl.Protocol;
+import dev.beforehand.impl.clocks.LamportClock;
+import dev.beforehand.impl.locks.LamportMutex;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The built-in protocols and clocks. */
+public final class Catalog {
+  /** The clock of a run that names none. */
+  public static final String DEFAULT_CLOCK = "lamport";
+
+  /** A built-in class, with its name on the command line and a line about it. */
+  public record Item<T>(String name, Class<? extends T> type, String description) {}
+
+  private static final List<Item<Protocol<?, ?>>> PROTOCOLS =
+      List.of(
+          new Item<>(
+              "lamport",
+              LamportMutex.class,
+              "Lamport's mutex: a queue of stamped requests at every process"));
+
+  private static final List<Item<Clock>> CLOCKS =
+      List.of(new Item<>(DEFAULT_CLOCK, LamportClock.class, "One counter for each process"));
+
+  private Catalog() {}
+
+  public static List<Item<Protocol<?, ?>>> protocols() {
+    return PROTOCOLS;
+  }
+
+  public static List<Item<Clock>> clocks() {
+    return CLOCKS;
+  }
+
+  /** The name of a class: its built-in one, or else the one that Java gives it. */
+  static String nameOf(Class<?> type) {
+    return Stream.concat(PROTOCOLS.stream(), CLOCKS.stream())
+        .filter(item -> item.type() == type)
+        .map(Item::name)
+        .findFirst()
+        .orElse(type.getName());
+  }
+}

@@ -1,0 +1,106 @@
+package dev.beforehand.harness;
+
+import dev.beforehand.faults.Run;
+import dev.beforehand.faults.sim.Pulse;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** Threads that run users' code, and a watch on them for a handler that never returns. */
+final class Workers implements AutoCloseable {
+  private static final Duration POLL = Duration.ofMillis(100);
+
+  /** A handler did not return. Java cannot stop its thread, which is left as a daemon. */
+  static final class Stuck extends Exception {
+    final transient Run run;
+
+    Stuck(Run run) {
+      this.run = run;
+    }
+  }
+
+  private static final class Watch {
+    final Pulse pulse = Pulse.current();
+    long beats = -1;
+    long polls;
+  }
+
+  private final ExecutorService pool;
+  private final List<Watch> watches = new CopyOnWriteArrayList<>();
+  private final Duration limit;
+
+  Workers(int threads, Duration limit) {
+    this.limit = limit;
+    this.pool =
+        Executors.newFixedThreadPool(
+            threads,
+            work -> {
+              Runnable watched =
+                  () -> {
+                    watches.add(new Watch());
+                    work.run();
+                  };
+              Thread thread = new Thread(watched, "beforehand-worker");
+              thread.setDaemon(true);
+              return thread;
+            });
+  }
+
+  /** Does one task on a thread of its own, under watch. */
+  static <T> T watched(Duration limit, Callable<T> task) throws Stuck {
+    try (Workers workers = new Workers(1, limit)) {
+      return workers.await(workers.submit(task));
+    }
+  }
+
+  <T> Future<T> submit(Callable<T> task) {
+    return pool.submit(task);
+  }
+
+  /** The task's result. What it throws is thrown here. */
+  <T> T await(Future<T> task) throws Stuck {
+    while (true) {
+      try {
+        return task.get(POLL.toMillis(), TimeUnit.MILLISECONDS);
+      } catch (TimeoutException e) {
+        look();
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new CancellationException("interrupted");
+      } catch (ExecutionException e) {
+        if (e.getCause() instanceof Error error) {
+          throw error;
+        }
+        throw e.getCause() instanceof RuntimeException thrown
+            ? thrown
+            : new IllegalStateException(e);
+      }
+    }
+  }
+
+  // Counts polls and not time, so that a suspended machine or a long collection is no stuck
+  // handler.
+  private void look() throws Stuck {
+    for (Watch watch : watches) {
+      long beats = watch.pulse.beats();
+      watch.polls = beats >= 0 && beats == watch.beats ? watch.polls + 1 : 0;
+      watch.beats = beats;
+      if (watch.polls > limit.dividedBy(POLL)) {
+        throw new Stuck(watch.pulse.stuckRun(limit));
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    pool.shutdownNow();
+  }
+}

@@ -1,0 +1,46 @@
+package dev.beforehand.harness.cli;
+
+import dev.beforehand.reports.Text;
+import me.tongfei.progressbar.ProgressBar;
+import me.tongfei.progressbar.ProgressBarBuilder;
+import me.tongfei.progressbar.ProgressBarStyle;
+import org.jspecify.annotations.Nullable;
+
+/** A progress bar on standard error, shown only to a person at a terminal. */
+final class Bar implements AutoCloseable {
+  private final @Nullable ProgressBar bar;
+
+  /** A bar for {@code total} steps, or for an unknown number if that is negative. */
+  Bar(Output output, String task, long total) {
+    bar =
+        output.json || System.console() == null
+            ? null
+            : new ProgressBarBuilder()
+                .setTaskName(Text.safe(task))
+                .setInitialMax(total)
+                .setStyle(ProgressBarStyle.ASCII)
+                .setUpdateIntervalMillis(100)
+                .clearDisplayOnFinish()
+                .build();
+  }
+
+  void stepTo(long done) {
+    if (bar != null) {
+      bar.stepTo(done);
+    }
+  }
+
+  /** Shows a few words beside the bar. */
+  void say(String words) {
+    if (bar != null) {
+      bar.setExtraMessage(Text.safe(words));
+    }
+  }
+
+  @Override
+  public void close() {
+    if (bar != null) {
+      bar.close();
+    }
+  }
+}

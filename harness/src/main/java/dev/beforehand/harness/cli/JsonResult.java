@@ -1,0 +1,134 @@
+package dev.beforehand.harness.cli;
+
+import dev.beforehand.checker.Finding;
+import dev.beforehand.checker.Result;
+import dev.beforehand.checker.Verdict;
+import dev.beforehand.checker.Violation;
+import dev.beforehand.faults.FaultKind;
+import dev.beforehand.harness.Failure;
+import dev.beforehand.harness.HistoryReport;
+import dev.beforehand.harness.Outcome;
+import dev.beforehand.harness.Report;
+import dev.beforehand.histories.History;
+import dev.beforehand.histories.JsonWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One line of {@code --json}. Its keys are fixed, since scripts rely on them. */
+final class JsonResult {
+  private final Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+
+  static JsonResult unknown(String reason) {
+    return new JsonResult()
+        .verdicts(Verdict.UNKNOWN, Map.of())
+        .put("reason", reason)
+        .put("violations", List.of())
+        .put("stats", Map.of());
+  }
+
+  static JsonResult of(Report report) {
+    Outcome outcome = report.outcome();
+    List<Object> violations = new ArrayList<>();
+    for (Report.Told told : report.told()) {
+      Failure failure = told.failure();
+      violations.add(
+          violation(failure.violation(), failure.finding())
+              .put("expected", !outcome.excuses(failure.property()).isEmpty())
+              .put("seed", failure.seed())
+              .put("events", failure.history().size())
+              .put("faults", failure.history().faults().size())
+              .put("report", told.page())
+              .put("history", told.history())
+              .put("replay", told.replay())
+              .fields);
+    }
+    Map<String, Object> stats = new LinkedHashMap<>();
+    stats.put("runs", outcome.coverage().runs());
+    stats.put("events", outcome.history().map(History::size).orElse(0));
+    stats.put("faults", outcome.history().map(history -> history.faults().size()).orElse(0));
+    stats.putAll(outcome.stats());
+    return new JsonResult()
+        .put("protocol", outcome.subject().name())
+        .put("fault", FaultKind.label(outcome.faults()))
+        .put("setup", outcome.setup())
+        .verdicts(outcome.verdict(), outcome.findings())
+        .put("violations", violations)
+        .put("stats", stats)
+        .put("report", report.page())
+        .put("replay", report.told().isEmpty() ? null : report.told().get(0).replay())
+        .put("index", report.index());
+  }
+
+  static JsonResult of(HistoryReport report) {
+    Result result = report.result();
+    History history = result.history();
+    List<Object> violations = new ArrayList<>();
+    for (Finding finding : result.findings().values()) {
+      for (Violation violation : finding.violations()) {
+        List<String> places =
+            violation.witness().culprits().stream().map(history::location).toList();
+        violations.add(
+            violation(violation, finding)
+                .put("locations", places)
+                .put("report", report.pages().get(violation.property()))
+                .fields);
+      }
+    }
+    Map<String, Object> stats = new LinkedHashMap<>();
+    stats.put("events", history.size());
+    stats.put("processes", history.processes().size());
+    stats.put("faults", history.faults().size());
+    if (history.hasMessages() || history.stampKind().isPresent()) {
+      stats.put("orderedPairs", result.analysis().graph().orderedPairs());
+      stats.put("concurrentPairs", result.analysis().graph().concurrentPairs());
+    }
+    return new JsonResult()
+        .put("file", report.name())
+        .verdicts(result.verdict(), result.findings())
+        .put("reason", result.findings().isEmpty() ? report.nothingJudged() : null)
+        .put("violations", violations)
+        .put("stats", stats)
+        .put("report", report.page().orElse(null))
+        .put("index", report.index());
+  }
+
+  private static JsonResult violation(Violation violation, Finding finding) {
+    return new JsonResult()
+        .put("property", violation.property())
+        .put("summary", violation.summary())
+        .put("count", finding.count());
+  }
+
+  /** Adds a field, unless its value is null. */
+  JsonResult put(String key, @Nullable Object value) {
+    if (value != null) {
+      fields.put(key, value instanceof Path path ? path.toString() : value);
+    }
+    return this;
+  }
+
+  /** Adds the verdict, that of each property, and the reasons for those that are unknown. */
+  JsonResult verdicts(Verdict verdict, Map<String, Finding> findings) {
+    Map<String, String> verdicts = new LinkedHashMap<>();
+    Map<String, String> reasons = new LinkedHashMap<>();
+    findings.forEach(
+        (property, finding) -> {
+          verdicts.put(property, finding.verdict().toString());
+          if (finding.verdict() == Verdict.UNKNOWN) {
+            reasons.put(property, finding.reason());
+          }
+        });
+    return put("verdict", verdict.toString())
+        .put("properties", verdicts)
+        .put("reasons", reasons.isEmpty() ? null : reasons);
+  }
+
+  @Override
+  public String toString() {
+    return JsonWriter.line(fields);
+  }
+}

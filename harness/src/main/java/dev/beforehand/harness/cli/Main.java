@@ -1,0 +1,107 @@
+package dev.beforehand.harness.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.beforehand.histories.InputException;
+import dev.beforehand.reports.Text;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The command line. */
+@Command(
+    name = "beforehand",
+    description = "Tests logical clocks and distributed locks.",
+    mixinStandardHelpOptions = true,
+    scope = CommandLine.ScopeType.INHERIT,
+    showDefaultValues = true,
+    sortOptions = false,
+    usageHelpAutoWidth = true,
+    versionProvider = Main.Version.class,
+    footer = {
+      "",
+      "Exit status: 0 holds, 1 violated, 2 bad usage or input, 3 unknown, 4 Beforehand failed."
+    })
+public final class Main {
+  // Reading a command's options takes picocli tens of milliseconds, so only the one named is read.
+  private static final List<Map.Entry<String, Supplier<Object>>> COMMANDS =
+      List.of(
+          Map.entry("matrix", MatrixCommand::new),
+          Map.entry("run", RunCommand::new),
+          Map.entry("replay", ReplayCommand::new),
+          Map.entry("check", CheckCommand::new),
+          Map.entry("merge", MergeCommand::new),
+          Map.entry("list", ListCommand::new));
+
+  private Main() {}
+
+  public static void main(String[] args) {
+    PrintWriter out = new PrintWriter(System.out, true, UTF_8);
+    // What users' code prints must not get between the lines that scripts read.
+    System.setOut(System.err);
+    System.exit(run(args, out, new PrintWriter(System.err, true, UTF_8)));
+  }
+
+  /** Runs a command, and returns its exit status. */
+  @SuppressWarnings("CatchAndPrintStackTrace") // The trace is what a report of our own bug needs.
+  public static int run(String[] args, PrintWriter out, PrintWriter err) {
+    CommandLine line = new CommandLine(new Main());
+    boolean named =
+        args.length > 0 && COMMANDS.stream().anyMatch(any -> any.getKey().equals(args[0]));
+    for (Map.Entry<String, Supplier<Object>> command : COMMANDS) {
+      if (!named || command.getKey().equals(args[0])) {
+        line.addSubcommand(command.getKey(), command.getValue().get());
+      }
+    }
+    line.setOut(out).setErr(err).setCaseInsensitiveEnumValuesAllowed(true).setExpandAtFiles(false);
+    try {
+      line.parseArgs(args);
+      if (CommandLine.printHelpIfRequested(line.getParseResult())) {
+        return Exit.HOLDS;
+      }
+      CommandLine.ParseResult command = line.getParseResult().subcommand();
+      if (command == null) {
+        line.usage(err);
+        return Exit.BAD_INPUT;
+      }
+      return call((Callable<?>) command.commandSpec().userObject());
+    } catch (ParameterException e) {
+      err.println("beforehand: " + Text.safe(String.valueOf(e.getMessage())));
+      UnmatchedArgumentException.printSuggestions(e, err);
+      err.println("See " + e.getCommandLine().getCommandSpec().qualifiedName() + " --help");
+      return Exit.BAD_INPUT;
+    } catch (InputException e) {
+      err.println("beforehand: " + Text.safe(String.valueOf(e.getMessage())));
+      return Exit.BAD_INPUT;
+    } catch (OutOfMemoryError e) {
+      boolean json = List.of(args).contains("--json");
+      out.println(
+          json ? JsonResult.unknown(Output.outOfMemory()) : "unknown: " + Output.outOfMemory());
+      return Exit.UNKNOWN;
+    } catch (Exception | Error e) {
+      err.println("beforehand: internal failure; please report it with this trace");
+      e.printStackTrace(err);
+      return Exit.FAILED;
+    } finally {
+      out.flush();
+      err.flush();
+    }
+  }
+
+  private static int call(Callable<?> command) throws Exception {
+    return (Integer) command.call();
+  }
+
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {"beforehand " + Main.class.getPackage().getImplementationVersion()};
+    }
+  }
+}

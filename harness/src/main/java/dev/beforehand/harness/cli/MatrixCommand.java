@@ -1,0 +1,106 @@
+package dev.beforehand.harness.cli;
+
+import dev.beforehand.checker.Verdict;
+import dev.beforehand.faults.FaultKind;
+import dev.beforehand.harness.Catalog;
+import dev.beforehand.harness.Experiment;
+import dev.beforehand.harness.Outcome;
+import dev.beforehand.harness.Report;
+import dev.beforehand.harness.UserClasses;
+import dev.beforehand.impl.Traits;
+import dev.beforehand.reports.Row;
+import dev.beforehand.reports.Text;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "matrix",
+    description = "Runs protocols under each fault in turn, and shows which property fails where.")
+final class MatrixCommand implements Callable<Integer> {
+  @Option(
+      names = "--protocol",
+      paramLabel = "P",
+      split = ",",
+      description =
+          "A built-in protocol, or a class; may be repeated (default: all built-in ones).")
+  private List<String> protocols = new ArrayList<>();
+
+  @Option(
+      names = "--faults",
+      paramLabel = "F",
+      split = ",",
+      description = "The rows (default: none, and each fault).")
+  private List<String> faults = new ArrayList<>();
+
+  @Mixin private SubjectOptions subject = new SubjectOptions();
+  @Mixin private SearchOptions search = new SearchOptions();
+  @Mixin private Output output = new Output();
+
+  @Override
+  public Integer call() {
+    // Everything that was named is looked up first, so that a typing error costs no search.
+    List<Experiment> experiments =
+        protocols().stream()
+            .map(name -> search.apply(subject.experiment(name)).reportTo(output.folder()))
+            .toList();
+    List<String> rows = faults();
+    List<Row> table = new ArrayList<>();
+    Path index = null;
+    int status = Exit.HOLDS;
+    try (Bar bar = new Bar(output, "matrix", (long) experiments.size() * rows.size())) {
+      for (Experiment experiment : experiments) {
+        for (String fault : rows) {
+          Report report = experiment.faults(fault).run();
+          output.result(() -> JsonResult.of(report), () -> "");
+          table.add(report.row());
+          index = report.index();
+          status = Exit.worse(status, status(report.outcome()));
+          bar.stepTo(table.size());
+          bar.say(report.row().subject());
+        }
+      }
+    }
+    output.text(Text.matrix(table));
+    output.index(index);
+    return status;
+  }
+
+  /** A failure that the protocol foretold is what the matrix is there to show, and no error. */
+  private static int status(Outcome outcome) {
+    if (outcome.surprises()) {
+      return Exit.VIOLATED;
+    }
+    boolean undecided =
+        outcome.findings().values().stream().anyMatch(any -> any.verdict() == Verdict.UNKNOWN);
+    return undecided ? Exit.UNKNOWN : Exit.HOLDS;
+  }
+
+  private List<String> protocols() {
+    if (!protocols.isEmpty()) {
+      return protocols;
+    }
+    // A protocol whose clients never stop is there for the model checker.
+    return Catalog.protocols().stream()
+        .filter(
+            item ->
+                UserClasses.create(item.type(), Map.of()).traits().requests() != Traits.UNBOUNDED)
+        .map(Catalog.Item::name)
+        .toList();
+  }
+
+  private List<String> faults() {
+    if (!faults.isEmpty()) {
+      return faults.stream().map(name -> FaultKind.label(FaultKind.parse(List.of(name)))).toList();
+    }
+    return Stream.concat(
+            Stream.of(FaultKind.NONE), FaultKind.simulated().stream().map(FaultKind::toString))
+        .toList();
+  }
+}

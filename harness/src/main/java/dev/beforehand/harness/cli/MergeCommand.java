@@ -1,0 +1,57 @@
+package dev.beforehand.harness.cli;
+
+import dev.beforehand.harness.Merger;
+import dev.beforehand.histories.InputException;
+import dev.beforehand.reports.Row;
+import dev.beforehand.reports.Text;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    name = "merge",
+    description = "Joins output folders, such as those of shards, into one index.")
+final class MergeCommand implements Callable<Integer> {
+  @CommandLine.Parameters(
+      paramLabel = "DIR",
+      arity = "1..*",
+      description = "Folders that --out named.")
+  private List<Path> folders = new ArrayList<>();
+
+  @Mixin private Output output = new Output();
+
+  @Override
+  public Integer call() {
+    Path target = output.folder();
+    if (target == null) {
+      throw new InputException("merge writes an index, so it cannot take --no-report");
+    }
+    Merger.Merged merged = Merger.merge(folders, target);
+    int status = Exit.HOLDS;
+    for (Row row : merged.rows()) {
+      output.result(() -> json(row).put("index", merged.index()), () -> "");
+      status = Exit.worse(status, Exit.of(Merger.verdict(row)));
+    }
+    output.text(Text.matrix(merged.rows()));
+    output.index(merged.index());
+    return status;
+  }
+
+  private static JsonResult json(Row row) {
+    Map<String, String> verdicts = new LinkedHashMap<>();
+    row.cells().forEach((property, cell) -> verdicts.put(property, cell.verdict().toString()));
+    return new JsonResult()
+        .put("protocol", row.subject())
+        .put("fault", row.label())
+        .put("setup", row.setup())
+        .put("verdict", Merger.verdict(row).toString())
+        .put("properties", verdicts)
+        .put("stats", Map.of("runs", row.runs()));
+  }
+}

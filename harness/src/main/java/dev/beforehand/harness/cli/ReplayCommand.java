@@ -1,0 +1,46 @@
+package dev.beforehand.harness.cli;
+
+import dev.beforehand.harness.Beforehand;
+import dev.beforehand.harness.ReplayFile;
+import dev.beforehand.harness.Subject;
+import dev.beforehand.harness.UserClasses;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "replay", description = "Runs a saved failure again, exactly.")
+final class ReplayCommand implements Callable<Integer> {
+  @CommandLine.Parameters(
+      paramLabel = "FILE",
+      showDefaultValue = CommandLine.Help.Visibility.NEVER,
+      description = "A replay file.")
+  private Path file = Path.of("");
+
+  @Mixin private Classpath classpath = new Classpath();
+
+  @Option(
+      names = "--properties",
+      paramLabel = "A",
+      split = ",",
+      description = "The properties to judge, in place of those in the file.")
+  private List<String> properties = new ArrayList<>();
+
+  @Mixin private Output output = new Output();
+
+  @Override
+  public Integer call() {
+    ReplayFile saved = ReplayFile.read(file);
+    UserClasses classes = classpath.classes();
+    Subject subject = Subject.load(saved.protocol(), saved.clock(), saved.parameters(), classes);
+    return output.report(
+        Beforehand.test(subject)
+            .properties(properties.stream().map(classes::property).toList())
+            .reportTo(output.folder())
+            .replay(file));
+  }
+}

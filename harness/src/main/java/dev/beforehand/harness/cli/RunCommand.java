@@ -1,0 +1,69 @@
+package dev.beforehand.harness.cli;
+
+import dev.beforehand.harness.Experiment;
+import dev.beforehand.harness.HistoryFile;
+import dev.beforehand.harness.Outcome;
+import dev.beforehand.harness.Shard;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "run", description = "Searches for violations, shrinks them and reports them.")
+final class RunCommand implements Callable<Integer> {
+  @Option(
+      names = "--protocol",
+      required = true,
+      paramLabel = "P",
+      showDefaultValue = CommandLine.Help.Visibility.NEVER,
+      description = "A built-in protocol, or a class.")
+  private String protocol = "";
+
+  @Option(
+      names = "--faults",
+      paramLabel = "F",
+      split = ",",
+      description = "The faults to inject (default none).")
+  private List<String> faults = new ArrayList<>();
+
+  @Mixin private SubjectOptions subject = new SubjectOptions();
+  @Mixin private SearchOptions search = new SearchOptions();
+
+  @Option(names = "--shard", paramLabel = "I/N", description = "Try only part I of N of the seeds.")
+  private String shard = Shard.ALL.toString();
+
+  @Option(
+      names = "--history",
+      paramLabel = "FILE",
+      description = "Save the history of the failing run, or else the last.")
+  private @Nullable Path history;
+
+  @Mixin private Output output = new Output();
+
+  @Override
+  public Integer call() {
+    Experiment experiment =
+        search
+            .apply(subject.experiment(protocol))
+            .faults(faults.toArray(String[]::new))
+            .shard(Shard.parse(shard))
+            .reportTo(output.folder());
+    Path file = history;
+    if (file != null) {
+      HistoryFile.requireFree(file);
+    }
+    Outcome outcome;
+    try (Bar bar = new Bar(output, "runs", experiment.plannedRuns())) {
+      outcome = experiment.onProgress(bar::stepTo).search();
+    }
+    if (file != null) {
+      outcome.history().ifPresent(found -> HistoryFile.save(found, file));
+    }
+    return output.report(experiment.publish(outcome));
+  }
+}

@@ -1,0 +1,39 @@
+package dev.beforehand.harness.cli;
+
+import dev.beforehand.harness.Beforehand;
+import dev.beforehand.harness.Catalog;
+import dev.beforehand.harness.Experiment;
+import dev.beforehand.harness.Subject;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options that say what is under test, beside the protocol's name. */
+final class SubjectOptions {
+  @Option(names = "--clock", paramLabel = "C", description = "A built-in clock, or a class.")
+  private String clock = Catalog.DEFAULT_CLOCK;
+
+  @Option(names = "--set", paramLabel = "NAME=VALUE", description = "A parameter of the protocol.")
+  private Map<String, String> parameters = new LinkedHashMap<>();
+
+  @Option(
+      names = "--properties",
+      paramLabel = "A",
+      split = ",",
+      description = "The properties to judge, in place of the protocol's own.")
+  private List<String> properties = new ArrayList<>();
+
+  @Mixin private Classpath classpath = new Classpath();
+
+  Subject subject(String protocol) {
+    return Subject.load(protocol, clock, parameters, classpath.classes());
+  }
+
+  Experiment experiment(String protocol) {
+    return Beforehand.test(subject(protocol))
+        .properties(properties.stream().map(classpath.classes()::property).toList());
+  }
+}

@@ -1,0 +1,49 @@
+package dev.beforehand.harness.shrink;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.beforehand.checker.Result;
+import dev.beforehand.faults.Run;
+import dev.beforehand.faults.Scenario;
+import dev.beforehand.faults.Schedule;
+import dev.beforehand.faults.sim.Simulator;
+import dev.beforehand.histories.History;
+import dev.beforehand.impl.StepFunction;
+import java.util.List;
+import java.util.function.Function;
+
+/** Turns a failing simulated run into the simplest one that it can find with the same failure. */
+public final class Shrinker {
+  // In events simulated and judged. All of it takes well under a second.
+  private static final long WORK_FOR_EACH_SCHEDULE = 60_000;
+  private static final int SCHEDULES = 8;
+
+  private Shrinker() {}
+
+  /**
+   * The schedule of a run that violates the same property, with no other kind of fault.
+   *
+   * @param judge judges a history for that property
+   * @param run the run of {@code scenario}
+   */
+  public static Schedule shrink(
+      StepFunction function,
+      String property,
+      Function<History, Result> judge,
+      Scenario scenario,
+      Run run) {
+    Goal goal = new Goal(property, judge, run.history());
+    List<Run> candidates = new SmallerScenarios(new Simulator(function), goal, scenario).find();
+    candidates.add(run);
+    candidates.sort(Goal.SIMPLER);
+    Run best =
+        candidates.stream()
+            .limit(SCHEDULES)
+            .filter(any -> any.history().size() <= 10L * candidates.get(0).history().size() + 1000)
+            .map(any -> new FewerMoves(function, goal, any, WORK_FOR_EACH_SCHEDULE).shrink())
+            .min(Goal.SIMPLER)
+            .orElseThrow();
+    return requireNonNull(
+        new FewerMoves(function, goal, best, 10 * WORK_FOR_EACH_SCHEDULE).shrink().schedule());
+  }
+}
