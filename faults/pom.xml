@@ -16,5 +16,10 @@
       <artifactId>beforehand-impl</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>eu.rekawek.toxiproxy</groupId>
+      <artifactId>toxiproxy-java</artifactId>
+      <version>2.1.11</version>
+    </dependency>
   </dependencies>
 </project>

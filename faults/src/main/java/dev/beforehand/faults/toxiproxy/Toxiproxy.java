@@ -1,0 +1,201 @@
+package dev.beforehand.faults.toxiproxy;
+
+import dev.beforehand.faults.Tether;
+import dev.beforehand.histories.Durations;
+import dev.beforehand.histories.InputException;
+import eu.rekawek.toxiproxy.ToxiproxyClient;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A Toxiproxy server, of which only the proxies made here are ever touched. Closing it, or the end
+ * of the JVM, deletes them and stops a server that was started here. Safe for several threads.
+ */
+public final class Toxiproxy implements AutoCloseable {
+  private static final String BINARY = "toxiproxy-server";
+  private static final String LOOPBACK = "127.0.0.1";
+  private static final Duration DEADLINE = Duration.ofSeconds(15);
+  private static final int START_ATTEMPTS = 3;
+
+  private final ToxiproxyClient client;
+  private final Calls calls;
+  private final String listenHost;
+  private final @Nullable Process server;
+  private final String prefix = "beforehand-" + UUID.randomUUID() + "-";
+  private final List<Route> routes = new ArrayList<>();
+  private final Thread atExit = new Thread(this::release, "toxiproxy-exit");
+  private int made;
+  private boolean closed;
+
+  Toxiproxy(String host, int port, String listenHost, @Nullable Process server, Duration deadline) {
+    this.client = new ToxiproxyClient(host, port);
+    this.calls = new Calls(deadline);
+    this.listenHost = listenHost;
+    this.server = server;
+    Runtime.getRuntime().addShutdownHook(atExit);
+  }
+
+  /** The server's program on the PATH, if it is there. */
+  public static Optional<Path> onPath() {
+    return Pattern.compile(File.pathSeparator)
+        .splitAsStream(Objects.requireNonNullElse(System.getenv("PATH"), ""))
+        .filter(folder -> !folder.isEmpty())
+        .map(folder -> Path.of(folder, BINARY))
+        .filter(Toxiproxy::isProgram)
+        .findFirst();
+  }
+
+  /** Attaches to the address if there is one, and else starts a private server. */
+  public static Toxiproxy open(@Nullable String address, @Nullable Path binary) {
+    return address == null ? start(binary) : attach(address, LOOPBACK);
+  }
+
+  /**
+   * Starts a private server on loopback.
+   *
+   * @param binary the server's program, or null for the one on the PATH
+   * @throws InputException if there is no such program, or it does not start
+   */
+  public static Toxiproxy start(@Nullable Path binary) {
+    Path program = binary != null ? binary : onPath().orElseThrow(Toxiproxy::notInstalled);
+    if (!isProgram(program)) {
+      throw new InputException(program + " is not a program that can be run");
+    }
+    // The server cannot pick its own port, and another program may take the one picked for it.
+    for (int attempt = 0; attempt < START_ATTEMPTS; attempt++) {
+      int port = freePort();
+      Process server = launch(program, port);
+      Toxiproxy toxiproxy = new Toxiproxy(LOOPBACK, port, LOOPBACK, server, DEADLINE);
+      long end = System.nanoTime() + DEADLINE.toNanos();
+      while (server.isAlive() && System.nanoTime() < end) {
+        if (toxiproxy.answers()) {
+          return toxiproxy;
+        }
+        LockSupport.parkNanos(10 * Durations.MILLISECOND);
+      }
+      toxiproxy.close();
+    }
+    throw new InputException(program + " did not start as a Toxiproxy server");
+  }
+
+  /**
+   * Uses a server that is running.
+   *
+   * @param address its API, as {@code host:port}
+   * @param listenHost where its proxies are to listen, as the server sees it
+   * @throws InputException if no Toxiproxy answers there
+   */
+  public static Toxiproxy attach(String address, String listenHost) {
+    URI api = parse(address.strip());
+    Toxiproxy toxiproxy = new Toxiproxy(api.getHost(), api.getPort(), listenHost, null, DEADLINE);
+    if (!toxiproxy.answers()) {
+      toxiproxy.close();
+      throw new InputException("no Toxiproxy answers at " + address);
+    }
+    return toxiproxy;
+  }
+
+  /** Makes a proxy, on a free port, for connections to {@code host:port}. */
+  public synchronized Route route(String target) {
+    if (closed) {
+      throw new ToxiproxyException("Toxiproxy was closed", null);
+    }
+    routes.removeIf(Route::isClosed);
+    Route route = new Route(client, calls, prefix + made++, listenHost, target);
+    routes.add(route);
+    return route;
+  }
+
+  @Override
+  public void close() {
+    try {
+      Runtime.getRuntime().removeShutdownHook(atExit);
+    } catch (IllegalStateException e) {
+      return; // The JVM is ending, and the hook does the rest.
+    }
+    release();
+  }
+
+  private synchronized void release() {
+    closed = true;
+    try (calls) {
+      if (server != null) {
+        Tether.kill(server);
+      } else {
+        routes.forEach(Route::close);
+      }
+    }
+  }
+
+  private boolean answers() {
+    try {
+      calls.run("tell its version", client::version);
+      return true;
+    } catch (ToxiproxyException e) {
+      return false;
+    }
+  }
+
+  private static URI parse(String address) {
+    String problem = "a Toxiproxy address is host:port, such as localhost:8474, not " + address;
+    try {
+      URI api = new URI(address.startsWith("http://") ? address : "http://" + address);
+      if (api.getHost() == null || api.getPort() < 0) {
+        throw new InputException(problem);
+      }
+      return api;
+    } catch (URISyntaxException e) {
+      throw new InputException(problem);
+    }
+  }
+
+  private static Process launch(Path program, int port) {
+    String path = program.toAbsolutePath().toString();
+    ProcessBuilder builder =
+        Tether.command(List.of(path, "-host", LOOPBACK, "-port", Integer.toString(port)))
+            .redirectErrorStream(true)
+            .redirectOutput(ProcessBuilder.Redirect.DISCARD);
+    builder.environment().put("LOG_LEVEL", "fatal");
+    try {
+      return builder.start();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static int freePort() {
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static boolean isProgram(Path file) {
+    return Files.isRegularFile(file) && Files.isExecutable(file);
+  }
+
+  private static InputException notInstalled() {
+    return new InputException(
+        BINARY
+            + " is not on the PATH. Install it with 'brew install toxiproxy', or from"
+            + " https://github.com/Shopify/toxiproxy/releases under that name; or give its"
+            + " path (--toxiproxy-server) or the address of one that runs (--toxiproxy)");
+  }
+}

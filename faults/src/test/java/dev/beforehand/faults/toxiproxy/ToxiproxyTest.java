@@ -1,0 +1,129 @@
+package dev.beforehand.faults.toxiproxy;
+
+import static dev.beforehand.faults.toxiproxy.Direction.UPSTREAM;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.beforehand.histories.InputException;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.SocketTimeoutException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+@Timeout(60)
+class ToxiproxyTest {
+  private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
+
+  private final Deque<AutoCloseable> opened = new ArrayDeque<>();
+  private ServerSocket target;
+  private Route route;
+  private Socket near;
+  private Socket far;
+
+  @AfterEach
+  void closeAll() throws Exception {
+    for (AutoCloseable each : opened) {
+      each.close();
+    }
+  }
+
+  @Test
+  void aHoldLosesAndLeaksNothingWhileOtherFaultsComeAndGo() throws IOException {
+    start();
+    Route.Toxin hold = route.hold(UPSTREAM);
+    near.getOutputStream().write(1);
+    assertNothingArrives();
+    route.bandwidth(UPSTREAM, 5000).remove();
+    route.latency(UPSTREAM, Duration.ofMillis(2), Duration.ofMillis(1));
+    near.getOutputStream().write(2);
+    assertNothingArrives();
+    hold.remove();
+    assertThat(far.getInputStream().readNBytes(2)).containsExactly(1, 2);
+  }
+
+  @Test
+  void recreatingKeepsThePortAndTheFaults() throws IOException {
+    start();
+    int port = route.port();
+    Route.Toxin hold = route.hold(UPSTREAM);
+    near.getOutputStream().write(1);
+    route.recreate();
+    assertThat(far.getInputStream().read()).isEqualTo(-1);
+    assertThat(route.port()).isEqualTo(port);
+    connect();
+    near.getOutputStream().write(2);
+    assertNothingArrives();
+    hold.remove();
+    assertThat(far.getInputStream().read()).isEqualTo(2);
+  }
+
+  @Test
+  void aBlackholeLosesBytesAndEndsWithTheConnection() throws IOException {
+    start();
+    Route.Toxin blackhole = route.blackhole(UPSTREAM);
+    near.getOutputStream().write(1);
+    assertNothingArrives();
+    blackhole.remove();
+    assertThat(far.getInputStream().read()).isEqualTo(-1);
+  }
+
+  @Test
+  void aServerThatNeverAnswersMeetsTheDeadline() throws IOException {
+    ServerSocket silent = keep(new ServerSocket(0, 1, LOOPBACK));
+    Toxiproxy toxiproxy =
+        keep(
+            new Toxiproxy(
+                "127.0.0.1", silent.getLocalPort(), "127.0.0.1", null, Duration.ofMillis(100)));
+    assertThatThrownBy(() -> toxiproxy.route("127.0.0.1:0"))
+        .isInstanceOf(ToxiproxyException.class)
+        .hasMessageContaining("did not create a proxy within");
+  }
+
+  @Test
+  void badSettingsAreNamed(@TempDir Path folder) {
+    assertThatThrownBy(() -> Toxiproxy.start(folder.resolve("absent")))
+        .isInstanceOf(InputException.class)
+        .hasMessageContaining("absent is not a program");
+    assertThatThrownBy(() -> Toxiproxy.open("no port", null))
+        .isInstanceOf(InputException.class)
+        .hasMessageContaining("host:port");
+  }
+
+  private void start() throws IOException {
+    boolean installed = Toxiproxy.onPath().isPresent();
+    if (!installed) {
+      System.err.println("SKIPPED: a test of proxies, as toxiproxy-server is not on the PATH");
+    }
+    assumeTrue(installed);
+    target = keep(new ServerSocket(0, 5, LOOPBACK));
+    route = keep(Toxiproxy.start(null)).route("127.0.0.1:" + target.getLocalPort());
+    connect();
+  }
+
+  private void connect() throws IOException {
+    near = keep(new Socket(LOOPBACK, route.port()));
+    far = keep(target.accept());
+  }
+
+  private void assertNothingArrives() throws IOException {
+    far.setSoTimeout(150);
+    assertThatThrownBy(() -> far.getInputStream().read())
+        .isInstanceOf(SocketTimeoutException.class);
+    far.setSoTimeout(20_000);
+  }
+
+  private <T extends AutoCloseable> T keep(T resource) {
+    opened.push(resource);
+    return resource;
+  }
+}
