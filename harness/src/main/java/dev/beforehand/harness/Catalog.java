@@ -2,8 +2,15 @@ package dev.beforehand.harness;
 
 import dev.beforehand.impl.Clock;
 import dev.beforehand.impl.Protocol;
+import dev.beforehand.impl.clocks.HybridClock;
 import dev.beforehand.impl.clocks.LamportClock;
+import dev.beforehand.impl.clocks.TimestampOracle;
+import dev.beforehand.impl.clocks.VectorClock;
+import dev.beforehand.impl.clocks.WallClock;
+import dev.beforehand.impl.locks.CentralLock;
 import dev.beforehand.impl.locks.LamportMutex;
+import dev.beforehand.impl.locks.MajorityLease;
+import dev.beforehand.impl.locks.RicartAgrawala;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -20,10 +27,33 @@ public final class Catalog {
           new Item<>(
               "lamport",
               LamportMutex.class,
-              "Lamport's mutex: a queue of stamped requests at every process"));
+              "Lamport's mutex: a queue of stamped requests at every process"),
+          new Item<>(
+              "ricart-agrawala",
+              RicartAgrawala.class,
+              "Ricart and Agrawala's mutex: stamped requests, and replies that wait"),
+          new Item<>(
+              "central",
+              CentralLock.class,
+              "A server that grants requests in the order of their arrival"),
+          new Item<>(
+              "lease",
+              MajorityLease.class,
+              "A lease from a majority, with retries and fencing tokens"),
+          new Item<>(
+              "timestamp-oracle",
+              TimestampOracle.class,
+              "A global clock: one process hands out stamps from ranges that it reserves"));
 
   private static final List<Item<Clock>> CLOCKS =
-      List.of(new Item<>(DEFAULT_CLOCK, LamportClock.class, "One counter for each process"));
+      List.of(
+          new Item<>(DEFAULT_CLOCK, LamportClock.class, "One counter for each process"),
+          new Item<>(
+              "vector",
+              VectorClock.class,
+              "Each process's count of every process's events; tells concurrent ones apart"),
+          new Item<>("hybrid", HybridClock.class, "The largest physical time seen, and a counter"),
+          new Item<>("wall", WallClock.class, "Physical time alone, which skew breaks"));
 
   private Catalog() {}
 
