@@ -79,7 +79,7 @@ public final class Analysis {
    * Whether any process may have done more before the other processes' last events. Not so where
    * the file is itself the real-time order, since what is left of it is then a true beginning.
    */
-  boolean mayLackEvents() {
+  public boolean mayLackEvents() {
     return history.ending().state() == Ending.State.CUT_SHORT
         && realTime().map(time -> time.source() != RealTime.Source.FILE_ORDER).orElse(true);
   }

@@ -181,7 +181,7 @@ public final class CausalGraph {
   }
 
   /** How many events of the process happened before the event. */
-  int known(int event, int process) {
+  public int known(int event, int process) {
     if (process == history.process(event)) {
       return positions[event];
     }

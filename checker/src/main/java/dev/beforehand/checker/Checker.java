@@ -1,5 +1,6 @@
 package dev.beforehand.checker;
 
+import dev.beforehand.checker.linear.Linearizable;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
 import java.util.Arrays;
@@ -19,7 +20,8 @@ public final class Checker {
           new RequestOrder(),
           new Progress(),
           new Fencing(),
-          new StampOrder());
+          new StampOrder(),
+          new Linearizable());
 
   private Checker() {}
 

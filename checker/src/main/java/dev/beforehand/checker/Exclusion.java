@@ -1,5 +1,6 @@
 package dev.beforehand.checker;
 
+import dev.beforehand.checker.linear.LockHabits;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.RealTime;
 import java.util.Optional;
@@ -21,7 +22,9 @@ final class Exclusion implements Property {
 
   @Override
   public boolean appliesTo(Analysis analysis) {
-    return !analysis.locks().isEmpty();
+    // Knossos's mutex has no owner. Where one process frees another's lock, there are no holds.
+    return !analysis.locks().isEmpty()
+        && !(analysis.history().isFromJepsen() && LockHabits.of(analysis).handover() != null);
   }
 
   @Override

@@ -19,8 +19,17 @@ public final class History {
   /** Stands for a missing time, token or lease. */
   public static final long ABSENT = LongColumn.ABSENT;
 
-  /** A fault, and how many events stand before its record. */
-  public record PlacedFault(AppliedFault fault, int position) {}
+  /**
+   * A fault, and how many events stand before its record.
+   *
+   * @param healed how many stand before the record that healed it, where a log has one; or {@link
+   *     #NONE}
+   */
+  public record PlacedFault(AppliedFault fault, int position, int healed) {
+    public PlacedFault(AppliedFault fault, int position) {
+      this(fault, position, NONE);
+    }
+  }
 
   /** A causal edge between two events that a log implies without naming a message. */
   public record Link(int from, int to) {}
@@ -70,6 +79,11 @@ public final class History {
 
   public List<Link> links() {
     return links;
+  }
+
+  /** Whether this was read from Jepsen's EDN or its log, whose conventions then apply. */
+  public boolean isFromJepsen() {
+    return inRealTimeOrder;
   }
 
   /** The number of events. */

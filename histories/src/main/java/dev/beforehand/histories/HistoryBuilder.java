@@ -49,7 +49,11 @@ public final class HistoryBuilder {
    * Adds a fault that belongs after the first {@code position} events and after all other faults.
    */
   public HistoryBuilder fault(AppliedFault fault, int position) {
-    faults.add(new History.PlacedFault(fault, position));
+    return fault(fault, position, History.NONE);
+  }
+
+  HistoryBuilder fault(AppliedFault fault, int position, int healed) {
+    faults.add(new History.PlacedFault(fault, position, healed));
     return this;
   }
 

@@ -21,12 +21,15 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Reads histories in JSON Lines, as a stream: no more than one record is held as text. */
+/**
+ * Reads histories in JSON Lines, or in one array as Jepsen's tools write them. It streams: no more
+ * than one record is held as text.
+ */
 public final class JsonReader {
   /** How deep arrays and objects may nest in a record. */
   public static final int MAX_NESTING = 200;
 
-  private static final JsonFactory JSON =
+  static final JsonFactory JSON =
       JsonFactory.builder()
           .streamReadConstraints(
               StreamReadConstraints.builder().maxNestingDepth(MAX_NESTING).build())
@@ -36,6 +39,7 @@ public final class JsonReader {
   private final String file;
   private final HistoryBuilder history;
   private final int firstEvent;
+  private final Nemesis nemesis;
   // Logs may be concatenated, each with its own header and end.
   private int unendedLogs;
   private long line;
@@ -45,6 +49,7 @@ public final class JsonReader {
     this.file = file;
     this.history = history;
     this.firstEvent = history.size();
+    this.nemesis = new Nemesis(history);
   }
 
   /**
@@ -93,6 +98,7 @@ public final class JsonReader {
         }
       }
     }
+    nemesis.finish();
     if (unendedLogs > 0) {
       history.end(Ending.CUT_SHORT);
     }
@@ -103,7 +109,12 @@ public final class JsonReader {
     for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
       line = parser.currentTokenLocation().getLineNr();
       if (token != JsonToken.START_OBJECT) {
-        throw new JsonValues.Mismatch("each line must be a JSON object");
+        boolean opens =
+            token == JsonToken.START_ARRAY && parser.getParsingContext().getNestingDepth() == 1;
+        if (opens || token == JsonToken.END_ARRAY) {
+          continue;
+        }
+        throw new JsonValues.Mismatch("each record must be a JSON object");
       }
       inRecord = true;
       add(new JsonRecord(parser, values));
@@ -113,7 +124,12 @@ public final class JsonReader {
 
   private void add(JsonRecord record) {
     if (record.isEvent()) {
-      history.add(record.event(), file, line);
+      Event event = record.event();
+      if (Nemesis.wrote(event)) {
+        nemesis.add(event);
+      } else {
+        history.add(event, file, line);
+      }
     } else if (record.has("beforehand")) {
       history.header(record.header());
       unendedLogs++;

@@ -1,41 +1,50 @@
 package dev.beforehand.harness.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Result;
+import dev.beforehand.checker.linear.Linearizable;
 import dev.beforehand.harness.Commands;
 import dev.beforehand.harness.HistoryReport;
 import dev.beforehand.harness.OutputFolder;
 import dev.beforehand.histories.History;
-import dev.beforehand.histories.HistoryBuilder;
+import dev.beforehand.histories.Importer;
 import dev.beforehand.histories.InputException;
-import dev.beforehand.histories.JsonReader;
 import dev.beforehand.reports.Text;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.IntSupplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 @Command(name = "check", description = "Judges recorded histories, each file by itself.")
 final class CheckCommand implements Callable<Integer> {
+  private static final Set<String> OF_OUTPUT =
+      Set.of("--json", "--out", "--no-report", "--always-report");
+
   /** How holds are compared. */
   private enum Exclusion {
     CAUSAL,
     TIMED
   }
 
-  @CommandLine.Parameters(paramLabel = "FILE", arity = "1..*", description = "The histories.")
+  @CommandLine.Parameters(
+      paramLabel = "FILE",
+      arity = "1..*",
+      description = "The histories, gzipped or not; - is standard input.")
   private List<Path> files = new ArrayList<>();
 
   @Option(
@@ -57,78 +66,105 @@ final class CheckCommand implements Callable<Integer> {
   @Option(names = "--always-report", description = "Write a page for a history that holds too.")
   private boolean alwaysReport;
 
+  @Mixin private InputOptions input = new InputOptions();
+  @Mixin private ModelOptions model = new ModelOptions();
   @Mixin private Classpath classpath = new Classpath();
   @Mixin private Output output = new Output();
+
+  @Spec private @Nullable CommandSpec spec;
 
   private @Nullable Path index;
 
   @Override
   public Integer call() {
-    List<Property> named = properties.stream().map(classpath.classes()::property).toList();
+    Importer importer = input.importer();
+    Linearizable linearizable = model.property(classpath.classes());
+    List<Property> named = new ArrayList<>();
+    properties.forEach(name -> named.add(classpath.classes().property(name)));
+    if (model.areGiven() && named.stream().noneMatch(Linearizable.class::isInstance)) {
+      named.add(linearizable);
+    }
     int status = Exit.HOLDS;
     for (List<Path> logs : merge ? List.of(files) : files.stream().map(List::of).toList()) {
-      status = Exit.worse(status, check(logs, named));
+      String file = logs.stream().map(Path::toString).collect(Collectors.joining(" + "));
+      IntSupplier check =
+          () ->
+              importer.read(logs).stream()
+                  .mapToInt(one -> guarded(file, () -> judge(file, one, logs, named, linearizable)))
+                  .reduce(Exit.HOLDS, Exit::worse);
+      status = Exit.worse(status, guarded(file, check));
     }
     output.index(index);
     return status;
   }
 
-  private int check(List<Path> logs, List<Property> named) {
-    String name = logs.stream().map(Path::toString).collect(Collectors.joining(" + "));
+  /** The exit status of one step, whose failure must not keep the others from being judged. */
+  private int guarded(String file, IntSupplier step) {
     try {
-      History history = read(logs);
-      Analysis analysis =
-          exclusion == null
-              ? new Analysis(history)
-              : new Analysis(history, exclusion == Exclusion.TIMED);
-      Result result =
-          Checker.check(analysis, named.isEmpty() ? Checker.propertiesOf(analysis) : named);
-      Path folder = output.folder();
-      HistoryReport report =
-          HistoryReport.of(
-              name,
-              result,
-              command(logs),
-              folder == null ? null : new OutputFolder(folder),
-              alwaysReport);
-      output.result(() -> JsonResult.of(report), report::toString);
-      index = report.index();
-      return Exit.of(result.verdict());
+      return step.getAsInt();
     } catch (InputException e) {
       output.error(String.valueOf(e.getMessage()));
       return Exit.BAD_INPUT;
     } catch (OutOfMemoryError e) {
       output.result(
-          () -> JsonResult.unknown(Output.outOfMemory()).put("file", name),
-          () -> Text.safe(name) + ": unknown: " + Output.outOfMemory() + "\n");
+          () -> JsonResult.unknown(Output.outOfMemory()).put("file", file),
+          () -> Text.safe(file) + ": unknown: " + Output.outOfMemory() + "\n");
       return Exit.UNKNOWN;
     }
   }
 
-  private static History read(List<Path> logs) {
-    HistoryBuilder history = History.builder();
-    for (Path log : logs) {
-      try (InputStream in = Files.newInputStream(log)) {
-        JsonReader.read(in, log.toString(), history);
-      } catch (IOException e) {
-        throw new InputException(log.toString(), e);
-      }
-    }
-    return history.build();
+  private int judge(
+      String file,
+      Importer.Execution execution,
+      List<Path> logs,
+      List<Property> named,
+      Linearizable linearizable) {
+    History history = execution.history().get();
+    Analysis analysis =
+        exclusion == null
+            ? new Analysis(history)
+            : new Analysis(history, exclusion == Exclusion.TIMED);
+    List<Property> chosen =
+        (named.isEmpty() ? Checker.propertiesOf(analysis) : named)
+            .stream().map(any -> any instanceof Linearizable ? linearizable : any).toList();
+    Result result = Checker.check(analysis, chosen);
+    String part = execution.name().isEmpty() ? null : execution.name();
+    Path folder = output.folder();
+    HistoryReport report =
+        HistoryReport.of(
+            part == null ? file : file + " (" + part + ")",
+            result,
+            command(logs),
+            folder == null ? null : new OutputFolder(folder),
+            alwaysReport);
+    boolean modelled = chosen.contains(linearizable) && !analysis.operations().isEmpty();
+    output.result(
+        () ->
+            JsonResult.of(report)
+                .put("file", file)
+                .put("execution", part)
+                .put("model", modelled ? linearizable.modelFor(analysis).name() : null),
+        report::toString);
+    index = report.index();
+    return Exit.of(result.verdict());
   }
 
   /** The command that judges these logs again in the same way. */
   private String command(List<Path> logs) {
     List<String> arguments = new ArrayList<>(List.of("check"));
-    logs.forEach(log -> arguments.add(Commands.argument(log)));
-    if (merge) {
-      arguments.add("--merge");
-    }
-    if (!properties.isEmpty()) {
-      arguments.addAll(List.of("--properties", String.join(",", properties)));
-    }
-    if (exclusion != null) {
-      arguments.addAll(List.of("--exclusion", exclusion.name().toLowerCase(Locale.ROOT)));
+    logs.forEach(
+        log -> arguments.add(log.equals(Importer.STANDARD_INPUT) ? "-" : Commands.argument(log)));
+    CommandLine.ParseResult parsed = requireNonNull(spec).commandLine().getParseResult();
+    for (OptionSpec option : parsed.matchedOptionsSet()) {
+      String name = option.longestName();
+      if (OF_OUTPUT.contains(name)) {
+        continue;
+      }
+      if (option.arity().max() == 0) {
+        arguments.add(name);
+      } else {
+        option.originalStringValues().forEach(value -> arguments.addAll(List.of(name, value)));
+      }
     }
     return Commands.beforehand(arguments);
   }

@@ -1,0 +1,103 @@
+package dev.beforehand.checker.linear;
+
+import dev.beforehand.checker.Operation;
+import dev.beforehand.histories.History;
+import dev.beforehand.histories.Values;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the key and the {@link Call} of each operation. */
+final class Calls {
+  final History history;
+  private final boolean independent;
+
+  /** If {@code independent}, each value is a pair of a key and the real value. */
+  Calls(History history, boolean independent) {
+    this.history = history;
+    this.independent = independent;
+  }
+
+  @Nullable String key(Operation operation) {
+    if (!independent) {
+      return operation.key();
+    }
+    Object key = plain(pair(operation.invoke()).get(0));
+    if (operation.isOk()
+        && history.value(operation.end()) != null
+        && !Objects.equals(key, plain(pair(operation.end()).get(0)))) {
+      throw history.badInput(operation.end(), "this completion has another key than its call");
+    }
+    String name = key instanceof String || key instanceof Long ? key.toString() : Values.json(key);
+    return operation.key() == null ? name : operation.key() + "/" + name;
+  }
+
+  Call call(Operation operation) {
+    return new Call(
+        history.processName(operation.invoke()),
+        operation.f(),
+        value(operation.invoke()),
+        operation.isOk() ? value(operation.end()) : null,
+        operation.isOk());
+  }
+
+  <A> A action(Model<?, A> model, Operation operation) {
+    Call call = call(operation);
+    try {
+      return model.action(call);
+    } catch (IllegalArgumentException e) {
+      throw history.badInput(operation.invoke(), "model " + model.name() + ": " + e.getMessage());
+    }
+  }
+
+  private @Nullable Object value(int event) {
+    Object value = history.value(event);
+    return plain(independent && value != null ? pair(event).get(1) : value);
+  }
+
+  private List<?> pair(int event) {
+    if (history.value(event) instanceof List<?> pair && pair.size() == 2) {
+      return pair;
+    }
+    throw history.badInput(
+        event,
+        "with independent keys a value is [key value], not " + Words.value(history.value(event)));
+  }
+
+  /** One form for values that mean the same, such as 3 and 3.0, whichever reader made them. */
+  static @Nullable Object plain(@Nullable Object value) {
+    if (value == null || value instanceof Long || value instanceof String) {
+      return value;
+    }
+    if (value instanceof Number number) {
+      return number(number);
+    }
+    Object data = value instanceof List ? value : Values.plain(value);
+    if (data instanceof List<?> list) {
+      List<@Nullable Object> items = new ArrayList<>(list.size());
+      for (Object item : list) {
+        items.add(plain(item));
+      }
+      return items;
+    }
+    if (data instanceof Map<?, ?> map) {
+      Map<Object, @Nullable Object> entries = new LinkedHashMap<>();
+      map.forEach((key, entry) -> entries.put(key, plain(entry)));
+      return entries;
+    }
+    return data;
+  }
+
+  private static Number number(Number number) {
+    if (!Double.isFinite(number.doubleValue())) {
+      return number;
+    }
+    BigDecimal exact = new BigDecimal(number.toString()).stripTrailingZeros();
+    boolean whole = exact.scale() <= 0 && exact.toBigInteger().bitLength() < Long.SIZE;
+    return whole ? (Number) exact.longValue() : exact;
+  }
+}

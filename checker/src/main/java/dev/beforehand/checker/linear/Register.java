@@ -1,0 +1,79 @@
+package dev.beforehand.checker.linear;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One value that is read, written and perhaps compared and set. An empty value is nil. */
+final class Register extends BuiltIn<Optional<Object>, Register.Access> {
+
+  /** A read only {@code needs} a value, a write only {@code gives} one, and a cas does both. */
+  record Access(boolean tests, @Nullable Object needs, boolean sets, @Nullable Object gives) {
+    static Access read(Call call, @Nullable Object value) {
+      return new Access(call.returned(), value, false, null);
+    }
+
+    static Access write(@Nullable Object value) {
+      return new Access(false, null, true, value);
+    }
+
+    boolean isRead() {
+      return !sets || (tests && Objects.equals(needs, gives));
+    }
+  }
+
+  private final @Nullable Object initial;
+
+  Register(String name, @Nullable Object initial, String... operations) {
+    super(name, operations);
+    this.initial = initial;
+  }
+
+  @Override
+  public Optional<Object> initial() {
+    return Optional.ofNullable(initial);
+  }
+
+  @Override
+  Access known(Call call) {
+    if (call.f().equals("read")) {
+      return Access.read(call, call.result());
+    }
+    if (call.f().equals("write")) {
+      return Access.write(call.value());
+    }
+    if (call.value() instanceof List<?> pair && pair.size() == 2) {
+      return new Access(true, pair.get(0), true, pair.get(1));
+    }
+    throw new IllegalArgumentException(
+        "the value of a cas and of its ok is [from to], not " + Words.value(call.value()));
+  }
+
+  @Override
+  public @Nullable Optional<Object> step(Optional<Object> state, Access access) {
+    boolean fits = !access.tests || Objects.equals(state.orElse(null), access.needs);
+    return !fits ? null : access.sets ? Optional.ofNullable(access.gives) : state;
+  }
+
+  @Override
+  public boolean isRead(Access access) {
+    return access.isRead();
+  }
+
+  @Override
+  public String describe(Optional<Object> state) {
+    return "the register holds " + Words.value(state.orElse(null));
+  }
+
+  @Override
+  public String refusal(Optional<Object> state, Access access) {
+    return (access.sets ? "the cas would find %s, not %s" : "a read would return %s, not %s")
+        .formatted(Words.value(state.orElse(null)), Words.value(access.needs));
+  }
+
+  @Override
+  Machine machine(List<Access> actions) {
+    return new RegisterMachine(initial, actions);
+  }
+}

@@ -1,0 +1,132 @@
+package dev.beforehand.checker.linear;
+
+import dev.beforehand.checker.Operation;
+import dev.beforehand.histories.History;
+import dev.beforehand.histories.RealTime;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntArrays;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntToLongFunction;
+
+/**
+ * The operations of one key that may have taken effect, numbered in the order of their calls.
+ *
+ * <p>Time is counted in levels: level n is the moment just before the n-th return. An operation
+ * that returned has a slot, which is its bit in a mask for as long as it is open.
+ */
+final class Track {
+  static final int NEVER = Integer.MAX_VALUE;
+
+  final Operation[] operations;
+  final int[] action;
+
+  /** The first level at which each operation is open. */
+  final int[] called;
+
+  /** The level of each operation's return, or {@link #NEVER} if it is indeterminate. */
+  final int[] returned;
+
+  /** The operation that returns at each level. */
+  final int[] returning;
+
+  final int[] slot;
+
+  /**
+   * The operation, or -1, that each one must follow although they are open together: its process
+   * saw that one return and made this call within one instant.
+   */
+  final int[] follows;
+
+  /** The operations at either end of {@link #follows}, which cannot stand in for others. */
+  final BitSet tied = new BitSet();
+
+  /** How many longs a mask takes. */
+  final int words;
+
+  /** The operations come in file order, each with the number of its action. */
+  Track(List<Operation> inFile, IntArrayList actions, History history, RealTime time) {
+    int size = inFile.size();
+    int[] byCall = sorted(size, i -> time.at(inFile.get(i).invoke()));
+    operations = new Operation[size];
+    action = new int[size];
+    IntArrayList completed = new IntArrayList(size);
+    for (int op = 0; op < size; op++) {
+      operations[op] = inFile.get(byCall[op]);
+      action[op] = actions.getInt(byCall[op]);
+      if (operations[op].isOk()) {
+        completed.add(op);
+      }
+    }
+    returning = sorted(completed.size(), i -> time.at(operations[completed.getInt(i)].end()));
+    returned = new int[size];
+    Arrays.fill(returned, NEVER);
+    for (int level = 0; level < returning.length; level++) {
+      returning[level] = completed.getInt(returning[level]);
+      returned[returning[level]] = level;
+    }
+    called = new int[size];
+    slot = new int[size];
+    words = (assignSlots(time) + Long.SIZE - 1) / Long.SIZE;
+    follows = new int[size];
+    Arrays.fill(follows, -1);
+    if (time.source() != RealTime.Source.FILE_ORDER) {
+      tie(history);
+    }
+  }
+
+  /** The numbers below {@code size} by their instants, in a stable order. */
+  private static int[] sorted(int size, IntToLongFunction instant) {
+    int[] order = new int[size];
+    long[] instants = new long[size];
+    for (int i = 0; i < size; i++) {
+      order[i] = i;
+      instants[i] = instant.applyAsLong(i);
+    }
+    IntArrays.mergeSort(order, (a, b) -> Long.compare(instants[a], instants[b]));
+    return order;
+  }
+
+  private int assignSlots(RealTime time) {
+    IntArrayList free = new IntArrayList();
+    int slots = 0;
+    int level = 0;
+    for (int op = 0; op < operations.length; op++) {
+      long now = time.at(operations[op].invoke());
+      while (level < returning.length && time.at(operations[returning[level]].end()) < now) {
+        free.push(slot[returning[level++]]);
+      }
+      called[op] = level;
+      if (returned[op] != NEVER) {
+        slot[op] = free.isEmpty() ? slots++ : free.popInt();
+      }
+    }
+    return slots;
+  }
+
+  private void tie(History history) {
+    Map<Integer, Integer> latest = new HashMap<>();
+    for (int op = 0; op < operations.length; op++) {
+      int process = history.process(operations[op].invoke());
+      Integer before = isCertain(op) ? latest.put(process, op) : latest.get(process);
+      if (before != null
+          && returned[before] >= called[op]
+          && operations[before].end() < operations[op].invoke()) {
+        follows[op] = before;
+        tied.set(op);
+        tied.set(before);
+      }
+    }
+  }
+
+  boolean isCertain(int op) {
+    return returned[op] != NEVER;
+  }
+
+  int levels() {
+    return returning.length;
+  }
+}

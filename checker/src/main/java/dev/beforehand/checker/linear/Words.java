@@ -1,0 +1,53 @@
+package dev.beforehand.checker.linear;
+
+import dev.beforehand.histories.Values;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Names values and operations in sentences and labels. */
+final class Words {
+  private static final int MAX_LENGTH = 48;
+
+  private Words() {}
+
+  static String value(@Nullable Object value) {
+    return clip(whole(value));
+  }
+
+  private static String whole(@Nullable Object value) {
+    if (value instanceof List<?> items) {
+      return items.stream().map(Words::whole).collect(Collectors.joining(" ", "[", "]"));
+    }
+    if (value instanceof BigDecimal number) {
+      return number.toString();
+    }
+    return value == null ? "nil" : value instanceof Long ? value.toString() : Values.json(value);
+  }
+
+  /** The text with its middle left out, if it is long. */
+  static String clip(String text) {
+    if (text.codePointCount(0, text.length()) <= MAX_LENGTH) {
+      return text;
+    }
+    return text.substring(0, text.offsetByCodePoints(0, MAX_LENGTH / 3))
+        + "…"
+        + text.substring(text.offsetByCodePoints(text.length(), -MAX_LENGTH * 2 / 3));
+  }
+
+  /** Such as "write 3" or "read → 2". */
+  static String label(Call call, boolean isRead) {
+    if (call.returned() && isRead && !call.f().equals("cas")) {
+      return call.f() + " → " + value(call.result());
+    }
+    String asked = call.argument() == null ? call.f() : call.f() + " " + value(call.argument());
+    boolean echoes = call.result() == null || call.result().equals(call.argument());
+    return echoes ? asked : asked + " → " + value(call.result());
+  }
+
+  /** A bare number reads badly as a name. */
+  static String process(String name) {
+    return name.chars().allMatch(Character::isDigit) ? "process " + name : name;
+  }
+}

@@ -1,0 +1,114 @@
+package dev.beforehand.histories;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.zip.GZIPInputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads histories in any {@link Format}, gzipped or not.
+ *
+ * @param format the format, or null to go by each file's extension or else its first record
+ * @param pattern for ShiViz, the expression for an event; by default the log's own, or GoVector's
+ * @param delimiter for ShiViz, the expression that stands before each execution
+ */
+public record Importer(
+    @Nullable Format format, @Nullable String pattern, @Nullable String delimiter) {
+
+  /** The file name that stands for standard input. */
+  public static final Path STANDARD_INPUT = Path.of("-");
+
+  /**
+   * One history among those that were read. Only a ShiViz log can hold several.
+   *
+   * @param name what the log's delimiter calls it, or else empty
+   * @param history throws {@link InputException} if this one is bad, which the others need not be
+   */
+  public record Execution(String name, Supplier<History> history) {}
+
+  public Importer {
+    if (pattern != null || delimiter != null) {
+      if (format != null && format != Format.SHIVIZ) {
+        throw new InputException("a pattern or delimiter is for the format shiviz, not " + format);
+      }
+      format = Format.SHIVIZ;
+    }
+  }
+
+  /**
+   * The one history in this file, whatever its format.
+   *
+   * @throws InputException if the file cannot be read, or holds no history or several
+   */
+  public static History read(Path file) {
+    List<Execution> executions = new Importer(null, null, null).read(List.of(file));
+    if (executions.size() > 1) {
+      throw new InputException(file + " holds " + executions.size() + " executions, not one");
+    }
+    return executions.get(0).history.get();
+  }
+
+  /**
+   * The histories that these logs of one run hold together.
+   *
+   * @throws InputException if a file cannot be read or is no history
+   */
+  public List<Execution> read(List<Path> files) {
+    HistoryBuilder history = History.builder();
+    Map<String, ClockedEvents> executions = new LinkedHashMap<>();
+    for (Path path : files) {
+      boolean piped = path.equals(STANDARD_INPUT);
+      String file = path.toString();
+      try (InputStream in = unzipped(piped ? System.in : Files.newInputStream(path))) {
+        switch (formatOf(file, in)) {
+          case JSON -> JsonReader.read(in, file, history);
+          case EDN -> EdnReader.read(in, file, history);
+          case JEPSEN_LOG -> JepsenLogReader.read(in, file, history);
+          case SHIVIZ -> new ShiVizReader(in, file, pattern, delimiter).addTo(executions);
+        }
+      } catch (IOException e) {
+        throw new InputException(file, e);
+      }
+    }
+    if (executions.isEmpty()) {
+      History whole = history.build();
+      return List.of(new Execution("", () -> whole));
+    }
+    if (history.size() > 0) {
+      throw new InputException("a ShiViz log cannot be merged with a history in another format");
+    }
+    return executions.entrySet().stream()
+        .map(named -> new Execution(named.getKey(), named.getValue()::history))
+        .toList();
+  }
+
+  private Format formatOf(String file, InputStream in) throws IOException {
+    Format known = format != null ? format : Format.byExtension(file).orElse(null);
+    return known != null ? known : Format.of(new String(peek(in, Format.START_BYTES), UTF_8));
+  }
+
+  private static InputStream unzipped(InputStream raw) throws IOException {
+    InputStream in = new BufferedInputStream(raw);
+    byte[] magic = {(byte) GZIPInputStream.GZIP_MAGIC, (byte) (GZIPInputStream.GZIP_MAGIC >> 8)};
+    return Arrays.equals(peek(in, 2), magic)
+        ? new BufferedInputStream(new GZIPInputStream(in, 1 << 16))
+        : in;
+  }
+
+  private static byte[] peek(InputStream in, int count) throws IOException {
+    in.mark(count);
+    byte[] start = in.readNBytes(count);
+    in.reset();
+    return start;
+  }
+}

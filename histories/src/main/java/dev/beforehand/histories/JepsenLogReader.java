@@ -1,0 +1,74 @@
+package dev.beforehand.histories;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.beforehand.histories.JsonValues.Mismatch;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads the operations in Jepsen's console log, and in its history.txt, which has nothing else. */
+final class JepsenLogReader {
+  private static final String OPERATION = "(\\d+|:?nemesis)\\s+:(\\w+)\\s+:?(\\S+)\\s*(.*)";
+  private static final int FLAGS = Pattern.CASE_INSENSITIVE | Pattern.DOTALL;
+
+  /** The closing analysis repeats operations, but without the logger's name before them. */
+  static final Pattern LOGGED =
+      Pattern.compile("jepsen\\.(?:util|print)(?::| +-)?\\s+" + OPERATION, FLAGS);
+
+  static final Pattern BARE = Pattern.compile("^[\\s\\uFEFF]*+" + OPERATION, FLAGS);
+
+  private JepsenLogReader() {}
+
+  static void read(InputStream in, String file, HistoryBuilder history) throws IOException {
+    JepsenRecords records = new JepsenRecords(file, history);
+    BufferedReader lines = new BufferedReader(new InputStreamReader(in, UTF_8));
+    boolean begun = false;
+    boolean bare = false;
+    boolean any = false;
+    long number = 0;
+    for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+      number++;
+      if (line.replace('\uFEFF', ' ').isBlank()) {
+        continue;
+      }
+      bare = begun ? bare : BARE.matcher(line).find();
+      begun = true;
+      Matcher match = (bare ? BARE : LOGGED).matcher(line);
+      try {
+        if (match.find()) {
+          records.add(event(match), number);
+          any = true;
+        } else if (bare) {
+          throw new Mismatch("expected an operation such as \"0 :invoke :read nil\"");
+        }
+      } catch (Mismatch e) {
+        throw new InputException(file, number, String.valueOf(e.getMessage()));
+      }
+    }
+    if (!any) {
+      throw new InputException(
+          file + ": no line is an operation such as \"INFO jepsen.util - 0 :invoke :read nil\"");
+    }
+    records.finish();
+  }
+
+  private static Event event(Matcher match) throws IOException {
+    EventType type = JepsenRecords.type(match.group(2));
+    Event.Builder event = Event.of(match.group(1), type).f(match.group(3));
+    EdnParser parser = new EdnParser(match.group(4));
+    try {
+      event.value(parser.peek() == EdnParser.END ? null : parser.read());
+    } catch (Mismatch e) {
+      if (type == EventType.INVOKE || type == EventType.OK) {
+        throw e;
+      }
+      // The value of any other completion is only displayed.
+      return event.value(match.group(4)).build();
+    }
+    return (parser.rest().isEmpty() ? event : event.extra("error", parser.rest())).build();
+  }
+}

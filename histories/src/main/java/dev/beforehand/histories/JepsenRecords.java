@@ -1,0 +1,41 @@
+package dev.beforehand.histories;
+
+import dev.beforehand.histories.JsonValues.Mismatch;
+import java.util.Locale;
+
+/** Adds the records of one of Jepsen's own files to a history. Their order is real-time order. */
+final class JepsenRecords {
+  private final String file;
+  private final HistoryBuilder history;
+  private final Nemesis nemesis;
+
+  JepsenRecords(String file, HistoryBuilder history) {
+    this.file = file;
+    this.history = history.inRealTimeOrder();
+    nemesis = new Nemesis(history);
+  }
+
+  static EventType type(String name) {
+    return switch (name.toLowerCase(Locale.ROOT)) {
+      case "invoke" -> EventType.INVOKE;
+      case "ok" -> EventType.OK;
+      case "fail" -> EventType.FAIL;
+      case "info" -> EventType.INFO;
+      default ->
+          throw new Mismatch(
+              "unknown type :" + name + "; the types are :invoke, :ok, :fail and :info");
+    };
+  }
+
+  void add(Event event, long line) {
+    if (Nemesis.wrote(event)) {
+      nemesis.add(event);
+    } else {
+      history.add(event, file, line);
+    }
+  }
+
+  void finish() {
+    nemesis.finish();
+  }
+}
