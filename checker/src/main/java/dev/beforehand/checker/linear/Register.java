@@ -2,11 +2,12 @@ package dev.beforehand.checker.linear;
 
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One value that is read, written and perhaps compared and set. An empty value is nil. */
-final class Register extends BuiltIn<Optional<Object>, Register.Access> {
+/** One value that is read, written and perhaps compared and set. */
+final class Register extends BuiltIn<Register.Content, Register.Access> {
+
+  record Content(@Nullable Object value) {}
 
   /** A read only {@code needs} a value, a write only {@code gives} one, and a cas does both. */
   record Access(boolean tests, @Nullable Object needs, boolean sets, @Nullable Object gives) {
@@ -31,8 +32,8 @@ final class Register extends BuiltIn<Optional<Object>, Register.Access> {
   }
 
   @Override
-  public Optional<Object> initial() {
-    return Optional.ofNullable(initial);
+  public Content initial() {
+    return new Content(initial);
   }
 
   @Override
@@ -51,9 +52,9 @@ final class Register extends BuiltIn<Optional<Object>, Register.Access> {
   }
 
   @Override
-  public @Nullable Optional<Object> step(Optional<Object> state, Access access) {
-    boolean fits = !access.tests || Objects.equals(state.orElse(null), access.needs);
-    return !fits ? null : access.sets ? Optional.ofNullable(access.gives) : state;
+  public @Nullable Content step(Content state, Access access) {
+    boolean fits = !access.tests || Objects.equals(state.value, access.needs);
+    return !fits ? null : access.sets ? new Content(access.gives) : state;
   }
 
   @Override
@@ -62,14 +63,14 @@ final class Register extends BuiltIn<Optional<Object>, Register.Access> {
   }
 
   @Override
-  public String describe(Optional<Object> state) {
-    return "the register holds " + Words.value(state.orElse(null));
+  public String describe(Content state) {
+    return "the register holds " + Words.value(state.value);
   }
 
   @Override
-  public String refusal(Optional<Object> state, Access access) {
+  public String refusal(Content state, Access access) {
     return (access.sets ? "the cas would find %s, not %s" : "a read would return %s, not %s")
-        .formatted(Words.value(state.orElse(null)), Words.value(access.needs));
+        .formatted(Words.value(state.value), Words.value(access.needs));
   }
 
   @Override

@@ -117,8 +117,7 @@ final class RandomHistory {
     Object held = state.get(call.key());
     return switch (call.f()) {
       case "read" -> lying ? valueOrNil() : held;
-      case "get" ->
-          new StringBuilder(Objects.toString(held, "")).append(lying ? "a" : "").toString();
+      case "get" -> Objects.toString(held, "") + (lying ? "a" : "");
       case "txn" -> {
         Map<Object, Object> own = new HashMap<>(state);
         List<Object> parts = new ArrayList<>();

@@ -62,15 +62,13 @@ final class ModelOptions {
   }
 
   private static Model<?, ?> model(String name, @Nullable Object first, UserClasses classes) {
-    Model<?, ?> own =
-        classes
-            .find(name, Model.class)
-            .map(type -> UserClasses.create(type, Map.of()))
-            .orElse(null);
+    Class<?> own = classes.find(name, Model.class).orElse(null);
     if (own != null && first != null) {
       throw new InputException("--initial is for built-in models; " + name + " has initial()");
     }
-    return own != null ? own : Models.named(name, first);
+    return own != null
+        ? (Model<?, ?>) UserClasses.create(own, Map.of())
+        : Models.named(name, first);
   }
 
   private Budget budget() {
