@@ -1,0 +1,63 @@
+package dev.beforehand.harness;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.Architectures.LayeredArchitecture;
+import dev.beforehand.impl.Context;
+import dev.beforehand.impl.Protocol;
+import dev.beforehand.impl.Received;
+import dev.beforehand.impl.StepFunction;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+  private static final JavaClasses CLASSES =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("dev.beforehand");
+
+  @Test
+  void modulesDependInOneDirection() {
+    LayeredArchitecture layers = layeredArchitecture().consideringOnlyDependenciesInLayers();
+    for (String module : List.of("histories", "impl", "faults", "checker", "reports", "harness")) {
+      layers = layers.layer(module).definedBy("dev.beforehand." + module + "..");
+    }
+    layers
+        .whereLayer("histories")
+        .mayNotAccessAnyLayer()
+        .whereLayer("impl")
+        .mayOnlyAccessLayers("histories")
+        .whereLayer("faults")
+        .mayOnlyAccessLayers("histories", "impl")
+        .whereLayer("checker")
+        .mayOnlyAccessLayers("histories")
+        .whereLayer("reports")
+        .mayOnlyAccessLayers("histories", "checker")
+        .check(CLASSES);
+  }
+
+  @Test
+  void onlyTheStepFunctionCallsHandlers() {
+    noClasses()
+        .that()
+        .doNotBelongToAnyOf(StepFunction.class, Protocol.class)
+        .should()
+        .callMethod(Protocol.class, "onMessage", Object.class, Received.class, Context.class)
+        .check(CLASSES);
+  }
+
+  @Test
+  void theLibraryNeedsNoCommandLineLibraries() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.beforehand.harness.cli")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("picocli..", "me.tongfei..")
+        .check(CLASSES);
+  }
+}

@@ -1,0 +1,148 @@
+package dev.beforehand.harness;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.beforehand.checker.Analysis;
+import dev.beforehand.checker.Finding;
+import dev.beforehand.checker.Operation;
+import dev.beforehand.checker.Property;
+import dev.beforehand.checker.Tally;
+import dev.beforehand.checker.Verdict;
+import dev.beforehand.checker.Violation;
+import dev.beforehand.checker.Witness;
+import dev.beforehand.faults.Fault;
+import dev.beforehand.histories.Ending;
+import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.JsonWriter;
+import dev.beforehand.histories.Stamp;
+import dev.beforehand.impl.Clock;
+import dev.beforehand.impl.clocks.LamportClock;
+import dev.beforehand.impl.locks.LamportMutex;
+import dev.beforehand.reports.Coverage;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ExperimentTest {
+  @TempDir Path out;
+
+  private Experiment lamport() {
+    return Beforehand.test(LamportMutex.class).runs(200).reportTo(out);
+  }
+
+  @Test
+  void aFailureTellsTheStoryAndWhereToGoOn() {
+    assertThatThrownBy(() -> lamport().faults("crash").assertHolds())
+        .isInstanceOf(AssertionError.class)
+        .hasMessageContainingAll(
+            "waits for ever",
+            "Report: " + out.resolve("lamport-crash-progress.html"),
+            "replay " + out.resolve("lamport-crash-progress.json"));
+  }
+
+  @Test
+  void expectingAViolationFailsWhenThereIsNone() {
+    assertThatThrownBy(() -> lamport().assertViolates("exclusion"))
+        .hasMessageContainingAll("Expected a violation of exclusion", "no violation in 200 runs");
+  }
+
+  @Test
+  void aFaultThatNeverTookEffectProvesNothing() {
+    Experiment tooLate = lamport().plan(List.of(Fault.crash(Duration.ofHours(1), 0)));
+    assertThat(tooLate.search().verdict()).isEqualTo(Verdict.UNKNOWN);
+    assertThatThrownBy(tooLate::assertHolds)
+        .hasMessageContaining("the fault crash never put it to the test");
+  }
+
+  @Test
+  void theOutcomeIsTheSameForAnyNumberOfThreads() {
+    List<Object> outcomes = new ArrayList<>();
+    for (int threads : List.of(1, 2, 7)) {
+      for (String fault : List.of("loss", "restart")) {
+        Outcome outcome = lamport().faults(fault).runs(700).threads(threads).search();
+        List<String> histories =
+            outcome.failures().stream().map(any -> JsonWriter.toString(any.history())).toList();
+        outcomes.add(List.of(outcome.findings(), outcome.coverage(), histories));
+      }
+    }
+    assertThat(outcomes.stream().distinct()).hasSize(2);
+  }
+
+  @Test
+  void shardsShareTheSeedsOutExactly() {
+    Coverage sum = Coverage.NOTHING;
+    for (int index = 1; index <= 3; index++) {
+      sum = sum.plus(lamport().faults("pause").shard(new Shard(index, 3)).search().coverage());
+    }
+    assertThat(sum).isEqualTo(lamport().faults("pause").search().coverage());
+  }
+
+  /** False of any lock, so that the search has something to find. */
+  static final class OnlyP0 implements Property {
+    @Override
+    public String name() {
+      return "only-p0";
+    }
+
+    @Override
+    public Finding check(Analysis analysis) {
+      Tally tally = new Tally();
+      for (Operation call : analysis.operations()) {
+        if (call.isOk() && !analysis.history().processName(call.end()).equals("P0")) {
+          tally.violation(
+              () ->
+                  new Violation(
+                      name(), "another was served", new Witness.Events(List.of(call.end()))));
+        }
+      }
+      return tally.finding();
+    }
+  }
+
+  @Test
+  void aUsersPropertyIsSearchedShrunkAndReplayed() {
+    Experiment experiment = lamport().property(new OnlyP0());
+    Report.Told told = experiment.assertViolates("only-p0").told().get(0);
+    assertThat(told.failure().history().size()).isLessThan(20);
+    assertThat(told.failure().history().ending())
+        .as("it may not be cut short")
+        .isEqualTo(Ending.SETTLED);
+    experiment.replay(told.replay()).assertViolates("only-p0");
+  }
+
+  @Test
+  void aUsersClockIsJudgedAndItsFixIsSeenByTheReplay() {
+    Clock deaf =
+        new Clock() {
+          private final Clock lamport = new LamportClock();
+
+          @Override
+          public Stamp initial() {
+            return lamport.initial();
+          }
+
+          @Override
+          public Stamp tick(Stamp last, String process, long now) {
+            return lamport.tick(last, process, now);
+          }
+
+          @Override
+          public Stamp receive(Stamp last, Stamp carried, String process, long now) {
+            return tick(last, process, now);
+          }
+        };
+    Path replay = lamport().clock(deaf).assertViolates("clock-condition").told().get(0).replay();
+    lamport().replay(replay).assertHolds();
+  }
+
+  @Test
+  void aMisspeltParameterIsRefused() {
+    assertThatThrownBy(() -> lamport().set("startfree", true).search())
+        .isInstanceOf(InputException.class)
+        .hasMessage("unknown parameter 'startfree'; choose from startFree");
+  }
+}

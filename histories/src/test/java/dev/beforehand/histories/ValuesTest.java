@@ -1,0 +1,43 @@
+package dev.beforehand.histories;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+class ValuesTest {
+  private record Vote(
+      int round, Set<String> voters, Map<Integer, Stamp> stamps, Optional<EventType> type) {}
+
+  @Test
+  void sortsWhatHasNoOrderOfItsOwn() {
+    Vote vote =
+        new Vote(
+            1,
+            Set.of("c", "a", "b"),
+            Map.of(2, new Stamp.Hybrid(1, 2), 1, new Stamp.Scalar(4)),
+            Optional.of(EventType.OK));
+    assertThat(Values.json(vote))
+        .isEqualTo(
+            "{\"round\":1,\"stamps\":{\"1\":4,\"2\":[1,2]},\"type\":\"OK\",\"voters\":[\"a\",\"b\",\"c\"]}");
+  }
+
+  @Test
+  void stopsAtACycle() {
+    List<Object> list = new ArrayList<>();
+    list.add(new Object[] {list});
+    assertThat(Values.json(list)).isEqualTo("[[\"...\"]]");
+  }
+
+  @Test
+  void durationsNeedAUnit() {
+    assertThat(Durations.parse("1.5 MS")).isEqualTo(1_500_000);
+    assertThat(Durations.format(1_250_000)).isEqualTo("1.25 ms");
+    assertThatThrownBy(() -> Durations.parse("30")).hasMessageContaining("such as");
+  }
+}
