@@ -165,6 +165,12 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>benchmarks</id>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
+    </profile>
     <!-- Error Prone on all code, NullAway on source alone; any warning fails. -->
     <profile>
       <id>lint</id>

@@ -51,6 +51,8 @@ final class RequestOrder implements Property {
     private final CausalGraph graph;
     private final LockLog lock;
     private final Tally tally;
+    // The holds that a crash may have ended in the lost part of a history that was cut short.
+    private final Set<Operation> maybeCrashed = new HashSet<>();
 
     Check(Analysis analysis, LockLog lock, Tally tally) {
       this.analysis = analysis;
@@ -78,6 +80,12 @@ final class RequestOrder implements Property {
     private Collection<Queue> queues() {
       Set<Operation> endedByCrash = new HashSet<>();
       lock.holds().stream().filter(Hold::crashed).forEach(hold -> endedByCrash.add(hold.request()));
+      if (history.ending().state() == Ending.State.CUT_SHORT && !analysis.isTimed()) {
+        lock.holds().stream()
+            .filter(Hold::isOpen)
+            .forEach(hold -> maybeCrashed.add(hold.request()));
+        endedByCrash.addAll(maybeCrashed);
+      }
       Map<Integer, Queue> queues = new TreeMap<>();
       for (Operation request : lock.requests()) {
         if (request.isOk() || request.outcome() == Outcome.OPEN) {
@@ -122,6 +130,9 @@ final class RequestOrder implements Property {
       }
       if (!timed || graph.happenedBefore(later.end(), earlier.end())) {
         return true;
+      }
+      if (maybeCrashed.contains(earlier)) {
+        tally.doubt("the history was cut short, and the end of a hold may be in the lost part");
       }
       Optional<RealTime> time = analysis.realTime();
       if (time.isEmpty()) {

@@ -1,17 +1,20 @@
 package dev.beforehand.histories;
 
-import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Events stored by column, at about 40 bytes each where an {@link Event} takes five times that. */
 final class EventTable {
+  private static final int FIRST_CAPACITY = 256;
+  private static final EventType[] TYPES = EventType.values();
 
   /** The fields that take few distinct values, stored once for all the events that share them. */
-  private record Kind(EventType type, @Nullable String f, List<String> to) {}
+  private record Kind(@Nullable String f, List<String> to) {}
 
   final Interner<String> processes = new Interner<>();
   final MessageIds messageIds = new MessageIds();
@@ -22,19 +25,31 @@ final class EventTable {
   final LongColumn leases = new LongColumn();
   private final Interner<Kind> kinds = new Interner<>();
   private final Interner<String> keyNames = new Interner<>();
-  private final IntArrayList processIds = new IntArrayList(128);
-  private final IntArrayList kindIds = new IntArrayList(128);
-  private final IntArrayList messages = new IntArrayList(128);
+  private int size;
+  private int[] processIds = new int[FIRST_CAPACITY];
+  // Kept apart, since most passes over a history read nothing else of most events.
+  private byte[] types = new byte[FIRST_CAPACITY];
+  private int[] kindIds = new int[FIRST_CAPACITY];
+  private int[] messages = new int[FIRST_CAPACITY];
   private final LongColumn keys = new LongColumn();
   // These two stop at the last event that has one.
   private final List<@Nullable Object> values = new ArrayList<>();
   private final List<@Nullable Object @Nullable []> extras = new ArrayList<>();
 
+  @SuppressWarnings("EnumOrdinal") // The ordinal never leaves this table.
   int add(Event event) {
-    int id = size();
-    processIds.add(processes.intern(event.process()));
-    kindIds.add(kinds.intern(new Kind(event.type(), event.f(), event.to())));
-    messages.add(event.message() == null ? -1 : messageIds.intern(event.message()));
+    if (size == types.length) {
+      int capacity = size + size / 2;
+      processIds = Arrays.copyOf(processIds, capacity);
+      types = Arrays.copyOf(types, capacity);
+      kindIds = Arrays.copyOf(kindIds, capacity);
+      messages = Arrays.copyOf(messages, capacity);
+    }
+    int id = size++;
+    processIds[id] = processes.intern(event.process());
+    types[id] = (byte) event.type().ordinal();
+    kindIds[id] = kinds.intern(new Kind(event.f(), event.to()));
+    messages[id] = event.message() == null ? -1 : messageIds.intern(event.message());
     if (event.clock() != null) {
       stamps.set(id, event.clock());
     }
@@ -55,28 +70,28 @@ final class EventTable {
   }
 
   int size() {
-    return kindIds.size();
+    return size;
   }
 
   int process(int event) {
-    return processIds.getInt(event);
+    return processIds[event];
   }
 
   EventType type(int event) {
-    return kinds.get(kindIds.getInt(event)).type();
+    return TYPES[types[event]];
   }
 
   @Nullable String f(int event) {
-    return kinds.get(kindIds.getInt(event)).f();
+    return kinds.get(kindIds[event]).f();
   }
 
   List<String> to(int event) {
-    return kinds.get(kindIds.getInt(event)).to();
+    return kinds.get(kindIds[event]).to();
   }
 
   /** The number of the event's message id, or -1. */
   int message(int event) {
-    return messages.getInt(event);
+    return messages[event];
   }
 
   @Nullable String key(int event) {
@@ -89,6 +104,7 @@ final class EventTable {
   }
 
   Event get(int event) {
+    Objects.checkIndex(event, size);
     return new Event(
         processes.get(process(event)),
         type(event),

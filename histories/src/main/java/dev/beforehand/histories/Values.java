@@ -7,21 +7,38 @@ import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns any value into the plain data of JSON, the same way in every JVM. */
 public final class Values {
   private static final ObjectMapper JSON = new ObjectMapper();
+
+  private static final ClassValue<Optional<List<Field>>> FIELDS =
+      new ClassValue<>() {
+        @Override
+        protected Optional<List<Field>> computeValue(Class<?> type) {
+          return Optional.of(
+                  Stream.<Class<?>>iterate(type, Objects::nonNull, Class::getSuperclass)
+                      .flatMap(owner -> Arrays.stream(owner.getDeclaredFields()))
+                      .filter(
+                          field -> !Modifier.isStatic(field.getModifiers()) && !field.isSynthetic())
+                      .toList())
+              .filter(fields -> fields.stream().allMatch(Field::trySetAccessible));
+        }
+      };
 
   private Values() {}
 
@@ -64,8 +81,10 @@ public final class Values {
     if (value instanceof Stamp.Scalar scalar) {
       return scalar.value();
     }
-    if (path.stream().anyMatch(outer -> outer == value)) {
-      return "...";
+    for (Object outer : path) {
+      if (outer == value) {
+        return "...";
+      }
     }
     path.add(value);
     Object plain = composite(value, path);
@@ -106,21 +125,17 @@ public final class Values {
   }
 
   private static Object fields(Object value, List<Object> path) {
+    Optional<List<Field>> readable = FIELDS.get(value.getClass());
+    if (readable.isEmpty()) {
+      // The JDK's own classes are closed to reflection; most of them print their content.
+      return value.toString();
+    }
     Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-    for (Class<?> type = value.getClass(); type != null; type = type.getSuperclass()) {
-      for (Field field : type.getDeclaredFields()) {
-        if (Modifier.isStatic(field.getModifiers()) || field.isSynthetic()) {
-          continue;
-        }
-        if (!field.trySetAccessible()) {
-          // The JDK's own classes are closed to reflection; most of them print their content.
-          return value.toString();
-        }
-        try {
-          fields.put(field.getName(), plain(field.get(value), path));
-        } catch (IllegalAccessException e) {
-          throw new LinkageError(field + " was made accessible", e);
-        }
+    for (Field field : readable.get()) {
+      try {
+        fields.put(field.getName(), plain(field.get(value), path));
+      } catch (IllegalAccessException e) {
+        throw new LinkageError(field + " was made accessible", e);
       }
     }
     return fields;

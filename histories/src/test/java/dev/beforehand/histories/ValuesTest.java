@@ -24,7 +24,7 @@ class ValuesTest {
             Optional.of(EventType.OK));
     assertThat(Values.json(vote))
         .isEqualTo(
-            "{\"round\":1,\"stamps\":{\"1\":4,\"2\":[1,2]},\"type\":\"OK\",\"voters\":[\"a\",\"b\",\"c\"]}");
+            "{\"round\":1,\"voters\":[\"a\",\"b\",\"c\"],\"stamps\":{\"1\":4,\"2\":[1,2]},\"type\":\"OK\"}");
   }
 
   @Test

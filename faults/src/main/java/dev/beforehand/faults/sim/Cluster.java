@@ -39,7 +39,7 @@ final class Cluster {
   // Physical clocks start here, so that one that is set back stays above 0.
   private static final long EPOCH_NANOS = 10 * Durations.SECOND;
   // Guards and narration cost far more than a step, so a very long run goes on without them.
-  private static final int MAX_CAREFUL_MOVES = 20_000;
+  private static final int MAX_CAREFUL_MOVES = 5_000;
 
   /** Hears of the effects that a scheduler must act on. */
   interface Listener {

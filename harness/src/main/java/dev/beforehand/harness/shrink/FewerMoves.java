@@ -28,6 +28,9 @@ final class FewerMoves {
   }
 
   Run shrink() {
+    if (goal.restsOnLengthOf(best)) {
+      return best;
+    }
     if (goal.allowsCut()) {
       cut();
     }

@@ -7,6 +7,7 @@ import dev.beforehand.checker.Result;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.faults.Run;
 import dev.beforehand.faults.sim.Mode;
+import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.History;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -31,9 +32,11 @@ final class Goal {
   private final String property;
   private final Function<History, Result> judge;
   private final Set<String> kinds = new HashSet<>();
+  private final Mode mode;
   private long work;
 
-  Goal(String property, Function<History, Result> judge, History original) {
+  Goal(String property, Function<History, Result> judge, History original, Mode mode) {
+    this.mode = mode;
     this.property = property;
     this.judge = judge;
     original.faults().forEach(placed -> kinds.add(placed.fault().kind()));
@@ -57,9 +60,16 @@ final class Goal {
     return property.equals("order");
   }
 
-  /** The guards are what finds some failures of handlers, so only those need them. */
+  /** Whether the failure is that a run went on for too long, which no shorter schedule shows. */
+  boolean restsOnLengthOf(Run run) {
+    Ending ending = requireNonNull(run.schedule()).ending();
+    return property.equals(Checker.HANDLERS)
+        ? ending.error() != null
+        : !allowsCut() && ending.patience() != null;
+  }
+
   Mode mode() {
-    return property.equals(Checker.HANDLERS) ? Mode.GUARDED : Mode.FAST;
+    return mode;
   }
 
   /** About how many events have been simulated and judged so far. */

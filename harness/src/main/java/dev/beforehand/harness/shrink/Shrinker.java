@@ -2,11 +2,14 @@ package dev.beforehand.harness.shrink;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Result;
 import dev.beforehand.faults.Run;
 import dev.beforehand.faults.Scenario;
 import dev.beforehand.faults.Schedule;
+import dev.beforehand.faults.sim.Mode;
 import dev.beforehand.faults.sim.Simulator;
+import dev.beforehand.histories.Header;
 import dev.beforehand.histories.History;
 import dev.beforehand.impl.StepFunction;
 import java.util.List;
@@ -32,8 +35,17 @@ public final class Shrinker {
       Function<History, Result> judge,
       Scenario scenario,
       Run run) {
-    Goal goal = new Goal(property, judge, run.history());
-    List<Run> candidates = new SmallerScenarios(new Simulator(function), goal, scenario).find();
+    Simulator simulator = new Simulator(function);
+    // The guards are slow, so they are used only for a failure that takes them to see.
+    boolean needsGuards =
+        property.equals(Checker.HANDLERS)
+            && !simulator
+                .run(scenario, Header.NONE)
+                .history()
+                .ending()
+                .equals(run.history().ending());
+    Goal goal = new Goal(property, judge, run.history(), needsGuards ? Mode.GUARDED : Mode.FAST);
+    List<Run> candidates = new SmallerScenarios(simulator, goal, scenario).find();
     candidates.add(run);
     candidates.sort(Goal.SIMPLER);
     Run best =
