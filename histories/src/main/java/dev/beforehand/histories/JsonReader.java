@@ -3,20 +3,16 @@ package dev.beforehand.histories;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
-import com.fasterxml.jackson.core.io.JsonEOFException;
-import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
-import java.io.SequenceInputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,6 +39,7 @@ public final class JsonReader {
   // Logs may be concatenated, each with its own header and end.
   private int unendedLogs;
   private long line;
+  private long recordOffset;
   private boolean inRecord;
 
   private JsonReader(String file, HistoryBuilder history) {
@@ -80,10 +77,10 @@ public final class JsonReader {
 
   /** Adds the records of one log to a history. Errors call the log {@code file}. */
   public static void read(InputStream in, String file, HistoryBuilder history) throws IOException {
-    new JsonReader(file, history).readAll(in);
+    new JsonReader(file, history).readAll(new LastLine(in));
   }
 
-  private void readAll(InputStream in) throws IOException {
+  private void readAll(LastLine in) throws IOException {
     try (JsonParser parser = JSON.createParser(in)) {
       try {
         readRecords(parser);
@@ -92,9 +89,10 @@ public final class JsonReader {
       } catch (StreamConstraintsException e) {
         throw new InputException(file, lineOfError(parser), pastLimit(e));
       } catch (JsonProcessingException e) {
-        long at = lineOfError(parser);
-        if (unendedLogs == 0 || !isLastLine(parser, in, e, at)) {
-          throw new InputException(file, at, "broken JSON: " + withoutSource(e));
+        // A killed writer leaves a torn last line. Jackson may have read one byte past the fault.
+        long offset = inRecord ? recordOffset : parser.currentLocation().getByteOffset() - 1;
+        if (unendedLogs == 0 || !in.contains(offset)) {
+          throw new InputException(file, lineOfError(parser), "broken JSON: " + withoutSource(e));
         }
       }
     }
@@ -107,7 +105,9 @@ public final class JsonReader {
   private void readRecords(JsonParser parser) throws IOException {
     JsonValues values = new JsonValues(parser);
     for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
-      line = parser.currentTokenLocation().getLineNr();
+      JsonLocation start = parser.currentTokenLocation();
+      line = start.getLineNr();
+      recordOffset = start.getByteOffset();
       if (token != JsonToken.START_OBJECT) {
         boolean opens =
             token == JsonToken.START_ARRAY && parser.getParsingContext().getNestingDepth() == 1;
@@ -149,24 +149,6 @@ public final class JsonReader {
   /** An unclosed record is only noticed on the next line, but the fault is on its own. */
   private long lineOfError(JsonParser parser) {
     return inRecord ? line : parser.currentLocation().getLineNr();
-  }
-
-  /** Whether nothing but blank lines follows the broken one, as when a writer was killed. */
-  private static boolean isLastLine(
-      JsonParser parser, InputStream in, JsonProcessingException error, long line)
-      throws IOException {
-    if (error instanceof JsonEOFException) {
-      return true;
-    }
-    boolean onLaterLine = parser.currentLocation().getLineNr() > line;
-    ByteArrayOutputStream buffered = new ByteArrayOutputStream();
-    parser.releaseBuffered(buffered);
-    InputStream rest =
-        new SequenceInputStream(new ByteArrayInputStream(buffered.toByteArray()), in);
-    return new BufferedReader(new InputStreamReader(rest, UTF_8))
-        .lines()
-        .skip(onLaterLine ? 0 : 1)
-        .allMatch(String::isBlank);
   }
 
   private static String pastLimit(StreamConstraintsException e) {

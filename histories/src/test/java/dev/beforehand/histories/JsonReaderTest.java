@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -90,6 +91,17 @@ class JsonReaderTest {
       History history = read(torn);
       assertThat(history.ending().state()).isEqualTo(Ending.State.CUT_SHORT);
       assertThat(history.size()).as("torn at %d", length).isEqualTo(events);
+    }
+  }
+
+  @Test
+  void onlyTheLastLineMayBeTorn() {
+    String start =
+        "\uFEFF{\"beforehand\":1}\r\n" + "{\"process\":1,\"type\":\"local\"}\r\n".repeat(999);
+    for (String torn : List.of("{\"process\":1,", "{", "garbage", "\0\0\0")) {
+      assertThat(JsonReader.parse(start + torn + "\r\n \r\n").size()).isEqualTo(999);
+      assertThatThrownBy(() -> JsonReader.parse(start + torn + "\n{\"process\":1,\"type\":\"ok\"}"))
+          .hasMessageStartingWith("history:1001: broken JSON");
     }
   }
 

@@ -13,7 +13,7 @@ final class Bar implements AutoCloseable {
   /** A bar for {@code total} steps, or for an unknown number if that is negative. */
   Bar(Output output, String task, long total) {
     bar =
-        output.json || System.console() == null
+        output.json || !atTerminal()
             ? null
             : new ProgressBarBuilder()
                 .setTaskName(Text.safe(task))
@@ -22,6 +22,12 @@ final class Bar implements AutoCloseable {
                 .setUpdateIntervalMillis(100)
                 .clearDisplayOnFinish()
                 .build();
+  }
+
+  // Java 22 to 24 give a console even for a pipe. There the bar only adds lines to standard error.
+  @SuppressWarnings("SystemConsoleNull")
+  private static boolean atTerminal() {
+    return System.console() != null;
   }
 
   void stepTo(long done) {

@@ -1,0 +1,53 @@
+package dev.beforehand.histories;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+
+/** Passes a stream on, and notes where its last line that is not blank starts. */
+final class LastLine extends InputStream {
+  private final InputStream in;
+  private long passed;
+  private long currentLineStart;
+  private long lastLineStart;
+
+  LastLine(InputStream in) {
+    this.in = in;
+  }
+
+  /** Reads to the end, and tells whether the byte at this offset is on the last line or after. */
+  boolean contains(long offset) throws IOException {
+    transferTo(OutputStream.nullOutputStream());
+    return offset >= lastLineStart;
+  }
+
+  @Override
+  public int read() throws IOException {
+    byte[] one = new byte[1];
+    return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
+  }
+
+  @Override
+  public int read(byte[] bytes, int from, int most) throws IOException {
+    int count = in.read(bytes, from, most);
+    int end = from + Math.max(count, 0);
+    int textEnd = end;
+    while (textEnd > from && (bytes[textEnd - 1] & 0xFF) <= ' ') {
+      textEnd--;
+    }
+    if (textEnd > from) {
+      lastLineStart = lineStart(bytes, from, textEnd);
+    }
+    currentLineStart = lineStart(bytes, from, end);
+    passed += end - from;
+    return count;
+  }
+
+  private long lineStart(byte[] bytes, int from, int end) {
+    int at = end;
+    while (at > from && bytes[at - 1] != '\n' && bytes[at - 1] != '\r') {
+      at--;
+    }
+    return at > from ? passed + at - from : currentLineStart;
+  }
+}
