@@ -2,6 +2,7 @@ package dev.beforehand.reports;
 
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
  * What a search reached, over all its runs.
@@ -12,6 +13,21 @@ import java.util.TreeMap;
 public record Coverage(
     long runs, long events, long grants, int mostWaiting, Map<String, Long> faults) {
   public static final Coverage NOTHING = new Coverage(0, 0, 0, 0, Map.of());
+
+  /** Such as "loss (12 times), pause (1 time)". */
+  String faultsInWords() {
+    return faults.isEmpty()
+        ? "none"
+        : new TreeMap<>(faults)
+            .entrySet().stream()
+                .map(
+                    kind ->
+                        Words.name(kind.getKey())
+                            + " ("
+                            + Words.count(kind.getValue(), "time")
+                            + ")")
+                .collect(Collectors.joining(", "));
+  }
 
   public Coverage plus(Coverage other) {
     Map<String, Long> all = new TreeMap<>(faults);

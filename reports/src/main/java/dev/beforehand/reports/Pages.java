@@ -1,24 +1,37 @@
 package dev.beforehand.reports;
 
+import gg.jte.html.HtmlTemplateOutput;
+import gg.jte.html.OwaspHtmlTemplateOutput;
+import gg.jte.output.StringOutput;
 import java.util.List;
+import java.util.function.Consumer;
 
-/** Offline HTML pages. */
+/** Offline HTML pages. Each is one file that loads nothing and reads without its script. */
+@SuppressWarnings("NullAway") // A template's second argument, an interceptor, is optional.
 public final class Pages {
   private Pages() {}
 
-  /** The page that tells a story. */
+  /** The page that tells a story. It is cropped, so its size does not grow with the history. */
   public static String story(Story story) {
-    return page(Text.story(story));
+    Account account = new Account(story);
+    return render(out -> JtestoryGenerated.render(out, null, account));
   }
 
   /** The page that lists all rows. */
   public static String index(List<Row> rows) {
-    return page(Text.matrix(rows));
+    return render(out -> JteindexGenerated.render(out, null, rows));
   }
 
-  private static String page(String text) {
-    return "<!doctype html><meta charset=utf-8><pre>"
-        + text.replace("&", "&amp;").replace("<", "&lt;")
-        + "</pre>";
+  /** The story's sentence and diagram as an SVG file, for light and dark backgrounds. */
+  public static String diagram(Story story) {
+    Poster poster = Poster.of(new Account(story));
+    return render(out -> JteposterGenerated.render(out, null, poster));
+  }
+
+  /** What a template writes, with its values escaped. */
+  static String render(Consumer<HtmlTemplateOutput> template) {
+    StringOutput text = new StringOutput();
+    template.accept(new OwaspHtmlTemplateOutput(text));
+    return text.toString().strip() + "\n";
   }
 }

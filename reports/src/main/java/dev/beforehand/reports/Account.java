@@ -1,0 +1,179 @@
+package dev.beforehand.reports;
+
+import dev.beforehand.checker.Checker;
+import dev.beforehand.checker.Finding;
+import dev.beforehand.checker.Verdict;
+import dev.beforehand.checker.Violation;
+import dev.beforehand.histories.History;
+import java.util.List;
+
+/** A story as it is told, on a page and as text alike. */
+final class Account {
+  private static final int MAX_NAMED_FAULTS = 2;
+
+  final Story story;
+  final Setting setting;
+  final Chronicle chronicle;
+  final List<Spell> spells;
+
+  /** The first few violations of the story's property. */
+  final List<Violation> violations;
+
+  /** How many there are in all. */
+  final long count;
+
+  /** The scene of the first violation, or of a history that has none. */
+  final Scene first;
+
+  Account(Story story) {
+    this.story = story;
+    setting = story.setting();
+    chronicle = new Chronicle(story.result().analysis());
+    spells = Spell.of(chronicle);
+    Finding finding = story.result().findings().get(story.property());
+    violations = finding == null ? List.of() : finding.violations();
+    count = finding == null ? 0 : finding.count();
+    first = new Scene(chronicle, spells, violations.isEmpty() ? null : violations.get(0));
+  }
+
+  Verdict verdict() {
+    String property = story.property();
+    return property == null ? story.result().verdict() : story.result().verdict(property);
+  }
+
+  /** The first half of the sentence that sums the story up: what went wrong, and to whom. */
+  String headline() {
+    String property = story.property();
+    if (property == null) {
+      return overall();
+    }
+    Finding finding = story.result().findings().get(property);
+    String why =
+        finding == null || finding.summary().isEmpty()
+            ? ""
+            : ": " + Words.clause(finding.summary());
+    if (property.equals(Checker.HANDLERS)) {
+      return "The protocol's own code failed" + why;
+    }
+    return Words.capital(Words.name(property))
+        + (verdict() == Verdict.HOLDS ? " " : " is ")
+        + verdict()
+        + why;
+  }
+
+  private String overall() {
+    Coverage coverage = setting.coverage();
+    if (verdict() == Verdict.VIOLATED) {
+      return "This history has a violation";
+    }
+    if (coverage != null) {
+      return "No violation was found"
+          + (coverage.runs() > 0 ? " in " + Words.count(coverage.runs(), "run") : "");
+    }
+    return verdict() == Verdict.HOLDS
+        ? "Every property that was judged holds in this history"
+        : "This history is undecided";
+  }
+
+  /** The rest of that sentence: the fault, and the assumption that it broke. */
+  String circumstances() {
+    if (violations.isEmpty()) {
+      return "";
+    }
+    List<String> assumptions = setting.assumptions().stream().map(Words::clause).toList();
+    String faults = faults();
+    String broken =
+        assumptions.isEmpty()
+            ? ""
+            : "though the protocol assumes that " + String.join(", and that ", assumptions);
+    return faults.isEmpty() || broken.isEmpty() ? faults + broken : faults + ", " + broken;
+  }
+
+  /** How the page's heading is coloured. A search's own verdict is not that of its sample. */
+  String tone() {
+    return switch (verdict()) {
+      case VIOLATED -> "bad";
+      case HOLDS -> setting.coverage() == null ? "good" : "";
+      case UNKNOWN -> "";
+    };
+  }
+
+  String size() {
+    History history = chronicle.history;
+    return String.join(
+        ", ",
+        Words.count(history.processes().size(), "process"),
+        Words.count(history.size(), "event"),
+        Words.count(spells.size(), "recorded fault"));
+  }
+
+  /** The whole sentence. */
+  String sentence() {
+    return Words.sentence(headline() + (circumstances().isEmpty() ? "" : ", " + circumstances()));
+  }
+
+  private String faults() {
+    List<Spell> suspects = first.suspects;
+    if (suspects.size() > MAX_NAMED_FAULTS) {
+      List<String> kinds =
+          suspects.stream().map(spell -> Words.name(spell.fault().kind())).distinct().toList();
+      return "after %s (%s), the last being that %s"
+          .formatted(
+              Words.count(suspects.size(), "fault"),
+              Words.list(kinds),
+              suspects.get(suspects.size() - 1).clause());
+    }
+    List<String> clauses =
+        suspects.isEmpty()
+            ? first.flights.stream()
+                .filter(flight -> flight.fate().isFault())
+                .limit(MAX_NAMED_FAULTS)
+                .map(this::clause)
+                .toList()
+            : suspects.stream().map(Account::clause).toList();
+    if (!clauses.isEmpty()) {
+      return "in a run where " + Words.list(clauses);
+    }
+    // Only our own runtimes record every fault.
+    boolean none = spells.isEmpty() && setting.expectation() != Expectation.UNSTATED;
+    return none ? "in a run with no fault" : "";
+  }
+
+  private static String clause(Spell spell) {
+    String kind = Words.name(spell.fault().kind());
+    return spell.clause() + (spell.clause().contains(kind) ? "" : " (" + kind + ")");
+  }
+
+  private String clause(Flight flight) {
+    History history = chronicle.history;
+    String target = flight.target() == null ? "anyone" : Words.process(flight.target());
+    return Sentences.who(history, flight.send())
+        + "'s "
+        + Sentences.message(history, flight.send())
+        + switch (flight.fate()) {
+          case DUPLICATE -> " reached " + target + " twice";
+          case OVERTAKEN -> " was overtaken on the way to " + target;
+          default -> " never reached " + target;
+        };
+  }
+
+  /** Whether the protocol had foretold this, as a sentence, or nothing. */
+  String expectation() {
+    if (violations.isEmpty()) {
+      return "";
+    }
+    return switch (setting.expectation()) {
+      case PROMISED -> "A surprise: the protocol promises not to fail like this.";
+      case NOT_PROMISED -> "Expected: the protocol makes no such promise under this fault.";
+      case UNSTATED -> "";
+    };
+  }
+
+  /** How many violations follow the first, as a sentence, or nothing. */
+  String others() {
+    return count < 2
+        ? ""
+        : "This history has %s of %s."
+            .formatted(Words.count(count, "violation"), Words.name(violations.get(0).property()));
+  }
+}

@@ -1,0 +1,154 @@
+package dev.beforehand.reports;
+
+import dev.beforehand.checker.Analysis;
+import dev.beforehand.checker.Operation;
+import dev.beforehand.histories.Durations;
+import dev.beforehand.histories.History;
+import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.RealTime;
+import it.unimi.dsi.fastutil.ints.IntArrays;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntToLongFunction;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** All events of a history in the order of telling: causes first, and else by real time. */
+final class Chronicle {
+  final Analysis analysis;
+  final History history;
+  final List<Operation> operations;
+  final Optional<RealTime> realTime;
+  private final int[] order;
+  private final int[] places;
+  // The latest time up to each place. Empty if the history has too few times to draw by.
+  private final long[] clock;
+
+  Chronicle(Analysis analysis) {
+    this.analysis = analysis;
+    history = analysis.history();
+    operations = ifWellFormed(analysis::operations, List.of());
+    realTime = ifWellFormed(analysis::realTime, Optional.empty());
+    int size = history.size();
+    long timed = IntStream.range(0, size).filter(e -> history.time(e) != History.ABSENT).count();
+    boolean hasTimes = timed > size / 2;
+    order = new int[size];
+    Arrays.setAll(order, analysis.graph()::atRank);
+    if (history.hasMessages() && hasTimes) {
+      sortBy(history::time);
+    } else if (!history.hasMessages()) {
+      realTime.ifPresent(time -> sortBy(time::at));
+    }
+    places = new int[size];
+    for (int place = 0; place < size; place++) {
+      places[order[place]] = place;
+    }
+    clock = hasTimes ? runningTimes() : new long[0];
+  }
+
+  /** What no judged property needed may be malformed, and must not cost the verdict its report. */
+  static <T> T ifWellFormed(Supplier<T> part, T otherwise) {
+    try {
+      return part.get();
+    } catch (InputException e) {
+      return otherwise;
+    }
+  }
+
+  private void sortBy(IntToLongFunction instant) {
+    long[] keys = new long[order.length];
+    Map<Integer, List<Integer>> links = linksByEnd();
+    for (int event : order) {
+      long key = instant.applyAsLong(event);
+      int previous = analysis.graph().previous(event);
+      int send = history.sendOf(event);
+      key = previous == History.NONE ? key : Math.max(key, keys[previous]);
+      key = send == History.NONE ? key : Math.max(key, keys[send]);
+      for (int cause : links.getOrDefault(event, List.of())) {
+        key = Math.max(key, keys[cause]);
+      }
+      keys[event] = key;
+    }
+    IntArrays.mergeSort(order, (a, b) -> Long.compare(keys[a], keys[b]));
+  }
+
+  private long[] runningTimes() {
+    long[] times = new long[order.length];
+    long latest =
+        Arrays.stream(order)
+            .mapToLong(history::time)
+            .filter(time -> time != History.ABSENT)
+            .findFirst()
+            .orElseThrow();
+    for (int place = 0; place < order.length; place++) {
+      latest = Math.max(latest, history.time(order[place]));
+      times[place] = latest;
+    }
+    return times;
+  }
+
+  /** For each event at which links end, the events at which they start. */
+  Map<Integer, List<Integer>> linksByEnd() {
+    return history.links().stream()
+        .collect(
+            Collectors.groupingBy(
+                History.Link::to, Collectors.mapping(History.Link::from, Collectors.toList())));
+  }
+
+  int size() {
+    return order.length;
+  }
+
+  int place(int event) {
+    return places[event];
+  }
+
+  int at(int place) {
+    return order[place];
+  }
+
+  boolean hasTimes() {
+    return clock.length > 0;
+  }
+
+  /** When the event happened; for {@link History#NONE}, the end of the history. */
+  Moment of(int event) {
+    if (event == History.NONE) {
+      return end();
+    }
+    long time = history.time(event);
+    return new Moment(places[event], time == History.ABSENT ? timeAt(places[event]) : time);
+  }
+
+  /** The moment after all events up to this time. */
+  Moment atTime(long time) {
+    int low = 0;
+    int high = clock.length;
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (clock[middle] <= time) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return new Moment(low - 0.5, time);
+  }
+
+  Moment end() {
+    Long stopped = history.ending().time();
+    return new Moment(size(), Math.max(timeAt(size() - 1), stopped == null ? 0 : stopped));
+  }
+
+  long timeAt(int place) {
+    return hasTimes() ? clock[place] : 0;
+  }
+
+  /** The time since the history began, as people read it. */
+  String since(long time) {
+    return Durations.format(time - timeAt(0));
+  }
+}

@@ -1,0 +1,196 @@
+package dev.beforehand.reports;
+
+import dev.beforehand.checker.Operation;
+import dev.beforehand.histories.Event;
+import dev.beforehand.histories.History;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.PriorityQueue;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The events and processes that a diagram has room for, chosen around some anchors. */
+final class Excerpt {
+  private static final int MAX_LANES = 12;
+  private static final int CROPPED_LANES = 8;
+  private static final int MAX_ANCHORS = 48;
+  // How far from an anchor its context is sought.
+  private static final int MAX_REACH = 20_000;
+
+  /** The names of the processes, in natural order. */
+  final List<String> lanes;
+
+  /** The events, in the order of the chronicle. */
+  final List<Integer> events;
+
+  /** The operations that are called or return among the events. */
+  final List<Operation> operations;
+
+  private final Chronicle chronicle;
+  private final History history;
+  private final Set<Integer> chosen = new HashSet<>();
+  private final Set<String> names = new HashSet<>();
+  private final @Nullable String key;
+
+  Excerpt(Chronicle chronicle, List<Integer> anchors) {
+    this.chronicle = chronicle;
+    history = chronicle.history;
+    // A row for each event goes down the page; a timeline has only the page's width.
+    int room = history.hasMessages() ? 150 : 40;
+    if (history.size() <= room && history.processes().size() <= MAX_LANES) {
+      key = null;
+      IntStream.range(0, history.size()).forEach(event -> choose(event, MAX_LANES));
+    } else {
+      List<String> keys =
+          anchors.stream().map(history::key).filter(Objects::nonNull).distinct().toList();
+      key = keys.size() == 1 ? keys.get(0) : null;
+      crop(anchors.stream().limit(MAX_ANCHORS).toList(), history.hasMessages() ? 50 : 18);
+    }
+    operations =
+        chronicle.operations.stream()
+            .filter(call -> chosen.contains(call.invoke()) || chosen.contains(call.end()))
+            .limit(room)
+            .toList();
+    if (!history.hasMessages()) {
+      operations.forEach(call -> chosen.addAll(List.of(call.invoke(), call.end())));
+      chosen.remove(History.NONE);
+    }
+    events = chosen.stream().sorted(Comparator.comparingInt(chronicle::place)).toList();
+    // A process that is only sent to needs a lane as well.
+    events.stream()
+        .flatMap(event -> history.to(event).stream())
+        .forEach(name -> admit(name, isWhole() ? MAX_LANES : CROPPED_LANES));
+    lanes =
+        names.stream()
+            .sorted(
+                Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()))
+            .toList();
+  }
+
+  private void crop(List<Integer> anchors, int context) {
+    anchors.forEach(anchor -> choose(anchor, MAX_LANES));
+    for (int anchor : anchors) {
+      if (history.sendOf(anchor) != History.NONE) {
+        choose(history.sendOf(anchor), MAX_LANES);
+      }
+    }
+    int wanted = chosen.size() + context;
+    int[] back = anchors.stream().mapToInt(chronicle::place).toArray();
+    int[] forth = back.clone();
+    // What led to an anchor says more than what followed it, so twice as much is taken.
+    for (int round = 0; round < 3 * context && chosen.size() < wanted; round++) {
+      for (int i = 0; i < back.length && chosen.size() < wanted; i++) {
+        if (round % 3 == 2) {
+          forth[i] = extend(forth[i], 1);
+        } else {
+          back[i] = extend(back[i], -1);
+        }
+      }
+    }
+  }
+
+  /** Chooses the next fitting event from a place, and returns where the search stopped. */
+  private int extend(int from, int direction) {
+    int place = from + direction;
+    for (; place >= 0 && place < chronicle.size(); place += direction) {
+      int event = chronicle.at(place);
+      if (Math.abs(place - from) > MAX_REACH) {
+        return direction < 0 ? -1 : chronicle.size();
+      }
+      if (isAbout(history.key(event)) && choose(event, CROPPED_LANES)) {
+        break;
+      }
+    }
+    return place;
+  }
+
+  private boolean choose(int event, int mostLanes) {
+    return admit(history.processName(event), mostLanes) && chosen.add(event);
+  }
+
+  private boolean admit(String name, int mostLanes) {
+    return names.contains(name) || (names.size() < mostLanes && names.add(name));
+  }
+
+  /** Whether something with this key belongs in the excerpt. */
+  boolean isAbout(@Nullable String other) {
+    return key == null || other == null || key.equals(other);
+  }
+
+  boolean shows(int event) {
+    return chosen.contains(event);
+  }
+
+  boolean isWhole() {
+    return chosen.size() == history.size();
+  }
+
+  boolean hasLane(int event) {
+    return names.contains(history.processName(event));
+  }
+
+  int lane(int event) {
+    return lanes.indexOf(history.processName(event));
+  }
+
+  /** Whether any part of the span lies between the first event and the last. */
+  boolean meets(Moment from, Moment until) {
+    return isWhole()
+        || (!events.isEmpty()
+            && from.place() <= chronicle.place(events.get(events.size() - 1))
+            && until.place() >= chronicle.place(events.get(0)) - 0.5);
+  }
+
+  /** Whether the span holds an event that is shown, or is right before one. */
+  boolean touches(Moment from, Moment until) {
+    return isWhole()
+        || events.stream()
+            .mapToInt(chronicle::place)
+            .anyMatch(place -> from.place() <= place && place <= until.place() + 0.5);
+  }
+
+  /** What was left out, as a sentence, or nothing. */
+  String omissions() {
+    if (isWhole()) {
+      return "";
+    }
+    long shown = events.stream().map(history::process).distinct().count();
+    int processes = history.processes().size();
+    return "Cropped to %s of %s%s%s; the other %s are left out."
+        .formatted(
+            Words.number(events.size()),
+            Words.count(history.size(), "event"),
+            shown < processes ? ", from " + shown + " of " + Words.count(processes, "process") : "",
+            key == null ? "" : ", on the key \"" + Words.name(key) + "\"",
+            Words.number(history.size() - events.size()));
+  }
+
+  /** Where a history with no violation is most worth a look: a refusal, or the most contention. */
+  static List<Integer> highlights(Chronicle chronicle) {
+    History history = chronicle.history;
+    int best = history.size() - 1;
+    int most = 0;
+    PriorityQueue<Double> ends = new PriorityQueue<>();
+    for (Operation call : chronicle.operations) {
+      if (call.outcome() == Operation.Outcome.FAIL
+          && !call.f().equals(Event.ACQUIRE)
+          && !Sentences.error(history, call.end()).isEmpty()) {
+        return List.of(call.invoke(), call.end());
+      }
+      if (call.isOk()) {
+        while (!ends.isEmpty() && ends.element() < chronicle.place(call.invoke())) {
+          ends.remove();
+        }
+        ends.add(chronicle.of(call.end()).place());
+        if (ends.size() > most) {
+          most = ends.size();
+          best = call.invoke();
+        }
+      }
+    }
+    return best < 0 ? List.of() : List.of(best);
+  }
+}

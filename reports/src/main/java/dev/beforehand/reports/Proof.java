@@ -1,0 +1,234 @@
+package dev.beforehand.reports;
+
+import dev.beforehand.checker.Hold;
+import dev.beforehand.checker.Operation;
+import dev.beforehand.checker.Witness;
+import dev.beforehand.checker.linear.Unplaceable;
+import dev.beforehand.histories.Durations;
+import dev.beforehand.histories.EventType;
+import dev.beforehand.histories.History;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A witness in words, with what a diagram should mark of it. */
+final class Proof {
+  private static final int MAX_HOPS = 8;
+
+  /** One line of the argument, about an event or about {@link History#NONE}. */
+  record Claim(int event, String text) {}
+
+  /** An edge of happened-before that should be there and is not. */
+  record Missing(int from, int to) {}
+
+  final List<Integer> culprits;
+  final List<Claim> claims = new ArrayList<>();
+  final List<Witness.Wait> waits = new ArrayList<>();
+  // The checker's own words for operations, by their calls.
+  final Map<Integer, String> labels = new HashMap<>();
+  List<Integer> chain = List.of();
+  String conclusion = "";
+  @Nullable Missing missing;
+  Witness.@Nullable Overlap overlap;
+  // The call of the one operation that is to blame above the others.
+  int stuck = History.NONE;
+
+  private final Chronicle chronicle;
+  private final History history;
+
+  Proof(Chronicle chronicle, Witness witness) {
+    this.chronicle = chronicle;
+    this.history = chronicle.history;
+    this.culprits = witness.culprits().stream().filter(e -> e >= 0 && e < history.size()).toList();
+    if (witness instanceof Witness.Stamps stamps) {
+      explain(stamps);
+    } else if (witness instanceof Witness.Overlap holds) {
+      explain(holds);
+    } else if (witness instanceof Witness.Overtaking overtaking) {
+      explain(overtaking);
+    } else if (witness instanceof Witness.Waiting waiting) {
+      explain(waiting);
+    } else if (witness instanceof Unplaceable unplaceable) {
+      explain(unplaceable);
+    } else {
+      culprits.stream().limit(2 * MAX_HOPS).forEach(event -> tell(event, ""));
+    }
+  }
+
+  /** The events that a diagram must show, the most telling first. */
+  List<Integer> anchors() {
+    return Stream.concat(culprits.stream(), claims.stream().map(Claim::event))
+        .filter(event -> event != History.NONE)
+        .distinct()
+        .toList();
+  }
+
+  /** Whether the message is a link of the chain. */
+  boolean runsAlong(Flight flight) {
+    int index = chain.indexOf(flight.receipt());
+    return index > 0 && chain.get(index - 1) == flight.send();
+  }
+
+  boolean blames(Hold hold) {
+    return overlap != null
+        && (hold.grant() == overlap.first().grant() || hold.grant() == overlap.second().grant());
+  }
+
+  private void explain(Witness.Stamps stamps) {
+    String first = stamp(stamps.earlier());
+    String second = stamp(stamps.later());
+    tell(stamps.earlier(), ", stamped " + first);
+    follow(stamps.path());
+    tell(stamps.later(), ", stamped " + second);
+    if (stamps.path().isEmpty()) {
+      missing = new Missing(stamps.earlier(), stamps.later());
+      conclusion =
+          "The vectors claim that the first event happened before the second, but no chain of"
+              + " messages leads from one to the other.";
+    } else {
+      conclusion =
+          "The first event happened before the last, so its stamp must be smaller. But %s is not smaller than %s."
+              .formatted(first, second);
+    }
+  }
+
+  private void explain(Witness.Overlap holds) {
+    overlap = holds;
+    Hold first = holds.first();
+    int intrusion = holds.second().grant();
+    String holder = who(first.grant());
+    tell(first.grant(), "");
+    boolean endsFirst =
+        !first.isOpen() && chronicle.place(first.end()) < chronicle.place(intrusion);
+    if (endsFirst) {
+      tell(first.end(), "");
+    }
+    tell(intrusion, "");
+    if (first.isOpen()) {
+      conclusion = "Both hold it at once: " + holder + " has not released it.";
+      return;
+    }
+    if (!endsFirst) {
+      tell(first.end(), ", but only now");
+    }
+    if (holds.causal()) {
+      missing = new Missing(first.end(), intrusion);
+      conclusion =
+          "An edge is missing: no chain of messages leads from %s's release to %s's grant, so nothing keeps the two holds apart."
+              .formatted(holder, who(intrusion));
+    } else {
+      int ends =
+          chronicle.of(holds.second().end()).place() < chronicle.place(first.end())
+              ? holds.second().end()
+              : first.end();
+      long nanos = chronicle.of(ends).time() - chronicle.of(intrusion).time();
+      conclusion =
+          "Both hold it at once" + (nanos > 0 ? ", for " + Durations.format(nanos) : "") + ".";
+    }
+  }
+
+  private void explain(Witness.Overtaking overtaking) {
+    Operation earlier = overtaking.earlier();
+    Operation later = overtaking.later();
+    tell(earlier.invoke(), "");
+    follow(overtaking.path());
+    tell(later.invoke(), "");
+    tell(later.end(), "");
+    String first = who(earlier.invoke());
+    String rule =
+        "%s's request happened before %s's, so it must be granted first."
+            .formatted(first, who(later.invoke()));
+    if (earlier.isOk()) {
+      tell(earlier.end(), "");
+      missing = chronicle.analysis.isTimed() ? null : new Missing(earlier.end(), later.end());
+      conclusion = Words.sentence(rule) + " But its grant does not come before the other.";
+    } else {
+      conclusion = Words.sentence(rule) + " But it is still waiting.";
+    }
+  }
+
+  private void explain(Witness.Waiting waiting) {
+    waits.addAll(waiting.waits());
+    culprits.stream()
+        .sorted(Comparator.comparingInt(chronicle::place))
+        .forEach(event -> tell(event, ""));
+    conclusion =
+        waits.stream()
+            .limit(3)
+            .map(wait -> Words.sentence(clause(wait)))
+            .collect(Collectors.joining(" "));
+    if (waits.size() > 3) {
+      conclusion += " Others wait too.";
+    }
+  }
+
+  /** Who waits for whom, and why. */
+  String clause(Witness.Wait wait) {
+    String other = wait.waitsFor();
+    return who(wait.request())
+        + (other == null ? " waits: " : " waits for " + Words.process(other) + ": ")
+        + Words.clause(wait.reason());
+  }
+
+  private void explain(Unplaceable witness) {
+    stuck = witness.stuck().operation().invoke();
+    Stream.concat(witness.conflicts().stream(), Stream.of(witness.stuck()))
+        .forEach(
+            part -> {
+              labels.put(part.operation().invoke(), part.label());
+              claim(part.operation().invoke(), Words.clause(part.role()));
+            });
+    for (Unplaceable.DeadEnd end : witness.states()) {
+      claim(History.NONE, "If " + Words.clause(end.state()) + ", " + Words.clause(end.reason()));
+    }
+    if (witness.moreStates()) {
+      claim(History.NONE, "Other states were possible too, and it fits none of them");
+    }
+    conclusion =
+        "No order of the operations that respects real time and the model \"%s\" has a place for %s's %s."
+            .formatted(
+                Words.name(witness.model()), who(stuck), Words.value(witness.stuck().label()));
+  }
+
+  /** Tells the messages and restarts that the path runs through. */
+  private void follow(List<Integer> path) {
+    chain = path;
+    List<Integer> hops =
+        IntStream.range(1, path.size() - 1)
+            .filter(
+                i ->
+                    history.process(path.get(i)) != history.process(path.get(i - 1))
+                        || history.type(path.get(i)) == EventType.RESTART)
+            .mapToObj(path::get)
+            .toList();
+    for (int i = 0; i < hops.size(); i++) {
+      if (i < MAX_HOPS / 2 || i >= hops.size() - MAX_HOPS / 2) {
+        tell(hops.get(i), "");
+      } else if (i == MAX_HOPS / 2) {
+        claim(History.NONE, "The chain has " + Words.count(hops.size() - MAX_HOPS, "more link"));
+      }
+    }
+  }
+
+  private void tell(int event, String more) {
+    claim(event, Sentences.event(history, event) + more);
+  }
+
+  private void claim(int event, String clause) {
+    claims.add(new Claim(event, Words.sentence(clause)));
+  }
+
+  private String who(int event) {
+    return Sentences.who(history, event);
+  }
+
+  private String stamp(int event) {
+    return Words.value(String.valueOf(history.stamp(event)));
+  }
+}

@@ -1,0 +1,155 @@
+package dev.beforehand.reports;
+
+import dev.beforehand.checker.Operation;
+import dev.beforehand.checker.Phrases;
+import dev.beforehand.histories.Durations;
+import dev.beforehand.histories.Event;
+import dev.beforehand.histories.EventType;
+import dev.beforehand.histories.History;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Says what events and operations did, in the present tense. */
+final class Sentences {
+  private static final String ERROR = "error";
+
+  private Sentences() {}
+
+  /** The event as a clause, such as "P1 receives ACK from P0". */
+  static String event(History history, int event) {
+    return who(history, event) + " " + predicate(history, event);
+  }
+
+  static String who(History history, int event) {
+    return Words.process(history.processName(event));
+  }
+
+  static String message(History history, int event) {
+    return Words.name(Phrases.message(history, event));
+  }
+
+  static boolean is(History history, int event, EventType type, String f) {
+    return history.type(event) == type && f.equalsIgnoreCase(history.f(event));
+  }
+
+  /** What the event's process does. */
+  static String predicate(History history, int event) {
+    String f = Words.name(Objects.requireNonNullElse(history.f(event), "its call"));
+    boolean acquire = f.equalsIgnoreCase(Event.ACQUIRE);
+    String lock = lock(history.key(event));
+    return switch (history.type(event)) {
+      case SEND -> "sends " + message(history, event) + data(history, event) + to(history, event);
+      case RECEIVE ->
+          "receives " + message(history, event) + " from " + who(history, history.sendOf(event));
+      case LOCAL -> local(history, event);
+      case INVOKE ->
+          acquire
+              ? "asks for " + lock
+              : f.equalsIgnoreCase(Event.RELEASE)
+                  ? "releases " + lock
+                  : "calls " + f + data(history, event) + on(history.key(event));
+      case OK ->
+          (acquire ? "is granted " + lock : "returns from " + f + data(history, event))
+              + terms(history, event);
+      case FAIL -> (acquire ? "is refused " + lock : "fails in " + f) + error(history, event);
+      case INFO -> "gets no answer to " + f + error(history, event);
+      case CRASH -> "crashes";
+      case RESTART -> "restarts";
+    };
+  }
+
+  /** The operation from call to return, as a clause. */
+  static String operation(Chronicle chronicle, Operation call) {
+    History history = chronicle.history;
+    String start = event(history, call.invoke());
+    boolean acquire = call.f().equals(Event.ACQUIRE);
+    int end = call.end();
+    return start
+        + switch (call.outcome()) {
+          case OK ->
+              (acquire ? " and is granted it" + wait(chronicle, call) : result(history, call))
+                  + terms(history, end);
+          case FAIL -> (acquire ? " and is refused" : ", which fails") + error(history, end);
+          case INFO -> ", which may or may not take effect" + error(history, end);
+          case CRASHED -> ", and crashes before it returns";
+          case OPEN -> call.f().equals(Event.RELEASE) ? "" : ", and never gets an answer";
+        };
+  }
+
+  /** A few words for the operation's bar. */
+  static String label(History history, Operation call) {
+    Object argument = history.value(call.invoke());
+    long token = history.token(call.invoke());
+    String text =
+        Words.name(call.f())
+            + (argument == null ? "" : " " + Words.value(argument))
+            + (token == History.ABSENT ? "" : ", token " + token);
+    return call.isOk() && hasResult(history, call)
+        ? text + " → " + Words.value(history.value(call.end()))
+        : text;
+  }
+
+  static String lock(@Nullable String key) {
+    return key == null ? "the lock" : "the lock \"" + Words.name(key) + "\"";
+  }
+
+  private static boolean hasResult(History history, Operation call) {
+    Object result = history.value(call.end());
+    return result != null && !result.equals(history.value(call.invoke()));
+  }
+
+  private static String result(History history, Operation call) {
+    if (hasResult(history, call)) {
+      return ", which returns " + Words.value(history.value(call.end()));
+    }
+    return call.f().equals(Event.RELEASE) ? "" : ", which succeeds";
+  }
+
+  private static String wait(Chronicle chronicle, Operation call) {
+    long nanos = chronicle.of(call.end()).time() - chronicle.of(call.invoke()).time();
+    return nanos > 0 ? " after " + Durations.format(nanos) : "";
+  }
+
+  private static String local(History history, int event) {
+    String f = history.f(event);
+    Object value = history.value(event);
+    if (f == null) {
+      return value == null ? "has a local event" : "logs \"" + Words.value(value) + "\"";
+    }
+    return "has the event \"" + Words.value(f) + "\"" + data(history, event);
+  }
+
+  private static String data(History history, int event) {
+    Object value = history.value(event);
+    long token = history.type(event) == EventType.INVOKE ? history.token(event) : History.ABSENT;
+    return (value == null ? "" : " " + Words.value(value))
+        + (token == History.ABSENT ? "" : " with token " + token);
+  }
+
+  private static String to(History history, int event) {
+    List<String> targets = history.to(event).stream().map(Words::process).toList();
+    return targets.isEmpty() ? "" : " to " + Words.list(targets);
+  }
+
+  private static String on(@Nullable String key) {
+    return key == null ? "" : " on \"" + Words.name(key) + "\"";
+  }
+
+  private static String terms(History history, int event) {
+    List<String> terms = new ArrayList<>();
+    if (history.token(event) != History.ABSENT) {
+      terms.add("token " + history.token(event));
+    }
+    if (history.lease(event) != History.ABSENT) {
+      terms.add("a lease of " + Durations.format(history.lease(event)));
+    }
+    return terms.isEmpty() ? "" : ", with " + Words.list(terms);
+  }
+
+  static String error(History history, int event) {
+    Object error = history.event(event).extra().get(ERROR);
+    return error == null ? "" : ": " + Words.value(error);
+  }
+}

@@ -1,0 +1,73 @@
+package dev.beforehand.reports;
+
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** SVG path data. */
+final class Shapes {
+  private Shapes() {}
+
+  static String line(Point from, Point to) {
+    return "M" + from + "L" + to;
+  }
+
+  static String through(List<Point> points) {
+    return points.stream().map(Point::toString).collect(Collectors.joining("L", "M", ""));
+  }
+
+  static String box(double left, double top, double right, double bottom) {
+    return "M%sH%dV%dH%dZ"
+        .formatted(new Point(left, top), Math.round(right), Math.round(bottom), Math.round(left));
+  }
+
+  /** A box with round ends; a circle if it is as wide as it is high. */
+  static String pill(Point centre, double width, int radius) {
+    long straight = Math.max(0, Math.round(width) - 2L * radius);
+    String arc = "a" + radius + " " + radius + " 0 0 1 0 ";
+    return "M"
+        + centre.plus(-straight / 2.0, -radius)
+        + "h"
+        + straight
+        + arc
+        + 2 * radius
+        + "h"
+        + -straight
+        + arc
+        + -2 * radius
+        + "Z";
+  }
+
+  static String circle(Point centre, int radius) {
+    return pill(centre, 0, radius);
+  }
+
+  static String diamond(Point centre, int radius) {
+    return through(
+            List.of(
+                centre.plus(0, -radius),
+                centre.plus(radius, 0),
+                centre.plus(0, radius),
+                centre.plus(-radius, 0)))
+        + "Z";
+  }
+
+  static String triangle(Point centre, int radius) {
+    return through(
+            List.of(
+                centre.plus(0, -radius), centre.plus(radius, radius), centre.plus(-radius, radius)))
+        + "Z";
+  }
+
+  static String cross(Point centre, int radius) {
+    return line(centre.plus(-radius, -radius), centre.plus(radius, radius))
+        + line(centre.plus(radius, -radius), centre.plus(-radius, radius));
+  }
+
+  /** The head of an arrow that comes from {@code tail}. */
+  static String head(Point tail, Point tip) {
+    Point base = tip.advance(tail, 10);
+    double dx = (tip.x() - base.x()) * 0.42;
+    double dy = (tip.y() - base.y()) * 0.42;
+    return through(List.of(tip, base.plus(-dy, dx), base.plus(dy, -dx))) + "Z";
+  }
+}

@@ -1,0 +1,81 @@
+package dev.beforehand.reports;
+
+import dev.beforehand.reports.Canvas.Layer;
+import java.util.List;
+import java.util.Locale;
+
+/** What a legend explains. Each differs from the others in shape, and not only in colour. */
+enum Symbol {
+  STAMP("event, with its stamp"),
+  CULPRIT("part of the violation"),
+  OPERATION("operation, call to return"),
+  FAILED("failed"),
+  UNSURE("outcome unknown"),
+  HOLD("holds the lock"),
+  LEASE("lease"),
+  PENDING("waits"),
+  DOWN("is down"),
+  BOTH("two holders"),
+  FAULT("fault"),
+  MESSAGE("message"),
+  CHAIN("causal chain"),
+  OVERTAKEN("overtaken"),
+  DUPLICATE("duplicate"),
+  LOST("lost"),
+  UNHEARD("receiver crashed"),
+  IN_FLIGHT("still on its way"),
+  CROPPED("other end left out"),
+  MISSING("missing edge"),
+  WAITS_FOR("waits for"),
+  GRANTED("granted"),
+  NOT_GRANTED("refused or unanswered");
+
+  final String caption;
+
+  Symbol(String caption) {
+    this.caption = caption;
+  }
+
+  String css() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  /** The arrow for a message, where both its ends are shown. */
+  static Symbol of(Flight.Fate fate) {
+    return switch (fate) {
+      case DELIVERED -> MESSAGE;
+      case OVERTAKEN -> OVERTAKEN;
+      case DUPLICATE -> DUPLICATE;
+      case LOST -> LOST;
+      case RECEIVER_DOWN -> UNHEARD;
+      case IN_FLIGHT -> IN_FLIGHT;
+    };
+  }
+
+  Drawing sample() {
+    Canvas canvas = new Canvas(40, 22);
+    draw(canvas, new Point(20, 11));
+    return canvas.finish("");
+  }
+
+  /** Draws a sample, 40 wide, around the centre. */
+  void draw(Canvas canvas, Point centre) {
+    Point left = centre.plus(-18, 0);
+    Point right = centre.plus(this == LOST ? 12 : 18, 0);
+    int half = this == LEASE ? 2 : 6;
+    switch (this) {
+      case STAMP -> {
+        canvas.shape(Layer.NODES, this, Shapes.circle(centre, 10));
+        canvas.text("", Type.LABEL, centre, "1");
+      }
+      case CULPRIT -> canvas.shape(Layer.NODES, this, Shapes.pill(centre, 30, 9));
+      case GRANTED -> canvas.shape(Layer.NODES, this, Shapes.circle(centre, 2));
+      case NOT_GRANTED -> canvas.shape(Layer.NODES, this, Shapes.cross(centre, 3));
+      case PENDING, DOWN -> canvas.shape(Layer.BARS, this, Shapes.line(left, right));
+      case OPERATION, FAILED, UNSURE, HOLD, LEASE, BOTH, FAULT ->
+          canvas.shape(
+              Layer.BARS, this, Shapes.box(left.x(), left.y() - half, right.x(), left.y() + half));
+      default -> canvas.arrow(this, List.of(left, right));
+    }
+  }
+}

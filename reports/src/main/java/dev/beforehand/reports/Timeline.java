@@ -1,0 +1,310 @@
+package dev.beforehand.reports;
+
+import dev.beforehand.checker.Hold;
+import dev.beforehand.checker.Witness;
+import dev.beforehand.histories.History;
+import dev.beforehand.reports.Canvas.Layer;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.IntSummaryStatistics;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** A lane for each process, with time running to the right and operations as bars. */
+final class Timeline {
+  static final int WIDTH = 1100;
+  private static final int TRACK = 26;
+  private static final int PADDING = 6;
+  // How far a bar with no end reaches past everything else.
+  private static final int OVERHANG = 30;
+
+  private final Scene scene;
+  private final Axis axis;
+  private final List<Bar> bars;
+  private final List<Step> dots;
+  private final int[] tracks;
+  // The top of each lane, from that of the faults on, and then the bottom of the last.
+  private final double[] tops;
+  private final Canvas canvas;
+
+  private Timeline(Scene scene, Axis axis, List<Bar> bars, List<Step> dots) {
+    this.scene = scene;
+    this.axis = axis;
+    this.bars = bars;
+    this.dots = dots;
+    tracks = new int[bars.size()];
+    tops = new double[scene.excerpt.lanes.size() + 2];
+    for (int lane = Bar.FAULTS; lane < scene.excerpt.lanes.size(); lane++) {
+      int used = pack(lane);
+      boolean empty = lane == Bar.FAULTS && used == 0;
+      tops[lane + 2] = tops[lane + 1] + (empty ? 0 : Math.max(1, used) * TRACK + 2 * PADDING);
+    }
+    double right = bars.stream().mapToDouble(bar -> extent(bar)[1]).max().orElse(0);
+    canvas =
+        new Canvas(
+            Math.max(right, Math.max(axis.right() + OVERHANG + 30, 420)) + 12, bottom() + 28);
+  }
+
+  /** The timeline by real time, or else by the order of events. */
+  static Drawing draw(Scene scene, boolean timed) {
+    List<Bar> bars = Bar.of(scene);
+    Set<Integer> calls = new HashSet<>();
+    if (!scene.history.hasMessages()) {
+      scene.excerpt.operations.forEach(call -> calls.add(call.invoke()));
+    }
+    List<Step> dots =
+        scene.steps.stream()
+            .filter(step -> !step.events().isEmpty() && !calls.contains(step.events().get(0)))
+            .toList();
+    Timeline timeline =
+        new Timeline(scene, timed ? timed(scene) : ordered(scene, bars), bars, dots);
+    timeline.lanes();
+    IntStream.range(0, bars.size()).forEach(timeline::bar);
+    timeline.dots();
+    scene.flights.forEach(timeline::message);
+    timeline.overlap();
+    timeline.axis.draw(timeline.canvas, timeline.bottom());
+    return timeline.canvas.finish("Timeline of the numbered steps, with time running to the right");
+  }
+
+  private static double left(Scene scene) {
+    return 28
+        + Math.min(
+            150,
+            scene.excerpt.lanes.stream()
+                .mapToDouble(name -> Type.BOLD.width(Words.process(name)))
+                .reduce(44, Math::max));
+  }
+
+  private static Axis timed(Scene scene) {
+    LongSummaryStatistics times =
+        scene.excerpt.events.stream()
+            .mapToLong(e -> scene.chronicle.of(e).time())
+            .summaryStatistics();
+    return new Axis.Timed(
+        scene.chronicle.timeAt(0),
+        times.getMin(),
+        times.getMax(),
+        left(scene),
+        WIDTH - OVERHANG - 42);
+  }
+
+  private static Axis ordered(Scene scene, List<Bar> bars) {
+    List<Axis.Stretch> stretches = new ArrayList<>();
+    for (Bar bar : bars) {
+      Moment until = Objects.requireNonNullElse(bar.until(), bar.from());
+      boolean inside = bar.symbol() != Symbol.LEASE && bar.lane() != Bar.FAULTS;
+      stretches.add(new Axis.Stretch(bar.from(), until, inside ? bar.room() : 0));
+    }
+    scene.steps.stream()
+        .filter(step -> step.kind() != Step.Kind.WAIT)
+        .forEach(step -> stretches.add(new Axis.Stretch(step.moment(), step.moment(), 0)));
+    return Axis.Ordered.of(stretches, left(scene));
+  }
+
+  /** Gives each bar of the lane the first track where it and its label are clear of the others. */
+  private int pack(int lane) {
+    List<List<double[]>> used = new ArrayList<>();
+    if (dots.stream().anyMatch(step -> scene.excerpt.lanes.indexOf(step.process()) == lane)) {
+      used.add(List.of(new double[] {0, Double.MAX_VALUE}));
+    }
+    for (int i = 0; i < bars.size(); i++) {
+      if (bars.get(i).lane() == lane) {
+        double[] own = extent(bars.get(i));
+        int track = 0;
+        while (track < used.size()
+            && used.get(track).stream().anyMatch(other -> own[0] < other[1] && other[0] < own[1])) {
+          track++;
+        }
+        if (track == used.size()) {
+          used.add(new ArrayList<>());
+        }
+        used.get(track).add(own);
+        tracks[i] = track;
+      }
+    }
+    return used.size();
+  }
+
+  private double end(Bar bar) {
+    Moment until = bar.until();
+    return until == null
+        ? axis.right() + OVERHANG
+        : Math.max(axis.x(bar.from()) + 3, axis.x(until));
+  }
+
+  /**
+   * From where to where the bar and its label reach. The label is inside, after it or before it.
+   */
+  private double[] extent(Bar bar) {
+    double start = axis.x(bar.from());
+    double end = end(bar);
+    if (end - start >= bar.room() - 0.5
+        && (bar.symbol() != Symbol.LEASE || bar.label().isEmpty())) {
+      return new double[] {start, end};
+    }
+    boolean overflows = axis instanceof Axis.Timed && end + bar.room() > WIDTH - 12;
+    return overflows && start - bar.room() > left(scene)
+        ? new double[] {start - bar.room(), end}
+        : new double[] {start, end + bar.room()};
+  }
+
+  private double bottom() {
+    return tops[tops.length - 1];
+  }
+
+  private double y(int lane, int track) {
+    return tops[lane + 1] + PADDING + TRACK * (track + 0.5);
+  }
+
+  private void lanes() {
+    for (int lane = tops[1] > 0 ? Bar.FAULTS : 0; lane < scene.excerpt.lanes.size(); lane++) {
+      String name = lane == Bar.FAULTS ? "faults" : Words.process(scene.excerpt.lanes.get(lane));
+      String css = lane == Bar.FAULTS ? "warning" : "name";
+      Point at = new Point(8, y(lane, 0));
+      canvas.shape(
+          Layer.BANDS,
+          "row" + (lane % 2 == 0 ? " even" : ""),
+          Shapes.box(0, tops[lane + 1], canvas.width, tops[lane + 2]));
+      canvas.about(0, 0, name, () -> canvas.textFrom(css, Type.BOLD, at, Type.BOLD.fit(name, 150)));
+    }
+    for (Step step : scene.steps) {
+      if (step.kind() == Step.Kind.GAP && axis instanceof Axis.Ordered) {
+        double x = axis.x(step.moment());
+        canvas.about(
+            0,
+            0,
+            step.text(),
+            () -> canvas.shape(Layer.BANDS, "gap", Shapes.box(x - 4, -2, x + 4, bottom())));
+      }
+    }
+  }
+
+  private void bar(int index) {
+    Bar bar = bars.get(index);
+    double start = axis.x(bar.from());
+    double end = end(bar);
+    double y = y(bar.lane(), tracks[index]);
+    double half = bar.symbol() == Symbol.LEASE ? 2 : 10;
+    String outline =
+        bar.until() == null
+            ? Shapes.through(
+                    List.of(
+                        new Point(start, y - half),
+                        new Point(end - half, y - half),
+                        new Point(end, y),
+                        new Point(end - half, y + half),
+                        new Point(start, y + half)))
+                + "Z"
+            : Shapes.box(start, y - half, end, y + half);
+    if (bar.lane() == Bar.FAULTS) {
+      canvas.shape(Layer.BANDS, "fault shadow", Shapes.box(start, y + half, end, bottom()));
+    }
+    double[] extent = extent(bar);
+    canvas.about(
+        bar.step(),
+        bar.step(),
+        scene.text(bar.step()),
+        () -> {
+          canvas.shape(Layer.BARS, bar.symbol(), outline);
+          if (bar.culprit()) {
+            canvas.shape(Layer.LINES, Symbol.CULPRIT, outline);
+          }
+          if (!bar.label().isEmpty()) {
+            String css = bar.culprit() ? "blamed" : "";
+            double x = extent[0] < start ? extent[0] : extent[1] > end ? end : start;
+            canvas.textFrom(css, bar.type(), new Point(x + 6, y), bar.label());
+          }
+        });
+  }
+
+  private Point at(int event) {
+    return new Point(axis.x(scene.chronicle.of(event)), y(scene.excerpt.lane(event), 0));
+  }
+
+  private void dots() {
+    for (Step step : dots) {
+      int event = step.events().get(step.events().size() - 1);
+      canvas.about(
+          step.number(),
+          step.number(),
+          step.text(),
+          () -> {
+            if (scene.isCulprit(step)) {
+              canvas.shape(Layer.LINES, Symbol.CULPRIT, Shapes.circle(at(event), 11));
+            }
+            SpaceTime.glyph(canvas, scene.history, event, at(event));
+            canvas.reserve(at(event), 12, 12);
+          });
+    }
+    for (Step step : dots) {
+      Point at = at(step.events().get(step.events().size() - 1));
+      String number = Integer.toString(step.number());
+      double offset = 14 + Type.LABEL.width(number) / 2;
+      List<Point> places = List.of(at.plus(offset, -6), at.plus(-offset, -6), at.plus(offset, 10));
+      canvas.about(
+          step.number(),
+          step.number(),
+          step.text(),
+          () -> canvas.label("number", Type.LABEL, places, number));
+    }
+  }
+
+  private void message(Flight flight) {
+    int from = scene.number(flight.send());
+    int to = scene.number(flight.receipt());
+    int lane = flight.target() == null ? -1 : scene.excerpt.lanes.indexOf(flight.target());
+    if (from == 0 || lane < 0 || (to == 0 && flight.receipt() != History.NONE)) {
+      return;
+    }
+    Point start = at(flight.send());
+    Point end =
+        to > 0
+            ? at(flight.receipt()).advance(start, 5)
+            : start.toward(new Point(start.x() + 40, y(lane, 0)), 0.7);
+    String name = Sentences.message(scene.history, flight.send());
+    canvas.about(
+        from,
+        to == 0 ? from : to,
+        name,
+        () -> {
+          canvas.arrow(Symbol.of(flight.fate()), List.of(start, end));
+          List<Point> places =
+              List.of(start.toward(end, 0.5), start.toward(end, 0.3), start.toward(end, 0.7));
+          canvas.label(
+              flight.fate().isFault() ? "warning" : "",
+              flight.fate().isFault() ? Type.BOLD : Type.LABEL,
+              places,
+              name);
+        });
+  }
+
+  private void overlap() {
+    Witness.Overlap overlap = scene.proof.overlap;
+    if (overlap == null) {
+      return;
+    }
+    List<Hold> holds = List.of(overlap.first(), overlap.second());
+    double start = holds.stream().mapToDouble(hold -> at(hold.grant()).x()).max().orElseThrow();
+    double end =
+        holds.stream()
+            .mapToDouble(
+                hold ->
+                    hold.isOpen()
+                        ? axis.right() + OVERHANG
+                        : axis.x(scene.chronicle.of(hold.end())))
+            .min()
+            .orElseThrow();
+    IntSummaryStatistics lanes =
+        holds.stream().mapToInt(hold -> scene.excerpt.lane(hold.grant())).summaryStatistics();
+    if (start < end) {
+      canvas.shape(
+          Layer.BANDS,
+          Symbol.BOTH,
+          Shapes.box(start, tops[lanes.getMin() + 1], end, tops[lanes.getMax() + 2]));
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package dev.beforehand.reports;
+
+import dev.beforehand.histories.Values;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Small pieces of sentences. Users' text is made safe and bounded here. */
+final class Words {
+  private static final int MAX_NAME = 40;
+  private static final int MAX_VALUE = 120;
+  private static final int MAX_SENTENCE = 1_000;
+  private static final Pattern NUMBER = Pattern.compile("-?\\d+");
+
+  private Words() {}
+
+  /** A process, operation or key. */
+  static String name(String name) {
+    return clip(name, MAX_NAME);
+  }
+
+  /** A process in a sentence, where a bare number would not read as one. */
+  static String process(String name) {
+    return NUMBER.matcher(name).matches() ? "process " + name(name) : name(name);
+  }
+
+  static String value(@Nullable Object value) {
+    return clip(Values.text(value), MAX_VALUE);
+  }
+
+  /** A clause that the checker, a recorder or a protocol wrote. */
+  static String clause(String text) {
+    return clip(text, MAX_SENTENCE);
+  }
+
+  /** The clause with a full stop. Names keep their case, since p1 and P1 may differ. */
+  static String sentence(String clause) {
+    String text = clause.startsWith("process ") ? capital(clause) : clause;
+    return text.endsWith(".") ? text : text + ".";
+  }
+
+  static String capital(String text) {
+    return text.isEmpty() ? text : Character.toUpperCase(text.charAt(0)) + text.substring(1);
+  }
+
+  static String number(long number) {
+    return String.format(Locale.ROOT, "%,d", number);
+  }
+
+  /** Such as "1 run" or "2,000 runs". */
+  static String count(long number, String noun) {
+    return number(number) + " " + noun + (number == 1 ? "" : noun.endsWith("s") ? "es" : "s");
+  }
+
+  /** Such as "a, b and c". A long list ends with how many more there are. */
+  static String list(List<String> items) {
+    int most = 6;
+    if (items.size() > most + 1) {
+      return String.join(", ", items.subList(0, most)) + " and " + (items.size() - most) + " more";
+    }
+    int last = items.size() - 1;
+    return last < 1
+        ? String.join("", items)
+        : String.join(", ", items.subList(0, last)) + " and " + items.get(last);
+  }
+
+  /** The safe text in about {@code most} characters. The end stays: similar names differ there. */
+  static String clip(String text, int most) {
+    if (text.codePointCount(0, text.length()) <= most) {
+      return Text.safe(text);
+    }
+    int tail = Math.min(most / 3, 20);
+    return Text.safe(
+        text.substring(0, text.offsetByCodePoints(0, most - tail - 1))
+            + "..."
+            + text.substring(text.offsetByCodePoints(text.length(), -tail)));
+  }
+}

@@ -1,0 +1,19 @@
+@import gg.jte.Content
+@param String title
+@param Content body
+<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="${Assets.POLICY}">
+<link rel="icon" href="data:,">
+<title>${Words.clip(title, 120)} - Beforehand</title>
+<style>$unsafe{Assets.STYLE}</style>
+</head>
+<body>
+<main>
+${body}
+</main>
+</body>
+</html>
