@@ -1,5 +1,7 @@
 package dev.beforehand.checker;
 
+import java.util.function.IntConsumer;
+
 /** A list of numbers for each number from 0 up, packed into two arrays. */
 final class Adjacency {
   private final int[] starts;
@@ -30,6 +32,13 @@ final class Adjacency {
 
   int count(int owner) {
     return starts[owner + 1] - starts[owner];
+  }
+
+  /** Hands over the items of all owners. */
+  void eachItem(IntConsumer action) {
+    for (int item : items) {
+      action.accept(item);
+    }
   }
 
   int get(int owner, int index) {

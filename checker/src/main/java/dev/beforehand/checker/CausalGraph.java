@@ -200,7 +200,7 @@ public final class CausalGraph {
               event ->
                   history.type(event).isOperation()
                       || history.type(event).isCrashOrRestart()
-                      || next(event) == History.NONE);
+                      || event == last(history.process(event)));
     }
     return pasts;
   }

@@ -17,6 +17,13 @@ final class CausalSort {
     // Events to reach. Each is needed by the next event of the process of the one below it.
     IntArrayList goals = new IntArrayList();
     for (int event = 0; event < history.size(); event++) {
+      int own = history.process(event);
+      if (done[own] == graph.position(event) && unplacedCause(graph, event, done) == History.NONE) {
+        // Nearly always the file has the causes first.
+        order[placed++] = event;
+        done[own]++;
+        continue;
+      }
       goals.push(event);
       while (!goals.isEmpty()) {
         int process = history.process(goals.topInt());

@@ -2,6 +2,7 @@ package dev.beforehand.checker;
 
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.Stamp;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
@@ -45,11 +46,12 @@ final class ClockCondition implements Property {
     History history = graph.history;
     // For each event, the stamped event that is largest among itself and its past.
     int[] largest = new int[history.size()];
+    int[] largestSoFar = new int[history.processes().size()];
+    Arrays.fill(largestSoFar, History.NONE);
     boolean compared = false;
     for (int rank = 0; rank < history.size(); rank++) {
       int event = graph.atRank(rank);
-      int previous = graph.previous(event);
-      int before = previous == History.NONE ? History.NONE : largest[previous];
+      int before = largestSoFar[history.process(event)];
       for (int i = 0; i < graph.causes.count(event); i++) {
         int other = largest[graph.causes.get(event, i)];
         if (before == History.NONE
@@ -67,6 +69,7 @@ final class ClockCondition implements Property {
           tally.violation(() -> doesNotGrow(graph, earlier, event));
         }
       }
+      largestSoFar[history.process(event)] = largest[event];
     }
     return compared;
   }

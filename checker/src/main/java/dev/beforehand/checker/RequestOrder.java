@@ -4,8 +4,9 @@ import dev.beforehand.checker.Operation.Outcome;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.RealTime;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
-import java.util.Collection;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +44,34 @@ final class RequestOrder implements Property {
    * One process's requests of one class, in order. Their grants are in that order too, so the last
    * of them that happened before another request decides for all.
    */
-  private record Queue(int process, boolean timed, List<Operation> requests) {}
+  private static final class Queue {
+    final int process;
+    final boolean timed;
+    private final List<Operation> requests = new ArrayList<>();
+    private final IntArrayList positions = new IntArrayList();
+    private int lastCount;
+
+    Queue(int process, boolean timed) {
+      this.process = process;
+      this.timed = timed;
+    }
+
+    void add(Operation request, int position) {
+      requests.add(request);
+      positions.add(position);
+    }
+
+    /** The last request among the first {@code events} of the process. */
+    @Nullable Operation lastAmong(int events) {
+      // Successive questions are close together, so most have the answer of the one before.
+      if ((lastCount > 0 && positions.getInt(lastCount - 1) >= events)
+          || (lastCount < positions.size() && positions.getInt(lastCount) < events)) {
+        int found = Arrays.binarySearch(positions.elements(), 0, positions.size(), events);
+        lastCount = found >= 0 ? found : -found - 1;
+      }
+      return lastCount == 0 ? null : requests.get(lastCount - 1);
+    }
+  }
 
   private final class Check {
     private final Analysis analysis;
@@ -63,12 +91,12 @@ final class RequestOrder implements Property {
     }
 
     void run() {
-      Collection<Queue> queues = queues();
+      List<Queue> queues = queues();
       for (Operation later : lock.requests()) {
         if (later.isOk()) {
           for (Queue queue : queues) {
-            Operation earlier = lastBefore(queue, later);
-            if (earlier != null && isOvertaken(earlier, later, queue.timed())) {
+            Operation earlier = queue.lastAmong(graph.known(later.invoke(), queue.process));
+            if (earlier != null && isOvertaken(earlier, later, queue.timed)) {
               tally.violation(() -> violation(earlier, later));
               break;
             }
@@ -77,7 +105,7 @@ final class RequestOrder implements Property {
       }
     }
 
-    private Collection<Queue> queues() {
+    private List<Queue> queues() {
       Set<Operation> endedByCrash = new HashSet<>();
       lock.holds().stream().filter(Hold::crashed).forEach(hold -> endedByCrash.add(hold.request()));
       if (history.ending().state() == Ending.State.CUT_SHORT && !analysis.isTimed()) {
@@ -92,29 +120,11 @@ final class RequestOrder implements Property {
           int process = history.process(request.invoke());
           boolean timed = analysis.isTimed() || endedByCrash.contains(request);
           queues
-              .computeIfAbsent(
-                  2 * process + (timed ? 1 : 0),
-                  any -> new Queue(process, timed, new ArrayList<>()))
-              .requests()
-              .add(request);
+              .computeIfAbsent(2 * process + (timed ? 1 : 0), any -> new Queue(process, timed))
+              .add(request, graph.position(request.invoke()));
         }
       }
-      return queues.values();
-    }
-
-    private @Nullable Operation lastBefore(Queue queue, Operation later) {
-      int known = graph.known(later.invoke(), queue.process());
-      int low = 0;
-      int high = queue.requests().size();
-      while (low < high) {
-        int middle = (low + high) >>> 1;
-        if (graph.position(queue.requests().get(middle).invoke()) < known) {
-          low = middle + 1;
-        } else {
-          high = middle;
-        }
-      }
-      return low == 0 ? null : queue.requests().get(low - 1);
+      return List.copyOf(queues.values());
     }
 
     private boolean isOvertaken(Operation earlier, Operation later, boolean timed) {

@@ -31,8 +31,8 @@ final class Sweep {
     this.history = graph.history;
     columns = new int[history.processes().size()];
     Arrays.fill(columns, -1);
-    graph.eachMessage(
-        (from, to) -> {
+    graph.causes.eachItem(
+        from -> {
           int process = history.process(from);
           if (columns[process] < 0) {
             if (senders.size() == MAX_SENDERS) {
@@ -55,7 +55,7 @@ final class Sweep {
 
   void run(Visitor visitor) {
     int[] receiptsLeft = new int[history.size()];
-    graph.eachMessage((from, to) -> receiptsLeft[from]++);
+    graph.causes.eachItem(from -> receiptsLeft[from]++);
     int[] nothing = new int[senders.size()];
     int[][] current = new int[columns.length][];
     Arrays.fill(current, nothing);
