@@ -5,9 +5,10 @@ import java.util.List;
 
 /** Starts processes that cannot outlive this JVM, even if it is killed or they are stopped. */
 public final class Tether {
-  // The shell becomes the command. Its child waits for the pipe from this JVM to close.
+  // The shell becomes the command. Its child waits for the pipe from this JVM to close. Ctrl-C
+  // reaches this JVM alone, which must not take its children's deaths for faults.
   private static final String SCRIPT =
-      "exec 3<&0; (trap '' HUP TERM; read -r _ <&3; kill -9 $$) >/dev/null 2>&1 &"
+      "trap '' INT; exec 3<&0; (trap '' HUP TERM; read -r _ <&3; kill -9 $$) >/dev/null 2>&1 &"
           + " exec \"$@\" </dev/null 3<&-";
 
   private Tether() {}

@@ -7,6 +7,7 @@ import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.Runner;
 import dev.beforehand.faults.Scenario;
 import dev.beforehand.faults.Scenarios;
+import dev.beforehand.faults.net.RealRunner;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.Clock;
 import dev.beforehand.impl.Traits;
@@ -37,7 +38,7 @@ public final class Experiment {
   public static final int DEFAULT_RUNS = 3000;
 
   private static final int DEFAULT_RUNS_OF_A_PLAN = 50;
-  private static final int DEFAULT_REAL_RUNS = 3;
+  private static final int DEFAULT_REAL_RUNS = 20;
 
   private final Object protocol;
   private Object clock = LamportClock.class;
@@ -58,6 +59,7 @@ public final class Experiment {
   private Duration handlerLimit = Duration.ofSeconds(10);
   private LongConsumer progress = done -> {};
   private @Nullable Path out = Path.of(System.getProperty("beforehand.out", "target/beforehand"));
+  private @Nullable Path liveHistory;
   private boolean alwaysReport;
 
   Experiment(Object protocol) {
@@ -202,6 +204,15 @@ public final class Experiment {
     return this;
   }
 
+  /**
+   * The file that real runs write their history to as they go. By default it is in the folder for
+   * reports.
+   */
+  public Experiment liveHistory(@Nullable Path file) {
+    liveHistory = file;
+    return this;
+  }
+
   /** Whether a search that finds nothing gets a page too. The default is false. */
   public Experiment alwaysReport(boolean enabled) {
     alwaysReport = enabled;
@@ -237,7 +248,7 @@ public final class Experiment {
     return publish(saved.run(trial(saved.properties())));
   }
 
-  /** Runs the search and writes nothing. */
+  /** Runs the search and writes no report. */
   public Outcome search() {
     return search(trial());
   }
@@ -317,7 +328,7 @@ public final class Experiment {
     LongFunction<Scenario> scenarios =
         any -> fixed == null ? drawn.generate(any) : drawn.generate(any).withPlan(fixed);
     Search.Harvest harvest;
-    try (Runner runner = runtime.open(subject, nodes)) {
+    try (Runner runner = open(subject)) {
       int batch = simulated ? (int) Math.max(1, 2000 / weightOf(subject)) : 1;
       harvest =
           new Search(trial, runner, scenarios, seed + shard.start(total), shard.size(total))
@@ -325,6 +336,12 @@ public final class Experiment {
     }
     Conclusion conclusion = new Conclusion(trial, harvest, simulated ? scenarios : null);
     return conclusion.outcome(faults, setup(subject, total), shrink, alwaysReport);
+  }
+
+  private Runner open(Subject subject) {
+    return runtime instanceof Runtimes.Real real
+        ? RealRuns.open(real, subject, nodes, RealRunner.Tempo.SLOW, out, liveHistory)
+        : runtime.open(subject, nodes);
   }
 
   private String setup(Subject subject, long total) {

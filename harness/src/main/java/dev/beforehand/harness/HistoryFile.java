@@ -42,16 +42,23 @@ public final class HistoryFile {
     }
   }
 
-  public static void save(History history, Path file) {
+  /** Makes sure that the file is free and that its folder is there. */
+  static void prepare(Path file) {
     requireFree(file);
     try {
       Path folder = file.getParent();
       if (folder != null && !Files.isDirectory(folder)) {
         Files.createDirectories(folder);
       }
-      try (OutputStream out = Files.newOutputStream(file)) {
-        JsonWriter.write(history, out);
-      }
+    } catch (IOException e) {
+      throw new InputException(file.toString(), e);
+    }
+  }
+
+  public static void save(History history, Path file) {
+    prepare(file);
+    try (OutputStream out = Files.newOutputStream(file)) {
+      JsonWriter.write(history, out);
     } catch (IOException e) {
       throw new InputException(file.toString(), e);
     }

@@ -1,13 +1,14 @@
 package dev.beforehand.faults.sim;
 
+import dev.beforehand.faults.Clients;
 import dev.beforehand.faults.Move;
 import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 
 /** What is due to happen in virtual time. Entries of one instant come in the order first added. */
-final class Agenda {
+final class Agenda implements Clients.Diary {
   /** A move to come. Its place on a link is found only when its time comes. */
-  static final class Entry implements Comparable<Entry> {
+  static final class Entry implements Comparable<Entry>, Clients.Plan {
     final Move.Kind kind;
     final int process;
     int peer;
@@ -27,6 +28,16 @@ final class Agenda {
     }
 
     @Override
+    public Move.Kind kind() {
+      return kind;
+    }
+
+    @Override
+    public void cancel() {
+      cancelled = true;
+    }
+
+    @Override
     public int compareTo(Entry other) {
       return time != other.time
           ? Long.compare(time, other.time)
@@ -40,6 +51,13 @@ final class Agenda {
   Entry add(Move.Kind kind, int process, long time) {
     Entry entry = new Entry(kind, process, time, added++);
     entries.add(entry);
+    return entry;
+  }
+
+  @Override
+  public Entry plan(Move.Kind kind, int process, int peer, long time) {
+    Entry entry = add(kind, process, time);
+    entry.peer = peer;
     return entry;
   }
 

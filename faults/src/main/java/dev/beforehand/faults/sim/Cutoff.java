@@ -1,8 +1,7 @@
 package dev.beforehand.faults.sim;
 
-import static dev.beforehand.histories.Durations.SECOND;
-
-import dev.beforehand.faults.FaultKind;
+import dev.beforehand.faults.Clients;
+import dev.beforehand.faults.Patience;
 import dev.beforehand.faults.Scenario;
 import dev.beforehand.histories.Durations;
 import dev.beforehand.histories.Ending;
@@ -11,18 +10,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides when a run that does not fall silent by itself has gone on for long enough. */
 final class Cutoff {
-  private static final long MIN_PATIENCE_NANOS = 10 * SECOND;
-  private static final long MAX_PATIENCE_NANOS = 30 * 24 * 3600 * SECOND;
-  // After the workload, timers go on for this long, which lets a late one do its harm.
-  private static final long GRACE_NANOS = SECOND / 5;
-
   private final Clients clients;
   private final Cluster cluster;
   private final boolean neverQuiet;
   private final long healed;
   private final int maxInFlight;
   private final int maxStepsWithoutClient;
-  private long patience;
+  private final Patience patience;
   private long lastFault;
   private int faultsSeen;
   private long activeSeen;
@@ -36,20 +30,16 @@ final class Cutoff {
     this.maxInFlight = 50_000 + 20 * links;
     this.maxStepsWithoutClient = 300_000 + 100 * links;
     this.healed = scenario.healedNanos();
-    this.patience = Math.max(MIN_PATIENCE_NANOS, 100 * scenario.latency().maxNanos());
-    scenario.plan().stream()
-        .filter(fault -> fault.kind() == FaultKind.DELAY)
-        .forEach(fault -> allowFor(fault.amount()));
+    this.patience = new Patience(scenario);
   }
 
-  /** A protocol that waits for a long timer is not stuck, so patience grows with its timers. */
   void allowFor(long nanos) {
-    patience = Math.max(patience, Math.min(10 * nanos, MAX_PATIENCE_NANOS));
+    patience.allowFor(nanos);
   }
 
   /** Whether timers are no longer run, since the workload has ended and nobody waits. */
   boolean isWindingDown(long time) {
-    return time > quietSince() + GRACE_NANOS && !clients.anyPlans() && !clients.anyWaits();
+    return time > quietSince() + Patience.GRACE_NANOS && !clients.anyPlans() && !clients.anyWaits();
   }
 
   /** How the run ends, if it should end before a step that is due at this time. */
@@ -64,24 +54,24 @@ final class Cutoff {
       return flood(maxInFlight + " messages are in flight");
     }
     if (steps > maxStepsWithoutClient) {
-      return time - activeSeen < MIN_PATIENCE_NANOS
+      return time - activeSeen < Patience.MIN_NANOS
           ? flood(maxStepsWithoutClient + " steps have served no client")
           : Ending.UNSETTLED;
     }
     if (neverQuiet && isWindingDown(time)) {
       return Ending.SETTLED;
     }
-    if (time - quietSince() <= patience || clients.anyPlans()) {
+    if (time - quietSince() <= patience.nanos() || clients.anyPlans()) {
       return null;
     }
     if (clients.anyWaits()) {
-      return Ending.gaveUp(time, patience);
+      return Ending.gaveUp(time, patience.nanos());
     }
     return cluster.inFlight() == 0
         ? Ending.SETTLED
         : flood(
             "messages still cause messages %s after the workload ended (if that is by design, say Traits.neverQuiet)"
-                .formatted(Durations.format(patience)));
+                .formatted(Durations.format(patience.nanos())));
   }
 
   private long quietSince() {

@@ -1,11 +1,13 @@
 package dev.beforehand.faults.sim;
 
+import dev.beforehand.faults.Clients;
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.Move;
 import dev.beforehand.faults.Move.Kind;
 import dev.beforehand.faults.Run;
 import dev.beforehand.faults.Scenario;
+import dev.beforehand.faults.Weather;
 import dev.beforehand.faults.sim.Link.Envelope;
 import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.Ending;

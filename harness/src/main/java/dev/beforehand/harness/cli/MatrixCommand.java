@@ -41,6 +41,7 @@ final class MatrixCommand implements Callable<Integer> {
 
   @Mixin private SubjectOptions subject = new SubjectOptions();
   @Mixin private SearchOptions search = new SearchOptions();
+  @Mixin private RuntimeOptions runtime = new RuntimeOptions();
   @Mixin private Output output = new Output();
 
   @Override
@@ -49,6 +50,7 @@ final class MatrixCommand implements Callable<Integer> {
     List<Experiment> experiments =
         protocols().stream()
             .map(name -> search.apply(subject.experiment(name)).reportTo(output.folder()))
+            .map(experiment -> experiment.runtime(runtime.runtime()))
             .toList();
     List<String> rows = faults();
     List<Row> table = new ArrayList<>();

@@ -33,6 +33,7 @@ final class RunCommand implements Callable<Integer> {
 
   @Mixin private SubjectOptions subject = new SubjectOptions();
   @Mixin private SearchOptions search = new SearchOptions();
+  @Mixin private RuntimeOptions runtime = new RuntimeOptions();
 
   @Option(names = "--shard", paramLabel = "I/N", description = "Try only part I of N of the seeds.")
   private String shard = Shard.ALL.toString();
@@ -52,6 +53,8 @@ final class RunCommand implements Callable<Integer> {
             .apply(subject.experiment(protocol))
             .faults(faults.toArray(String[]::new))
             .shard(Shard.parse(shard))
+            .runtime(runtime.runtime())
+            .liveHistory(history)
             .reportTo(output.folder());
     Path file = history;
     if (file != null) {

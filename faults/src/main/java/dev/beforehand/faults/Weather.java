@@ -1,14 +1,11 @@
-package dev.beforehand.faults.sim;
+package dev.beforehand.faults;
 
-import dev.beforehand.faults.Fault;
-import dev.beforehand.faults.FaultKind;
-import dev.beforehand.faults.Span;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 
 /** What a fault plan does to a message or a process at a given time. */
-final class Weather {
+public final class Weather {
   private final Fault[] plan;
   private final SplittableRandom random;
   private final Consumer<Fault> onFirstEffect;
@@ -17,7 +14,7 @@ final class Weather {
   /**
    * Tells {@code onFirstEffect} when a delay, pause, partition or skew first makes a difference.
    */
-  Weather(List<Fault> plan, SplittableRandom random, Consumer<Fault> onFirstEffect) {
+  public Weather(List<Fault> plan, SplittableRandom random, Consumer<Fault> onFirstEffect) {
     this.plan = plan.toArray(Fault[]::new);
     this.random = random;
     this.onFirstEffect = onFirstEffect;
@@ -25,7 +22,7 @@ final class Weather {
   }
 
   /** How much longer a message takes that is sent now. */
-  long delay(int from, int to, long time) {
+  public long delay(int from, int to, long time) {
     long extra = 0;
     for (int i = 0; i < plan.length; i++) {
       if (strikes(plan[i], FaultKind.DELAY, from, to, time)) {
@@ -36,7 +33,7 @@ final class Weather {
   }
 
   /** If a fault of this kind strikes a message that is sent now, a lag drawn for it; else -1. */
-  long lag(FaultKind kind, int from, int to, long time) {
+  public long lag(FaultKind kind, int from, int to, long time) {
     for (Fault fault : plan) {
       if (strikes(fault, kind, from, to, time)) {
         return new Span(0, fault.amount()).draw(random);
@@ -46,7 +43,7 @@ final class Weather {
   }
 
   /** Until when the process cannot take a step that is due now; {@code from} is a sender or -1. */
-  long blockedUntil(int from, int process, long time) {
+  public long blockedUntil(int from, int process, long time) {
     for (int i = 0; i < plan.length; i++) {
       Fault fault = plan[i];
       boolean blocks =
@@ -61,7 +58,7 @@ final class Weather {
   }
 
   /** How far the process's physical clock is off. */
-  long skew(int process, long time) {
+  public long skew(int process, long time) {
     long skew = 0;
     for (int i = 0; i < plan.length; i++) {
       Fault fault = plan[i];

@@ -1,8 +1,6 @@
-package dev.beforehand.faults.sim;
+package dev.beforehand.faults;
 
 import dev.beforehand.faults.Move.Kind;
-import dev.beforehand.faults.Scenario;
-import dev.beforehand.faults.Workload;
 import dev.beforehand.histories.Event;
 import dev.beforehand.impl.Effect;
 import dev.beforehand.impl.Messages;
@@ -13,23 +11,36 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Plays the workload: decides when each client requests, releases and chatters. */
-final class Clients {
+public final class Clients {
+  /** Where a runtime keeps what is to come. */
+  public interface Diary {
+    /** Plans a move of a client. Only a {@link Kind#TELL} has a peer. */
+    Plan plan(Kind kind, int process, int peer, long time);
+  }
+
+  /** A move to come. */
+  public interface Plan {
+    Kind kind();
+
+    void cancel();
+  }
+
   private final Workload workload;
-  private final Agenda agenda;
+  private final Diary diary;
   private final SplittableRandom random;
   private final int[] requestsLeft;
   // Each client's coming request or release.
-  private final Agenda.@Nullable Entry[] next;
+  private final @Nullable Plan[] next;
   private final boolean[] waiting;
   private long lastActive;
 
-  Clients(Scenario scenario, Agenda agenda, SplittableRandom random) {
+  public Clients(Scenario scenario, Diary diary, SplittableRandom random) {
     int nodes = scenario.nodes();
     this.workload = scenario.workload();
-    this.agenda = agenda;
+    this.diary = diary;
     this.random = random;
     this.requestsLeft = new int[nodes];
-    this.next = new Agenda.Entry[nodes];
+    this.next = new Plan[nodes];
     this.waiting = new boolean[nodes];
     for (int process = 0; process < nodes; process++) {
       requestsLeft[process] = workload.requestsOf(process, nodes);
@@ -38,10 +49,10 @@ final class Clients {
   }
 
   /** Reacts to what a process did. */
-  void see(int process, Effect effect, long time) {
+  public void see(int process, Effect effect, long time) {
     if (effect instanceof Effect.Receive receipt) {
-      Agenda.Entry coming = next[process];
-      boolean thinking = coming != null && coming.kind == Kind.REQUEST;
+      Plan coming = next[process];
+      boolean thinking = coming != null && coming.kind() == Kind.REQUEST;
       // A request that follows from another process's word is what puts order to the test.
       if (receipt.message() == Messages.Application.APP && thinking && random.nextBoolean()) {
         plan(process, Kind.REQUEST, time);
@@ -65,7 +76,7 @@ final class Clients {
   }
 
   /** Counts a request that is about to be made. A hold at the start does not come this way. */
-  void requesting(int process) {
+  public void requesting(int process) {
     requestsLeft[process]--;
   }
 
@@ -74,11 +85,11 @@ final class Clients {
     waiting[process] = !call.f().equals(Event.RELEASE);
     lastActive = time;
     if (random.nextDouble() < workload.localRate()) {
-      agenda.add(Kind.LOCAL, process, time + workload.hold().draw(random));
+      diary.plan(Kind.LOCAL, process, 0, time + workload.hold().draw(random));
     }
     if (random.nextDouble() < workload.tellRate()) {
       int nodes = next.length;
-      agenda.add(Kind.TELL, process, time).peer = (process + 1 + random.nextInt(nodes - 1)) % nodes;
+      diary.plan(Kind.TELL, process, (process + 1 + random.nextInt(nodes - 1)) % nodes, time);
     }
   }
 
@@ -90,28 +101,28 @@ final class Clients {
 
   private void plan(int process, Kind kind, long time) {
     cancel(process);
-    next[process] = agenda.add(kind, process, time);
+    next[process] = diary.plan(kind, process, 0, time);
   }
 
   private void cancel(int process) {
-    Agenda.Entry coming = next[process];
+    Plan coming = next[process];
     if (coming != null) {
-      coming.cancelled = true;
+      coming.cancel();
       next[process] = null;
     }
   }
 
   /** When a client last called or was answered. */
-  long lastActive() {
+  public long lastActive() {
     return lastActive;
   }
 
   /** Whether some client is still going to request or release of its own accord. */
-  boolean anyPlans() {
+  public boolean anyPlans() {
     return Arrays.stream(next).anyMatch(Objects::nonNull);
   }
 
-  boolean anyWaits() {
+  public boolean anyWaits() {
     return IntStream.range(0, waiting.length).anyMatch(process -> waiting[process]);
   }
 }

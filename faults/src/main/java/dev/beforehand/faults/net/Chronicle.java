@@ -1,0 +1,142 @@
+package dev.beforehand.faults.net;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.beforehand.faults.Scribe;
+import dev.beforehand.histories.AppliedFault;
+import dev.beforehand.histories.Ending;
+import dev.beforehand.histories.Event;
+import dev.beforehand.histories.Header;
+import dev.beforehand.histories.History;
+import dev.beforehand.histories.HistoryBuilder;
+import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.JsonWriter;
+import dev.beforehand.impl.Effect;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Makes one history of the processes' journals, and writes it to a file as it grows. */
+final class Chronicle implements AutoCloseable {
+  private static final class Line {
+    final long time;
+    final @Nullable Event event;
+    @Nullable AppliedFault fault;
+
+    Line(long time, @Nullable Event event, @Nullable AppliedFault fault) {
+      this.time = time;
+      this.event = event;
+      this.fault = fault;
+    }
+  }
+
+  private interface Writing {
+    void to(JsonWriter writer) throws IOException;
+  }
+
+  private final Header header;
+  private final Path file;
+  private final JsonWriter writer;
+  private final Scribe scribe;
+  private final List<Line> lines = new ArrayList<>();
+  private final long[] sent;
+  private final @Nullable String[] described;
+  private int faults;
+
+  Chronicle(Header header, int nodes, Path file) {
+    this.header = header;
+    this.file = file;
+    this.scribe = new Scribe(nodes);
+    this.sent = new long[nodes];
+    this.described = new String[nodes];
+    try {
+      this.writer = new JsonWriter(Files.newOutputStream(file));
+    } catch (IOException e) {
+      throw new InputException(file.toString(), e);
+    }
+    write(out -> out.header(header));
+  }
+
+  void step(int process, long time, Entry.Taken step) {
+    List<Effect> events = step.effects().stream().filter(Scribe::isEvent).toList();
+    for (int i = 0; i < events.size(); i++) {
+      Effect effect = events.get(i);
+      Event.Builder builder = scribe.event(process, effect).time(time);
+      if (effect instanceof Effect.Send) {
+        builder.message(Entry.messageId(process, ++sent[process]));
+      } else if (effect instanceof Effect.Receive) {
+        builder.message(step.received());
+      }
+      String state = step.state();
+      if (i == events.size() - 1 && state != null && !state.equals(described[process])) {
+        described[process] = state;
+        builder.extra(Event.STATE, state);
+      }
+      Event event = builder.build();
+      lines.add(new Line(time, event, null));
+      write(out -> out.event(event));
+    }
+  }
+
+  /** Records a fault, and returns a way to correct the record once its end is known. */
+  Consumer<AppliedFault> fault(AppliedFault fault) {
+    Line line = new Line(requireNonNull(fault.time()), null, fault);
+    lines.add(line);
+    faults++;
+    write(out -> out.fault(fault));
+    return corrected -> line.fault = corrected;
+  }
+
+  int faultCount() {
+    return faults;
+  }
+
+  long sentBy(int process) {
+    return sent[process];
+  }
+
+  /** The history in the order of time, which takes the place of the file's first draft. */
+  History finish(Ending ending) {
+    close();
+    HistoryBuilder builder = History.builder().header(header).end(ending);
+    lines.sort(Comparator.comparingLong(line -> line.time));
+    for (Line line : lines) {
+      if (line.event != null) {
+        builder.add(line.event);
+      } else {
+        builder.fault(requireNonNull(line.fault));
+      }
+    }
+    History history = builder.build();
+    try (OutputStream out = Files.newOutputStream(file)) {
+      JsonWriter.write(history, out);
+    } catch (IOException e) {
+      throw new InputException(file.toString(), e);
+    }
+    return history;
+  }
+
+  @Override
+  public void close() {
+    try {
+      writer.close();
+    } catch (IOException e) {
+      throw new InputException(file.toString(), e);
+    }
+  }
+
+  private void write(Writing writing) {
+    try {
+      writing.to(writer);
+      writer.flush();
+    } catch (IOException e) {
+      throw new InputException(file.toString(), e);
+    }
+  }
+}

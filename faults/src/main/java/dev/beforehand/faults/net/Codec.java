@@ -1,0 +1,136 @@
+package dev.beforehand.faults.net;
+
+import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.PropertyAccessor;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.cfg.MapperConfig;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.jsontype.BasicPolymorphicTypeValidator;
+import com.fasterxml.jackson.databind.jsontype.PolymorphicTypeValidator;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.type.TypeFactory;
+import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
+import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.Stamp;
+import dev.beforehand.histories.Values;
+import dev.beforehand.impl.Messages;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** JSON of records, enums and sealed interfaces of those, a protocol's own included. */
+final class Codec {
+  private final ObjectMapper json;
+
+  /** A codec that finds the protocol's classes with this loader. */
+  Codec(ClassLoader loader) {
+    json =
+        JsonMapper.builder()
+            .typeFactory(TypeFactory.defaultInstance().withClassLoader(loader))
+            .setDefaultTyping(
+                new Typing().init(JsonTypeInfo.Id.CLASS, null).inclusion(JsonTypeInfo.As.PROPERTY))
+            .visibility(PropertyAccessor.GETTER, Visibility.NONE)
+            .visibility(PropertyAccessor.IS_GETTER, Visibility.NONE)
+            .visibility(PropertyAccessor.FIELD, Visibility.ANY)
+            .disable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
+            .addMixIn(Stamp.Hybrid.class, HybridForm.class)
+            .addMixIn(Stamp.Vector.class, VectorForm.class)
+            .addModule(new SimpleModule().addAbstractTypeMapping(Set.class, LinkedHashSet.class))
+            .addModules(new Jdk8Module(), new JavaTimeModule())
+            .build();
+  }
+
+  byte[] encode(Class<?> type, Object value) {
+    try {
+      return json.writerFor(type).writeValueAsBytes(value);
+    } catch (JsonProcessingException e) {
+      throw new IllegalArgumentException(e.getOriginalMessage(), e);
+    }
+  }
+
+  <T> T decode(Class<T> type, byte[] bytes) {
+    try {
+      return json.readValue(bytes, type);
+    } catch (JsonProcessingException e) {
+      throw new IllegalArgumentException(e.getOriginalMessage(), e);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Fails unless the receiver would get the message as it was sent. */
+  void requireSendable(Object message) {
+    String problem;
+    try {
+      Object copy = decode(Object.class, encode(Object.class, message));
+      if (message.equals(copy) || Objects.equals(Values.plain(message), Values.plain(copy))) {
+        return;
+      }
+      problem = Values.json(message) + " would arrive as " + Values.json(copy);
+    } catch (IllegalArgumentException e) {
+      problem = e.getMessage();
+    }
+    throw new InputException(
+        "the message %s cannot be sent as JSON; build it of records, enums, strings, numbers, stamps and collections (%s)"
+            .formatted(Messages.label(message), problem));
+  }
+
+  /** Names a value's class only where the declared type leaves it open. */
+  private static final class Typing extends ObjectMapper.DefaultTypeResolverBuilder {
+    Typing() {
+      super(ObjectMapper.DefaultTyping.JAVA_LANG_OBJECT, onlyData());
+    }
+
+    @Override
+    public boolean useForType(JavaType type) {
+      return type.isJavaLangObject()
+          || !(type.isConcrete() || type.isEnumType() || type.isContainerType());
+    }
+
+    private static PolymorphicTypeValidator onlyData() {
+      return BasicPolymorphicTypeValidator.builder()
+          .allowIfSubType(
+              new BasicPolymorphicTypeValidator.TypeMatcher() {
+                @Override
+                public boolean match(MapperConfig<?> config, Class<?> type) {
+                  return type.isRecord()
+                      || Stream.of(
+                              Enum.class,
+                              Stamp.class,
+                              Number.class,
+                              Character.class,
+                              Collection.class,
+                              Map.class)
+                          .anyMatch(base -> base.isAssignableFrom(type));
+                }
+              })
+          .build();
+    }
+  }
+
+  @SuppressWarnings("unused") // Jackson reads only the annotations.
+  private abstract static class HybridForm {
+    @JsonCreator
+    HybridForm(@JsonProperty("parts") long... parts) {}
+  }
+
+  @SuppressWarnings("unused")
+  private abstract static class VectorForm {
+    @JsonCreator
+    VectorForm(
+        @JsonProperty("processes") List<String> processes, @JsonProperty("counts") long[] counts) {}
+  }
+}

@@ -1,0 +1,36 @@
+package dev.beforehand.faults.net;
+
+import dev.beforehand.faults.toxiproxy.Toxiproxy;
+
+/** Where the processes and their Toxiproxy run. It is all that real runtimes differ in. */
+public interface Host extends AutoCloseable {
+
+  /** The Toxiproxy that the processes can reach. */
+  Toxiproxy toxiproxy();
+
+  /** The name under which the processes reach Toxiproxy's proxies. */
+  String proxyHost();
+
+  /** A new machine, not yet started, whose {@link Node} is to know this secret. */
+  Machine machine(String secret);
+
+  /** Stops Toxiproxy and removes the machines. */
+  @Override
+  void close();
+
+  /** A place for one JVM. A call that fails throws. */
+  interface Machine {
+    /** Starts the JVM, for the first time or after a kill. It may not listen yet on return. */
+    Doors start();
+
+    void pause();
+
+    void resume();
+
+    /** Stops the JVM at once, paused or not. */
+    void kill();
+  }
+
+  /** Where the harness reaches a node, and where Toxiproxy does. */
+  record Doors(Address forHarness, Address forProxies) {}
+}

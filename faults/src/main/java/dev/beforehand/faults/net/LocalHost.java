@@ -1,0 +1,157 @@
+package dev.beforehand.faults.net;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.beforehand.faults.Tether;
+import dev.beforehand.faults.toxiproxy.Toxiproxy;
+import java.io.BufferedReader;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Processes on this machine, on loopback, stopped and killed by signals. */
+public final class LocalHost implements Host {
+  private static final String LOOPBACK = "127.0.0.1";
+
+  private static final long DEADLINE_SECONDS = 120;
+
+  private final Program program;
+  private final Toxiproxy toxiproxy;
+  private final Set<Process> running = new HashSet<>();
+  private boolean closed;
+
+  /** A host that closes this Toxiproxy with itself. */
+  public LocalHost(Program program, Toxiproxy toxiproxy) {
+    this.program = program;
+    this.toxiproxy = toxiproxy;
+  }
+
+  @Override
+  public Toxiproxy toxiproxy() {
+    return toxiproxy;
+  }
+
+  @Override
+  public String proxyHost() {
+    return LOOPBACK;
+  }
+
+  @Override
+  public Machine machine(String secret) {
+    return new Jvm(secret);
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    running.forEach(Tether::kill);
+    toxiproxy.close();
+  }
+
+  private synchronized Process launch(String secret) {
+    if (closed) {
+      throw new IllegalStateException("the runtime was closed");
+    }
+    List<String> command = new ArrayList<>(program.javaArguments());
+    command.add(0, Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    ProcessBuilder builder = Tether.command(command).redirectErrorStream(true);
+    Map<String, String> environment = builder.environment();
+    // Options meant for the harness, such as a debugger or another collector, would clash.
+    environment.keySet().removeAll(Set.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS"));
+    environment.put(Node.SECRET, secret);
+    environment.put(
+        "CLASSPATH",
+        program.classpath().stream()
+            .map(Path::toString)
+            .collect(Collectors.joining(File.pathSeparator)));
+    try {
+      Process process = builder.start();
+      running.removeIf(old -> !old.isAlive());
+      running.add(process);
+      return process;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Passes on what the process prints, but for the line with its port. */
+  private static void relay(Process process, CompletableFuture<Integer> port) {
+    try (BufferedReader output = process.inputReader()) {
+      for (String line = output.readLine(); line != null; line = output.readLine()) {
+        int at = line.indexOf(Node.LISTENS);
+        if (at < 0 || port.isDone()) {
+          System.err.println(line);
+        } else {
+          port.complete(Integer.valueOf(line.substring(at + Node.LISTENS.length())));
+        }
+      }
+    } catch (IOException e) {
+      // Killing a process closes its output.
+    }
+    port.completeExceptionally(new IllegalStateException("it ended before it listened"));
+  }
+
+  private final class Jvm implements Machine {
+    private final String secret;
+    private volatile @Nullable Process process;
+
+    Jvm(String secret) {
+      this.secret = secret;
+    }
+
+    @Override
+    public Doors start() {
+      Process started = launch(secret);
+      process = started;
+      CompletableFuture<Integer> port = new CompletableFuture<>();
+      Loop.spawn("output", () -> relay(started, port));
+      Address door =
+          new Address(LOOPBACK, port.orTimeout(DEADLINE_SECONDS, TimeUnit.SECONDS).join());
+      return new Doors(door, door);
+    }
+
+    @Override
+    public void pause() {
+      signal("STOP");
+    }
+
+    @Override
+    public void resume() {
+      signal("CONT");
+    }
+
+    @Override
+    public void kill() {
+      Tether.kill(requireNonNull(process));
+    }
+
+    private void signal(String name) {
+      Process target = requireNonNull(process);
+      String kill = "kill -s " + name + " " + target.pid();
+      try {
+        if (!target.isAlive()
+            || new ProcessBuilder("/bin/sh", "-c", kill)
+                    .start()
+                    .onExit()
+                    .orTimeout(DEADLINE_SECONDS, TimeUnit.SECONDS)
+                    .join()
+                    .exitValue()
+                != 0) {
+          throw new IllegalStateException("'" + kill + "' failed");
+        }
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+}

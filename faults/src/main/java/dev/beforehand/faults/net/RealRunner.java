@@ -1,0 +1,158 @@
+package dev.beforehand.faults.net;
+
+import dev.beforehand.faults.Run;
+import dev.beforehand.faults.Runner;
+import dev.beforehand.faults.Scenario;
+import dev.beforehand.faults.toxiproxy.ToxiproxyException;
+import dev.beforehand.histories.Durations;
+import dev.beforehand.histories.Ending;
+import dev.beforehand.histories.Header;
+import dev.beforehand.histories.History;
+import dev.beforehand.histories.InputException;
+import dev.beforehand.impl.Traits;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs scenarios on real processes, one at a time. */
+public final class RealRunner implements Runner {
+  /** The most processes of a real run: each is a JVM, and each pair has two proxies. */
+  public static final int MAX_NODES = 32;
+
+  private static final int ATTEMPTS = 3;
+
+  /** How a scenario's times become real ones. */
+  public enum Tempo {
+    /** As they are, for measuring. */
+    EXACT,
+    /** In slow motion, so that a short workload meets its faults as planned. */
+    SLOW
+  }
+
+  private final Host host;
+  private final Program program;
+  private final Tempo tempo;
+  private final Path file;
+  private final Crew crew;
+  private final Thread atExit = new Thread(this::abandon, "beforehand-exit");
+  private volatile boolean exiting;
+  private @Nullable String broken;
+
+  /**
+   * A runner that closes the host with itself.
+   *
+   * @param file where the history of the latest run is, up to the moment
+   */
+  public RealRunner(Host host, Program program, Tempo tempo, Path file) {
+    this.host = host;
+    this.program = program;
+    this.tempo = tempo;
+    this.file = file;
+    this.crew = new Crew(host, new Codec(program.loader()));
+    Runtime.getRuntime().addShutdownHook(atExit);
+  }
+
+  /** Fails unless a real run may have this many processes. */
+  public static void requireNodes(int nodes) {
+    if (nodes > MAX_NODES) {
+      throw new InputException("a real run may have at most " + MAX_NODES + " processes");
+    }
+  }
+
+  @Override
+  public synchronized Run run(Scenario scenario, Header header) {
+    requireNodes(scenario.nodes());
+    try {
+      if (broken == null) {
+        return runInTime(scenario, header);
+      }
+    } catch (ToxiproxyException | CompletionException e) {
+      // Each later run would only wait for the same deadline.
+      broken = "the run could not be set up or cleared away: " + reason(e);
+    } finally {
+      // What failed because the JVM is ending is no news, and no other run may replace the file.
+      while (exiting) {
+        LockSupport.park();
+      }
+    }
+    return new Run(History.builder().header(header).end(Ending.UNSETTLED).build(), null, broken);
+  }
+
+  @Override
+  public void close() {
+    try {
+      Runtime.getRuntime().removeShutdownHook(atExit);
+    } catch (IllegalStateException e) {
+      return; // The JVM is ending, and the hook does the rest.
+    }
+    release();
+  }
+
+  static String reason(Throwable failure) {
+    Throwable cause = failure.getCause();
+    return failure instanceof CompletionException && cause != null
+        ? reason(cause)
+        : Objects.requireNonNullElse(failure.getMessage(), failure.toString());
+  }
+
+  /** Where exclusion rests on time, a run that the machine held up is made again, more slowly. */
+  private Run runInTime(Scenario scenario, Header header) {
+    Traits traits = program.function().traits();
+    int slowdown = tempo == Tempo.EXACT ? 1 : SlowMotion.of(program.function(), scenario);
+    for (int attempt = 1; ; attempt++) {
+      Run run;
+      long late;
+      try (Stage stage = new Stage(host, crew, scenario, slowdown)) {
+        List<Stage.Seat> seats =
+            IntStream.range(0, scenario.nodes()).mapToObj(stage::seat).toList();
+        try (Chronicle chronicle = new Chronicle(about(header, slowdown), scenario.nodes(), file)) {
+          Conductor conductor =
+              new Conductor(stage, seats, traits, slowdown, tempo == Tempo.SLOW, chronicle);
+          run = conductor.run();
+          late = conductor.lateNanos();
+        }
+      }
+      if (tempo == Tempo.EXACT
+          || !traits.isTimed()
+          || run.doubt() != null
+          || SlowMotion.tolerates(late, run.history())) {
+        return run;
+      }
+      if (attempt == ATTEMPTS) {
+        String doubt =
+            "exclusion rests on time, and this machine held a process up for "
+                + Durations.format(late * slowdown);
+        return new Run(run.history(), null, doubt);
+      }
+      slowdown *= 3;
+    }
+  }
+
+  private static Header about(Header header, int slowdown) {
+    Map<String, @Nullable Object> about = new LinkedHashMap<>(header.about());
+    about.put("slowdown", slowdown);
+    return new Header(header.properties(), header.timed(), about);
+  }
+
+  private void abandon() {
+    exiting = true;
+    release();
+    if (file.toFile().length() > 0) {
+      System.err.println("beforehand: stopped; the history so far is in " + file);
+    }
+  }
+
+  private void release() {
+    try {
+      host.close();
+    } catch (ToxiproxyException e) {
+      System.err.println("beforehand: proxies named beforehand-* may be left: " + e.getMessage());
+    }
+  }
+}

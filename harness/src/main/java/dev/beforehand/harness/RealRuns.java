@@ -1,0 +1,86 @@
+package dev.beforehand.harness;
+
+import dev.beforehand.faults.Run;
+import dev.beforehand.faults.Runner;
+import dev.beforehand.faults.Scenario;
+import dev.beforehand.faults.net.Host;
+import dev.beforehand.faults.net.Program;
+import dev.beforehand.faults.net.RealRunner;
+import dev.beforehand.faults.net.RealRunner.Tempo;
+import dev.beforehand.histories.Header;
+import dev.beforehand.histories.InputException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Real runs whose history is on disk while they go. Unless the user names its file, it is a draft
+ * in the folder of reports, and the last one is kept there under the subject's name.
+ */
+final class RealRuns implements Runner {
+  private final Runner runner;
+  private final Path draft;
+  private final @Nullable Path out;
+  private final String stem;
+
+  private RealRuns(Runner runner, Path draft, @Nullable Path out, String stem) {
+    this.runner = runner;
+    this.draft = draft;
+    this.out = out;
+    this.stem = stem;
+  }
+
+  static Runner open(
+      Runtimes.Real runtime,
+      Subject subject,
+      int nodes,
+      Tempo tempo,
+      @Nullable Path out,
+      @Nullable Path history) {
+    RealRunner.requireNodes(nodes);
+    Program program = NodeMain.program(subject, nodes);
+    Host host = runtime.host(program);
+    try {
+      if (history != null) {
+        HistoryFile.prepare(history);
+        return new RealRunner(host, program, tempo, history);
+      }
+      Path draft = draftIn(out == null ? Path.of(System.getProperty("java.io.tmpdir")) : out);
+      String stem = subject.title() + "-" + runtime.name() + "-last-run";
+      return new RealRuns(new RealRunner(host, program, tempo, draft), draft, out, stem);
+    } catch (RuntimeException e) {
+      host.close();
+      throw e;
+    }
+  }
+
+  private static Path draftIn(Path folder) {
+    try {
+      if (!Files.isDirectory(folder)) {
+        Files.createDirectories(folder);
+      }
+      return Files.createTempFile(folder, "beforehand-running-", ".jsonl");
+    } catch (IOException e) {
+      throw new InputException("cannot write a history to " + folder, e);
+    }
+  }
+
+  @Override
+  public Run run(Scenario scenario, Header header) {
+    return runner.run(scenario, header);
+  }
+
+  @Override
+  public void close() {
+    runner.close();
+    try {
+      if (out != null && Files.size(draft) > 0) {
+        new OutputFolder(out).write(stem, stem, ".jsonl", kept -> Files.copy(draft, kept));
+      }
+      Files.delete(draft);
+    } catch (IOException e) {
+      throw new InputException(draft.toString(), e);
+    }
+  }
+}
