@@ -41,6 +41,10 @@ public sealed interface Stamp extends Comparable<Stamp> {
       this.parts = parts.clone();
     }
 
+    public int size() {
+      return parts.length;
+    }
+
     public long part(int index) {
       return parts[index];
     }
