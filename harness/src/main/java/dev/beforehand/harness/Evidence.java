@@ -38,8 +38,16 @@ final class Evidence {
         findings = new LinkedHashMap<>(findings);
         findings.replaceAll((property, finding) -> Finding.unknown(doubt));
       }
-      boolean settled = doubt == null && history.ending().state() == Ending.State.SETTLED;
-      return new Digest(findings, coverageOf(result), settled);
+      Coverage coverage = coverageOf(result);
+      // Clients that retried in vain from the start would have been served no later either.
+      Finding progress = findings.get("progress");
+      boolean stuck =
+          history.ending().patience() != null
+              && coverage.grants() == 0
+              && (progress == null || progress.verdict() == Verdict.VIOLATED);
+      boolean settled =
+          doubt == null && (stuck || history.ending().state() == Ending.State.SETTLED);
+      return new Digest(findings, coverage, settled);
     }
   }
 

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Result;
 import dev.beforehand.checker.Violation;
+import dev.beforehand.faults.Run;
 import dev.beforehand.faults.Schedule;
 import dev.beforehand.histories.History;
+import dev.beforehand.impl.Traits;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +44,15 @@ public record Failure(
   /** The kinds of fault that took effect in the history. */
   public Set<String> faults() {
     return kindsOf(history());
+  }
+
+  /** What went wrong around the protocol, by the names that {@link Traits#assumes} takes. */
+  Set<String> hardships() {
+    Set<String> names = faults();
+    if (new Run(history(), schedule, null).lostMajority()) {
+      names.add(Traits.NO_MAJORITY);
+    }
+    return names;
   }
 
   static Set<String> kindsOf(History history) {

@@ -67,7 +67,7 @@ public record Outcome(
   public List<String> excuses(String property) {
     List<String> asked = faults.stream().map(FaultKind::toString).toList();
     return subject.excuses(
-        property, failure(property).<Collection<String>>map(Failure::faults).orElse(asked));
+        property, failure(property).<Collection<String>>map(Failure::hardships).orElse(asked));
   }
 
   /** Whether the protocol broke a promise that it made. */

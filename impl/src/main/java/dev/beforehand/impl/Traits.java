@@ -19,6 +19,9 @@ public final class Traits {
   /** As a fault in {@link #assumes}: the assumption can break in any run. */
   public static final String ALWAYS = "none";
 
+  /** As a fault in {@link #assumes}: half the processes or more crash for good. */
+  public static final String NO_MAJORITY = "no-majority";
+
   /**
    * Something that a protocol relies on.
    *

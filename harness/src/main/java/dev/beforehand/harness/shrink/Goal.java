@@ -9,6 +9,7 @@ import dev.beforehand.faults.Run;
 import dev.beforehand.faults.sim.Mode;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.History;
+import dev.beforehand.impl.Traits;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.Set;
@@ -33,19 +34,26 @@ final class Goal {
   private final Function<History, Result> judge;
   private final Set<String> kinds = new HashSet<>();
   private final Mode mode;
+  private final boolean keepsMajority;
   private long work;
 
-  Goal(String property, Function<History, Result> judge, History original, Mode mode) {
+  Goal(String property, Function<History, Result> judge, Run original, Traits traits, Mode mode) {
     this.mode = mode;
     this.property = property;
     this.judge = judge;
-    original.faults().forEach(placed -> kinds.add(placed.fault().kind()));
+    original.history().faults().forEach(placed -> kinds.add(placed.fault().kind()));
+    // Else fewer processes would turn a real bug into a failure that the protocol foretells.
+    keepsMajority =
+        !original.lostMajority()
+            && traits.excuses(property, Set.of(Traits.NO_MAJORITY)).stream()
+                .anyMatch(any -> any.fault().equals(Traits.NO_MAJORITY));
   }
 
   boolean isMetBy(Run run) {
     History history = run.history();
     work += history.size() + 20;
     return history.faults().stream().allMatch(placed -> kinds.contains(placed.fault().kind()))
+        && !(keepsMajority && run.lostMajority())
         && (history.ending().error() == null || property.equals(Checker.HANDLERS))
         && judge.apply(history).verdict(property) == Verdict.VIOLATED;
   }

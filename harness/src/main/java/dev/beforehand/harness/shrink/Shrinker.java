@@ -44,7 +44,8 @@ public final class Shrinker {
                 .history()
                 .ending()
                 .equals(run.history().ending());
-    Goal goal = new Goal(property, judge, run.history(), needsGuards ? Mode.GUARDED : Mode.FAST);
+    Goal goal =
+        new Goal(property, judge, run, function.traits(), needsGuards ? Mode.GUARDED : Mode.FAST);
     List<Run> candidates = new SmallerScenarios(simulator, goal, scenario).find();
     candidates.add(run);
     candidates.sort(Goal.SIMPLER);

@@ -181,6 +181,7 @@ public final class MajorityLease implements Protocol<MajorityLease.State, Majori
         .judgedFor("exclusion", "fencing", "progress")
         .timed()
         .withoutClock()
+        .assumes("a majority of the processes stays up", Traits.NO_MAJORITY, "progress")
         .assumes("a holder releases before its lease runs out", "pause", "exclusion")
         .assumes("a client's clock does not fall behind while it waits", "skew", "exclusion");
   }

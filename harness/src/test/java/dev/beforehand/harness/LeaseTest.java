@@ -1,0 +1,107 @@
+package dev.beforehand.harness;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.beforehand.checker.Checker;
+import dev.beforehand.checker.Verdict;
+import dev.beforehand.faults.Fault;
+import dev.beforehand.faults.FaultKind;
+import dev.beforehand.histories.History;
+import dev.beforehand.impl.Context;
+import dev.beforehand.impl.Protocol;
+import dev.beforehand.impl.locks.MajorityLease;
+import dev.beforehand.impl.locks.MajorityLease.Message;
+import dev.beforehand.impl.locks.MajorityLease.State;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LeaseTest {
+  private static final int RUNS = 200;
+
+  @Test
+  void aPauseOutlastsTheDefaultLeaseButNotTheTokens() {
+    Report report = Beforehand.test("lease").faults("pause").assertViolates("exclusion");
+    Failure failure = report.outcome().failures().get(0);
+    assertThat(report.outcome().surprises()).isFalse();
+    assertThat(Checker.check(failure.history(), "fencing").verdict()).isEqualTo(Verdict.HOLDS);
+  }
+
+  @Test
+  void fencingAndProgressSurviveAllFaultsAtOnce() {
+    String[] all = FaultKind.simulated().stream().map(FaultKind::toString).toArray(String[]::new);
+    Beforehand.test("lease")
+        .set("lease", "20ms")
+        .set("retry", "10ms")
+        .faults(all)
+        .properties("fencing", "progress")
+        .runs(RUNS)
+        .assertHolds();
+  }
+
+  @Test
+  void itOutlivesAMinorityAndForetellsThatItStopsWithoutAMajority() {
+    Beforehand.test("lease")
+        .nodes(5)
+        .requests(2)
+        .faults("crash", "loss")
+        .crashes(2)
+        .runs(50)
+        .assertHolds();
+    Report report =
+        Beforehand.test("lease").nodes(2).faults("crash").shrink(false).assertViolates("progress");
+    assertThat(report.outcome().excuses("progress"))
+        .containsExactly("a majority of the processes stays up");
+  }
+
+  @Test
+  void aVoteThatNeverRunsOutIsASurpriseAlsoAfterShrinking() {
+    Protocol<State, Message> lock =
+        new Altered<>(new MajorityLease()) {
+          @Override
+          public State onTimer(State state, String timer, Context<Message> context) {
+            return state;
+          }
+        };
+    assertThat(
+            Beforehand.test(lock).faults("crash").assertViolates("progress").outcome().surprises())
+        .isTrue();
+  }
+
+  @Test
+  void votersThatForgetTheirPromisesLoseFencing() {
+    Protocol<State, Message> lock =
+        new Altered<>(new MajorityLease()) {
+          @Override
+          public State onRestart(State before, Context<Message> context) {
+            return initial(context);
+          }
+        };
+    Beforehand.test(lock).faults("restart").assertViolates("fencing");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {100, 700})
+  void onSlowLinksEveryRequestGetsALeaseWithTimeLeft(int millis) {
+    Fault slow =
+        Fault.delay(
+            Duration.ZERO, Duration.ofHours(1), Fault.ANY, Fault.ANY, Duration.ofMillis(millis));
+    History history =
+        Beforehand.test("lease")
+            .plan(List.of(slow))
+            .runs(5)
+            .assertHolds()
+            .outcome()
+            .history()
+            .orElseThrow();
+    assertThat(history.events().stream().filter(event -> event.lease() != null))
+        .hasSize(9)
+        .allSatisfy(
+            grant -> {
+              assertThat(grant.time()).isLessThan(Duration.ofMinutes(2).toNanos());
+              assertThat(grant.lease()).isGreaterThanOrEqualTo(Duration.ofMillis(100).toNanos());
+            });
+  }
+}
