@@ -21,6 +21,8 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- Later versions change jqwik's terms of use and add text to the test output. -->
+    <jqwik.version>1.9.3</jqwik.version>
     <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/.* -XepOpt:NullAway:AnnotatedPackages=dev.beforehand</errorprone.options>
   </properties>
 
@@ -43,8 +45,12 @@
       <dependency>
         <groupId>net.jqwik</groupId>
         <artifactId>jqwik</artifactId>
-        <!-- Later versions change jqwik's terms of use and add text to the test output. -->
-        <version>1.9.3</version>
+        <version>${jqwik.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>net.jqwik</groupId>
+        <artifactId>jqwik-api</artifactId>
+        <version>${jqwik.version}</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

@@ -34,6 +34,13 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <!-- For FaultPlans alone, whose users bring their own jqwik. -->
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik-api</artifactId>
+      <scope>provided</scope>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>

@@ -51,6 +51,17 @@ class ArchitectureTest {
   }
 
   @Test
+  void onlyTheArbitrariesNeedJqwik() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.beforehand.harness.jqwik")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("net.jqwik..", "dev.beforehand.harness.jqwik")
+        .check(CLASSES);
+  }
+
+  @Test
   void theLibraryNeedsNoCommandLineLibraries() {
     noClasses()
         .that()
