@@ -27,6 +27,8 @@ public final class JsonWriter implements Closeable, Flushable {
   /** A writer to the stream, which closing the writer closes. */
   public JsonWriter(OutputStream stream) throws IOException {
     out = JSON.createGenerator(stream).setRootValueSeparator(null);
+    // A record that could not be finished must stay torn, and not pass for one with fewer fields.
+    out.disable(JsonGenerator.Feature.AUTO_CLOSE_JSON_CONTENT);
   }
 
   /** Writes a whole history and leaves the stream open. */

@@ -43,14 +43,15 @@ public final class Recorder implements Closeable {
    */
   public synchronized void record(Event event) {
     if (closed) {
-      throw new IllegalStateException("the recorder is closed");
+      throw new IllegalStateException("the recorder is closed, or an earlier write failed");
     }
-    // An end record after a gap would make the history look whole.
+    // Any failure leaves it closed, since records after a gap would make the history look whole.
+    closed = true;
     try {
       writer.event(event);
       writer.flush();
+      closed = false;
     } catch (IOException e) {
-      closed = true;
       throw new UncheckedIOException(e);
     }
   }

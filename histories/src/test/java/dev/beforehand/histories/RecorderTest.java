@@ -9,6 +9,9 @@ import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.ConcurrentModificationException;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -53,6 +56,21 @@ class RecorderTest {
     Path file = Files.writeString(folder.resolve("h.jsonl"), "yesterday");
     assertThatThrownBy(() -> Recorder.to(file)).isInstanceOf(FileAlreadyExistsException.class);
     assertThat(file).hasContent("yesterday");
+  }
+
+  @Test
+  void aValueThatCannotBeReadLeavesNoHalfEvent() throws IOException {
+    List<Integer> live = new ArrayList<>(List.of(1, 2));
+    Event stale = Event.of("a", EventType.LOCAL).value(live.subList(0, 1)).build();
+    live.clear();
+    Path file = folder.resolve("h.jsonl");
+    try (Recorder recorder = Recorder.to(file)) {
+      recorder.record(EVENT);
+      assertThatThrownBy(() -> recorder.record(stale))
+          .isInstanceOf(ConcurrentModificationException.class);
+    }
+    assertThat(JsonReader.read(file).events()).containsExactly(EVENT);
+    assertThat(JsonReader.read(file).ending()).isEqualTo(Ending.CUT_SHORT);
   }
 
   @Test

@@ -92,7 +92,7 @@ public final class ProcessClock {
   private Stamp ofThisKind(Stamp stamp) {
     Stamp own = stamp();
     boolean same =
-        own instanceof Stamp.Hybrid mine && stamp instanceof Stamp.Hybrid theirs
+        (own instanceof Stamp.Hybrid mine && stamp instanceof Stamp.Hybrid theirs)
             ? mine.size() == theirs.size()
             : own.getClass() == stamp.getClass();
     if (!same) {
