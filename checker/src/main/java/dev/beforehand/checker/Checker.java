@@ -20,6 +20,9 @@ public final class Checker {
           new RequestOrder(),
           new Progress(),
           new Fencing(),
+          new SingleGrant(),
+          new WithinLease(),
+          new NoLostUpdate(),
           new StampOrder(),
           new Linearizable());
 

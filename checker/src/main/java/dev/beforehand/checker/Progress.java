@@ -75,7 +75,7 @@ final class Progress implements Property {
                     .filter(Objects::nonNull)
                     .mapToLong(Long::longValue),
                 analysis.operations().stream()
-                    .filter(Operation::isOk)
+                    .filter(call -> call.isOk() && !call.f().equals(Event.RENEW))
                     .mapToLong(call -> history.time(call.end())))
             .max()
             .orElse(Long.MIN_VALUE);

@@ -34,7 +34,7 @@ class CheckerTest {
     return json.append('}').toString().replace('\'', '"');
   }
 
-  private static Finding check(String property, String script) {
+  static Finding check(String property, String script) {
     return Checker.check(history(script), property).findings().get(property);
   }
 

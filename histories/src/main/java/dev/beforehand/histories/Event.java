@@ -40,6 +40,21 @@ public record Event(
   /** The operation that gives a lock up. */
   public static final String RELEASE = "release";
 
+  /** The operation that extends a lease. Its ok has the new lease, counted from the call. */
+  public static final String RENEW = "renew";
+
+  /** The value of a granted acquire whose hold ends with its client's connection. */
+  public static final String SESSION = "session";
+
+  /** The operation that reads the resource which a lock guards. */
+  public static final String READ = "read";
+
+  /** The operation that writes the resource which a lock guards. */
+  public static final String WRITE = "write";
+
+  /** The extra field that says why an operation did not end in ok. */
+  public static final String ERROR = "error";
+
   /** The operation that asks a global clock for a stamp, which is the value of its ok. */
   public static final String STAMP = "stamp";
 
