@@ -57,7 +57,7 @@ public record Trial(Subject subject, List<Property> properties, Duration handler
   }
 
   /** The run that {@code simulation} gives, or if a handler gets stuck, the run up to there. */
-  Run watch(Callable<Run> simulation) {
+  public Run watch(Callable<Run> simulation) {
     try {
       return Workers.watched(handlerLimit, simulation);
     } catch (Workers.Stuck stuck) {

@@ -37,6 +37,10 @@ public final class Durations {
     return new BigDecimal(form.group(1)).multiply(BigDecimal.valueOf(unit)).longValue();
   }
 
+  public static double millis(long nanos) {
+    return (double) nanos / MILLISECOND;
+  }
+
   /** The nanoseconds in the unit that suits them, to at most two decimals, as in "1.25 ms". */
   public static String format(long nanos) {
     long size = Math.abs(nanos);

@@ -104,7 +104,7 @@ final class MatrixText {
   }
 
   /** The grid in columns, with a rule under its heading if it has {@code bodyRows} below one. */
-  private static List<String> aligned(List<List<String>> grid, int bodyRows) {
+  static List<String> aligned(List<List<String>> grid, int bodyRows) {
     if (grid.isEmpty()) {
       return List.of();
     }

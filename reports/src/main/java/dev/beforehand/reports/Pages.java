@@ -28,6 +28,11 @@ public final class Pages {
     return render(out -> JteposterGenerated.render(out, null, poster));
   }
 
+  /** The page of a latency benchmark, which links to its CSV file. */
+  public static String bench(BenchReport report, String csvFile) {
+    return render(out -> JtebenchGenerated.render(out, null, report, csvFile));
+  }
+
   /** What a template writes, with its values escaped. */
   static String render(Consumer<HtmlTemplateOutput> template) {
     StringOutput text = new StringOutput();

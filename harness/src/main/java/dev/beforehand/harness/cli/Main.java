@@ -36,6 +36,7 @@ public final class Main {
           Map.entry("run", RunCommand::new),
           Map.entry("replay", ReplayCommand::new),
           Map.entry("check", CheckCommand::new),
+          Map.entry("bench", BenchCommand::new),
           Map.entry("convert", ConvertCommand::new),
           Map.entry("merge", MergeCommand::new),
           Map.entry("list", ListCommand::new));

@@ -1,5 +1,6 @@
 package dev.beforehand.harness.cli;
 
+import dev.beforehand.checker.Property;
 import dev.beforehand.harness.Beforehand;
 import dev.beforehand.harness.Catalog;
 import dev.beforehand.harness.Experiment;
@@ -32,8 +33,12 @@ final class SubjectOptions {
     return Subject.load(protocol, clock, parameters, classpath.classes());
   }
 
+  /** The properties that were named, if any. */
+  List<Property> properties() {
+    return properties.stream().map(classpath.classes()::property).toList();
+  }
+
   Experiment experiment(String protocol) {
-    return Beforehand.test(subject(protocol))
-        .properties(properties.stream().map(classpath.classes()::property).toList());
+    return Beforehand.test(subject(protocol)).properties(properties());
   }
 }

@@ -1,0 +1,202 @@
+package dev.beforehand.harness.cli;
+
+import dev.beforehand.harness.OutputFolder;
+import dev.beforehand.harness.Runtimes;
+import dev.beforehand.harness.Subject;
+import dev.beforehand.harness.bench.Benchmark;
+import dev.beforehand.harness.bench.Routine;
+import dev.beforehand.histories.Durations;
+import dev.beforehand.reports.BenchPoint;
+import dev.beforehand.reports.BenchPoint.Figures;
+import dev.beforehand.reports.BenchPoint.Load;
+import dev.beforehand.reports.Text;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "bench", description = "Measures locks under injected latency.")
+final class BenchCommand implements Callable<Integer> {
+  private static final int SIMULATED_REQUESTS = 200;
+  private static final int REAL_REQUESTS = 30;
+
+  @Option(
+      names = "--protocol",
+      required = true,
+      paramLabel = "P",
+      split = ",",
+      showDefaultValue = CommandLine.Help.Visibility.NEVER,
+      description = "The protocols to compare: built-in ones, or classes.")
+  private List<String> protocols = new ArrayList<>();
+
+  @Option(
+      names = "--latency",
+      paramLabel = "D",
+      split = ",",
+      defaultValue = "0ms,5ms,10ms,20ms,30ms",
+      description = "The latencies of a link, one way.")
+  private List<String> latencies = new ArrayList<>();
+
+  @Option(
+      names = "--jitter",
+      paramLabel = "D",
+      split = ",",
+      defaultValue = "0ms",
+      description = "How much longer or shorter a message may take.")
+  private List<String> jitters = new ArrayList<>();
+
+  @Option(
+      names = "--nodes",
+      paramLabel = "N",
+      split = ",",
+      defaultValue = "3",
+      description = "The numbers of processes.")
+  private List<Integer> nodes = new ArrayList<>();
+
+  @Option(
+      names = "--contenders",
+      paramLabel = "K",
+      split = ",",
+      defaultValue = "1",
+      description = "How many of the processes request.")
+  private List<Integer> contenders = new ArrayList<>();
+
+  @Option(names = "--hold", paramLabel = "D", description = "How long the lock is held.")
+  private String hold = "1ms";
+
+  @Option(
+      names = "--slow",
+      paramLabel = "D",
+      description = "Each point is run again with P0's messages this much slower; 0 for not.")
+  private String slow = "20ms";
+
+  @Option(
+      names = "--requests",
+      paramLabel = "R",
+      description =
+          "Requests of each contender (default "
+              + SIMULATED_REQUESTS
+              + ", or "
+              + REAL_REQUESTS
+              + " on a real network).")
+  private @Nullable Integer requests;
+
+  @Option(names = "--warmup", paramLabel = "G", description = "Grants to leave out at the start.")
+  private int warmup = 20;
+
+  @Option(names = "--seed", paramLabel = "S", description = "The seed of the jitter.")
+  private long seed = 1;
+
+  @Mixin private SubjectOptions subject = new SubjectOptions();
+  @Mixin private RuntimeOptions where = new RuntimeOptions();
+  @Mixin private Output output = new Output();
+
+  private int status = Exit.HOLDS;
+  private int done;
+
+  @Override
+  public Integer call() {
+    Runtimes runtime = where.runtime();
+    int usual = runtime.equals(Runtimes.SIMULATOR) ? SIMULATED_REQUESTS : REAL_REQUESTS;
+    Routine routine =
+        new Routine(
+            requests == null ? usual : requests,
+            warmup,
+            Durations.parse(hold),
+            Durations.parse(slow),
+            seed);
+    List<Load> loads = loads();
+    List<Subject> subjects = protocols.stream().distinct().map(subject::subject).toList();
+    Path folder = output.folder();
+    Benchmark benchmark =
+        new Benchmark(runtime, routine, folder == null ? null : new OutputFolder(folder));
+    try (Bar bar = new Bar(output, "points", (long) subjects.size() * loads.size())) {
+      for (Subject one : subjects) {
+        benchmark.measure(
+            one,
+            subject.properties(),
+            loads,
+            measured -> {
+              status = Exit.worse(status, Exit.of(measured.point().verdict()));
+              output.result(() -> json(one, runtime, routine, measured), () -> "");
+              bar.stepTo(++done);
+            });
+      }
+    }
+    output.text(benchmark.report().text());
+    benchmark
+        .publish()
+        .ifPresent(
+            files -> {
+              output.text("\nReport: " + Text.safe(files.page().toString()));
+              output.text("\nCSV: " + Text.safe(files.csv().toString()));
+              output.index(files.index());
+            });
+    return status;
+  }
+
+  private List<Load> loads() {
+    Set<Load> loads = new LinkedHashSet<>();
+    for (int size : nodes) {
+      for (int count : contenders) {
+        for (String jitter : jitters) {
+          for (String latency : latencies) {
+            loads.add(new Load(size, count, Durations.parse(latency), Durations.parse(jitter)));
+          }
+        }
+      }
+    }
+    loads.forEach(Routine::require);
+    return List.copyOf(loads);
+  }
+
+  private static JsonResult json(
+      Subject subject, Runtimes runtime, Routine routine, Benchmark.Measured measured) {
+    BenchPoint point = measured.point();
+    JsonResult json =
+        new JsonResult()
+            .put("protocol", subject.name())
+            .put("runtime", runtime.name())
+            .put("nodes", point.load().nodes())
+            .put("contenders", point.load().contenders())
+            .put("latencyMillis", number(Durations.millis(point.load().latency())))
+            .put("jitterMillis", number(Durations.millis(point.load().jitter())));
+    fields(point.figures()).forEach(json::put);
+    Map<String, Object> slowed = fields(point.slowed());
+    slowed.put("slowerByMillis", number(Durations.millis(routine.slow())));
+    return json.put("withSlowProcess", point.slowed() == null ? null : slowed)
+        .verdicts(point.verdict(), measured.findings())
+        .put("reason", point.remark().isEmpty() ? null : point.remark());
+  }
+
+  private static Map<String, Object> fields(@Nullable Figures figures) {
+    Map<String, Object> fields = new LinkedHashMap<>();
+    if (figures != null) {
+      Map<String, Object> acquire = new LinkedHashMap<>();
+      acquire.put("p50", number(Durations.millis(figures.p50())));
+      acquire.put("p99", number(Durations.millis(figures.p99())));
+      acquire.put("max", number(Durations.millis(figures.max())));
+      fields.put("acquireMillis", acquire);
+      if (Double.isFinite(figures.grantsPerSecond())) {
+        fields.put("grantsPerSecond", number(figures.grantsPerSecond()));
+      }
+      fields.put("messagesPerGrant", number(figures.messagesPerGrant()));
+      fields.put("grants", figures.grants());
+    }
+    return fields;
+  }
+
+  /** A whole number is written as one, since some scripts tell 30.0 from 30. */
+  private static Object number(double value) {
+    return value == Math.rint(value) ? (Object) (long) value : (Object) value;
+  }
+}

@@ -1,0 +1,41 @@
+@import dev.beforehand.checker.Verdict
+@import java.util.List
+@param BenchReport report
+@param String csvFile
+@template.frame(title = "Locks under injected latency", body = @`
+<header class="${report.verdict() == Verdict.VIOLATED ? "bad" : ""}">
+<p class="subject">Beforehand</p>
+<h1>Locks under injected latency. <span class="circumstances">${report.verdict() == Verdict.HOLDS ? "Each history was checked, and none has a violation." : "Not every history passed its check: see the remarks under the tables."}</span></h1>
+<p>${report.method()} <a href="${Links.beside(csvFile)}" download>The figures as CSV</a></p>
+</header>
+@for(var group : report.groups().entrySet())
+<h2>${group.getKey()}</h2>
+<ul class="legend">
+!{List<String> protocols = BenchPlot.protocols(group.getValue());}
+@for(int i = 0; i < protocols.size(); i++)
+<li>@template.drawing(BenchPlot.swatch(i))${Words.value(protocols.get(i))}</li>
+@endfor
+<li>@template.drawing(BenchPlot.swatch(-1))in theory, with no slow process: a round trip to ask, and one message to hand over</li>
+</ul>
+<div class="plots scroller">
+@for(Drawing plot : BenchPlot.of(report, group.getValue()))
+@template.drawing(plot)
+@endfor
+</div>
+<div class="scroller">
+<table class="figures">
+<thead><tr>@for(String heading : BenchReport.HEADINGS)<th scope="col">${heading}</th>@endfor</tr></thead>
+<tbody>
+@for(BenchPoint point : group.getValue())
+<tr>@for(String cell : BenchReport.cells(point))<td>${cell}</td>@endfor</tr>
+@endfor
+</tbody>
+</table>
+</div>
+@for(BenchPoint point : group.getValue())
+@if(!point.remark().isEmpty())
+<p><a href="${point.page() == null ? null : Links.beside(point.page())}">${BenchReport.remark(point)}</a></p>
+@endif
+@endfor
+@endfor
+`)
