@@ -11,6 +11,7 @@ import dev.beforehand.impl.locks.CentralLock;
 import dev.beforehand.impl.locks.LamportMutex;
 import dev.beforehand.impl.locks.MajorityLease;
 import dev.beforehand.impl.locks.RicartAgrawala;
+import dev.beforehand.impl.locks.TlaLamportMutex;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -28,6 +29,10 @@ public final class Catalog {
               "lamport",
               LamportMutex.class,
               "Lamport's mutex: a queue of stamped requests at every process"),
+          new Item<>(
+              "lamport-tla",
+              TlaLamportMutex.class,
+              "Lamport's mutex as the TLA+ examples specify it, for comparing model checkers"),
           new Item<>(
               "ricart-agrawala",
               RicartAgrawala.class,

@@ -8,6 +8,10 @@ import dev.beforehand.faults.Runner;
 import dev.beforehand.faults.Scenario;
 import dev.beforehand.faults.Scenarios;
 import dev.beforehand.faults.net.RealRunner;
+import dev.beforehand.harness.explore.Exploration;
+import dev.beforehand.harness.explore.Explorer;
+import dev.beforehand.harness.explore.Scope;
+import dev.beforehand.harness.explore.Survey;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.Clock;
 import dev.beforehand.impl.Traits;
@@ -240,6 +244,28 @@ public final class Experiment {
     Trial narrowed =
         wanted == null ? trial : new Trial(trial.subject(), List.of(wanted), handlerLimit);
     return publish(search(narrowed)).assertViolates(wanted == null ? property : wanted.name());
+  }
+
+  /** Tries every interleaving within the default bounds, and writes the reports. */
+  public Report explore() {
+    return explore(new Exploration());
+  }
+
+  /**
+   * Tries every interleaving within these bounds, and writes the reports. Each process requests
+   * once, unless {@link #requests} says otherwise or the protocol's clients never stop.
+   */
+  public Report explore(Exploration bounds) {
+    if (plan != null || crashes != 1 || !runtime.equals(Runtimes.SIMULATOR)) {
+      throw new InputException(
+          "exploring takes no plan, runtime or number of crashes: it has a bound on all faults");
+    }
+    Trial trial = trial();
+    int usual = trial.subject().traits().requests() == Traits.UNBOUNDED ? Traits.UNBOUNDED : 1;
+    Scope scope =
+        new Scope(trial.subject().step(nodes), requests != null ? requests : usual, faults, bounds);
+    Survey survey = Explorer.explore(scope, trial.properties(), threads, handlerLimit);
+    return publish(new Confirmation(trial, nodes, faults).outcome(survey));
   }
 
   /** Runs a saved failure again, exactly, on this protocol as it is now. */

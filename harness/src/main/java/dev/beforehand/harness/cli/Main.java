@@ -38,6 +38,7 @@ public final class Main {
           Map.entry("check", CheckCommand::new),
           Map.entry("bench", BenchCommand::new),
           Map.entry("convert", ConvertCommand::new),
+          Map.entry("explore", ExploreCommand::new),
           Map.entry("merge", MergeCommand::new),
           Map.entry("list", ListCommand::new));
 

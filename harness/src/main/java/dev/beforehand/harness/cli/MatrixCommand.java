@@ -7,6 +7,7 @@ import dev.beforehand.harness.Experiment;
 import dev.beforehand.harness.Outcome;
 import dev.beforehand.harness.Report;
 import dev.beforehand.harness.UserClasses;
+import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.Traits;
 import dev.beforehand.reports.Row;
 import dev.beforehand.reports.Text;
@@ -42,10 +43,20 @@ final class MatrixCommand implements Callable<Integer> {
   @Mixin private SubjectOptions subject = new SubjectOptions();
   @Mixin private SearchOptions search = new SearchOptions();
   @Mixin private RuntimeOptions runtime = new RuntimeOptions();
+
+  @Option(
+      names = "--exhaustive",
+      description = "Try every interleaving in place of random runs, as explore does.")
+  private boolean exhaustive;
+
+  @Mixin private ExploreOptions bounds = new ExploreOptions();
   @Mixin private Output output = new Output();
 
   @Override
   public Integer call() {
+    if (bounds.anyGiven() && !exhaustive) {
+      throw new InputException("the bounds and limits of exploring need --exhaustive");
+    }
     // Everything that was named is looked up first, so that a typing error costs no search.
     List<Experiment> experiments =
         protocols().stream()
@@ -59,7 +70,12 @@ final class MatrixCommand implements Callable<Integer> {
     try (Bar bar = new Bar(output, "matrix", (long) experiments.size() * rows.size())) {
       for (Experiment experiment : experiments) {
         for (String fault : rows) {
-          Report report = experiment.faults(fault).run();
+          experiment.faults(fault);
+          Report report =
+              exhaustive
+                  ? experiment.explore(
+                      bounds.exploration().onProgress(now -> bar.say(ExploreOptions.describe(now))))
+                  : experiment.run();
           output.result(() -> JsonResult.of(report), () -> "");
           table.add(report.row());
           index = report.index();

@@ -1,0 +1,135 @@
+package dev.beforehand.harness;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.beforehand.checker.Checker;
+import dev.beforehand.checker.Finding;
+import dev.beforehand.checker.Result;
+import dev.beforehand.checker.Verdict;
+import dev.beforehand.checker.Violation;
+import dev.beforehand.checker.Witness;
+import dev.beforehand.faults.FaultKind;
+import dev.beforehand.faults.Move;
+import dev.beforehand.faults.Run;
+import dev.beforehand.faults.Schedule;
+import dev.beforehand.harness.explore.Survey;
+import dev.beforehand.histories.AppliedFault;
+import dev.beforehand.histories.Ending;
+import dev.beforehand.histories.History;
+import dev.beforehand.impl.Traits;
+import dev.beforehand.reports.Coverage;
+import dev.beforehand.reports.Row;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a survey into an outcome: each counterexample is replayed, and its history is judged. */
+record Confirmation(Trial trial, int nodes, Set<FaultKind> faults) {
+  private static final Set<FaultKind> SLOWING =
+      EnumSet.of(FaultKind.DELAY, FaultKind.PAUSE, FaultKind.PARTITION, FaultKind.SKEW);
+
+  Outcome outcome(Survey survey) {
+    Map<String, Finding> findings = new LinkedHashMap<>();
+    List<Failure> failures = new ArrayList<>();
+    survey
+        .answers()
+        .forEach(
+            (property, answer) -> {
+              findings.put(property, answer.finding());
+              Survey.Counterexample example = answer.counterexample();
+              if (example == null) {
+                return;
+              }
+              Trial led = trial.ledBy(property);
+              Run run = replay(led, example);
+              if (blamesTime(property, run)) {
+                Optional<FaultKind> cause = faults.stream().filter(SLOWING::contains).findFirst();
+                if (cause.isEmpty()) {
+                  findings.put(
+                      property,
+                      Finding.unknown(
+                          "it fails if timers run out at any moment, but the protocol relies on their"
+                              + " lengths, which only the simulator keeps to"));
+                  return;
+                }
+                run = withNote(led, run, cause.get());
+              }
+              Result result = judge(led, run.history(), property, example.claim());
+              if (run.doubt() == null && result.verdict(property) == Verdict.VIOLATED) {
+                Failure failure = new Failure(property, result, run.schedule(), null, null);
+                failures.add(failure);
+                findings.put(property, failure.finding());
+              }
+            });
+    Map<String, Long> stats = new LinkedHashMap<>();
+    stats.put("states", survey.states());
+    stats.put("depth", (long) survey.depth());
+    return new Outcome(
+        trial.subject(),
+        faults,
+        survey.bounds(),
+        Row.Method.EXHAUSTIVE,
+        findings,
+        failures,
+        Coverage.NOTHING,
+        null,
+        stats);
+  }
+
+  private Run replay(Trial led, Survey.Counterexample example) {
+    Ending ending = example.settled() ? Ending.SETTLED : Ending.UNSETTLED;
+    Schedule schedule = new Schedule(nodes, example.moves(), 0, ending, false);
+    return led.watch(() -> led.narrator(nodes).paced().run(schedule));
+  }
+
+  /**
+   * Whether the run has a timer run out, and the property is one that the protocol ties to time.
+   */
+  private boolean blamesTime(String property, Run run) {
+    Traits traits = trial.subject().traits();
+    boolean restsOnTime =
+        (traits.isTimed() && !property.equals(Checker.HANDLERS))
+            || !traits
+                .excuses(property, SLOWING.stream().map(FaultKind::toString).toList())
+                .equals(traits.excuses(property, List.of()));
+    return restsOnTime
+        && requireNonNull(run.schedule()).moves().stream()
+            .anyMatch(move -> move.kind() == Move.Kind.TIMER);
+  }
+
+  /** A fault that only slows things down shows in no move, so the history is told of it. */
+  private Run withNote(Trial led, Run run, FaultKind kind) {
+    Schedule schedule = requireNonNull(run.schedule());
+    List<Move> moves = new ArrayList<>(schedule.moves());
+    AppliedFault fault =
+        new AppliedFault(
+            kind.toString(),
+            run.history().processes(),
+            null,
+            0L,
+            moves.get(moves.size() - 1).time(),
+            "steps and messages took any time, whatever the timers allowed for");
+    moves.add(0, new Move(Move.Kind.NOTE, 0, 0, 0, 0, 0, null, fault));
+    Schedule noted = new Schedule(nodes, moves, schedule.events(), schedule.ending(), true);
+    return led.watch(() -> led.narrator(nodes).run(noted));
+  }
+
+  /** The history checker's result, with the search's own claim where a history cannot show it. */
+  private static Result judge(Trial led, History history, String property, @Nullable String claim) {
+    Result result = led.judge(history);
+    if (claim == null || result.verdict(property) == Verdict.VIOLATED) {
+      return result;
+    }
+    List<Integer> last = history.size() == 0 ? List.of() : List.of(history.size() - 1);
+    Map<String, Finding> findings = new LinkedHashMap<>();
+    findings.put(
+        property, Finding.violated(new Violation(property, claim, new Witness.Events(last))));
+    findings.putAll(result.findings());
+    return new Result(result.analysis(), findings);
+  }
+}

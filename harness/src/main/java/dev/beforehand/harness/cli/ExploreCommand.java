@@ -1,0 +1,80 @@
+package dev.beforehand.harness.cli;
+
+import dev.beforehand.harness.Experiment;
+import dev.beforehand.harness.Report;
+import dev.beforehand.harness.explore.Exploration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "explore",
+    description =
+        "Tries every interleaving within bounds: a proof, or the shortest counterexample.")
+final class ExploreCommand implements Callable<Integer> {
+  @Option(
+      names = "--protocol",
+      required = true,
+      paramLabel = "P",
+      showDefaultValue = CommandLine.Help.Visibility.NEVER,
+      description = "A built-in protocol, or a class.")
+  private String protocol = "";
+
+  @Option(
+      names = "--faults",
+      paramLabel = "F",
+      split = ",",
+      description = "The faults that may strike (default none).")
+  private List<String> faults = new ArrayList<>();
+
+  @Mixin private SubjectOptions subject = new SubjectOptions();
+
+  @Option(names = "--nodes", paramLabel = "N", description = "The number of processes.")
+  private int nodes = 3;
+
+  @Option(
+      names = "--requests",
+      paramLabel = "R",
+      description = "How often each process requests (default 1, unless its clients never stop).")
+  private @Nullable Integer requests;
+
+  @Mixin private ExploreOptions bounds = new ExploreOptions();
+
+  @Option(
+      names = "--threads",
+      paramLabel = "T",
+      description = "How many threads explore (default: all cores).")
+  private @Nullable Integer threads;
+
+  @Mixin private Output output = new Output();
+
+  @Override
+  public Integer call() {
+    Experiment experiment =
+        subject
+            .experiment(protocol)
+            .nodes(nodes)
+            .faults(faults.toArray(String[]::new))
+            .reportTo(output.folder());
+    Optional.ofNullable(requests).ifPresent(experiment::requests);
+    Optional.ofNullable(threads).ifPresent(experiment::threads);
+    Exploration exploration = bounds.exploration();
+    Report report;
+    try (Bar bar = new Bar(output, "explore", -1)) {
+      report =
+          experiment.explore(
+              exploration.onProgress(
+                  status -> {
+                    bar.stepTo(status.states());
+                    bar.say(ExploreOptions.describe(status));
+                  }));
+    }
+    return output.report(report);
+  }
+}

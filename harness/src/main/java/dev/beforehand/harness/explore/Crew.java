@@ -1,0 +1,92 @@
+package dev.beforehand.harness.explore;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+import java.util.function.IntConsumer;
+
+/** The threads of a search. The thread that gives them work stays free to watch them. */
+final class Crew implements AutoCloseable {
+  static final Duration POLL = Duration.ofMillis(100);
+
+  private final ExecutorService pool;
+  private final int threads;
+
+  Crew(int threads) {
+    this.threads = threads;
+    this.pool =
+        Executors.newFixedThreadPool(
+            threads,
+            work -> {
+              // Java cannot stop a thread that is stuck in a handler.
+              Thread thread = new Thread(work, "beforehand-explorer");
+              thread.setDaemon(true);
+              return thread;
+            });
+  }
+
+  /**
+   * Does a task for each number below {@code count}. What a task throws is thrown here.
+   *
+   * @param giveUp asked after each {@link #POLL} of waiting
+   * @return false if it gave up
+   */
+  boolean forEach(int count, IntConsumer task, BooleanSupplier giveUp) {
+    AtomicInteger taken = new AtomicInteger();
+    Runnable share =
+        () -> {
+          for (int i = taken.getAndIncrement(); i < count; i = taken.getAndIncrement()) {
+            task.accept(i);
+          }
+        };
+    List<Future<?>> shares = new ArrayList<>();
+    for (int i = 0; i < Math.min(threads, count); i++) {
+      shares.add(pool.submit(share));
+    }
+    for (Future<?> one : shares) {
+      while (!isDone(one)) {
+        if (giveUp.getAsBoolean()) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  void forEach(int count, IntConsumer task) {
+    forEach(count, task, () -> false);
+  }
+
+  private static boolean isDone(Future<?> share) {
+    try {
+      share.get(POLL.toMillis(), TimeUnit.MILLISECONDS);
+      return true;
+    } catch (TimeoutException e) {
+      return false;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new CancellationException("interrupted");
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof Error error) {
+        throw error;
+      }
+      throw (RuntimeException) requireNonNull(e.getCause());
+    }
+  }
+
+  @Override
+  public void close() {
+    pool.shutdownNow();
+  }
+}

@@ -1,0 +1,52 @@
+package dev.beforehand.harness.explore;
+
+import dev.beforehand.histories.Stamp;
+import dev.beforehand.impl.ProcessState;
+import dev.beforehand.impl.ProcessState.Phase;
+import java.util.Arrays;
+import java.util.Set;
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** One state of one process, with the outcome of each input that it has been given so far. */
+final class Site extends Memo<Transition> {
+  /**
+   * What tells one site from another.
+   *
+   * @param lastStamp that of the last stamped event, which a restart may have made the clock forget
+   * @param due the timers that were set to no length
+   */
+  record Key(ProcessState process, @Nullable Stamp lastStamp, Set<String> due) {}
+
+  final int id;
+  final Key key;
+  final Phase phase;
+  final boolean withinBounds;
+  final boolean immutable;
+
+  /** The numbers of the timers that are due at once, and of the others. */
+  final int[] dueTimers;
+
+  final int[] laterTimers;
+
+  Site(int id, Key key, boolean withinBounds, ToIntFunction<String> timers) {
+    this.id = id;
+    this.key = key;
+    this.phase = key.process().phase();
+    this.withinBounds = withinBounds;
+    this.immutable = Immutables.isImmutable(key.process().state());
+    this.dueTimers = numbers(key, true, timers);
+    this.laterTimers = numbers(key, false, timers);
+  }
+
+  private static int[] numbers(Key key, boolean due, ToIntFunction<String> timers) {
+    int[] numbers = new int[key.process().timers().size()];
+    int count = 0;
+    for (String name : key.process().timers()) {
+      if (key.due().contains(name) == due) {
+        numbers[count++] = timers.applyAsInt(name);
+      }
+    }
+    return Arrays.copyOf(numbers, count);
+  }
+}

@@ -1,0 +1,121 @@
+package dev.beforehand.harness.explore;
+
+import java.util.Arrays;
+
+/**
+ * The keys of all states seen, whole, so that no two states are ever taken for one. It is split by
+ * hash into shards, each an open-addressed table that one thread at a time may use.
+ */
+final class StateSet {
+  static final int SHARDS = 64;
+
+  private static final long[] RELEASED = new long[0];
+
+  private final class Shard {
+    private long[] table = new long[16 * words];
+    private int mask = 15;
+    private int size;
+
+    boolean add(long[] keys, int at, int hash) {
+      long[] slots = table;
+      for (int place = hash & mask; ; place = (place + 1) & mask) {
+        int start = place * words;
+        if (slots[start] == 0) {
+          for (int i = 0; i < words; i++) {
+            slots[start + i] = keys[at + i];
+          }
+          if (++size > mask - (mask >> 2)) {
+            grow();
+          }
+          return true;
+        }
+        long difference = 0;
+        for (int i = 0; i < words; i++) {
+          difference |= slots[start + i] ^ keys[at + i];
+        }
+        if (difference == 0) {
+          return false;
+        }
+      }
+    }
+
+    private void grow() {
+      long[] old = table;
+      table = new long[Math.multiplyExact(2, old.length)];
+      mask = 2 * mask + 1;
+      size = 0;
+      for (int at = 0; at < old.length; at += words) {
+        if (old[at] != 0) {
+          add(old, at, hash(old, at, words));
+        }
+      }
+    }
+  }
+
+  private final int words;
+  private final Shard[] shards = new Shard[SHARDS];
+
+  StateSet(int words) {
+    this.words = words;
+    Arrays.setAll(shards, any -> new Shard());
+  }
+
+  /** The top bits of the hash choose the shard, and the others the place in it. */
+  static int hash(long[] keys, int at, int words) {
+    long hash = 0;
+    for (int i = 0; i < words; i++) {
+      hash = (hash ^ keys[at + i]) * 0x9E3779B97F4A7C15L;
+      hash ^= hash >>> 32;
+    }
+    return (int) ((hash * 0xD6E8FEB86659FD93L) >>> 32);
+  }
+
+  static int shardOf(int hash) {
+    return hash >>> (Integer.SIZE - Integer.numberOfTrailingZeros(SHARDS));
+  }
+
+  /** Adds a key, and says whether it is new. */
+  boolean add(long[] keys, int at, int hash) {
+    return shards[shardOf(hash)].add(keys, at, hash);
+  }
+
+  /**
+   * Reads the places of some hashes of one shard. These reads wait for memory side by side, where
+   * those of {@link #add} would wait in turn. The caller must keep the result, or they are dropped.
+   */
+  long prefetch(int shard, int[] hashes, int from, int to) {
+    long[] table = shards[shard].table;
+    int mask = shards[shard].mask;
+    long sum = 0;
+    for (int i = from; i < to; i++) {
+      sum += table[(hashes[i] & mask) * words];
+    }
+    return sum;
+  }
+
+  /**
+   * Moves the keys to a set of a wider layout, a shard at a time so that memory does not double.
+   */
+  StateSet convert(Layout old, Layout wider) {
+    StateSet converted = new StateSet(wider.words);
+    long[] key = wider.blank();
+    for (Shard shard : shards) {
+      for (int at = 0; at < shard.table.length; at += words) {
+        if (shard.table[at] != 0) {
+          wider.convert(old, shard.table, at, key, 0);
+          converted.add(key, 0, hash(key, 0, wider.words));
+        }
+      }
+      shard.table = RELEASED;
+    }
+    return converted;
+  }
+
+  long bytes() {
+    long longs = 0;
+    for (Shard shard : shards) {
+      longs += shard.table.length;
+    }
+    return longs * Long.BYTES;
+  }
+}
