@@ -2,6 +2,7 @@ package dev.beforehand.checker;
 
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.History;
+import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.RealTime;
 import java.util.List;
 import java.util.Optional;

@@ -3,6 +3,7 @@ package dev.beforehand.checker;
 import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.histories.History;
+import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.Stamp;
 import java.util.ArrayList;
 import java.util.Comparator;

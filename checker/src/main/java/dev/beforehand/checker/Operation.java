@@ -1,5 +1,6 @@
 package dev.beforehand.checker;
 
+import dev.beforehand.histories.History;
 import org.jspecify.annotations.Nullable;
 
 /**

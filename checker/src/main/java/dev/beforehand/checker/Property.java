@@ -1,5 +1,7 @@
 package dev.beforehand.checker;
 
+import dev.beforehand.histories.InputException;
+
 /** Something that a history can keep or break. One instance serves many threads at once. */
 public interface Property {
 
