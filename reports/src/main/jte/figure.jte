@@ -1,9 +1,13 @@
 @param Figure figure
+@param String rule
 !{Scene scene = figure.scene(); Grid grid = figure.grid(); Drawing timed = figure.timed();}
 <section class="figure">
 @if(!scene.proof.claims.isEmpty())
 <div class="proof">
 <h2>Why this is a violation</h2>
+@if(!rule.isEmpty())
+<p class="rule"><span class="cite">the rule</span> <span>${rule}</span></p>
+@endif
 <ul>
 @for(Proof.Claim claim : scene.proof.claims)
 !{int number = scene.number(claim.event());}
@@ -12,6 +16,9 @@
 </ul>
 @if(!scene.proof.conclusion.isEmpty())
 <p class="conclusion">${scene.proof.conclusion}</p>
+@endif
+@if(!scene.faultSteps().isEmpty())
+<p class="struck">Faults show at@for(int number : scene.faultSteps()) <a href="#${figure.anchor(number)}" data-cites="${number}">step ${number}</a>@endfor</p>
 @endif
 </div>
 @endif

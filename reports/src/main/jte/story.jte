@@ -6,9 +6,9 @@
 <header class="${account.tone()}">
 <p class="subject">${Words.clause(setting.title())}</p>
 @if(account.circumstances().isEmpty())
-<h1>${account.sentence()}</h1>
+<h1 class="${account.headline().length() > 120 ? "long" : null}">${account.sentence()}</h1>
 @else
-<h1>${account.headline()}, <span class="circumstances">${account.circumstances()}.</span></h1>
+<h1 class="${account.headline().length() > 120 ? "long" : null}">${account.headline()}, <span class="circumstances">${account.circumstances()}.</span></h1>
 @endif
 @if(!account.expectation().isEmpty())
 <p class="expectation">${account.expectation()}</p>
@@ -36,7 +36,7 @@
 </dl>
 @endif
 @if(account.chronicle.size() > 0)
-@template.figure(Figure.of(1, account.first))
+@template.figure(Figure.of(1, account.first), account.rule())
 @endif
 @for(Drawing plot : LatencyPlot.of(account).stream().toList())
 <h2>How long each acquire took, over the whole history</h2>
@@ -48,7 +48,7 @@
 @for(int i = 1; i < account.violations.size(); i++)
 <details>
 <summary>${Words.sentence(Words.clause(account.violations.get(i).summary()))}</summary>
-@template.figure(Figure.of(i + 1, new Scene(account.chronicle, account.spells, account.violations.get(i))))
+@template.figure(Figure.of(i + 1, new Scene(account.chronicle, account.spells, account.violations.get(i))), "")
 </details>
 @endfor
 @if(account.count > account.violations.size())
@@ -61,7 +61,7 @@
 @endif
 <ul class="files">
 @for(String address : Links.embedded(account.chronicle.history).stream().toList())
-<li><a href="${address}" download="history.jsonl">Download the history from this page</a></li>
+<li><a href="${address}" download="history.jsonl">Download the history, which is inside this page</a></li>
 @endfor
 @for(Map.Entry<String, String> link : setting.links().entrySet())
 <li><a href="${Links.beside(link.getValue())}" download>${Words.clause(link.getKey())}</a></li>

@@ -84,12 +84,21 @@ final class Publisher {
         command = Commands.replay(outcome.subject(), replay);
       }
     }
+    if (folder != null) {
+      Content picture = Content.of(Pages.diagram(story(failure, facts, command, Map.of())));
+      links.put("The diagram as SVG", name(folder.write(owner, stem, ".svg", picture)));
+    }
+    Story story = story(failure, facts, command, links);
+    return new Report.Told(failure, story, page(stem, story), history, replay);
+  }
+
+  private Story story(
+      Failure failure, Map<String, String> facts, @Nullable String command, Map<String, String> links) {
     String property = failure.property();
     Setting setting =
         new Setting(
             title(), facts, expectation(property), outcome.excuses(property), command, links, null);
-    Story story = new Story(failure.result(), property, setting);
-    return new Report.Told(failure, story, page(stem, story), history, replay);
+    return new Story(failure.result(), property, setting);
   }
 
   /** Writes the page of a search that found nothing, around its last run. */
@@ -174,10 +183,11 @@ final class Publisher {
   private static String size(History history) {
     return String.format(
         Locale.ROOT,
-        "%d processes, %,d events, %,d faults",
+        "%d processes, %,d events, %,d %s",
         history.processes().size(),
         history.size(),
-        history.faults().size());
+        history.faults().size(),
+        history.faults().size() == 1 ? "fault" : "faults");
   }
 
   private static String name(Path file) {

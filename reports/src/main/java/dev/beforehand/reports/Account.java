@@ -1,5 +1,8 @@
 package dev.beforehand.reports;
 
+import java.util.stream.Collectors;
+import dev.beforehand.checker.Witness;
+import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Verdict;
@@ -55,7 +58,7 @@ final class Account {
     if (property.equals(Checker.HANDLERS)) {
       return "The protocol's own code failed" + why;
     }
-    return Words.capital(Words.name(property))
+    return (property.equals("linearizable") ? "Linearizability" : Words.capital(Words.name(property)))
         + (verdict() == Verdict.HOLDS ? " " : " is ")
         + verdict()
         + why;
@@ -114,6 +117,9 @@ final class Account {
 
   private String faults() {
     List<Spell> suspects = first.suspects;
+    if (suspects.size() == 1 && isToldByHeadline(suspects.get(0).fault())) {
+      return "";
+    }
     if (suspects.size() > MAX_NAMED_FAULTS) {
       List<String> kinds =
           suspects.stream().map(spell -> Words.name(spell.fault().kind())).distinct().toList();
@@ -137,6 +143,23 @@ final class Account {
     // Only our own runtimes record every fault.
     boolean none = spells.isEmpty() && setting.expectation() != Expectation.UNSTATED;
     return none ? "in a run with no fault" : "";
+  }
+
+  /** The reason for a wait already tells of the crash or the message to blame. */
+  private boolean isToldByHeadline(AppliedFault fault) {
+    List<Witness.Wait> waits = first.proof.waits;
+    return (!waits.isEmpty()
+            && fault.equals(waits.get(0).fault())
+            && (fault.message() != null || fault.kind().equals("crash")))
+        || (!fault.detail().isBlank() && violations.get(0).summary().contains(fault.detail()));
+  }
+
+  /** What the story's property asks for, as a sentence, or nothing if it is not built in. */
+  String rule() {
+    return Checker.builtIn().stream()
+        .filter(property -> property.name().equals(story.property()))
+        .map(property -> Words.sentence(property.description()))
+        .collect(Collectors.joining());
   }
 
   private static String clause(Spell spell) {

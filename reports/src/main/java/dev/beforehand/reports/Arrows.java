@@ -28,6 +28,7 @@ final class Arrows {
   private final Canvas canvas;
   private final IntToDoubleFunction reach;
   private final List<Caption> captions = new ArrayList<>();
+  private final Set<Integer> stubbed = new HashSet<>();
 
   /** {@code reach} says how far from an event's centre its arrows must stop. */
   Arrows(Scene scene, Grid grid, Canvas canvas, IntToDoubleFunction reach) {
@@ -74,6 +75,10 @@ final class Arrows {
 
   private void message(Flight flight, int from, int to) {
     boolean cropped = flight.receipt() != History.NONE && (from == 0 || to == 0);
+    // One stub stands for all the copies of a broadcast that lead out of the picture.
+    if (cropped && from > 0 && !flight.fate().isFault() && !stubbed.add(flight.send())) {
+      return;
+    }
     List<Point> line =
         from > 0 && to > 0 ? between(flight.send(), flight.receipt()) : stub(flight, from > 0);
     Symbol symbol = Symbol.of(flight.fate());
@@ -91,11 +96,11 @@ final class Arrows {
     boolean crowded = scene.excerpt.lanes.size() > 3 && !faulty && symbol != Symbol.CHAIN;
     captions.add(
         new Caption(
-            flight.send() + (crowded ? "" : " " + captions.size()),
+            flight.send() + (crowded && from > 0 ? "" : " " + captions.size()),
             faulty ? "warning" : "",
             faulty ? name + ", " + symbol.caption : name,
-            line.get(0),
-            line.get(line.size() - 1),
+            line.get(line.size() == 3 ? 1 : 0),
+            line.get(1),
             from,
             to == 0 ? from : to));
   }
@@ -132,7 +137,7 @@ final class Arrows {
     double shy = x - Math.signum(x - own.x()) * Math.min(44, grid.laneWidth / 3.0);
     Point far;
     if (!outgoing) {
-      far = own.advance(new Point(x, own.y() - 60), reach.applyAsDouble(event) + 56);
+      far = own.plus(Math.signum(x - own.x()) * (reach.applyAsDouble(event) + 68), -22);
       return List.of(new Point(far.x(), Math.max(2, far.y())), edge(event, far));
     } else if (flight.fate() == Fate.OVERTAKEN && scene.excerpt.shows(flight.passedBy())) {
       // It is drawn to below the message that passed it, so that the two cross.
@@ -172,20 +177,21 @@ final class Arrows {
     Set<String> done = new HashSet<>();
     captions.sort(Comparator.comparing(caption -> caption.css.isEmpty()));
     for (Caption caption : captions) {
-      List<Point> places = new ArrayList<>();
-      for (int lift : new int[] {0, -11, 11, -20, 20}) {
-        Arrays.stream(LABEL_SHARES)
-            .forEach(share -> places.add(caption.from.toward(caption.to, share).plus(0, lift)));
-      }
       Type type = caption.css.isEmpty() ? Type.LABEL : Type.BOLD;
       canvas.about(
           caption.origin,
           caption.step,
           "",
           () -> {
-            if (!done.contains(caption.key)
-                && canvas.label(caption.css, type, places, caption.text)) {
-              done.add(caption.key);
+            for (int lift : new int[] {0, -11, 11, -20, 20}) {
+              List<Point> places =
+                  Arrays.stream(LABEL_SHARES)
+                      .mapToObj(share -> caption.from.toward(caption.to, share).plus(0, lift))
+                      .toList();
+              if (!done.contains(caption.key)
+                  && canvas.label(caption.css, type, places, caption.text)) {
+                done.add(caption.key);
+              }
             }
           });
     }

@@ -21,21 +21,21 @@ sealed interface Axis {
   record Stretch(Moment from, Moment until, double room) {}
 
   /** By order alone, with room for every label. */
-  record Ordered(NavigableMap<Double, Double> columns, double left) implements Axis {
-    private static final int PITCH = 14;
+  record Ordered(NavigableMap<Moment, Double> columns, double left) implements Axis {
+    private static final int PITCH = 10;
 
     static Ordered of(List<Stretch> stretches, double left) {
-      NavigableMap<Double, Double> columns = new TreeMap<>();
+      NavigableMap<Moment, Double> columns = new TreeMap<>();
       for (Stretch stretch : stretches) {
-        columns.put(stretch.from.place(), left);
-        columns.put(stretch.until.place(), left);
+        columns.put(stretch.from, left);
+        columns.put(stretch.until, left);
       }
       double x = left - PITCH;
-      for (Map.Entry<Double, Double> column : columns.entrySet()) {
+      for (Map.Entry<Moment, Double> column : columns.entrySet()) {
         x += PITCH;
         for (Stretch stretch : stretches) {
-          if (stretch.until.place() == column.getKey() && stretch.from.place() < column.getKey()) {
-            x = Math.max(x, requireNonNull(columns.get(stretch.from.place())) + stretch.room);
+          if (stretch.until.equals(column.getKey()) && stretch.from.compareTo(stretch.until) < 0) {
+            x = Math.max(x, requireNonNull(columns.get(stretch.from)) + stretch.room);
           }
         }
         column.setValue(x);
@@ -45,7 +45,7 @@ sealed interface Axis {
 
     @Override
     public double x(Moment moment) {
-      Map.Entry<Double, Double> column = columns.floorEntry(moment.place());
+      Map.Entry<Moment, Double> column = columns.floorEntry(moment);
       return column == null ? left : column.getValue();
     }
 

@@ -1,5 +1,6 @@
 package dev.beforehand.reports;
 
+import java.util.Comparator;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.History;
@@ -38,7 +39,7 @@ record Bar(
               Symbol.FAULT,
               spell.from(),
               ended(scene, spell.last()),
-              caption(step, spell.clause()),
+              caption(step, Type.LABEL.fit(spell.clause(), 2 * MAX_LABEL)),
               step,
               false));
     }
@@ -76,6 +77,7 @@ record Bar(
                 false));
       }
     }
+    bars.sort(Comparator.comparingInt(Bar::tier));
     return bars;
   }
 
@@ -85,15 +87,16 @@ record Bar(
     Symbol symbol =
         switch (call.outcome()) {
           case OK -> Symbol.OPERATION;
-          case FAIL -> Symbol.FAILED;
+          case FAIL -> Sentences.isRefused(history, call) ? Symbol.REFUSED : Symbol.FAILED;
           default -> instant ? Symbol.OPERATION : Symbol.UNSURE;
         };
     String given = scene.proof.labels.get(call.invoke());
     String label = given == null ? Sentences.label(history, call) : Words.value(given);
-    if (symbol == Symbol.FAILED) {
-      label += ", failed" + Sentences.error(history, call.end());
-    } else if (call.invoke() == scene.proof.stuck) {
-      label += ": fits nowhere";
+    label = Type.LABEL.fit(label, MAX_LABEL);
+    if (symbol == Symbol.FAILED || symbol == Symbol.REFUSED) {
+      label += ": " + symbol.css();
+    } else if (call.outcome() == Operation.Outcome.OPEN && !instant) {
+      label += ": unanswered";
     }
     int step = scene.number(scene.excerpt.shows(call.invoke()) ? call.invoke() : call.end());
     Moment from = scene.chronicle.of(call.invoke());
@@ -107,7 +110,7 @@ record Bar(
             && (scene.isCulprit(call.invoke()) || scene.isCulprit(call.end()));
     return new Bar(
         scene.excerpt.lane(call.invoke()),
-        symbol,
+        call.invoke() == scene.proof.stuck ? Symbol.STUCK : symbol,
         from,
         until,
         caption(step, label),
@@ -120,11 +123,16 @@ record Bar(
   }
 
   private static String caption(int step, String text) {
-    return (step == 0 ? "" : step + ". ") + Type.LABEL.fit(text, MAX_LABEL);
+    return (step == 0 ? "" : step + ". ") + text;
+  }
+
+  /** In a lane, operations lie above holds, and holds above leases. */
+  int tier() {
+    return symbol == Symbol.LEASE ? 2 : symbol == Symbol.HOLD ? 1 : 0;
   }
 
   Type type() {
-    return culprit ? Type.BOLD : Type.LABEL;
+    return culprit || symbol == Symbol.REFUSED ? Type.BOLD : Type.LABEL;
   }
 
   /** The width in which its label fits. */

@@ -1,5 +1,8 @@
 package dev.beforehand.reports;
 
+import java.util.function.Function;
+import java.util.Comparator;
+import java.util.Optional;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -15,12 +18,31 @@ final class Canvas {
     BARS,
     LINES,
     NODES,
-    LABELS
+    LABELS,
+    /** What stays in view, over all else, while a wide drawing scrolls. */
+    NAMES
   }
 
   private record Box(double left, double top, double right, double bottom) {
     boolean meets(Box other) {
       return left < other.right && other.left < right && top < other.bottom && other.top < bottom;
+    }
+
+    boolean hides(Line line) {
+      Point a = line.from;
+      Point b = line.to;
+      Box bounds =
+          new Box(Math.min(a.x(), b.x()), Math.min(a.y(), b.y()), Math.max(a.x(), b.x()), Math.max(a.y(), b.y()));
+      // The line passes through if the corners of a diagonal lie on both sides of it.
+      return meets(bounds)
+          && (line.side(left, top) * line.side(right, bottom) < 0
+              || line.side(left, bottom) * line.side(right, top) < 0);
+    }
+  }
+
+  private record Line(Point from, Point to) {
+    double side(double x, double y) {
+      return (to.x() - from.x()) * (y - from.y()) - (to.y() - from.y()) * (x - from.x());
     }
   }
 
@@ -28,6 +50,7 @@ final class Canvas {
   final int height;
   private final Map<Layer, List<Drawing.Mark>> layers = new EnumMap<>(Layer.class);
   private final List<Box> taken = new ArrayList<>();
+  private final List<Line> lines = new ArrayList<>();
   private final Set<Symbol> symbols = EnumSet.noneOf(Symbol.class);
   private int step;
   private int origin;
@@ -77,10 +100,18 @@ final class Canvas {
     if (symbol == Symbol.LOST || symbol == Symbol.UNHEARD) {
       reserve(tip, 16, 16);
     }
+    for (int i = 1; i < points.size(); i++) {
+      avoid(points.get(i - 1), points.get(i));
+    }
     shape(Layer.LINES, symbol, Shapes.through(shaft));
     if (symbol == Symbol.DUPLICATE) {
       shape(Layer.LINES, "core", Shapes.through(shaft));
     }
+  }
+
+  /** Keeps later labels off a line, where they have the choice. */
+  void avoid(Point from, Point to) {
+    lines.add(new Line(from, to));
   }
 
   /** Keeps later labels off a box around this centre. */
@@ -91,33 +122,45 @@ final class Canvas {
   /** Writes text around a centre, in room that the caller has made for it. */
   void text(String css, Type type, Point centre, String text) {
     reserve(centre, type.width(text), type.lineHeight);
-    write(css + " middle", centre, text);
+    write(Layer.LABELS, css + " middle", centre, text);
   }
 
   /** Writes text from a point on, in room that the caller has made for it. */
   void textFrom(String css, Type type, Point start, String text) {
     reserve(start.plus(type.width(text) / 2, 0), type.width(text), type.lineHeight);
-    write(css, start, text);
+    write(Layer.LABELS, css, start, text);
   }
 
-  /** Writes a label around the first of these centres that is free, and says whether one was. */
+  /** Writes the name of a lane from a point on. */
+  void pin(String css, Point start, String name) {
+    reserve(start, 2 * Type.BOLD.width(name), Type.BOLD.lineHeight);
+    write(Layer.NAMES, css + " pinned", start, name);
+  }
+
+  /**
+   * Writes a label around the free one of these centres that hides the fewest lines, the first of
+   * equals, and says whether one was free.
+   */
   boolean label(String css, Type type, List<Point> centres, String text) {
-    for (Point centre : centres) {
-      Box box = around(centre, type.width(text) + 4, type.lineHeight);
-      boolean inside = box.left >= 0 && box.top >= 0 && box.right <= width && box.bottom <= height;
-      if (inside && taken.stream().noneMatch(box::meets)) {
-        text(css + " halo", type, centre, text);
-        return true;
-      }
-    }
-    return false;
+    Function<Point, Box> box = centre -> around(centre, type.width(text) + 4, type.lineHeight);
+    Optional<Point> best =
+        centres.stream()
+            .filter(centre -> isFree(box.apply(centre)))
+            .min(
+                Comparator.comparingLong(
+                    centre -> lines.stream().filter(box.apply(centre)::hides).count()));
+    best.ifPresent(centre -> text(css + " halo", type, centre, text));
+    return best.isPresent();
   }
 
-  private void write(String css, Point at, String text) {
+  private boolean isFree(Box box) {
+    boolean inside = box.left >= 0 && box.top >= 0 && box.right <= width && box.bottom <= height;
+    return inside && taken.stream().noneMatch(box::meets);
+  }
+
+  private void write(Layer layer, String css, Point at, String text) {
     long baseline = Math.round(at.y() + 4);
-    add(
-        Layer.LABELS,
-        new Drawing.Mark(css, "", Math.round(at.x()), baseline, text, step, origin, tip));
+    add(layer, new Drawing.Mark(css, "", Math.round(at.x()), baseline, text, step, origin, tip));
   }
 
   private static Box around(Point centre, double wide, double high) {

@@ -1,5 +1,8 @@
 package dev.beforehand.reports;
 
+import java.util.Locale;
+import dev.beforehand.checker.LockLog;
+import dev.beforehand.histories.Event;
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.histories.Durations;
@@ -21,7 +24,9 @@ final class Chronicle {
   final Analysis analysis;
   final History history;
   final List<Operation> operations;
+  final List<LockLog> locks;
   final Optional<RealTime> realTime;
+  private final Map<Integer, List<Operation>> renewals;
   private final int[] order;
   private final int[] places;
   // The latest time up to each place. Empty if the history has too few times to draw by.
@@ -31,7 +36,13 @@ final class Chronicle {
     this.analysis = analysis;
     history = analysis.history();
     operations = ifWellFormed(analysis::operations, List.of());
+    locks = ifWellFormed(analysis::locks, List.of());
     realTime = ifWellFormed(analysis::realTime, Optional.empty());
+    renewals =
+        operations.stream()
+            .filter(call -> call.isOk() && call.f().equals(Event.RENEW))
+            .filter(call -> history.lease(call.end()) != History.ABSENT)
+            .collect(Collectors.groupingBy(call -> history.process(call.invoke())));
     int size = history.size();
     long timed = IntStream.range(0, size).filter(e -> history.time(e) != History.ABSENT).count();
     boolean hasTimes = timed > size / 2;
@@ -50,7 +61,7 @@ final class Chronicle {
   }
 
   /** What no judged property needed may be malformed, and must not cost the verdict its report. */
-  static <T> T ifWellFormed(Supplier<T> part, T otherwise) {
+  private static <T> T ifWellFormed(Supplier<T> part, T otherwise) {
     try {
       return part.get();
     } catch (InputException e) {
@@ -98,6 +109,11 @@ final class Chronicle {
                 History.Link::to, Collectors.mapping(History.Link::from, Collectors.toList())));
   }
 
+  /** The renewals that gave the process a new lease, in order. */
+  List<Operation> renewals(int process) {
+    return renewals.getOrDefault(process, List.of());
+  }
+
   int size() {
     return order.length;
   }
@@ -123,8 +139,13 @@ final class Chronicle {
     return new Moment(places[event], time == History.ABSENT ? timeAt(places[event]) : time);
   }
 
+  /** The moment before all events from this time on. */
+  Moment before(long time) {
+    return new Moment(after(time - 1).place(), time);
+  }
+
   /** The moment after all events up to this time. */
-  Moment atTime(long time) {
+  Moment after(long time) {
     int low = 0;
     int high = clock.length;
     while (low < high) {
@@ -147,8 +168,11 @@ final class Chronicle {
     return hasTimes() ? clock[place] : 0;
   }
 
-  /** The time since the history began, as people read it. */
+  /** The time since the history began, fine enough to tell neighbouring steps apart. */
   String since(long time) {
-    return Durations.format(time - timeAt(0));
+    long nanos = time - timeAt(0);
+    return nanos < Durations.SECOND
+        ? Durations.format(nanos)
+        : String.format(Locale.ROOT, "%.4f s", (double) nanos / Durations.SECOND);
   }
 }

@@ -33,12 +33,15 @@ final class Excerpt {
   private final History history;
   private final Set<Integer> chosen = new HashSet<>();
   private final Set<String> names = new HashSet<>();
+  // The processes whose story it is. With messages, the others' events would only be noise.
+  private final Set<Integer> principals = new HashSet<>();
   private final @Nullable String key;
 
-  Excerpt(Chronicle chronicle, List<Integer> anchors) {
+  Excerpt(Chronicle chronicle, Focus focus) {
+    List<Integer> anchors = focus.anchors();
     this.chronicle = chronicle;
     history = chronicle.history;
-    // A row for each event goes down the page; a timeline has only the page's width.
+    
     int room = history.hasMessages() ? 150 : 40;
     if (history.size() <= room && history.processes().size() <= MAX_LANES) {
       key = null;
@@ -47,7 +50,7 @@ final class Excerpt {
       List<String> keys =
           anchors.stream().map(history::key).filter(Objects::nonNull).distinct().toList();
       key = keys.size() == 1 ? keys.get(0) : null;
-      crop(anchors.stream().limit(MAX_ANCHORS).toList(), history.hasMessages() ? 50 : 18);
+      crop(anchors.stream().limit(MAX_ANCHORS).toList(), focus.context());
     }
     operations =
         chronicle.operations.stream()
@@ -72,6 +75,7 @@ final class Excerpt {
 
   private void crop(List<Integer> anchors, int context) {
     anchors.forEach(anchor -> choose(anchor, MAX_LANES));
+    anchors.forEach(anchor -> principals.add(history.process(anchor)));
     for (int anchor : anchors) {
       if (history.sendOf(anchor) != History.NONE) {
         choose(history.sendOf(anchor), MAX_LANES);
@@ -100,7 +104,7 @@ final class Excerpt {
       if (Math.abs(place - from) > MAX_REACH) {
         return direction < 0 ? -1 : chronicle.size();
       }
-      if (isAbout(history.key(event)) && choose(event, CROPPED_LANES)) {
+      if (isAbout(history.key(event)) && follows(event) && choose(event, CROPPED_LANES)) {
         break;
       }
     }
@@ -118,6 +122,11 @@ final class Excerpt {
   /** Whether something with this key belongs in the excerpt. */
   boolean isAbout(@Nullable String other) {
     return key == null || other == null || key.equals(other);
+  }
+
+  /** Whether the excerpt follows the event's process, so that leaving the event out is a gap. */
+  boolean follows(int event) {
+    return !history.hasMessages() || principals.size() < 2 || principals.contains(history.process(event));
   }
 
   boolean shows(int event) {
@@ -166,31 +175,5 @@ final class Excerpt {
             shown < processes ? ", from " + shown + " of " + Words.count(processes, "process") : "",
             key == null ? "" : ", on the key \"" + Words.name(key) + "\"",
             Words.number(history.size() - events.size()));
-  }
-
-  /** Where a history with no violation is most worth a look: a refusal, or the most contention. */
-  static List<Integer> highlights(Chronicle chronicle) {
-    History history = chronicle.history;
-    int best = history.size() - 1;
-    int most = 0;
-    PriorityQueue<Double> ends = new PriorityQueue<>();
-    for (Operation call : chronicle.operations) {
-      if (call.outcome() == Operation.Outcome.FAIL
-          && !call.f().equals(Event.ACQUIRE)
-          && !Sentences.error(history, call.end()).isEmpty()) {
-        return List.of(call.invoke(), call.end());
-      }
-      if (call.isOk()) {
-        while (!ends.isEmpty() && ends.element() < chronicle.place(call.invoke())) {
-          ends.remove();
-        }
-        ends.add(chronicle.of(call.end()).place());
-        if (ends.size() > most) {
-          most = ends.size();
-          best = call.invoke();
-        }
-      }
-    }
-    return best < 0 ? List.of() : List.of(best);
   }
 }

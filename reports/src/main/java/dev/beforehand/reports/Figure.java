@@ -34,10 +34,9 @@ record Figure(
         Precedence.of(scene.chronicle, scene.steps));
   }
 
-  /** Leases and faults of real clients are best seen to scale. */
+  /** Leases are best seen to scale. */
   boolean startsTimed() {
-    return grid == null
-        && timed != null
+    return timed != null && scene.chronicle.analysis.isTimed()
         && scene.tenures.stream().anyMatch(any -> any.lease() != null);
   }
 
@@ -49,7 +48,7 @@ record Figure(
     return "step "
         + step.kind().name().toLowerCase(Locale.ROOT)
         + "-step"
-        + (scene.isCulprit(step) ? " marked" : "");
+        + (scene.isCulprit(step) ? " marked" : "") + (scene.isRefusal(step) ? " refusal" : "");
   }
 
   /** The steps in this one's past, for the script; none for a step that is no event. */

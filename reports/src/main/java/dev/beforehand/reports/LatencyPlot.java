@@ -1,5 +1,6 @@
 package dev.beforehand.reports;
 
+import java.util.stream.DoubleStream;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.histories.Durations;
 import dev.beforehand.histories.Event;
@@ -49,9 +50,7 @@ final class LatencyPlot {
     }
     LatencyPlot plot = new LatencyPlot(chronicle, calls);
     plot.scales();
-    account.first.proof.culprits.stream()
-        .max(Comparator.comparingInt(chronicle::place))
-        .ifPresent(plot::violation);
+    account.first.proof.climax().ifPresent(plot::violation);
     plot.faults(account.spells);
     plot.calls(calls);
     return Optional.of(
@@ -102,7 +101,9 @@ final class LatencyPlot {
         canvas.label(
             "warning",
             Type.BOLD,
-            List.of(new Point((start + end) / 2.0, 10)),
+            DoubleStream.of(0.5, 0.25, 0.75, 0, 1)
+                .mapToObj(share -> new Point(start + (end - start) * share, 10))
+                .toList(),
             Words.name(spell.fault().kind()));
       }
     }

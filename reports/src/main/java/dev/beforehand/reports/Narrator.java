@@ -26,6 +26,7 @@ final class Narrator {
   private final History history;
   private final Excerpt excerpt;
   private final List<Flight> flights;
+  private final States states;
   private final List<Step> steps = new ArrayList<>();
 
   Narrator(Chronicle chronicle, Excerpt excerpt, List<Flight> flights) {
@@ -33,6 +34,7 @@ final class Narrator {
     this.history = chronicle.history;
     this.excerpt = excerpt;
     this.flights = flights;
+    this.states = new States(chronicle);
   }
 
   List<Step> tell(Proof proof, List<Spell> spells, List<Tenure> tenures) {
@@ -45,8 +47,9 @@ final class Narrator {
     spells.forEach(spell -> steps.add(step(spell)));
     for (Tenure tenure : tenures) {
       String name = history.processName(tenure.hold().grant());
-      String clause = Words.process(name) + "'s lease runs out, but it still acts as the holder";
-      tenure.lapse().ifPresent(end -> steps.add(Step.aside(Step.Kind.LAPSE, end, name, clause)));
+      tenure
+          .lapse()
+          .ifPresent(end -> steps.add(Step.aside(Step.Kind.LAPSE, end, name, lapse(tenure, end))));
     }
     for (Witness.Wait wait : proof.waits) {
       if (excerpt.hasLane(wait.request())) {
@@ -54,13 +57,20 @@ final class Narrator {
         steps.add(Step.aside(Step.Kind.WAIT, chronicle.end(), name, proof.clause(wait)));
       }
     }
-    steps.sort(Comparator.comparingDouble(step -> step.moment().place()));
+    steps.sort(Comparator.comparing(Step::moment));
     int number = 0;
     List<Step> numbered = new ArrayList<>();
     for (Step step : steps) {
       numbered.add(step.kind() == Step.Kind.GAP ? step : step.numbered(++number));
     }
     return numbered;
+  }
+
+  private String lapse(Tenure tenure, Moment end) {
+    return Sentences.who(history, tenure.hold().grant())
+        + (end.place() < tenure.from().place()
+            ? "'s lease runs out before it hears of its grant"
+            : "'s lease runs out, but it still acts as the holder");
   }
 
   static Step step(Spell spell) {
@@ -135,9 +145,9 @@ final class Narrator {
   private void add(int when, List<Integer> events, String clause) {
     String after = "";
     for (int event : events) {
-      after = stateAt(event).isEmpty() ? after : stateAt(event);
+      after = states.after(event).isEmpty() ? after : states.after(event);
     }
-    String before = after.isEmpty() ? "" : stateBefore(events.get(0));
+    String before = after.isEmpty() ? "" : states.before(events.get(0));
     boolean same = before.equals(after);
     steps.add(
         new Step(
@@ -150,21 +160,6 @@ final class Narrator {
             events.stream().flatMap(this::faultsAt).map(Words::sentence).distinct().toList(),
             same ? "" : before,
             same ? "" : after));
-  }
-
-  private String stateAt(int event) {
-    Object state = history.event(event).extra().get(Event.STATE);
-    return state == null ? "" : Words.clip(Values.text(state), 200);
-  }
-
-  private String stateBefore(int event) {
-    CausalGraph graph = chronicle.analysis.graph();
-    return IntStream.iterate(graph.previous(event), e -> e != History.NONE, graph::previous)
-        .limit(1_000)
-        .mapToObj(this::stateAt)
-        .filter(state -> !state.isEmpty())
-        .findFirst()
-        .orElse("");
   }
 
   private Stream<String> faultsAt(int event) {
@@ -200,23 +195,27 @@ final class Narrator {
         .toList();
   }
 
+  /** Marks what is left out between one told moment and the next. */
   private void tellGaps() {
     int from = 0;
-    for (int event : excerpt.events) {
-      tellGap(from, chronicle.place(event));
-      from = chronicle.place(event) + 1;
+    for (int place :
+        steps.stream().mapToInt(step -> (int) step.moment().place()).sorted().toArray()) {
+      tellGap(from, place);
+      from = place + 1;
     }
     tellGap(from, chronicle.size());
   }
 
   private void tellGap(int from, int to) {
+    int[] hidden =
+        IntStream.range(from, to).map(chronicle::at).filter(e -> !excerpt.shows(e)).toArray();
     boolean worthTelling =
         history.hasMessages()
-            ? IntStream.range(from, to).anyMatch(place -> excerpt.hasLane(chronicle.at(place)))
-            : to - from > TIMELINE_GAP;
+            ? IntStream.of(hidden).anyMatch(event -> excerpt.hasLane(event) && excerpt.follows(event))
+            : hidden.length > TIMELINE_GAP;
     if (worthTelling) {
-      String clause = Words.count(to - from, "event") + " left out";
-      steps.add(Step.aside(Step.Kind.GAP, chronicle.of(chronicle.at(from)), "", clause));
+      String clause = Words.count(hidden.length, "event") + " left out";
+      steps.add(Step.aside(Step.Kind.GAP, chronicle.of(hidden[0]), "", clause));
     }
   }
 }

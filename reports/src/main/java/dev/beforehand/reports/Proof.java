@@ -1,5 +1,7 @@
 package dev.beforehand.reports;
 
+import java.util.OptionalInt;
+import dev.beforehand.histories.Event;
 import dev.beforehand.checker.Hold;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.Witness;
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** A witness in words, with what a diagram should mark of it. */
 final class Proof {
   private static final int MAX_HOPS = 8;
+  private static final int MAX_WAITS = 3;
 
   /** One line of the argument, about an event or about {@link History#NONE}. */
   record Claim(int event, String text) {}
@@ -45,11 +48,16 @@ final class Proof {
   Proof(Chronicle chronicle, Witness witness) {
     this.chronicle = chronicle;
     this.history = chronicle.history;
-    this.culprits = witness.culprits().stream().filter(e -> e >= 0 && e < history.size()).toList();
+    Witness told =
+        witness instanceof Witness.Waiting waiting
+            ? new Witness.Waiting(waiting.waits().stream().limit(MAX_WAITS).toList())
+            : witness;
+    this.culprits = told.culprits().stream().filter(e -> e >= 0 && e < history.size()).toList();
     if (witness instanceof Witness.Stamps stamps) {
       explain(stamps);
     } else if (witness instanceof Witness.Overlap holds) {
       explain(holds);
+      conclusion += lease(holds.first(), holds.second()) + lease(holds.second(), holds.first());
     } else if (witness instanceof Witness.Overtaking overtaking) {
       explain(overtaking);
     } else if (witness instanceof Witness.Waiting waiting) {
@@ -57,7 +65,7 @@ final class Proof {
     } else if (witness instanceof Unplaceable unplaceable) {
       explain(unplaceable);
     } else {
-      culprits.stream().limit(2 * MAX_HOPS).forEach(event -> tell(event, ""));
+      culprits.stream().limit(2 * MAX_HOPS).forEach(this::tellInFull);
     }
   }
 
@@ -133,6 +141,25 @@ final class Proof {
     }
   }
 
+  /** How the hold's lease stood when the other was granted, as a further sentence, or nothing. */
+  private String lease(Hold hold, Hold other) {
+    Tenure tenure = Tenure.of(chronicle, hold);
+    Tenure.Lease lease = tenure.lease();
+    if (lease == null || !chronicle.analysis.isTimed()) {
+      return "";
+    }
+    long both = Math.max(tenure.from().time(), chronicle.of(other.grant()).time());
+    long late = both - lease.until().time();
+    String whose = who(hold.grant()) + "'s lease";
+    if (late >= 0) {
+      return " " + Words.sentence(whose + " had run out " + Durations.format(late) + " earlier");
+    }
+    // A lease that has only just been granted says nothing, and a session may end before it.
+    return both == tenure.from().time() || Event.SESSION.equals(history.value(hold.grant()))
+        ? ""
+        : " " + Words.sentence(whose + " was still running");
+  }
+
   private void explain(Witness.Overtaking overtaking) {
     Operation earlier = overtaking.earlier();
     Operation later = overtaking.later();
@@ -160,10 +187,10 @@ final class Proof {
         .forEach(event -> tell(event, ""));
     conclusion =
         waits.stream()
-            .limit(3)
+            .limit(MAX_WAITS)
             .map(wait -> Words.sentence(clause(wait)))
             .collect(Collectors.joining(" "));
-    if (waits.size() > 3) {
+    if (waits.size() > MAX_WAITS) {
       conclusion += " Others wait too.";
     }
   }
@@ -214,6 +241,24 @@ final class Proof {
         claim(History.NONE, "The chain has " + Words.count(hops.size() - MAX_HOPS, "more link"));
       }
     }
+  }
+
+  /** Tells a completion together with its call, which says what was asked. */
+  private void tellInFull(int event) {
+    claim(
+        event,
+        chronicle.operations.stream()
+            .filter(call -> call.end() == event && !history.type(event).isCrashOrRestart())
+            .findFirst()
+            .map(call -> Sentences.operation(chronicle, call))
+            .orElseGet(() -> Sentences.event(history, event)));
+  }
+
+  /** The event at which the harm is done. */
+  OptionalInt climax() {
+    return overlap != null
+        ? OptionalInt.of(overlap.second().grant())
+        : culprits.stream().mapToInt(chronicle::place).max().stream().map(chronicle::at).findAny();
   }
 
   private void tell(int event, String more) {

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** One violation, or the liveliest part of a history without one, ready to tell or to draw. */
 final class Scene {
   private static final int MAX_SPELLS = 24;
+  private static final int MAX_FAULT_STEPS = 8;
 
   final Chronicle chronicle;
   final History history;
@@ -41,22 +42,25 @@ final class Scene {
         new Proof(
             chronicle, violation == null ? new Witness.Events(List.of()) : violation.witness());
     culprits = Set.copyOf(proof.culprits);
-    suspects = violation == null ? List.of() : suspects(allSpells);
-    excerpt = new Excerpt(chronicle, anchors());
+    Focus focus =
+        proof.anchors().isEmpty() ? Focus.onHighlight(chronicle) : Focus.on(chronicle, proof.anchors());
+    suspects = violation == null ? List.of() : suspects(allSpells, focus);
+    excerpt = new Excerpt(chronicle, withLastSuspect(focus));
+    List<Spell> recent = suspects.subList(Math.max(0, suspects.size() - MAX_SPELLS / 4), suspects.size());
     flights = history.hasMessages() ? Traffic.of(chronicle, excerpt) : List.of();
     tenures = Tenure.of(chronicle, excerpt);
     List<Spell> near =
         allSpells.stream()
             .filter(spell -> excerpt.meets(spell.from(), spell.last()))
             .filter(spell -> !spell.isToldByEvents(history))
-            .filter(spell -> excerpt.touches(spell.from(), spell.last()))
+            .filter(spell -> recent.contains(spell) || excerpt.touches(spell.from(), spell.last()))
             .toList();
     spells = near.subList(Math.max(0, near.size() - MAX_SPELLS), near.size());
     steps = new Narrator(chronicle, excerpt, flights).tell(proof, spells, tenures);
     steps.forEach(step -> step.events().forEach(event -> byEvent.put(event, step)));
   }
 
-  private List<Spell> suspects(List<Spell> all) {
+  private List<Spell> suspects(List<Spell> all, Focus focus) {
     AppliedFault blamed = proof.waits.isEmpty() ? null : proof.waits.get(0).fault();
     if (blamed != null) {
       return all.stream().filter(spell -> spell.fault().equals(blamed)).limit(1).toList();
@@ -67,22 +71,24 @@ final class Scene {
             ? culprits.stream().mapToInt(chronicle::place).max().orElse(chronicle.size())
             : chronicle.size();
     List<Spell> earlier = all.stream().filter(spell -> spell.from().place() < last).toList();
+    // With no messages to carry an old fault's harm along, those of the time are the likeliest.
+    int first = focus.anchors().stream().mapToInt(chronicle::place).min().orElse(0);
+    List<Spell> during = earlier.stream().filter(spell -> spell.last().place() > first).toList();
+    if (!history.hasMessages() && !during.isEmpty()) {
+      return during;
+    }
     // A loss is recorded when the message would have arrived, which may be after the harm is done.
     return earlier.isEmpty()
         ? all.stream().filter(spell -> spell.fault().kind().equals("loss")).limit(1).toList()
         : earlier;
   }
 
-  private List<Integer> anchors() {
-    List<Integer> anchors = new ArrayList<>(proof.anchors());
-    if (anchors.isEmpty()) {
-      return Excerpt.highlights(chronicle);
-    }
+  private Focus withLastSuspect(Focus focus) {
+    List<Integer> anchors = new ArrayList<>(focus.anchors());
     if (!suspects.isEmpty() && history.hasMessages()) {
-      double place = suspects.get(suspects.size() - 1).from().place();
-      anchors.add(chronicle.at(Math.min((int) Math.ceil(place), chronicle.size() - 1)));
+      anchors.addAll(suspects.get(suspects.size() - 1).events(chronicle));
     }
-    return anchors;
+    return new Focus(anchors, focus.context());
   }
 
   /** The number of the step that tells the event, or 0. */
@@ -99,6 +105,20 @@ final class Scene {
         .mapToInt(Step::number)
         .findFirst()
         .orElse(0);
+  }
+
+  /** The last few steps at which a fault shows. */
+  List<Integer> faultSteps() {
+    List<Integer> numbers =
+        steps.stream()
+            .filter(
+                step ->
+                    step.kind() == Step.Kind.FAULT
+                        || !step.faults().isEmpty()
+                        || step.events().stream().anyMatch(e -> history.type(e).isCrashOrRestart()))
+            .map(Step::number)
+            .toList();
+    return numbers.subList(Math.max(0, numbers.size() - MAX_FAULT_STEPS), numbers.size());
   }
 
   @Nullable Step step(int event) {
@@ -130,6 +150,12 @@ final class Scene {
             .distinct()
             .toList();
     return struck.isEmpty() ? IntStream.range(0, excerpt.lanes.size()).boxed().toList() : struck;
+  }
+
+  /** Whether the step tells of a stale token that was turned away. */
+  boolean isRefusal(Step step) {
+    return excerpt.operations.stream()
+        .anyMatch(call -> Sentences.isRefused(history, call) && step.events().contains(call.end()));
   }
 
   /** When the step happened, where real time bears on the verdict; otherwise nothing. */

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Says what events and operations did, in the present tense. */
 final class Sentences {
-  private static final String ERROR = "error";
+  
 
   private Sentences() {}
 
@@ -42,7 +42,10 @@ final class Sentences {
     return switch (history.type(event)) {
       case SEND -> "sends " + message(history, event) + data(history, event) + to(history, event);
       case RECEIVE ->
-          "receives " + message(history, event) + " from " + who(history, history.sendOf(event));
+          "receives "
+              + message(history, event)
+              + " from "
+              + other(history, event, history.processName(history.sendOf(event)));
       case LOCAL -> local(history, event);
       case INVOKE ->
           acquire
@@ -51,7 +54,7 @@ final class Sentences {
                   ? "releases " + lock
                   : "calls " + f + data(history, event) + on(history.key(event));
       case OK ->
-          (acquire ? "is granted " + lock : "returns from " + f + data(history, event))
+          (acquire ? "is granted " + lock : "completes " + f + outcome(history, event))
               + terms(history, event);
       case FAIL -> (acquire ? "is refused " + lock : "fails in " + f) + error(history, event);
       case INFO -> "gets no answer to " + f + error(history, event);
@@ -71,27 +74,33 @@ final class Sentences {
           case OK ->
               (acquire ? " and is granted it" + wait(chronicle, call) : result(history, call))
                   + terms(history, end);
-          case FAIL -> (acquire ? " and is refused" : ", which fails") + error(history, end);
+          case FAIL ->
+              (acquire ? " and is refused" : isRefused(history, call) ? ", which is refused" : ", which fails")
+                  + error(history, end);
           case INFO -> ", which may or may not take effect" + error(history, end);
           case CRASHED -> ", and crashes before it returns";
           case OPEN -> call.f().equals(Event.RELEASE) ? "" : ", and never gets an answer";
         };
   }
 
+  /** Whether a guarded resource turned away a call that came with a fencing token. */
+  static boolean isRefused(History history, Operation call) {
+    return call.outcome() == Operation.Outcome.FAIL
+        && history.token(call.invoke()) != History.ABSENT
+        && (call.f().equals(Event.READ) || call.f().equals(Event.WRITE));
+  }
+
   /** A few words for the operation's bar. */
   static String label(History history, Operation call) {
     Object argument = history.value(call.invoke());
     long token = history.token(call.invoke());
-    String text =
-        Words.name(call.f())
-            + (argument == null ? "" : " " + Words.value(argument))
-            + (token == History.ABSENT ? "" : ", token " + token);
-    return call.isOk() && hasResult(history, call)
-        ? text + " → " + Words.value(history.value(call.end()))
-        : text;
+    return Words.name(call.f())
+        + (argument == null ? "" : " " + Words.value(argument))
+        + (call.isOk() && hasResult(history, call) ? " → " + Words.value(history.value(call.end())) : "")
+        + (token == History.ABSENT ? "" : ", token " + token);
   }
 
-  static String lock(@Nullable String key) {
+  private static String lock(@Nullable String key) {
     return key == null ? "the lock" : "the lock \"" + Words.name(key) + "\"";
   }
 
@@ -124,13 +133,21 @@ final class Sentences {
   private static String data(History history, int event) {
     Object value = history.value(event);
     long token = history.type(event) == EventType.INVOKE ? history.token(event) : History.ABSENT;
-    return (value == null ? "" : " " + Words.value(value))
+    return (value == null ? "" : " " + Words.fields(value))
         + (token == History.ABSENT ? "" : " with token " + token);
   }
 
+  private static String outcome(History history, int event) {
+    return history.value(event) == null ? "" : " with " + Words.value(history.value(event));
+  }
+
   private static String to(History history, int event) {
-    List<String> targets = history.to(event).stream().map(Words::process).toList();
+    List<String> targets = history.to(event).stream().map(name -> other(history, event, name)).toList();
     return targets.isEmpty() ? "" : " to " + Words.list(targets);
+  }
+
+  private static String other(History history, int event, String name) {
+    return name.equals(history.processName(event)) ? "itself" : Words.process(name);
   }
 
   private static String on(@Nullable String key) {
@@ -143,13 +160,13 @@ final class Sentences {
       terms.add("token " + history.token(event));
     }
     if (history.lease(event) != History.ABSENT) {
-      terms.add("a lease of " + Durations.format(history.lease(event)));
+      terms.add("a lease of " + Durations.format(history.lease(event)) + " from its call");
     }
     return terms.isEmpty() ? "" : ", with " + Words.list(terms);
   }
 
-  static String error(History history, int event) {
-    Object error = history.event(event).extra().get(ERROR);
+  private static String error(History history, int event) {
+    Object error = history.event(event).extra().get(Event.ERROR);
     return error == null ? "" : ": " + Words.value(error);
   }
 }

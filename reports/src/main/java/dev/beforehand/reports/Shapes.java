@@ -1,5 +1,6 @@
 package dev.beforehand.reports;
 
+import java.util.stream.IntStream;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -61,6 +62,11 @@ final class Shapes {
   static String cross(Point centre, int radius) {
     return line(centre.plus(-radius, -radius), centre.plus(radius, radius))
         + line(centre.plus(radius, -radius), centre.plus(-radius, radius));
+  }
+
+  /** Short upright strokes in a row. */
+  static String ticks(IntStream xs, double y) {
+    return xs.mapToObj(x -> "M" + new Point(x, y - 3) + "v6").collect(Collectors.joining());
   }
 
   /** The head of an arrow that comes from {@code tail}. */

@@ -74,6 +74,7 @@ final class SpaceTime {
         }
       }
       lane(x, from, grid.bottom(), down);
+      canvas.avoid(new Point(x, 0), new Point(x, grid.bottom()));
     }
     for (Operation call : scene.excerpt.operations) {
       if (!call.f().equals(Event.RELEASE)

@@ -1,5 +1,8 @@
 package dev.beforehand.reports;
 
+import dev.beforehand.histories.EventType;
+import java.util.stream.IntStream;
+import java.util.function.IntPredicate;
 import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.History;
 import java.util.ArrayList;
@@ -21,61 +24,63 @@ import org.jspecify.annotations.Nullable;
  * @param until when it healed, or the end of the history; none for a fault of one instant
  */
 record Spell(AppliedFault fault, Moment from, @Nullable Moment until) {
-  private static final Pattern OPENING =
-      Pattern.compile("(?i)(start|kill|pause|partition)(?:[-_ ](.*))?");
-  private static final Pattern CLOSING =
-      Pattern.compile("(?i)(stop|resume|heal|restart)(?:[-_ ](.*))?");
+  // How far from a fault's record the events that it touched are sought.
+  private static final int MAX_REACH = 20_000;
 
-  /** All faults in order. A nemesis's start and the stop that follows it make one spell. */
+  /** All faults, in the order of their beginnings. */
   static List<Spell> of(Chronicle chronicle) {
-    List<Spell> spells = new ArrayList<>();
-    Map<String, Integer> open = new HashMap<>();
-    Set<String> closed = new HashSet<>();
-    for (History.PlacedFault placed : chronicle.history.faults()) {
-      AppliedFault fault = placed.fault();
-      Moment from = moment(chronicle, placed);
-      Long until = fault.until();
-      Matcher opening = OPENING.matcher(fault.kind());
-      Matcher closing = CLOSING.matcher(fault.kind());
-      if (until != null && chronicle.hasTimes()) {
-        spells.add(new Spell(fault, from, chronicle.atTime(until)));
-      } else if (opening.matches()) {
-        // A nemesis logs both the call and the return of its operation.
-        if (open.putIfAbsent(topic(opening), spells.size()) == null) {
-          spells.add(new Spell(fault, from, chronicle.end()));
-        }
-      } else if (closing.matches() && (!open.isEmpty() || !closed.isEmpty())) {
-        String topic = topic(closing);
-        for (String key :
-            open.containsKey(topic) || closed.contains(topic)
-                ? Set.of(topic)
-                : Set.copyOf(open.keySet())) {
-          Integer index = open.remove(key);
-          if (index != null) {
-            Spell begun = spells.get(index);
-            spells.set(index, new Spell(begun.fault, begun.from, from));
-            closed.add(key);
-          }
-        }
-      } else {
-        spells.add(new Spell(fault, from, null));
-      }
-    }
-    spells.sort(Comparator.comparingDouble(spell -> spell.from.place()));
-    return spells;
+    return chronicle.history.faults().stream()
+        .map(placed -> new Spell(placed.fault(), from(chronicle, placed), until(chronicle, placed)))
+        .sorted(Comparator.comparing(Spell::from))
+        .toList();
   }
 
-  private static String topic(Matcher name) {
-    return Objects.requireNonNullElse(name.group(2), "");
-  }
-
-  private static Moment moment(Chronicle chronicle, History.PlacedFault placed) {
-    int position = placed.position();
-    Moment next = chronicle.of(position < chronicle.size() ? position : History.NONE);
+  private static Moment from(Chronicle chronicle, History.PlacedFault placed) {
     Long time = placed.fault().time();
-    return time == null || time == next.time() || !chronicle.hasTimes()
-        ? new Moment(next.place() - 0.5, next.time())
-        : chronicle.atTime(time);
+    Moment recorded = recorded(chronicle, placed.position());
+    if (time == null || !chronicle.hasTimes()) {
+      return recorded;
+    }
+    // Where events have the same time as the fault, only the file says which came first.
+    return time == recorded.time() ? recorded : chronicle.after(time);
+  }
+
+  private static @Nullable Moment until(Chronicle chronicle, History.PlacedFault placed) {
+    Long time = placed.fault().until();
+    if (time != null && chronicle.hasTimes()) {
+      Moment from = from(chronicle, placed);
+      return new Moment(Math.max(from.place(), chronicle.before(time).place()), time);
+    }
+    return placed.healed() == History.NONE ? null : recorded(chronicle, placed.healed());
+  }
+
+  /** The moment of a record that stands after this many events. */
+  private static Moment recorded(Chronicle chronicle, int position) {
+    Moment next = chronicle.of(position < chronicle.size() ? position : History.NONE);
+    return new Moment(next.place() - 0.5, next.time());
+  }
+
+  /** The events that show the fault: those of its message, or else its victim's around its ends. */
+  List<Integer> events(Chronicle chronicle) {
+    History history = chronicle.history;
+    int start = (int) Math.ceil(from.place());
+    IntPredicate struck =
+        event -> fault.targets().isEmpty() || fault.targets().contains(history.processName(event));
+    if (fault.message() != null) {
+      return between(chronicle, start - MAX_REACH, start + 1)
+          .filter(event -> history.type(event) == EventType.SEND || struck.test(event))
+          .filter(event -> fault.message().equals(history.event(event).message()))
+          .boxed()
+          .toList();
+    }
+    return IntStream.of(start, (int) Math.ceil(last().place()))
+        .flatMap(place -> between(chronicle, place, place + MAX_REACH).filter(struck).limit(1))
+        .boxed()
+        .toList();
+  }
+
+  private static IntStream between(Chronicle chronicle, int from, int to) {
+    return IntStream.range(Math.max(0, from), Math.min(chronicle.size(), to)).map(chronicle::at);
   }
 
   Moment last() {

@@ -1,5 +1,6 @@
 package dev.beforehand.reports;
 
+import java.util.stream.IntStream;
 import dev.beforehand.reports.Canvas.Layer;
 import java.util.List;
 import java.util.Locale;
@@ -8,11 +9,14 @@ import java.util.Locale;
 enum Symbol {
   STAMP("event, with its stamp"),
   CULPRIT("part of the violation"),
+  STUCK("fits in no order"),
   OPERATION("operation, call to return"),
   FAILED("failed"),
+  REFUSED("refused by the guarded resource"),
   UNSURE("outcome unknown"),
   HOLD("holds the lock"),
-  LEASE("lease"),
+  OTHER_HOLDS("holds left out"),
+  LEASE("lease, from its call"),
   PENDING("waits"),
   DOWN("is down"),
   BOTH("two holders"),
@@ -69,10 +73,12 @@ enum Symbol {
         canvas.text("", Type.LABEL, centre, "1");
       }
       case CULPRIT -> canvas.shape(Layer.NODES, this, Shapes.pill(centre, 30, 9));
+      case OTHER_HOLDS ->
+          canvas.shape(Layer.BARS, this, Shapes.ticks(IntStream.of(-14, -9, -6, 2, 5, 13).map(dx -> dx + (int) centre.x()), centre.y()));
       case GRANTED -> canvas.shape(Layer.NODES, this, Shapes.circle(centre, 2));
       case NOT_GRANTED -> canvas.shape(Layer.NODES, this, Shapes.cross(centre, 3));
       case PENDING, DOWN -> canvas.shape(Layer.BARS, this, Shapes.line(left, right));
-      case OPERATION, FAILED, UNSURE, HOLD, LEASE, BOTH, FAULT ->
+      case STUCK, OPERATION, FAILED, REFUSED, UNSURE, HOLD, LEASE, BOTH, FAULT ->
           canvas.shape(
               Layer.BARS, this, Shapes.box(left.x(), left.y() - half, right.x(), left.y() + half));
       default -> canvas.arrow(this, List.of(left, right));

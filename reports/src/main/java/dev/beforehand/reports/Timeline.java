@@ -1,5 +1,10 @@
 package dev.beforehand.reports;
 
+import java.util.stream.Stream;
+import java.util.stream.Collectors;
+import java.util.TreeMap;
+import java.util.Map;
+import java.util.BitSet;
 import dev.beforehand.checker.Hold;
 import dev.beforehand.checker.Witness;
 import dev.beforehand.histories.History;
@@ -15,8 +20,8 @@ import java.util.stream.IntStream;
 
 /** A lane for each process, with time running to the right and operations as bars. */
 final class Timeline {
-  static final int WIDTH = 1100;
-  private static final int TRACK = 26;
+  static final int WIDTH = 1200;
+  private static final int TRACK = 28;
   private static final int PADDING = 6;
   // How far a bar with no end reaches past everything else.
   private static final int OVERHANG = 30;
@@ -62,6 +67,10 @@ final class Timeline {
     Timeline timeline =
         new Timeline(scene, timed ? timed(scene) : ordered(scene, bars), bars, dots);
     timeline.lanes();
+    scene.spells.forEach(timeline::band);
+    if (timed) {
+      timeline.otherHolds();
+    }
     IntStream.range(0, bars.size()).forEach(timeline::bar);
     timeline.dots();
     scene.flights.forEach(timeline::message);
@@ -81,8 +90,10 @@ final class Timeline {
 
   private static Axis timed(Scene scene) {
     LongSummaryStatistics times =
-        scene.excerpt.events.stream()
-            .mapToLong(e -> scene.chronicle.of(e).time())
+        Stream.concat(
+                scene.excerpt.events.stream().map(scene.chronicle::of),
+                scene.tenures.stream().flatMap(tenure -> tenure.lapse().stream()))
+            .mapToLong(Moment::time)
             .summaryStatistics();
     return new Axis.Timed(
         scene.chronicle.timeAt(0),
@@ -111,10 +122,16 @@ final class Timeline {
     if (dots.stream().anyMatch(step -> scene.excerpt.lanes.indexOf(step.process()) == lane)) {
       used.add(List.of(new double[] {0, Double.MAX_VALUE}));
     }
+    int tier = 0;
+    int floor = 0;
     for (int i = 0; i < bars.size(); i++) {
       if (bars.get(i).lane() == lane) {
+        if (bars.get(i).tier() > tier) {
+          tier = bars.get(i).tier();
+          floor = used.size();
+        }
         double[] own = extent(bars.get(i));
-        int track = 0;
+        int track = floor;
         while (track < used.size()
             && used.get(track).stream().anyMatch(other -> own[0] < other[1] && other[0] < own[1])) {
           track++;
@@ -169,7 +186,9 @@ final class Timeline {
           Layer.BANDS,
           "row" + (lane % 2 == 0 ? " even" : ""),
           Shapes.box(0, tops[lane + 1], canvas.width, tops[lane + 2]));
-      canvas.about(0, 0, name, () -> canvas.textFrom(css, Type.BOLD, at, Type.BOLD.fit(name, 150)));
+      String stripe = lane % 2 == 0 ? "even" : "paper";
+      canvas.shape(Layer.NAMES, "pinned " + stripe, Shapes.box(0, tops[lane + 1], left(scene) - 12, tops[lane + 2]));
+      canvas.about(0, 0, name, () -> canvas.pin(css, at, Type.BOLD.fit(name, 150)));
     }
     for (Step step : scene.steps) {
       if (step.kind() == Step.Kind.GAP && axis instanceof Axis.Ordered) {
@@ -183,42 +202,80 @@ final class Timeline {
     }
   }
 
+  /** Shades the lanes that a fault struck. */
+  private void band(Spell spell) {
+    double start = axis.x(spell.from());
+    double end = Math.max(start + 3, x(spell.last()));
+    for (int lane : scene.lanes(spell)) {
+      canvas.shape(Layer.BANDS, "fault shadow", Shapes.box(start, tops[lane + 1], end, tops[lane + 2]));
+    }
+  }
+
+  /** Without these, a lane would look idle wherever its events are left out. */
+  private void otherHolds() {
+    Set<Hold> drawn = scene.tenures.stream().map(Tenure::hold).collect(Collectors.toSet());
+    Map<Integer, BitSet> columns = new TreeMap<>();
+    Tenure.near(scene.chronicle, scene.excerpt)
+        .filter(hold -> !drawn.contains(hold) && at(hold.grant()).x() > left(scene))
+        .forEach(
+            hold ->
+                columns
+                    .computeIfAbsent(scene.excerpt.lane(hold.grant()), any -> new BitSet())
+                    .set((int) at(hold.grant()).x()));
+    columns.forEach(
+        (lane, xs) ->
+            canvas.shape(Layer.BARS, Symbol.OTHER_HOLDS, Shapes.ticks(xs.stream(), tops[lane + 2] - 5)));
+  }
+
+  /** The end of the history lies past everything else. */
+  private double x(Moment moment) {
+    return moment.place() >= scene.chronicle.size() ? axis.right() + OVERHANG : axis.x(moment);
+  }
+
   private void bar(int index) {
     Bar bar = bars.get(index);
     double start = axis.x(bar.from());
     double end = end(bar);
     double y = y(bar.lane(), tracks[index]);
     double half = bar.symbol() == Symbol.LEASE ? 2 : 10;
-    String outline =
-        bar.until() == null
-            ? Shapes.through(
-                    List.of(
-                        new Point(start, y - half),
-                        new Point(end - half, y - half),
-                        new Point(end, y),
-                        new Point(end - half, y + half),
-                        new Point(start, y + half)))
-                + "Z"
-            : Shapes.box(start, y - half, end, y + half);
-    if (bar.lane() == Bar.FAULTS) {
-      canvas.shape(Layer.BANDS, "fault shadow", Shapes.box(start, y + half, end, bottom()));
+    if (bar.symbol() == Symbol.STUCK) {
+      canvas.shape(Layer.BANDS, "stuck shadow", Shapes.box(start, 0, end, bottom()));
     }
+    
     double[] extent = extent(bar);
     canvas.about(
         bar.step(),
         bar.step(),
         scene.text(bar.step()),
         () -> {
-          canvas.shape(Layer.BARS, bar.symbol(), outline);
+          canvas.shape(Layer.BARS, bar.symbol(), outline(bar, start, end, y, half));
           if (bar.culprit()) {
-            canvas.shape(Layer.LINES, Symbol.CULPRIT, outline);
+            canvas.shape(Layer.LINES, Symbol.CULPRIT, outline(bar, start - 3, end + 3, y, half + 3));
           }
           if (!bar.label().isEmpty()) {
-            String css = bar.culprit() ? "blamed" : "";
+            boolean within = extent[0] >= start && extent[1] <= end;
+            boolean solid = bar.symbol() == Symbol.STUCK || bar.symbol() == Symbol.REFUSED;
+            String css =
+                solid && within ? "inverse" : bar.culprit() ? "blamed" : solid ? "name" : "";
             double x = extent[0] < start ? extent[0] : extent[1] > end ? end : start;
             canvas.textFrom(css, bar.type(), new Point(x + 6, y), bar.label());
           }
         });
+  }
+
+  /** A bar with no end points onward. */
+  private static String outline(Bar bar, double start, double end, double y, double half) {
+    if (bar.until() != null) {
+      return Shapes.box(start, y - half, end, y + half);
+    }
+    return Shapes.through(
+            List.of(
+                new Point(start, y - half),
+                new Point(end - half, y - half),
+                new Point(end, y),
+                new Point(end - half, y + half),
+                new Point(start, y + half)))
+        + "Z";
   }
 
   private Point at(int event) {
@@ -242,6 +299,14 @@ final class Timeline {
     }
     for (Step step : dots) {
       Point at = at(step.events().get(step.events().size() - 1));
+      // In a cluster nobody could tell whose number it is.
+      boolean clustered =
+          dots.stream()
+              .filter(other -> other.number() != step.number() && other.process().equals(step.process()))
+              .anyMatch(other -> Math.abs(axis.x(other.moment()) - at.x()) < 8);
+      if (clustered && !scene.isCulprit(step)) {
+        continue;
+      }
       String number = Integer.toString(step.number());
       double offset = 14 + Type.LABEL.width(number) / 2;
       List<Point> places = List.of(at.plus(offset, -6), at.plus(-offset, -6), at.plus(offset, 10));
@@ -257,7 +322,7 @@ final class Timeline {
     int from = scene.number(flight.send());
     int to = scene.number(flight.receipt());
     int lane = flight.target() == null ? -1 : scene.excerpt.lanes.indexOf(flight.target());
-    if (from == 0 || lane < 0 || (to == 0 && flight.receipt() != History.NONE)) {
+    if (from == 0 || lane < 0 || lane == scene.excerpt.lane(flight.send()) || (to == 0 && flight.receipt() != History.NONE)) {
       return;
     }
     Point start = at(flight.send());
@@ -272,6 +337,9 @@ final class Timeline {
         name,
         () -> {
           canvas.arrow(Symbol.of(flight.fate()), List.of(start, end));
+          if (!flight.fate().isFault() && (to == 0 || end.x() - start.x() < 20)) {
+            return;
+          }
           List<Point> places =
               List.of(start.toward(end, 0.5), start.toward(end, 0.3), start.toward(end, 0.7));
           canvas.label(
@@ -290,12 +358,7 @@ final class Timeline {
     List<Hold> holds = List.of(overlap.first(), overlap.second());
     double start = holds.stream().mapToDouble(hold -> at(hold.grant()).x()).max().orElseThrow();
     double end =
-        holds.stream()
-            .mapToDouble(
-                hold ->
-                    hold.isOpen()
-                        ? axis.right() + OVERHANG
-                        : axis.x(scene.chronicle.of(hold.end())))
+        holds.stream().mapToDouble(hold -> x(scene.chronicle.of(hold.end())))
             .min()
             .orElseThrow();
     IntSummaryStatistics lanes =

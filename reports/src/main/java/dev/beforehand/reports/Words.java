@@ -1,5 +1,7 @@
 package dev.beforehand.reports;
 
+import java.util.stream.Collectors;
+import java.util.Map;
 import dev.beforehand.histories.Values;
 import java.util.List;
 import java.util.Locale;
@@ -29,6 +31,23 @@ final class Words {
     return clip(Values.text(value), MAX_VALUE);
   }
 
+  /** A value in a sentence. An object reads as "(token 2, until 400)". */
+  static String fields(Object value) {
+    if (!(Values.plain(value) instanceof Map<?, ?> fields)) {
+      return value(value);
+    }
+    return clip(
+        fields.entrySet().stream()
+            .limit(MAX_VALUE)
+            .map(field -> field.getKey() + " " + nested(field.getValue()))
+            .collect(Collectors.joining(", ", "(", ")")),
+        MAX_VALUE);
+  }
+
+  private static String nested(@Nullable Object value) {
+    return value == null ? value(null) : fields(value);
+  }
+
   /** A clause that the checker, a recorder or a protocol wrote. */
   static String clause(String text) {
     return clip(text, MAX_SENTENCE);
@@ -36,7 +55,7 @@ final class Words {
 
   /** The clause with a full stop. Names keep their case, since p1 and P1 may differ. */
   static String sentence(String clause) {
-    String text = clause.startsWith("process ") ? capital(clause) : clause;
+    String text = clause.startsWith("process ") || clause.startsWith("the ") ? capital(clause) : clause;
     return text.endsWith(".") ? text : text + ".";
   }
 

@@ -157,8 +157,21 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
-// A wide timeline opens where the violation is.
-for (const scroller of document.querySelectorAll(".figure .scroller")) {
-  const right = [...scroller.querySelectorAll(".culprit")].map((mark) => mark.getBoundingClientRect().right);
-  scroller.scrollLeft = Math.max(0, ...right) + 60 - scroller.getBoundingClientRect().right;
+/** Scrolls each wide timeline to where the violation is. */
+function reveal() {
+  for (const scroller of document.querySelectorAll(".figure .scroller")) {
+    const rights = [...scroller.querySelectorAll(".culprit")].map((mark) => mark.getBoundingClientRect().right);
+    scroller.scrollLeft += Math.max(0, ...rights) + 60 - scroller.getBoundingClientRect().right;
+  }
+}
+
+reveal();
+document.addEventListener("change", reveal);
+document.addEventListener("toggle", reveal, true);
+for (const scroller of document.querySelectorAll(".scroller")) {
+  // The names of the lanes stay in view. They move in the drawing's units, which may be scaled.
+  scroller.addEventListener("scroll", () => {
+    const units = Number(scroller.querySelector("svg")?.getAttribute("width")) / scroller.scrollWidth;
+    scroller.setAttribute("style", `--scrolled: ${scroller.scrollLeft * units}px`);
+  });
 }

@@ -1,0 +1,92 @@
+package dev.beforehand.reports;
+
+import dev.beforehand.checker.CausalGraph;
+import dev.beforehand.checker.Hold;
+import dev.beforehand.checker.Operation;
+import dev.beforehand.histories.History;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.stream.IntStream;
+
+/**
+ * What an excerpt is cut around.
+ *
+ * @param anchors the events that it must show, the most telling first
+ * @param context how many of their neighbours it should show as well
+ */
+record Focus(List<Integer> anchors, int context) {
+  // Of a long turn, so many events from its start, and twice as many from its end.
+  private static final int TURN_START = 5;
+
+  /** The events with their surroundings. For the clients of a lock, those are their turns. */
+  static Focus on(Chronicle chronicle, List<Integer> events) {
+    if (chronicle.history.hasMessages()) {
+      return nearby(chronicle, events);
+    }
+    List<Integer> anchors = new ArrayList<>(events);
+    for (int event : events) {
+      Optional<Hold> hold = holdAround(chronicle, event);
+      if (hold.isEmpty()) {
+        return nearby(chronicle, events);
+      }
+      anchors.addAll(turn(chronicle.analysis.graph(), hold.get()));
+    }
+    return new Focus(anchors.stream().distinct().toList(), 0);
+  }
+
+  /** Where a history with no violation is most worth a look: a refusal, or the most contention. */
+  static Focus onHighlight(Chronicle chronicle) {
+    History history = chronicle.history;
+    int best = history.size() - 1;
+    int most = 0;
+    int fenced = History.NONE;
+    PriorityQueue<Double> ends = new PriorityQueue<>();
+    for (Operation call : chronicle.operations) {
+      if (Sentences.isRefused(history, call)) {
+        return on(chronicle, fenced == History.NONE ? List.of(call.end()) : List.of(call.end(), fenced));
+      }
+      if (call.isOk()) {
+        fenced = history.token(call.invoke()) == History.ABSENT ? fenced : call.end();
+        while (!ends.isEmpty() && ends.element() < chronicle.place(call.invoke())) {
+          ends.remove();
+        }
+        ends.add(chronicle.of(call.end()).place());
+        if (ends.size() > most) {
+          most = ends.size();
+          best = call.invoke();
+        }
+      }
+    }
+    return nearby(chronicle, best < 0 ? List.of() : List.of(best));
+  }
+
+  private static Focus nearby(Chronicle chronicle, List<Integer> events) {
+    // A row for each event goes down the page; a timeline has only the page's width.
+    return new Focus(events, chronicle.history.hasMessages() ? 36 : 16);
+  }
+
+  private static Optional<Hold> holdAround(Chronicle chronicle, int event) {
+    History history = chronicle.history;
+    return chronicle.locks.stream()
+        .flatMap(lock -> lock.holds().stream())
+        .filter(hold -> history.process(hold.grant()) == history.process(event))
+        .filter(hold -> hold.request().invoke() <= event && (hold.isOpen() || event <= hold.end()))
+        .reduce((outer, inner) -> inner);
+  }
+
+  /** What the holder did from its request to its release. */
+  private static List<Integer> turn(CausalGraph graph, Hold hold) {
+    int[] all =
+        IntStream.iterate(
+                hold.request().invoke(),
+                event -> event != History.NONE && (hold.isOpen() || event <= hold.end()),
+                graph::next)
+            .toArray();
+    return IntStream.range(0, all.length)
+        .filter(i -> i < TURN_START || i >= all.length - 2 * TURN_START || all[i] == hold.grant())
+        .mapToObj(i -> all[i])
+        .toList();
+  }
+}
