@@ -93,7 +93,10 @@ final class Publisher {
   }
 
   private Story story(
-      Failure failure, Map<String, String> facts, @Nullable String command, Map<String, String> links) {
+      Failure failure,
+      Map<String, String> facts,
+      @Nullable String command,
+      Map<String, String> links) {
     String property = failure.property();
     Setting setting =
         new Setting(

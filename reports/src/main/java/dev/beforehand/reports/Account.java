@@ -1,14 +1,14 @@
 package dev.beforehand.reports;
 
-import java.util.stream.Collectors;
-import dev.beforehand.checker.Witness;
-import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.checker.Violation;
+import dev.beforehand.checker.Witness;
+import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.History;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** A story as it is told, on a page and as text alike. */
 final class Account {
@@ -58,7 +58,9 @@ final class Account {
     if (property.equals(Checker.HANDLERS)) {
       return "The protocol's own code failed" + why;
     }
-    return (property.equals("linearizable") ? "Linearizability" : Words.capital(Words.name(property)))
+    return (property.equals("linearizable")
+            ? "Linearizability"
+            : Words.capital(Words.name(property)))
         + (verdict() == Verdict.HOLDS ? " " : " is ")
         + verdict()
         + why;

@@ -1,10 +1,10 @@
 package dev.beforehand.reports;
 
-import java.util.Comparator;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.History;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,14 +1,14 @@
 package dev.beforehand.reports;
 
-import java.util.function.Function;
-import java.util.Comparator;
-import java.util.Optional;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /** Collects the marks of a drawing, and keeps labels off each other. */
 final class Canvas {
@@ -32,7 +32,11 @@ final class Canvas {
       Point a = line.from;
       Point b = line.to;
       Box bounds =
-          new Box(Math.min(a.x(), b.x()), Math.min(a.y(), b.y()), Math.max(a.x(), b.x()), Math.max(a.y(), b.y()));
+          new Box(
+              Math.min(a.x(), b.x()),
+              Math.min(a.y(), b.y()),
+              Math.max(a.x(), b.x()),
+              Math.max(a.y(), b.y()));
       // The line passes through if the corners of a diagonal lie on both sides of it.
       return meets(bounds)
           && (line.side(left, top) * line.side(right, bottom) < 0

@@ -1,17 +1,17 @@
 package dev.beforehand.reports;
 
-import java.util.Locale;
-import dev.beforehand.checker.LockLog;
-import dev.beforehand.histories.Event;
 import dev.beforehand.checker.Analysis;
+import dev.beforehand.checker.LockLog;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.histories.Durations;
+import dev.beforehand.histories.Event;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.RealTime;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntToLongFunction;

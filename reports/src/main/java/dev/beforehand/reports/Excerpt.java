@@ -1,13 +1,11 @@
 package dev.beforehand.reports;
 
 import dev.beforehand.checker.Operation;
-import dev.beforehand.histories.Event;
 import dev.beforehand.histories.History;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +39,7 @@ final class Excerpt {
     List<Integer> anchors = focus.anchors();
     this.chronicle = chronicle;
     history = chronicle.history;
-    
+
     int room = history.hasMessages() ? 150 : 40;
     if (history.size() <= room && history.processes().size() <= MAX_LANES) {
       key = null;
@@ -126,7 +124,9 @@ final class Excerpt {
 
   /** Whether the excerpt follows the event's process, so that leaving the event out is a gap. */
   boolean follows(int event) {
-    return !history.hasMessages() || principals.size() < 2 || principals.contains(history.process(event));
+    return !history.hasMessages()
+        || principals.size() < 2
+        || principals.contains(history.process(event));
   }
 
   boolean shows(int event) {

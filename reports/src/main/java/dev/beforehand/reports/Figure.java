@@ -36,7 +36,8 @@ record Figure(
 
   /** Leases are best seen to scale. */
   boolean startsTimed() {
-    return timed != null && scene.chronicle.analysis.isTimed()
+    return timed != null
+        && scene.chronicle.analysis.isTimed()
         && scene.tenures.stream().anyMatch(any -> any.lease() != null);
   }
 
@@ -48,7 +49,8 @@ record Figure(
     return "step "
         + step.kind().name().toLowerCase(Locale.ROOT)
         + "-step"
-        + (scene.isCulprit(step) ? " marked" : "") + (scene.isRefusal(step) ? " refusal" : "");
+        + (scene.isCulprit(step) ? " marked" : "")
+        + (scene.isRefusal(step) ? " refusal" : "");
   }
 
   /** The steps in this one's past, for the script; none for a step that is no event. */

@@ -45,7 +45,8 @@ record Focus(List<Integer> anchors, int context) {
     PriorityQueue<Double> ends = new PriorityQueue<>();
     for (Operation call : chronicle.operations) {
       if (Sentences.isRefused(history, call)) {
-        return on(chronicle, fenced == History.NONE ? List.of(call.end()) : List.of(call.end(), fenced));
+        return on(
+            chronicle, fenced == History.NONE ? List.of(call.end()) : List.of(call.end(), fenced));
       }
       if (call.isOk()) {
         fenced = history.token(call.invoke()) == History.ABSENT ? fenced : call.end();

@@ -1,12 +1,10 @@
 package dev.beforehand.reports;
 
-import java.util.stream.DoubleStream;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.histories.Durations;
 import dev.beforehand.histories.Event;
 import dev.beforehand.reports.Canvas.Layer;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -15,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
 
 /** How long each acquire of a whole history took, under the faults of the time. */
 final class LatencyPlot {

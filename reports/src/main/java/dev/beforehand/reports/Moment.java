@@ -1,6 +1,7 @@
 package dev.beforehand.reports;
 
 import java.util.Comparator;
+
 /**
  * A point on both axes of a diagram.
  *

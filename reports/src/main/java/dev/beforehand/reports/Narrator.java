@@ -1,12 +1,10 @@
 package dev.beforehand.reports;
 
-import dev.beforehand.checker.CausalGraph;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.Witness;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
-import dev.beforehand.histories.Values;
 import dev.beforehand.reports.Flight.Fate;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -211,7 +209,8 @@ final class Narrator {
         IntStream.range(from, to).map(chronicle::at).filter(e -> !excerpt.shows(e)).toArray();
     boolean worthTelling =
         history.hasMessages()
-            ? IntStream.of(hidden).anyMatch(event -> excerpt.hasLane(event) && excerpt.follows(event))
+            ? IntStream.of(hidden)
+                .anyMatch(event -> excerpt.hasLane(event) && excerpt.follows(event))
             : hidden.length > TIMELINE_GAP;
     if (worthTelling) {
       String clause = Words.count(hidden.length, "event") + " left out";

@@ -1,12 +1,11 @@
 package dev.beforehand.reports;
 
-import java.util.OptionalInt;
-import dev.beforehand.histories.Event;
 import dev.beforehand.checker.Hold;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.Witness;
 import dev.beforehand.checker.linear.Unplaceable;
 import dev.beforehand.histories.Durations;
+import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
 import java.util.ArrayList;
@@ -14,6 +13,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;

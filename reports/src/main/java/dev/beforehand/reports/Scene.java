@@ -43,10 +43,13 @@ final class Scene {
             chronicle, violation == null ? new Witness.Events(List.of()) : violation.witness());
     culprits = Set.copyOf(proof.culprits);
     Focus focus =
-        proof.anchors().isEmpty() ? Focus.onHighlight(chronicle) : Focus.on(chronicle, proof.anchors());
+        proof.anchors().isEmpty()
+            ? Focus.onHighlight(chronicle)
+            : Focus.on(chronicle, proof.anchors());
     suspects = violation == null ? List.of() : suspects(allSpells, focus);
     excerpt = new Excerpt(chronicle, withLastSuspect(focus));
-    List<Spell> recent = suspects.subList(Math.max(0, suspects.size() - MAX_SPELLS / 4), suspects.size());
+    List<Spell> recent =
+        suspects.subList(Math.max(0, suspects.size() - MAX_SPELLS / 4), suspects.size());
     flights = history.hasMessages() ? Traffic.of(chronicle, excerpt) : List.of();
     tenures = Tenure.of(chronicle, excerpt);
     List<Spell> near =

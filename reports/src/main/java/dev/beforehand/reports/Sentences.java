@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Says what events and operations did, in the present tense. */
 final class Sentences {
-  
 
   private Sentences() {}
 
@@ -75,7 +74,9 @@ final class Sentences {
               (acquire ? " and is granted it" + wait(chronicle, call) : result(history, call))
                   + terms(history, end);
           case FAIL ->
-              (acquire ? " and is refused" : isRefused(history, call) ? ", which is refused" : ", which fails")
+              (acquire
+                      ? " and is refused"
+                      : isRefused(history, call) ? ", which is refused" : ", which fails")
                   + error(history, end);
           case INFO -> ", which may or may not take effect" + error(history, end);
           case CRASHED -> ", and crashes before it returns";
@@ -96,7 +97,9 @@ final class Sentences {
     long token = history.token(call.invoke());
     return Words.name(call.f())
         + (argument == null ? "" : " " + Words.value(argument))
-        + (call.isOk() && hasResult(history, call) ? " → " + Words.value(history.value(call.end())) : "")
+        + (call.isOk() && hasResult(history, call)
+            ? " → " + Words.value(history.value(call.end()))
+            : "")
         + (token == History.ABSENT ? "" : ", token " + token);
   }
 
@@ -142,7 +145,8 @@ final class Sentences {
   }
 
   private static String to(History history, int event) {
-    List<String> targets = history.to(event).stream().map(name -> other(history, event, name)).toList();
+    List<String> targets =
+        history.to(event).stream().map(name -> other(history, event, name)).toList();
     return targets.isEmpty() ? "" : " to " + Words.list(targets);
   }
 

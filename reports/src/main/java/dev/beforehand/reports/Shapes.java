@@ -1,8 +1,8 @@
 package dev.beforehand.reports;
 
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** SVG path data. */
 final class Shapes {

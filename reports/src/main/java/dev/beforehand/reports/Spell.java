@@ -1,21 +1,13 @@
 package dev.beforehand.reports;
 
-import dev.beforehand.histories.EventType;
-import java.util.stream.IntStream;
-import java.util.function.IntPredicate;
 import dev.beforehand.histories.AppliedFault;
+import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**

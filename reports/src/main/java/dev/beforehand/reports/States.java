@@ -1,11 +1,11 @@
 package dev.beforehand.reports;
 
-import java.util.function.IntFunction;
 import dev.beforehand.checker.CausalGraph;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.Values;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -29,7 +29,9 @@ final class States {
     if (history.type(event) != EventType.RECEIVE) {
       return recorded(event);
     }
-    return first(IntStream.iterate(event, e -> e == event || follows(e, event), graph::next), this::recorded);
+    return first(
+        IntStream.iterate(event, e -> e == event || follows(e, event), graph::next),
+        this::recorded);
   }
 
   /** The last state that is known before the event, or nothing. */
@@ -52,7 +54,8 @@ final class States {
   private static String first(IntStream events, IntFunction<String> state) {
     return events
         .limit(MAX_REACH)
-        .mapToObj(state).filter(text -> !text.isEmpty())
+        .mapToObj(state)
+        .filter(text -> !text.isEmpty())
         .findFirst()
         .orElse("");
   }

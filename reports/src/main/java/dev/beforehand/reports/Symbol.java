@@ -1,9 +1,9 @@
 package dev.beforehand.reports;
 
-import java.util.stream.IntStream;
 import dev.beforehand.reports.Canvas.Layer;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 
 /** What a legend explains. Each differs from the others in shape, and not only in colour. */
 enum Symbol {
@@ -74,7 +74,12 @@ enum Symbol {
       }
       case CULPRIT -> canvas.shape(Layer.NODES, this, Shapes.pill(centre, 30, 9));
       case OTHER_HOLDS ->
-          canvas.shape(Layer.BARS, this, Shapes.ticks(IntStream.of(-14, -9, -6, 2, 5, 13).map(dx -> dx + (int) centre.x()), centre.y()));
+          canvas.shape(
+              Layer.BARS,
+              this,
+              Shapes.ticks(
+                  IntStream.of(-14, -9, -6, 2, 5, 13).map(dx -> dx + (int) centre.x()),
+                  centre.y()));
       case GRANTED -> canvas.shape(Layer.NODES, this, Shapes.circle(centre, 2));
       case NOT_GRANTED -> canvas.shape(Layer.NODES, this, Shapes.cross(centre, 3));
       case PENDING, DOWN -> canvas.shape(Layer.BARS, this, Shapes.line(left, right));

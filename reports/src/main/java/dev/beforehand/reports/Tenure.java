@@ -1,7 +1,6 @@
 package dev.beforehand.reports;
 
 import dev.beforehand.checker.Hold;
-import dev.beforehand.checker.LockLog;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.histories.History;
 import java.util.List;
@@ -15,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param lease from the call of its acquire to the end of its last renewal, if it has one
  */
 record Tenure(Hold hold, Moment from, Moment until, @Nullable Lease lease) {
-  
+
   private static final int MAX_SHOWN = 100;
 
   /** The time for which a holder can count on the lock. */
@@ -66,8 +65,6 @@ record Tenure(Hold hold, Moment from, Moment until, @Nullable Lease lease) {
 
   /** When the lease ran out, if that was before the hold ended. */
   Optional<Moment> lapse() {
-    return Optional.ofNullable(lease)
-        .map(Lease::until)
-        .filter(end -> end.time() < until.time());
+    return Optional.ofNullable(lease).map(Lease::until).filter(end -> end.time() < until.time());
   }
 }

@@ -1,22 +1,22 @@
 package dev.beforehand.reports;
 
-import java.util.stream.Stream;
-import java.util.stream.Collectors;
-import java.util.TreeMap;
-import java.util.Map;
-import java.util.BitSet;
 import dev.beforehand.checker.Hold;
 import dev.beforehand.checker.Witness;
 import dev.beforehand.histories.History;
 import dev.beforehand.reports.Canvas.Layer;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A lane for each process, with time running to the right and operations as bars. */
 final class Timeline {
@@ -187,7 +187,10 @@ final class Timeline {
           "row" + (lane % 2 == 0 ? " even" : ""),
           Shapes.box(0, tops[lane + 1], canvas.width, tops[lane + 2]));
       String stripe = lane % 2 == 0 ? "even" : "paper";
-      canvas.shape(Layer.NAMES, "pinned " + stripe, Shapes.box(0, tops[lane + 1], left(scene) - 12, tops[lane + 2]));
+      canvas.shape(
+          Layer.NAMES,
+          "pinned " + stripe,
+          Shapes.box(0, tops[lane + 1], left(scene) - 12, tops[lane + 2]));
       canvas.about(0, 0, name, () -> canvas.pin(css, at, Type.BOLD.fit(name, 150)));
     }
     for (Step step : scene.steps) {
@@ -207,7 +210,8 @@ final class Timeline {
     double start = axis.x(spell.from());
     double end = Math.max(start + 3, x(spell.last()));
     for (int lane : scene.lanes(spell)) {
-      canvas.shape(Layer.BANDS, "fault shadow", Shapes.box(start, tops[lane + 1], end, tops[lane + 2]));
+      canvas.shape(
+          Layer.BANDS, "fault shadow", Shapes.box(start, tops[lane + 1], end, tops[lane + 2]));
     }
   }
 
@@ -224,7 +228,8 @@ final class Timeline {
                     .set((int) at(hold.grant()).x()));
     columns.forEach(
         (lane, xs) ->
-            canvas.shape(Layer.BARS, Symbol.OTHER_HOLDS, Shapes.ticks(xs.stream(), tops[lane + 2] - 5)));
+            canvas.shape(
+                Layer.BARS, Symbol.OTHER_HOLDS, Shapes.ticks(xs.stream(), tops[lane + 2] - 5)));
   }
 
   /** The end of the history lies past everything else. */
@@ -241,7 +246,7 @@ final class Timeline {
     if (bar.symbol() == Symbol.STUCK) {
       canvas.shape(Layer.BANDS, "stuck shadow", Shapes.box(start, 0, end, bottom()));
     }
-    
+
     double[] extent = extent(bar);
     canvas.about(
         bar.step(),
@@ -250,7 +255,8 @@ final class Timeline {
         () -> {
           canvas.shape(Layer.BARS, bar.symbol(), outline(bar, start, end, y, half));
           if (bar.culprit()) {
-            canvas.shape(Layer.LINES, Symbol.CULPRIT, outline(bar, start - 3, end + 3, y, half + 3));
+            canvas.shape(
+                Layer.LINES, Symbol.CULPRIT, outline(bar, start - 3, end + 3, y, half + 3));
           }
           if (!bar.label().isEmpty()) {
             boolean within = extent[0] >= start && extent[1] <= end;
@@ -302,7 +308,9 @@ final class Timeline {
       // In a cluster nobody could tell whose number it is.
       boolean clustered =
           dots.stream()
-              .filter(other -> other.number() != step.number() && other.process().equals(step.process()))
+              .filter(
+                  other ->
+                      other.number() != step.number() && other.process().equals(step.process()))
               .anyMatch(other -> Math.abs(axis.x(other.moment()) - at.x()) < 8);
       if (clustered && !scene.isCulprit(step)) {
         continue;
@@ -322,7 +330,10 @@ final class Timeline {
     int from = scene.number(flight.send());
     int to = scene.number(flight.receipt());
     int lane = flight.target() == null ? -1 : scene.excerpt.lanes.indexOf(flight.target());
-    if (from == 0 || lane < 0 || lane == scene.excerpt.lane(flight.send()) || (to == 0 && flight.receipt() != History.NONE)) {
+    if (from == 0
+        || lane < 0
+        || lane == scene.excerpt.lane(flight.send())
+        || (to == 0 && flight.receipt() != History.NONE)) {
       return;
     }
     Point start = at(flight.send());
@@ -358,9 +369,7 @@ final class Timeline {
     List<Hold> holds = List.of(overlap.first(), overlap.second());
     double start = holds.stream().mapToDouble(hold -> at(hold.grant()).x()).max().orElseThrow();
     double end =
-        holds.stream().mapToDouble(hold -> x(scene.chronicle.of(hold.end())))
-            .min()
-            .orElseThrow();
+        holds.stream().mapToDouble(hold -> x(scene.chronicle.of(hold.end()))).min().orElseThrow();
     IntSummaryStatistics lanes =
         holds.stream().mapToInt(hold -> scene.excerpt.lane(hold.grant())).summaryStatistics();
     if (start < end) {

@@ -1,11 +1,11 @@
 package dev.beforehand.reports;
 
-import java.util.stream.Collectors;
-import java.util.Map;
 import dev.beforehand.histories.Values;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Small pieces of sentences. Users' text is made safe and bounded here. */
@@ -55,7 +55,8 @@ final class Words {
 
   /** The clause with a full stop. Names keep their case, since p1 and P1 may differ. */
   static String sentence(String clause) {
-    String text = clause.startsWith("process ") || clause.startsWith("the ") ? capital(clause) : clause;
+    String text =
+        clause.startsWith("process ") || clause.startsWith("the ") ? capital(clause) : clause;
     return text.endsWith(".") ? text : text + ".";
   }
 
