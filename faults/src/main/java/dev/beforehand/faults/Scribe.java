@@ -14,10 +14,12 @@ import org.jspecify.annotations.Nullable;
 public final class Scribe {
   private final List<List<String>> one;
   private final List<List<String>> allBut;
+  private final long[] called;
 
   public Scribe(int nodes) {
     one = new ArrayList<>(nodes);
     allBut = new ArrayList<>(nodes);
+    called = new long[nodes];
     for (int process = 0; process < nodes; process++) {
       one.add(List.of(StepFunction.name(process)));
       List<String> others = new ArrayList<>(nodes);
@@ -36,7 +38,7 @@ public final class Scribe {
   }
 
   /** The event of an effect, to which the runtime adds the time and any message id. */
-  public Event.Builder event(int process, Effect effect) {
+  public Event.Builder event(int process, Effect effect, long time) {
     String name = StepFunction.name(process);
     if (effect instanceof Effect.Receive receipt) {
       return Event.of(name, EventType.RECEIVE)
@@ -49,13 +51,16 @@ public final class Scribe {
           .value(Messages.content(send.message()))
           .clock(send.stamp());
     } else if (effect instanceof Effect.Invoke call) {
+      called[process] = time;
       return Event.of(name, EventType.INVOKE).f(call.f());
     } else if (effect instanceof Effect.Ok ok) {
+      // A protocol says how much of a lease is left. A history counts it from the call.
+      Long left = ok.leaseNanos();
       return Event.of(name, EventType.OK)
           .f(ok.f())
           .value(ok.value())
           .token(ok.token())
-          .lease(ok.leaseNanos());
+          .lease(left == null ? null : left + time - called[process]);
     } else if (effect instanceof Effect.Local local) {
       return Event.of(name, EventType.LOCAL).f(local.timer()).clock(local.stamp());
     } else if (effect instanceof Effect.Fail failure) {

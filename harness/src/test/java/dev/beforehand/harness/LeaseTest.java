@@ -2,6 +2,7 @@ package dev.beforehand.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.faults.Fault;
@@ -96,12 +97,14 @@ class LeaseTest {
             .outcome()
             .history()
             .orElseThrow();
-    assertThat(history.events().stream().filter(event -> event.lease() != null))
+    assertThat(new Analysis(history).locks().get(0).holds())
         .hasSize(9)
         .allSatisfy(
-            grant -> {
-              assertThat(grant.time()).isLessThan(Duration.ofMinutes(2).toNanos());
-              assertThat(grant.lease()).isGreaterThanOrEqualTo(Duration.ofMillis(100).toNanos());
+            hold -> {
+              long granted = history.time(hold.grant());
+              long until = history.time(hold.request().invoke()) + history.lease(hold.grant());
+              assertThat(granted).isLessThan(Duration.ofMinutes(2).toNanos());
+              assertThat(until - granted).isGreaterThanOrEqualTo(Duration.ofMillis(100).toNanos());
             });
   }
 }

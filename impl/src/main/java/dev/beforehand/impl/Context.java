@@ -43,7 +43,7 @@ public interface Context<M> {
   /** Grants the lock with a fencing token. */
   void grant(long token);
 
-  /** Grants the lock with a fencing token, as a lease of this length. */
+  /** Grants the lock with a fencing token, as a lease that has this long left. */
   void grant(long token, Duration lease);
 
   /** Answers the client of a global clock. */

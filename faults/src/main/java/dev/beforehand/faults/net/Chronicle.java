@@ -67,7 +67,7 @@ final class Chronicle implements AutoCloseable {
     List<Effect> events = step.effects().stream().filter(Scribe::isEvent).toList();
     for (int i = 0; i < events.size(); i++) {
       Effect effect = events.get(i);
-      Event.Builder builder = scribe.event(process, effect).time(time);
+      Event.Builder builder = scribe.event(process, effect, time).time(time);
       if (effect instanceof Effect.Send) {
         builder.message(Entry.messageId(process, ++sent[process]));
       } else if (effect instanceof Effect.Receive) {

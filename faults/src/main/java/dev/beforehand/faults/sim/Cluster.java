@@ -237,7 +237,7 @@ final class Cluster {
         listener.did(process, effect);
       }
       if (Scribe.isEvent(effect)) {
-        Event.Builder event = scribe.event(process, effect).message(id).time(boxedTime);
+        Event.Builder event = scribe.event(process, effect, time).message(id).time(boxedTime);
         if (i == lastEvent && state != null && !state.equals(described[process])) {
           described[process] = state;
           event.extra(Event.STATE, state);
