@@ -177,6 +177,13 @@
         <module>benchmarks</module>
       </modules>
     </profile>
+    <!-- Needs the servers that .ci/locks installs, and fails without them. -->
+    <profile>
+      <id>locks</id>
+      <modules>
+        <module>examples/real-locks</module>
+      </modules>
+    </profile>
     <!-- Error Prone on all code, NullAway on source alone; any warning fails. -->
     <profile>
       <id>lint</id>

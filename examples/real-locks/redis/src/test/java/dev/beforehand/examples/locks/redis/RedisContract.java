@@ -1,0 +1,67 @@
+package dev.beforehand.examples.locks.redis;
+
+import dev.beforehand.examples.locks.servers.LockContract;
+import dev.beforehand.examples.locks.servers.Server;
+import dev.beforehand.faults.locks.LockClient;
+import dev.beforehand.harness.locks.LockExperiment;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A lock on Redis servers that save nothing, and so restart empty. */
+abstract class RedisContract extends LockContract {
+  private final String name;
+  private final LockClient.Connector connector;
+  private final int count;
+  private final List<Server> servers = new ArrayList<>();
+
+  RedisContract(String name, LockClient.Connector connector, int count) {
+    this.name = name;
+    this.connector = connector;
+    this.count = count;
+  }
+
+  @BeforeAll
+  void start(@TempDir Path temp) throws Exception {
+    while (servers.size() < count) {
+      int port = Server.freePort();
+      List<String> command =
+          List.of("redis-server", "--bind", "127.0.0.1", "--port", "" + port, "--save", "");
+      Path folder = Files.createDirectory(temp.resolve("redis-" + servers.size()));
+      servers.add(new Server(folder, port, "Ready to accept connections", command));
+    }
+  }
+
+  @AfterAll
+  void stop() throws InterruptedException {
+    for (Server server : servers) {
+      server.stop();
+    }
+  }
+
+  @Override
+  protected LockExperiment lock() {
+    String[] addresses = servers.stream().map(Server::address).toArray(String[]::new);
+    return LockExperiment.of(name, connector, addresses).onRestart(i -> servers.get(i).restart());
+  }
+
+  @Override
+  protected boolean isDurable() {
+    return false;
+  }
+
+  @Test
+  void aStalledHolderOutlivesItsLeaseAndLosesAnUpdate() {
+    quick()
+        .faults("pause")
+        .runs(SEEDS)
+        .assertViolates("no-lost-update")
+        .assertViolates("within-lease")
+        .assertHolds("single-grant", "progress");
+  }
+}

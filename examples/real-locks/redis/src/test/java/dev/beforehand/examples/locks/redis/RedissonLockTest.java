@@ -1,0 +1,7 @@
+package dev.beforehand.examples.locks.redis;
+
+class RedissonLockTest extends RedisContract {
+  RedissonLockTest() {
+    super("redis-redisson", RedissonLock::new, 1);
+  }
+}

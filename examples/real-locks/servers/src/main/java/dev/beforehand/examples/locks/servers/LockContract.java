@@ -1,0 +1,82 @@
+package dev.beforehand.examples.locks.servers;
+
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.beforehand.harness.locks.LockExperiment;
+import dev.beforehand.harness.locks.LockReport;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * What every lock must do. With {@code -Dlocks.thorough}, the run without faults is made 20 times,
+ * and each fault gets three runs of its own.
+ */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+public abstract class LockContract {
+  /** How many seeds a search may try. It stops at the first that finds what it seeks. */
+  protected static final int SEEDS = 20;
+
+  private static final boolean THOROUGH = Boolean.getBoolean("locks.thorough");
+
+  /** The lock on its servers, with a hook that restarts them. */
+  protected abstract LockExperiment lock();
+
+  /** Whether the servers remember a grant when they restart. */
+  protected boolean isDurable() {
+    return true;
+  }
+
+  /** The lock with a short lease, which keeps faults short, and time enough for a slow machine. */
+  protected final LockExperiment quick() {
+    return lock().lease(Duration.ofSeconds(1)).patience(Duration.ofMinutes(1)).grants(20);
+  }
+
+  /** Shows that a fenced resource loses nothing under pauses, up to one whose write it refuses. */
+  protected final void assertFencingRefusesAStaleWrite() {
+    long refused = 0;
+    for (int seed = 1; seed <= SEEDS && refused == 0; seed++) {
+      LockReport report = quick().fenced().faults("pause").seed(seed).runs(1).run();
+      report.assertHolds("no-lost-update", "fencing", "single-grant", "progress");
+      refused = report.runs().get(0).refusedWrites();
+    }
+    assertTrue(refused > 0, "no stalled holder ever came back to write");
+  }
+
+  @Test
+  final void holdsWithoutFaults() {
+    LockReport report =
+        lock()
+            .lease(Duration.ofMinutes(1))
+            .hold(Duration.ofMillis(1))
+            .grants(1000)
+            .runs(THOROUGH ? 20 : 1)
+            .assertHolds();
+    assertTrue(report.runs().stream().allMatch(run -> run.contended() >= 1000), report.title());
+  }
+
+  @ParameterizedTest
+  @MethodSource("faults")
+  final void neverGrantsTwiceNorStaysStuck(String faults) {
+    quick()
+        .faults(faults.split(",", -1))
+        .runs(THOROUGH ? 3 : 1)
+        .run()
+        .assertHolds("single-grant", "progress");
+  }
+
+  final List<String> faults() {
+    List<String> each =
+        new ArrayList<>(List.of("delay", "partition", "loss", "reset", "pause", "crash"));
+    if (isDurable()) {
+      each.add("restart");
+    }
+    List<String> together = List.of(String.join(",", each));
+    each.addAll(together);
+    return THOROUGH ? each : together;
+  }
+}

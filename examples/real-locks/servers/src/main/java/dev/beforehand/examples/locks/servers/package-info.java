@@ -1,0 +1,5 @@
+/** Private servers, and the tests that every lock must pass. */
+@NullMarked
+package dev.beforehand.examples.locks.servers;
+
+import org.jspecify.annotations.NullMarked;

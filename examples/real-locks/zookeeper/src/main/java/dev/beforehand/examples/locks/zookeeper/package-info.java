@@ -1,0 +1,5 @@
+/** Curator's mutex on ZooKeeper. */
+@NullMarked
+package dev.beforehand.examples.locks.zookeeper;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,66 @@
+package dev.beforehand.examples.locks.zookeeper;
+
+import dev.beforehand.examples.locks.servers.LockContract;
+import dev.beforehand.examples.locks.servers.Server;
+import dev.beforehand.harness.locks.LockExperiment;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CuratorLockTest extends LockContract {
+  private Server server;
+
+  @BeforeAll
+  void start(@TempDir Path folder) throws Exception {
+    int port = Server.freePort();
+    Files.write(
+        folder.resolve("zoo.cfg"),
+        List.of(
+            "clientPortAddress=127.0.0.1",
+            "clientPort=" + port,
+            "dataDir=./data",
+            "tickTime=100",
+            "maxSessionTimeout=60000",
+            "forceSync=no",
+            "admin.enableServer=false"));
+    List<String> command =
+        List.of(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-cp",
+            "/usr/share/java/zookeeper.jar",
+            "org.apache.zookeeper.server.ZooKeeperServerMain",
+            "./zoo.cfg");
+    // Debian's jar logs nothing.
+    server = new Server(folder, port, "", command);
+  }
+
+  @AfterAll
+  void stop() throws InterruptedException {
+    server.stop();
+  }
+
+  @Override
+  protected LockExperiment lock() {
+    return LockExperiment.of("zookeeper-curator", CuratorLock::connect, server.address())
+        .onRestart(any -> server.restart());
+  }
+
+  @Test
+  void aStalledHolderCarriesOnAfterItsSessionExpired() {
+    quick()
+        .faults("pause")
+        .runs(SEEDS)
+        .assertViolates("no-lost-update")
+        .assertViolates("within-lease")
+        .assertHolds("single-grant", "fencing");
+  }
+
+  @Test
+  void aFencedResourceRefusesThatWrite() {
+    assertFencingRefusesAStaleWrite();
+  }
+}

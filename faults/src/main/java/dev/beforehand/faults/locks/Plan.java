@@ -1,0 +1,100 @@
+package dev.beforehand.faults.locks;
+
+import dev.beforehand.faults.Fault;
+import dev.beforehand.faults.FaultKind;
+import dev.beforehand.faults.Scenario;
+import dev.beforehand.faults.Scenarios;
+import dev.beforehand.faults.toxiproxy.Direction;
+import dev.beforehand.histories.Durations;
+import dev.beforehand.histories.InputException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SplittableRandom;
+
+/** The faults of one run: those that {@link Scenarios} draws for a seed, scaled to the lease. */
+record Plan(List<Entry> entries) {
+  /** The lease that the lengths in a scenario suit: its faults last from 5 ms to 500 ms. */
+  private static final Duration SCENARIO_LEASE = Duration.ofMillis(125);
+
+  private static final Set<FaultKind> KINDS =
+      EnumSet.of(
+          FaultKind.DELAY,
+          FaultKind.PAUSE,
+          FaultKind.PARTITION,
+          FaultKind.LOSS,
+          FaultKind.CRASH,
+          FaultKind.RESTART,
+          FaultKind.RESET);
+
+  /**
+   * A fault and its time.
+   *
+   * @param prey the client that must be between its read and write before the fault begins, or
+   *     {@link Fault#ANY}; by chance alone few faults would find one there
+   */
+  record Entry(Strike strike, Duration start, Duration length, int prey) {}
+
+  static Plan draw(LockSetup setup, Set<FaultKind> kinds, long seed) {
+    for (FaultKind kind : kinds) {
+      if (!KINDS.contains(kind)) {
+        throw new InputException(
+            "the fault "
+                + kind
+                + " cannot strike a real lock; choose from "
+                + FaultKind.label(KINDS));
+      }
+    }
+    Scenario scenario = new Scenarios(setup.clients(), 3, kinds, 1).generate(seed);
+    SplittableRandom random = new SplittableRandom(scenario.seed());
+    double scale = (double) setup.lease().toNanos() / SCENARIO_LEASE.toNanos();
+    int doomed =
+        scenario.plan().stream()
+            .filter(fault -> fault.kind() == FaultKind.CRASH)
+            .mapToInt(Fault::process)
+            .findFirst()
+            .orElse(setup.clients());
+    List<Entry> entries = new ArrayList<>();
+    boolean stalled = false;
+    for (Fault fault : scenario.plan()) {
+      // A fault on a client that was killed would test nothing.
+      boolean spared = fault.process() == doomed && fault.kind() != FaultKind.CRASH;
+      int client = spared ? (doomed + 1) % setup.clients() : fault.process();
+      Strike strike = strike(fault, client, setup.servers().size(), scale, random);
+      boolean aimed = fault.kind() == FaultKind.PAUSE || random.nextInt(4) > 0;
+      long length = fault.durationNanos();
+      if (fault.kind() == FaultKind.PAUSE && !stalled) {
+        // No plan with pauses may pass merely because all of them were shorter than the lease.
+        length = Math.max(length, 2 * SCENARIO_LEASE.toNanos());
+        stalled = true;
+      }
+      Duration start = scaled(fault.startNanos(), scale);
+      entries.add(new Entry(strike, start, scaled(length, scale), aimed ? client : Fault.ANY));
+    }
+    return new Plan(entries);
+  }
+
+  private static Strike strike(
+      Fault fault, int client, int servers, double scale, SplittableRandom random) {
+    if (fault.kind() == FaultKind.RESTART) {
+      return Strike.of(FaultKind.RESTART, Fault.ANY, random.nextInt(servers));
+    }
+    int server = fault.peer() == Fault.ANY ? Fault.ANY : random.nextInt(servers);
+    if (!Fault.strikesLinks(fault.kind()) || fault.kind() == FaultKind.RESET) {
+      return Strike.of(fault.kind(), client, server);
+    }
+    // A lost request is no different from a lossy partition; a lost reply is.
+    boolean replies = fault.kind() == FaultKind.LOSS || random.nextBoolean();
+    Set<Direction> ways =
+        fault.bothWays()
+            ? Strike.BOTH_WAYS
+            : Set.of(replies ? Direction.DOWNSTREAM : Direction.UPSTREAM);
+    return new Strike(fault.kind(), client, server, ways, scaled(fault.amount(), scale));
+  }
+
+  private static Duration scaled(long nanos, double scale) {
+    return Duration.ofMillis((long) Math.ceil((double) nanos * scale / Durations.MILLISECOND));
+  }
+}

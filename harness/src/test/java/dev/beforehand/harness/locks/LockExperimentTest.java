@@ -1,0 +1,276 @@
+package dev.beforehand.harness.locks;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.beforehand.checker.Checker;
+import dev.beforehand.checker.Verdict;
+import dev.beforehand.faults.locks.Address;
+import dev.beforehand.faults.locks.ClientSetup;
+import dev.beforehand.faults.locks.Grant;
+import dev.beforehand.faults.locks.LockClient;
+import dev.beforehand.faults.locks.Script;
+import dev.beforehand.faults.toxiproxy.Toxiproxy;
+import dev.beforehand.harness.locks.ToyService.Flaw;
+import dev.beforehand.histories.EventType;
+import dev.beforehand.histories.History;
+import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.JsonReader;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+@Timeout(300)
+class LockExperimentTest {
+  private static final Duration SHORT = Duration.ofMillis(100);
+  private static final Duration LONG = Duration.ofSeconds(60);
+
+  @TempDir Path out;
+  private ToyService service;
+
+  @BeforeEach
+  void start() throws IOException {
+    service = new ToyService();
+    if (Toxiproxy.onPath().isEmpty()) {
+      System.out.println("SKIPPED: tests of real locks need toxiproxy-server on the PATH");
+    }
+    assumeTrue(Toxiproxy.onPath().isPresent());
+  }
+
+  @AfterEach
+  void stop() throws IOException {
+    service.close();
+  }
+
+  private LockExperiment toy() {
+    return toy(ToyService.Client::new);
+  }
+
+  private LockExperiment toy(LockClient.Connector connector) {
+    return LockExperiment.of("toy", connector, service.address())
+        .lease(SHORT)
+        .hold(Duration.ofMillis(1))
+        .grants(10)
+        .runs(1)
+        .reportTo(out);
+  }
+
+  private static History history(LockReport report) throws IOException {
+    return JsonReader.parse(Files.readString(report.runs().get(0).history()));
+  }
+
+  @Test
+  void aSoundLockHoldsAndItsSavedHistoryIsJudgedAlike() throws IOException {
+    LockReport report = toy().lease(LONG).assertHolds();
+    assertThat(report.runs().get(0).contended()).isGreaterThanOrEqualTo(10);
+    assertThat(Checker.check(history(report)).findings())
+        .containsKey("fencing")
+        .isEqualTo(report.findings());
+    assertThat(report.pages().get(0).file()).exists().hasFileName("toy-none-holds.html");
+  }
+
+  @Test
+  void aPlanAppliesEachFaultAndASoundServiceIsNeverBlamed() throws IOException {
+    String[] all = {"delay", "partition", "loss", "reset", "pause", "crash", "restart"};
+    LockReport report = toy().fenced().faults(all).onRestart(any -> service.address()).run();
+    report.assertHolds("single-grant", "no-lost-update", "fencing", "progress");
+    assertThat(history(report).faults().stream().map(placed -> placed.fault().kind()).distinct())
+        .containsExactlyInAnyOrder(all);
+  }
+
+  @Test
+  void aDoubleGrantIsBlamedOnTheService() {
+    service.flaw = Flaw.GRANTS_TO_ALL;
+    Script.Steps both =
+        script -> {
+          script.acquire(0);
+          script.acquire(1);
+        };
+    assertThatThrownBy(() -> toy().lease(LONG).script("both", both).assertHolds())
+        .isInstanceOf(AssertionError.class)
+        .hasMessageContaining("the service granted the lock twice")
+        .hasMessageContaining("within-lease     holds")
+        .hasMessageContaining("toy-both-single-grant.html");
+  }
+
+  @Test
+  void aStalledHolderLosesAnUpdateUnlessTheResourceIsFenced() {
+    // Without renewals, the holder is never told that its lease is over.
+    LockClient.Connector deaf =
+        setup ->
+            new ToyService.Client(setup) {
+              @Override
+              public Optional<Duration> renew() throws IOException {
+                throw new IOException("no renewal");
+              }
+            };
+    Script.Steps stall =
+        script -> {
+          script.acquire(0);
+          Script.Healable pause = script.pause(0);
+          script.acquire(1);
+          script.finish(1);
+          pause.heal();
+          script.finish(0);
+        };
+    toy(deaf)
+        .script("stall", stall)
+        .assertViolates("no-lost-update")
+        .assertViolates("within-lease")
+        .assertHolds("single-grant");
+    LockReport fenced = toy(deaf).fenced().script("stall", stall).run();
+    assertThat(fenced.assertHolds("no-lost-update").toString())
+        .contains("the resource refused P0's write (stale token");
+  }
+
+  @Test
+  void aLostReplyLeavesTheOutcomeUnknown() throws IOException {
+    Script.Steps lose =
+        script -> {
+          Script.Healable loss = script.loseReplies(0, 0);
+          script.request(0);
+          script.sleep(SHORT);
+          loss.heal();
+          script.await(0, LONG);
+        };
+    assertThat(history(toy().script("lost reply", lose).run().assertHolds("progress")).events())
+        .anyMatch(event -> event.type() == EventType.INFO && event.process().equals("P0"));
+  }
+
+  @Test
+  void tokensThatFallAreCaught() {
+    service.flaw = Flaw.TOKENS_FALL;
+    assertThat(toy().assertViolates("fencing").toString()).contains("tokens went backwards");
+  }
+
+  @Test
+  void aLockThatAKilledHolderKeepsIsStuck() {
+    service.flaw = Flaw.NEVER_EXPIRES;
+    Script.Steps kill =
+        script -> {
+          script.acquire(0);
+          script.kill(0);
+        };
+    LockReport report = impatiently(() -> toy().script("kill", kill));
+    assertThat(report.assertViolates("progress").toString())
+        .contains("P0 crashed while it held the lock");
+  }
+
+  @Test
+  void aClientThatHangsForEverDoesNotHangTheRun() {
+    Semaphore never = new Semaphore(0);
+    Supplier<LockExperiment> hanging =
+        () -> {
+          AtomicBoolean hangs = new AtomicBoolean();
+          LockClient.Connector connector =
+              setup ->
+                  new ToyService.Client(setup) {
+                    @Override
+                    public Optional<Grant> tryAcquire(Duration wait) throws IOException {
+                      never.acquireUninterruptibly(hangs.get() ? 1 : 0);
+                      return super.tryAcquire(wait);
+                    }
+
+                    @Override
+                    public void close() throws IOException {
+                      never.acquireUninterruptibly(hangs.get() ? 1 : 0);
+                      super.close();
+                    }
+                  };
+          return toy(connector).script("hang", script -> hangs.set(true));
+        };
+    impatiently(hanging).assertViolates("progress");
+    never.release(1000);
+  }
+
+  @Test
+  void aFaultThatCannotBeAppliedIsNoPass() {
+    LockReport report =
+        toy()
+            .lease(LONG)
+            .onRestart(
+                any -> {
+                  throw new IOException("no such container");
+                })
+            .script(
+                "restart",
+                script -> {
+                  script.acquire(0);
+                  script.finish(0);
+                  script.restart(0);
+                })
+            .run();
+    assertThat(report.verdict("single-grant")).isEqualTo(Verdict.UNKNOWN);
+    assertThatThrownBy(report::assertHolds).hasMessageContaining("no such container");
+  }
+
+  @Test
+  void aServerThatCannotBeReachedIsAnError() throws IOException {
+    try (Socket deaf = new Socket()) {
+      deaf.bind(new InetSocketAddress("127.0.0.1", 0));
+      String address = "127.0.0.1:" + deaf.getLocalPort();
+      assertRefused(
+          LockExperiment.of("toy", ToyService.Client::new, address).reportTo(out),
+          "cannot reach the lock server at " + address);
+    }
+    assertRefused(
+        toy(
+            setup -> {
+              throw new IOException("wrong password");
+            }),
+        "even with no fault and no rival: IOException: wrong password");
+  }
+
+  @Test
+  void aClientThatGoesRoundItsProxyIsAnError() {
+    List<Address> direct = List.of(Address.parse(service.address()));
+    LockClient.Connector connector =
+        setup -> new ToyService.Client(new ClientSetup(direct, setup.lock(), setup.lease()));
+    assertRefused(toy(connector).lease(LONG).runs(20), "no fault would reach it");
+  }
+
+  @Test
+  void wrongSettingsAreNamed() {
+    assertRefused(toy().faults("skew"), "cannot strike a real lock");
+    assertRefused(toy().faults("restart"), "needs a hook");
+    assertRefused(toy().clients(1), "from 2 to");
+    assertRefused(toy().patience(SHORT), "at least twice the lease");
+    assertRefused(toy().script("typo", script -> script.acquire(3)), "names client 3");
+  }
+
+  private static void assertRefused(LockExperiment experiment, String why) {
+    assertThatThrownBy(experiment::run)
+        .isInstanceOf(InputException.class)
+        .hasMessageContaining(why);
+  }
+
+  /** Runs with as little patience as the machine allows, since the run must use it all up. */
+  private static LockReport impatiently(Supplier<LockExperiment> experiment) {
+    for (Duration patience = SHORT.multipliedBy(4); ; patience = patience.multipliedBy(2)) {
+      try {
+        LockReport report = experiment.get().patience(patience).run();
+        if (report.verdict("progress") != Verdict.UNKNOWN || patience.compareTo(LONG) > 0) {
+          return report;
+        }
+      } catch (InputException e) {
+        if (patience.compareTo(LONG) > 0) {
+          throw e;
+        }
+      }
+    }
+  }
+}
