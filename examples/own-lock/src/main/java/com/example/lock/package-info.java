@@ -1,0 +1,5 @@
+/** A lock with a bug, and the same lock without it. */
+@NullMarked
+package com.example.lock;
+
+import org.jspecify.annotations.NullMarked;
