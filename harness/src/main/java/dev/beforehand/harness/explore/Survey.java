@@ -1,5 +1,6 @@
 package dev.beforehand.harness.explore;
 
+import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.faults.Move;
 import java.util.List;
