@@ -79,8 +79,12 @@ final class Inference {
       if (!(history.value(operation.invoke()) instanceof List<?> pair) || pair.size() != 2) {
         return;
       }
-      if (telling == null && pair.get(0) != null && pair.get(1) == null) {
-        telling = operation.f().equals("cas") ? null : operation;
+      boolean wrapped =
+          operation.f().equals("cas")
+              ? pair.get(1) instanceof List && !(pair.get(0) instanceof List)
+              : pair.get(1) == null;
+      if (telling == null && pair.get(0) != null && wrapped) {
+        telling = operation;
       }
     }
     if (telling != null) {

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It carries only a few of the possible orders, which is enough for most of most histories.
  * Where they all end, it goes back further and further with more and more of them, until one
- * passes, or until a search that dropped none ends there too. It forgets everything but the
- * frontier and a few checkpoints, so its memory does not grow with the history. Not thread-safe.
+ * passes, or until a search that dropped none ends there too. It keeps only the frontier and a few
+ * checkpoints, whose orders share one trail of the updates so far. Not thread-safe.
  */
 final class Search {
   private static final int CHECKPOINT_LEVELS = 8;

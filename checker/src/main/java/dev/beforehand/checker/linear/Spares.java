@@ -6,6 +6,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
 /**
  * The indeterminate operations of one key. Each may take effect at any time after its call, or
@@ -18,6 +19,7 @@ final class Spares {
   private final Machine machine;
   // For each action, its indeterminate operations in the order of their calls.
   private final int[][] byAction;
+  private final int[] all;
   // The actions that have any, in the order of their first calls.
   private final IntArrayList actions = new IntArrayList();
   // For each action, those of its enablers that are in that list. Many actions share an array.
@@ -33,10 +35,9 @@ final class Spares {
     byAction = new int[actionCount][];
     Arrays.fill(byAction, NONE);
     Map<Integer, IntArrayList> found = new LinkedHashMap<>();
-    for (int op = 0; op < track.operations.length; op++) {
-      if (!track.isCertain(op)) {
-        found.computeIfAbsent(track.action[op], action -> new IntArrayList(1)).add(op);
-      }
+    all = IntStream.range(0, track.operations.length).filter(op -> !track.isCertain(op)).toArray();
+    for (int op : all) {
+      found.computeIfAbsent(track.action[op], action -> new IntArrayList(1)).add(op);
     }
     found.forEach((action, ops) -> byAction[action] = ops.toIntArray());
     actions.addAll(found.keySet());
@@ -46,7 +47,7 @@ final class Spares {
     for (int action = 0; action < enablers.length; action++) {
       enablers[action] = filtered.computeIfAbsent(machine.enablers(action), this::withSpares);
     }
-    listed = new long[enablers.length];
+    listed = new long[all.length == 0 ? 0 : actionCount];
     usefulUntil = new int[enablers.length];
     if (directed) {
       findLastUses();
@@ -87,6 +88,17 @@ final class Spares {
   /** How many of the action's operations that are called by this level must still wait. */
   int waiting(int action, int level, IntPredicate isFree) {
     int[] ops = byAction[action];
+    int low = calledBy(ops, level);
+    // Only the calls of the latest instant can follow an operation that is still open.
+    int waiting = 0;
+    for (int i = low - 1; i >= 0 && track.called[ops[i]] == track.called[ops[low - 1]]; i--) {
+      waiting += isFree.test(ops[i]) ? 0 : 1;
+    }
+    return waiting;
+  }
+
+  /** How many of these operations, which are in the order of their calls, are called by then. */
+  private int calledBy(int[] ops, int level) {
     int low = 0;
     int high = ops.length;
     while (low < high) {
@@ -97,12 +109,7 @@ final class Spares {
         high = middle;
       }
     }
-    // Only the calls of the latest instant can follow an operation that is still open.
-    int waiting = 0;
-    for (int i = low - 1; i >= 0 && track.called[ops[i]] == track.called[ops[low - 1]]; i--) {
-      waiting += isFree.test(ops[i]) ? 0 : 1;
-    }
-    return waiting;
+    return low;
   }
 
   /** The last level at which it matters how many of the action's operations are used. */
@@ -115,30 +122,47 @@ final class Spares {
     return machine.effect(action) == Machine.Effect.OVERWRITE ? 3 : 2;
   }
 
-  /** Lists the available actions that could help one of the open operations to fit. */
-  void listHelpful(int[] open, int level, IntArrayList helpful) {
+  /**
+   * Lists the available actions that could help one of the open operations to fit. If the model
+   * cannot tell which those are, it lists the ones that were called from the {@code horizon} on.
+   *
+   * @return whether it left out none that could help
+   */
+  boolean listHelpful(int[] open, int level, int horizon, IntArrayList helpful) {
     helpful.clear();
+    listing++;
+    int old = directed ? 0 : calledBy(all, horizon - 1);
+    if (old > 0) {
+      for (int i = old; i < all.length && track.called[all[i]] <= level; i++) {
+        list(track.action[all[i]], level, helpful);
+      }
+      return false;
+    }
     if (!directed) {
       for (int i = 0; i < actions.size() && next(actions.getInt(i), 0, level) >= 0; i++) {
         helpful.add(actions.getInt(i));
       }
-      return;
+      return true;
     }
-    listing++;
     for (int op : open) {
       listEnablers(track.action[op], level, helpful);
     }
     for (int i = 0; i < helpful.size(); i++) {
       listEnablers(helpful.getInt(i), level, helpful);
     }
+    return true;
   }
 
   private void listEnablers(int action, int level, IntArrayList helpful) {
     for (int enabler : enablers[action]) {
-      if (listed[enabler] != listing && next(enabler, 0, level) >= 0) {
-        listed[enabler] = listing;
-        helpful.add(enabler);
-      }
+      list(enabler, level, helpful);
+    }
+  }
+
+  private void list(int action, int level, IntArrayList helpful) {
+    if (listed[action] != listing && next(action, 0, level) >= 0) {
+      listed[action] = listing;
+      helpful.add(action);
     }
   }
 }

@@ -30,7 +30,7 @@ final class Stepper {
   private final IntArrayList helpful = new IntArrayList();
   private final long[] hideable;
   private final long[] rigid;
-  private Effort effort = new Effort(1, 1, false);
+  private Effort effort = Effort.of(1, 0, false);
   private Pool before;
   private Pool after;
   private int level;
@@ -131,7 +131,7 @@ final class Stepper {
 
   /** Grows the orders one operation at a time, and says whether it came to the end of them. */
   private boolean explore(int[] open) {
-    spares.listHelpful(open, level, helpful);
+    boolean all = spares.listHelpful(open, level, effort.horizon(level, open.length), helpful);
     int from = 0;
     for (int depth = 0; from < before.end(); depth++) {
       boolean plenty = after.size() > 2L * effort.width() || before.end() > 16L * effort.width();
@@ -145,7 +145,7 @@ final class Stepper {
         grow(order);
       }
     }
-    return true;
+    return all;
   }
 
   private void grow(Order order) {
