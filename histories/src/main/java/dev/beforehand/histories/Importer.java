@@ -3,6 +3,7 @@ package dev.beforehand.histories;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedInputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -27,6 +28,9 @@ public record Importer(
 
   /** The file name that stands for standard input. */
   public static final Path STANDARD_INPUT = Path.of("-");
+
+  // As PowerShell starts the files that it redirects to.
+  private static final byte[] UTF_16_MARK = {(byte) 0xFF, (byte) 0xFE};
 
   /**
    * One history among those that were read. Only a ShiViz log can hold several.
@@ -69,13 +73,20 @@ public record Importer(
     for (Path path : files) {
       boolean piped = path.equals(STANDARD_INPUT);
       String file = path.toString();
-      try (InputStream in = unzipped(piped ? System.in : Files.newInputStream(path))) {
-        switch (formatOf(file, in)) {
+      try (InputStream raw = piped ? System.in : Files.newInputStream(path);
+          InputStream in = unzipped(raw)) {
+        Format found = formatOf(file, in);
+        if (found != Format.JSON && Arrays.equals(peek(in, 2), UTF_16_MARK)) {
+          throw new InputException(file + ": the file is in UTF-16; save it as UTF-8");
+        }
+        switch (found) {
           case JSON -> JsonReader.read(in, file, history);
           case EDN -> EdnReader.read(in, file, history);
           case JEPSEN_LOG -> JepsenLogReader.read(in, file, history);
           case SHIVIZ -> new ShiVizReader(in, file, pattern, delimiter).addTo(executions);
         }
+      } catch (EOFException e) {
+        throw new InputException(file + ": the gzipped file is cut short");
       } catch (IOException e) {
         throw new InputException(file, e);
       }

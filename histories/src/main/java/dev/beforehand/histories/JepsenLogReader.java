@@ -21,6 +21,9 @@ final class JepsenLogReader {
 
   static final Pattern BARE = Pattern.compile("^[\\s\\uFEFF]*+" + OPERATION, FLAGS);
 
+  private static final Pattern BETWEEN_RUNS =
+      Pattern.compile("jepsen\\.core(?::| +-)?\\s+(?:Run complete|Running test)");
+
   private JepsenLogReader() {}
 
   static void read(InputStream in, String file, HistoryBuilder history) throws IOException {
@@ -29,6 +32,7 @@ final class JepsenLogReader {
     boolean begun = false;
     boolean bare = false;
     boolean any = false;
+    boolean over = false;
     long number = 0;
     for (String line = lines.readLine(); line != null; line = lines.readLine()) {
       number++;
@@ -40,10 +44,16 @@ final class JepsenLogReader {
       Matcher match = (bare ? BARE : LOGGED).matcher(line);
       try {
         if (match.find()) {
+          if (over) {
+            // It starts from an empty database, so together the two would show a false violation.
+            throw new Mismatch("a second run begins here; give each run a file of its own");
+          }
           records.add(event(match), number);
           any = true;
         } else if (bare) {
           throw new Mismatch("expected an operation such as \"0 :invoke :read nil\"");
+        } else {
+          over |= any && BETWEEN_RUNS.matcher(line).find();
         }
       } catch (Mismatch e) {
         throw new InputException(file, number, String.valueOf(e.getMessage()));

@@ -14,12 +14,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the executions of a ShiViz or GoVector log, and the events in each. */
 final class ShiVizReader {
   static final String GOVECTOR = "(?<host>\\S*) (?<clock>{.*})\\n(?<event>.*)";
 
+  // Blanks after a clock would keep the usual patterns from matching its line.
+  private static final Pattern LINE_END = Pattern.compile("(?<=})[ \t]++(?:\r\n?|\n)|\r\n?");
   private static final List<String> GROUPS = List.of("host", "clock", "event");
 
   private final String file;
@@ -36,7 +39,8 @@ final class ShiVizReader {
   ShiVizReader(InputStream in, String file, @Nullable String pattern, @Nullable String delimiter)
       throws IOException {
     this.file = file;
-    text = new String(in.readAllBytes(), UTF_8).replace("\uFEFF", "").replaceAll("\r\n?", "\n");
+    String raw = new String(in.readAllBytes(), UTF_8).replace("\uFEFF", "");
+    text = LINE_END.matcher(raw).replaceAll("\n");
     metered = new MeteredText(text);
     body = text.length() - text.stripLeading().length();
     String first = lineAt(body);
@@ -136,7 +140,10 @@ final class ShiVizReader {
     try (JsonParser parser =
         JsonReader.JSON.createParser(escaped ? clock.replace("\\\"", "\"") : clock)) {
       if (parser.nextToken() == JsonToken.START_OBJECT) {
-        return new JsonValues(parser).stamp();
+        Stamp stamp = new JsonValues(parser).stamp();
+        if (parser.nextToken() == null) {
+          return stamp;
+        }
       }
     } catch (IOException e) {
       throw notAClock();
