@@ -1,0 +1,67 @@
+package dev.beforehand.checker.linear;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.beforehand.checker.Violation;
+import dev.beforehand.checker.linear.Unplaceable.DeadEnd;
+import dev.beforehand.checker.linear.Unplaceable.Part;
+import org.junit.jupiter.api.Test;
+
+class ExplanationTest {
+  private static Violation violation(String script) {
+    return new Linearizable().check(Script.of(script)).violations().get(0);
+  }
+
+  private static Unplaceable witness(String script) {
+    return (Unplaceable) violation(script).witness();
+  }
+
+  @Test
+  void tellsAStaleReadByTheWriteThatCameBetween() {
+    String script = "a does write 0; a does write 1; b does write 2; c does read 1; c does read 7";
+    assertThat(violation(script).summary())
+        .isEqualTo(
+            "c's read → 1 does not fit model register: the register holds 2 after b's write 2, and"
+                + " a read would return 2, not 1");
+    assertThat(witness(script).conflicts())
+        .extracting(Part::role)
+        .containsExactly(
+            "a's write 1 returned before the read was called; it would explain the read, but b's"
+                + " write 2 came between them",
+            "b's write 2 returned before the read was called; after it, the register holds 2");
+  }
+
+  @Test
+  void listsEachStateThatWasPossible() {
+    Unplaceable witness = witness("a does write 1; b invoke write 2; c does read 3; b ok write 2");
+    assertThat(witness.states())
+        .containsExactly(
+            new DeadEnd("the register holds 1", "a read would return 1, not 3"),
+            new DeadEnd("the register holds 2", "a read would return 2, not 3"));
+    assertThat(witness.moreStates()).isFalse();
+  }
+
+  @Test
+  void pointsAtAFailedWriteThatWasSeen() {
+    assertThat(witness("a invoke write 1; a fail write 1; b does read 1").conflicts())
+        .extracting(Part::role)
+        .containsExactly("a's write 1 failed; it would explain the read otherwise");
+  }
+
+  @Test
+  void pointsAtTheReadThatSawTheNewValueFirst() {
+    String script = "a does write 1; a invoke write 2; b does read 2; c does read 1; a ok write 2";
+    assertThat(witness(script).conflicts())
+        .extracting(Part::role)
+        .contains(
+            "b's read → 2 returned before the read in question was called; it saw that the register"
+                + " holds 2");
+  }
+
+  @Test
+  void namesTheHolderOfALock() {
+    assertThat(
+            violation("a does acquire; a does release; b does acquire; c does acquire").summary())
+        .startsWith("c's acquire does not fit model mutex: the lock is held after b's acquire");
+  }
+}

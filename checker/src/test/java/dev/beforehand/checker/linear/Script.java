@@ -1,0 +1,32 @@
+package dev.beforehand.checker.linear;
+
+import dev.beforehand.checker.Analysis;
+import dev.beforehand.histories.EdnReader;
+import dev.beforehand.histories.Event;
+import dev.beforehand.histories.EventType;
+import dev.beforehand.histories.History;
+import dev.beforehand.histories.HistoryBuilder;
+
+/**
+ * Histories in short. Each step, up to a semicolon, is a process, a type, a name and an EDN value.
+ * The type {@code does} stands for a call and its ok.
+ */
+final class Script {
+  private Script() {}
+
+  static Analysis of(String script) {
+    HistoryBuilder history = History.builder().inRealTimeOrder();
+    for (String step : script.strip().split("\\s*;\\s*", -1)) {
+      String[] words = step.split(" ", 4);
+      Object value = words.length < 4 ? null : EdnReader.value(words[3]);
+      boolean whole = words[1].equals("does");
+      if (whole) {
+        Object argument = words[2].equals("read") || words[2].equals("get") ? null : value;
+        history.add(Event.of(words[0], EventType.INVOKE).f(words[2]).value(argument).build());
+      }
+      EventType type = whole ? EventType.OK : EventType.named(words[1]).orElseThrow();
+      history.add(Event.of(words[0], type).f(words[2]).value(value).build());
+    }
+    return new Analysis(history.build());
+  }
+}
