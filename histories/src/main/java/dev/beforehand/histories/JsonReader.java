@@ -159,6 +159,7 @@ public final class JsonReader {
   }
 
   private static String withoutSource(JsonProcessingException e) {
-    return e.getOriginalMessage().replaceAll("(?s) \\((start marker|for \\w+ starting) at .*", "");
+    return e.getOriginalMessage()
+        .replaceAll("(?s)( \\((start marker|for \\w+ starting) at |: enable `).*", "");
   }
 }

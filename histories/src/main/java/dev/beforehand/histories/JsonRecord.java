@@ -140,7 +140,7 @@ final class JsonRecord {
 
   Header header() {
     Object version = field("beforehand");
-    if (!Long.valueOf(Header.VERSION).equals(version)) {
+    if (!(version instanceof Number number) || number.doubleValue() != Header.VERSION) {
       throw new Mismatch(
           "this release reads format version " + Header.VERSION + ", not " + Values.json(version));
     }
@@ -196,6 +196,9 @@ final class JsonRecord {
 
   private @Nullable Long integer(String name) {
     Object found = field(name);
+    if (found instanceof Double number && number == (double) number.longValue()) {
+      return number.longValue();
+    }
     if (found != null && !(found instanceof Long)) {
       throw new Mismatch("\"" + name + "\" must be an integer");
     }

@@ -59,6 +59,8 @@ class JsonReaderTest {
                     "\"process\":\"P0\",\"type\":\"receive\"",
                     "\"Type\":\"RECEIVE\", \"PROCESS\":\"P0\"")
                 .replace("\"clock\":2", "\"clock\":2.0,\"token\":null")
+                .replace("\"beforehand\":1", "\"beforehand\":1.0")
+                .replace("\"patience\":4", "\"patience\":4e0")
                 .replace("\"end\"", "\"End\"");
     assertThat(JsonWriter.toString(JsonReader.parse(messy))).isEqualTo(WHOLE);
   }

@@ -129,8 +129,9 @@ final class BenchPlot {
 
   private static List<Point> curve(List<BenchPoint> group, Scale scale, DoubleUnaryOperator of) {
     long widest = group.stream().mapToLong(point -> point.load().latency()).max().orElse(0);
-    return IntStream.rangeClosed(0, 100)
-        .mapToDouble(i -> (double) widest * i * i / 10_000)
+    return IntStream.rangeClosed(0, 12)
+        // Closer together near 0, where throughput bends most.
+        .mapToDouble(i -> (double) widest * i * i / 144)
         .mapToObj(d -> new Point(d, scale.of(of.applyAsDouble(d))))
         .filter(point -> Double.isFinite(point.y()))
         .toList();

@@ -41,18 +41,18 @@ class BenchCommandTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"lamport, 12, 9", "ricart-agrawala, 12, 6"})
+  @CsvSource({"lamport, 12, 9", "ricart-agrawala, 12, 6", "central, 22, 3"})
   void underSaturationTheLockChangesHandsWithEachMessage(
       String protocol, int millis, int messages) {
     JsonNode point =
         bench(
                 "--protocol "
                     + protocol
-                    + " --nodes 4 --contenders 4 --latency 10ms --hold 2ms --json")
+                    + " --nodes 4 --contenders 3 --latency 10ms --hold 2ms --json")
             .json();
 
     assertThat(point.get("grantsPerSecond").asDouble()).isCloseTo(1000.0 / millis, within(0.01));
-    assertThat(point.at("/acquireMillis/p50").asDouble()).isEqualTo(4 * millis - 2);
+    assertThat(point.at("/acquireMillis/p50").asDouble()).isEqualTo(3 * millis - 2);
     assertThat(point.get("messagesPerGrant").asDouble()).isEqualTo(messages);
   }
 
