@@ -52,6 +52,11 @@
         <artifactId>jqwik-api</artifactId>
         <version>${jqwik.version}</version>
       </dependency>
+      <dependency>
+        <groupId>org.testcontainers</groupId>
+        <artifactId>testcontainers</artifactId>
+        <version>2.0.5</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

@@ -1,13 +1,16 @@
 package dev.beforehand.harness;
 
 import dev.beforehand.faults.Runner;
+import dev.beforehand.faults.docker.DockerHost;
 import dev.beforehand.faults.net.Host;
 import dev.beforehand.faults.net.LocalHost;
 import dev.beforehand.faults.net.Program;
 import dev.beforehand.faults.net.RealRunner.Tempo;
 import dev.beforehand.faults.sim.Simulator;
 import dev.beforehand.faults.toxiproxy.Toxiproxy;
+import dev.beforehand.histories.InputException;
 import java.nio.file.Path;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Where a protocol runs: in the simulator, or as real processes. Runtimes are values. */
@@ -18,6 +21,20 @@ public sealed interface Runtimes {
   /** One JVM for each process, on loopback, with the {@code toxiproxy-server} of the PATH. */
   static Tcp tcp() {
     return new Tcp(null, null);
+  }
+
+  /**
+   * A container for each process and one for Toxiproxy. It needs {@code
+   * org.testcontainers:testcontainers} on the class path. The images are the official ones, unless
+   * the environment has {@code BEFOREHAND_JAVA_IMAGE} or {@code BEFOREHAND_TOXIPROXY_IMAGE}.
+   */
+  static Docker docker() {
+    // The protocol's classes may need a Java as new as this one.
+    String java = "eclipse-temurin:" + Runtime.version().feature() + "-jre";
+    Map<String, String> environment = System.getenv();
+    return new Docker(
+        environment.getOrDefault("BEFOREHAND_JAVA_IMAGE", java),
+        environment.getOrDefault("BEFOREHAND_TOXIPROXY_IMAGE", "ghcr.io/shopify/toxiproxy:2.11.0"));
   }
 
   /** The name on the command line. */
@@ -78,6 +95,33 @@ public sealed interface Runtimes {
     @Override
     public Host host(Program program) {
       return new LocalHost(program, Toxiproxy.open(address, server));
+    }
+  }
+
+  /** Processes in containers. */
+  record Docker(String javaImage, String toxiproxyImage) implements Real {
+    /** Runs the processes in this image, which has {@code java} on its PATH. */
+    public Docker javaImage(String image) {
+      return new Docker(image, toxiproxyImage);
+    }
+
+    /** Runs Toxiproxy from this image, whose entry point is the server. */
+    public Docker toxiproxyImage(String image) {
+      return new Docker(javaImage, image);
+    }
+
+    @Override
+    public String name() {
+      return "docker";
+    }
+
+    @Override
+    public Host host(Program program) {
+      if (Docker.class.getResource("/org/testcontainers/Testcontainers.class") == null) {
+        throw new InputException(
+            "the runtime docker needs the dependency org.testcontainers:testcontainers, version 2");
+      }
+      return new DockerHost(program, javaImage, toxiproxyImage);
     }
   }
 }

@@ -101,7 +101,7 @@ final class Chronicle implements AutoCloseable {
     return sent[process];
   }
 
-  /** The history in the order of time, which takes the place of the file's first draft. */
+  /** The history in the order of time. */
   History finish(Ending ending) {
     close();
     HistoryBuilder builder = History.builder().header(header).end(ending);
@@ -113,13 +113,16 @@ final class Chronicle implements AutoCloseable {
         builder.fault(requireNonNull(line.fault));
       }
     }
-    History history = builder.build();
+    return builder.build();
+  }
+
+  /** Puts the finished history in the place of the file's first draft. */
+  void save(History history) {
     try (OutputStream out = Files.newOutputStream(file)) {
       JsonWriter.write(history, out);
     } catch (IOException e) {
       throw new InputException(file.toString(), e);
     }
-    return history;
   }
 
   @Override

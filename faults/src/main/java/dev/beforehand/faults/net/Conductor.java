@@ -132,7 +132,7 @@ final class Conductor {
   }
 
   void restart(int process, Stage.Seat seat) {
-    for (Life other : cast.all()) {
+    for (Life other : peersOf(process)) {
       other.order(
           new Order.Meet(new Order.Peer(process, seat.life(), seat.proxy(other.process, process))));
     }
@@ -176,8 +176,7 @@ final class Conductor {
   private void raiseCurtain(Life life, Stage.Seat latest) {
     int self = life.process;
     List<Order.Peer> peers =
-        cast.all().stream()
-            .filter(other -> other.process != self)
+        peersOf(self).stream()
             .map(
                 other -> new Order.Peer(other.process, other.id, latest.proxy(self, other.process)))
             .toList();
@@ -186,6 +185,13 @@ final class Conductor {
     life.call(
         new Order.Begin(
             self, life.id, scenario, theirs, narrate, peers, past, chronicle.sentBy(self)));
+  }
+
+  /** One that is being killed may have lost its proxies before its journal has ended. */
+  private List<Life> peersOf(int process) {
+    return cast.all().stream()
+        .filter(other -> other.process != process && other.killedAt == null)
+        .toList();
   }
 
   private void read(Life life, Entry entry) {

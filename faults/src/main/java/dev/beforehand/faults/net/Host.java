@@ -20,7 +20,7 @@ public interface Host extends AutoCloseable {
 
   /** A place for one JVM. A call that fails throws. */
   interface Machine {
-    /** Starts the JVM, for the first time or after a kill. It may not listen yet on return. */
+    /** Starts the JVM, for the first time or after a kill, and waits until it listens. */
     Doors start();
 
     void pause();

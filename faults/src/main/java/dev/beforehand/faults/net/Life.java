@@ -36,6 +36,10 @@ final class Life {
     lastCall = orders;
   }
 
+  boolean hasBegun() {
+    return tally.orders() > 0;
+  }
+
   boolean owesAnswer() {
     return tally.orders() < orders;
   }

@@ -14,7 +14,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -84,21 +83,13 @@ public final class LocalHost implements Host {
     }
   }
 
-  /** Passes on what the process prints, but for the line with its port. */
-  private static void relay(Process process, CompletableFuture<Integer> port) {
-    try (BufferedReader output = process.inputReader()) {
-      for (String line = output.readLine(); line != null; line = output.readLine()) {
-        int at = line.indexOf(Node.LISTENS);
-        if (at < 0 || port.isDone()) {
-          System.err.println(line);
-        } else {
-          port.complete(Integer.valueOf(line.substring(at + Node.LISTENS.length())));
-        }
-      }
-    } catch (IOException e) {
+  private static void relay(Process process, NodeOutput output) {
+    try (BufferedReader reader = process.inputReader()) {
+      reader.lines().forEach(output::line);
+    } catch (IOException | UncheckedIOException e) {
       // Killing a process closes its output.
     }
-    port.completeExceptionally(new IllegalStateException("it ended before it listened"));
+    output.end();
   }
 
   private final class Jvm implements Machine {
@@ -113,10 +104,9 @@ public final class LocalHost implements Host {
     public Doors start() {
       Process started = launch(secret);
       process = started;
-      CompletableFuture<Integer> port = new CompletableFuture<>();
-      Loop.spawn("output", () -> relay(started, port));
-      Address door =
-          new Address(LOOPBACK, port.orTimeout(DEADLINE_SECONDS, TimeUnit.SECONDS).join());
+      NodeOutput output = new NodeOutput();
+      Loop.spawn("output", () -> relay(started, output));
+      Address door = new Address(LOOPBACK, output.awaitPort());
       return new Doors(door, door);
     }
 

@@ -6,6 +6,7 @@ import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.Scribe;
 import dev.beforehand.histories.AppliedFault;
+import dev.beforehand.histories.Durations;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -107,7 +108,6 @@ final class Monkey implements AutoCloseable {
   /** The journal of a process that was killed has ended. */
   void died(int process, long time) {
     Consumer<AppliedFault> record = chronicle.fault(Scribe.crashed(process, time, null));
-    call(() -> stage.network().leave(process), () -> {});
     Long downNanos = returning.get(process);
     if (downNanos != null) {
       LongConsumer back = at -> record.accept(Scribe.crashed(process, time, at));
@@ -198,6 +198,9 @@ final class Monkey implements AutoCloseable {
       if (fault.kind() == FaultKind.CRASH) {
         returning.remove(process);
       }
+    } else if (!requireNonNull(cast.of(process)).hasBegun()) {
+      // A history has no place for a crash before the start or restart that it ends.
+      conductor.at(pace.now() + Durations.MILLISECOND, () -> kill(fault));
     } else if (conductor.isWorking() || !returning.isEmpty()) {
       // A crash after the workload would test nothing, and must not count as applied.
       Life life = requireNonNull(cast.of(process));
@@ -209,6 +212,8 @@ final class Monkey implements AutoCloseable {
           () -> {
             life.killedAt = pace.now();
             life.worker.kill();
+            // In the same call, so that no healing comes between and stalls Toxiproxy.
+            stage.network().leave(process);
           },
           () -> {});
     }

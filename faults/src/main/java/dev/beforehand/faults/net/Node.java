@@ -28,9 +28,6 @@ public final class Node {
   /** The environment variable that holds the port to listen on in a container. */
   public static final String CONTAINER_PORT = "BEFOREHAND_CONTAINER_PORT";
 
-  /** What a node prints before the port that it has picked on loopback. */
-  static final String LISTENS = "beforehand node listens on port ";
-
   private static final long ORPHAN_NANOS = 120 * Durations.SECOND;
   private static final long STALE_LINK_SECONDS = 30;
 
@@ -58,9 +55,7 @@ public final class Node {
         port == null
             ? new ServerSocket(0, 0, InetAddress.getLoopbackAddress())
             : new ServerSocket(Integer.parseInt(port))) {
-      if (port == null) {
-        System.out.println(LISTENS + server.getLocalPort());
-      }
+      System.out.println(NodeOutput.LISTENS + server.getLocalPort());
       while (true) {
         Socket socket = server.accept();
         Loop.spawn("connection", () -> node.greet(socket));

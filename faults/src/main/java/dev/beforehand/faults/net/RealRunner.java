@@ -16,6 +16,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +43,8 @@ public final class RealRunner implements Runner {
   private final Path file;
   private final Crew crew;
   private final Thread atExit = new Thread(this::abandon, "beforehand-exit");
+  // Held while the file is emptied. The end of the JVM takes it for good.
+  private final Semaphore fileInFlux = new Semaphore(1);
   private volatile boolean exiting;
   private @Nullable String broken;
 
@@ -73,10 +77,13 @@ public final class RealRunner implements Runner {
         return runInTime(scenario, header);
       }
     } catch (ToxiproxyException | CompletionException e) {
+      if (e.getCause() instanceof InputException setting) {
+        throw setting;
+      }
       // Each later run would only wait for the same deadline.
       broken = "the run could not be set up or cleared away: " + reason(e);
     } finally {
-      // What failed because the JVM is ending is no news, and no other run may replace the file.
+      // What failed because the JVM is ending is no news.
       while (exiting) {
         LockSupport.park();
       }
@@ -95,6 +102,9 @@ public final class RealRunner implements Runner {
   }
 
   static String reason(Throwable failure) {
+    if (failure instanceof TimeoutException) {
+      return "a process or the container engine did not answer in time";
+    }
     Throwable cause = failure.getCause();
     return failure instanceof CompletionException && cause != null
         ? reason(cause)
@@ -111,11 +121,12 @@ public final class RealRunner implements Runner {
       try (Stage stage = new Stage(host, crew, scenario, slowdown)) {
         List<Stage.Seat> seats =
             IntStream.range(0, scenario.nodes()).mapToObj(stage::seat).toList();
-        try (Chronicle chronicle = new Chronicle(about(header, slowdown), scenario.nodes(), file)) {
+        try (Chronicle chronicle = begin(about(header, slowdown), scenario.nodes())) {
           Conductor conductor =
               new Conductor(stage, seats, traits, slowdown, tempo == Tempo.SLOW, chronicle);
           run = conductor.run();
           late = conductor.lateNanos();
+          save(chronicle, run.history());
         }
       }
       if (tempo == Tempo.EXACT
@@ -134,6 +145,24 @@ public final class RealRunner implements Runner {
     }
   }
 
+  private Chronicle begin(Header header, int nodes) {
+    fileInFlux.acquireUninterruptibly();
+    try {
+      return new Chronicle(header, nodes, file);
+    } finally {
+      fileInFlux.release();
+    }
+  }
+
+  private void save(Chronicle chronicle, History history) {
+    fileInFlux.acquireUninterruptibly();
+    try {
+      chronicle.save(history);
+    } finally {
+      fileInFlux.release();
+    }
+  }
+
   private static Header about(Header header, int slowdown) {
     Map<String, @Nullable Object> about = new LinkedHashMap<>(header.about());
     about.put("slowdown", slowdown);
@@ -142,6 +171,7 @@ public final class RealRunner implements Runner {
 
   private void abandon() {
     exiting = true;
+    fileInFlux.acquireUninterruptibly();
     release();
     if (file.toFile().length() > 0) {
       System.err.println("beforehand: stopped; the history so far is in " + file);
@@ -151,8 +181,8 @@ public final class RealRunner implements Runner {
   private void release() {
     try {
       host.close();
-    } catch (ToxiproxyException e) {
-      System.err.println("beforehand: proxies named beforehand-* may be left: " + e.getMessage());
+    } catch (ToxiproxyException | CompletionException e) {
+      System.err.println("beforehand: proxies or containers may be left: " + reason(e));
     }
   }
 }

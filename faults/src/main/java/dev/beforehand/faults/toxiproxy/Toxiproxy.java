@@ -36,18 +36,19 @@ public final class Toxiproxy implements AutoCloseable {
   private final ToxiproxyClient client;
   private final Calls calls;
   private final String listenHost;
-  private final @Nullable Process server;
+  // What ends a private server, whose proxies go with it.
+  private final @Nullable Runnable stop;
   private final String prefix = "beforehand-" + UUID.randomUUID() + "-";
   private final List<Route> routes = new ArrayList<>();
   private final Thread atExit = new Thread(this::release, "toxiproxy-exit");
   private int made;
   private boolean closed;
 
-  Toxiproxy(String host, int port, String listenHost, @Nullable Process server, Duration deadline) {
+  Toxiproxy(String host, int port, String listenHost, @Nullable Runnable stop, Duration deadline) {
     this.client = new ToxiproxyClient(host, port);
     this.calls = new Calls(deadline);
     this.listenHost = listenHost;
-    this.server = server;
+    this.stop = stop;
     Runtime.getRuntime().addShutdownHook(atExit);
   }
 
@@ -63,7 +64,7 @@ public final class Toxiproxy implements AutoCloseable {
 
   /** Attaches to the address if there is one, and else starts a private server. */
   public static Toxiproxy open(@Nullable String address, @Nullable Path binary) {
-    return address == null ? start(binary) : attach(address, LOOPBACK);
+    return address == null ? start(binary) : attach(address, LOOPBACK, null);
   }
 
   /**
@@ -81,7 +82,7 @@ public final class Toxiproxy implements AutoCloseable {
     for (int attempt = 0; attempt < START_ATTEMPTS; attempt++) {
       int port = freePort();
       Process server = launch(program, port);
-      Toxiproxy toxiproxy = new Toxiproxy(LOOPBACK, port, LOOPBACK, server, DEADLINE);
+      Toxiproxy toxiproxy = new Toxiproxy(LOOPBACK, port, LOOPBACK, () -> Tether.kill(server), DEADLINE);
       long end = System.nanoTime() + DEADLINE.toNanos();
       while (server.isAlive() && System.nanoTime() < end) {
         if (toxiproxy.answers()) {
@@ -95,15 +96,19 @@ public final class Toxiproxy implements AutoCloseable {
   }
 
   /**
-   * Uses a server that is running.
+   * Uses a private server that the caller has started and will stop.
    *
    * @param address its API, as {@code host:port}
    * @param listenHost where its proxies are to listen, as the server sees it
    * @throws InputException if no Toxiproxy answers there
    */
-  public static Toxiproxy attach(String address, String listenHost) {
+  public static Toxiproxy borrow(String address, String listenHost) {
+    return attach(address, listenHost, () -> {});
+  }
+
+  private static Toxiproxy attach(String address, String listenHost, @Nullable Runnable stop) {
     URI api = parse(address.strip());
-    Toxiproxy toxiproxy = new Toxiproxy(api.getHost(), api.getPort(), listenHost, null, DEADLINE);
+    Toxiproxy toxiproxy = new Toxiproxy(api.getHost(), api.getPort(), listenHost, stop, DEADLINE);
     if (!toxiproxy.answers()) {
       toxiproxy.close();
       throw new InputException("no Toxiproxy answers at " + address);
@@ -135,8 +140,8 @@ public final class Toxiproxy implements AutoCloseable {
   private synchronized void release() {
     closed = true;
     try (calls) {
-      if (server != null) {
-        Tether.kill(server);
+      if (stop != null) {
+        stop.run();
       } else {
         routes.forEach(Route::close);
       }
