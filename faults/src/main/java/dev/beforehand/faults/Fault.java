@@ -84,6 +84,17 @@ public record Fault(
     return of(FaultKind.RESTART, start, down, process, ANY, 0, 0);
   }
 
+  /** Each of the links carries only so much. For real networks only. */
+  public static Fault bandwidth(
+      Duration start, Duration length, int from, int to, long bytesPerSecond) {
+    return of(FaultKind.BANDWIDTH, start, length, from, to, bytesPerSecond, 0);
+  }
+
+  /** The links' connections are closed, with the bytes on them. For real networks only. */
+  public static Fault reset(Duration start, int from, int to) {
+    return of(FaultKind.RESET, start, Duration.ZERO, from, to, 0, 0);
+  }
+
   private static Fault of(
       FaultKind kind, Duration start, Duration length, int from, int to, long amount, double rate) {
     return new Fault(kind, start.toNanos(), length.toNanos(), from, to, false, amount, rate);

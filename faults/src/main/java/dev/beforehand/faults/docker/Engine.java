@@ -3,8 +3,6 @@ package dev.beforehand.faults.docker;
 import static java.util.Objects.requireNonNull;
 
 import com.github.dockerjava.api.DockerClient;
-import com.github.dockerjava.api.exception.ConflictException;
-import com.github.dockerjava.api.exception.NotFoundException;
 import com.github.dockerjava.api.model.ExposedPort;
 import com.github.dockerjava.api.model.NetworkSettings;
 import com.github.dockerjava.api.model.PortBinding;
@@ -15,6 +13,7 @@ import dev.beforehand.histories.InputException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -25,6 +24,7 @@ import org.testcontainers.DockerClientFactory;
 import org.testcontainers.containers.GenericContainer;
 import org.testcontainers.containers.Network;
 import org.testcontainers.utility.DockerImageName;
+import org.testcontainers.utility.ResourceReaper;
 
 /** A network of our own on the container engine. Closing it removes the containers on it too. */
 final class Engine implements AutoCloseable {
@@ -34,7 +34,10 @@ final class Engine implements AutoCloseable {
   private final DockerClient client;
   private final String address;
   private final String run = UUID.randomUUID().toString();
-  private final Network network = Network.newNetwork();
+  private final Network network =
+      Network.builder()
+          .createNetworkCmdModifier(create -> create.withLabels(Map.of(LABEL, run)))
+          .build();
   // Containers start side by side, but none while they are being removed.
   private final ReadWriteLock door = new ReentrantReadWriteLock();
   private boolean closed;
@@ -77,7 +80,9 @@ final class Engine implements AutoCloseable {
   /** Where a running container's port is reached. Both addresses may change with each start. */
   Host.Doors doors(String container, int port) {
     CompletableFuture<NetworkSettings> answer = new CompletableFuture<>();
-    call(docker -> answer.complete(docker.inspectContainerCmd(container).exec().getNetworkSettings()));
+    call(
+        docker ->
+            answer.complete(docker.inspectContainerCmd(container).exec().getNetworkSettings()));
     NetworkSettings settings = answer.join();
     Ports.Binding published =
         requireNonNull(settings.getPorts().getBindings().get(ExposedPort.tcp(port)))[0];
@@ -99,27 +104,39 @@ final class Engine implements AutoCloseable {
     door.writeLock().lock();
     try {
       closed = true;
-      call(
-          docker ->
-              docker
-                  .listContainersCmd()
-                  .withShowAll(true)
-                  .withLabelFilter(List.of(LABEL + "=" + run))
-                  .exec()
-                  .parallelStream()
-                  .forEach(container -> remove(container.getId())));
-      call(docker -> network.close());
+      // As the JVM ends, the reaper may be removing the same containers, and does so under its
+      // lock.
+      synchronized (ResourceReaper.instance()) {
+        call(this::removeContainers);
+        call(this::removeNetwork);
+      }
     } finally {
       door.writeLock().unlock();
     }
   }
 
-  private void remove(String container) {
-    try {
-      client.removeContainerCmd(container).withForce(true).withRemoveVolumes(true).exec();
-    } catch (NotFoundException | ConflictException e) {
-      // As the JVM ends, Testcontainers removes them too.
-    }
+  private void removeContainers(DockerClient docker) {
+    docker
+        .listContainersCmd()
+        .withShowAll(true)
+        .withLabelFilter(Map.of(LABEL, run))
+        .exec()
+        .parallelStream()
+        .forEach(
+            each ->
+                docker
+                    .removeContainerCmd(each.getId())
+                    .withForce(true)
+                    .withRemoveVolumes(true)
+                    .exec());
+  }
+
+  private void removeNetwork(DockerClient docker) {
+    docker
+        .listNetworksCmd()
+        .withFilter("label", List.of(LABEL + "=" + run))
+        .exec()
+        .forEach(each -> docker.removeNetworkCmd(each.getId()).exec());
   }
 
   private static void onOwnThread(Runnable task) {

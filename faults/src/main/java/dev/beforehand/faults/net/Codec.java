@@ -1,14 +1,21 @@
 package dev.beforehand.faults.net;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.JsonSerializer;
+import com.fasterxml.jackson.databind.KeyDeserializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.cfg.MapperConfig;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.jsontype.BasicPolymorphicTypeValidator;
@@ -49,6 +56,7 @@ final class Codec {
             .addMixIn(Stamp.Hybrid.class, HybridForm.class)
             .addMixIn(Stamp.Vector.class, VectorForm.class)
             .addModule(new SimpleModule().addAbstractTypeMapping(Set.class, LinkedHashSet.class))
+            .addModule(new RecordKeys())
             .addModules(new Jdk8Module(), new JavaTimeModule())
             .build();
   }
@@ -88,6 +96,34 @@ final class Codec {
             .formatted(Messages.label(message), problem));
   }
 
+  /** A JSON key is a string, so a record that is a map's key is written as its JSON. */
+  private final class RecordKeys extends SimpleModule {
+    RecordKeys() {
+      addKeySerializer(
+          Record.class,
+          new JsonSerializer<Record>() {
+            @Override
+            public void serialize(Record key, JsonGenerator out, SerializerProvider unused)
+                throws IOException {
+              out.writeFieldName(new String(encode(Object.class, key), UTF_8));
+            }
+          });
+    }
+
+    @Override
+    public void setupModule(SetupContext context) {
+      super.setupModule(context);
+      KeyDeserializer reader =
+          new KeyDeserializer() {
+            @Override
+            public Object deserializeKey(String key, DeserializationContext unused) {
+              return decode(Object.class, key.getBytes(UTF_8));
+            }
+          };
+      context.addKeyDeserializers((type, config, bean) -> type.isRecordType() ? reader : null);
+    }
+  }
+
   /** Names a value's class only where the declared type leaves it open. */
   private static final class Typing extends ObjectMapper.DefaultTypeResolverBuilder {
     Typing() {
@@ -98,6 +134,11 @@ final class Codec {
     public boolean useForType(JavaType type) {
       return type.isJavaLangObject()
           || !(type.isConcrete() || type.isEnumType() || type.isContainerType());
+    }
+
+    @Override
+    public Typing withDefaultImpl(Class<?> unused) {
+      return this; // A class is always named where the type is open.
     }
 
     private static PolymorphicTypeValidator onlyData() {

@@ -139,6 +139,11 @@ final class Monkey implements AutoCloseable {
     }
   }
 
+  /** For a fault that has nothing to strike yet. */
+  private void strikeLater(Fault fault) {
+    conductor.at(pace.now() + Durations.MILLISECOND, () -> strike(fault));
+  }
+
   private void onLinks(Fault fault, long since) {
     BooleanSupplier bites =
         () ->
@@ -158,6 +163,8 @@ final class Monkey implements AutoCloseable {
       call(
           () -> stage.network().reset(fault),
           () -> chronicle.fault(fault.applied(time, pace.now())));
+    } else {
+      strikeLater(fault);
     }
   }
 
@@ -200,7 +207,7 @@ final class Monkey implements AutoCloseable {
       }
     } else if (!requireNonNull(cast.of(process)).hasBegun()) {
       // A history has no place for a crash before the start or restart that it ends.
-      conductor.at(pace.now() + Durations.MILLISECOND, () -> kill(fault));
+      strikeLater(fault);
     } else if (conductor.isWorking() || !returning.isEmpty()) {
       // A crash after the workload would test nothing, and must not count as applied.
       Life life = requireNonNull(cast.of(process));

@@ -81,7 +81,7 @@ public final class RealRunner implements Runner {
         throw setting;
       }
       // Each later run would only wait for the same deadline.
-      broken = "the run could not be set up or cleared away: " + reason(e);
+      broken = "the run could not be set up: " + reason(e);
     } finally {
       // What failed because the JVM is ending is no news.
       while (exiting) {

@@ -3,6 +3,7 @@ package dev.beforehand.faults.net;
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.Scenario;
+import dev.beforehand.faults.Workload;
 import dev.beforehand.faults.sim.Simulator;
 import dev.beforehand.histories.Durations;
 import dev.beforehand.histories.Header;
@@ -19,6 +20,8 @@ import java.util.stream.IntStream;
  */
 final class SlowMotion {
   private static final int MAX_SLOWDOWN = 20;
+  // More than this many take a second anyway.
+  private static final int MAX_REQUESTS = 300;
   private static final long MAX_LATE_NANOS = 50 * Durations.MILLISECOND;
 
   private SlowMotion() {}
@@ -27,7 +30,12 @@ final class SlowMotion {
   static int of(StepFunction function, Scenario scenario) {
     List<Fault> plan =
         scenario.plan().stream().filter(any -> FaultKind.simulated().contains(any.kind())).toList();
-    History history = new Simulator(function).run(scenario.withPlan(plan), Header.NONE).history();
+    Workload workload = scenario.workload();
+    Scenario sample =
+        scenario
+            .withPlan(plan)
+            .withWorkload(workload.withRequests(Math.min(workload.requests(), MAX_REQUESTS)));
+    History history = new Simulator(function).run(sample, Header.NONE).history();
     long length = history.size() == 0 ? 0 : history.time(history.size() - 1);
     return (int) Math.max(1, Math.min(MAX_SLOWDOWN, Durations.SECOND / Math.max(1, length)));
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.Scenario;
+import dev.beforehand.faults.toxiproxy.ToxiproxyException;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
@@ -65,6 +66,10 @@ final class Stage implements AutoCloseable {
 
   @Override
   public void close() {
-    network.close();
+    try {
+      network.close();
+    } catch (ToxiproxyException e) {
+      // The run is over. The next one, or else the closing of the host, will tell of this.
+    }
   }
 }

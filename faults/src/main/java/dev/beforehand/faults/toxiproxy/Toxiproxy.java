@@ -82,7 +82,8 @@ public final class Toxiproxy implements AutoCloseable {
     for (int attempt = 0; attempt < START_ATTEMPTS; attempt++) {
       int port = freePort();
       Process server = launch(program, port);
-      Toxiproxy toxiproxy = new Toxiproxy(LOOPBACK, port, LOOPBACK, () -> Tether.kill(server), DEADLINE);
+      Toxiproxy toxiproxy =
+          new Toxiproxy(LOOPBACK, port, LOOPBACK, () -> Tether.kill(server), DEADLINE);
       long end = System.nanoTime() + DEADLINE.toNanos();
       while (server.isAlive() && System.nanoTime() < end) {
         if (toxiproxy.answers()) {

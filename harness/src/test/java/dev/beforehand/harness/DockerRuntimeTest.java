@@ -1,0 +1,74 @@
+package dev.beforehand.harness;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.github.dockerjava.api.DockerClient;
+import com.github.dockerjava.api.model.Container;
+import com.github.dockerjava.api.model.Network;
+import dev.beforehand.faults.Runner;
+import dev.beforehand.histories.InputException;
+import java.net.InetAddress;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.testcontainers.DockerClientFactory;
+
+/** These use only an engine that is named, since a build should not pull images unasked. */
+class DockerRuntimeTest extends RealRuntimeContract {
+  private DockerClient docker;
+
+  @BeforeEach
+  void connect() {
+    skipUnless(System.getenv("DOCKER_HOST") != null, "DOCKER_HOST names no Docker engine");
+    docker = DockerClientFactory.instance().client();
+  }
+
+  @Override
+  Runtimes runtime() {
+    return Runtimes.docker();
+  }
+
+  @Override
+  List<String> started() {
+    return Stream.concat(
+            containers().stream().map(Container::getId),
+            docker.listNetworksCmd().exec().stream().map(Network::getId))
+        .sorted()
+        .toList();
+  }
+
+  private List<Container> containers() {
+    return docker
+        .listContainersCmd()
+        .withShowAll(true)
+        .withLabelFilter(List.of("dev.beforehand.run"))
+        .exec();
+  }
+
+  @Test
+  void toxiproxyIsPublishedOnTheEnginesAddressAlone() throws Exception {
+    String host = DockerClientFactory.instance().dockerHostIpAddress();
+    Subject subject = Subject.load("lamport", "lamport", Map.of(), new UserClasses(List.of()));
+    Runner runner = runtime().open(subject, 2);
+    try (runner) {
+      assertThat(containers().get(0).getPorts())
+          .extracting(port -> port.getIp())
+          .containsExactly(InetAddress.getAllByName(host)[0].getHostAddress());
+    }
+  }
+
+  @Test
+  void anImageWithoutJavaIsNamed() {
+    List<String> before = started();
+    String image = Runtimes.docker().toxiproxyImage();
+    Experiment experiment =
+        on(Beforehand.test("lamport")).nodes(2).runtime(Runtimes.docker().javaImage(image));
+    assertThatThrownBy(experiment::run)
+        .isInstanceOf(InputException.class)
+        .hasMessageContaining("the image " + image + " did not start");
+    assertThat(started()).isEqualTo(before);
+  }
+}
