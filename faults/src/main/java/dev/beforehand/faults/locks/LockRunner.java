@@ -4,6 +4,7 @@ import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.toxiproxy.Toxiproxy;
 import dev.beforehand.histories.Header;
 import dev.beforehand.histories.History;
+import dev.beforehand.histories.InputException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
