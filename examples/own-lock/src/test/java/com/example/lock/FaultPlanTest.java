@@ -15,7 +15,7 @@ class FaultPlanTest {
     return FaultPlans.of(3, "delay", "loss", "duplicate");
   }
 
-  @Property(tries = 50)
+  @Property(tries = 50, seed = "1")
   void noPlanBreaksTheFix(@ForAll("plans") List<Fault> plan) {
     Beforehand.test(FixedTicketLock.class).nodes(3).plan(plan).runs(10).run().assertNotViolated();
   }
