@@ -60,8 +60,8 @@
 <pre class="command">${Text.safe(setting.replay())}</pre>
 @endif
 <ul class="files">
-@for(String address : Links.embedded(account.chronicle.history).stream().toList())
-<li><a href="${address}" download="history.jsonl">Download the history, which is inside this page</a></li>
+@for(String base64 : Links.embedded(account.chronicle.history).stream().toList())
+<li><a href="data:application/jsonl;base64,${base64}" download="history.jsonl">Download the history, which is inside this page</a></li>
 @endfor
 @for(Map.Entry<String, String> link : setting.links().entrySet())
 <li><a href="${Links.beside(link.getValue())}" download>${Words.clause(link.getKey())}</a></li>

@@ -58,12 +58,14 @@ final class Account {
     if (property.equals(Checker.HANDLERS)) {
       return "The protocol's own code failed" + why;
     }
-    return (property.equals("linearizable")
-            ? "Linearizability"
-            : Words.capital(Words.name(property)))
+    return Words.capital(noun(property))
         + (verdict() == Verdict.HOLDS ? " " : " is ")
         + verdict()
         + why;
+  }
+
+  private static String noun(String property) {
+    return property.equals("linearizable") ? "linearizability" : Words.name(property);
   }
 
   private String overall() {
@@ -189,7 +191,7 @@ final class Account {
     }
     return switch (setting.expectation()) {
       case PROMISED -> "A surprise: the protocol promises not to fail like this.";
-      case NOT_PROMISED -> "Expected: the protocol makes no such promise under this fault.";
+      case NOT_PROMISED -> "Expected: the protocol makes no such promise" + (spells.isEmpty() ? "." : " under this fault.");
       case UNSTATED -> "";
     };
   }
@@ -199,6 +201,6 @@ final class Account {
     return count < 2
         ? ""
         : "This history has %s of %s."
-            .formatted(Words.count(count, "violation"), Words.name(violations.get(0).property()));
+            .formatted(Words.count(count, "violation"), noun(violations.get(0).property()));
   }
 }

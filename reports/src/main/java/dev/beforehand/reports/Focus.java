@@ -65,7 +65,7 @@ record Focus(List<Integer> anchors, int context) {
 
   private static Focus nearby(Chronicle chronicle, List<Integer> events) {
     // A row for each event goes down the page; a timeline has only the page's width.
-    return new Focus(events, chronicle.history.hasMessages() ? 36 : 16);
+    return new Focus(events, chronicle.history.hasMessages() ? 24 : 16);
   }
 
   private static Optional<Hold> holdAround(Chronicle chronicle, int event) {

@@ -1,5 +1,6 @@
 package dev.beforehand.reports;
 
+import java.util.Set;
 import dev.beforehand.histories.Stamp;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -13,25 +14,34 @@ final class Grid {
   static final int TAIL = 52;
   private static final int PADDING = 8;
 
+  /** The width of a lane that has events. */
   final int laneWidth;
+
   private final Scene scene;
+  private final int[] lefts;
   private final int[] tops;
 
   Grid(Scene scene) {
     this.scene = scene;
-    int lanes = scene.excerpt.lanes.size();
+    List<String> names = scene.excerpt.lanes;
+    Set<String> busy = scene.steps.stream().map(Step::process).collect(Collectors.toSet());
+    long lanes = names.stream().filter(name -> scene.excerpt.isWhole() || busy.contains(name)).count();
     double stamps =
         scene.excerpt.events.stream()
             .mapToDouble(e -> Type.LABEL.width(stamp(e)) + 30)
             .max()
             .orElse(0);
-    double names =
-        scene.excerpt.lanes.stream()
-            .mapToDouble(name -> Type.BOLD.width(name) + 12)
-            .max()
-            .orElse(0);
-    int roomy = lanes <= 2 ? 230 : lanes <= 3 ? 190 : lanes <= 5 ? 136 : 92;
-    laneWidth = (int) Math.max(roomy, Math.min(Math.max(stamps, names), 160));
+    double widest = names.stream().mapToDouble(Grid::room).max().orElse(0);
+    int roomy = names.size() <= 2 ? 230 : names.size() <= 3 ? 190 : lanes <= 5 ? 136 : 92;
+    laneWidth = (int) Math.max(roomy, Math.min(Math.max(stamps, widest), 160));
+    lefts = new int[names.size() + 1];
+    lefts[0] = GUTTER;
+    for (int lane = 0; lane < names.size(); lane++) {
+      // The lane of a process whose events are all left out only shows where messages go.
+      boolean idle = !scene.excerpt.isWhole() && !busy.contains(names.get(lane));
+      int narrow = (int) Math.min(laneWidth, Math.max(48, room(names.get(lane))));
+      lefts[lane + 1] = lefts[lane] + (idle ? narrow : laneWidth);
+    }
     tops = new int[scene.steps.size() + 1];
     for (int row = 0; row < scene.steps.size(); row++) {
       Step step = scene.steps.get(row);
@@ -39,6 +49,10 @@ final class Grid {
       int notes = (faultLines(step).size() + stateLines(step).size()) * Type.LABEL.lineHeight;
       tops[row + 1] = tops[row] + Math.max(40, 2 * PADDING + body + notes);
     }
+  }
+
+  private static double room(String name) {
+    return Type.BOLD.width(name) + 12;
   }
 
   static List<String> lines(Scene scene, Step step) {
@@ -70,7 +84,11 @@ final class Grid {
   }
 
   int width() {
-    return GUTTER + laneWidth * scene.excerpt.lanes.size() + 12;
+    return lefts[lefts.length - 1] + 12;
+  }
+
+  int width(int lane) {
+    return lefts[lane + 1] - lefts[lane];
   }
 
   int bottom() {
@@ -86,7 +104,7 @@ final class Grid {
   }
 
   double x(int lane) {
-    return GUTTER + laneWidth * (lane + 0.5);
+    return lefts[lane] + width(lane) / 2.0;
   }
 
   double x(String process) {

@@ -22,13 +22,13 @@ final class Links {
     return URLEncoder.encode(file, UTF_8).replace("+", "%20");
   }
 
-  /** The history itself, if it is small, so that a page that is passed on alone still has it. */
+  /** The history in Base64, if it is small, so that a page that is passed on alone has it. */
   static Optional<String> embedded(History history) {
     if (history.size() + history.faults().size() > MAX_EMBEDDED_EVENTS) {
       return Optional.empty();
     }
     return Optional.of(JsonWriter.toString(history).getBytes(UTF_8))
         .filter(bytes -> bytes.length <= MAX_EMBEDDED_BYTES)
-        .map(bytes -> "data:application/jsonl;base64," + Base64.getEncoder().encodeToString(bytes));
+        .map(Base64.getEncoder()::encodeToString);
   }
 }

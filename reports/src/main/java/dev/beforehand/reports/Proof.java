@@ -1,5 +1,6 @@
 package dev.beforehand.reports;
 
+import java.util.Optional;
 import dev.beforehand.checker.Hold;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.Witness;
@@ -176,7 +177,7 @@ final class Proof {
       missing = chronicle.analysis.isTimed() ? null : new Missing(earlier.end(), later.end());
       conclusion = Words.sentence(rule) + " But its grant does not come before the other.";
     } else {
-      conclusion = Words.sentence(rule) + " But it is still waiting.";
+      conclusion = Words.sentence(rule) + " But " + first + " is still waiting.";
     }
   }
 
@@ -245,13 +246,16 @@ final class Proof {
 
   /** Tells a completion together with its call, which says what was asked. */
   private void tellInFull(int event) {
-    claim(
-        event,
+    Optional<Operation> operation =
         chronicle.operations.stream()
-            .filter(call -> call.end() == event && !history.type(event).isCrashOrRestart())
-            .findFirst()
-            .map(call -> Sentences.operation(chronicle, call))
-            .orElseGet(() -> Sentences.event(history, event)));
+            .filter(call -> call.invoke() == event || call.end() == event)
+            .filter(call -> culprits.contains(call.end()) && call.outcome() != Operation.Outcome.CRASHED)
+            .findFirst();
+    if (operation.isEmpty()) {
+      tell(event, "");
+    } else if (operation.get().end() == event) {
+      claim(event, Sentences.operation(chronicle, operation.get()));
+    }
   }
 
   /** The event at which the harm is done. */

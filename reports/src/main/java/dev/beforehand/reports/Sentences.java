@@ -96,9 +96,9 @@ final class Sentences {
     Object argument = history.value(call.invoke());
     long token = history.token(call.invoke());
     return Words.name(call.f())
-        + (argument == null ? "" : " " + Words.value(argument))
+        + (argument == null ? "" : " " + Words.data(argument))
         + (call.isOk() && hasResult(history, call)
-            ? " → " + Words.value(history.value(call.end()))
+            ? " → " + Words.data(history.value(call.end()))
             : "")
         + (token == History.ABSENT ? "" : ", token " + token);
   }
@@ -114,7 +114,7 @@ final class Sentences {
 
   private static String result(History history, Operation call) {
     if (hasResult(history, call)) {
-      return ", which returns " + Words.value(history.value(call.end()));
+      return ", which returns " + Words.data(history.value(call.end()));
     }
     return call.f().equals(Event.RELEASE) ? "" : ", which succeeds";
   }
@@ -130,18 +130,19 @@ final class Sentences {
     if (f == null) {
       return value == null ? "has a local event" : "logs \"" + Words.value(value) + "\"";
     }
-    return "has the event \"" + Words.value(f) + "\"" + data(history, event);
+    String verb = f.contains(" ") ? "logs" : "has the event";
+    return verb + " \"" + Words.value(f) + "\"" + data(history, event);
   }
 
   private static String data(History history, int event) {
     Object value = history.value(event);
     long token = history.type(event) == EventType.INVOKE ? history.token(event) : History.ABSENT;
-    return (value == null ? "" : " " + Words.fields(value))
+    return (value == null ? "" : " " + Words.data(value))
         + (token == History.ABSENT ? "" : " with token " + token);
   }
 
   private static String outcome(History history, int event) {
-    return history.value(event) == null ? "" : " with " + Words.value(history.value(event));
+    return history.value(event) == null ? "" : " with " + Words.data(history.value(event));
   }
 
   private static String to(History history, int event) {

@@ -244,7 +244,7 @@ final class SpaceTime {
       case INFO -> "no answer";
       case CRASH -> "crashes";
       case RESTART -> "restarts";
-      case LOCAL -> Type.LABEL.fit(f, 70);
+      case LOCAL -> Type.LABEL.width(f) > 70 ? "" : Words.name(f);
       case SEND, RECEIVE -> "";
     };
   }
@@ -253,10 +253,11 @@ final class SpaceTime {
     for (Spell spell : scene.spells) {
       double top = grid.y(spell) - 11;
       double bottom = Math.max(top + 22, grid.y(spell.last()));
-      String kind = Type.BOLD.fit(spell.fault().kind(), grid.laneWidth - 16);
+      
       for (int lane : scene.lanes(spell)) {
         double x = grid.x(lane);
-        double half = grid.laneWidth / 2.0 - 6;
+        double half = grid.width(lane) / 2.0 - 6;
+        String kind = Type.BOLD.fit(spell.fault().kind(), grid.laneWidth - 16);
         canvas.about(
             0,
             0,

@@ -58,10 +58,11 @@ record Spell(AppliedFault fault, Moment from, @Nullable Moment until) {
     int start = (int) Math.ceil(from.place());
     IntPredicate struck =
         event -> fault.targets().isEmpty() || fault.targets().contains(history.processName(event));
-    if (fault.message() != null) {
+    String message = fault.message();
+    if (message != null) {
       return between(chronicle, start - MAX_REACH, start + 1)
           .filter(event -> history.type(event) == EventType.SEND || struck.test(event))
-          .filter(event -> fault.message().equals(history.event(event).message()))
+          .filter(event -> message.equals(history.event(event).message()))
           .boxed()
           .toList();
     }

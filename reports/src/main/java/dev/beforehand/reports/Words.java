@@ -31,21 +31,17 @@ final class Words {
     return clip(Values.text(value), MAX_VALUE);
   }
 
-  /** A value in a sentence. An object reads as "(token 2, until 400)". */
-  static String fields(Object value) {
+  /** Data in a sentence: JSON, except that an object reads as "(token 2, until 400)". */
+  static String data(@Nullable Object value) {
     if (!(Values.plain(value) instanceof Map<?, ?> fields)) {
-      return value(value);
+      return clip(Values.json(value), MAX_VALUE);
     }
     return clip(
         fields.entrySet().stream()
             .limit(MAX_VALUE)
-            .map(field -> field.getKey() + " " + nested(field.getValue()))
+            .map(field -> field.getKey() + " " + data(field.getValue()))
             .collect(Collectors.joining(", ", "(", ")")),
         MAX_VALUE);
-  }
-
-  private static String nested(@Nullable Object value) {
-    return value == null ? value(null) : fields(value);
   }
 
   /** A clause that the checker, a recorder or a protocol wrote. */

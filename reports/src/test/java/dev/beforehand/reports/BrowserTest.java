@@ -1,0 +1,207 @@
+package dev.beforehand.reports;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.options.ColorScheme;
+import dev.beforehand.checker.Verdict;
+import dev.beforehand.histories.History;
+import dev.beforehand.histories.JsonReader;
+import dev.beforehand.histories.Values;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Opens pages from disk in a real browser. */
+class BrowserTest {
+  private static Chromium chromium;
+  private static Page page;
+
+  @TempDir private Path folder;
+
+  @BeforeAll
+  static void start() {
+    chromium = Chromium.start().orElse(null);
+    if (chromium == null) {
+      System.err.println(
+          "SKIPPED: the tests in a browser need node and chromium on the PATH, or -Dbeforehand.chromium=FILE");
+    } else {
+      page = chromium.tab(true);
+    }
+  }
+
+  @BeforeEach
+  void needsABrowser() {
+    assumeTrue(chromium != null);
+    chromium.complaints.clear();
+  }
+
+  @AfterEach
+  void hasNoErrorAndLoadsNothing() {
+    if (chromium != null) {
+      assertThat(chromium.complaints).isEmpty();
+    }
+  }
+
+  @AfterAll
+  static void stop() {
+    if (chromium != null) {
+      chromium.close();
+    }
+  }
+
+  @Test
+  void followsACellThenSelectsAndSteps() throws IOException {
+    Files.writeString(folder.resolve("the story.html"), Pages.story(Samples.reorder()));
+    Row.Cell cell = new Row.Cell(Verdict.VIOLATED, Expectation.NOT_PROMISED, "", "the story.html");
+    Row row =
+        new Row("lamport", "", "reorder", Row.Method.SEARCH, 9, Map.of("exclusion", cell), null);
+    open(page, Pages.index(List.of(row)));
+
+    page.click("td.expected a");
+    page.waitForSelector(".live");
+    assertThat(page.innerText("h1")).startsWith("Exclusion is violated");
+
+    page.click(".stage .number[data-step='2']");
+    assertThat(steps("selected")).containsExactly("2");
+    assertThat(steps("concurrent")).containsExactly("1");
+    assertThat(steps("future")).containsExactly("3", "4", "5", "6", "7");
+
+    page.keyboard().press("ArrowRight");
+    page.keyboard().press("ArrowDown");
+    page.keyboard().press("j");
+    assertThat(steps("past")).containsExactly("1", "2", "3", "4");
+    assertThat(steps("concurrent")).containsExactly("6", "7");
+    assertThat(style(".cone-past[data-step='4']", "fill")).isNotEqualTo("none");
+    assertThat(style(".cone-past[data-step='6']", "fill")).isEqualTo("none");
+    assertThat(page.innerText(".status"))
+        .contains("Step 5 of 7", "P0 queue [P0@2, P1@3]", "P1 queue [P1@3]");
+
+    page.keyboard().press("ArrowLeft");
+    assertThat(steps("selected")).containsExactly("4");
+    page.click(".proof a[data-cites='7']");
+    assertThat(steps("selected")).containsExactly("7");
+    page.keyboard().press("Escape");
+    assertThat(steps("selected")).isEmpty();
+  }
+
+  @Test
+  void readsAndSwitchesViewsWithoutScripts() throws IOException {
+    try (Page plain = chromium.tab(false)) {
+      open(plain, Pages.story(Samples.reorder()));
+      assertThat(plain.locator(".live").count()).isZero();
+      assertThat(plain.innerText(".narrative")).contains("It has overtaken the earlier REQUEST.");
+      assertThat(plain.isVisible("svg text:text('both hold the lock')")).isTrue();
+      assertThat(plain.isVisible("path.tick")).isFalse();
+      plain.click(".show-ticks", new Page.ClickOptions().setForce(true));
+      assertThat(plain.isVisible("path.tick")).isTrue();
+      assertThat(plain.isVisible(".timed .scroller")).isFalse();
+      plain.click(".show-timed", new Page.ClickOptions().setForce(true));
+      assertThat(plain.isVisible(".timed .scroller")).isTrue();
+    }
+  }
+
+  @Test
+  void downloadsItsOwnHistory() throws IOException {
+    open(page, Pages.story(Samples.reorder()));
+    Path file = page.waitForDownload(() -> page.click("a[download='history.jsonl']")).path();
+    assertThat(JsonReader.read(file).events())
+        .isEqualTo(JsonReader.parse(Samples.REORDER).events());
+  }
+
+  @Test
+  void followsTheReadersColourScheme() throws IOException {
+    open(page, Pages.story(Samples.reorder()));
+    String paper = style("body", "background-color");
+    String ink = style("svg .name", "fill");
+    page.emulateMedia(new Page.EmulateMediaOptions().setColorScheme(ColorScheme.DARK));
+    assertThat(style("body", "background-color")).isNotEqualTo(paper);
+    assertThat(style("svg .name", "fill")).isNotEqualTo(ink);
+  }
+
+  @Test
+  void showsMarkupAsText() throws IOException {
+    String markup = "\"'></svg><img src=x onerror=alert(1)>";
+    String quoted = Values.json(markup);
+    String history =
+        Samples.REORDER
+            .replace("\"P1\"", quoted)
+            .replace("\"ACK\"", quoted + ",\"value\":" + quoted)
+            .replace("\"queue [P0@2]\"", quoted)
+            .replace("\"P0's ACK overtook its REQUEST\"", quoted);
+    Map<String, String> pair = Map.of(markup, markup);
+    Setting setting =
+        new Setting(markup, pair, Expectation.PROMISED, List.of(markup), markup, pair, null);
+    Story story = new Story(Samples.story(history, "exclusion").result(), "exclusion", setting);
+    Row.Cell cell = new Row.Cell(Verdict.VIOLATED, Expectation.PROMISED, markup, markup);
+    Row row = new Row(markup, markup, markup, Row.Method.SEARCH, 1, Map.of(markup, cell), markup);
+
+    for (String html :
+        List.of(Pages.index(List.of(row)), Pages.diagram(story), Pages.story(story))) {
+      open(page, html);
+      assertThat(page.locator("img").count()).isZero();
+      assertThat(page.textContent("body")).contains(markup);
+    }
+    page.keyboard().press("ArrowLeft");
+    assertThat(page.innerText(".status")).contains(markup + " is granted the lock");
+    assertThat(page.locator("img").count()).isZero();
+  }
+
+  @Test
+  void noLabelsCollide() throws IOException {
+    List<Story> stories =
+        new ArrayList<>(
+            List.of(
+                Samples.reorder(),
+                Samples.story(Samples.CRASH, "progress"),
+                Samples.story(Samples.STALE_READ, "linearizable"),
+                Samples.story(Samples.stall(false), "within-lease")));
+    List<String> odd = List.of("東京のノード第一号機", "узел-Владивосток", "عقدة القاهرة", "W".repeat(90));
+    for (List<String> names : List.of(RandomRun.names(2), RandomRun.names(8), odd)) {
+      for (boolean messages : List.of(true, false)) {
+        History history = RandomRun.of(2, names, 70, messages, true);
+        stories.add(Samples.story(history, "exclusion"));
+      }
+    }
+    String collisions;
+    try (InputStream in = BrowserTest.class.getResourceAsStream("collisions.js")) {
+      collisions = new String(in.readAllBytes(), UTF_8);
+    }
+    for (Story story : stories) {
+      open(page, Pages.story(story));
+      page.locator("details").evaluateAll("all => all.forEach(one => { one.open = true; })");
+      assertThat((List<?>) page.evaluate(collisions)).as("in the first view").isEmpty();
+      page.locator("[type=radio]:not(:checked)")
+          .evaluateAll("all => all.forEach(one => { one.checked = true; })");
+      assertThat((List<?>) page.evaluate(collisions)).as("in the other view").isEmpty();
+    }
+  }
+
+  private void open(Page tab, String html) throws IOException {
+    Path file = Files.writeString(Files.createTempFile(folder, "page", ".html"), html);
+    tab.navigate(file.toUri().toString());
+  }
+
+  private static List<String> steps(String relation) {
+    return page.locator("li." + relation + " .ordinal").allTextContents();
+  }
+
+  private static String style(String selector, String property) {
+    return (String)
+        page.locator(selector)
+            .first()
+            .evaluate("(one, name) => getComputedStyle(one).getPropertyValue(name)", property);
+  }
+}
