@@ -191,7 +191,9 @@ final class Account {
     }
     return switch (setting.expectation()) {
       case PROMISED -> "A surprise: the protocol promises not to fail like this.";
-      case NOT_PROMISED -> "Expected: the protocol makes no such promise" + (spells.isEmpty() ? "." : " under this fault.");
+      case NOT_PROMISED ->
+          "Expected: the protocol makes no such promise"
+              + (spells.isEmpty() ? "." : " under this fault.");
       case UNSTATED -> "";
     };
   }

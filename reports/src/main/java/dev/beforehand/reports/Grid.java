@@ -1,8 +1,8 @@
 package dev.beforehand.reports;
 
-import java.util.Set;
 import dev.beforehand.histories.Stamp;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Where the lanes and rows of a space-time diagram lie. Each row is as high as its narrative. */
@@ -25,7 +25,8 @@ final class Grid {
     this.scene = scene;
     List<String> names = scene.excerpt.lanes;
     Set<String> busy = scene.steps.stream().map(Step::process).collect(Collectors.toSet());
-    long lanes = names.stream().filter(name -> scene.excerpt.isWhole() || busy.contains(name)).count();
+    long lanes =
+        names.stream().filter(name -> scene.excerpt.isWhole() || busy.contains(name)).count();
     double stamps =
         scene.excerpt.events.stream()
             .mapToDouble(e -> Type.LABEL.width(stamp(e)) + 30)

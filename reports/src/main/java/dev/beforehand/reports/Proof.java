@@ -1,6 +1,5 @@
 package dev.beforehand.reports;
 
-import java.util.Optional;
 import dev.beforehand.checker.Hold;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.Witness;
@@ -14,6 +13,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -249,7 +249,9 @@ final class Proof {
     Optional<Operation> operation =
         chronicle.operations.stream()
             .filter(call -> call.invoke() == event || call.end() == event)
-            .filter(call -> culprits.contains(call.end()) && call.outcome() != Operation.Outcome.CRASHED)
+            .filter(
+                call ->
+                    culprits.contains(call.end()) && call.outcome() != Operation.Outcome.CRASHED)
             .findFirst();
     if (operation.isEmpty()) {
       tell(event, "");

@@ -253,7 +253,7 @@ final class SpaceTime {
     for (Spell spell : scene.spells) {
       double top = grid.y(spell) - 11;
       double bottom = Math.max(top + 22, grid.y(spell.last()));
-      
+
       for (int lane : scene.lanes(spell)) {
         double x = grid.x(lane);
         double half = grid.width(lane) / 2.0 - 6;

@@ -108,7 +108,12 @@ final class RandomRun {
         add(event(process, EventType.OK).f("release"));
       }
     }
-    phases[process] = Phase.values()[(phases[process].ordinal() + 1) % 3];
+    phases[process] =
+        switch (phases[process]) {
+          case IDLE -> Phase.WAITING;
+          case WAITING -> Phase.HOLDING;
+          default -> Phase.IDLE;
+        };
   }
 
   private void send(int process) {
