@@ -25,6 +25,8 @@
     <maven.install.skip>true</maven.install.skip>
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.source.skip>true</maven.source.skip>
+    <!-- The tests are short, and the optimising compiler would only take the servers' cores. -->
+    <argLine>-XX:TieredStopAtLevel=1</argLine>
   </properties>
 
   <dependencyManagement>

@@ -100,11 +100,15 @@ final class Contender {
       Thread.sleep(AFTER_ERROR_MILLIS);
     }
     read();
+    long start = System.nanoTime();
+    long work = workNanos;
     for (Ambush ambush = ambushes.poll(); ambush != null; ambush = ambushes.poll()) {
       ambush.arrived().countDown();
       ambush.sprung().await();
+      // Long enough for a rival to get in if the fault frees the lock, and still within the lease.
+      work = Math.max(workNanos, setup.lease().toNanos() / 2);
     }
-    TimeUnit.NANOSECONDS.sleep(workNanos);
+    TimeUnit.NANOSECONDS.sleep(work - (System.nanoTime() - start));
     write();
     release();
   }

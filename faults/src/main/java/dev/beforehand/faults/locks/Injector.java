@@ -133,8 +133,8 @@ final class Injector implements AutoCloseable {
     gate.close();
     Runnable deliver = network.delay(strike, Network.HELD);
     return () -> {
-      gate.open();
       deliver.run();
+      gate.open();
     };
   }
 

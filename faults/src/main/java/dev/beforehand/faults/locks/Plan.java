@@ -29,6 +29,10 @@ record Plan(List<Entry> entries) {
           FaultKind.RESTART,
           FaultKind.RESET);
 
+  /** The first of each outlasts the lease, or a plan could pass by being too gentle. */
+  private static final Set<FaultKind> OUTAGES =
+      EnumSet.of(FaultKind.PAUSE, FaultKind.PARTITION, FaultKind.LOSS);
+
   /**
    * A fault and its time.
    *
@@ -57,21 +61,19 @@ record Plan(List<Entry> entries) {
             .findFirst()
             .orElse(setup.clients());
     List<Entry> entries = new ArrayList<>();
-    boolean stalled = false;
+    Set<FaultKind> seen = EnumSet.noneOf(FaultKind.class);
     for (Fault fault : scenario.plan()) {
       // A fault on a client that was killed would test nothing.
       boolean spared = fault.process() == doomed && fault.kind() != FaultKind.CRASH;
       int client = spared ? (doomed + 1) % setup.clients() : fault.process();
       Strike strike = strike(fault, client, setup.servers().size(), scale, random);
-      boolean aimed = fault.kind() == FaultKind.PAUSE || random.nextInt(4) > 0;
-      long length = fault.durationNanos();
-      if (fault.kind() == FaultKind.PAUSE && !stalled) {
-        // No plan with pauses may pass merely because all of them were shorter than the lease.
-        length = Math.max(length, 2 * SCENARIO_LEASE.toNanos());
-        stalled = true;
-      }
+      boolean first = seen.add(fault.kind());
+      boolean aimed = first || fault.kind() == FaultKind.PAUSE || random.nextInt(4) > 0;
+      long least = first && OUTAGES.contains(fault.kind()) ? 2 * SCENARIO_LEASE.toNanos() : 0;
+      long length = Math.max(fault.durationNanos(), least);
       Duration start = scaled(fault.startNanos(), scale);
-      entries.add(new Entry(strike, start, scaled(length, scale), aimed ? client : Fault.ANY));
+      int prey = client == Fault.ANY ? (doomed + 1) % setup.clients() : client;
+      entries.add(new Entry(strike, start, scaled(length, scale), aimed ? prey : Fault.ANY));
     }
     return new Plan(entries);
   }

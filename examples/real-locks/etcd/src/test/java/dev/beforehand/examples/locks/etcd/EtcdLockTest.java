@@ -1,6 +1,6 @@
 package dev.beforehand.examples.locks.etcd;
 
-import dev.beforehand.examples.locks.servers.LockContract;
+import dev.beforehand.examples.locks.servers.FencedLockContract;
 import dev.beforehand.examples.locks.servers.Server;
 import dev.beforehand.faults.locks.Script;
 import dev.beforehand.harness.locks.LockExperiment;
@@ -12,7 +12,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class EtcdLockTest extends LockContract {
+class EtcdLockTest extends FencedLockContract {
   private Server server;
 
   @BeforeAll
@@ -28,6 +28,7 @@ class EtcdLockTest extends LockContract {
             "--listen-peer-urls=" + peers,
             "--initial-advertise-peer-urls=" + peers,
             "--initial-cluster=default=" + peers,
+            "--unsafe-no-fsync",
             // No lease is shorter than one and a half elections.
             "--heartbeat-interval=50",
             "--election-timeout=500");
@@ -65,16 +66,6 @@ class EtcdLockTest extends LockContract {
         .assertHolds("single-grant", "fencing", "progress");
   }
 
-  @Test
-  void aStalledHolderOutlivesItsLeaseAndLosesAnUpdate() {
-    quick().faults("pause").runs(SEEDS).assertViolates("no-lost-update").assertHolds("fencing");
-  }
-
-  @Test
-  void aFencedResourceRefusesThatWrite() {
-    assertFencingRefusesAStaleWrite();
-  }
-
   private static void expireAWaiter(Script script) throws InterruptedException {
     Duration moment = script.lease().dividedBy(4);
     script.acquire(0);
@@ -88,5 +79,6 @@ class EtcdLockTest extends LockContract {
     script.finish(0);
     script.await(2, script.lease());
     script.await(1, script.lease());
+    script.sleep(moment);
   }
 }

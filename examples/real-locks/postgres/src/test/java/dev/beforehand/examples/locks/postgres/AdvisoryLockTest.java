@@ -9,7 +9,7 @@ import dev.beforehand.harness.locks.LockExperiment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -68,8 +68,7 @@ class AdvisoryLockTest extends LockContract {
   void aHolderLosesTheLockWithItsConnectionAndCarriesOn() {
     quick()
         .faults("reset")
-        .hold(Duration.ofMillis(200))
-        .grants(5)
+        
         .runs(SEEDS)
         .assertViolates("no-lost-update")
         .assertViolates("within-lease")

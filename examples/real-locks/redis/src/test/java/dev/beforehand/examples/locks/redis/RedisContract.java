@@ -6,6 +6,7 @@ import dev.beforehand.faults.locks.LockClient;
 import dev.beforehand.harness.locks.LockExperiment;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -53,6 +54,15 @@ abstract class RedisContract extends LockContract {
   @Override
   protected boolean isDurable() {
     return false;
+  }
+
+  void grantsTwiceUnderRestarts() {
+    quick()
+        .lease(Duration.ofSeconds(4))
+        .faults("restart")
+        .runs(SEEDS)
+        .assertViolates("single-grant")
+        .assertHolds("progress");
   }
 
   @Test

@@ -7,7 +7,7 @@ import dev.beforehand.harness.locks.LockReport;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.Test;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -36,37 +36,32 @@ public abstract class LockContract {
     return lock().lease(Duration.ofSeconds(1)).patience(Duration.ofMinutes(1)).grants(20);
   }
 
-  /** Shows that a fenced resource loses nothing under pauses, up to one whose write it refuses. */
-  protected final void assertFencingRefusesAStaleWrite() {
-    long refused = 0;
-    for (int seed = 1; seed <= SEEDS && refused == 0; seed++) {
-      LockReport report = quick().fenced().faults("pause").seed(seed).runs(1).run();
-      report.assertHolds("no-lost-update", "fencing", "single-grant", "progress");
-      refused = report.runs().get(0).refusedWrites();
-    }
-    assertTrue(refused > 0, "no stalled holder ever came back to write");
-  }
-
-  @Test
-  final void holdsWithoutFaults() {
+  @ParameterizedTest
+  @MethodSource("seeds")
+  final void holdsWithoutFaults(long seed) {
     LockReport report =
         lock()
             .lease(Duration.ofMinutes(1))
             .hold(Duration.ofMillis(1))
             .grants(1000)
-            .runs(THOROUGH ? 20 : 1)
+            .seed(seed)
+            .runs(1)
             .assertHolds();
-    assertTrue(report.runs().stream().allMatch(run -> run.contended() >= 1000), report.title());
+    assertTrue(report.runs().get(0).contended() >= 1000, report.title());
   }
 
   @ParameterizedTest
   @MethodSource("faults")
   final void neverGrantsTwiceNorStaysStuck(String faults) {
-    quick()
-        .faults(faults.split(",", -1))
-        .runs(THOROUGH ? 3 : 1)
-        .run()
-        .assertHolds("single-grant", "progress");
+    under(faults).run().assertHolds("single-grant", "progress");
+  }
+
+  final LockExperiment under(String faults) {
+    return quick().faults(faults.split(",", -1)).runs(THOROUGH ? 3 : 1);
+  }
+
+  final LongStream seeds() {
+    return LongStream.rangeClosed(1, THOROUGH ? 20 : 1);
   }
 
   final List<String> faults() {

@@ -1,6 +1,6 @@
 package dev.beforehand.examples.locks.zookeeper;
 
-import dev.beforehand.examples.locks.servers.LockContract;
+import dev.beforehand.examples.locks.servers.FencedLockContract;
 import dev.beforehand.examples.locks.servers.Server;
 import dev.beforehand.harness.locks.LockExperiment;
 import java.nio.file.Files;
@@ -11,7 +11,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class CuratorLockTest extends LockContract {
+class CuratorLockTest extends FencedLockContract {
   private Server server;
 
   @BeforeAll
@@ -50,17 +50,18 @@ class CuratorLockTest extends LockContract {
   }
 
   @Test
-  void aStalledHolderCarriesOnAfterItsSessionExpired() {
+  void aHolderThatIsCutOffCarriesOnAfterItsSessionExpired() {
     quick()
-        .faults("pause")
-        .runs(SEEDS)
+        .script(
+            "cut off",
+            script -> {
+              script.acquire(0);
+              script.partition(0, 0);
+              script.acquire(1);
+              script.finish(1);
+            })
         .assertViolates("no-lost-update")
         .assertViolates("within-lease")
         .assertHolds("single-grant", "fencing");
-  }
-
-  @Test
-  void aFencedResourceRefusesThatWrite() {
-    assertFencingRefusesAStaleWrite();
   }
 }
