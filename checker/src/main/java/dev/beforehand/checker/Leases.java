@@ -33,6 +33,8 @@ final class Leases {
   private final Map<Owner, TreeMap<Integer, Operation>> renewals = new HashMap<>();
   // For each process, its last event that has a time.
   private final long[] lastSeen;
+  // What the clients did from this time on is unknown.
+  private final long horizon;
 
   Leases(Analysis analysis) {
     this.analysis = analysis;
@@ -50,6 +52,7 @@ final class Leases {
         lastSeen[history.process(event)] = history.time(event);
       }
     }
+    horizon = IntStream.range(0, history.size()).mapToLong(history::time).max().orElse(0) + 1;
   }
 
   /** Whether every event that bounds a hold or a lease has a time. */
@@ -177,7 +180,7 @@ final class Leases {
     if (!hold.isOpen()) {
       return history.time(hold.end());
     }
-    return analysis.mayLackEvents() ? lastSeen[history.process(hold.grant())] : Stretch.NEVER;
+    return analysis.mayLackEvents() ? lastSeen[history.process(hold.grant())] : horizon;
   }
 
   private static void append(List<Stretch> parts, Stretch part) {

@@ -43,8 +43,7 @@ final class WithinLease implements Property {
       return "%s outlived its session: %s, and it carried on while %s held %s"
           .formatted(client, fault.detail(), rival, clash.lock().name());
     }
-    String how =
-        late.to() == Stretch.NEVER ? "" : " for " + Durations.format(late.to() - late.edge());
+    String how = late.hold().isOpen() ? "" : " for " + Durations.format(late.to() - late.edge());
     return "%s outlived its lease: it carried on%s after the lease ran out, and %s held %s meanwhile"
         .formatted(client, how, rival, clash.lock().name());
   }

@@ -68,6 +68,12 @@ class LockServiceTest {
   }
 
   @Test
+  void aHoldThatIsOpenAtTheEndHasNotYetOutlivedItsLease() {
+    assertBlame(A_LEASED + "B invoke acquire time=50; B ok acquire time=60", VIOLATED, HOLDS);
+    assertBlame(A_LEASED + "B invoke acquire time=50; B ok acquire time=160", HOLDS, VIOLATED);
+  }
+
+  @Test
   void aSessionIsPromisedUntilAFaultStrikesItsClientOrServer() {
     String rest = briefHoldOfB(70) + A_ENDS;
     assertBlame(A_SESSION + rest, VIOLATED, HOLDS);

@@ -112,6 +112,8 @@ final class Proof {
     Hold first = holds.first();
     int intrusion = holds.second().grant();
     String holder = who(first.grant());
+    tellLapseWhileWaiting(first);
+    tellLapseWhileWaiting(holds.second());
     tell(first.grant(), "");
     boolean endsFirst =
         !first.isOpen() && chronicle.place(first.end()) < chronicle.place(intrusion);
@@ -140,6 +142,16 @@ final class Proof {
       conclusion =
           "Both hold it at once" + (nanos > 0 ? ", for " + Durations.format(nanos) : "") + ".";
     }
+  }
+
+  /** A refused renewal shows that the service knew, before its grant, that the lease was over. */
+  private void tellLapseWhileWaiting(Hold hold) {
+    chronicle.operations.stream()
+        .filter(call -> call.f().equals(Event.RENEW) && call.outcome() == Operation.Outcome.FAIL)
+        .filter(call -> history.process(call.invoke()) == history.process(hold.grant()))
+        .filter(call -> hold.request().invoke() < call.invoke() && call.end() < hold.grant())
+        .findFirst()
+        .ifPresent(call -> tell(call.end(), ""));
   }
 
   /** How the hold's lease stood when the other was granted, as a further sentence, or nothing. */

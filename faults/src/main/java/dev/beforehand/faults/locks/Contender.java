@@ -29,6 +29,7 @@ final class Contender {
   private static final Span BETWEEN_ATTEMPTS =
       new Span(200 * Durations.MICROSECOND, 5 * Durations.MILLISECOND);
   private static final long AFTER_ERROR_MILLIS = 50;
+  private static final int MAX_HANGS = 3;
 
   final String name;
   final Gate gate = new Gate();
@@ -46,6 +47,7 @@ final class Contender {
   private volatile boolean killed;
   private OptionalLong seen = OptionalLong.empty();
   private long grantsAtLastError = -1;
+  private int hangsWithNoFault;
 
   Contender(String name, Stage stage, Connection connection, SplittableRandom random) {
     this.name = name;
@@ -82,6 +84,9 @@ final class Contender {
     do {
       last = activity.hasDone(setup.grants());
       turn(hold.draw(random));
+      if (hangsWithNoFault >= MAX_HANGS) {
+        throw new Spoiled(name + "'s calls keep hanging, though no fault is on");
+      }
       // Without a break, an unfair lock would go to the same client for ever.
       TimeUnit.NANOSECONDS.sleep(hold.draw(random) / 2);
     } while (!last);
@@ -131,7 +136,7 @@ final class Contender {
         gate.pass();
         boolean leaseIsOver = renewer.stop();
         lastError = e.reason();
-        connection.discard();
+        giveUp(e);
         // Errors that go on when all is well are one long wait, or nobody would seem stuck.
         boolean again = activity.isHealed() && activity.grants() == grantsAtLastError;
         grantsAtLastError = activity.grants();
@@ -204,11 +209,16 @@ final class Contender {
     try {
       connection.driver().release();
     } catch (Driver.Failed e) {
-      connection.discard();
+      giveUp(e);
       outcome = event(EventType.INFO, Event.RELEASE).extra(Event.ERROR, e.reason());
     }
     gate.pass();
     journal.add(outcome);
+  }
+
+  private void giveUp(Driver.Failed failure) {
+    connection.discard();
+    hangsWithNoFault += failure.hung() && activity.isHealed() ? 1 : 0;
   }
 
   /**

@@ -24,6 +24,10 @@ final class Driver {
       super(reason, cause);
     }
 
+    boolean hung() {
+      return getCause() instanceof TimeoutException;
+    }
+
     String reason() {
       return String.valueOf(getMessage());
     }
@@ -98,7 +102,7 @@ final class Driver {
     } catch (ExecutionException e) {
       throw new Failed(Threads.describe(e), e.getCause());
     } catch (TimeoutException e) {
-      throw new Failed("no answer in " + Durations.format(limit.toNanos()), null);
+      throw new Failed("no answer in " + Durations.format(limit.toNanos()), e);
     }
   }
 }

@@ -19,13 +19,6 @@ import java.util.concurrent.TimeoutException;
 
 /** Applies faults, heals them and records them. */
 final class Injector implements AutoCloseable {
-  /** A fault could not be applied or healed, or a script could not go on. */
-  static final class Spoiled extends RuntimeException {
-    Spoiled(String reason) {
-      super(reason);
-    }
-  }
-
   private static final Duration LEAST_FOR_A_RESTART = Duration.ofMinutes(2);
 
   private final LockSetup setup;

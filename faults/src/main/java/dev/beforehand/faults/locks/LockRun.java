@@ -65,7 +65,7 @@ final class LockRun implements AutoCloseable {
       Map<Contender, Future<?>> lastSteps = action.run(clients, injector);
       stage.activity().heal(stage.journal().now());
       ending = settle(stage, lastSteps);
-    } catch (Injector.Spoiled e) {
+    } catch (Spoiled e) {
       ending = Ending.UNSETTLED;
       doubt = e.getMessage();
     }
@@ -103,7 +103,9 @@ final class LockRun implements AutoCloseable {
     } catch (TimeoutException e) {
       return false;
     } catch (ExecutionException e) {
-      throw new IllegalStateException("a client of the harness failed", e.getCause());
+      throw e.getCause() instanceof Spoiled spoiled
+          ? spoiled
+          : new IllegalStateException("a client of the harness failed", e.getCause());
     }
   }
 

@@ -54,7 +54,7 @@ public final class Script {
     request(client);
     await(client, setup.patience());
     if (!live(client).holds()) {
-      throw new Injector.Spoiled("the script waited in vain for " + live(client).name + "'s grant");
+      throw new Spoiled("the script waited in vain for " + live(client).name + "'s grant");
     }
   }
 
@@ -96,7 +96,7 @@ public final class Script {
               contender.release();
             });
     if (!LockRun.ends(step, setup.patience())) {
-      throw new Injector.Spoiled("the script waited in vain for " + contender.name + " to finish");
+      throw new Spoiled("the script waited in vain for " + contender.name + " to finish");
     }
   }
 

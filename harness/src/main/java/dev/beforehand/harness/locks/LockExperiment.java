@@ -115,8 +115,8 @@ public final class LockExperiment {
   }
 
   /**
-   * The longest that a holder works between its read and its write. The default is 20 ms. One that a
-   * random fault is aimed at works for at least half a lease.
+   * The longest that a holder works between its read and its write. The default is 20 ms. One that
+   * a random fault is aimed at works for at least half a lease.
    */
   public LockExperiment hold(Duration longest) {
     hold = longest;

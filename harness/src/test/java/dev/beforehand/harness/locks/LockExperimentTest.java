@@ -27,6 +27,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -38,6 +40,8 @@ import org.junit.jupiter.api.io.TempDir;
 class LockExperimentTest {
   private static final Duration SHORT = Duration.ofMillis(100);
   private static final Duration LONG = Duration.ofSeconds(60);
+  private static final Predicate<LockReport> STUCK =
+      report -> report.verdict("progress") != Verdict.UNKNOWN;
 
   @TempDir Path out;
   private ToyService service;
@@ -165,7 +169,7 @@ class LockExperimentTest {
           script.acquire(0);
           script.kill(0);
         };
-    LockReport report = impatiently(() -> toy().script("kill", kill));
+    LockReport report = impatiently(() -> toy().script("kill", kill), STUCK);
     assertThat(report.assertViolates("progress").toString())
         .contains("P0 crashed while it held the lock");
   }
@@ -193,7 +197,32 @@ class LockExperimentTest {
                   };
           return toy(connector).script("hang", script -> hangs.set(true));
         };
-    impatiently(hanging).assertViolates("progress");
+    impatiently(hanging, STUCK).assertViolates("progress");
+    never.release(1000);
+  }
+
+  @Test
+  void aClientThatHangsInEachReleaseEndsTheRunAsNoPass() {
+    Semaphore never = new Semaphore(0);
+    AtomicInteger releases = new AtomicInteger();
+    LockClient.Connector connector =
+        setup ->
+            new ToyService.Client(setup) {
+              @Override
+              public void release() throws IOException {
+                super.release();
+                never.acquireUninterruptibly(releases.incrementAndGet() > 20 ? 1 : 0);
+              }
+            };
+    LockReport report =
+        impatiently(
+            () -> {
+              releases.set(0);
+              return toy(connector).grants(1_000_000);
+            },
+            any -> any.toString().contains("calls keep hanging"));
+    assertThat(report.toString()).contains("calls keep hanging");
+    assertThat(report.verdict("progress")).isEqualTo(Verdict.UNKNOWN);
     never.release(1000);
   }
 
@@ -259,11 +288,12 @@ class LockExperimentTest {
   }
 
   /** Runs with as little patience as the machine allows, since the run must use it all up. */
-  private static LockReport impatiently(Supplier<LockExperiment> experiment) {
+  private static LockReport impatiently(
+      Supplier<LockExperiment> experiment, Predicate<LockReport> enough) {
     for (Duration patience = SHORT.multipliedBy(4); ; patience = patience.multipliedBy(2)) {
       try {
         LockReport report = experiment.get().patience(patience).run();
-        if (report.verdict("progress") != Verdict.UNKNOWN || patience.compareTo(LONG) > 0) {
+        if (enough.test(report) || patience.compareTo(LONG) > 0) {
           return report;
         }
       } catch (InputException e) {

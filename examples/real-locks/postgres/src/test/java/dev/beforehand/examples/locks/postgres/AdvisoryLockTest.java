@@ -9,7 +9,6 @@ import dev.beforehand.harness.locks.LockExperiment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -68,7 +67,6 @@ class AdvisoryLockTest extends LockContract {
   void aHolderLosesTheLockWithItsConnectionAndCarriesOn() {
     quick()
         .faults("reset")
-        
         .runs(SEEDS)
         .assertViolates("no-lost-update")
         .assertViolates("within-lease")
