@@ -1,5 +1,7 @@
 package dev.beforehand.faults.locks;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.beforehand.faults.Span;
 import dev.beforehand.histories.Durations;
 import dev.beforehand.histories.Event;
@@ -9,7 +11,6 @@ import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -22,9 +23,6 @@ final class Contender {
   interface Step {
     void run() throws InterruptedException;
   }
-
-  /** A fault that waits for the client to be between its read and its write. */
-  private record Ambush(CountDownLatch arrived, CountDownLatch sprung) {}
 
   private static final Span BETWEEN_ATTEMPTS =
       new Span(200 * Durations.MICROSECOND, 5 * Durations.MILLISECOND);
@@ -105,15 +103,13 @@ final class Contender {
       Thread.sleep(AFTER_ERROR_MILLIS);
     }
     read();
-    long start = System.nanoTime();
     long work = workNanos;
     for (Ambush ambush = ambushes.poll(); ambush != null; ambush = ambushes.poll()) {
-      ambush.arrived().countDown();
-      ambush.sprung().await();
+      ambush.walkInto(requireNonNull(grant));
       // Long enough for a rival to get in if the fault frees the lock, and still within the lease.
       work = Math.max(workNanos, setup.lease().toNanos() / 2);
     }
-    TimeUnit.NANOSECONDS.sleep(work - (System.nanoTime() - start));
+    TimeUnit.NANOSECONDS.sleep(work);
     write();
     release();
   }
@@ -221,18 +217,12 @@ final class Contender {
     hangsWithNoFault += failure.hung() && activity.isHealed() ? 1 : 0;
   }
 
-  /**
-   * Waits, up to a limit, until the client is between a read and its write.
-   *
-   * @return what lets it go on from there
-   */
-  Runnable ambush(Duration limit) throws InterruptedException {
-    Ambush ambush = new Ambush(new CountDownLatch(1), new CountDownLatch(1));
+  /** Waits, up to a limit, until the client is between a read and its write. */
+  void lure(Ambush ambush, Duration limit) throws InterruptedException {
     ambushes.add(ambush);
-    if (!ambush.arrived().await(limit.toNanos(), TimeUnit.NANOSECONDS)) {
+    if (!ambush.awaitHolder(limit)) {
       ambushes.remove(ambush);
     }
-    return ambush.sprung()::countDown;
   }
 
   /** Ends the client's claim, and its steps. Its driver must be cut off next. */

@@ -85,17 +85,21 @@ final class Injector implements AutoCloseable {
   private Plan.Entry carryOut(Plan.Entry entry) throws InterruptedException {
     TimeUnit.NANOSECONDS.sleep(entry.start().toNanos());
     Duration limit = setup.lease().plus(setup.hold()).multipliedBy(setup.clients());
-    Runnable letGo = entry.prey() == Fault.ANY ? () -> {} : clients.get(entry.prey()).ambush(limit);
+    Ambush ambush = new Ambush();
+    if (entry.prey() != Fault.ANY) {
+      clients.get(entry.prey()).lure(ambush, limit);
+    }
     if (entry.strike().kind() == FaultKind.RESTART) {
-      // To keep the client waiting for so long would be a pause that nobody planned.
-      letGo.run();
+      // To keep a lease waiting for so long would be a pause that nobody planned.
+      ambush.begin();
     }
     Active fault = apply(entry.strike());
-    letGo.run();
+    ambush.begin();
     if (active.contains(fault)) {
       TimeUnit.NANOSECONDS.sleep(entry.length().toNanos());
       fault.heal();
     }
+    ambush.heal();
     return entry;
   }
 

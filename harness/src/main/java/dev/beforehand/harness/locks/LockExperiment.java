@@ -116,7 +116,8 @@ public final class LockExperiment {
 
   /**
    * The longest that a holder works between its read and its write. The default is 20 ms. One that
-   * a random fault is aimed at works for at least half a lease.
+   * a random fault is aimed at works on for half a lease; if its grant has no lease, from the end
+   * of the fault.
    */
   public LockExperiment hold(Duration longest) {
     hold = longest;

@@ -1,0 +1,32 @@
+package dev.beforehand.faults.locks;
+
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/** A fault's meeting with a holder that is between its read and its write. */
+final class Ambush {
+  private final CountDownLatch arrived = new CountDownLatch(1);
+  private final CountDownLatch begun = new CountDownLatch(1);
+  private final CountDownLatch healed = new CountDownLatch(1);
+
+  /** Whether the holder comes within the limit. */
+  boolean awaitHolder(Duration limit) throws InterruptedException {
+    return arrived.await(limit.toNanos(), TimeUnit.NANOSECONDS);
+  }
+
+  void begin() {
+    begun.countDown();
+  }
+
+  void heal() {
+    begin();
+    healed.countDown();
+  }
+
+  /** Keeps a holder until the fault has begun or, if no lease hurries it, until it has healed. */
+  void walkInto(Grant grant) throws InterruptedException {
+    arrived.countDown();
+    (grant.lease() == null ? healed : begun).await();
+  }
+}
