@@ -26,7 +26,7 @@ final class Contender {
 
   private static final Span BETWEEN_ATTEMPTS =
       new Span(200 * Durations.MICROSECOND, 5 * Durations.MILLISECOND);
-  private static final long AFTER_ERROR_MILLIS = 50;
+  static final long AFTER_ERROR_MILLIS = 50;
   private static final int MAX_HANGS = 3;
 
   final String name;

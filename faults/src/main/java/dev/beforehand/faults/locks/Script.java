@@ -49,12 +49,16 @@ public final class Script {
     return setup.lease();
   }
 
-  /** Asks for the lock, and waits until it is granted. */
+  /** Asks for the lock, again after an error, and waits until it is granted. */
   public void acquire(int client) throws InterruptedException {
+    long end = System.nanoTime() + setup.patience().toNanos();
     request(client);
-    await(client, setup.patience());
-    if (!live(client).holds()) {
-      throw new Spoiled("the script waited in vain for " + live(client).name + "'s grant");
+    while (!await(client, Duration.ofNanos(end - System.nanoTime()))) {
+      if (System.nanoTime() - end >= 0) {
+        throw new Spoiled("the script waited in vain for " + live(client).name + "'s grant");
+      }
+      Thread.sleep(Contender.AFTER_ERROR_MILLIS);
+      request(client);
     }
   }
 

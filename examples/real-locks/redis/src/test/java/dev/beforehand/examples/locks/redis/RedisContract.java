@@ -56,13 +56,18 @@ abstract class RedisContract extends LockContract {
     return false;
   }
 
-  void grantsTwiceUnderRestarts() {
-    quick()
-        .lease(Duration.ofSeconds(4))
-        .faults("restart")
-        .runs(SEEDS)
+  void assertThatARestartGrantsTwice() {
+    lock()
+        .lease(Duration.ofMinutes(1))
+        .script(
+            "empty restart",
+            script -> {
+              script.acquire(0);
+              script.restart(0);
+              script.acquire(1);
+            })
         .assertViolates("single-grant")
-        .assertHolds("progress");
+        .assertHolds("within-lease", "progress");
   }
 
   @Test

@@ -11,7 +11,7 @@ class RedisLockTest extends RedisContract {
 
   @Test
   void grantsTwiceAfterAnEmptyRestart() {
-    grantsTwiceUnderRestarts();
+    assertThatARestartGrantsTwice();
   }
 
   @Test

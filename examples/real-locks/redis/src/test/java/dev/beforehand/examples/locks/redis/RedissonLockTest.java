@@ -9,6 +9,6 @@ class RedissonLockTest extends RedisContract {
 
   @Test
   void grantsTwiceAfterAnEmptyRestart() {
-    grantsTwiceUnderRestarts();
+    assertThatARestartGrantsTwice();
   }
 }
