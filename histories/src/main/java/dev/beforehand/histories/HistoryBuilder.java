@@ -20,6 +20,7 @@ public final class HistoryBuilder {
   final List<History.Link> links = new ArrayList<>();
   Header header = Header.NONE;
   boolean inRealTimeOrder;
+  boolean independent;
   private Ending ending = Ending.SETTLED;
 
   HistoryBuilder() {}
@@ -95,7 +96,7 @@ public final class HistoryBuilder {
     if (isMessage && event.message() == null) {
       throw new InputException(file, line, "a " + event.type() + " needs a \"message\" id");
     }
-    int id = table.add(event);
+    int id = table.add(independent ? IndependentKeys.unwrapped(event, file, line) : event);
     origins.add(id, file, line);
     if (isMessage) {
       tie(id, event, file, line);

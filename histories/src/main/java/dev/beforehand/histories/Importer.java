@@ -22,9 +22,13 @@ import org.jspecify.annotations.Nullable;
  * @param format the format, or null to go by each file's extension or else its first record
  * @param pattern for ShiViz, the expression for an event; by default the log's own, or GoVector's
  * @param delimiter for ShiViz, the expression that stands before each execution
+ * @param independent whether each operation's value is {@code [key value]}, as in Jepsen
  */
 public record Importer(
-    @Nullable Format format, @Nullable String pattern, @Nullable String delimiter) {
+    @Nullable Format format,
+    @Nullable String pattern,
+    @Nullable String delimiter,
+    boolean independent) {
 
   /** The file name that stands for standard input. */
   public static final Path STANDARD_INPUT = Path.of("-");
@@ -55,7 +59,7 @@ public record Importer(
    * @throws InputException if the file cannot be read, or holds no history or several
    */
   public static History read(Path file) {
-    List<Execution> executions = new Importer(null, null, null).read(List.of(file));
+    List<Execution> executions = new Importer(null, null, null, false).read(List.of(file));
     if (executions.size() > 1) {
       throw new InputException(file + " holds " + executions.size() + " executions, not one");
     }
@@ -69,6 +73,7 @@ public record Importer(
    */
   public List<Execution> read(List<Path> files) {
     HistoryBuilder history = History.builder();
+    history.independent = independent;
     Map<String, ClockedEvents> executions = new LinkedHashMap<>();
     for (Path path : files) {
       boolean piped = path.equals(STANDARD_INPUT);

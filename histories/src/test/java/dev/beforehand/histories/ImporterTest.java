@@ -56,7 +56,7 @@ class ImporterTest {
   void putsTheOptionBeforeTheExtensionAndThatBeforeTheContent() throws IOException {
     Path file = zipped("h.JSON.gz", EDN);
     assertThatThrownBy(() -> Importer.read(file)).hasMessageStartingWith(file + ":1: ");
-    Importer edn = new Importer(Format.named("EDN"), null, null);
+    Importer edn = new Importer(Format.named("EDN"), null, null, false);
     assertThat(edn.read(List.of(file)).get(0).history().get().size()).isEqualTo(1);
   }
 
@@ -64,7 +64,7 @@ class ImporterTest {
   void joinsTheLogsOfSeveralHosts() throws IOException {
     Path a = plain("a.txt", "a {\"a\":1}\nping\n");
     Path b = plain("b.txt", "b {\"a\":1, \"b\":1}\npong\n");
-    Importer importer = new Importer(null, null, null);
+    Importer importer = new Importer(null, null, null, false);
     assertThat(importer.read(List.of(b, a)).get(0).history().get().links())
         .containsExactly(new History.Link(1, 0));
     List<Path> mixed = List.of(a, plain("c.edn", EDN));
@@ -91,12 +91,26 @@ class ImporterTest {
   }
 
   @Test
+  void unwrapsIndependentKeys() throws IOException {
+    Importer importer = new Importer(null, null, null, true);
+    String log = "0 :invoke :cas [7 [1 2]]\n:nemesis :info :start 3\n0 :info :cas :timed-out\n";
+    History history = importer.read(List.of(plain("h", log))).get(0).history().get();
+    assertThat(Logs.brief(history))
+        .containsExactly("0 invoke cas [1,2]", "0 info cas \"timed-out\"");
+    assertThat(history.key(0)).isEqualTo("7");
+    List<Path> bare = List.of(plain("h", log + "1 :invoke :write 3"));
+    assertThatThrownBy(() -> importer.read(bare))
+        .hasMessageEndingWith("h:4: with independent keys, a value must be [key value]");
+  }
+
+  @Test
   void refusesWhatIsNoHistory() throws IOException {
     Path prose = plain("notes.txt", "nothing to see\n");
     assertThatThrownBy(() -> Importer.read(prose)).hasMessageContaining("no line matches");
     assertThatThrownBy(() -> Importer.read(folder.resolve("x")))
         .hasMessageEndingWith("no such file");
     assertThatThrownBy(() -> Importer.read(folder)).isInstanceOf(InputException.class);
-    assertThatThrownBy(() -> new Importer(Format.EDN, "a", null)).hasMessageContaining("shiviz");
+    assertThatThrownBy(() -> new Importer(Format.EDN, "a", null, false))
+        .hasMessageContaining("shiviz");
   }
 }

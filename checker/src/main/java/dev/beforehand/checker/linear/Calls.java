@@ -8,32 +8,14 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the key and the {@link Call} of each operation. */
+/** Reads the {@link Call} of each operation. */
 final class Calls {
   final History history;
-  private final boolean independent;
 
-  /** If {@code independent}, each value is a pair of a key and the real value. */
-  Calls(History history, boolean independent) {
+  Calls(History history) {
     this.history = history;
-    this.independent = independent;
-  }
-
-  @Nullable String key(Operation operation) {
-    if (!independent) {
-      return operation.key();
-    }
-    Object key = plain(pair(operation.invoke()).get(0));
-    if (operation.isOk()
-        && history.value(operation.end()) != null
-        && !Objects.equals(key, plain(pair(operation.end()).get(0)))) {
-      throw history.badInput(operation.end(), "this completion has another key than its call");
-    }
-    String name = key instanceof String || key instanceof Long ? key.toString() : Values.json(key);
-    return operation.key() == null ? name : operation.key() + "/" + name;
   }
 
   Call call(Operation operation) {
@@ -55,17 +37,7 @@ final class Calls {
   }
 
   private @Nullable Object value(int event) {
-    Object value = history.value(event);
-    return plain(independent && value != null ? pair(event).get(1) : value);
-  }
-
-  private List<?> pair(int event) {
-    if (history.value(event) instanceof List<?> pair && pair.size() == 2) {
-      return pair;
-    }
-    throw history.badInput(
-        event,
-        "with independent keys a value is [key value], not " + Words.value(history.value(event)));
+    return plain(history.value(event));
   }
 
   /** One form for values that mean the same, such as 3 and 3.0, whichever reader made them. */

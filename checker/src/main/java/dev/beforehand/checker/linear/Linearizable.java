@@ -34,50 +34,39 @@ public final class Linearizable implements Property {
 
   private final @Nullable Model<?, ?> model;
   private final @Nullable Object initial;
-  private final boolean independent;
   private final Budget budget;
   private final int width;
 
   /** The property for the built-in model that a history's operations name. */
   public Linearizable() {
-    this(null, null, false, Budget.standard(), WIDTH);
+    this(null, null, Budget.standard(), WIDTH);
   }
 
   private Linearizable(
-      @Nullable Model<?, ?> model,
-      @Nullable Object initial,
-      boolean independent,
-      Budget budget,
-      int width) {
+      @Nullable Model<?, ?> model, @Nullable Object initial, Budget budget, int width) {
     this.model = model;
     this.initial = initial;
-    this.independent = independent;
     this.budget = budget;
     this.width = width;
   }
 
   /** With this model, whatever the operations name. */
   public Linearizable model(Model<?, ?> chosen) {
-    return new Linearizable(chosen, initial, independent, budget, width);
+    return new Linearizable(chosen, initial, budget, width);
   }
 
   /** With this first value for the model that the operations name. */
   public Linearizable initial(@Nullable Object value) {
-    return new Linearizable(model, value, independent, budget, width);
-  }
-
-  /** For Jepsen's independent keys, where each value is {@code [key value]}. */
-  public Linearizable independent() {
-    return new Linearizable(model, initial, true, budget, width);
+    return new Linearizable(model, value, budget, width);
   }
 
   public Linearizable budget(Budget limits) {
-    return new Linearizable(model, initial, independent, limits, width);
+    return new Linearizable(model, initial, limits, width);
   }
 
   /** With a search so narrow that even a small history makes it go back. */
   Linearizable narrow() {
-    return new Linearizable(model, initial, independent, budget, 1);
+    return new Linearizable(model, initial, budget, 1);
   }
 
   @Override
@@ -101,7 +90,7 @@ public final class Linearizable implements Property {
       return Finding.unknown("the history has no operations");
     }
     Model<?, ?> chosen = modelFor(analysis);
-    if (!independent && chosen instanceof BuiltIn) {
+    if (chosen instanceof BuiltIn) {
       Inference.requirePlainValues(analysis);
     }
     Finding finding = guarded(analysis, chosen);
@@ -135,13 +124,13 @@ public final class Linearizable implements Property {
   }
 
   private <S, A> Finding check(Analysis analysis, Model<S, A> chosen) {
-    Calls calls = new Calls(analysis.history(), independent);
+    Calls calls = new Calls(analysis.history());
     Map<@Nullable String, Partition<S, A>> byKey = new LinkedHashMap<>();
     boolean anyOk = false;
     for (Operation operation : analysis.operations()) {
       anyOk |= operation.isOk();
       byKey
-          .computeIfAbsent(calls.key(operation), key -> new Partition<>(chosen, key))
+          .computeIfAbsent(operation.key(), key -> new Partition<>(chosen, key))
           .add(operation, calls.action(chosen, operation));
     }
     if (!anyOk) {

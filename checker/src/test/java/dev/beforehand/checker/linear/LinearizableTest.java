@@ -128,16 +128,11 @@ class LinearizableTest {
   }
 
   @Test
-  void judgesIndependentKeysApart() {
-    Linearizable property = new Linearizable().independent();
-    String writes = "a does write [0 1]; a does write [1 2]; b invoke read [0 nil]; b ok read ";
-    assertThat(property.check(Script.of(writes + "[0 1]")).verdict()).isEqualTo(Verdict.HOLDS);
-    assertThat(property.check(Script.of(writes + "[0 2]")).summary())
-        .startsWith("b's read → 2 on key 0 does not fit");
-    assertThatThrownBy(() -> property.check(Script.of(writes + "[1 2]")))
-        .hasMessageContaining("another key than its call");
-    assertThatThrownBy(() -> property.check(Script.of(writes + "1")))
-        .hasMessageContaining("a value is [key value], not 1");
+  void judgesKeysApart() {
+    String script = "a does write@x 1; a does write@y 2; b does read@x ";
+    assertThat(by("register").check(Script.of(script + 1)).verdict()).isEqualTo(Verdict.HOLDS);
+    assertThat(by("register").check(Script.of(script + 2)).summary())
+        .startsWith("b's read → 2 on key x does not fit");
   }
 
   @Test
@@ -164,10 +159,10 @@ class LinearizableTest {
   @Test
   void findsAViolationBesideAKeyThatIsTooHard() {
     String script =
-        steps(40, i -> i + " invoke txn [0 [[:w " + i + " 1]]]")
-            + "x does txn [0 [[:r :x 1]]]; x does txn [1 [[:r :x 1]]]";
+        steps(40, i -> i + " invoke txn@0 [[:w " + i + " 1]]")
+            + "x does txn@0 [[:r :x 1]]; x does txn@1 [[:r :x 1]]";
     Budget small = new Budget(Duration.ofDays(1), 2 << 20);
-    assertThat(new Linearizable().independent().budget(small).check(Script.of(script)).summary())
+    assertThat(new Linearizable().budget(small).check(Script.of(script)).summary())
         .contains("on key 1 does not fit");
   }
 

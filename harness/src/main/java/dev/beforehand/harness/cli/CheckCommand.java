@@ -81,7 +81,7 @@ final class CheckCommand implements Callable<Integer> {
     Linearizable linearizable = model.property(classpath.classes());
     List<Property> named = new ArrayList<>();
     properties.forEach(name -> named.add(classpath.classes().property(name)));
-    if (model.areGiven() && named.stream().noneMatch(Linearizable.class::isInstance)) {
+    if (model.isNamed() && named.stream().noneMatch(Linearizable.class::isInstance)) {
       named.add(linearizable);
     }
     int status = Exit.HOLDS;

@@ -27,7 +27,11 @@ final class InputOptions {
       description = "For shiviz, the line before each execution. The group trace names it.")
   private @Nullable String delimiter;
 
+  @Option(names = "--independent", description = "Values are Jepsen's [key value] pairs.")
+  private boolean independent;
+
   Importer importer() {
-    return new Importer(format == null ? null : Format.named(format), pattern, delimiter);
+    return new Importer(
+        format == null ? null : Format.named(format), pattern, delimiter, independent);
   }
 }

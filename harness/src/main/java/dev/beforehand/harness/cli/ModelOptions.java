@@ -34,9 +34,6 @@ final class ModelOptions {
       description = "What each register or key holds at first, in EDN (default: nil).")
   private @Nullable String initial;
 
-  @Option(names = "--independent", description = "Values are Jepsen's [key value] pairs.")
-  private boolean independent;
-
   @Option(
       names = "--time-limit",
       paramLabel = "D",
@@ -49,15 +46,14 @@ final class ModelOptions {
       description = "The memory for that search, such as 500MB (default: half of the heap).")
   private @Nullable String memoryLimit;
 
-  /** Whether the options ask for linearizability, and so for nothing else unless it is named. */
-  boolean areGiven() {
-    return model != null || independent;
+  /** Whether a model is named, which asks for linearizability and by itself for nothing else. */
+  boolean isNamed() {
+    return model != null;
   }
 
   Linearizable property(UserClasses classes) {
     Object first = initial == null ? null : EdnReader.value(initial);
     Linearizable property = new Linearizable().initial(first).budget(budget());
-    property = independent ? property.independent() : property;
     return model == null ? property : property.model(model(model, first, classes));
   }
 

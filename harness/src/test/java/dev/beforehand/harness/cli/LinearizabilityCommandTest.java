@@ -34,7 +34,7 @@ class LinearizabilityCommandTest {
 
   /** The example of docs/linearizability.md. */
   public static final class Counter implements Model<Long, Counter.Action> {
-    record Action(long added, Object seen) {}
+    public record Action(boolean reads, Long number) {}
 
     @Override
     public Long initial() {
@@ -44,15 +44,23 @@ class LinearizabilityCommandTest {
     @Override
     public Action action(Call call) {
       return switch (call.f()) {
-        case "add" -> new Action((Long) call.argument(), null);
-        case "read" -> new Action(0, call.returned() ? call.result() : null);
+        case "add" -> new Action(false, (Long) call.argument());
+        case "read" -> new Action(true, (Long) call.result());
         default -> throw new IllegalArgumentException("a counter has add and read");
       };
     }
 
     @Override
     public Long step(Long count, Action action) {
-      return action.seen() == null || action.seen().equals(count) ? count + action.added() : null;
+      if (action.reads()) {
+        return count.equals(action.number()) ? count : null;
+      }
+      return count + action.number();
+    }
+
+    @Override
+    public boolean isRead(Action action) {
+      return action.reads();
     }
   }
 
@@ -100,6 +108,16 @@ class LinearizabilityCommandTest {
   }
 
   @Test
+  void takesIndependentKeysForSeparateLocksInEveryProperty() throws IOException {
+    String held = "0 :invoke :acquire [1 nil]\n0 :ok :acquire [1 nil]\n";
+    String more = "%d :invoke :acquire [%d nil]\n%1$d :ok :acquire [%2$d nil]\n";
+    assertThat(check(held + more.formatted(0, 2) + more.formatted(1, 3), "--independent").out())
+        .contains("{\"exclusion\":\"holds\",\"linearizable\":\"holds\"}");
+    assertThat(check(held + more.formatted(1, 1), "--independent").out())
+        .contains("{\"exclusion\":\"violated\",\"linearizable\":\"violated\"}");
+  }
+
+  @Test
   void runsAUsersModel() throws IOException {
     String model = "--model " + Counter.class.getCanonicalName();
     String log = "0 :invoke :add 2\n1 :invoke :add 3\n1 :ok :add 3\n1 :invoke :read nil\n";
@@ -132,6 +150,7 @@ class LinearizabilityCommandTest {
       textBlock =
           """
           0 :ok :read 1 | `` | history.txt:1: this ok of read has no invocation
+          0 :ok :read [1 1] | --independent | this ok of read has no invocation
           0 :invoke :pop nil | `` | history.txt:1: no built-in model has the operation pop
           0 :invoke :cas [1 2] | --model register | history.txt:1: model register: unknown operation
           started | `` | no line matches the pattern
