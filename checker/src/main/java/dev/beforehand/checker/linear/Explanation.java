@@ -97,7 +97,7 @@ final class Explanation<S, A> {
     Encounter<S> first = encounters.shown().get(0);
     observer(first)
         .ifPresent(read -> deeds.put(read, "; it saw that " + model.describe(first.state())));
-    Optional<Operation> source = Models.isLock(model) ? Optional.empty() : source(first.state());
+    Optional<Operation> source = Models.isLock(model) ? failedExit(first) : source(first.state());
     Set<Operation> all = new LinkedHashSet<>(deeds.keySet());
     source.ifPresent(all::add);
     all.add(stuck);
@@ -132,7 +132,10 @@ final class Explanation<S, A> {
   private String asSource(Operation source, Precedence precedence) {
     String fits = "; it would explain the " + stuck.f();
     if (source.outcome() == Operation.Outcome.FAIL || precedence.precedes(stuck, source)) {
-      return fits + " otherwise";
+      return fits
+          + (source.outcome() == Operation.Outcome.FAIL
+              ? " if it had taken effect"
+              : " if it had come earlier");
     }
     return precedence
         .between(source, stuck)
@@ -172,6 +175,19 @@ final class Explanation<S, A> {
             .thenComparing(other -> isStaleFailure(other))
             .thenComparingLong(other -> Math.abs(end - time.at(other.invoke()))));
     return near.stream().filter(other -> !other.equals(stuck) && enables(other, state)).findFirst();
+  }
+
+  /** A release that the holder tried in time and that failed, as when its lease had run out. */
+  private Optional<Operation> failedExit(Encounter<S> met) {
+    if (met.setter() < 0) {
+      return Optional.empty();
+    }
+    int grant = track.operations[met.setter()].invoke();
+    return partition.failed.stream()
+        .filter(other -> calls.history.process(other.invoke()) == calls.history.process(grant))
+        .filter(other -> other.invoke() > grant && time.at(other.invoke()) <= time.at(stuck.end()))
+        .filter(other -> enables(other, met.state()))
+        .findFirst();
   }
 
   private boolean isStaleFailure(Operation other) {

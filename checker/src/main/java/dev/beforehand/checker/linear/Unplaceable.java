@@ -7,11 +7,12 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Why a history is not linearizable. Everything before the return of {@code stuck} fits the model,
- * but no order has a place for {@code stuck} as well. All texts are plain, without a full stop.
+ * Why a history is not linearizable: no order of the operations up to the return of {@code stuck}
+ * fits the model. All texts are plain, without a full stop.
  *
  * @param model the name of the model
- * @param stuck the first operation, by its return, that cannot be placed
+ * @param stuck the first operation, by its return, that cannot be placed; a later one only where an
+ *     earlier was too hard to decide
  * @param conflicts the few operations that decide what it could meet, in the order of their calls
  * @param states the first few states that it could meet, each with why it does not fit there
  * @param moreStates whether other states were possible too

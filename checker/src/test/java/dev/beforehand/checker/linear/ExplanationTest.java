@@ -45,7 +45,7 @@ class ExplanationTest {
   void pointsAtAFailedWriteThatWasSeen() {
     assertThat(witness("a invoke write 1; a fail write 1; b does read 1").conflicts())
         .extracting(Part::role)
-        .containsExactly("a's write 1 failed; it would explain the read otherwise");
+        .containsExactly("a's write 1 failed; it would explain the read if it had taken effect");
   }
 
   @Test
@@ -56,6 +56,14 @@ class ExplanationTest {
         .contains(
             "b's read → 2 returned before the read in question was called; it saw that the register"
                 + " holds 2");
+  }
+
+  @Test
+  void pointsAtAHoldersReleaseThatFailed() {
+    String script = "a does acquire; a invoke release; a fail release; b does acquire";
+    assertThat(witness(script).conflicts())
+        .extracting(Part::role)
+        .contains("a's release failed; it would explain the acquire if it had taken effect");
   }
 
   @Test
