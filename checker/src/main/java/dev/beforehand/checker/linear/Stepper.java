@@ -192,7 +192,9 @@ final class Stepper {
   private void takeSpare(Order order, int action) {
     if (tried[2 * action] != turn && tried[2 * action + 1] != turn) {
       Object state = successor(order, action);
-      if (state != null && !machine.isUnseen(state) && !state.equals(order.state)) {
+      // An overwrite that leaves the state as it is can still hide an open update.
+      boolean achieves = effects[action] == Effect.OVERWRITE || !order.state.equals(state);
+      if (state != null && achieves && !machine.isUnseen(state)) {
         int waiting =
             track.tied.isEmpty() ? 0 : spares.waiting(action, level, op -> isFree(op, order.marks));
         int op = spares.next(action, order.used.count(action) + waiting, level);

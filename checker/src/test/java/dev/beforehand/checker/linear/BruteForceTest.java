@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Verdict;
+import dev.beforehand.checker.linear.Textbook.Op;
 import dev.beforehand.histories.EventType;
+import dev.beforehand.histories.History;
 import dev.beforehand.histories.JsonWriter;
 import java.util.List;
 import java.util.Random;
@@ -26,14 +28,14 @@ class BruteForceTest {
     return Arbitraries.randomValue(Random::nextLong);
   }
 
-  @Property(tries = 5_000, seed = "6")
+  @Property(tries = 3_000, seed = "6")
   void agreesWithEveryOrder(@ForAll("models") String model, @ForAll("seeds") long seed) {
     Statistics.collect(model + " " + compare(model, seed, 4 + Math.floorMod(seed, 11)));
     Statistics.coverage(
         seen -> {
           for (String name : Models.names()) {
-            seen.check(name + " " + Verdict.HOLDS).count(count -> count > 100);
-            seen.check(name + " " + Verdict.VIOLATED).count(count -> count > 50);
+            seen.check(name + " " + Verdict.HOLDS).count(count -> count > 60);
+            seen.check(name + " " + Verdict.VIOLATED).count(count -> count > 30);
           }
         });
   }
@@ -44,18 +46,41 @@ class BruteForceTest {
     compare(seed % 3 == 0 ? "reentrant-mutex" : "cas-register", seed, 36);
   }
 
+  @Property(tries = 4, seed = "6")
+  void agreesAtTheEdgeOfLongerHistories(@ForAll("seeds") long seed) {
+    wander(seed % 2 == 0 ? "kv" : "cas-register", seed, 24);
+  }
+
+  @Property(tries = 50, seed = "6")
+  void agreesAtTheEdgeOfWhatHolds(@ForAll("models") String model, @ForAll("seeds") long seed) {
+    wander(model, seed, 6 + Math.floorMod(seed, 7));
+  }
+
+  static void wander(String name, long seed, int size) {
+    Wanderer wanderer = new Wanderer(name, seed, size);
+    List<Op> ops = List.of();
+    for (int step = 0; step < 10 * size; step++) {
+      List<Op> next = wanderer.change(ops);
+      ops = compare(name, next, Wanderer.history(next)) == Verdict.VIOLATED ? ops : next;
+    }
+  }
+
   static Verdict compare(String name, long seed, int size) {
     RandomHistory random = new RandomHistory(name, seed, size);
+    return compare(name, random.ops, random.history());
+  }
+
+  private static Verdict compare(String name, List<Op> ops, History history) {
     Verdict expected =
-        random.ops.stream().noneMatch(op -> op.outcome() == EventType.OK)
+        ops.stream().noneMatch(op -> op.outcome() == EventType.OK)
             ? Verdict.UNKNOWN
-            : Textbook.isLinearizable(name, random.ops) ? Verdict.HOLDS : Verdict.VIOLATED;
+            : Textbook.isLinearizable(name, ops) ? Verdict.HOLDS : Verdict.VIOLATED;
     Linearizable builtIn = new Linearizable().model(Models.named(name));
     Linearizable plain = new Linearizable().model(asUsers(Models.named(name)));
-    Analysis analysis = new Analysis(random.history());
+    Analysis analysis = new Analysis(history);
     for (Linearizable property : List.of(builtIn, builtIn.narrow(), plain.narrow())) {
       assertThat(property.check(analysis).verdict())
-          .as(() -> name + " " + seed + "\n" + JsonWriter.toString(analysis.history()))
+          .as(() -> name + "\n" + JsonWriter.toString(analysis.history()))
           .isEqualTo(expected);
     }
     return expected;

@@ -43,6 +43,7 @@ class LinearizableTest {
           register | a invoke write 1; a info write 1; b invoke read; b fail read | UNKNOWN
           cas-register | a does cas [nil 1]; b does cas [1 2]; a does read 2 | HOLDS
           cas-register | a does write 1; a does cas [1 2]; b does cas [1 3] | VIOLATED
+          cas-register | a does write 1; b invoke write 1; c invoke write 2; a does cas [1 3]; c ok write 2; a does read 3 | HOLDS
           kv | a does get ""; a does append "x"; b does append "y"; a does get "xy" | HOLDS
           kv | a does append "x"; b does append "y"; a does get "yx" | VIOLATED
           multi-register | a invoke txn [[:w 0 1] [:w 1 1]]; b does txn [[:r 0 1] [:r 1 nil]] | VIOLATED
