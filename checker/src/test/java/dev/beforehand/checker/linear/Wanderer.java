@@ -50,7 +50,8 @@ final class Wanderer {
     }
     Op added = op();
     next.removeIf(
-        op -> op.process() == added.process() && op.call() < added.end() && added.call() < op.end());
+        op ->
+            op.process() == added.process() && op.call() < added.end() && added.call() < op.end());
     next.add(added);
     next.sort(Comparator.comparingLong(Op::call).thenComparingLong(Op::end));
     return next;
