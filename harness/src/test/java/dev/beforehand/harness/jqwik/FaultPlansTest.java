@@ -15,6 +15,7 @@ import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.ShrinkingMode;
 import net.jqwik.api.lifecycle.PerProperty;
 import net.jqwik.api.lifecycle.PropertyExecutionResult;
 import org.junit.jupiter.api.Test;
@@ -67,19 +68,19 @@ class FaultPlansTest {
     return FaultPlans.of(3, "pause", "loss");
   }
 
-  @Property(tries = 200, seed = "1")
+  @Property(tries = 200, seed = "1", shrinking = ShrinkingMode.FULL)
   @PerProperty(MustFail.class)
   void reorderCostsLamportExclusion(@ForAll("reorder") List<Fault> plan) {
     assertKeeps("lamport", "exclusion", plan);
   }
 
-  @Property(tries = 200, seed = "1")
+  @Property(tries = 200, seed = "1", shrinking = ShrinkingMode.FULL)
   @PerProperty(MustFail.class)
   void aCrashCostsLamportProgress(@ForAll("crash") List<Fault> plan) {
     assertKeeps("lamport", "progress", plan);
   }
 
-  @Property(tries = 200, seed = "1")
+  @Property(tries = 200, seed = "1", shrinking = ShrinkingMode.FULL)
   @PerProperty(MustFail.class)
   void lossCostsRicartAgrawalaProgress(@ForAll("loss") List<Fault> plan) {
     assertKeeps("ricart-agrawala", "progress", plan);
