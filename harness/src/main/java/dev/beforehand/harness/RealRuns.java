@@ -12,6 +12,7 @@ import dev.beforehand.histories.InputException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,7 +61,7 @@ final class RealRuns implements Runner {
       if (!Files.isDirectory(folder)) {
         Files.createDirectories(folder);
       }
-      return Files.createTempFile(folder, "beforehand-running-", ".jsonl");
+      return folder.resolve("beforehand-running-" + UUID.randomUUID() + ".jsonl");
     } catch (IOException e) {
       throw new InputException("cannot write a history to " + folder, e);
     }
@@ -75,10 +76,10 @@ final class RealRuns implements Runner {
   public void close() {
     runner.close();
     try {
-      if (out != null && Files.size(draft) > 0) {
+      if (out != null && Files.exists(draft)) {
         new OutputFolder(out).write(stem, stem, ".jsonl", kept -> Files.copy(draft, kept));
       }
-      Files.delete(draft);
+      Files.deleteIfExists(draft);
     } catch (IOException e) {
       throw new InputException(draft.toString(), e);
     }

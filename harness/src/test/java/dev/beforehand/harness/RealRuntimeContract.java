@@ -99,7 +99,10 @@ abstract class RealRuntimeContract {
       harness.destroyForcibly();
     }
     assertThat(started()).isEqualTo(before);
-    assertThat(out.resolve("output")).content().contains("the history so far").hasLineCount(1);
+    assertThat(out.resolve("output"))
+        .content()
+        .contains("the history so far")
+        .doesNotContain("Exception");
     assertHistorySoFar();
   }
 
