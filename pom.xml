@@ -24,6 +24,7 @@
     <!-- Later versions change jqwik's terms of use and add text to the test output. -->
     <jqwik.version>1.9.3</jqwik.version>
     <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/.* -XepOpt:NullAway:AnnotatedPackages=dev.beforehand</errorprone.options>
+    <excludedGroups>proof</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -188,6 +189,14 @@
       <modules>
         <module>examples/real-locks</module>
       </modules>
+    </profile>
+    <!-- Runs the tests that take millions of states, and no others. -->
+    <profile>
+      <id>proofs</id>
+      <properties>
+        <groups>proof</groups>
+        <excludedGroups/>
+      </properties>
     </profile>
     <!-- Error Prone on all code, NullAway on source alone; any warning fails. -->
     <profile>

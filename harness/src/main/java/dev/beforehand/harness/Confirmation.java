@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Finding;
+import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Result;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.checker.Violation;
@@ -45,7 +46,7 @@ record Confirmation(Trial trial, int nodes, Set<FaultKind> faults) {
               if (example == null) {
                 return;
               }
-              Trial led = trial.ledBy(property);
+              Trial led = naming(property).ledBy(property);
               Run run = replay(led, example);
               if (blamesTime(property, run)) {
                 Optional<FaultKind> cause = faults.stream().filter(SLOWING::contains).findFirst();
@@ -79,6 +80,19 @@ record Confirmation(Trial trial, int nodes, Set<FaultKind> faults) {
         Coverage.NOTHING,
         null,
         stats);
+  }
+
+  /**
+   * The trial, with an invariant among its properties. A saved history or replay then names it, and
+   * is not taken to hold by a checker that cannot judge it.
+   */
+  private Trial naming(String property) {
+    if (property.equals(Checker.HANDLERS) || trial.propertyNames().contains(property)) {
+      return trial;
+    }
+    List<Property> all = new ArrayList<>(trial.properties());
+    all.add(Checker.listed(property));
+    return new Trial(trial.subject(), all, trial.handlerLimit());
   }
 
   private Run replay(Trial led, Survey.Counterexample example) {
@@ -129,7 +143,7 @@ record Confirmation(Trial trial, int nodes, Set<FaultKind> faults) {
     Map<String, Finding> findings = new LinkedHashMap<>();
     findings.put(
         property, Finding.violated(new Violation(property, claim, new Witness.Events(last))));
-    findings.putAll(result.findings());
+    result.findings().forEach(findings::putIfAbsent);
     return new Result(result.analysis(), findings);
   }
 }

@@ -31,7 +31,8 @@ final class MatrixText {
     List<List<String>> grid = new ArrayList<>();
     grid.add(line(table.corner(), table.properties().stream(), "tried"));
     for (Row row : table.rows()) {
-      Stream<String> cells = table.properties().stream().map(name -> word(row.cells().get(name)));
+      Stream<String> cells =
+          table.properties().stream().map(name -> word(row, row.cells().get(name)));
       grid.add(line(row.label(), cells, Table.effort(row)));
     }
     return grid;
@@ -43,8 +44,13 @@ final class MatrixText {
         .toList();
   }
 
-  private static String word(Row.@Nullable Cell cell) {
-    return cell == null ? "-" : cell.verdict() + (cell.surprises() ? " (!)" : "");
+  private static String word(Row row, Row.@Nullable Cell cell) {
+    if (cell == null) {
+      return "-";
+    }
+    return Standing.of(row, cell) == Standing.PROVED
+        ? "proved"
+        : cell.verdict() + (cell.surprises() ? " (!)" : "");
   }
 
   /** What needs attention is spelt out under its table. */
@@ -59,7 +65,7 @@ final class MatrixText {
                       "  "
                           + Words.clause(
                               "%s, %s: %s: %s"
-                                  .formatted(row.label(), property, word(cell), cell.text())));
+                                  .formatted(row.label(), property, word(row, cell), cell.text())));
                 }
               });
     }
@@ -84,10 +90,10 @@ final class MatrixText {
         String meaning =
             switch (method) {
               case SEARCH -> "no violation in " + tried + ": evidence, not proof";
-              case EXHAUSTIVE -> "where states are counted, no violation exists within the bounds";
+              case EXHAUSTIVE -> "no violation exists within the bounds";
               case HISTORY -> "no violation in that one history";
             };
-        legend.add(List.of("holds", meaning));
+        legend.add(List.of(method == Row.Method.EXHAUSTIVE ? "proved" : "holds", meaning));
       }
     }
     if (Table.count(rows, Table::isExpected) > 0) {

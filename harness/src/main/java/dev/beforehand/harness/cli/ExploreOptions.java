@@ -31,6 +31,12 @@ final class ExploreOptions {
   private @Nullable Integer earlyTimers;
 
   @Option(
+      names = "--timeouts",
+      paramLabel = "K",
+      description = "Explore runs with at most this many timeouts in a row (default 6).")
+  private @Nullable Integer timeouts;
+
+  @Option(
       names = "--max-states",
       paramLabel = "K",
       description = "Stop exploring after this many states (default: when memory is full).")
@@ -43,7 +49,8 @@ final class ExploreOptions {
   private @Nullable String time;
 
   boolean anyGiven() {
-    return Stream.of(faults, appMessages, earlyTimers, states, time).anyMatch(Objects::nonNull);
+    return Stream.of(faults, appMessages, earlyTimers, timeouts, states, time)
+        .anyMatch(Objects::nonNull);
   }
 
   Exploration exploration() {
@@ -51,6 +58,7 @@ final class ExploreOptions {
     Optional.ofNullable(faults).ifPresent(exploration::maxFaults);
     Optional.ofNullable(appMessages).ifPresent(exploration::appMessages);
     Optional.ofNullable(earlyTimers).ifPresent(exploration::earlyTimers);
+    Optional.ofNullable(timeouts).ifPresent(exploration::timeouts);
     Optional.ofNullable(states).ifPresent(exploration::maxStates);
     if (time != null) {
       exploration.maxTime(Duration.ofNanos(Durations.parse(time)));

@@ -5,6 +5,7 @@ import dev.beforehand.harness.Beforehand;
 import dev.beforehand.harness.Catalog;
 import dev.beforehand.harness.Experiment;
 import dev.beforehand.harness.Subject;
+import dev.beforehand.harness.UserClasses;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,6 +29,10 @@ final class SubjectOptions {
   private List<String> properties = new ArrayList<>();
 
   @Mixin private Classpath classpath = new Classpath();
+
+  UserClasses classes() {
+    return classpath.classes();
+  }
 
   Subject subject(String protocol) {
     return Subject.load(protocol, clock, parameters, classpath.classes());

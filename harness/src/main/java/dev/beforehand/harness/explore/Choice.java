@@ -25,6 +25,7 @@ final class Choice {
     return of(kind, process, 0, 0);
   }
 
+  @SuppressWarnings("EnumOrdinal") // No choice outlives its search.
   static int of(Kind kind, int process, int peer, int detail) {
     return kind.ordinal() | process << 4 | peer << 8 | detail << 13;
   }

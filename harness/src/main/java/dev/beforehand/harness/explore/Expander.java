@@ -109,7 +109,9 @@ final class Expander {
       if (site.phase == Phase.DOWN) {
         obliged |= whileDown(process);
       } else {
-        obliged |= client(process, site) | deliveries(process) | dueTimers(process, site);
+        obliged |= client(process, site);
+        obliged |= deliveries(process);
+        obliged |= dueTimers(process, site);
         timersSet |= site.laterTimers.length > 0;
       }
     }
@@ -216,7 +218,7 @@ final class Expander {
   /** Any timer may run out next, whatever its length. Two bounds keep retries finite. */
   private void laterTimers(boolean early) {
     int counter = early ? model.earlyTimers : model.timeouts;
-    if (get(counter) == (early ? settings.earlyTimers : model.maxTimeouts)) {
+    if (get(counter) == (early ? settings.earlyTimers : settings.timeouts)) {
       see(early ? 0 : Sign.RETRIES.bit);
       return;
     }

@@ -34,6 +34,7 @@ public final class Exploration {
   int faults = 1;
   int appMessages;
   int earlyTimers = 1;
+  int timeouts = 6;
   long maxStates = MAX_STATES;
   // The collector needs room of its own, and may keep a third of the heap for young objects.
   long maxBytes = Runtime.getRuntime().maxMemory() / 10 * 6;
@@ -58,6 +59,15 @@ public final class Exploration {
    */
   public Exploration earlyTimers(int count) {
     earlyTimers = bound("early timers", count, 0);
+    return this;
+  }
+
+  /**
+   * The most timers that run out in a row, with no answer to any client, while a client waits and
+   * nothing else is obliged to happen. The default is 6.
+   */
+  public Exploration timeouts(int count) {
+    timeouts = bound("timeouts", count, 1);
     return this;
   }
 

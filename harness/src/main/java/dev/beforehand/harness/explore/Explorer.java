@@ -23,7 +23,7 @@ public final class Explorer {
   private final Crew crew;
   private final Duration handlerLimit;
   private final Steps steps;
-  private final Verdicts verdicts = new Verdicts();
+  private final Verdicts verdicts;
   private final Map<Check, Sweep.Reach> reaches = new EnumMap<>(Check.class);
   private final long began = System.nanoTime();
 
@@ -32,6 +32,7 @@ public final class Explorer {
     this.crew = crew;
     this.handlerLimit = handlerLimit;
     this.steps = new Steps(scope.function());
+    this.verdicts = new Verdicts(scope.function().traits().isTimed());
   }
 
   /**
@@ -43,6 +44,7 @@ public final class Explorer {
   public static Survey explore(
       Scope scope, List<Property> properties, int threads, Duration handlerLimit) {
     Set<String> names = new HashSet<>(Set.of(Checker.HANDLERS));
+    Checker.builtIn().forEach(property -> names.add(property.name()));
     properties.forEach(property -> names.add(property.name()));
     for (Exploration.Invariant invariant : scope.settings().invariants) {
       if (!names.add(invariant.name())) {
@@ -62,6 +64,7 @@ public final class Explorer {
     if (reach.complete() && !verdicts.saw(Sign.FATAL)) {
       lookCloser(open);
     }
+    shortenOvertaking();
     Map<String, Answer> answers = new LinkedHashMap<>();
     if (verdicts.saw(Sign.HANDLER_FAILS)) {
       answers.put(Checker.HANDLERS, verdicts.onHandlers(steps.failure()));
@@ -103,22 +106,46 @@ public final class Explorer {
     }
   }
 
-  /** Two proofs have a gap that is costly to close, so that is done only where it may matter. */
+  /** Some proofs have a gap that is costly to close, so that is done only where it may matter. */
   private void lookCloser(Set<Check> open) {
-    if (open.contains(Check.ORDER)
-        && verdicts.saw(Sign.TWO_HOLD)
-        && !scope.function().traits().isTimed()) {
-      sweep(Set.of(Check.ORDER), EnumSet.of(Watch.REQUESTS, Watch.GRANTS), Sign.OVERTAKEN.bit, 0);
+    if (!scope.function().traits().isTimed()) {
+      if (verdicts.saw(Sign.TIMER) && !verdicts.saw(Sign.TWO_HOLD)) {
+        sweepAgain(open, EnumSet.of(Check.EXCLUSION, Check.ORDER), Sign.TWO_HOLD, Watch.RELEASES);
+      }
+      if (verdicts.saw(Sign.TWO_HOLD)) {
+        sweepAgain(open, EnumSet.of(Check.ORDER), Sign.OVERTAKEN, Watch.REQUESTS, Watch.GRANTS);
+      }
     }
     // Where every step raises a clock, no state recurs, so every run comes to an end.
-    Set<Check> needEnds = EnumSet.of(Check.PROGRESS);
-    if (verdicts.saw(Sign.OVERTAKING) && !verdicts.saw(Sign.OVERTAKEN)) {
-      needEnds.add(Check.ORDER);
+    if (verdicts.saw(Sign.CLOCK_STANDS) && verdicts.endlessWait() == null) {
+      Set<Check> needEnds = EnumSet.of(Check.PROGRESS);
+      if (verdicts.saw(Sign.OVERTAKING)) {
+        needEnds.add(Check.ORDER);
+      }
+      sweepAgain(open, needEnds, Sign.BUSY, Watch.BUSY_STEPS);
     }
-    needEnds.retainAll(open);
-    if (!needEnds.isEmpty() && verdicts.saw(Sign.CLOCK_STANDS) && verdicts.endlessWait() == null) {
-      needEnds.removeIf(check -> !requireNonNull(reaches.get(check)).complete());
-      sweep(needEnds, EnumSet.of(Watch.BUSY_STEPS), Sign.BUSY.bit, 0);
+  }
+
+  /** Where two can hold the lock, a shorter run may break order in a way that needs more marks. */
+  private void shortenOvertaking() {
+    Sign sign = verdicts.saw(Sign.REQUEST_FAILS) ? Sign.OVERTAKEN : Sign.OVERTAKING;
+    if (verdicts.saw(sign)
+        && verdicts.saw(Sign.TWO_HOLD)
+        && !verdicts.saw(Sign.FATAL)
+        && !scope.function().traits().isTimed()) {
+      sweep(Set.of(), Set.of(Watch.REQUESTS, Watch.GRANTS), sign.bit, 0);
+    }
+  }
+
+  /** Looks for one sign, if any of the checks that depend on it may still be proved. */
+  private void sweepAgain(Set<Check> open, Set<Check> checks, Sign sign, Watch... watches) {
+    checks.removeIf(
+        check ->
+            !open.contains(check)
+                || verdicts.saw(check.violation)
+                || requireNonNull(reaches.get(check)).limit() != null);
+    if (!checks.isEmpty()) {
+      sweep(checks, Set.of(watches), sign.bit, 0);
     }
   }
 

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The messages on one link, oldest first. Each is a letter: the number of a message, and the marks
- * of {@link OrderMonitor}. Equal contents of a link are one object.
+ * of a monitor. Equal contents of a link are one object.
  */
 final class Line extends Memo<Line> {
   /** The letters as a key. */

@@ -22,6 +22,8 @@ final class Model {
     REQUESTS,
     /** With those, the requests of holders too, and who knows of their grants. */
     GRANTS,
+    /** Which processes and messages know of the latest release. */
+    RELEASES,
     /** The tokens or stamps that were given out. */
     NUMBERS,
     /** How many steps in a row have served no waiting client. */
@@ -32,7 +34,6 @@ final class Model {
   final Steps steps;
   final Set<Watch> watches;
   final int nodes;
-  final int maxTimeouts;
   final int maxBusySteps;
   final Line.Lines[] lines;
   final Pool<Ledger.Key, Ledger> ledgers = new Pool<>(Ledger::new);
@@ -49,6 +50,7 @@ final class Model {
   final int known;
   final int earlier;
   final int overtaken;
+  final int informed;
   final int ledger;
 
   private final List<Supplier<Need>> needs = new ArrayList<>();
@@ -58,7 +60,6 @@ final class Model {
     this.steps = steps;
     this.watches = watches;
     nodes = scope.nodes();
-    maxTimeouts = 2 * nodes;
     maxBusySteps = 10 * nodes * nodes;
     Exploration settings = scope.settings();
     int pairs = nodes * nodes;
@@ -75,12 +76,13 @@ final class Model {
     faultsMade = counted(1, scope.faults().isEmpty() ? 0 : settings.faults);
     appMessagesMade = counted(1, settings.appMessages);
     earlyTimers = counted(1, settings.earlyTimers);
-    timeouts = counted(1, maxTimeouts);
+    timeouts = counted(1, settings.timeouts);
     busySteps = counted(1, watches.contains(Watch.BUSY_STEPS) ? maxBusySteps : 0);
     int everyone = watches.contains(Watch.REQUESTS) ? (1 << nodes) - 1 : 0;
-    known = counted(nodes, watches.contains(Watch.GRANTS) ? (1 << 2 * nodes) - 1 : everyone);
+    known = counted(nodes, watches.contains(Watch.GRANTS) ? (1 << (2 * nodes)) - 1 : everyone);
     earlier = counted(nodes, everyone);
     overtaken = counted(1, everyone);
+    informed = counted(1, watches.contains(Watch.RELEASES) ? (1 << nodes) - 1 : 0);
   }
 
   private int pooled(int count, IntFunction<Pool<?, ?>> pools) {

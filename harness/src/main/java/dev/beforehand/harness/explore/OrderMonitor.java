@@ -70,11 +70,8 @@ final class OrderMonitor {
     for (int to = 0; to < model.nodes; to++) {
       clear(model.known + to, marks);
       clear(model.earlier + to, marks);
-      for (int from = 0; from < model.nodes; from++) {
-        int link = model.link(from, to);
-        draft.set(link, draft.line(link).withoutMarks(marks).id);
-      }
     }
+    draft.unmarkMessages(marks);
   }
 
   private void clear(int slot, int marks) {

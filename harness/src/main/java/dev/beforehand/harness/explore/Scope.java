@@ -53,6 +53,7 @@ public record Scope(
     parts.add(atMost(settings.appMessages, "application message"));
     if (hasTimers) {
       parts.add(atMost(settings.earlyTimers, "early timer"));
+      parts.add(atMost(settings.timeouts, "timeout") + " in a row");
     }
     if (hasOwnBound) {
       parts.add("states within the protocol's own bounds");

@@ -13,6 +13,7 @@ enum Sign {
   ANSWER,
   GRANT,
   REQUEST_FAILS,
+  /** A grant comes during another hold, or with no word of its end. */
   TWO_HOLD,
   /** A request is granted while an earlier one waits. It is excused if that one then fails. */
   OVERTAKING,

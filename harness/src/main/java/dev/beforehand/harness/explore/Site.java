@@ -4,6 +4,7 @@ import dev.beforehand.histories.Stamp;
 import dev.beforehand.impl.ProcessState;
 import dev.beforehand.impl.ProcessState.Phase;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Set;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
@@ -15,8 +16,10 @@ final class Site extends Memo<Transition> {
    *
    * @param lastStamp that of the last stamped event, which a restart may have made the clock forget
    * @param due the timers that were set to no length
+   * @param orders the {@link Inspection#orders} of the protocol's state
    */
-  record Key(ProcessState process, @Nullable Stamp lastStamp, Set<String> due) {}
+  record Key(
+      ProcessState process, @Nullable Stamp lastStamp, Set<String> due, List<Object> orders) {}
 
   final int id;
   final Key key;
@@ -34,7 +37,7 @@ final class Site extends Memo<Transition> {
     this.key = key;
     this.phase = key.process().phase();
     this.withinBounds = withinBounds;
-    this.immutable = Immutables.isImmutable(key.process().state());
+    this.immutable = Inspection.isImmutable(key.process().state());
     this.dueTimers = numbers(key, true, timers);
     this.laterTimers = numbers(key, false, timers);
   }

@@ -18,23 +18,19 @@ final class StateSet {
 
     boolean add(long[] keys, int at, int hash) {
       long[] slots = table;
+      long first = keys[at];
       for (int place = hash & mask; ; place = (place + 1) & mask) {
         int start = place * words;
-        if (slots[start] == 0) {
-          for (int i = 0; i < words; i++) {
-            slots[start + i] = keys[at + i];
-          }
+        long found = slots[start];
+        if (found == first && Keys.equal(slots, start, keys, at, words)) {
+          return false;
+        }
+        if (found == 0) {
+          Keys.copy(keys, at, slots, start, words);
           if (++size > mask - (mask >> 2)) {
             grow();
           }
           return true;
-        }
-        long difference = 0;
-        for (int i = 0; i < words; i++) {
-          difference |= slots[start + i] ^ keys[at + i];
-        }
-        if (difference == 0) {
-          return false;
         }
       }
     }
@@ -46,7 +42,7 @@ final class StateSet {
       size = 0;
       for (int at = 0; at < old.length; at += words) {
         if (old[at] != 0) {
-          add(old, at, hash(old, at, words));
+          add(old, at, Keys.hash(old, at, words));
         }
       }
     }
@@ -60,16 +56,7 @@ final class StateSet {
     Arrays.setAll(shards, any -> new Shard());
   }
 
-  /** The top bits of the hash choose the shard, and the others the place in it. */
-  static int hash(long[] keys, int at, int words) {
-    long hash = 0;
-    for (int i = 0; i < words; i++) {
-      hash = (hash ^ keys[at + i]) * 0x9E3779B97F4A7C15L;
-      hash ^= hash >>> 32;
-    }
-    return (int) ((hash * 0xD6E8FEB86659FD93L) >>> 32);
-  }
-
+  /** The top bits of a hash choose the shard, and the others the place in it. */
   static int shardOf(int hash) {
     return hash >>> (Integer.SIZE - Integer.numberOfTrailingZeros(SHARDS));
   }
@@ -103,7 +90,7 @@ final class StateSet {
       for (int at = 0; at < shard.table.length; at += words) {
         if (shard.table[at] != 0) {
           wider.convert(old, shard.table, at, key, 0);
-          converted.add(key, 0, hash(key, 0, wider.words));
+          converted.add(key, 0, Keys.hash(key, 0, wider.words));
         }
       }
       shard.table = RELEASED;

@@ -1,5 +1,6 @@
 package dev.beforehand.harness.explore;
 
+import dev.beforehand.impl.Input;
 import dev.beforehand.impl.ProcessState.Phase;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,7 @@ final class Stepper {
   private final Model model;
   private final Successors draft;
   private final @Nullable OrderMonitor order;
+  private final @Nullable ReleaseMonitor releases;
   private final boolean watchesNumbers;
 
   Stepper(Model model, Successors draft) {
@@ -33,6 +35,8 @@ final class Stepper {
     this.draft = draft;
     this.order =
         model.watches.contains(Model.Watch.REQUESTS) ? new OrderMonitor(model, draft) : null;
+    this.releases =
+        model.watches.contains(Model.Watch.RELEASES) ? new ReleaseMonitor(model, draft) : null;
     this.watchesNumbers = model.watches.contains(Model.Watch.NUMBERS);
   }
 
@@ -54,7 +58,13 @@ final class Stepper {
       return false;
     }
     draft.set(model.sites + process, next.id);
-    int marks = order == null ? 0 : order.begin(process, carried, step.requests());
+    int marks = 0;
+    if (order != null) {
+      marks = order.begin(process, carried, step.requests());
+    } else if (releases != null) {
+      boolean released = input == Steps.input(Input.Simple.RELEASE);
+      marks = releases.begin(process, carried, released, step.shows(Sign.GRANT));
+    }
     for (Transition.Send send : step.sends()) {
       if ((gone & 1 << send.to()) == 0) {
         int link = model.link(process, send.to());
@@ -75,7 +85,6 @@ final class Stepper {
   }
 
   private void served(Transition step) {
-    // Holds that happened-before does not order overlap in some interleaving, so this finds them.
     if (step.shows(Sign.GRANT) && holders != 0) {
       draft.see(Sign.TWO_HOLD.bit);
     }

@@ -31,9 +31,11 @@ final class Steps {
 
   private record Numbered<T>(int id, T value) {}
 
+  private record Message(Input.Deliver input, List<Object> orders) {}
+
   private final StepFunction function;
   private final List<Pool<Site.Key, Site>> sites = new ArrayList<>();
-  private final Pool<Input.Deliver, Numbered<Input.Deliver>> messages = new Pool<>(Numbered::new);
+  private final Pool<Message, Numbered<Message>> messages = new Pool<>(Numbered::new);
   private final Pool<String, Numbered<String>> timers = new Pool<>(Numbered::new);
   private final LongAdder transitions = new LongAdder();
   private volatile String failure = "a handler does not return";
@@ -42,11 +44,12 @@ final class Steps {
     this.function = function;
     for (int process = 0; process < function.nodes(); process++) {
       Pool<Site.Key, Site> pool = new Pool<>(this::site);
-      pool.intern(new Site.Key(ProcessState.UNSTARTED, null, Set.of()));
+      pool.intern(new Site.Key(ProcessState.UNSTARTED, null, Set.of(), List.of()));
       sites.add(pool);
     }
   }
 
+  @SuppressWarnings("EnumOrdinal") // No number outlives its search.
   static int input(Input.Simple simple) {
     return ~simple.ordinal();
   }
@@ -83,7 +86,7 @@ final class Steps {
     Input input = decode(number);
     boolean immutable =
         site.immutable
-            && (!(input instanceof Input.Deliver in) || Immutables.isImmutable(in.message()));
+            && (!(input instanceof Input.Deliver in) || Inspection.isImmutable(in.message()));
     Transition transition;
     try {
       Step step = new Probe(function, process, site.key.process(), input).run(immutable);
@@ -101,7 +104,7 @@ final class Steps {
 
   private Input decode(int number) {
     if (number >= 0) {
-      return messages.get(number).value();
+      return messages.get(number).value().input();
     }
     int index = ~number;
     if (index < TELLS) {
@@ -143,7 +146,8 @@ final class Steps {
       }
     }
     due.retainAll(step.next().timers());
-    Site next = sites.get(process).intern(new Site.Key(step.next(), last, Set.copyOf(due)));
+    List<Object> orders = Inspection.orders(step.next().state());
+    Site next = sites.get(process).intern(new Site.Key(step.next(), last, Set.copyOf(due), orders));
     return new Transition(
         next,
         signs | (next.withinBounds ? 0 : Sign.OUT_OF_BOUNDS.bit),
@@ -153,7 +157,8 @@ final class Steps {
   }
 
   private void address(int from, Effect.Send send, boolean afterGrant, List<Transition.Send> out) {
-    int message = messages.intern(new Input.Deliver(from, send.message(), send.stamp())).id();
+    Input.Deliver input = new Input.Deliver(from, send.message(), send.stamp());
+    int message = messages.intern(new Message(input, Inspection.orders(send.message()))).id();
     for (int to = 0; to < function.nodes(); to++) {
       if (send.reaches(from, to)) {
         out.add(new Transition.Send(to, message, afterGrant));

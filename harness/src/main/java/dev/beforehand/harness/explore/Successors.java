@@ -43,9 +43,7 @@ final class Successors {
     }
     draft = count * words;
     edges[count] = edge;
-    for (int i = 0; i < words; i++) {
-      keys[draft + i] = parent[at + i];
-    }
+    Keys.copy(parent, at, keys, draft, words);
   }
 
   long edge() {
@@ -68,6 +66,13 @@ final class Successors {
     return model.lines[slot].pool.get(get(slot));
   }
 
+  /** Takes these marks off all messages that are on their way. */
+  void unmarkMessages(int marks) {
+    for (int link = model.links; link < model.copies; link++) {
+      set(link, line(link).withoutMarks(marks).id);
+    }
+  }
+
   /** Notes signs that the step to the draft shows. */
   void see(long signs) {
     sightings.note(signs, edges[count]);
@@ -85,7 +90,7 @@ final class Successors {
     }
     Arrays.fill(shardEnds, 0);
     for (int i = 0; i < count; i++) {
-      hashes[i] = StateSet.hash(keys, i * words, words);
+      hashes[i] = Keys.hash(keys, i * words, words);
       shardEnds[StateSet.shardOf(hashes[i]) + 1]++;
     }
     for (int shard = 0; shard < StateSet.SHARDS; shard++) {
@@ -122,9 +127,7 @@ final class Successors {
     int kept = 0;
     for (int i = 0; i < count; i++) {
       edges[kept] = edges[i];
-      for (int word = 0; word < words; word++) {
-        keys[kept * words + word] = keys[i * words + word];
-      }
+      Keys.copy(keys, i * words, keys, kept * words, words);
       kept += isNew[i];
     }
     count = kept;

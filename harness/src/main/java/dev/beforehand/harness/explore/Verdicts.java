@@ -20,7 +20,13 @@ final class Verdicts {
               + " ignores part of a state, or a handler that is not deterministic");
 
   private final Map<Long, List<Move>> paths = new HashMap<>();
+  private final boolean timed;
   private long seen;
+
+  /** Verdicts on a protocol whose holds and grants are compared by time, or else causally. */
+  Verdicts(boolean timed) {
+    this.timed = timed;
+  }
 
   void add(Map<Long, List<Move>> found) {
     found.forEach(
@@ -81,13 +87,16 @@ final class Verdicts {
     if (check == Check.ORDER && saw(Sign.OVERTAKING) && endlessWait() != null) {
       return "a request can be overtaken, and it is not certain that it then fails";
     }
+    if (check == Check.ORDER && !timed && saw(Sign.TIMER) && saw(Sign.TWO_HOLD)) {
+      return "for a protocol with timers, the search can prove order only where exclusion holds";
+    }
     return check == Check.PROGRESS ? endlessWait() : null;
   }
 
   /** Why a process might wait for ever in a run that does not settle, if it might. */
   @Nullable String endlessWait() {
     if (saw(Sign.RETRIES)) {
-      return "a process still waits after many timeouts in a row, and the search cannot tell"
+      return "a process still waits after the most timeouts that the bounds allow, and the search cannot tell"
           + " whether they ever end";
     }
     if (saw(Sign.BUSY)) {

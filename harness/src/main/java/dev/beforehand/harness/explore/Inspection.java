@@ -6,15 +6,18 @@ import java.lang.reflect.Modifier;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Tells values that no handler can change from those that need watching. */
-final class Immutables {
+/** Looks into users' states and messages, for what their equals does not tell. */
+final class Inspection {
   private static final Set<Class<?>> LEAVES =
       Set.of(
           String.class,
@@ -41,7 +44,7 @@ final class Immutables {
         }
       };
 
-  private Immutables() {}
+  private Inspection() {}
 
   /**
    * Whether the value is made of nothing but records, constants and {@code List.of} and its kin.
@@ -61,12 +64,51 @@ final class Immutables {
       }
       return true;
     }
-    if (!value.getClass().getName().startsWith("java.util.ImmutableCollections$")) {
+    if (!isConstant(value)) {
       return false;
     }
     return value instanceof Map<?, ?> map
         ? areImmutable(map.keySet()) && areImmutable(map.values())
         : value instanceof Collection<?> items && areImmutable(items);
+  }
+
+  /**
+   * The keys of the value's sets and maps, in order. A LinkedHashSet equals one with another order,
+   * yet a protocol may use it as a queue. Those whose order means nothing are left out.
+   */
+  static List<Object> orders(Object value) {
+    List<Object> orders = new ArrayList<>(0);
+    addOrders(value, orders);
+    return orders;
+  }
+
+  private static void addOrders(@Nullable Object value, List<Object> orders) {
+    if (value instanceof Record) {
+      for (Field field : REFERENCES.get(value.getClass())) {
+        if (field.trySetAccessible()) {
+          addOrders(read(field, value), orders);
+        }
+      }
+    } else if (value instanceof Map<?, ?> map) {
+      addOrders(map, map.keySet(), map.values(), orders);
+    } else if (value instanceof Set<?> set) {
+      addOrders(set, set, set, orders);
+    } else if (value instanceof List<?> items) {
+      items.forEach(item -> addOrders(item, orders));
+    }
+  }
+
+  private static void addOrders(
+      Object container, Set<?> keys, Collection<?> values, List<Object> orders) {
+    Class<?> type = container.getClass();
+    if (type != HashMap.class && type != HashSet.class && !isConstant(container)) {
+      orders.add(new ArrayList<>(keys));
+    }
+    values.forEach(item -> addOrders(item, orders));
+  }
+
+  private static boolean isConstant(Object container) {
+    return container.getClass().getName().startsWith("java.util.ImmutableCollections$");
   }
 
   private static boolean areImmutable(Collection<?> items) {
