@@ -18,6 +18,7 @@ import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.JsonReader;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.file.Files;
@@ -40,8 +41,6 @@ import org.junit.jupiter.api.io.TempDir;
 class LockExperimentTest {
   private static final Duration SHORT = Duration.ofMillis(100);
   private static final Duration LONG = Duration.ofSeconds(60);
-  private static final Predicate<LockReport> STUCK =
-      report -> report.verdict("progress") != Verdict.UNKNOWN;
 
   @TempDir Path out;
   private ToyService service;
@@ -169,7 +168,8 @@ class LockExperimentTest {
           script.acquire(0);
           script.kill(0);
         };
-    LockReport report = impatiently(() -> toy().script("kill", kill), STUCK);
+    LockReport report =
+        impatiently(() -> toy().script("kill", kill), LockExperimentTest::decidesProgress);
     assertThat(report.assertViolates("progress").toString())
         .contains("P0 crashed while it held the lock");
   }
@@ -197,7 +197,7 @@ class LockExperimentTest {
                   };
           return toy(connector).script("hang", script -> hangs.set(true));
         };
-    impatiently(hanging, STUCK).assertViolates("progress");
+    impatiently(hanging, LockExperimentTest::decidesProgress).assertViolates("progress");
     never.release(1000);
   }
 
@@ -250,7 +250,7 @@ class LockExperimentTest {
   @Test
   void aServerThatCannotBeReachedIsAnError() throws IOException {
     try (Socket deaf = new Socket()) {
-      deaf.bind(new InetSocketAddress("127.0.0.1", 0));
+      deaf.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
       String address = "127.0.0.1:" + deaf.getLocalPort();
       assertRefused(
           LockExperiment.of("toy", ToyService.Client::new, address).reportTo(out),
@@ -279,6 +279,10 @@ class LockExperimentTest {
     assertRefused(toy().clients(1), "from 2 to");
     assertRefused(toy().patience(SHORT), "at least twice the lease");
     assertRefused(toy().script("typo", script -> script.acquire(3)), "names client 3");
+  }
+
+  private static boolean decidesProgress(LockReport report) {
+    return report.verdict("progress") != Verdict.UNKNOWN;
   }
 
   private static void assertRefused(LockExperiment experiment, String why) {

@@ -27,7 +27,7 @@ final class ToyService implements AutoCloseable {
 
   private record Lease(String owner, long until) {}
 
-  private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getByName("127.0.0.1"));
+  private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
   private final Map<String, Lease> leases = new HashMap<>();
   private long token = 1_000_000;
   volatile Flaw flaw = Flaw.NONE;

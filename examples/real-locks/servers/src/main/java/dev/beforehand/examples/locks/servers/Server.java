@@ -15,7 +15,7 @@ import java.util.concurrent.TimeUnit;
 
 /** A private server on loopback, which ends with this JVM at the latest. */
 public final class Server {
-  private static final String HOST = "127.0.0.1";
+  private static final InetAddress HOST = InetAddress.getLoopbackAddress();
   private static final Duration LONGEST_START = Duration.ofSeconds(90);
   private static final int START_ATTEMPTS = 5;
 
@@ -41,13 +41,13 @@ public final class Server {
   }
 
   public static int freePort() throws IOException {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getByName(HOST))) {
+    try (ServerSocket socket = new ServerSocket(0, 1, HOST)) {
       return socket.getLocalPort();
     }
   }
 
   public String address() {
-    return HOST + ":" + port;
+    return HOST.getHostAddress() + ":" + port;
   }
 
   /** Kills the server without warning, starts it again, and gives its address. */
