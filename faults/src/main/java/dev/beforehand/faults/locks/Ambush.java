@@ -7,7 +7,7 @@ import java.util.concurrent.TimeUnit;
 /** A fault's meeting with a holder that is between its read and its write. */
 final class Ambush {
   private final CountDownLatch arrived = new CountDownLatch(1);
-  private final CountDownLatch begun = new CountDownLatch(1);
+  private final CountDownLatch letGo = new CountDownLatch(1);
   private final CountDownLatch healed = new CountDownLatch(1);
 
   /** Whether the holder comes within the limit. */
@@ -15,18 +15,19 @@ final class Ambush {
     return arrived.await(limit.toNanos(), TimeUnit.NANOSECONDS);
   }
 
-  void begin() {
-    begun.countDown();
+  /** Lets a holder with a lease go on. */
+  void letGo() {
+    letGo.countDown();
   }
 
   void heal() {
-    begin();
+    letGo();
     healed.countDown();
   }
 
-  /** Keeps a holder until the fault has begun or, if no lease hurries it, until it has healed. */
+  /** Keeps a holder until it may go on or, if no lease hurries it, until the fault has healed. */
   void walkInto(Grant grant) throws InterruptedException {
     arrived.countDown();
-    (grant.lease() == null ? healed : begun).await();
+    (grant.lease() == null ? healed : letGo).await();
   }
 }

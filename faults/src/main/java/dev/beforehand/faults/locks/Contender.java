@@ -45,6 +45,7 @@ final class Contender {
   private volatile boolean killed;
   private OptionalLong seen = OptionalLong.empty();
   private long grantsAtLastError = -1;
+  private long leasedAt;
   private int hangsWithNoFault;
 
   Contender(String name, Stage stage, Connection connection, SplittableRandom random) {
@@ -105,9 +106,13 @@ final class Contender {
     read();
     long work = workNanos;
     for (Ambush ambush = ambushes.poll(); ambush != null; ambush = ambushes.poll()) {
-      ambush.walkInto(requireNonNull(grant));
+      Grant held = requireNonNull(grant);
+      ambush.walkInto(held);
+      Duration lease = held.lease();
+      long left =
+          lease == null ? setup.lease().toNanos() : lease.toNanos() - (journal.now() - leasedAt);
       // Long enough for a rival to get in if the fault frees the lock, and still within the lease.
-      work = Math.max(workNanos, setup.lease().toNanos() / 2);
+      work = Math.max(workNanos, left / 2);
     }
     TimeUnit.NANOSECONDS.sleep(work);
     write();
@@ -167,6 +172,7 @@ final class Contender {
             // A history counts a lease from the call, and the service from the last attempt.
             .lease(lease == null ? null : lease.toNanos() + tried - called));
     grant = granted;
+    leasedAt = tried;
     lastError = null;
     if (client instanceof LockClient.Renewing lock) {
       renewer.start(driver, lock, tried);

@@ -89,12 +89,12 @@ final class Injector implements AutoCloseable {
     if (entry.prey() != Fault.ANY) {
       clients.get(entry.prey()).lure(ambush, limit);
     }
-    if (entry.strike().kind() == FaultKind.RESTART) {
-      // To keep a lease waiting for so long would be a pause that nobody planned.
-      ambush.begin();
+    if (entry.strike().kind() != FaultKind.PAUSE) {
+      // To keep a lease waiting while the fault is applied would be a pause that nobody planned.
+      ambush.letGo();
     }
     Active fault = apply(entry.strike());
-    ambush.begin();
+    ambush.letGo();
     if (active.contains(fault)) {
       TimeUnit.NANOSECONDS.sleep(entry.length().toNanos());
       fault.heal();

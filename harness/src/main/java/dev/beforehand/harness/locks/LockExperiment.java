@@ -116,8 +116,8 @@ public final class LockExperiment {
 
   /**
    * The longest that a holder works between its read and its write. The default is 20 ms. One that
-   * a random fault is aimed at works on for half a lease; if its grant has no lease, from the end
-   * of the fault.
+   * a random fault is aimed at works on for half of the lease that it has left, or, with no lease,
+   * until after the fault.
    */
   public LockExperiment hold(Duration longest) {
     hold = longest;
