@@ -1,5 +1,6 @@
 package dev.beforehand.reports;
 
+import java.util.Collections;
 import dev.beforehand.checker.Violation;
 import dev.beforehand.checker.Witness;
 import dev.beforehand.histories.AppliedFault;
@@ -144,7 +145,7 @@ final class Scene {
     return step.kind() == Step.Kind.WAIT || step.events().stream().anyMatch(culprits::contains);
   }
 
-  /** The lanes that a fault struck: all of them, if it names none that is shown. */
+  /** The lanes that a fault struck: all of them, if it names no process, as on a server. */
   List<Integer> lanes(Spell spell) {
     List<Integer> struck =
         spell.fault().targets().stream()
@@ -152,7 +153,8 @@ final class Scene {
             .filter(lane -> lane >= 0)
             .distinct()
             .toList();
-    return struck.isEmpty() ? IntStream.range(0, excerpt.lanes.size()).boxed().toList() : struck;
+    boolean general = struck.isEmpty() && Collections.disjoint(spell.fault().targets(), history.processes());
+    return general ? IntStream.range(0, excerpt.lanes.size()).boxed().toList() : struck;
   }
 
   /** Whether the step tells of a stale token that was turned away. */

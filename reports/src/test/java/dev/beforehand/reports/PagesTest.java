@@ -1,5 +1,7 @@
 package dev.beforehand.reports;
 
+import dev.beforehand.histories.AppliedFault;
+import java.util.function.Function;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -72,6 +74,20 @@ class PagesTest {
     int staleWrite = history.size() - 3;
     assertThat(Spell.of(chronicle).get(0).last().place())
         .isEqualTo(chronicle.place(staleWrite) - 0.5);
+  }
+
+  @Test
+  void aFaultShadesOnlyWhomItStruck() {
+    Scene scene = new Account(Samples.story(Samples.ring(100, 100), "exclusion")).first;
+    Moment start = scene.chronicle.of(0);
+    Function<String, List<Integer>> lanes =
+        victim ->
+            scene.lanes(
+                new Spell(new AppliedFault("pause", List.of(victim), null, null, null, ""), start, null));
+    assertThat(scene.excerpt.lanes).containsExactly("P1", "P2");
+    assertThat(lanes.apply("P2")).containsExactly(1);
+    assertThat(lanes.apply("P5")).isEmpty();
+    assertThat(lanes.apply("the server")).containsExactly(0, 1);
   }
 
   @Test
