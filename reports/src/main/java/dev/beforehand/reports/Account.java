@@ -142,7 +142,8 @@ final class Account {
                 .toList()
             : suspects.stream().map(Account::clause).toList();
     if (!clauses.isEmpty()) {
-      return "in a run where " + Words.list(clauses);
+      boolean twice = clauses.size() == 2 && clauses.get(0).equals(clauses.get(1));
+      return "in a run where " + (twice ? clauses.get(0) + " twice" : Words.list(clauses));
     }
     // Only our own runtimes record every fault.
     boolean none = spells.isEmpty() && setting.expectation() != Expectation.UNSTATED;
@@ -160,6 +161,9 @@ final class Account {
 
   /** What the story's property asks for, as a sentence, or nothing if it is not built in. */
   String rule() {
+    if (Checker.HANDLERS.equals(story.property())) {
+      return "No handler throws or misuses the API. One did, and the run stopped at this step.";
+    }
     return Checker.builtIn().stream()
         .filter(property -> property.name().equals(story.property()))
         .map(property -> Words.sentence(property.description()))

@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 final class Narrator {
   // A timeline leaves out events all along, so only a real jump is marked.
   private static final int TIMELINE_GAP = 40;
+  private static final int MAX_STATE = 300;
 
   private final Chronicle chronicle;
   private final History history;
@@ -156,8 +157,8 @@ final class Narrator {
             events,
             Words.sentence(clause),
             events.stream().flatMap(this::faultsAt).map(Words::sentence).distinct().toList(),
-            same ? "" : before,
-            same ? "" : after));
+            same ? "" : Words.clip(before, MAX_STATE),
+            same ? "" : Words.clip(after, MAX_STATE)));
   }
 
   private Stream<String> faultsAt(int event) {

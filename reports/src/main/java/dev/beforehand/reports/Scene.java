@@ -1,11 +1,11 @@
 package dev.beforehand.reports;
 
-import java.util.Collections;
 import dev.beforehand.checker.Violation;
 import dev.beforehand.checker.Witness;
 import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.History;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -153,7 +153,8 @@ final class Scene {
             .filter(lane -> lane >= 0)
             .distinct()
             .toList();
-    boolean general = struck.isEmpty() && Collections.disjoint(spell.fault().targets(), history.processes());
+    boolean general =
+        struck.isEmpty() && Collections.disjoint(spell.fault().targets(), history.processes());
     return general ? IntStream.range(0, excerpt.lanes.size()).boxed().toList() : struck;
   }
 

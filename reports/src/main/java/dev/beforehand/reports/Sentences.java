@@ -109,7 +109,9 @@ final class Sentences {
 
   private static boolean hasResult(History history, Operation call) {
     Object result = history.value(call.end());
-    return result != null && !call.f().equals(Event.ACQUIRE) && !result.equals(history.value(call.invoke()));
+    return result != null
+        && !call.f().equals(Event.ACQUIRE)
+        && !result.equals(history.value(call.invoke()));
   }
 
   private static String result(History history, Operation call) {

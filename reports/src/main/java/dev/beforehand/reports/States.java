@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
  * the change is told at the receipt that caused it, and not at the last reply.
  */
 final class States {
-  private static final int MAX_LENGTH = 200;
+
   private static final int MAX_REACH = 1_000;
 
   private final History history;
@@ -62,6 +62,6 @@ final class States {
 
   private String recorded(int event) {
     Object state = history.event(event).extra().get(Event.STATE);
-    return state == null ? "" : Words.clip(Values.text(state), MAX_LENGTH);
+    return state == null ? "" : Values.text(state);
   }
 }

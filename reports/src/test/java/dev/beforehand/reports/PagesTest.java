@@ -1,16 +1,16 @@
 package dev.beforehand.reports;
 
-import dev.beforehand.histories.AppliedFault;
-import java.util.function.Function;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.beforehand.checker.Checker;
+import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.JsonReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 class PagesTest {
@@ -83,7 +83,8 @@ class PagesTest {
     Function<String, List<Integer>> lanes =
         victim ->
             scene.lanes(
-                new Spell(new AppliedFault("pause", List.of(victim), null, null, null, ""), start, null));
+                new Spell(
+                    new AppliedFault("pause", List.of(victim), null, null, null, ""), start, null));
     assertThat(scene.excerpt.lanes).containsExactly("P1", "P2");
     assertThat(lanes.apply("P2")).containsExactly(1);
     assertThat(lanes.apply("P5")).isEmpty();

@@ -38,6 +38,16 @@ class TextTest {
   }
 
   @Test
+  void tellsAChangeInThePartOfAStateThatIsCut() {
+    String side = "x".repeat(500);
+    String history =
+        Samples.REORDER
+            .replace("queue [P0@2]", side + 1 + side)
+            .replace("queue [P0@2, P1@3]", side + 2 + side);
+    assertThat(Text.story(Samples.story(history, "exclusion"))).contains("x -> x");
+  }
+
+  @Test
   void namesTheMissingEdge() {
     assertThat(Text.story(Samples.story(Samples.RACE, "exclusion")))
         .contains("no chain of messages leads from P0's release to P1's grant")
