@@ -82,6 +82,7 @@ public final class Analysis {
    */
   public boolean mayLackEvents() {
     return history.ending().state() == Ending.State.CUT_SHORT
-        && realTime().map(time -> time.source() != RealTime.Source.FILE_ORDER).orElse(true);
+        && (history.hasMessages()
+            || realTime().map(time -> time.source() != RealTime.Source.FILE_ORDER).orElse(true));
   }
 }

@@ -80,6 +80,21 @@ class CheckerTest {
   }
 
   @Test
+  void aReleaseThatWasDroppedWithTheOnlyMessageIsNotHeldAgainstTheHolder() {
+    String cut =
+        "{\"beforehand\":1}; B invoke acquire; B ok acquire; B receive lost; B invoke release;";
+    assertThat(check("exclusion", cut + hold("A")).verdict()).isEqualTo(Verdict.UNKNOWN);
+  }
+
+  @Test
+  void aCutFileKeepsItsLinksAndFollowsThemFromALostSend() {
+    String holds = hold("A") + ";" + hold("B") + "; A send m; {\"link\":[3,5]}";
+    String cut = "{\"beforehand\":1}; C receive lost;" + holds;
+    assertThat(check("exclusion", cut).verdict()).isEqualTo(Verdict.HOLDS);
+    assertThat(history(cut + "; {\"link\":[0,5]}").processes()).containsExactly("A");
+  }
+
+  @Test
   void blamesTheCrashedPeerThatNeverAnswered() {
     Finding finding =
         check(

@@ -37,6 +37,8 @@ public final class History {
   final EventTable table;
   final Origins origins;
   final boolean inRealTimeOrder;
+  private final boolean severalLogs;
+  private final boolean hadMessages;
   private final IntArrayList sends;
   private final Header header;
   private final Ending ending;
@@ -47,6 +49,8 @@ public final class History {
     this.table = built.table;
     this.origins = built.origins;
     this.inRealTimeOrder = built.inRealTimeOrder;
+    this.severalLogs = built.severalLogs;
+    this.hadMessages = built.hadMessages;
     this.sends = built.sends;
     this.header = built.header;
     this.ending = ending;
@@ -166,7 +170,12 @@ public final class History {
 
   /** Whether processes can influence each other here: there is a message or a link. */
   public boolean hasMessages() {
-    return !sends.isEmpty() || !links.isEmpty();
+    return hadMessages || !sends.isEmpty() || !links.isEmpty();
+  }
+
+  /** Whether the events come from one file, and from under one header in it. */
+  boolean isOneLog() {
+    return !severalLogs && origins.isOneFile();
   }
 
   /** The one kind of stamp in this history, if any event is stamped. */

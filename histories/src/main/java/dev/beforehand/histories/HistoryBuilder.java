@@ -21,12 +21,16 @@ public final class HistoryBuilder {
   Header header = Header.NONE;
   boolean inRealTimeOrder;
   boolean independent;
+  // These two outlast the events that showed them, which pruning may take away.
+  boolean severalLogs;
+  boolean hadMessages;
   private Ending ending = Ending.SETTLED;
 
   HistoryBuilder() {}
 
   public HistoryBuilder header(Header more) {
     header = header.and(more);
+    severalLogs |= size() > 0;
     return this;
   }
 

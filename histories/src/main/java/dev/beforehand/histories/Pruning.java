@@ -5,6 +5,9 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /** Removes from a history that was cut short the events whose causes it no longer has. */
 final class Pruning {
@@ -14,15 +17,23 @@ final class Pruning {
   static History withoutFutureOf(History history, IntArrayList pending) {
     BitSet dropped = futureOf(history, pending);
     HistoryBuilder kept = History.builder().header(history.header()).end(history.ending());
+    kept.severalLogs = !history.isOneLog();
+    kept.hadMessages = true;
+    int[] renumbered = new int[history.size()];
     Deque<History.PlacedFault> faults = new ArrayDeque<>(history.faults());
     for (int event = 0; event <= history.size(); event++) {
       while (!faults.isEmpty() && faults.getFirst().position() == event) {
         kept.fault(faults.removeFirst().fault());
       }
       if (event < history.size() && !dropped.get(event)) {
-        kept.add(history.event(event), history.origins.file(event), history.origins.line(event));
+        renumbered[event] =
+            kept.add(
+                history.event(event), history.origins.file(event), history.origins.line(event));
       }
     }
+    history.links().stream()
+        .filter(link -> !dropped.get(link.to()))
+        .forEach(link -> kept.link(renumbered[link.from()], renumbered[link.to()]));
     return kept.build();
   }
 
@@ -42,10 +53,13 @@ final class Pruning {
         nextReceipt[send] = event;
       }
     }
+    Map<Integer, List<History.Link>> links =
+        history.links().stream().collect(Collectors.groupingBy(History.Link::from));
     BitSet future = new BitSet(history.size());
     while (!pending.isEmpty()) {
       for (int e = pending.popInt(); e != History.NONE && !future.get(e); e = nextInProcess[e]) {
         future.set(e);
+        links.getOrDefault(e, List.of()).forEach(link -> pending.add(link.to()));
         if (history.type(e) == EventType.SEND) {
           for (int receipt = nextReceipt[e]; receipt >= 0; receipt = nextReceipt[receipt]) {
             pending.add(receipt);

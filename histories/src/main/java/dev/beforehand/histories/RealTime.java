@@ -23,12 +23,13 @@ public final class RealTime {
 
   /**
    * The order that the history gives: by {@code index} in a single file, else by {@code time}, else
-   * file order for a single file without messages. Takes one pass.
+   * file order for a single file without messages. Logs that were concatenated with their headers
+   * count as several files.
    *
    * @throws InputException if that order contradicts the order of one process's own events
    */
   public static Optional<RealTime> of(History history) {
-    boolean oneFile = history.origins.isOneFile();
+    boolean oneFile = history.isOneLog();
     RealTime byFile = new RealTime(Source.FILE_ORDER, event -> event);
     if (history.inRealTimeOrder && oneFile) {
       return Optional.of(byFile);
@@ -37,14 +38,19 @@ public final class RealTime {
     if (oneFile && covers(history, indexes, true)) {
       return Optional.of(new RealTime(Source.INDEX, indexes::get).checked(history));
     }
-    if (oneFile && covers(history, indexes, false) && isAscending(history, indexes)) {
+    if (oneFile && covers(history, indexes, false) && isAscending(history, indexes, 1)) {
       // Only crashes lack an index, and the file is in index order, so it places them too.
       return Optional.of(byFile);
     }
     if (!history.inRealTimeOrder && covers(history, history.table.times, true)) {
       return Optional.of(new RealTime(Source.TIME, history::time).checked(history));
     }
-    boolean unordered = covers(history, indexes, false) || history.hasMessages() || !oneFile;
+    // Where only a crash lacks a time, the others can still show that the file is out of order.
+    LongColumn times = history.table.times;
+    boolean contradicted =
+        covers(history, indexes, false)
+            || (covers(history, times, false) && !isAscending(history, times, 0));
+    boolean unordered = contradicted || history.hasMessages() || !oneFile;
     return unordered ? Optional.empty() : Optional.of(byFile);
   }
 
@@ -71,14 +77,14 @@ public final class RealTime {
     return true;
   }
 
-  private static boolean isAscending(History history, LongColumn indexes) {
+  private static boolean isAscending(History history, LongColumn column, int leastStep) {
     long last = Long.MIN_VALUE;
     for (int event = 0; event < history.size(); event++) {
       if (isOrdered(history, event, false)) {
-        if (indexes.get(event) <= last) {
+        if (column.get(event) - leastStep < last) {
           return false;
         }
-        last = indexes.get(event);
+        last = column.get(event);
       }
     }
     return true;

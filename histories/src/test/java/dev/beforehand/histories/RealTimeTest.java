@@ -48,6 +48,23 @@ class RealTimeTest {
   }
 
   @Test
+  void logsThatWereConcatenatedWithTheirHeadersAreSeveralFiles() throws IOException {
+    String header = "{\"beforehand\":1}\n";
+    String indexed = ",\"index\":0,\"time\":1";
+    assertThat(source(header + call(1, indexed) + header + call(2, indexed)))
+        .contains(RealTime.Source.TIME);
+    assertThat(source(header + call(1, "") + header + call(2, ""))).isEmpty();
+    assertThat(source(header + call(1, "") + call(2, ""))).contains(RealTime.Source.FILE_ORDER);
+  }
+
+  @Test
+  void aCrashWithoutATimeLeavesFileOrderOnlyIfTheTimesAgreeWithIt() throws IOException {
+    String first = call(1, ",\"time\":5") + "{\"process\":1,\"type\":\"crash\"}\n";
+    assertThat(source(first + call(2, ",\"time\":5"))).contains(RealTime.Source.FILE_ORDER);
+    assertThat(source(first + call(2, ",\"time\":4"))).isEmpty();
+  }
+
+  @Test
   void timeMayNotGoBackwardsInAProcess() {
     assertThatThrownBy(() -> source(call(1, ",\"time\":2") + call(1, ",\"time\":1")))
         .hasMessageStartingWith("file0:2: \"time\" goes backwards");
