@@ -165,7 +165,11 @@ public final class Benchmark {
       }
       Figures figures = Stopwatch.read(result.analysis(), scenario, routine.warmup());
       if (figures == null) {
-        worst = worse(worst, Finding.unknown("no grant followed the warm-up"));
+        worst =
+            worse(
+                worst,
+                Finding.unknown(
+                    "a contender was done before the load was steady; try more --requests or fewer --contenders"));
       }
       return figures;
     }

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * until the first contender is done, since the load falls from there on.
  */
 final class Stopwatch {
-  // With whole microseconds, this keeps the simulator's times exact.
+  // With whole microseconds, this keeps the simulator's times exact up to 262 ms, and whole
+  // milliseconds up to 2 s.
   private static final int DIGITS = 5;
 
   private Stopwatch() {}
@@ -41,6 +42,11 @@ final class Stopwatch {
     }
     int from = grants.get(warmup - 1).end();
     int until = grants.get(last).end();
+    // A server that is its own client may be done before any other has been answered.
+    long elapsed = history.time(until) - history.time(0);
+    if (scenario.workload().contenders() > 1 && elapsed < 2 * scenario.latency().minNanos()) {
+      return null;
+    }
     Histogram micros = new Histogram(DIGITS);
     for (Operation call : grants.subList(warmup, grants.size())) {
       // By the call, so that a request which starved until the load fell is counted.
@@ -55,11 +61,15 @@ final class Stopwatch {
         ? null
         : new Figures(
             count,
-            micros.getValueAtPercentile(50) * 1000,
-            micros.getValueAtPercentile(99) * 1000,
-            micros.getMaxValue() * 1000,
+            nanosAt(micros, 50),
+            nanosAt(micros, 99),
+            nanosAt(micros, 100),
             rounded((double) count * Durations.SECOND / (history.time(until) - history.time(from))),
             rounded((double) messages(history, from, until) / count));
+  }
+
+  private static long nanosAt(Histogram micros, int percentile) {
+    return micros.lowestEquivalentValue(micros.getValueAtPercentile(percentile)) * 1000;
   }
 
   private static int lastSteady(

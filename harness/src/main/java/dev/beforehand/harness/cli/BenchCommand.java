@@ -6,6 +6,7 @@ import dev.beforehand.harness.Subject;
 import dev.beforehand.harness.bench.Benchmark;
 import dev.beforehand.harness.bench.Routine;
 import dev.beforehand.histories.Durations;
+import dev.beforehand.histories.InputException;
 import dev.beforehand.reports.BenchPoint;
 import dev.beforehand.reports.BenchPoint.Figures;
 import dev.beforehand.reports.BenchPoint.Load;
@@ -116,6 +117,9 @@ final class BenchCommand implements Callable<Integer> {
             seed);
     List<Load> loads = loads();
     List<Subject> subjects = protocols.stream().distinct().map(subject::subject).toList();
+    if (loads.isEmpty() || subjects.isEmpty()) {
+      throw new InputException("there is nothing to measure: one of the lists is empty");
+    }
     Path folder = output.folder();
     Benchmark benchmark =
         new Benchmark(runtime, routine, folder == null ? null : new OutputFolder(folder));

@@ -68,6 +68,26 @@ class BenchCommandTest {
   }
 
   @Test
+  void aLongLatencyIsMeasuredExactlyToo() {
+    JsonNode point = bench("--protocol central --latency 200ms --requests 5 --json").json();
+
+    assertThat(point.at("/acquireMillis/p50").asDouble()).isEqualTo(400);
+  }
+
+  @Test
+  void aServerThatServedOnlyItselfGivesNoFigures() {
+    Cli cli = bench("--protocol timestamp-oracle --contenders 3 --latency 10ms --json");
+
+    assertThat(cli.status()).isEqualTo(3);
+    assertThat(cli.json().has("acquireMillis")).isFalse();
+  }
+
+  @Test
+  void anEmptySweepDoesNotPass() {
+    assertThat(bench("--protocol lamport --latency ,").status()).isEqualTo(2);
+  }
+
+  @Test
   void jitterSpreadsThePercentiles() {
     JsonNode acquire =
         bench("--protocol central --latency 10ms --jitter 4ms --json").json().get("acquireMillis");
