@@ -1,5 +1,9 @@
 package dev.beforehand.harness;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.reports.Row;
@@ -11,14 +15,18 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Joins the output folders of a search that was split into shards, or any others, into one. */
 public final class Merger {
+  private static final String PAGE = ".html";
+  private static final Pattern LINK = Pattern.compile("(?<= href=\")[\\w.-]+(?=\")");
   private static final Pattern OWN_FILE = Pattern.compile("([\\w-]+)(\\.\\w+)");
 
   /** The rows of the joined index, and its page. */
@@ -65,21 +73,29 @@ public final class Merger {
   private static Map<String, String> copy(
       Path from, OutputFolder.Ledger ledger, String owner, OutputFolder out) {
     Map<String, String> names = new HashMap<>();
-    ledger
-        .files()
+    // Pages come last, since they link to the other files by their new names.
+    ledger.files().keySet().stream()
+        .filter(name -> requireNonNull(ledger.files().get(name)).owner().equals(owner))
+        .sorted(Comparator.comparing(name -> name.endsWith(PAGE)))
         .forEach(
-            (name, written) -> {
+            name -> {
               Matcher parts = OWN_FILE.matcher(name);
-              if (written.owner().equals(owner)
-                  && parts.matches()
+              if (parts.matches()
                   && Files.isRegularFile(from.resolve(name), LinkOption.NOFOLLOW_LINKS)) {
                 // Read first: the target may be this very folder.
-                byte[] bytes = read(from.resolve(name));
+                byte[] old = read(from.resolve(name));
+                byte[] bytes = name.endsWith(PAGE) ? relinked(old, names) : old;
                 Path copy = out.write(owner, parts.group(1), parts.group(2), to -> to.write(bytes));
                 names.put(name, copy.getFileName().toString());
               }
             });
     return names;
+  }
+
+  private static byte[] relinked(byte[] page, Map<String, String> names) {
+    return LINK.matcher(new String(page, UTF_8))
+        .replaceAll(link -> names.getOrDefault(link.group(), link.group()))
+        .getBytes(UTF_8);
   }
 
   private static byte[] read(Path file) {
@@ -111,8 +127,12 @@ public final class Merger {
     for (OutputFolder.Listed one : listed) {
       Row row = one.row();
       int count = one.shard().count();
+      Set<String> properties = new HashSet<>(row.cells().keySet());
+      properties.remove(Checker.HANDLERS);
       Object key =
-          count == 1 ? new Object() : List.of(row.subject(), row.setup(), row.label(), count);
+          count == 1
+              ? new Object()
+              : List.of(row.subject(), row.setup(), row.label(), properties, count);
       searches.computeIfAbsent(key, any -> new ArrayList<>()).add(one);
     }
     return searches.values().stream().map(Merger::join).toList();

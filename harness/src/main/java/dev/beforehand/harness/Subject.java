@@ -1,5 +1,7 @@
 package dev.beforehand.harness;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.beforehand.checker.Checker;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.histories.Header;
@@ -39,6 +41,11 @@ public record Subject(
   public Subject {
     parameters = Collections.unmodifiableMap(new TreeMap<>(parameters));
     classpath = List.copyOf(classpath);
+    try {
+      requireNonNull(protocol.traits(), "it returned null");
+    } catch (RuntimeException e) {
+      throw new InputException("traits() of " + protocol.getClass().getName() + " failed: " + e);
+    }
   }
 
   /** The subject of these names, each a built-in one or that of a class. */

@@ -1,6 +1,8 @@
 package dev.beforehand.harness;
 
+import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Checker;
+import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Property;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.Parameters;
@@ -78,8 +80,39 @@ public final class UserClasses {
   /** The built-in property of this name, or an instance of the user's class. */
   public Property property(String name) {
     return find(name, Property.class)
-        .<Property>map(type -> create(type, Map.of()))
+        .<Property>map(type -> new Own(create(type, Map.of())))
         .orElseGet(() -> Checker.property(name));
+  }
+
+  /** A user's property, whose failure is told as the user's and not as Beforehand's own. */
+  private record Own(Property property) implements Property {
+    @Override
+    public String name() {
+      return property.name();
+    }
+
+    @Override
+    public String description() {
+      return property.description();
+    }
+
+    @Override
+    public Finding check(Analysis analysis) {
+      try {
+        return Objects.requireNonNull(property.check(analysis), "it returned null");
+      } catch (InputException e) {
+        throw e;
+      } catch (RuntimeException | AssertionError e) {
+        String type = property.getClass().getName();
+        String place =
+            Arrays.stream(e.getStackTrace())
+                .filter(frame -> frame.getClassName().equals(type))
+                .findFirst()
+                .map(frame -> " (at " + frame.getFileName() + ":" + frame.getLineNumber() + ")")
+                .orElse("");
+        throw new InputException("the property " + type + " failed: " + e + place);
+      }
+    }
   }
 
   /** An instance, made by the constructor that takes {@link Parameters} or else nothing. */

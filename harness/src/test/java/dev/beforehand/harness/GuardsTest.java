@@ -1,10 +1,12 @@
 package dev.beforehand.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.beforehand.checker.Checker;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
+import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.JsonReader;
 import dev.beforehand.impl.Context;
 import dev.beforehand.impl.Protocol;
@@ -99,6 +101,22 @@ class GuardsTest {
   }
 
   @Test
+  void anErrorIsAThrowLikeAnyOther() {
+    Handler unfinished =
+        (state, received, context) -> {
+          throw new Error("to do");
+        };
+    assertThat(complaint(onMessage(unfinished))).contains("threw java.lang.Error: to do");
+  }
+
+  @Test
+  void traitsThatAreMissingAreNamed() {
+    assertThatThrownBy(() -> onMessage(null, (state, received, context) -> {}).search())
+        .isInstanceOf(InputException.class)
+        .hasMessageContaining("traits() of");
+  }
+
+  @Test
   void aStepThatIsNotDeterministic() {
     AtomicInteger calls = new AtomicInteger();
     assertThat(
@@ -165,5 +183,17 @@ class GuardsTest {
         .nodes(2)
         .requests(1)
         .assertHolds();
+  }
+
+  @Test
+  void messagesThatAreMeantToGoOnAreNoFloodEvenIfTheyTakeNoTime() {
+    Handler spinner = (state, received, context) -> context.send(context.self(), "HELLO");
+    Outcome outcome =
+        onMessage(Traits.lock().judgedFor("progress").neverQuiet(), spinner)
+            .nodes(2)
+            .requests(1)
+            .runs(1)
+            .search();
+    assertThat(outcome.failures()).isEmpty();
   }
 }

@@ -83,7 +83,7 @@ public final class StepFunction {
   public String describe(ProcessState process) {
     try {
       return protocol.describe(process.state());
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | AssertionError | StackOverflowError e) {
       // A flaw in a caption must not cost the user the report.
       return "describe threw " + e;
     }
@@ -113,7 +113,9 @@ public final class StepFunction {
       return context.finish(state);
     } catch (StepContext.Misuse e) {
       throw failure(process, input, e.getMessage() + place(e), context.effects, e);
-    } catch (Exception | AssertionError | StackOverflowError | LinkageError e) {
+    } catch (OutOfMemoryError e) {
+      throw e;
+    } catch (Exception | Error e) {
       throw failure(process, input, "threw " + e + place(e), context.effects, e);
     }
   }

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides when a run that does not fall silent by itself has gone on for long enough. */
 final class Cutoff {
+  private static final String ADVICE = " (if that is by design, say Traits.neverQuiet)";
+
   private final Clients clients;
   private final Cluster cluster;
   private final boolean neverQuiet;
@@ -54,8 +56,13 @@ final class Cutoff {
       return flood(maxInFlight + " messages are in flight");
     }
     if (steps > maxStepsWithoutClient) {
+      if (neverQuiet) {
+        // On links with no latency, time stands still and would never wind the run down.
+        boolean done = healed <= time && !clients.anyPlans() && !clients.anyWaits();
+        return done ? Ending.SETTLED : Ending.UNSETTLED;
+      }
       return time - activeSeen < Patience.MIN_NANOS
-          ? flood(maxStepsWithoutClient + " steps have served no client")
+          ? flood(maxStepsWithoutClient + " steps have served no client" + ADVICE)
           : Ending.UNSETTLED;
     }
     if (neverQuiet && isWindingDown(time)) {
@@ -70,8 +77,9 @@ final class Cutoff {
     return cluster.inFlight() == 0
         ? Ending.SETTLED
         : flood(
-            "messages still cause messages %s after the workload ended (if that is by design, say Traits.neverQuiet)"
-                .formatted(Durations.format(patience.nanos())));
+            "messages still cause messages %s after the workload ended"
+                    .formatted(Durations.format(patience.nanos()))
+                + ADVICE);
   }
 
   private long quietSince() {

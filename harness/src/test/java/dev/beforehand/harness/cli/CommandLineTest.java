@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.beforehand.checker.Analysis;
+import dev.beforehand.checker.Finding;
+import dev.beforehand.checker.Property;
 import dev.beforehand.impl.Context;
 import dev.beforehand.impl.Protocol;
 import dev.beforehand.impl.Received;
@@ -261,6 +264,53 @@ class CommandLineTest {
         .contains("lamport-crash-shard1of2-progress.html");
     assertThat(run("replay", dir.resolve("out/lamport-crash-shard2of2-progress.json")).status())
         .isEqualTo(1);
+  }
+
+  /** Searches Lamport's mutex, with the reports in a folder of this name. */
+  private Path searched(String name, String options) {
+    Path folder = dir.resolve(name);
+    Stream<String> words = Stream.of(("run --protocol lamport " + options + " --out").split(" "));
+    Cli.run(Stream.concat(words, Stream.of(folder)).toArray());
+    return folder;
+  }
+
+  @Test
+  void shardsOfSearchesForDifferentPropertiesDoNotCompleteEachOther() {
+    Path order = searched("a", "--runs 4 --shard 1/2 --properties order");
+    Path exclusion = searched("b", "--runs 4 --shard 2/2 --properties exclusion");
+    assertThat(run("merge --json", order, exclusion).lines())
+        .extracting(line -> line.get("fault").asText())
+        .containsExactly("none (1 of 2 shards)", "none (1 of 2 shards)");
+  }
+
+  @Test
+  void aMergedPageThatWasRenamedLinksToItsOwnFiles() {
+    String search = "--faults crash --properties progress --no-shrink --nodes ";
+    run("merge", searched("a", search + 2), searched("b", search + 3));
+    assertThat(dir.resolve("out/lamport-crash-progress-2.html"))
+        .content(UTF_8)
+        .contains("href=\"lamport-crash-progress-2.jsonl\"")
+        .doesNotContain("href=\"lamport-crash-progress.");
+  }
+
+  /** A property with a bug of its own. */
+  static final class Broken implements Property {
+    @Override
+    public String name() {
+      return "broken";
+    }
+
+    @Override
+    public Finding check(Analysis analysis) {
+      throw new IllegalStateException("oops");
+    }
+  }
+
+  @Test
+  void aPropertyThatThrowsIsTheUsersToFix() throws IOException {
+    Cli cli = run("check --properties " + Broken.class.getName(), file("a.jsonl", HOLDS));
+    assertThat(cli.status()).isEqualTo(2);
+    assertThat(cli.err()).contains("oops (at CommandLineTest.java:").hasLineCount(1);
   }
 
   @Test
