@@ -4,6 +4,7 @@ import dev.beforehand.faults.Run;
 import dev.beforehand.faults.sim.Pulse;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -94,7 +95,10 @@ final class Workers implements AutoCloseable {
       watch.polls = beats >= 0 && beats == watch.beats ? watch.polls + 1 : 0;
       watch.beats = beats;
       if (watch.polls > limit.dividedBy(POLL)) {
-        throw new Stuck(watch.pulse.stuckRun(limit));
+        Optional<Run> run = watch.pulse.abandon(beats, limit);
+        if (run.isPresent()) {
+          throw new Stuck(run.get());
+        }
       }
     }
   }

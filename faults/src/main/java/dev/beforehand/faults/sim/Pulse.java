@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.faults.Run;
 import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Pulse {
   private static final ThreadLocal<Pulse> CURRENT = ThreadLocal.withInitial(Pulse::new);
+
+  private static final long ABANDONED = -1;
 
   // Odd while a handler runs. Its release stores publish the cluster to the watcher.
   private final AtomicLong beats = new AtomicLong();
@@ -30,9 +34,12 @@ public final class Pulse {
     beats.setRelease(beats.getPlain() + 1);
   }
 
+  /** Throws if the watcher has taken the run away, which this thread must then leave alone. */
   void leave() {
+    if (beats.getAndIncrement() == ABANDONED) {
+      throw new CancellationException("the handler returned too late");
+    }
     cluster = null;
-    beats.setRelease(beats.getPlain() + 1);
   }
 
   /** A number that identifies the running call of a handler, or -1 if none is running. */
@@ -41,8 +48,10 @@ public final class Pulse {
     return count % 2 == 1 ? count : -1;
   }
 
-  /** The run up to the handler that the thread has been stuck in for {@code waited}. */
-  public Run stuckRun(Duration waited) {
-    return requireNonNull(cluster).abandon(waited);
+  /** Takes the run up to this call away from its thread, unless the call has returned by now. */
+  public Optional<Run> abandon(long call, Duration waited) {
+    return beats.compareAndSet(call, ABANDONED)
+        ? Optional.of(requireNonNull(cluster).abandon(waited))
+        : Optional.empty();
   }
 }
