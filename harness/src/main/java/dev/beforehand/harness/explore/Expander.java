@@ -177,8 +177,10 @@ final class Expander {
     begin(Choice.of(Kind.RESTART, process));
     finish(process, Steps.input(Simple.RESTART), 0);
     for (int from = 0; from < nodes; from++) {
-      if (get(model.link(from, process)) != 0) {
-        drop(Kind.DELIVER, from, process, 0);
+      int length = line(model.link(from, process)).letters.length;
+      int reach = reorders && mayFault ? length : Math.min(length, 1);
+      for (int position = 0; position < reach; position++) {
+        drop(Kind.DELIVER, from, process, position);
       }
     }
     return !crashes;
@@ -209,7 +211,7 @@ final class Expander {
     int link = model.link(from, to);
     begin(Choice.of(kind, to, from, position));
     next.set(link, next.line(link).without(position).id);
-    if (kind == Kind.LOSE) {
+    if (kind == Kind.LOSE || position > 0) {
       next.increment(model.faultsMade);
     }
     next.keep();
@@ -335,7 +337,7 @@ final class Expander {
       Exploration.Invariant invariant = settings.invariants.get(i);
       try {
         see(invariant.test().test(processes) ? 0 : Sign.ofInvariant(i));
-      } catch (RuntimeException e) {
+      } catch (RuntimeException | AssertionError | StackOverflowError e) {
         throw new InputException("the invariant '" + invariant.name() + "' threw " + e);
       }
     }

@@ -128,12 +128,11 @@ public final class Explorer {
 
   /** Where two can hold the lock, a shorter run may break order in a way that needs more marks. */
   private void shortenOvertaking() {
-    Sign sign = verdicts.saw(Sign.REQUEST_FAILS) ? Sign.OVERTAKEN : Sign.OVERTAKING;
-    if (verdicts.saw(sign)
+    if (verdicts.saw(Sign.OVERTAKEN)
         && verdicts.saw(Sign.TWO_HOLD)
         && !verdicts.saw(Sign.FATAL)
         && !scope.function().traits().isTimed()) {
-      sweep(Set.of(), Set.of(Watch.REQUESTS, Watch.GRANTS), sign.bit, 0);
+      sweep(Set.of(), Set.of(Watch.REQUESTS, Watch.GRANTS), verdicts.endOfOvertaking().bit, 0);
     }
   }
 

@@ -9,10 +9,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -73,8 +72,8 @@ final class Inspection {
   }
 
   /**
-   * The keys of the value's sets and maps, in order. A LinkedHashSet equals one with another order,
-   * yet a protocol may use it as a queue. Those whose order means nothing are left out.
+   * The keys of the value's sets and maps, in order. Two sets are equal whatever their order, yet a
+   * handler sees it, and even in a hash table it depends on what was added first.
    */
   static List<Object> orders(Object value) {
     List<Object> orders = new ArrayList<>(0);
@@ -90,21 +89,16 @@ final class Inspection {
         }
       }
     } else if (value instanceof Map<?, ?> map) {
-      addOrders(map, map.keySet(), map.values(), orders);
-    } else if (value instanceof Set<?> set) {
-      addOrders(set, set, set, orders);
-    } else if (value instanceof List<?> items) {
+      addOrders(map.keySet(), orders);
+      addOrders(map.values(), orders);
+    } else if (value instanceof Collection<?> items) {
+      if (items instanceof Set && items.size() > 1) {
+        orders.add(new ArrayList<>(items));
+      }
       items.forEach(item -> addOrders(item, orders));
+    } else if (value instanceof Optional<?> optional) {
+      addOrders(optional.orElse(null), orders);
     }
-  }
-
-  private static void addOrders(
-      Object container, Set<?> keys, Collection<?> values, List<Object> orders) {
-    Class<?> type = container.getClass();
-    if (type != HashMap.class && type != HashSet.class && !isConstant(container)) {
-      orders.add(new ArrayList<>(keys));
-    }
-    values.forEach(item -> addOrders(item, orders));
   }
 
   private static boolean isConstant(Object container) {

@@ -55,14 +55,15 @@ final class Verdicts {
         : verdict(unfinished(reach), reach);
   }
 
+  /** Where no request fails, the story of a broken order ends at the grant that comes too soon. */
+  Sign endOfOvertaking() {
+    return saw(Sign.REQUEST_FAILS) ? Sign.OVERTAKEN : Sign.OVERTAKING;
+  }
+
   /** The answer for a check, of which the last sweep came this far. */
   Answer on(Check check, Sweep.Reach reach) {
-    if (check == Check.ORDER && saw(Sign.OVERTAKING) && !saw(Sign.REQUEST_FAILS)) {
-      // Where no request fails, the story can end at the grant that comes too soon.
-      return violated(Sign.OVERTAKING.bit, null);
-    }
     if (saw(check.violation)) {
-      return violated(check.violation.bit, null);
+      return violated((check == Check.ORDER ? endOfOvertaking() : check.violation).bit, null);
     }
     if (check == Check.CLOCK_CONDITION && saw(Sign.ODD_VECTOR)) {
       return new Answer(
@@ -96,8 +97,8 @@ final class Verdicts {
   /** Why a process might wait for ever in a run that does not settle, if it might. */
   @Nullable String endlessWait() {
     if (saw(Sign.RETRIES)) {
-      return "a process still waits after the most timeouts that the bounds allow, and the search cannot tell"
-          + " whether they ever end";
+      return "a process still waits after the most timeouts that the bounds allow, and the search"
+          + " cannot tell whether they ever end";
     }
     if (saw(Sign.BUSY)) {
       return "a process can wait while steps go on and on, and the search cannot tell whether"
@@ -115,9 +116,12 @@ final class Verdicts {
     if (saw(Sign.READS_TIME)) {
       return "the protocol or its clock reads physical time, which only the simulator has";
     }
+    if (reach.complete() && reach.states() == 0) {
+      return "the protocol starts outside its own bounds";
+    }
     return reach.complete()
         ? null
-        : "the search reached %s after %s; no run of up to %s violates it"
+        : "the search reached %s after %s, and found nothing in the runs of up to %s"
             .formatted(
                 reach.limit(),
                 Scope.count(reach.states(), "state"),

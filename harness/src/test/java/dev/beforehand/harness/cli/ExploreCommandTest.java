@@ -57,7 +57,7 @@ class ExploreCommandTest {
   void aFullHeapGivesUnknown() throws IOException, InterruptedException {
     Cli cli = Cli.fork(out, "-Xmx32m", "explore", "--protocol", "lamport", "--no-report");
     assertThat(cli.status()).as(cli.err()).isEqualTo(Exit.UNKNOWN);
-    assertThat(cli.out()).contains("the limit of memory", "no run of up to");
+    assertThat(cli.out()).contains("the limit of memory", "the runs of up to");
   }
 
   @Test

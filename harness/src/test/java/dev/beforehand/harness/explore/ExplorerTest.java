@@ -2,6 +2,7 @@ package dev.beforehand.harness.explore;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.fail;
 
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Verdict;
@@ -21,13 +22,15 @@ import dev.beforehand.impl.locks.LamportMutex;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -119,6 +122,10 @@ class ExplorerTest {
                 test("lamport").explore(new Exploration().invariant("x", Long.class, all -> true)))
         .isInstanceOf(InputException.class)
         .hasMessageContaining("the invariant 'x' threw java.lang.ClassCastException");
+    Exploration asserting = new Exploration().invariant("y", Object.class, all -> fail("no"));
+    assertThatThrownBy(() -> test("lamport").explore(asserting))
+        .isInstanceOf(InputException.class)
+        .hasMessageContaining("the invariant 'y' threw java.lang.AssertionError");
     assertThatThrownBy(
             () ->
                 test("lamport")
@@ -135,7 +142,7 @@ class ExplorerTest {
     assertThat(last.states()).isGreaterThan(5000);
     assertThat(last.bytes()).isGreaterThan(5000 * Long.BYTES);
     assertThat(reason(report, "exclusion"))
-        .contains("the limit of 5,000 states", "no run of up to " + last.depth() + " steps");
+        .contains("the limit of 5,000 states", "the runs of up to " + last.depth() + " steps");
     report.assertViolates("progress");
     assertThat(reason(lamport.explore(new Exploration().maxTime(Duration.ofNanos(1))), "order"))
         .contains("reached the limit of");
@@ -288,42 +295,143 @@ class ExplorerTest {
         .contains("changed its state in place");
   }
 
-  @Test
-  void setsThatKeepTheirOrderAreToldApartByIt() {
-    Protocol<Set<Integer>, String> arrivals =
-        new Protocol<>() {
-          @Override
-          public Set<Integer> initial(Context<String> context) {
-            return Set.of();
-          }
-
-          @Override
-          public Set<Integer> onRequest(Set<Integer> queue, Context<String> context) {
-            context.send(0, "HELLO");
-            return queue;
-          }
-
-          @Override
-          public Set<Integer> onMessage(
-              Set<Integer> queue, Received<String> received, Context<String> context) {
-            Set<Integer> longer = new LinkedHashSet<>(queue);
-            longer.add(received.from());
-            return longer;
-          }
-
-          @Override
-          public Traits traits() {
-            return Traits.lock().withoutClock();
-          }
-        };
-    Exploration bounds = new Exploration();
-    for (List<Integer> order : List.of(List.of(0, 1), List.of(1, 0))) {
-      bounds.invariant(
-          "never " + order,
-          Set.class,
-          all -> !Arrays.asList(all.states().get(0).toArray()).equals(order));
+  /** P0 keeps those who have asked in a set, under numbers that collide in a hash table. */
+  private record Arrivals(Function<Set<Integer>, Set<Integer>> copier)
+      implements Protocol<Optional<Set<Integer>>, String> {
+    @Override
+    public Optional<Set<Integer>> initial(Context<String> context) {
+      return Optional.of(Set.of());
     }
-    test(arrivals).explore(bounds).assertViolates("never [0, 1]").assertViolates("never [1, 0]");
+
+    @Override
+    public Optional<Set<Integer>> onRequest(Optional<Set<Integer>> queue, Context<String> context) {
+      context.send(0, "HELLO");
+      return queue;
+    }
+
+    @Override
+    public Optional<Set<Integer>> onMessage(
+        Optional<Set<Integer>> queue, Received<String> received, Context<String> context) {
+      Set<Integer> longer = copier.apply(queue.orElseThrow());
+      longer.add(64 * received.from());
+      return Optional.of(longer);
+    }
+
+    @Override
+    public Traits traits() {
+      return Traits.lock().withoutClock();
+    }
+  }
+
+  @Test
+  void equalSetsAreToldApartByTheirOrder() {
+    Exploration bounds = new Exploration();
+    for (String order : List.of("[0, 64]", "[64, 0]")) {
+      bounds.invariant(
+          order, Optional.class, all -> !all.states().get(0).get().toString().equals(order));
+    }
+    for (Arrivals arrivals :
+        List.of(new Arrivals(LinkedHashSet::new), new Arrivals(HashSet::new))) {
+      test(arrivals).explore(bounds).assertViolates("[0, 64]").assertViolates("[64, 0]");
+    }
+  }
+
+  /** P0 spells a word to P1, which durably notes each letter and restart. */
+  private record Spelling(int longestNote) implements Protocol<String, String> {
+    @Override
+    public String initial(Context<String> context) {
+      if (context.self() == 0) {
+        List.of("a", "b", "c", "d").forEach(context::broadcast);
+      }
+      return "";
+    }
+
+    @Override
+    public String onRequest(String note, Context<String> context) {
+      return note;
+    }
+
+    @Override
+    public String onMessage(String note, Received<String> received, Context<String> context) {
+      return note + received.message();
+    }
+
+    @Override
+    public String onRestart(String note, Context<String> context) {
+      return note + "!";
+    }
+
+    @Override
+    public boolean isWithinBounds(String note) {
+      return note.length() <= longestNote;
+    }
+
+    @Override
+    public Traits traits() {
+      return Traits.lock().withoutClock().heldAtStartBy(0);
+    }
+  }
+
+  @Test
+  void aMessageCanOvertakeAndBeDroppedByAProcessThatIsDown() {
+    Exploration bounds =
+        new Exploration()
+            .maxFaults(2)
+            .invariant("no gap", String.class, all -> !all.states().get(1).equals("!acd"));
+    Experiment spelling = test(new Spelling(9)).properties("exclusion");
+    spelling.faults("restart").explore(bounds).assertHolds();
+    spelling.faults("restart", "reorder").explore(bounds).assertViolates("no gap");
+  }
+
+  @Test
+  void aStartOutsideTheProtocolsBoundsProvesNothing() {
+    Report report =
+        test(new Spelling(-1))
+            .explore(new Exploration().invariant("never", Object.class, all -> false));
+    assertThat(reason(report, "exclusion")).contains("starts outside");
+    assertThat(reason(report, "never")).contains("starts outside");
+  }
+
+  /** P1 is granted at once. P0 tells it of its request, and gives up after 20 timeouts. */
+  private record Resigned() implements Protocol<Integer, String> {
+    @Override
+    public Integer initial(Context<String> context) {
+      return 20;
+    }
+
+    @Override
+    public Integer onRequest(Integer left, Context<String> context) {
+      if (context.self() == 1) {
+        context.grant();
+        return left;
+      }
+      context.broadcast("HELLO");
+      return onTimer(left, "wait", context);
+    }
+
+    @Override
+    public Integer onMessage(Integer left, Received<String> received, Context<String> context) {
+      return left;
+    }
+
+    @Override
+    public Integer onTimer(Integer left, String timer, Context<String> context) {
+      if (left == 0) {
+        context.fail();
+      } else {
+        context.setTimer(timer, Duration.ofSeconds(1));
+      }
+      return left - 1;
+    }
+  }
+
+  @Test
+  void anOvertakenRequestThatMayYetFailIsNoViolation() {
+    Experiment order = test(new Resigned()).properties("order");
+    order.explore(new Exploration().timeouts(20)).assertHolds();
+    assertThat(reason(order.explore(), "order")).contains("not certain that it then fails");
+    assertThat(reason(order.explore(new Exploration().timeouts(20).maxStates(30)), "order"))
+        .contains("the limit of 30 states");
   }
 
   @Test
