@@ -183,10 +183,12 @@ final class Stepper {
   }
 
   private boolean isFree(int op, long[] marks) {
-    int earlier = track.follows[op];
-    return earlier < 0
-        || track.returned[earlier] < level
-        || Order.isDone(marks, track.slot[earlier]);
+    for (int earlier : track.follows[op]) {
+      if (track.returned[earlier] >= level && !Order.isDone(marks, track.slot[earlier])) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private void takeSpare(Order order, int action) {

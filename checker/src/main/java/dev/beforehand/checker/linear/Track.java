@@ -10,6 +10,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntPredicate;
 import java.util.function.IntToLongFunction;
 
 /**
@@ -36,10 +37,10 @@ final class Track {
   final int[] slot;
 
   /**
-   * The operation, or -1, that each one must follow although they are open together: its process
-   * saw that one return and made this call within one instant.
+   * The operations that each one must follow although they are open together: its process saw them
+   * return and made this call within one instant.
    */
-  final int[] follows;
+  final int[][] follows;
 
   /** The operations at either end of {@link #follows}, which cannot stand in for others. */
   final BitSet tied = new BitSet();
@@ -71,8 +72,8 @@ final class Track {
     called = new int[size];
     slot = new int[size];
     words = (assignSlots(time) + Long.SIZE - 1) / Long.SIZE;
-    follows = new int[size];
-    Arrays.fill(follows, -1);
+    follows = new int[size][];
+    Arrays.fill(follows, new int[0]);
     if (time.source() != RealTime.Source.FILE_ORDER) {
       tie(history);
     }
@@ -108,18 +109,30 @@ final class Track {
   }
 
   private void tie(History history) {
-    Map<Integer, Integer> latest = new HashMap<>();
+    // For each process, the operations that a later call of it may still have to be tied to.
+    Map<Integer, IntArrayList> recent = new HashMap<>();
     for (int op = 0; op < operations.length; op++) {
-      int process = history.process(operations[op].invoke());
-      Integer before = isCertain(op) ? latest.put(process, op) : latest.get(process);
-      if (before != null
-          && returned[before] >= called[op]
-          && operations[before].end() < operations[op].invoke()) {
-        follows[op] = before;
-        tied.set(op);
-        tied.set(before);
+      int call = operations[op].invoke();
+      int level = called[op];
+      IntArrayList own = recent.computeIfAbsent(history.process(call), any -> new IntArrayList());
+      own.removeIf((int other) -> returned[other] < level);
+      if (!own.isEmpty()) {
+        follows[op] = lastToEnd(own, call);
+        Arrays.stream(follows[op]).forEach(tied::set);
+        tied.set(op, follows[op].length > 0);
+      }
+      if (isCertain(op)) {
+        own.add(op);
       }
     }
+  }
+
+  /** Those that ended before this event, after dropping those that another of them follows. */
+  private int[] lastToEnd(IntArrayList own, int event) {
+    IntPredicate ended = op -> operations[op].end() < event;
+    int lastCall = own.intStream().filter(ended).map(op -> operations[op].invoke()).max().orElse(0);
+    own.removeIf((int op) -> operations[op].end() < lastCall);
+    return own.intStream().filter(ended).toArray();
   }
 
   boolean isCertain(int op) {

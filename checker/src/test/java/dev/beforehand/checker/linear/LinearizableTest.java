@@ -120,6 +120,22 @@ class LinearizableTest {
         .hasMessageContaining(problem);
   }
 
+  @ParameterizedTest
+  @CsvSource({"1, HOLDS", "null, VIOLATED"})
+  void keepsAProcessInOrderWithinOneInstantWhileItHasAnotherCallOpen(String seen, Verdict verdict) {
+    String records =
+        """
+        {"process":0,"type":"invoke","f":"write","value":1,"time":1}
+        {"process":0,"type":"invoke","f":"cas","value":[1,2],"time":1}
+        {"process":0,"type":"ok","f":"write","time":2}
+        {"process":0,"type":"invoke","f":"read","time":2}
+        {"process":0,"type":"ok","f":"read","value":%s,"time":3}
+        {"process":0,"type":"ok","f":"cas","time":4}
+        """;
+    Analysis history = new Analysis(JsonReader.parse(records.formatted(seen)));
+    assertThat(by("cas-register").check(history).verdict()).isEqualTo(verdict);
+  }
+
   @Test
   void startsAtTheInitialValue() {
     Analysis history = Script.of("a does read 0");
