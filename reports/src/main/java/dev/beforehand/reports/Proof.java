@@ -228,7 +228,7 @@ final class Proof {
       claim(History.NONE, "If " + Words.clause(end.state()) + ", " + Words.clause(end.reason()));
     }
     if (witness.moreStates()) {
-      claim(History.NONE, "Other states were possible too, and it fits none of them");
+      claim(History.NONE, "No other state that was possible has a place for it");
     }
     conclusion =
         "No order of the operations that respects real time and the model \"%s\" has a place for %s's %s."

@@ -2,6 +2,7 @@ package dev.beforehand.checker.linear;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.beforehand.checker.linear.Machine.Effect;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -9,6 +10,7 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The states that a stuck operation could meet, worked out with the model itself. */
@@ -29,7 +31,7 @@ final class Encounters<S, A> {
   Encounters(Partition<S, A> partition, Impasse impasse) {
     this.partition = partition;
     stuck = partition.track().returning[impasse.level()];
-    more = !impasse.complete();
+    more = !impasse.complete() || hasRacingAppend(impasse.level());
     Deque<Branch<S>> branches = new ArrayDeque<>();
     List<Encounter<S>> earlier = new ArrayList<>();
     for (Impasse.Way way : impasse.ways()) {
@@ -43,6 +45,34 @@ final class Encounters<S, A> {
     branchOut(branches);
   }
 
+  /**
+   * Whether an append overlaps another update, and no get or put since then says what came of it.
+   * The search keeps only one of their orders if nobody reads any.
+   */
+  private boolean hasRacingAppend(int level) {
+    Track track = partition.track();
+    IntFunction<Effect> effect = op -> partition.machine().effect(track.action[op]);
+    int settled = 0;
+    for (int op = 0; op < stuck; op++) {
+      if (track.returned[op] < track.called[stuck] && effect.apply(op) != Effect.EXTEND) {
+        settled = track.called[op];
+      }
+    }
+    int lastUpdate = -1;
+    int lastAppend = -1;
+    for (int op = 0; op < track.called.length && track.called[op] <= level; op++) {
+      boolean appends = effect.apply(op) == Effect.EXTEND;
+      if (track.returned[op] >= settled && effect.apply(op) != Effect.READ) {
+        if (track.called[op] <= (appends ? lastUpdate : lastAppend)) {
+          return true;
+        }
+        lastUpdate = Math.max(lastUpdate, track.returned[op]);
+        lastAppend = appends ? Math.max(lastAppend, track.returned[op]) : lastAppend;
+      }
+    }
+    return false;
+  }
+
   /** The states of an order since the stuck operation was called, latest first. */
   private List<Encounter<S>> replay(@Nullable Trail trail) {
     Track track = partition.track();
@@ -51,7 +81,7 @@ final class Encounters<S, A> {
     for (Trail step = trail; step != null; step = step.before) {
       steps.push(step);
       if (step.level < since
-          && partition.machine().effect(track.action[step.op]) == Machine.Effect.OVERWRITE) {
+          && partition.machine().effect(track.action[step.op]) == Effect.OVERWRITE) {
         break;
       }
     }

@@ -95,8 +95,11 @@ final class Explanation<S, A> {
       }
     }
     Encounter<S> first = encounters.shown().get(0);
-    observer(first)
-        .ifPresent(read -> deeds.put(read, "; it saw that " + model.describe(first.state())));
+    // Only a read of the whole state shows which one it was.
+    if (model instanceof Register || model instanceof KeyValue) {
+      observer(first)
+          .ifPresent(read -> deeds.put(read, "; it saw that " + model.describe(first.state())));
+    }
     Optional<Operation> source = Models.isLock(model) ? failedExit(first) : source(first.state());
     Set<Operation> all = new LinkedHashSet<>(deeds.keySet());
     source.ifPresent(all::add);
@@ -140,7 +143,7 @@ final class Explanation<S, A> {
     return precedence
         .between(source, stuck)
         .map(other -> fits + ", but " + name(other) + " came between them")
-        .orElse(fits + ", but the other operations force it earlier");
+        .orElse(fits + ", but no order lets it take effect just before");
   }
 
   /** The last read to return before the stuck operation that shows the state had been reached. */
@@ -166,10 +169,9 @@ final class Explanation<S, A> {
     int to = Math.min(track.operations.length, stuckOp + REACH);
     List<Operation> near = new ArrayList<>(Arrays.asList(track.operations).subList(from, to));
     // A failed update says more than a stale one only if it was under way at the time.
-    partition.failed.stream()
-        .filter(failed -> time.at(failed.invoke()) <= end)
-        .skip(Math.max(0, partition.failed.size() - REACH))
-        .forEach(near::add);
+    List<Operation> failed =
+        partition.failed.stream().filter(other -> time.at(other.invoke()) <= end).toList();
+    near.addAll(failed.subList(Math.max(0, failed.size() - REACH), failed.size()));
     near.sort(
         Comparator.comparing((Operation other) -> time.at(other.invoke()) > end)
             .thenComparing(other -> isStaleFailure(other))

@@ -14,8 +14,8 @@ import java.util.stream.Stream;
  * @param stuck the first operation, by its return, that cannot be placed; a later one only where an
  *     earlier was too hard to decide
  * @param conflicts the few operations that decide what it could meet, in the order of their calls
- * @param states the first few states that it could meet, each with why it does not fit there
- * @param moreStates whether other states were possible too
+ * @param states a few states that it could meet, each with why it does not fit there
+ * @param moreStates whether other states may have been possible too
  */
 public record Unplaceable(
     String model, Part stuck, List<Part> conflicts, List<DeadEnd> states, boolean moreStates)

@@ -49,6 +49,37 @@ class ExplanationTest {
   }
 
   @Test
+  void pointsAtAFailedWriteHoweverManyFailLater() {
+    String later = "; a invoke write 2; a fail write 2".repeat(20_001);
+    assertThat(witness("a invoke write 1; a fail write 1; b does read 1" + later).conflicts())
+        .extracting(Part::label)
+        .containsExactly("write 1");
+  }
+
+  @Test
+  void doesNotSayThatACasCameEarlierIfItNeverCouldHappen() {
+    assertThat(witness("a invoke cas [5 2]; a info cas; b does read 2").conflicts())
+        .extracting(Part::role)
+        .singleElement()
+        .asString()
+        .endsWith("it would explain the read, but no order lets it take effect just before");
+  }
+
+  @Test
+  void doesNotSayThatAReadOfOneRegisterSawAnother() {
+    String script = "a does txn [[:w :x 1]]; b does txn [[:r :y nil]]; b does txn [[:r :x 2]]";
+    assertThat(witness(script).conflicts()).noneMatch(part -> part.role().contains("it saw"));
+  }
+
+  @Test
+  void doesNotGiveOneOrderOfRacingAppendsAsTheOnlyOne() {
+    String race = "a invoke append \"x\"; b does append \"y\"; a ok append; ";
+    assertThat(violation(race + "c does get \"z\"").summary())
+        .endsWith("no other possible state fits either");
+    assertThat(witness(race + "c does get \"xy\"; c does get \"z\"").moreStates()).isFalse();
+  }
+
+  @Test
   void pointsAtTheReadThatSawTheNewValueFirst() {
     String script = "a does write 1; a invoke write 2; b does read 2; c does read 1; a ok write 2";
     assertThat(witness(script).conflicts())
