@@ -84,7 +84,8 @@ final class ClockedEvents {
         Entry twin = sorted.get(i - 1);
         throw entry.bad(
             "%s's own entry is %d here, and also at %s:%d"
-                .formatted(host, entry.own(), twin.file, twin.line));
+                    .formatted(host, entry.own(), twin.file, twin.line)
+                + (entry.own() == 1 ? "; if the log has several runs, give --delimiter" : ""));
       }
       if (entry.own() > i + 1) {
         throw entry.bad(

@@ -33,6 +33,7 @@ final class JepsenLogReader {
     boolean bare = false;
     boolean any = false;
     boolean over = false;
+    boolean inError = false;
     long number = 0;
     for (String line = lines.readLine(); line != null; line = lines.readLine()) {
       number++;
@@ -48,9 +49,12 @@ final class JepsenLogReader {
             // It starts from an empty database, so together the two would show a false violation.
             throw new Mismatch("a second run begins here; give each run a file of its own");
           }
-          records.add(event(match), number);
+          Event event = event(match);
+          records.add(event, number);
           any = true;
-        } else if (bare) {
+          // Jepsen prints an error as it is, and a database's may have several lines.
+          inError = event.extra().containsKey(Event.ERROR);
+        } else if (bare && !inError) {
           throw new Mismatch("expected an operation such as \"0 :invoke :read nil\"");
         } else {
           over |= any && BETWEEN_RUNS.matcher(line).find();
@@ -69,6 +73,12 @@ final class JepsenLogReader {
   private static Event event(Matcher match) throws IOException {
     EventType type = JepsenRecords.type(match.group(2));
     Event.Builder event = Event.of(match.group(1), type).f(match.group(3));
+    if (type == EventType.OK
+        && match.group(4).isEmpty()
+        && match.group(3).matches("(?i)read|get")) {
+      // Taken for nil, the last line of a killed run would show a lost write.
+      throw new Mismatch("this ok does not say what it read; is the line cut short?");
+    }
     EdnParser parser = new EdnParser(match.group(4));
     try {
       event.value(parser.peek() == EdnParser.END ? null : parser.read());
@@ -79,6 +89,6 @@ final class JepsenLogReader {
       // The value of any other completion is only displayed.
       return event.value(match.group(4)).build();
     }
-    return (parser.rest().isEmpty() ? event : event.extra("error", parser.rest())).build();
+    return (parser.rest().isEmpty() ? event : event.extra(Event.ERROR, parser.rest())).build();
   }
 }

@@ -40,7 +40,8 @@ final class ShiVizReader {
       throws IOException {
     this.file = file;
     String raw = new String(in.readAllBytes(), UTF_8).replace("\uFEFF", "");
-    text = LINE_END.matcher(raw).replaceAll("\n");
+    // A log may end right after a clock, and that event counts too.
+    text = LINE_END.matcher(raw.endsWith("\n") ? raw : raw + "\n").replaceAll("\n");
     metered = new MeteredText(text);
     body = text.length() - text.stripLeading().length();
     String first = lineAt(body);

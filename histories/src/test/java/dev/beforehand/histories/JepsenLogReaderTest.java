@@ -50,6 +50,20 @@ class JepsenLogReaderTest {
   }
 
   @Test
+  void passesOverTheLaterLinesOfAnError() {
+    String text =
+        """
+        0\t:invoke\t:write\t1
+        0\t:fail\t:write\t1\tERROR: deadlock detected
+          Hint: try again
+        0\t:invoke\t:read\tnil
+        """;
+    assertThat(Logs.brief(read(text)))
+        .containsExactly("0 invoke write 1", "0 fail write 1", "0 invoke read null");
+    assertThatThrownBy(() -> read(text + "Killed")).hasMessageStartingWith("h:5: expected");
+  }
+
+  @Test
   void refusesTwoRunsInOneLog() {
     assertThatThrownBy(() -> read(UNFILTERED + UNFILTERED))
         .isInstanceOf(InputException.class)
@@ -62,6 +76,7 @@ class JepsenLogReaderTest {
       textBlock =
           """
           0 :ok :read [1 | h:2: the text ends before the closing ]
+          0 :ok :read | h:2: this ok does not say what it read
           0 :done :read 1 | h:2: unknown type :done
           Killed | h:2: expected an operation
           """)

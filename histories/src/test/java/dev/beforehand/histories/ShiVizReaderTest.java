@@ -52,6 +52,11 @@ class ShiVizReaderTest {
   }
 
   @Test
+  void keepsALastEventThatEndsWithItsClock() throws IOException {
+    assertThat(read(LOG + "b {\"b\":2}", null).size()).isEqualTo(3);
+  }
+
+  @Test
   void readsJavaScriptsExpressions() throws IOException {
     String pattern = "(?<log_level>[[A-Z\\]]{3,}) (?<host>[^]) (?<clock>{[^}]*}) (?<event>.*)";
     Event event = read("[INFO] a {\"a\":1} up\n", pattern).event(0);
@@ -79,7 +84,7 @@ class ShiVizReaderTest {
       textBlock =
           """
           a {"a":3} | a gap in a's clock
-          a {"a":1} | a's own entry is 1 here, and also at h:1
+          a {"a":1} | a's own entry is 1 here, and also at h:1; if the log has several runs
           c {"a":1} | no entry for its own host
           a {"a":2, "b":2} | names event 2 of b, of which the log has only 1
           a {"a":2, "c":1} | of which the log has none
