@@ -72,6 +72,23 @@ class ConvertCommandTest {
     assertThat(check(converted(file, "edn")).path("verdict").asText()).isEqualTo(verdict);
   }
 
+  @ParameterizedTest
+  @CsvSource({"3, holds", "6, violated"})
+  void letsACrashEndAHoldInEdn(int crash, String verdict) throws IOException {
+    Path file =
+        json(
+            """
+            {"process":0,"type":"invoke","f":"acquire","time":1}
+            {"process":0,"type":"ok","f":"acquire","time":2}
+            {"process":0,"type":"crash","time":%d}
+            {"process":1,"type":"invoke","f":"acquire","time":4}
+            {"process":1,"type":"ok","f":"acquire","time":5}
+            """
+                .formatted(crash));
+    assertThat(check(file).path("verdict").asText()).isEqualTo(verdict);
+    assertThat(check(converted(file, "edn")).path("verdict").asText()).isEqualTo(verdict);
+  }
+
   @Test
   void writesVectorsThatOrderTheSamePairsAsTheMessages() throws IOException {
     Path file = folder.resolve("run.jsonl");

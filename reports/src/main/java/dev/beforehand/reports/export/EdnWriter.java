@@ -3,8 +3,11 @@ package dev.beforehand.reports.export;
 import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.checker.Analysis;
+import dev.beforehand.checker.Hold;
+import dev.beforehand.checker.LockLog;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.histories.AppliedFault;
+import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
@@ -68,7 +71,18 @@ public final class EdnWriter {
                 () ->
                     new InputException(
                         "EDN needs a real-time order; give each operation a \"time\" or an \"index\""));
-    new EdnWriter(analysis.history(), time, out).write(analysis.operations());
+    List<Operation> operations = new ArrayList<>(analysis.operations());
+    // Jepsen has no crash that ends a hold, and would blame the next holder. So the crash releases.
+    for (LockLog lock : analysis.locks()) {
+      for (Hold hold : lock.holds()) {
+        if (hold.crashed() && time.at(hold.end()) != History.ABSENT) {
+          operations.add(
+              new Operation(
+                  Event.RELEASE, lock.key(), hold.end(), hold.end(), Operation.Outcome.CRASHED));
+        }
+      }
+    }
+    new EdnWriter(analysis.history(), time, out).write(operations);
   }
 
   private void write(List<Operation> operations) {
@@ -137,7 +151,9 @@ public final class EdnWriter {
     long number = number(line);
     String name = history.processName(line.event);
     StringBuilder text = new StringBuilder(timeField(history.event(line.event).time()));
-    text.append(":type :").append(crashed ? EventType.INFO : history.type(line.event));
+    EventType type =
+        line.isCall ? EventType.INVOKE : crashed ? EventType.INFO : history.type(line.event);
+    text.append(":type :").append(type);
     text.append(", :process ").append(number).append(", :f ").append(Edn.name(call.f()));
     text.append(call.key() == null ? "" : ", :key " + Edn.value(call.key()));
     text.append(", :value ").append(call.f().equals("txn") ? Edn.txn(value) : Edn.value(value));
