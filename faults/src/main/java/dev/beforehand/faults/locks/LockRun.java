@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One run, from connecting its clients to closing them. */
 final class LockRun implements AutoCloseable {
-  private static final Duration TICK = Duration.ofMillis(20);
+  private static final long TICK_MILLIS = 20;
   private static final Duration LONGEST_CLOSE = Duration.ofSeconds(5);
 
   private final LockSetup setup;
@@ -84,15 +84,23 @@ final class LockRun implements AutoCloseable {
   private Ending settle(Stage stage, Map<Contender, Future<?>> lastSteps)
       throws InterruptedException {
     long patience = setup.patience().toNanos();
-    for (Map.Entry<Contender, Future<?>> last : lastSteps.entrySet()) {
-      while (!last.getKey().isKilled() && !ends(last.getValue(), TICK)) {
-        long now = stage.journal().now();
-        if (stage.activity().isStuck(now, patience)) {
-          return Ending.gaveUp(now, patience);
-        }
+    while (!allEnded(lastSteps)) {
+      long now = stage.journal().now();
+      if (stage.activity().isStuck(now, patience)) {
+        return Ending.gaveUp(now, patience);
       }
+      Thread.sleep(TICK_MILLIS);
     }
     return Ending.SETTLED;
+  }
+
+  /** Looks at each, since one that has failed can leave the others working for ever. */
+  private static boolean allEnded(Map<Contender, Future<?>> steps) throws InterruptedException {
+    boolean all = true;
+    for (Map.Entry<Contender, Future<?>> step : steps.entrySet()) {
+      all &= step.getKey().isKilled() || ends(step.getValue(), Duration.ZERO);
+    }
+    return all;
   }
 
   /** Whether a client's step ends within the limit. */

@@ -28,7 +28,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
@@ -202,25 +202,30 @@ class LockExperimentTest {
   }
 
   @Test
-  void aClientThatHangsInEachReleaseEndsTheRunAsNoPass() {
+  void aClientThatHangsInEachReleaseEndsTheRunAsNoPassThoughItsRivalWorksOn() {
     Semaphore never = new Semaphore(0);
-    AtomicInteger releases = new AtomicInteger();
-    LockClient.Connector connector =
-        setup ->
-            new ToyService.Client(setup) {
-              @Override
-              public void release() throws IOException {
-                super.release();
-                never.acquireUninterruptibly(releases.incrementAndGet() > 20 ? 1 : 0);
-              }
-            };
-    LockReport report =
-        impatiently(
-            () -> {
-              releases.set(0);
-              return toy(connector).grants(1_000_000);
-            },
-            any -> any.toString().contains("calls keep hanging"));
+    Supplier<LockExperiment> hanging =
+        () -> {
+          // P0 is the first to release, and P1's first release is in the rehearsal too.
+          AtomicReference<ClientSetup> first = new AtomicReference<>();
+          AtomicBoolean rehearsed = new AtomicBoolean();
+          LockClient.Connector connector =
+              setup ->
+                  new ToyService.Client(setup) {
+                    @Override
+                    public void release() throws IOException {
+                      super.release();
+                      first.compareAndSet(null, setup);
+                      if (!setup.equals(first.get()) && rehearsed.getAndSet(true)) {
+                        never.acquireUninterruptibly();
+                      }
+                    }
+                  };
+          return toy(connector).clients(2).grants(1_000_000);
+        };
+
+    LockReport report = impatiently(hanging, any -> any.toString().contains("calls keep hanging"));
+
     assertThat(report.toString()).contains("calls keep hanging");
     assertThat(report.verdict("progress")).isEqualTo(Verdict.UNKNOWN);
     never.release(1000);
