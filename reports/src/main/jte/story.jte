@@ -14,7 +14,7 @@
 <p class="expectation">${account.expectation()}</p>
 @endif
 @if(account.count > 1)
-<p>${account.others()} The first is told here@if(account.violations.size() > 1), and <a href="#others">the next ${account.violations.size() - 1}</a> below@endif.</p>
+<p>${account.others()} The first is told here@if(account.violations.size() > 1), and <a href="#others">the next${account.violations.size() == 2 ? "" : " " + (account.violations.size() - 1)}</a> below@endif.</p>
 @endif
 @if(coverage != null && account.violations.isEmpty())
 <p>That speaks only for what was tried. One of the runs is shown below.</p>
@@ -33,6 +33,7 @@
 @for(Map.Entry<String, Finding> finding : account.story.result().findings().entrySet())
 <dt>${Words.name(finding.getKey())}</dt><dd><b>${finding.getValue().verdict().toString()}</b>${finding.getValue().summary().isEmpty() ? "" : ": " + Words.clause(finding.getValue().summary())}</dd>
 @endfor
+@template.facts(setting.facts())
 </dl>
 @endif
 @if(account.chronicle.size() > 0)
@@ -69,7 +70,7 @@
 </ul>
 <dl class="facts">
 <dt>This history</dt><dd>${account.size()}</dd>
-@if(coverage == null)
+@if(coverage == null && !account.violations.isEmpty())
 @template.facts(setting.facts())
 @endif
 </dl>

@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 /** A story as it is told, on a page and as text alike. */
 final class Account {
   private static final int MAX_NAMED_FAULTS = 2;
+  private static final String NO_FAULT = "in a run with no fault";
 
   final Story story;
   final Setting setting;
@@ -59,8 +60,7 @@ final class Account {
       return "The protocol's own code failed" + why;
     }
     return Words.capital(noun(property))
-        + (verdict() == Verdict.HOLDS ? " " : " is ")
-        + verdict()
+        + (verdict() == Verdict.HOLDS ? " holds in this history" : " is " + verdict())
         + why;
   }
 
@@ -89,11 +89,14 @@ final class Account {
     }
     List<String> assumptions = setting.assumptions().stream().map(Words::clause).toList();
     String faults = faults();
-    String broken =
-        assumptions.isEmpty()
-            ? ""
-            : "though the protocol assumes that " + String.join(", and that ", assumptions);
-    return faults.isEmpty() || broken.isEmpty() ? faults + broken : faults + ", " + broken;
+    if (assumptions.isEmpty()) {
+      return faults;
+    }
+    String joint =
+        faults.equals(NO_FAULT)
+            ? "; the protocol merely"
+            : (faults.isEmpty() ? "" : ", ") + "though the protocol";
+    return faults + joint + " assumes that " + String.join(", and that ", assumptions);
   }
 
   /** How the page's heading is coloured. A search's own verdict is not that of its sample. */
@@ -124,14 +127,17 @@ final class Account {
     if (suspects.size() == 1 && isToldByHeadline(suspects.get(0).fault())) {
       return "";
     }
+    if (suspects.size() == 1 && isHalfToldByHeadline(suspects.get(0).fault())) {
+      return "and later restarted";
+    }
     if (suspects.size() > MAX_NAMED_FAULTS) {
       List<String> kinds =
           suspects.stream().map(spell -> Words.name(spell.fault().kind())).distinct().toList();
-      return "after %s (%s), the last being that %s"
+      return "after %s (%s), among them that %s"
           .formatted(
               Words.count(suspects.size(), "fault"),
               Words.list(kinds),
-              suspects.get(suspects.size() - 1).clause());
+              first.primeSuspect().orElseThrow().clause());
     }
     List<String> clauses =
         suspects.isEmpty()
@@ -143,11 +149,12 @@ final class Account {
             : suspects.stream().map(Account::clause).toList();
     if (!clauses.isEmpty()) {
       boolean twice = clauses.size() == 2 && clauses.get(0).equals(clauses.get(1));
-      return "in a run where " + (twice ? clauses.get(0) + " twice" : Words.list(clauses));
+      return "in a run where "
+          + (twice ? clauses.get(0) + ", twice" : String.join(", and ", clauses));
     }
     // Only our own runtimes record every fault.
     boolean none = spells.isEmpty() && setting.expectation() != Expectation.UNSTATED;
-    return none ? "in a run with no fault" : "";
+    return none ? NO_FAULT : "";
   }
 
   /** The reason for a wait already tells of the crash or the message to blame. */
@@ -157,6 +164,15 @@ final class Account {
             && fault.equals(waits.get(0).fault())
             && (fault.message() != null || fault.kind().equals("crash")))
         || (!fault.detail().isBlank() && violations.get(0).summary().contains(fault.detail()));
+  }
+
+  /** The reason for a wait tells of a crash, but not that the process came back. */
+  private boolean isHalfToldByHeadline(AppliedFault fault) {
+    List<Witness.Wait> waits = first.proof.waits;
+    return fault.kind().equals("restart")
+        && !waits.isEmpty()
+        && fault.equals(waits.get(0).fault())
+        && waits.get(0).reason().contains(" crashed");
   }
 
   /** What the story's property asks for, as a sentence, or nothing if it is not built in. */

@@ -134,7 +134,9 @@ final class Arrows {
         other != null && scene.excerpt.lanes.contains(other) && grid.x(other) != own.x();
     double inward = own.x() < grid.width() / 2.0 ? 1 : -1;
     double x = aimed ? grid.x(requireNonNull(other)) : own.x() + inward * grid.laneWidth;
-    double shy = x - Math.signum(x - own.x()) * Math.min(44, grid.laneWidth / 3.0);
+    // It stops short of its receiver's lane, but nearer to that than to any other.
+    int room = aimed ? grid.width(scene.excerpt.lanes.indexOf(other)) : grid.laneWidth;
+    double shy = x - Math.signum(x - own.x()) * Math.min(44, room / 3.0);
     Point far;
     if (!outgoing) {
       far = own.plus(Math.signum(x - own.x()) * (reach.applyAsDouble(event) + 68), -22);

@@ -72,7 +72,7 @@ record Bar(
                 Symbol.LEASE,
                 lease.from(),
                 ended(scene, until),
-                lapsed ? "lease ends" : "",
+                lapsed ? tenure.lapseLabel() : "",
                 step,
                 false));
       }

@@ -19,6 +19,7 @@ import java.util.stream.IntStream;
 record Focus(List<Integer> anchors, int context) {
   // Of a long turn, so many events from its start, and twice as many from its end.
   private static final int TURN_START = 5;
+  private static final int OVERVIEW = 120;
 
   /** The events with their surroundings. For the clients of a lock, those are their turns. */
   static Focus on(Chronicle chronicle, List<Integer> events) {
@@ -60,7 +61,9 @@ record Focus(List<Integer> anchors, int context) {
         }
       }
     }
-    return nearby(chronicle, best < 0 ? List.of() : List.of(best));
+    List<Integer> anchors = best < 0 ? List.of() : List.of(best);
+    // With no witness to narrow it to a few processes, a short stretch has hardly a whole message.
+    return history.hasMessages() ? new Focus(anchors, OVERVIEW) : nearby(chronicle, anchors);
   }
 
   private static Focus nearby(Chronicle chronicle, List<Integer> events) {

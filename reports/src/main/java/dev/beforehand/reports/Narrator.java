@@ -48,7 +48,7 @@ final class Narrator {
       String name = history.processName(tenure.hold().grant());
       tenure
           .lapse()
-          .ifPresent(end -> steps.add(Step.aside(Step.Kind.LAPSE, end, name, lapse(tenure, end))));
+          .ifPresent(end -> steps.add(Step.aside(Step.Kind.LAPSE, end, name, lapse(tenure))));
     }
     for (Witness.Wait wait : proof.waits) {
       if (excerpt.hasLane(wait.request())) {
@@ -65,10 +65,10 @@ final class Narrator {
     return numbered;
   }
 
-  private String lapse(Tenure tenure, Moment end) {
+  private String lapse(Tenure tenure) {
     return Sentences.who(history, tenure.hold().grant())
-        + (end.place() < tenure.from().place()
-            ? "'s lease runs out before it hears of its grant"
+        + (tenure.lapsesWhileWaiting()
+            ? " has now waited as long as its lease lasts, so it can count on none of it"
             : "'s lease runs out, but it still acts as the holder");
   }
 

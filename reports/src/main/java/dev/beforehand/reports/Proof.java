@@ -57,7 +57,11 @@ final class Proof {
     if (witness instanceof Witness.Stamps stamps) {
       explain(stamps);
     } else if (witness instanceof Witness.Overlap holds) {
-      explain(holds);
+      // The checker may take two concurrent holds in either order.
+      boolean reversed =
+          holds.causal()
+              && chronicle.place(holds.second().grant()) < chronicle.place(holds.first().grant());
+      explain(reversed ? new Witness.Overlap(holds.second(), holds.first(), true) : holds);
       conclusion += lease(holds.first(), holds.second()) + lease(holds.second(), holds.first());
     } else if (witness instanceof Witness.Overtaking overtaking) {
       explain(overtaking);
@@ -161,6 +165,12 @@ final class Proof {
     if (lease == null || !chronicle.analysis.isTimed()) {
       return "";
     }
+    if (tenure.lapsesWhileWaiting()) {
+      return " "
+          + Words.sentence(
+              who(hold.grant())
+                  + " had waited longer than its lease, so it could count on none of it");
+    }
     long both = Math.max(tenure.from().time(), chronicle.of(other.grant()).time());
     long late = both - lease.until().time();
     String whose = who(hold.grant()) + "'s lease";
@@ -179,17 +189,25 @@ final class Proof {
     tell(earlier.invoke(), "");
     follow(overtaking.path());
     tell(later.invoke(), "");
-    tell(later.end(), "");
     String first = who(earlier.invoke());
+    String second = who(later.invoke());
     String rule =
-        "%s's request happened before %s's, so it must be granted first."
-            .formatted(first, who(later.invoke()));
-    if (earlier.isOk()) {
-      tell(earlier.end(), "");
-      missing = chronicle.analysis.isTimed() ? null : new Missing(earlier.end(), later.end());
-      conclusion = Words.sentence(rule) + " But its grant does not come before the other.";
+        "%s's request happened before %s's, so it must be granted first.".formatted(first, second);
+    conclusion = Words.sentence(rule);
+    if (!earlier.isOk()) {
+      tell(later.end(), "");
+      conclusion += " But " + first + " is still waiting.";
+    } else if (chronicle.place(later.end()) < chronicle.place(earlier.end())) {
+      tell(later.end(), "");
+      tell(earlier.end(), ", but only now");
+      conclusion += " But " + second + " does not wait for that.";
     } else {
-      conclusion = Words.sentence(rule) + " But " + first + " is still waiting.";
+      tell(earlier.end(), "");
+      tell(later.end(), "");
+      missing = new Missing(earlier.end(), later.end());
+      conclusion +=
+          " But no chain of messages leads from %s's grant to %s's, so nothing keeps them in that order."
+              .formatted(first, second);
     }
   }
 
@@ -265,7 +283,9 @@ final class Proof {
                 call ->
                     culprits.contains(call.end()) && call.outcome() != Operation.Outcome.CRASHED)
             .findFirst();
-    if (operation.isEmpty()) {
+    // With messages, a call that the witness names is a step of its own, and its place matters.
+    if (operation.isEmpty()
+        || (history.hasMessages() && culprits.contains(operation.get().invoke()))) {
       tell(event, "");
     } else if (operation.get().end() == event) {
       claim(event, Sentences.operation(chronicle, operation.get()));

@@ -6,9 +6,11 @@ import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.History;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -48,9 +50,11 @@ final class Scene {
             ? Focus.onHighlight(chronicle)
             : Focus.on(chronicle, proof.anchors());
     suspects = violation == null ? List.of() : suspects(allSpells, focus);
-    excerpt = new Excerpt(chronicle, withLastSuspect(focus));
+    excerpt = new Excerpt(chronicle, withPrimeSuspect(focus));
     List<Spell> recent =
-        suspects.subList(Math.max(0, suspects.size() - MAX_SPELLS / 4), suspects.size());
+        new ArrayList<>(
+            suspects.subList(Math.max(0, suspects.size() - MAX_SPELLS / 4), suspects.size()));
+    primeSuspect().ifPresent(recent::add);
     flights = history.hasMessages() ? Traffic.of(chronicle, excerpt) : List.of();
     tenures = Tenure.of(chronicle, excerpt);
     List<Spell> near =
@@ -87,10 +91,23 @@ final class Scene {
         : earlier;
   }
 
-  private Focus withLastSuspect(Focus focus) {
+  /**
+   * The suspect that struck the most of the witness's processes. Of equals, it is one that struck
+   * the first of them, then the longest, then the last.
+   */
+  Optional<Spell> primeSuspect() {
+    List<String> names = proof.culprits.stream().map(history::processName).distinct().toList();
+    Comparator<Spell> likelihood =
+        Comparator.<Spell>comparingLong(spell -> names.stream().filter(spell::struck).count())
+            .thenComparing(spell -> names.stream().limit(1).anyMatch(spell::struck))
+            .thenComparingLong(spell -> spell.last().time() - spell.from().time());
+    return suspects.stream().reduce((a, b) -> likelihood.compare(a, b) > 0 ? a : b);
+  }
+
+  private Focus withPrimeSuspect(Focus focus) {
     List<Integer> anchors = new ArrayList<>(focus.anchors());
-    if (!suspects.isEmpty() && history.hasMessages()) {
-      anchors.addAll(suspects.get(suspects.size() - 1).events(chronicle));
+    if (history.hasMessages()) {
+      primeSuspect().ifPresent(spell -> anchors.addAll(spell.events(chronicle)));
     }
     return new Focus(anchors, focus.context());
   }
@@ -111,10 +128,12 @@ final class Scene {
         .orElse(0);
   }
 
-  /** The last few steps at which a fault shows. */
+  /** The last few steps at which a fault shows before the violation is complete. */
   List<Integer> faultSteps() {
+    int last = steps.stream().filter(this::isCulprit).mapToInt(Step::number).max().orElse(0);
     List<Integer> numbers =
         steps.stream()
+            .filter(step -> step.number() <= last)
             .filter(
                 step ->
                     step.kind() == Step.Kind.FAULT

@@ -8,6 +8,7 @@ import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -39,21 +40,26 @@ final class Sentences {
     boolean acquire = f.equalsIgnoreCase(Event.ACQUIRE);
     String lock = lock(history.key(event));
     return switch (history.type(event)) {
-      case SEND -> "sends " + message(history, event) + data(history, event) + to(history, event);
+      case SEND -> "sends " + sent(history, event) + data(history, event) + to(history, event);
       case RECEIVE ->
           "receives "
-              + message(history, event)
+              + sent(history, event)
               + " from "
               + other(history, event, history.processName(history.sendOf(event)));
       case LOCAL -> local(history, event);
       case INVOKE ->
-          acquire
-              ? "asks for " + lock
-              : f.equalsIgnoreCase(Event.RELEASE)
-                  ? "releases " + lock
-                  : "calls " + f + data(history, event) + on(history.key(event));
+          switch (f.toLowerCase(Locale.ROOT)) {
+            case Event.ACQUIRE -> "asks for " + lock;
+            case Event.RELEASE -> "releases " + lock;
+            case Event.STAMP -> "asks for a stamp" + on(history.key(event));
+            default -> "calls " + f + data(history, event) + on(history.key(event));
+          };
       case OK ->
-          (acquire ? "is granted " + lock : "completes " + f + outcome(history, event))
+          switch (f.toLowerCase(Locale.ROOT)) {
+                case Event.ACQUIRE -> "is granted " + lock;
+                case Event.STAMP -> "is given the stamp" + data(history, event);
+                default -> "completes " + f + outcome(history, event);
+              }
               + terms(history, event);
       case FAIL -> (acquire ? "is refused " + lock : "fails in " + f) + error(history, event);
       case INFO -> "gets no answer to " + f + error(history, event);
@@ -76,9 +82,9 @@ final class Sentences {
           case FAIL ->
               (acquire
                       ? " and is refused"
-                      : isRefused(history, call) ? ", which is refused" : ", which fails")
+                      : isRefused(history, call) ? ", which is refused" : ", but the call fails")
                   + error(history, end);
-          case INFO -> ", which may or may not take effect" + error(history, end);
+          case INFO -> ", and the outcome is unknown" + error(history, end);
           case CRASHED -> ", and crashes before it returns";
           case OPEN -> call.f().equals(Event.RELEASE) ? "" : ", and never gets an answer";
         };
@@ -103,6 +109,11 @@ final class Sentences {
         + (token == History.ABSENT ? "" : ", token " + token);
   }
 
+  private static String sent(History history, int event) {
+    String message = message(history, event);
+    return message.equals(Event.APPLICATION) ? "an application message (" + message + ")" : message;
+  }
+
   private static String lock(@Nullable String key) {
     return key == null ? "the lock" : "the lock \"" + Words.name(key) + "\"";
   }
@@ -116,7 +127,8 @@ final class Sentences {
 
   private static String result(History history, Operation call) {
     if (hasResult(history, call)) {
-      return ", which returns " + Words.data(history.value(call.end()));
+      return (call.f().equals(Event.STAMP) ? " and is given " : ", which returns ")
+          + Words.data(history.value(call.end()));
     }
     return call.f().equals(Event.RELEASE) ? "" : ", which succeeds";
   }

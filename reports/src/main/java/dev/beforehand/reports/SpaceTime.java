@@ -8,6 +8,7 @@ import dev.beforehand.histories.History;
 import dev.beforehand.reports.Canvas.Layer;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -44,6 +45,7 @@ final class SpaceTime {
   static Drawing draw(Scene scene, Grid grid, boolean live) {
     SpaceTime diagram = new SpaceTime(scene, grid);
     diagram.lanes();
+    diagram.waits();
     diagram.holds();
     for (int row = 0; row < scene.steps.size(); row++) {
       diagram.row(row, live);
@@ -65,28 +67,41 @@ final class SpaceTime {
       double x = grid.x(name);
       double from = 0;
       boolean down = false;
-      for (int event : scene.excerpt.events) {
-        if (history.processName(event).equals(name)
-            && down != (history.type(event) == EventType.CRASH)) {
-          lane(x, from, grid.at(event).y(), down);
-          from = grid.at(event).y();
+      int process = history.processes().indexOf(name);
+      // A crash or a restart that is left out still shows in its lane.
+      for (int event = 0; event < history.size(); event++) {
+        if (history.process(event) == process && down != (history.type(event) == EventType.CRASH)) {
+          double y = grid.y(scene.chronicle.of(event));
+          lane(x, from, y, down);
+          from = y;
           down = !down;
         }
       }
       lane(x, from, grid.bottom(), down);
       canvas.avoid(new Point(x, 0), new Point(x, grid.bottom()));
     }
-    for (Operation call : scene.excerpt.operations) {
+  }
+
+  /** Also a wait whose call and return are both left out, or its process would look idle. */
+  private void waits() {
+    for (Operation call : scene.chronicle.operations) {
+      Moment from = scene.chronicle.of(call.invoke());
+      Moment until = scene.chronicle.of(call.end());
       if (!call.f().equals(Event.RELEASE)
-          && scene.number(call.invoke()) != scene.number(call.end())) {
+          && scene.excerpt.hasLane(call.invoke())
+          && scene.excerpt.meets(from, until)
+          && grid.y(from) < grid.y(until)) {
         Point start = grid.at(call.invoke());
-        Point end = new Point(start.x(), grid.y(scene.chronicle.of(call.end())));
-        canvas.shape(Layer.BARS, Symbol.PENDING, Shapes.line(start, end));
+        canvas.shape(
+            Layer.BARS, Symbol.PENDING, Shapes.line(start, new Point(start.x(), grid.y(until))));
       }
     }
   }
 
   private void lane(double x, double from, double to, boolean down) {
+    if (from >= to) {
+      return;
+    }
     String path = Shapes.line(new Point(x, from), new Point(x, to));
     if (down) {
       canvas.shape(Layer.BARS, Symbol.DOWN, path);
@@ -211,7 +226,7 @@ final class SpaceTime {
   private void tag(Step step) {
     String word =
         step.kind() == Step.Kind.LAPSE
-            ? "lease ends"
+            ? lapseLabel(step)
             : step.events().stream()
                 .map(this::word)
                 .filter(any -> !any.isEmpty())
@@ -231,6 +246,14 @@ final class SpaceTime {
         step.number(),
         "",
         () -> canvas.label(scene.isCulprit(step) ? "blamed" : "tag", type, places, word));
+  }
+
+  private String lapseLabel(Step step) {
+    return scene.tenures.stream()
+        .filter(tenure -> tenure.lapse().equals(Optional.of(step.moment())))
+        .findFirst()
+        .orElseThrow()
+        .lapseLabel();
   }
 
   private String word(int event) {

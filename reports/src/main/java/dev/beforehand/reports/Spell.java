@@ -56,8 +56,7 @@ record Spell(AppliedFault fault, Moment from, @Nullable Moment until) {
   List<Integer> events(Chronicle chronicle) {
     History history = chronicle.history;
     int start = (int) Math.ceil(from.place());
-    IntPredicate struck =
-        event -> fault.targets().isEmpty() || fault.targets().contains(history.processName(event));
+    IntPredicate struck = event -> fault.targets().isEmpty() || struck(history.processName(event));
     String message = fault.message();
     if (message != null) {
       return between(chronicle, start - MAX_REACH, start + 1)
@@ -76,6 +75,10 @@ record Spell(AppliedFault fault, Moment from, @Nullable Moment until) {
     return IntStream.range(Math.max(0, from), Math.min(chronicle.size(), to)).map(chronicle::at);
   }
 
+  boolean struck(String process) {
+    return fault.targets().contains(process);
+  }
+
   Moment last() {
     return until == null ? from : until;
   }
@@ -90,6 +93,10 @@ record Spell(AppliedFault fault, Moment from, @Nullable Moment until) {
 
   /** What happened, as a clause. */
   String clause() {
-    return Words.clip(fault.detail().isBlank() ? fault.kind() : fault.detail(), 240);
+    if (!fault.detail().isBlank() && !fault.detail().equals(fault.kind())) {
+      return Words.clip(fault.detail(), 240);
+    }
+    String victims = Words.list(fault.targets().stream().map(Words::process).toList());
+    return (Words.name(fault.kind()) + " struck " + victims).strip();
   }
 }

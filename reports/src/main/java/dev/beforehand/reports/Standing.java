@@ -7,7 +7,7 @@ import java.util.Locale;
 enum Standing {
   SURPRISE("‼ violated", "A surprise: the protocol promises this property under this fault."),
   VIOLATED("✕ violated", "This history breaks the property."),
-  EXPECTED("✕ expected", "Violated, as foretold: the fault breaks an assumption of the protocol."),
+  EXPECTED("✕ expected", "Violated, as foretold: the run breaks an assumption of the protocol."),
   UNKNOWN("? unknown", "Nothing was shown either way."),
   NONE_FOUND("○ none", "Random runs found no violation. That is evidence, not proof."),
   PROVED("✓ proved", "Every interleaving within the stated bounds was tried."),

@@ -63,6 +63,19 @@ record Tenure(Hold hold, Moment from, Moment until, @Nullable Lease lease) {
     return new Lease(chronicle.of(request.invoke()), chronicle.before(called + length));
   }
 
+  /**
+   * Whether the lease, counted from the call, was over by the grant. The service may have begun to
+   * count much later, so it need not really have run out.
+   */
+  boolean lapsesWhileWaiting() {
+    return lease != null && lease.until().time() < from.time();
+  }
+
+  /** What a diagram writes where the lease runs out. */
+  String lapseLabel() {
+    return lapsesWhileWaiting() ? "lease may end" : "lease ends";
+  }
+
   /** When the lease ran out, if that was before the hold ended. */
   Optional<Moment> lapse() {
     return Optional.ofNullable(lease).map(Lease::until).filter(end -> end.time() < until.time());

@@ -28,13 +28,17 @@ public final class Text {
     lines.add("");
     addSteps(lines, scene);
     addIfAny(lines, scene.excerpt.omissions());
-    if (!scene.proof.conclusion.isEmpty()) {
+    String conclusion = scene.proof.conclusion;
+    if (conclusion.isEmpty() && !account.rule().isEmpty()) {
+      conclusion = "The rule: " + account.rule();
+    }
+    if (!scene.proof.claims.isEmpty() && !conclusion.isEmpty()) {
       lines.add("");
       lines.add("Why (the steps marked *):");
       for (Proof.Claim claim : scene.proof.claims) {
         lines.add(numbered(" ", scene.number(claim.event()), claim.text()));
       }
-      lines.add("  " + scene.proof.conclusion);
+      lines.add("  " + conclusion);
     }
     if (account.count > 1) {
       lines.add("");

@@ -160,7 +160,10 @@ document.addEventListener("keydown", (event) => {
 /** Scrolls each wide timeline to where the violation is. */
 function reveal() {
   for (const scroller of document.querySelectorAll(".figure .scroller")) {
-    const rights = [...scroller.querySelectorAll(".culprit")].map((mark) => mark.getBoundingClientRect().right);
+    // A long bar's label is at its start, and following it to its end would hide the others.
+    const rights = [...scroller.querySelectorAll(".culprit")]
+      .map((mark) => mark.getBoundingClientRect())
+      .map(({ left, right }) => Math.min(right, left + 280));
     scroller.scrollLeft += Math.max(0, ...rights) + 60 - scroller.getBoundingClientRect().right;
   }
 }

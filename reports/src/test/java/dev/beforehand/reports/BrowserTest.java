@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
+import com.microsoft.playwright.options.BoundingBox;
 import com.microsoft.playwright.options.ColorScheme;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.histories.History;
@@ -129,6 +131,28 @@ class BrowserTest {
     page.emulateMedia(new Page.EmulateMediaOptions().setColorScheme(ColorScheme.DARK));
     assertThat(style("body", "background-color")).isNotEqualTo(paper);
     assertThat(style("svg .name", "fill")).isNotEqualTo(ink);
+  }
+
+  @Test
+  void aWideTimelineOpensAtTheViolationWithItsLanesNamed() throws IOException {
+    String turn =
+        """
+        {"process":3,"type":"invoke","f":"write","value":"%1$s"}
+        {"process":3,"type":"ok","f":"write","value":"%1$s"}
+        """
+            .formatted("a long value ".repeat(3));
+    String slowWrite = "{\"process\":4,\"type\":\"invoke\",\"f\":\"write\",\"value\":9}\n";
+    String history = turn.repeat(7) + slowWrite + Samples.STALE_READ + turn.repeat(7);
+    open(page, Pages.story(Samples.story(history, "linearizable")));
+    page.waitForSelector(".scroller[style]");
+
+    BoundingBox view = page.locator(".scroller").boundingBox();
+    for (String mark : List.of("text.pinned", ".stuck:not(.shadow)", "text.blamed")) {
+      for (Locator one : page.locator(".scroller " + mark).all()) {
+        assertThat(one.boundingBox().x).as(mark).isBetween(view.x, view.x + view.width);
+      }
+    }
+    assertThat(page.locator(".scroller text.pinned").count()).isEqualTo(5);
   }
 
   @Test

@@ -1,0 +1,158 @@
+package dev.beforehand.reports;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.beforehand.checker.Checker;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** Each sentence must be true of its history, and say a thing once. */
+class WordingTest {
+  /** P0 asks, and then tells P1, which asks too. */
+  private static final String REQUESTS =
+      """
+      {"process":"P0","type":"invoke","f":"acquire"}
+      {"process":"P0","type":"send","message":"m1","f":"APP","to":["P1"]}
+      {"process":"P1","type":"receive","message":"m1"}
+      {"process":"P1","type":"invoke","f":"acquire"}
+      """;
+
+  private static final String GRANT =
+      """
+      {"process":"%s","type":"ok","f":"acquire"}
+      """;
+
+  private static String told(String history, String property) {
+    return Text.story(Samples.story(history, property));
+  }
+
+  @Test
+  void aRestartIsNotToldAsASecondCrash() {
+    String history =
+        Samples.CRASH
+                .replace("\"fault\":\"crash\"", "\"fault\":\"restart\"")
+                .replace("P0 crashed", "P0 crashed and restarted")
+            + "{\"process\":\"P0\",\"type\":\"restart\"}";
+    assertThat(told(history, "progress").lines().findFirst().orElseThrow())
+        .endsWith("never reached P0, which crashed, and later restarted.");
+  }
+
+  @Test
+  void grantsThatOnlyLuckPutInOrderLackAnEdge() {
+    assertThat(told(REQUESTS + GRANT.formatted("P0") + GRANT.formatted("P1"), "order"))
+        .containsSubsequence(
+            "Why",
+            "P1 receives an application message (APP) from P0.",
+            "P0 is granted",
+            "P1 is granted",
+            "no chain of messages leads from P0's grant to P1's");
+  }
+
+  @Test
+  void grantsInTheWrongOrderNeedNoEdgeBackInTime() {
+    Story story = Samples.story(REQUESTS + GRANT.formatted("P1") + GRANT.formatted("P0"), "order");
+    assertThat(Text.story(story)).contains("P0 is granted the lock, but only now.");
+    assertThat(new Account(story).first.proof.missing).isNull();
+  }
+
+  @Test
+  void holdsThatAreApartInTimeAreNotSaidToMeet() {
+    String oneLogAfterTheOther =
+        """
+        {"process":"P0","type":"send","message":"m1","f":"HELLO","time":0}
+        {"process":"P0","type":"invoke","f":"acquire","time":8}
+        {"process":"P0","type":"ok","f":"acquire","time":9}
+        {"process":"P1","type":"receive","message":"m1","time":1}
+        {"process":"P1","type":"invoke","f":"acquire","time":2}
+        {"process":"P1","type":"ok","f":"acquire","time":3}
+        {"process":"P1","type":"invoke","f":"release","time":4}
+        """;
+    assertThat(told(oneLogAfterTheOther, "exclusion"))
+        .contains("no chain of messages leads from P1's release to P0's grant")
+        .doesNotContain("Both hold it at once");
+  }
+
+  @Test
+  void aStampThatWentBackwardsIsToldWithItsLateCall() {
+    String history =
+        """
+        {"process":"P0","type":"invoke","f":"stamp","time":0}
+        {"process":"P0","type":"ok","f":"stamp","value":7,"time":1}
+        {"process":"P1","type":"invoke","f":"stamp","time":2}
+        {"process":"P1","type":"send","message":"m1","f":"ASK","time":2}
+        {"process":"P1","type":"ok","f":"stamp","value":3,"time":4}
+        """;
+    assertThat(told(history, "stamp-order"))
+        .containsSubsequence(
+            "Why",
+            "2. P0 asks for a stamp and is given 7.",
+            "3. P1 asks for a stamp.",
+            "4. P1 is given the stamp 3.",
+            "The rule: A global clock's stamps");
+  }
+
+  @Test
+  void aLongWaitIsNotSaidToHaveUsedUpTheLease() {
+    String history =
+        """
+        {"process":"P0","type":"invoke","f":"acquire","time":0}
+        {"process":"P0","type":"ok","f":"acquire","lease":1000,"time":10}
+        {"process":"P1","type":"invoke","f":"acquire","time":20}
+        {"process":"P1","type":"ok","f":"acquire","lease":1000,"time":1500}
+        {"process":"P1","type":"invoke","f":"release","time":1600}
+        {"process":"P0","type":"invoke","f":"release","time":3000}
+        {"process":"P0","type":"fail","f":"release","error":"not held","time":3001}
+        """;
+    assertThat(told(history, "within-lease"))
+        .contains("P0's lease had run out", "P1 had waited longer than its lease")
+        .contains("P0 releases the lock, but the call fails: not held.")
+        .doesNotContain("P1's lease");
+    assertThat(Pages.story(Samples.story(history, "within-lease"))).contains("lease may end");
+  }
+
+  @Test
+  void ofManyFaultsOneThatStruckTheWitnessIsNamed() {
+    String pause = "{\"fault\":\"pause\",\"targets\":[\"%s\"]}\n";
+    String history =
+        pause.formatted("P1") + pause.formatted("P7") + pause.formatted("P8") + Samples.RACE;
+    assertThat(told(history, "exclusion"))
+        .contains("after 3 faults (pause), among them that pause struck P1.");
+  }
+
+  @Test
+  void aFaultAfterTheViolationIsNotCited() {
+    String history =
+        Samples.REORDER.replace(
+            "{\"end\"", "{\"process\":\"P2\",\"type\":\"crash\",\"time\":4000000}\n{\"end\"");
+    assertThat(new Account(Samples.story(history, "exclusion")).first.faultSteps())
+        .containsExactly(6);
+  }
+
+  @Test
+  void anAssumptionThatFailsWithNoFaultIsNoParadox() {
+    Setting setting =
+        new Setting(
+            "", Map.of(), Expectation.NOT_PROMISED, List.of("all is well"), null, Map.of(), null);
+    Story story =
+        new Story(Samples.story(Samples.RACE, "exclusion").result(), "exclusion", setting);
+    assertThat(Text.story(story))
+        .contains("in a run with no fault; the protocol merely assumes that all is well.");
+  }
+
+  @Test
+  void aPropertyHoldsOnlyInTheHistoryThatWasJudged() {
+    Setting setting =
+        new Setting(
+            "",
+            Map.of("Searched", "3 runs"),
+            Expectation.UNSTATED,
+            List.of(),
+            null,
+            Map.of(),
+            null);
+    Story story = new Story(Checker.check(Samples.stall(true), "fencing"), "fencing", setting);
+    assertThat(Pages.story(story))
+        .containsSubsequence("Fencing holds in this history", "3 runs", "What happened");
+  }
+}
