@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class Dossier {
   private final String lock;
   private final String label;
+  private final boolean fenced;
   private final String setup;
   private final OutputFolder folder;
   private final String owner;
@@ -51,9 +52,10 @@ final class Dossier {
   }
 
   /** The label names the faults or the script. */
-  Dossier(String lock, String label, String setup, OutputFolder folder) {
+  Dossier(String lock, String label, boolean fenced, String setup, OutputFolder folder) {
     this.lock = lock;
     this.label = label;
+    this.fenced = fenced;
     this.setup = setup;
     this.folder = folder;
     owner = Values.json(List.of("lock", lock, label, setup));
@@ -160,7 +162,7 @@ final class Dossier {
   }
 
   private String stem(String end) {
-    return lock + "-" + label + "-" + end;
+    return lock + "-" + label + (fenced ? "-fenced-" : "-") + end;
   }
 
   private static String name(Path file) {

@@ -204,7 +204,7 @@ public final class LockExperiment {
 
   private LockReport runUntil(@Nullable String violated) {
     LockSetup setup = setup();
-    Dossier dossier = new Dossier(name, label, describe(), new OutputFolder(out));
+    Dossier dossier = new Dossier(name, label, fenced, describe(), new OutputFolder(out));
     try (Toxiproxy proxies = Toxiproxy.open(toxiproxy, toxiproxyServer)) {
       LockRunner runner = new LockRunner(setup, proxies);
       for (int run = 0; run < runs && (violated == null || !dossier.hasViolated(violated)); run++) {

@@ -137,7 +137,8 @@ class LockExperimentTest {
         .assertHolds("single-grant");
     LockReport fenced = toy(deaf).fenced().script("stall", stall).run();
     assertThat(fenced.assertHolds("no-lost-update").toString())
-        .contains("the resource refused P0's write (stale token");
+        .contains("the resource refused P0's write (stale token")
+        .contains("toy-stall-fenced-no-lost-update.html");
   }
 
   @Test

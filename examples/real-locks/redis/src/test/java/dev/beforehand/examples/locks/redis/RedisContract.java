@@ -67,6 +67,7 @@ abstract class RedisContract extends LockContract {
               script.acquire(1);
             })
         .assertViolates("single-grant")
+        .assertViolates("no-lost-update")
         .assertHolds("within-lease", "progress");
   }
 
