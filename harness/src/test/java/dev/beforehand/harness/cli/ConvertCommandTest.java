@@ -112,6 +112,32 @@ class ConvertCommandTest {
   }
 
   @Test
+  void keepsAHoldersNumberInEdnWhenAnotherLockTimesOut() throws IOException {
+    Path file =
+        json(
+            """
+            {"process":0,"type":"invoke","f":"acquire","key":"a"}
+            {"process":0,"type":"ok","f":"acquire","key":"a"}
+            {"process":0,"type":"invoke","f":"acquire","key":"b"}
+            {"process":0,"type":"info","f":"acquire","key":"b"}
+            {"process":0,"type":"invoke","f":"release","key":"a"}
+            {"process":0,"type":"ok","f":"release","key":"a"}
+            {"process":1,"type":"invoke","f":"acquire","key":"a"}
+            {"process":1,"type":"ok","f":"acquire","key":"a"}
+            """);
+    assertThat(check(converted(file, "edn")).path("verdict").asText()).isEqualTo("holds");
+  }
+
+  @Test
+  void refusesEdnOfAHistoryThatMayLackEvents() throws IOException {
+    String cut =
+        "{\"beforehand\":1}\n{\"process\":0,\"type\":\"invoke\",\"f\":\"read\",\"time\":1}";
+    Cli cli = Cli.run("convert", json(cut), "--to", "edn");
+    assertThat(cli.status()).isEqualTo(Exit.BAD_INPUT);
+    assertThat(cli.err()).contains("cut short");
+  }
+
+  @Test
   void refusesEdnOfAHistoryWithNoOperations() throws IOException {
     Cli cli = Cli.run("convert", json("{\"process\":0,\"type\":\"local\"}"), "--to", "edn");
     assertThat(cli.status()).isEqualTo(Exit.BAD_INPUT);

@@ -32,11 +32,15 @@ public final class EdnWriter {
   /** A record of the nemesis, which goes before the first line at or past its instant. */
   private record Note(long instant, String text) {}
 
+  /** Each lock has its own lane, so that a timeout elsewhere does not renumber its holder. */
+  private record Lane(int process, boolean isLock, @Nullable String key) {}
+
   private final History history;
   private final RealTime time;
   private final Consumer<String> out;
   // Jepsen's processes are numbers, have one call open at most, and are never reused after an info.
-  private final Map<Integer, Deque<Long>> idle = new HashMap<>();
+  private final Map<Lane, Deque<Long>> idle = new HashMap<>();
+  private final Map<Integer, Long> ownNumbers = new HashMap<>();
   private final Map<Operation, Long> busy = new HashMap<>();
   private long nextNumber;
   private long index;
@@ -47,9 +51,8 @@ public final class EdnWriter {
     this.out = out;
     for (int process = 0; process < history.processes().size(); process++) {
       String name = history.processes().get(process);
-      idle.put(process, new ArrayDeque<>());
       if (name.matches("0|[1-9]\\d{0,14}")) {
-        idleOf(process).push(Long.parseLong(name));
+        ownNumbers.put(process, Long.parseLong(name));
         nextNumber = Math.max(nextNumber, Long.parseLong(name) + 1);
       }
     }
@@ -58,11 +61,17 @@ public final class EdnWriter {
   /**
    * Gives the lines to {@code out} in real-time order. Messages and stamps are left out.
    *
-   * @throws InputException if the history has no operations, or no real-time order
+   * @throws InputException if the history has no operations or no real-time order, or may lack
+   *     events
    */
   public static void write(Analysis analysis, Consumer<String> out) {
     if (analysis.operations().isEmpty()) {
       throw new InputException("the history has no operations, and EDN holds nothing else");
+    }
+    if (analysis.mayLackEvents()) {
+      throw new InputException(
+          "the history was cut short, which EDN cannot say, so a lost event could look like a"
+              + " violation; if nothing is missing, add the line {\"end\":true}");
     }
     RealTime time =
         analysis
@@ -167,9 +176,15 @@ public final class EdnWriter {
   }
 
   private long number(Line line) {
-    Deque<Long> free = idleOf(history.process(line.event));
+    int process = history.process(line.event);
+    boolean isLock = List.of(Event.ACQUIRE, Event.RELEASE).contains(line.operation.f());
+    Lane lane = new Lane(process, isLock, isLock ? line.operation.key() : null);
+    Deque<Long> free = idle.computeIfAbsent(lane, unused -> new ArrayDeque<>());
     if (line.isCall) {
-      long number = free.isEmpty() ? nextNumber++ : free.pop();
+      long number =
+          free.isEmpty()
+              ? Objects.requireNonNullElseGet(ownNumbers.remove(process), () -> nextNumber++)
+              : free.pop();
       busy.put(line.operation, number);
       return number;
     }
@@ -178,10 +193,6 @@ public final class EdnWriter {
       free.push(number);
     }
     return number;
-  }
-
-  private Deque<Long> idleOf(int process) {
-    return requireNonNull(idle.get(process));
   }
 
   private Deque<Note> notes() {
