@@ -93,13 +93,14 @@ final class Scene {
 
   /**
    * The suspect that struck the most of the witness's processes. Of equals, it is one that struck
-   * the first of them, then the longest, then the last.
+   * the first of them, then a pause, which stops it altogether, then the longest, then the last.
    */
   Optional<Spell> primeSuspect() {
     List<String> names = proof.culprits.stream().map(history::processName).distinct().toList();
     Comparator<Spell> likelihood =
         Comparator.<Spell>comparingLong(spell -> names.stream().filter(spell::struck).count())
             .thenComparing(spell -> names.stream().limit(1).anyMatch(spell::struck))
+            .thenComparing(spell -> spell.fault().kind().equals("pause"))
             .thenComparingLong(spell -> spell.last().time() - spell.from().time());
     return suspects.stream().reduce((a, b) -> likelihood.compare(a, b) > 0 ? a : b);
   }

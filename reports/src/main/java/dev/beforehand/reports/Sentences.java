@@ -61,7 +61,8 @@ final class Sentences {
                 default -> "completes " + f + outcome(history, event);
               }
               + terms(history, event);
-      case FAIL -> (acquire ? "is refused " + lock : "fails in " + f) + error(history, event);
+      case FAIL ->
+          (acquire ? "is refused " + lock : "hears that " + f + " failed") + error(history, event);
       case INFO -> "gets no answer to " + f + error(history, event);
       case CRASH -> "crashes";
       case RESTART -> "restarts";

@@ -115,9 +115,12 @@ class WordingTest {
   void ofManyFaultsOneThatStruckTheWitnessIsNamed() {
     String pause = "{\"fault\":\"pause\",\"targets\":[\"%s\"]}\n";
     String history =
-        pause.formatted("P1") + pause.formatted("P7") + pause.formatted("P8") + Samples.RACE;
+        pause.formatted("P1")
+            + pause.formatted("P1").replace("pause", "delay")
+            + pause.formatted("P8")
+            + Samples.RACE;
     assertThat(told(history, "exclusion"))
-        .contains("after 3 faults (pause), among them that pause struck P1.");
+        .contains("after 3 faults (pause and delay), among them that pause struck P1.");
   }
 
   @Test
