@@ -40,8 +40,8 @@ final class OrderMonitor {
     return throughHolds ? 1 << (model.nodes + process) : 0;
   }
 
-  /** Ends a step in which the process came to this phase, while {@code holders} held the lock. */
-  void end(int process, Transition step, Phase phase, int holders) {
+  /** Ends a step that was taken while {@code holders} held the lock. */
+  void end(int process, Transition step, int holders) {
     int known = draft.get(model.known + process);
     if (step.shows(Sign.GRANT)) {
       int earlier = draft.get(model.earlier + process);
@@ -57,6 +57,7 @@ final class OrderMonitor {
       draft.set(model.earlier + process, 0);
       draft.set(model.known + process, known | grantMark(process));
     }
+    Phase phase = step.phase();
     boolean open = phase == Phase.WAITING || (throughHolds && phase == Phase.HOLDING);
     if (!open && (known & (1 << process | grantMark(process))) != 0) {
       forget(process);

@@ -21,6 +21,8 @@ final class Site extends Memo<Transition> {
   record Key(
       ProcessState process, @Nullable Stamp lastStamp, Set<String> due, List<Object> orders) {}
 
+  private static final int[] NO_TIMERS = {};
+
   final int id;
   final Key key;
   final Phase phase;
@@ -50,6 +52,6 @@ final class Site extends Memo<Transition> {
         numbers[count++] = timers.applyAsInt(name);
       }
     }
-    return Arrays.copyOf(numbers, count);
+    return count == 0 ? NO_TIMERS : Arrays.copyOf(numbers, count);
   }
 }

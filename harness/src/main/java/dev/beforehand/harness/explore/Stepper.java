@@ -53,11 +53,10 @@ final class Stepper {
       call = null;
     }
     draft.see(step.signs());
-    Site next = step.next();
-    if (next == null) {
+    if ((step.signs() & Sign.FATAL) != 0) {
       return false;
     }
-    draft.set(model.sites + process, next.id);
+    draft.set(model.sites + process, step.next());
     int marks = 0;
     if (order != null) {
       marks = order.begin(process, carried, step.requests());
@@ -76,12 +75,12 @@ final class Stepper {
       served(step);
     }
     if (order != null) {
-      order.end(process, step, next.phase, holders);
+      order.end(process, step, holders);
     }
     if (watchesNumbers && (step.requests() || site.phase == Phase.WAITING)) {
-      keepLedger(process, step, next.phase);
+      keepLedger(process, step);
     }
-    return next.withinBounds;
+    return !step.shows(Sign.OUT_OF_BOUNDS);
   }
 
   private void served(Transition step) {
@@ -92,7 +91,8 @@ final class Stepper {
     draft.set(model.busySteps, 0);
   }
 
-  private void keepLedger(int process, Transition step, Phase phase) {
+  private void keepLedger(int process, Transition step) {
+    Phase phase = step.phase();
     if (!step.requests() && phase == Phase.WAITING) {
       return;
     }

@@ -37,6 +37,9 @@ final class Steps {
   private final List<Pool<Site.Key, Site>> sites = new ArrayList<>();
   private final Pool<Message, Numbered<Message>> messages = new Pool<>(Numbered::new);
   private final Pool<String, Numbered<String>> timers = new Pool<>(Numbered::new);
+  // Many transitions send the same, and what they share stays in the processor's cache.
+  private final Pool<List<Transition.Send>, Transition.Send[]> sendings =
+      new Pool<>((id, sends) -> sends.toArray(new Transition.Send[0]));
   private final LongAdder transitions = new LongAdder();
   private volatile String failure = "a handler does not return";
 
@@ -149,9 +152,10 @@ final class Steps {
     List<Object> orders = Inspection.orders(step.next().state());
     Site next = sites.get(process).intern(new Site.Key(step.next(), last, Set.copyOf(due), orders));
     return new Transition(
-        next,
+        next.id,
+        next.phase,
         signs | (next.withinBounds ? 0 : Sign.OUT_OF_BOUNDS.bit),
-        sends.toArray(new Transition.Send[0]),
+        sendings.intern(sends),
         input == Input.Simple.REQUEST,
         number);
   }

@@ -6,12 +6,11 @@ import dev.beforehand.impl.Parameters;
 import dev.beforehand.impl.Protocol;
 import dev.beforehand.impl.Received;
 import dev.beforehand.impl.Traits;
+import java.math.BigInteger;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 
 /**
  * Lamport's mutex as the specification {@code LamportMutex} of the TLA+ examples has it, state for
@@ -37,9 +36,9 @@ public final class TlaLamportMutex
    * What one process knows.
    *
    * @param requests the stamp of each process's request, or 0 for none
-   * @param acks the processes that have acknowledged its own request, itself among them
+   * @param acks a bit for each process that has acknowledged its own request, itself among them
    */
-  public record State(int clock, List<Integer> requests, Set<Integer> acks, boolean inside) {
+  public record State(int clock, List<Integer> requests, BigInteger acks, boolean inside) {
 
     private State withRequest(int process, int stamp) {
       List<Integer> changed = new ArrayList<>(requests);
@@ -48,9 +47,7 @@ public final class TlaLamportMutex
     }
 
     private State withAck(int process) {
-      Set<Integer> more = new HashSet<>(acks);
-      more.add(process);
-      return new State(clock, requests, Set.copyOf(more), inside);
+      return new State(clock, requests, acks.setBit(process), inside);
     }
   }
 
@@ -67,7 +64,8 @@ public final class TlaLamportMutex
 
   @Override
   public State initial(Context<Message> context) {
-    return new State(1, List.copyOf(Collections.nCopies(context.nodes(), 0)), Set.of(), false);
+    return new State(
+        1, List.copyOf(Collections.nCopies(context.nodes(), 0)), BigInteger.ZERO, false);
   }
 
   @Override
@@ -100,7 +98,7 @@ public final class TlaLamportMutex
 
   private static boolean mayEnter(State state, Context<Message> context) {
     int own = state.requests().get(context.self());
-    if (state.inside() || own == 0 || state.acks().size() < context.nodes()) {
+    if (state.inside() || own == 0 || state.acks().bitCount() < context.nodes()) {
       return false;
     }
     for (int peer : context.peers()) {
@@ -121,7 +119,7 @@ public final class TlaLamportMutex
   @Override
   public State onRelease(State state, Context<Message> context) {
     context.broadcast(Signal.REL);
-    return new State(state.clock(), state.requests(), Set.of(), false)
+    return new State(state.clock(), state.requests(), BigInteger.ZERO, false)
         .withRequest(context.self(), 0);
   }
 
