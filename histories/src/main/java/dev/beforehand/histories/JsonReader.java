@@ -19,7 +19,7 @@ import java.nio.file.Path;
 
 /**
  * Reads histories in JSON Lines, or in one array as Jepsen's tools write them. It streams: no more
- * than one record is held as text.
+ * than one record is held as text, and one core parses while another stores.
  */
 public final class JsonReader {
   /** How deep arrays and objects may nest in a record. */
@@ -103,6 +103,16 @@ public final class JsonReader {
   }
 
   private void readRecords(JsonParser parser) throws IOException {
+    Relay<JsonRecord> relay = new Relay<>(this::add);
+    try {
+      parseRecords(parser, relay);
+    } finally {
+      // Also after a broken line: the records before it count, and a fault in them comes first.
+      relay.finish();
+    }
+  }
+
+  private void parseRecords(JsonParser parser, Relay<JsonRecord> relay) throws IOException {
     JsonValues values = new JsonValues(parser);
     for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
       JsonLocation start = parser.currentTokenLocation();
@@ -117,18 +127,26 @@ public final class JsonReader {
         throw new JsonValues.Mismatch("each record must be a JSON object");
       }
       inRecord = true;
-      add(new JsonRecord(parser, values));
+      relay.add(new JsonRecord(parser, values, line));
       inRecord = false;
     }
   }
 
   private void add(JsonRecord record) {
+    try {
+      interpret(record);
+    } catch (JsonValues.Mismatch e) {
+      throw new InputException(file, record.line, String.valueOf(e.getMessage()));
+    }
+  }
+
+  private void interpret(JsonRecord record) {
     if (record.isEvent()) {
       Event event = record.event();
       if (Nemesis.wrote(event)) {
         nemesis.add(event);
       } else {
-        history.add(event, file, line);
+        history.add(event, file, record.line);
       }
     } else if (record.has("beforehand")) {
       history.header(record.header());

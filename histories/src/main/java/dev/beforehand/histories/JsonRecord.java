@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The fields of one JSON record, whatever their order and letter case, and what they stand for. */
 final class JsonRecord {
+  final long line;
   private @Nullable String process;
   private @Nullable String type;
   private @Nullable String f;
@@ -32,7 +33,8 @@ final class JsonRecord {
   private int seen;
 
   /** Reads the object that the parser has just entered. */
-  JsonRecord(JsonParser parser, JsonValues values) throws IOException {
+  JsonRecord(JsonParser parser, JsonValues values, long line) throws IOException {
+    this.line = line;
     for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
       boolean isNull = parser.nextToken() == JsonToken.VALUE_NULL;
       int field = fieldNumber(name);

@@ -81,11 +81,11 @@ final class JsonValues {
     if (parser.currentToken() != JsonToken.START_ARRAY) {
       return List.of(name(field, true));
     }
-    List<String> names = new ArrayList<>();
+    List<String> names = new ArrayList<>(1);
     while (parser.nextToken() != JsonToken.END_ARRAY) {
       names.add(name(field, true));
     }
-    return names;
+    return List.copyOf(names);
   }
 
   /** An integer of 64 bits, also where it is spelled as 3.0 or 1e9. */

@@ -32,6 +32,26 @@ class JsonReaderTest {
     return history.build();
   }
 
+  @ParameterizedTest
+  @CsvSource({"0, 0", "-1, 1", "0, 1", "1, 5000", "0, 20000"})
+  void theFirstFaultIsNamedWhereverTheBatchesEnd(int offset, int between) {
+    String event = "{\"process\":1,\"type\":\"local\"}\n";
+    int before = 2 * Relay.BATCH - 1 + offset;
+    String text = event.repeat(before) + "{\"process\":1}\n" + event.repeat(between) + "garbage\n";
+    assertThatThrownBy(() -> JsonReader.parse(text))
+        .isInstanceOf(InputException.class)
+        .hasMessageContainingAll("history:" + (before + 1) + ":", "no \"type\"");
+  }
+
+  @Test
+  void aLongFileKeepsItsOrderUpToATornLine() {
+    StringBuilder text = new StringBuilder("{\"beforehand\":1}\n");
+    for (int i = 0; i < 3 * Relay.BATCH; i++) {
+      text.append("{\"process\":\"A\",\"type\":\"local\",\"clock\":" + i + "}\n");
+    }
+    assertThat(JsonWriter.toString(JsonReader.parse(text + "{\"proc"))).isEqualTo(text.toString());
+  }
+
   @Test
   void writesBackWhatItRead() {
     assertThat(JsonWriter.toString(JsonReader.parse(WHOLE))).isEqualTo(WHOLE);
