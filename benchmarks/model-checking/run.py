@@ -65,7 +65,7 @@ def compare(max_clock, repeats):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--max-clock", type=int, nargs="+", default=[6, 10])
-    parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--repeats", type=int, default=9)
     args = parser.parse_args()
     WORK.mkdir(parents=True, exist_ok=True)
     measure([ROOT / "beforehand", "--version"])
