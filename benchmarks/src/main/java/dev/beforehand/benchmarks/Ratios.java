@@ -13,13 +13,18 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.openjdk.jmh.results.IterationResult;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.Options;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.util.ListStatistics;
 
 /** Runs the benchmarks, and prints each one as a ratio to its baseline in the same run. */
 public final class Ratios {
+  private static final int ROUNDS = 3;
+
   private Ratios() {}
 
   /** Takes {@code check} or {@code search} to run only those. */
@@ -60,17 +65,25 @@ public final class Ratios {
         .orElseThrow();
   }
 
+  /**
+   * The median seconds of each method. Rounds keep a slow spell of the machine from taking sides.
+   */
   private static Map<String, Double> run(Class<?> benchmark) throws RunnerException {
-    Map<String, Double> seconds = new HashMap<>();
-    Runner runner =
-        new Runner(
-            new OptionsBuilder().include(benchmark.getName()).shouldFailOnError(true).build());
-    for (RunResult result : runner.run()) {
-      String events = result.getParams().getParam("events");
-      seconds.put(
-          result.getPrimaryResult().getLabel() + (events == null ? "" : " " + events),
-          result.getPrimaryResult().getStatistics().getPercentile(50));
+    Options options =
+        new OptionsBuilder().include(benchmark.getName()).shouldFailOnError(true).build();
+    Map<String, ListStatistics> samples = new HashMap<>();
+    for (int round = 0; round < ROUNDS; round++) {
+      for (RunResult result : new Runner(options).run()) {
+        String events = result.getParams().getParam("events");
+        String name = result.getPrimaryResult().getLabel() + (events == null ? "" : " " + events);
+        ListStatistics all = samples.computeIfAbsent(name, any -> new ListStatistics());
+        for (IterationResult iteration : result.getAggregatedResult().getIterationResults()) {
+          all.addValue(iteration.getPrimaryResult().getScore());
+        }
+      }
     }
+    Map<String, Double> seconds = new HashMap<>();
+    samples.forEach((name, all) -> seconds.put(name, all.getPercentile(50)));
     return seconds;
   }
 
