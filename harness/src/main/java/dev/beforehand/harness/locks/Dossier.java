@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Judges the runs of one experiment as they come, and writes their histories and pages. */
 final class Dossier {
+  // The folder cuts a long name from the front, where the lock's name is.
+  private static final int MAX_LOCK_AND_LABEL = 56;
+
   private final String lock;
   private final String label;
   private final boolean fenced;
@@ -162,7 +165,10 @@ final class Dossier {
   }
 
   private String stem(String end) {
-    return lock + "-" + label + (fenced ? "-fenced-" : "-") + end;
+    int room = Math.max(0, MAX_LOCK_AND_LABEL - lock.length());
+    String words =
+        label.length() <= room ? label : label.substring(0, room + 1).replaceFirst("\\w*$", "");
+    return lock + "-" + words + (fenced ? "-fenced-" : "-") + end;
   }
 
   private static String name(Path file) {

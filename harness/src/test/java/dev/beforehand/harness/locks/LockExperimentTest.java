@@ -87,6 +87,14 @@ class LockExperimentTest {
   }
 
   @Test
+  void aLongLabelDoesNotPushTheLocksNameOutOfItsFiles() {
+    LockReport report = toy().lease(LONG).script("very long ".repeat(10), script -> {}).run();
+    assertThat(report.runs().get(0).history().toFile().getName())
+        .startsWith("toy-very-long-")
+        .endsWith("-long-seed1.jsonl");
+  }
+
+  @Test
   void aPlanAppliesEachFaultAndASoundServiceIsNeverBlamed() throws IOException {
     String[] all = {"delay", "partition", "loss", "reset", "pause", "crash", "restart"};
     LockReport report = toy().fenced().faults(all).onRestart(any -> service.address()).run();
