@@ -4,6 +4,7 @@ import dev.beforehand.faults.toxiproxy.Toxiproxy;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.Header;
 import dev.beforehand.histories.History;
+import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.StepFunction;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -87,11 +88,21 @@ final class LockRun implements AutoCloseable {
     while (!allEnded(lastSteps)) {
       long now = stage.journal().now();
       if (stage.activity().isStuck(now, patience)) {
+        requireServersAreUp();
         return Ending.gaveUp(now, patience);
       }
       Thread.sleep(TICK_MILLIS);
     }
     return Ending.SETTLED;
+  }
+
+  /** A server that is gone says nothing about its lock. */
+  private void requireServersAreUp() {
+    try {
+      servers.requireReachable();
+    } catch (InputException e) {
+      throw new Spoiled(String.valueOf(e.getMessage()));
+    }
   }
 
   /** Looks at each, since one that has failed can leave the others working for ever. */

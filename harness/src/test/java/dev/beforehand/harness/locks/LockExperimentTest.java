@@ -1,6 +1,7 @@
 package dev.beforehand.harness.locks;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -276,6 +277,22 @@ class LockExperimentTest {
               throw new IOException("wrong password");
             }),
         "even with no fault and no rival: IOException: wrong password");
+  }
+
+  @Test
+  void aServerThatGoesAwayIsNamedAndNotTakenForAStuckLock() {
+    String address = service.address();
+    Script.Steps vanish =
+        script -> {
+          script.acquire(0);
+          script.finish(0);
+          assertThatCode(service::close).doesNotThrowAnyException();
+          script.reset(0, 0);
+        };
+    LockReport report = impatiently(() -> toy().script("vanish", vanish), any -> true);
+    assertThat(report.verdict("progress")).isEqualTo(Verdict.UNKNOWN);
+    assertThatThrownBy(() -> report.assertHolds("single-grant"))
+        .hasMessageContaining("cannot reach the lock server at " + address);
   }
 
   @Test
