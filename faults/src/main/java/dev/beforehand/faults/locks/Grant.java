@@ -11,6 +11,15 @@ import org.jspecify.annotations.Nullable;
  * @param token the fencing token, if the service gives one
  */
 public record Grant(@Nullable Duration lease, boolean session, @Nullable Long token) {
+  private static final Duration LONGEST_LEASE = Duration.ofDays(36_500);
+
+  /** A lease such as -1 for "never" would excuse every double grant, so it is refused. */
+  public Grant {
+    if (lease != null && (lease.isNegative() || lease.compareTo(LONGEST_LEASE) > 0)) {
+      throw new IllegalArgumentException(
+          "a lease is from 0 to 100 years; for one that never ends, use Grant.untilReleased()");
+    }
+  }
 
   /** A lock that expires unless it is renewed. */
   public static Grant leased(Duration lease) {

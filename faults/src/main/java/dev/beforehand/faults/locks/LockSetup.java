@@ -35,7 +35,8 @@ public record LockSetup(
         clients >= 2 && clients <= MAX_CLIENTS, "a run has from 2 to " + MAX_CLIENTS + " clients");
     require(grants >= 1 && grants <= MAX_GRANTS, "a run has from 1 to " + MAX_GRANTS + " grants");
     require(isWithin(lease, Duration.ofMillis(1), LONGEST), "the lease must be from 1 ms to a day");
-    require(isWithin(hold, Duration.ZERO, LONGEST), "the hold must be from 0 to a day");
+    // Holds of no length hardly ever overlap, even under a lock that excludes nobody.
+    require(isWithin(hold, Duration.ofMillis(1), LONGEST), "the hold must be from 1 ms to a day");
     require(
         isWithin(patience, lease.plus(hold).multipliedBy(2), LONGEST.multipliedBy(10)),
         "the patience must be at least twice the lease and the hold together, since a lock may"

@@ -51,6 +51,10 @@ record Plan(List<Entry> entries) {
                 + FaultKind.label(KINDS));
       }
     }
+    if (kinds.contains(FaultKind.CRASH) && kinds.size() > 1 && setup.clients() < 3) {
+      throw new InputException(
+          "crash beside other faults needs 3 clients, or they would strike one that has no rival");
+    }
     Scenario scenario = new Scenarios(setup.clients(), 3, kinds, 1).generate(seed);
     SplittableRandom random = new SplittableRandom(scenario.seed());
     double scale = (double) setup.lease().toNanos() / SCENARIO_LEASE.toNanos();

@@ -304,6 +304,16 @@ class LockExperimentTest {
   }
 
   @Test
+  void whatWouldLetABrokenLockPassIsRefused() {
+    assertRefused(toy().hold(Duration.ZERO), "the hold must be from 1 ms");
+    assertRefused(toy().clients(2).faults("crash", "pause"), "needs 3 clients");
+    for (long millis : new long[] {-1, Long.MAX_VALUE}) {
+      assertThatThrownBy(() -> Grant.leased(Duration.ofMillis(millis)))
+          .hasMessageContaining("untilReleased");
+    }
+  }
+
+  @Test
   void wrongSettingsAreNamed() {
     assertRefused(toy().faults("skew"), "cannot strike a real lock");
     assertRefused(toy().faults("restart"), "needs a hook");
