@@ -152,8 +152,8 @@ final class Blame {
     String sender = history.processName(send);
     String reason =
         own
-            ? "its " + message + " never reached " + target
-            : sender + "'s " + message + " never reached it";
+            ? "its " + message + " never reached " + Phrases.process(target)
+            : Phrases.process(sender) + "'s " + message + " never reached it";
     boolean down = own && fault != null && fault.message() == null;
     return new Wait(
         call.invoke(),
@@ -177,8 +177,8 @@ final class Blame {
 
   private Wait behind(Operation call, Wait root) {
     String other = history.processName(root.request());
-    return new Wait(
-        call.invoke(), other, History.NONE, root.fault(), other + ", which also asked, is stuck");
+    String reason = Phrases.process(other) + ", which also asked, is stuck";
+    return new Wait(call.invoke(), other, History.NONE, root.fault(), reason);
   }
 
   private Wait lastResort(Operation call) {
@@ -201,7 +201,12 @@ final class Blame {
 
   private Wait onCrash(Operation call, int crash, String reason) {
     String process = history.processName(crash);
-    return new Wait(call.invoke(), process, crash, crashOf(process), reason.replace("%s", process));
+    return new Wait(
+        call.invoke(),
+        process,
+        crash,
+        crashOf(process),
+        reason.formatted(Phrases.process(process)));
   }
 
   private @Nullable AppliedFault crashOf(String process) {

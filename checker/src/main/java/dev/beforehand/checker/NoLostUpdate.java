@@ -132,13 +132,13 @@ final class NoLostUpdate implements Property {
   }
 
   private Violation violation(History history, Update update, Operation lost) {
-    String stale = history.processName(update.read().invoke());
+    String stale = Phrases.who(history, update.read().invoke());
     String summary =
         "the resource lost an update: %s read %s, %s wrote %s, and then %s wrote %s over it"
             .formatted(
                 stale,
                 Values.json(history.value(update.read().end())),
-                history.processName(lost.invoke()),
+                Phrases.who(history, lost.invoke()),
                 Values.json(history.value(lost.invoke())),
                 stale,
                 Values.json(history.value(update.write().invoke())));
@@ -153,7 +153,7 @@ final class NoLostUpdate implements Property {
     Object why = history.event(first).extra().get(Event.ERROR);
     return "the resource refused %s's write%s%s"
         .formatted(
-            history.processName(first),
+            Phrases.who(history, first),
             why == null ? "" : " (" + Values.text(why) + ")",
             refused.size() == 1 ? "" : " and " + (refused.size() - 1) + " more");
   }

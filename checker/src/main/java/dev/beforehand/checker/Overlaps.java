@@ -127,8 +127,8 @@ final class Overlaps {
   }
 
   private String summary(Hold first, Hold second, boolean causal) {
-    String holder = history.processName(first.grant());
-    String intruder = history.processName(second.grant());
+    String holder = Phrases.who(history, first.grant());
+    String intruder = Phrases.who(history, second.grant());
     if (causal && !first.isOpen() && !overlapInTime(first, second)) {
       return "%s and %s could have held %s together: %s was granted it with no word of %s's release"
           .formatted(holder, intruder, lock.name(), intruder, holder);

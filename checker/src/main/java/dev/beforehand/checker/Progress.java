@@ -34,7 +34,7 @@ final class Progress implements Property {
         if (hold.isOpen()) {
           return Finding.unknown(
               "the history ends while %s still holds %s"
-                  .formatted(history.processName(hold.grant()), lock.name()));
+                  .formatted(Phrases.who(history, hold.grant()), lock.name()));
         }
       }
     }
@@ -94,7 +94,7 @@ final class Progress implements Property {
         history.ending().state() == Ending.State.SETTLED || patience == null
             ? "waits for ever"
             : "still waits after " + Durations.format(patience) + " without a fault or a grant";
-    String summary = history.processName(first.request()) + " " + fate + ": " + first.reason();
+    String summary = Phrases.who(history, first.request()) + " " + fate + ": " + first.reason();
     return new Violation(name(), summary, new Witness.Waiting(waits));
   }
 }

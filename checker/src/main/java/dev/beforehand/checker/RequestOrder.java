@@ -153,8 +153,8 @@ final class RequestOrder implements Property {
     }
 
     private Violation violation(Operation earlier, Operation later) {
-      String first = history.processName(earlier.invoke());
-      String second = history.processName(later.invoke());
+      String first = Phrases.who(history, earlier.invoke());
+      String second = Phrases.who(history, later.invoke());
       String outcome =
           earlier.isOk()
               ? "%s's grant did not wait for %s's".formatted(second, first)

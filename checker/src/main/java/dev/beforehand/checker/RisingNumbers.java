@@ -96,6 +96,6 @@ final class RisingNumbers {
   }
 
   private String process(Issued one) {
-    return analysis.history().processName(one.call().invoke());
+    return Phrases.who(analysis.history(), one.call().invoke());
   }
 }

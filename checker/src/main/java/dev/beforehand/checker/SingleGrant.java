@@ -29,8 +29,8 @@ final class SingleGrant implements Property {
   }
 
   private static String summary(History history, Clash clash) {
-    String first = history.processName(clash.first().hold().grant());
-    String second = history.processName(clash.second().hold().grant());
+    String first = Phrases.who(history, clash.first().hold().grant());
+    String second = Phrases.who(history, clash.second().hold().grant());
     String twice = "the service granted " + clash.lock().name() + " twice: ";
     boolean firstIsVoid = clash.first().standing() == Stretch.Standing.VOID;
     if (firstIsVoid || clash.second().standing() == Stretch.Standing.VOID) {

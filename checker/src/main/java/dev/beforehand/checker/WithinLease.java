@@ -36,8 +36,8 @@ final class WithinLease implements Property {
   private static String summary(History history, Clash clash) {
     Stretch late = late(clash);
     Stretch other = clash.first().isPromised() ? clash.first() : clash.second();
-    String client = history.processName(late.hold().grant());
-    String rival = history.processName(other.hold().grant());
+    String client = Phrases.who(history, late.hold().grant());
+    String rival = Phrases.who(history, other.hold().grant());
     AppliedFault fault = late.fault();
     if (fault != null) {
       return "%s outlived its session: %s, and it carried on while %s held %s"

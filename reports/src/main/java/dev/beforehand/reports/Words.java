@@ -1,10 +1,10 @@
 package dev.beforehand.reports;
 
+import dev.beforehand.checker.Phrases;
 import dev.beforehand.histories.Values;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +13,6 @@ final class Words {
   private static final int MAX_NAME = 40;
   private static final int MAX_VALUE = 120;
   private static final int MAX_SENTENCE = 1_000;
-  private static final Pattern NUMBER = Pattern.compile("-?\\d+");
 
   private Words() {}
 
@@ -24,7 +23,7 @@ final class Words {
 
   /** A process in a sentence, where a bare number would not read as one. */
   static String process(String name) {
-    return NUMBER.matcher(name).matches() ? "process " + name(name) : name(name);
+    return Phrases.process(name(name));
   }
 
   static String value(@Nullable Object value) {

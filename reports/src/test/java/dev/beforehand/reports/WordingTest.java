@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.beforehand.checker.Checker;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 
 /** Each sentence must be true of its history, and say a thing once. */
@@ -25,6 +26,19 @@ class WordingTest {
 
   private static String told(String history, String property) {
     return Text.story(Samples.story(history, property));
+  }
+
+  @Test
+  void aNumberIsCalledAProcessInEveryHeadline() {
+    UnaryOperator<String> numbered = history -> history.replaceAll("\"P(\\d)\"", "$1");
+    assertThat(told(numbered.apply(Samples.REORDER), "exclusion"))
+        .contains("process 1 was granted the lock while process 0 still held it");
+    assertThat(told(numbered.apply(Samples.RELAY), "clock-condition"))
+        .contains("process 0's send", "process 2's receipt of PONG from process 1");
+    assertThat(told(numbered.apply(Samples.CRASH), "progress"))
+        .contains("process 1 waits for ever: it needs an answer from process 0");
+    assertThat(told(numbered.apply(REQUESTS + GRANT.formatted("P1")), "order"))
+        .contains("process 1 was granted it while process 0 still waited");
   }
 
   @Test

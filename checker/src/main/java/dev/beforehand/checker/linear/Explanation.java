@@ -3,6 +3,7 @@ package dev.beforehand.checker.linear;
 import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.checker.Operation;
+import dev.beforehand.checker.Phrases;
 import dev.beforehand.checker.Violation;
 import dev.beforehand.checker.linear.Encounters.Encounter;
 import dev.beforehand.checker.linear.Unplaceable.DeadEnd;
@@ -214,6 +215,6 @@ final class Explanation<S, A> {
   }
 
   private String name(Operation operation) {
-    return Words.process(calls.history.processName(operation.invoke())) + "'s " + label(operation);
+    return Phrases.who(calls.history, operation.invoke()) + "'s " + label(operation);
   }
 }

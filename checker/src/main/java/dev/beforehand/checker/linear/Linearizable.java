@@ -3,6 +3,7 @@ package dev.beforehand.checker.linear;
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Operation;
+import dev.beforehand.checker.Phrases;
 import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Tally;
 import dev.beforehand.checker.Verdict;
@@ -194,7 +195,7 @@ public final class Linearizable implements Property {
         partitions.stream().mapToLong(Partition::progress).sum(),
         partitions.stream().mapToLong(partition -> partition.track().levels()).sum(),
         stopped.model.name(),
-        Words.process(history.processName(obstacle.invoke())),
+        Phrases.who(history, obstacle.invoke()),
         obstacle.f(),
         stopped.key == null ? "" : " on key " + Words.clip(stopped.key),
         history.location(obstacle.end()));

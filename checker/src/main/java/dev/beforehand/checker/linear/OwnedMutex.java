@@ -1,5 +1,6 @@
 package dev.beforehand.checker.linear;
 
+import dev.beforehand.checker.Phrases;
 import dev.beforehand.histories.Event;
 import java.util.HashMap;
 import java.util.List;
@@ -47,7 +48,7 @@ final class OwnedMutex extends BuiltIn<OwnedMutex.Owner, OwnedMutex.Request> {
     return owner.depth == 0
         ? "the lock is free"
         : "the lock is held by "
-            + Words.process(owner.process)
+            + Phrases.process(owner.process)
             + (owner.depth == 1 ? "" : ", " + owner.depth + " deep");
   }
 

@@ -45,9 +45,4 @@ final class Words {
     boolean echoes = call.result() == null || call.result().equals(call.argument());
     return echoes ? asked : asked + " → " + value(call.result());
   }
-
-  /** A bare number reads badly as a name. */
-  static String process(String name) {
-    return name.chars().allMatch(Character::isDigit) ? "process " + name : name;
-  }
 }
