@@ -137,11 +137,11 @@ final class NoLostUpdate implements Property {
         "the resource lost an update: %s read %s, %s wrote %s, and then %s wrote %s over it"
             .formatted(
                 stale,
-                Values.json(history.value(update.read().end())),
+                Phrases.value(history.value(update.read().end())),
                 Phrases.who(history, lost.invoke()),
-                Values.json(history.value(lost.invoke())),
+                Phrases.value(history.value(lost.invoke())),
                 stale,
-                Values.json(history.value(update.write().invoke())));
+                Phrases.value(history.value(update.write().invoke())));
     return new Violation(
         name(),
         summary,

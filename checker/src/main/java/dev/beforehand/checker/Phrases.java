@@ -2,9 +2,14 @@ package dev.beforehand.checker;
 
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
+import dev.beforehand.histories.Values;
+import java.math.BigDecimal;
+import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** Names events in sentences. */
+/** Names processes, values and events in sentences. */
 public final class Phrases {
   private static final Pattern NUMBER = Pattern.compile("-?\\d+");
 
@@ -18,6 +23,17 @@ public final class Phrases {
   /** The event's process in a sentence. */
   public static String who(History history, int event) {
     return process(history.processName(event));
+  }
+
+  /** A plain value in a sentence, such as "nil" or "[5 2]". */
+  public static String value(@Nullable Object value) {
+    if (value instanceof List<?> items) {
+      return items.stream().map(Phrases::value).collect(Collectors.joining(" ", "[", "]"));
+    }
+    if (value instanceof BigDecimal number) {
+      return number.toString();
+    }
+    return value == null ? "nil" : value instanceof Long ? value.toString() : Values.json(value);
   }
 
   /** The event as a noun phrase, such as "P1's receipt of ACK from P0". */

@@ -121,9 +121,15 @@ final class Sentences {
 
   private static boolean hasResult(History history, Operation call) {
     Object result = history.value(call.end());
-    return result != null
-        && !call.f().equals(Event.ACQUIRE)
-        && !result.equals(history.value(call.invoke()));
+    return isRead(history, call.invoke())
+        || (result != null
+            && !call.f().equals(Event.ACQUIRE)
+            && !result.equals(history.value(call.invoke())));
+  }
+
+  /** A read has a result even when it finds nothing. */
+  private static boolean isRead(History history, int event) {
+    return Event.READ.equals(history.f(event)) || "get".equals(history.f(event));
   }
 
   private static String result(History history, Operation call) {
@@ -157,7 +163,8 @@ final class Sentences {
   }
 
   private static String outcome(History history, int event) {
-    return history.value(event) == null ? "" : " with " + Words.data(history.value(event));
+    Object value = history.value(event);
+    return value == null && !isRead(history, event) ? "" : " with " + Words.data(value);
   }
 
   private static String to(History history, int event) {

@@ -30,10 +30,11 @@ final class Words {
     return clip(Values.text(value), MAX_VALUE);
   }
 
-  /** Data in a sentence: JSON, except that an object reads as "(token 2, until 400)". */
+  /** Data in a sentence: as the checker puts it, but an object reads "(token 2, until 400)". */
   static String data(@Nullable Object value) {
-    if (!(Values.plain(value) instanceof Map<?, ?> fields)) {
-      return clip(Values.json(value), MAX_VALUE);
+    Object plain = Values.plain(value);
+    if (!(plain instanceof Map<?, ?> fields)) {
+      return clip(Phrases.value(plain), MAX_VALUE);
     }
     return clip(
         fields.entrySet().stream()

@@ -42,6 +42,24 @@ class WordingTest {
   }
 
   @Test
+  void stepsWriteValuesAsTheProofDoes() {
+    String history =
+        """
+        {"process":0,"type":"invoke","f":"cas","value":[null,2]}
+        {"process":0,"type":"ok","f":"cas","value":[null,2]}
+        {"process":1,"type":"invoke","f":"read"}
+        {"process":1,"type":"ok","f":"read"}
+        """;
+    assertThat(told(history, "linearizable"))
+        .containsSubsequence(
+            "calls cas [nil 2], which succeeds",
+            "calls read, which returns nil",
+            "Why",
+            "cas [nil 2]",
+            "read → nil");
+  }
+
+  @Test
   void aRestartIsNotToldAsASecondCrash() {
     String history =
         Samples.CRASH

@@ -1,9 +1,6 @@
 package dev.beforehand.checker.linear;
 
-import dev.beforehand.histories.Values;
-import java.math.BigDecimal;
-import java.util.List;
-import java.util.stream.Collectors;
+import dev.beforehand.checker.Phrases;
 import org.jspecify.annotations.Nullable;
 
 /** Names values and operations in sentences and labels. */
@@ -13,17 +10,7 @@ final class Words {
   private Words() {}
 
   static String value(@Nullable Object value) {
-    return clip(whole(value));
-  }
-
-  private static String whole(@Nullable Object value) {
-    if (value instanceof List<?> items) {
-      return items.stream().map(Words::whole).collect(Collectors.joining(" ", "[", "]"));
-    }
-    if (value instanceof BigDecimal number) {
-      return number.toString();
-    }
-    return value == null ? "nil" : value instanceof Long ? value.toString() : Values.json(value);
+    return clip(Phrases.value(value));
   }
 
   /** The text with its middle left out, if it is long. */
