@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.IntToLongFunction;
 import java.util.function.Supplier;
@@ -31,6 +32,7 @@ final class Chronicle {
   private final int[] places;
   // The latest time up to each place. Empty if the history has too few times to draw by.
   private final long[] clock;
+  private final long origin;
 
   Chronicle(Analysis analysis) {
     this.analysis = analysis;
@@ -58,6 +60,11 @@ final class Chronicle {
       places[order[place]] = place;
     }
     clock = hasTimes ? runningTimes() : new long[0];
+    origin =
+        history.faults().stream()
+            .map(placed -> placed.fault().time())
+            .filter(Objects::nonNull)
+            .reduce(timeAt(0), Math::min);
   }
 
   /** What no judged property needed may be malformed, and must not cost the verdict its report. */
@@ -164,13 +171,18 @@ final class Chronicle {
     return new Moment(size(), Math.max(timeAt(size() - 1), stopped == null ? 0 : stopped));
   }
 
-  long timeAt(int place) {
+  /** The time of the first event, or of a fault that came before it. */
+  long origin() {
+    return origin;
+  }
+
+  private long timeAt(int place) {
     return hasTimes() ? clock[place] : 0;
   }
 
   /** The time since the history began, fine enough to tell neighbouring steps apart. */
   String since(long time) {
-    long nanos = time - timeAt(0);
+    long nanos = time - origin;
     return nanos < Durations.SECOND
         ? Durations.format(nanos)
         : String.format(Locale.ROOT, "%.4f s", (double) nanos / Durations.SECOND);

@@ -32,7 +32,7 @@ final class LatencyPlot {
 
   private LatencyPlot(Chronicle chronicle, List<Operation> calls) {
     this.chronicle = chronicle;
-    long origin = chronicle.timeAt(0);
+    long origin = chronicle.origin();
     axis = new Axis.Timed(origin, origin, chronicle.end().time(), LEFT, Timeline.WIDTH - 30);
     DoubleSummaryStatistics decades = calls.stream().mapToDouble(this::decade).summaryStatistics();
     lowest = (int) Math.floor(decades.getMin());

@@ -96,7 +96,7 @@ final class Timeline {
             .mapToLong(Moment::time)
             .summaryStatistics();
     return new Axis.Timed(
-        scene.chronicle.timeAt(0),
+        scene.chronicle.origin(),
         times.getMin(),
         times.getMax(),
         left(scene),

@@ -60,6 +60,19 @@ class WordingTest {
   }
 
   @Test
+  void timeCountsFromAFaultThatPrecedesEveryEvent() {
+    String history =
+        """
+        {"fault":"pause","targets":["P0"],"time":2000000}
+        {"process":"P0","type":"invoke","f":"acquire","time":10000000}
+        {"process":"P0","type":"ok","f":"acquire","time":11000000}
+        {"process":"P1","type":"invoke","f":"acquire","time":12000000}
+        {"process":"P1","type":"ok","f":"acquire","time":15000000}
+        """;
+    assertThat(told(history, "exclusion")).contains("[0 ms] Fault: pause", "[13 ms] P1");
+  }
+
+  @Test
   void aRestartIsNotToldAsASecondCrash() {
     String history =
         Samples.CRASH
