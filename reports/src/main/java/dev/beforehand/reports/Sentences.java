@@ -75,11 +75,16 @@ final class Sentences {
     String start = event(history, call.invoke());
     boolean acquire = call.f().equals(Event.ACQUIRE);
     int end = call.end();
+    long waited = chronicle.of(end).time() - chronicle.of(call.invoke()).time();
+    if (acquire && call.isOk() && waited > 0) {
+      // The step bears the time of the grant, so it must not read as if the wait began then.
+      return "%s is granted %s after waiting %s%s"
+          .formatted(
+              who(history, end), lock(call.key()), Durations.format(waited), terms(history, end));
+    }
     return start
         + switch (call.outcome()) {
-          case OK ->
-              (acquire ? " and is granted it" + wait(chronicle, call) : result(history, call))
-                  + terms(history, end);
+          case OK -> (acquire ? " and is granted it" : result(history, call)) + terms(history, end);
           case FAIL ->
               (acquire
                       ? " and is refused"
@@ -138,11 +143,6 @@ final class Sentences {
           + Words.data(history.value(call.end()));
     }
     return call.f().equals(Event.RELEASE) ? "" : ", which succeeds";
-  }
-
-  private static String wait(Chronicle chronicle, Operation call) {
-    long nanos = chronicle.of(call.end()).time() - chronicle.of(call.invoke()).time();
-    return nanos > 0 ? " after " + Durations.format(nanos) : "";
   }
 
   private static String local(History history, int event) {

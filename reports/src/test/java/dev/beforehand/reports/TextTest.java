@@ -93,7 +93,7 @@ class TextTest {
     Story story = new Story(Checker.check(history, "fencing"), null, Setting.of("fenced"));
     assertThat(Text.story(story))
         .containsSubsequence(
-            "P0 asks for the lock and is granted it",
+            "P0 is granted the lock after waiting",
             "Fault: P0 stalled.",
             "P0's lease runs out",
             "294 events left out.",
