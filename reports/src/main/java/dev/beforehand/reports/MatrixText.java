@@ -97,8 +97,7 @@ final class MatrixText {
       }
     }
     if (Table.count(rows, Table::isExpected) > 0) {
-      legend.add(
-          List.of("violated", "as expected: the fault breaks an assumption of the protocol"));
+      legend.add(List.of("violated", "as expected: the run breaks an assumption of the protocol"));
     }
     if (Table.count(rows, Row.Cell::surprises) > 0) {
       legend.add(List.of("violated (!)", "a surprise: the protocol promises this property"));

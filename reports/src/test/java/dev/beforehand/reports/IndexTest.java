@@ -49,7 +49,7 @@ class IndexTest {
               delay, exclusion: violated (!): two hold it
 
               holds         no violation in 3,000 runs: evidence, not proof
-              violated      as expected: the fault breaks an assumption of the protocol
+              violated      as expected: the run breaks an assumption of the protocol
               violated (!)  a surprise: the protocol promises this property
 
             1 surprise, 1 expected violation.
