@@ -11,13 +11,27 @@ import org.jspecify.annotations.Nullable;
 
 /** Names processes, values and events in sentences. */
 public final class Phrases {
+  /** A longer name is cut in the middle. */
+  public static final int MAX_NAME = 40;
+
   private static final Pattern NUMBER = Pattern.compile("-?\\d+");
 
   private Phrases() {}
 
   /** A process in a sentence, where a bare number would not read as one. */
   public static String process(String name) {
-    return NUMBER.matcher(name).matches() ? "process " + name : name;
+    return (NUMBER.matcher(name).matches() ? "process " : "") + clip(name, MAX_NAME);
+  }
+
+  /** The text in about {@code most} characters. The end stays: similar names differ there. */
+  public static String clip(String text, int most) {
+    if (text.codePointCount(0, text.length()) <= most) {
+      return text;
+    }
+    int tail = Math.min(most / 3, 20);
+    return text.substring(0, text.offsetByCodePoints(0, most - tail - 1))
+        + "..."
+        + text.substring(text.offsetByCodePoints(text.length(), -tail));
   }
 
   /** The event's process in a sentence. */

@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Small pieces of sentences. Users' text is made safe and bounded here. */
 final class Words {
-  private static final int MAX_NAME = 40;
   private static final int MAX_VALUE = 120;
   private static final int MAX_SENTENCE = 1_000;
 
@@ -18,12 +17,12 @@ final class Words {
 
   /** A process, operation or key. */
   static String name(String name) {
-    return clip(name, MAX_NAME);
+    return clip(name, Phrases.MAX_NAME);
   }
 
   /** A process in a sentence, where a bare number would not read as one. */
   static String process(String name) {
-    return Phrases.process(name(name));
+    return Text.safe(Phrases.process(name));
   }
 
   static String value(@Nullable Object value) {
@@ -81,15 +80,8 @@ final class Words {
         : String.join(", ", items.subList(0, last)) + " and " + items.get(last);
   }
 
-  /** The safe text in about {@code most} characters. The end stays: similar names differ there. */
+  /** The safe text in about {@code most} characters. */
   static String clip(String text, int most) {
-    if (text.codePointCount(0, text.length()) <= most) {
-      return Text.safe(text);
-    }
-    int tail = Math.min(most / 3, 20);
-    return Text.safe(
-        text.substring(0, text.offsetByCodePoints(0, most - tail - 1))
-            + "..."
-            + text.substring(text.offsetByCodePoints(text.length(), -tail)));
+    return Text.safe(Phrases.clip(text, most));
   }
 }

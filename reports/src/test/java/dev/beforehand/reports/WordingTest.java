@@ -73,6 +73,14 @@ class WordingTest {
   }
 
   @Test
+  void aLongNameDoesNotCrowdOutTheHeadline() {
+    String history = Samples.REORDER.replace("\"P1\"", "\"" + "w".repeat(2_000) + "-1\"");
+    assertThat(new Account(Samples.story(history, "exclusion")).headline())
+        .endsWith("w-1 was granted the lock while P0 still held it")
+        .hasSizeLessThan(120);
+  }
+
+  @Test
   void aRestartIsNotToldAsASecondCrash() {
     String history =
         Samples.CRASH
