@@ -178,7 +178,7 @@ final class Expander {
     finish(process, Steps.input(Simple.RESTART), 0);
     for (int from = 0; from < nodes; from++) {
       int length = line(model.link(from, process)).letters.length;
-      int reach = reorders && mayFault ? length : Math.min(length, 1);
+      int reach = reorders && mayFault && from != process ? length : Math.min(length, 1);
       for (int position = 0; position < reach; position++) {
         drop(Kind.DELIVER, from, process, position);
       }
@@ -250,7 +250,8 @@ final class Expander {
         continue;
       }
       for (int from = 0; from < nodes; from++) {
-        if (mayFault) {
+        // What a process sends to itself crosses no link.
+        if (mayFault && from != to) {
           strikeLink(from, to);
         }
         if (duplicates) {

@@ -82,8 +82,49 @@ class ExplorerTest {
                 .toList());
   }
 
+  /** Answers its client after two notes to itself, and throws unless each comes once, in order. */
+  private record Diarist() implements Protocol<Integer, Integer> {
+    @Override
+    public Integer initial(Context<Integer> context) {
+      return 0;
+    }
+
+    @Override
+    public Integer onRequest(Integer read, Context<Integer> context) {
+      context.broadcast(0);
+      context.send(context.self(), 1);
+      context.send(context.self(), 2);
+      return 0;
+    }
+
+    @Override
+    public Integer onMessage(Integer read, Received<Integer> received, Context<Integer> context) {
+      if (received.from() != context.self()) {
+        return read;
+      }
+      assertThat(received.message()).isEqualTo(read + 1);
+      if (read == 1) {
+        context.answer(context.self());
+      }
+      return read + 1;
+    }
+
+    @Override
+    public Traits traits() {
+      return Traits.globalClock().judgedFor("progress");
+    }
+  }
+
   @Test
-  void aCentralLockLosesOrderOnlyThroughApplicationMessages() {
+  void noFaultStrikesAMessageToOneselfAsInTheSimulator() {
+    for (String fault : List.of("reorder", "loss", "duplicate")) {
+      test(new Diarist()).faults(fault).explore().assertHolds();
+    }
+    test(new Diarist()).faults("reorder", "loss", "duplicate").runs(200).assertHolds();
+  }
+
+  @Test
+  void anApplicationMessageCostsACentralLockItsOrder() {
     Experiment central = test("central").nodes(3).properties("order");
     assertThat(central.explore().assertHolds().toString()).contains("no application messages");
     central.explore(new Exploration().appMessages(1)).assertViolates("order");

@@ -168,13 +168,13 @@ final class Twin {
     if (length > 0) {
       add(receive(visit, Move.between(Kind.DELIVER, to, from, 0), up));
     }
-    for (int position = 1; position < length && may(visit, "reorder"); position++) {
+    for (int position = 1; position < length && from != to && may(visit, "reorder"); position++) {
       add(receive(visit, Move.between(Kind.DELIVER, to, from, position), true), "fault");
     }
-    if (length > 0 && may(visit, "loss")) {
+    if (length > 0 && from != to && may(visit, "loss")) {
       add(receive(visit, Move.between(Kind.LOSE, to, from, 0), false), "fault");
     }
-    if (length > 0 && may(visit, "duplicate")) {
+    if (length > 0 && from != to && may(visit, "duplicate")) {
       Visit next = receive(visit, Move.between(Kind.DELIVER, to, from, 0), true);
       next.world.copy.addAll(List.of(to, visit.world.links.get(from * nodes + to).get(0)));
       // A replay ignores this move, which marks the place of the original.
