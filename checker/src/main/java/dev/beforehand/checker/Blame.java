@@ -195,7 +195,7 @@ final class Blame {
             ? fault.detail()
             : history.ending().state() == Ending.State.SETTLED
                 ? "no process has anything left to do, and no crash or lost message explains it"
-                : "the processes stay busy, but none is served";
+                : "nobody is served any more, and no crash or lost message explains it";
     return new Wait(call.invoke(), null, History.NONE, fault, reason);
   }
 

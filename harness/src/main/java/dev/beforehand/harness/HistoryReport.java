@@ -36,7 +36,7 @@ public record HistoryReport(
   public String nothingJudged() {
     return result.history().size() == 0
         ? "the history has no events"
-        : "the history has no stamps, lock operations or other things that a property speaks of";
+        : "the history has nothing that is judged unasked, such as stamps or lock operations; name what to judge with --properties or --model";
   }
 
   /**

@@ -152,7 +152,7 @@ final class Sentences {
       return value == null ? "has a local event" : "logs \"" + Words.value(value) + "\"";
     }
     String verb = f.contains(" ") ? "logs" : "has the event";
-    return verb + " \"" + Words.value(f) + "\"" + data(history, event);
+    return verb + " \"" + Words.value(f) + "\"" + data(history, event) + error(history, event);
   }
 
   private static String data(History history, int event) {

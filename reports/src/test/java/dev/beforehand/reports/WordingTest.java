@@ -177,6 +177,13 @@ class WordingTest {
   }
 
   @Test
+  void anErrorThatAClientLogsIsTold() {
+    String error =
+        "{\"process\":\"P1\",\"type\":\"local\",\"f\":\"error\",\"error\":\"READONLY\"}\n";
+    assertThat(told(error + Samples.RACE, "exclusion")).contains("\"error\": READONLY");
+  }
+
+  @Test
   void aFaultAfterTheViolationIsNotCited() {
     String history =
         Samples.REORDER.replace(
