@@ -1,7 +1,5 @@
 package dev.beforehand.harness.explore;
 
-import static java.util.Objects.requireNonNull;
-
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,8 +11,10 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** The threads of a search. The thread that gives them work stays free to watch them. */
 final class Crew implements AutoCloseable {
@@ -37,17 +37,24 @@ final class Crew implements AutoCloseable {
   }
 
   /**
-   * Does a task for each number below {@code count}. What a task throws is thrown here.
+   * Does a task for each number below {@code count}. What a task throws is thrown here, once no
+   * other is still running and using up memory.
    *
    * @param giveUp asked after each {@link #POLL} of waiting
    * @return false if it gave up
    */
   boolean forEach(int count, IntConsumer task, BooleanSupplier giveUp) {
     AtomicInteger taken = new AtomicInteger();
+    AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
     Runnable share =
         () -> {
-          for (int i = taken.getAndIncrement(); i < count; i = taken.getAndIncrement()) {
-            task.accept(i);
+          try {
+            for (int i = taken.getAndIncrement(); i < count; i = taken.getAndIncrement()) {
+              task.accept(i);
+            }
+          } catch (RuntimeException | Error e) {
+            taken.set(count);
+            failure.set(e);
           }
         };
     List<Future<?>> shares = new ArrayList<>();
@@ -60,6 +67,12 @@ final class Crew implements AutoCloseable {
           return false;
         }
       }
+    }
+    if (failure.get() instanceof Error error) {
+      throw error;
+    }
+    if (failure.get() instanceof RuntimeException exception) {
+      throw exception;
     }
     return true;
   }
@@ -78,10 +91,7 @@ final class Crew implements AutoCloseable {
       Thread.currentThread().interrupt();
       throw new CancellationException("interrupted");
     } catch (ExecutionException e) {
-      if (e.getCause() instanceof Error error) {
-        throw error;
-      }
-      throw (RuntimeException) requireNonNull(e.getCause());
+      throw new IllegalStateException(e);
     }
   }
 

@@ -98,6 +98,13 @@ final class StateSet {
     return converted;
   }
 
+  /** Gives up its memory without taking any, and is of no use afterwards. */
+  void release() {
+    for (Shard shard : shards) {
+      shard.table = RELEASED;
+    }
+  }
+
   long bytes() {
     long longs = 0;
     for (Shard shard : shards) {

@@ -71,8 +71,9 @@ final class Sweep {
       }
     } catch (OutOfMemoryError e) {
       // The size of users' states is only a guess. The verdicts so far need room to be reported.
-      seen = new StateSet(1);
+      seen.release();
       Arrays.fill(expanders, null);
+      trail.dropKeysBefore(trail.size());
       return new Reach(states(), covered(), false, memoryLimit());
     }
     boolean complete = expanded == trail.size();
