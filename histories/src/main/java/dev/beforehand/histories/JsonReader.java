@@ -33,20 +33,14 @@ public final class JsonReader {
           .build();
 
   private final String file;
-  private final HistoryBuilder history;
-  private final int firstEvent;
-  private final Nemesis nemesis;
-  // Logs may be concatenated, each with its own header and end.
-  private int unendedLogs;
+  private final JsonLog log;
   private long line;
   private long recordOffset;
   private boolean inRecord;
 
   private JsonReader(String file, HistoryBuilder history) {
     this.file = file;
-    this.history = history;
-    this.firstEvent = history.size();
-    this.nemesis = new Nemesis(history);
+    this.log = new JsonLog(file, history);
   }
 
   /**
@@ -91,19 +85,16 @@ public final class JsonReader {
       } catch (JsonProcessingException e) {
         // A killed writer leaves a torn last line. Jackson may have read one byte past the fault.
         long offset = inRecord ? recordOffset : parser.currentLocation().getByteOffset() - 1;
-        if (unendedLogs == 0 || !in.contains(offset)) {
+        if (!log.lacksEnd() || !in.contains(offset)) {
           throw new InputException(file, lineOfError(parser), "broken JSON: " + withoutSource(e));
         }
       }
     }
-    nemesis.finish();
-    if (unendedLogs > 0) {
-      history.end(Ending.CUT_SHORT);
-    }
+    log.finish();
   }
 
   private void readRecords(JsonParser parser) throws IOException {
-    Relay<JsonRecord> relay = new Relay<>(this::add);
+    Relay<JsonRecord> relay = new Relay<>(log::add);
     try {
       parseRecords(parser, relay);
     } finally {
@@ -129,38 +120,6 @@ public final class JsonReader {
       inRecord = true;
       relay.add(new JsonRecord(parser, values, line));
       inRecord = false;
-    }
-  }
-
-  private void add(JsonRecord record) {
-    try {
-      interpret(record);
-    } catch (JsonValues.Mismatch e) {
-      throw new InputException(file, record.line, String.valueOf(e.getMessage()));
-    }
-  }
-
-  private void interpret(JsonRecord record) {
-    if (record.isEvent()) {
-      Event event = record.event();
-      if (Nemesis.wrote(event)) {
-        nemesis.add(event);
-      } else {
-        history.add(event, file, record.line);
-      }
-    } else if (record.has("beforehand")) {
-      history.header(record.header());
-      unendedLogs++;
-    } else if (record.has("fault")) {
-      history.fault(record.fault());
-    } else if (record.has("link")) {
-      History.Link link = record.link(firstEvent, history.size() - firstEvent);
-      history.link(link.from(), link.to());
-    } else if (record.has("end")) {
-      history.end(record.ending());
-      unendedLogs = Math.max(0, unendedLogs - 1);
-    } else {
-      record.requireNoEvent();
     }
   }
 
