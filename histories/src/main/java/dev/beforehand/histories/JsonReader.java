@@ -10,6 +10,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.io.JsonEOFException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -83,14 +84,20 @@ public final class JsonReader {
       } catch (StreamConstraintsException e) {
         throw new InputException(file, lineOfError(parser), pastLimit(e));
       } catch (JsonProcessingException e) {
-        // A killed writer leaves a torn last line. Jackson may have read one byte past the fault.
-        long offset = inRecord ? recordOffset : parser.currentLocation().getByteOffset() - 1;
-        if (!log.lacksEnd() || !in.contains(offset)) {
+        if (!log.lacksEnd() || !isTorn(in, parser, e)) {
           throw new InputException(file, lineOfError(parser), "broken JSON: " + withoutSource(e));
         }
       }
     }
     log.finish();
+  }
+
+  /** A killed writer leaves a torn last line. One that was written to its end has a typo. */
+  private boolean isTorn(LastLine in, JsonParser parser, JsonProcessingException e)
+      throws IOException {
+    // Jackson may have read one byte past the fault.
+    long offset = inRecord ? recordOffset : parser.currentLocation().getByteOffset() - 1;
+    return in.contains(offset) && (e instanceof JsonEOFException || !in.endsInBrace());
   }
 
   private void readRecords(JsonParser parser) throws IOException {

@@ -10,6 +10,7 @@ final class LastLine extends InputStream {
   private long passed;
   private long currentLineStart;
   private long lastLineStart;
+  private byte lastByte;
 
   LastLine(InputStream in) {
     this.in = in;
@@ -19,6 +20,11 @@ final class LastLine extends InputStream {
   boolean contains(long offset) throws IOException {
     transferTo(OutputStream.nullOutputStream());
     return offset >= lastLineStart;
+  }
+
+  /** Whether what has been read ends in a closing brace, white space aside. */
+  boolean endsInBrace() {
+    return lastByte == '}';
   }
 
   @Override
@@ -37,6 +43,7 @@ final class LastLine extends InputStream {
     }
     if (textEnd > from) {
       lastLineStart = lineStart(bytes, from, textEnd);
+      lastByte = bytes[textEnd - 1];
     }
     currentLineStart = lineStart(bytes, from, end);
     passed += end - from;

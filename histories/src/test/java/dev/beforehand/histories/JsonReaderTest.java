@@ -191,6 +191,12 @@ class JsonReaderTest {
   }
 
   @Test
+  void aTypoOnAWholeLastLineIsNoTear() {
+    assertThatThrownBy(() -> JsonReader.parse("{\"beforehand\":1}\n{\"end\":true,}\n"))
+        .hasMessageStartingWith("history:2: broken JSON");
+  }
+
+  @Test
   void aTornLineIsBadInputWithoutAHeader() {
     assertThatThrownBy(() -> JsonReader.parse("{\"process\":1,\"type\":\"local\"}\n{\"proc"))
         .hasMessageStartingWith("history:2: broken JSON");
