@@ -97,7 +97,7 @@ public final class JsonReader {
       throws IOException {
     // Jackson may have read one byte past the fault.
     long offset = inRecord ? recordOffset : parser.currentLocation().getByteOffset() - 1;
-    return in.contains(offset) && (e instanceof JsonEOFException || !in.endsInBrace());
+    return in.contains(offset) && (!inRecord || e instanceof JsonEOFException || !in.endsInBrace());
   }
 
   private void readRecords(JsonParser parser) throws IOException {
