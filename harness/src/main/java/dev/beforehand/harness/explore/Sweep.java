@@ -70,12 +70,11 @@ final class Sweep {
         limit = limit(bytes, began);
       }
     } catch (OutOfMemoryError e) {
-      // The size of users' states is only a guess. The verdicts so far need room to be reported.
-      seen.release();
-      Arrays.fill(expanders, null);
-      trail.dropKeysBefore(trail.size());
+      // The size of users' states is only a guess.
+      makeRoom();
       return new Reach(states(), covered(), false, memoryLimit());
     }
+    makeRoom();
     boolean complete = expanded == trail.size();
     return new Reach(states(), covered(), complete, complete ? null : limit);
   }
@@ -88,6 +87,13 @@ final class Sweep {
       paths.put(sign, Choice.toMoves(trail.choicesTo(sightings.edgeOf(sign)), model.steps));
     }
     return paths;
+  }
+
+  /** However the search ended, the heap may be all but full, and the verdicts need some of it. */
+  private void makeRoom() {
+    seen.release();
+    Arrays.fill(expanders, null);
+    trail.dropKeysBefore(trail.size());
   }
 
   private long states() {
