@@ -60,25 +60,35 @@ final class Search {
     // One thread gets no task in advance, since a run of real processes cannot just be dropped.
     int ahead = threads == 1 ? 1 : 3 * threads;
     try (Workers workers = new Workers(threads, trial.handlerLimit())) {
-      Deque<Future<List<Sample>>> tasks = new ArrayDeque<>();
-      long submitted = 0;
-      while (!isDecided() && (submitted < runs || !tasks.isEmpty())) {
-        while (submitted < runs && tasks.size() < ahead) {
-          long from = submitted;
-          long to = from + Math.min(batch, runs - from);
-          tasks.add(workers.submit(() -> samples(from, to)));
-          submitted = to;
-        }
-        workers.await(tasks.removeFirst()).stream()
-            .takeWhile(any -> !isDecided())
-            .forEach(this::take);
-        progress.accept(evidence.coverage().runs());
+      try {
+        search(workers, ahead, batch, progress);
+      } catch (OutOfMemoryError e) {
+        workers.drain();
+        throw e;
       }
     } catch (Workers.Stuck stuck) {
       Result result = trial.judge(stuck.run.history());
       take(new Sample(Evidence.Digest.of(stuck.run, result), new Hit(stuck.run, result, null)));
     }
     return new Harvest(Map.copyOf(hits), evidence, last);
+  }
+
+  private void search(Workers workers, int ahead, int batch, LongConsumer progress)
+      throws Workers.Stuck {
+    Deque<Future<List<Sample>>> tasks = new ArrayDeque<>();
+    long submitted = 0;
+    while (!isDecided() && (submitted < runs || !tasks.isEmpty())) {
+      while (submitted < runs && tasks.size() < ahead) {
+        long from = submitted;
+        long to = from + Math.min(batch, runs - from);
+        tasks.add(workers.submit(() -> samples(from, to)));
+        submitted = to;
+      }
+      workers.await(tasks.removeFirst()).stream()
+          .takeWhile(any -> !isDecided())
+          .forEach(this::take);
+      progress.accept(evidence.coverage().runs());
+    }
   }
 
   private boolean isDecided() {

@@ -36,6 +36,7 @@ final class Workers implements AutoCloseable {
 
   private final ExecutorService pool;
   private final List<Watch> watches = new CopyOnWriteArrayList<>();
+  private final List<Thread> started = new CopyOnWriteArrayList<>();
   private final Duration limit;
 
   Workers(int threads, Duration limit) {
@@ -51,6 +52,7 @@ final class Workers implements AutoCloseable {
                   };
               Thread thread = new Thread(watched, "beforehand-worker");
               thread.setDaemon(true);
+              started.add(thread);
               return thread;
             });
   }
@@ -98,6 +100,25 @@ final class Workers implements AutoCloseable {
         Optional<Run> run = watch.pulse.abandon(beats, limit);
         if (run.isPresent()) {
           throw new Stuck(run.get());
+        }
+      }
+    }
+  }
+
+  /**
+   * Stops the threads and waits for them, each for no longer than a handler may take. On a full
+   * heap they would otherwise take all the room that is needed to say so.
+   */
+  void drain() {
+    try {
+      close();
+    } finally {
+      // By index, since an iterator takes memory.
+      for (int i = 0; i < started.size(); i++) {
+        try {
+          started.get(i).join(limit.toMillis() + 1);
+        } catch (InterruptedException e) {
+          Thread.currentThread().interrupt();
         }
       }
     }
