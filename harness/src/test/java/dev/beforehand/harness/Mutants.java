@@ -15,9 +15,16 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.LongBinaryOperator;
 import java.util.stream.Stream;
+import org.junit.jupiter.params.provider.Arguments;
 
 /** Lamport's mutex and clock with one change each, and what that breaks with no fault. */
 public final class Mutants {
+  /** A method source: each harmful mutant, once with each property that it breaks. */
+  public static final String HARMFUL = "dev.beforehand.harness.Mutants#harmful";
+
+  /** A method source: the mutants that break nothing. */
+  public static final String HARMLESS = "dev.beforehand.harness.Mutants#harmless";
+
   /** A changed mutex or clock. It {@code breaks} at least these properties, or none at all. */
   public record Mutant(String name, Protocol<?, ?> protocol, Clock clock, List<String> breaks) {
     public Experiment experiment() {
@@ -64,6 +71,15 @@ public final class Mutants {
   }
 
   private Mutants() {}
+
+  static Stream<Arguments> harmful() {
+    return all().stream()
+        .flatMap(mutant -> mutant.breaks().stream().map(lost -> Arguments.of(mutant, lost)));
+  }
+
+  static Stream<Mutant> harmless() {
+    return all().stream().filter(mutant -> mutant.breaks().isEmpty());
+  }
 
   public static List<Mutant> all() {
     Stream<Mutant> clocks =

@@ -5,23 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.harness.Mutants.Mutant;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class MutantsTest {
-  static Stream<Arguments> harmful() {
-    return Mutants.all().stream()
-        .flatMap(mutant -> mutant.breaks().stream().map(lost -> Arguments.of(mutant, lost)));
-  }
-
-  static Stream<Mutant> harmless() {
-    return Mutants.all().stream().filter(mutant -> mutant.breaks().isEmpty());
-  }
-
   @ParameterizedTest
-  @MethodSource("harmful")
+  @MethodSource(Mutants.HARMFUL)
   void theDefaultSearchCatchesFromAnySeed(Mutant mutant, String property) {
     for (long seed : List.of(1L, 1_000_000L, -77_777L)) {
       Outcome outcome = mutant.experiment().properties(property).seed(seed).shrink(false).search();
@@ -31,7 +20,7 @@ class MutantsTest {
   }
 
   @ParameterizedTest
-  @MethodSource("harmless")
+  @MethodSource(Mutants.HARMLESS)
   void aHarmlessChangePasses(Mutant mutant) {
     mutant.experiment().runs(400).assertHolds();
   }

@@ -93,17 +93,8 @@ class ProofsTest {
     assertThat(outcome.surprises()).isFalse();
   }
 
-  static Stream<Arguments> harmful() {
-    return Mutants.all().stream()
-        .flatMap(mutant -> mutant.breaks().stream().map(lost -> Arguments.of(mutant, lost)));
-  }
-
-  static Stream<Mutant> harmless() {
-    return Mutants.all().stream().filter(mutant -> mutant.breaks().isEmpty());
-  }
-
   @ParameterizedTest
-  @MethodSource("harmful")
+  @MethodSource(Mutants.HARMFUL)
   void aHarmfulMutantIsCaught(Mutant mutant, String property) {
     Experiment experiment = mutant.experiment().properties(property);
     if (explore(experiment, 2, 2).verdict() != Verdict.VIOLATED) {
@@ -112,14 +103,14 @@ class ProofsTest {
   }
 
   @ParameterizedTest
-  @MethodSource("harmless")
+  @MethodSource(Mutants.HARMLESS)
   void aHarmlessMutantIsProvedWithTwoProcesses(Mutant mutant) {
     requireLost(explore(mutant.experiment(), 2, 2), "");
   }
 
   @Tag("proof")
   @ParameterizedTest
-  @MethodSource("harmless")
+  @MethodSource(Mutants.HARMLESS)
   void aHarmlessMutantIsProvedWithThreeProcesses(Mutant mutant) {
     requireLost(explore(mutant.experiment(), 3, 1), "");
   }
