@@ -38,18 +38,18 @@ public final class RealTime {
     if (oneFile && covers(history, indexes, true)) {
       return Optional.of(new RealTime(Source.INDEX, indexes::get).checked(history));
     }
-    if (oneFile && covers(history, indexes, false) && isAscending(history, indexes, 1)) {
+    boolean operationsIndexed = covers(history, indexes, false);
+    if (oneFile && operationsIndexed && isAscending(history, indexes, 1)) {
       // Only crashes lack an index, and the file is in index order, so it places them too.
       return Optional.of(byFile);
     }
-    if (!history.inRealTimeOrder && covers(history, history.table.times, true)) {
+    LongColumn times = history.table.times;
+    if (!history.inRealTimeOrder && covers(history, times, true)) {
       return Optional.of(new RealTime(Source.TIME, history::time).checked(history));
     }
     // Where only a crash lacks a time, the others can still show that the file is out of order.
-    LongColumn times = history.table.times;
     boolean contradicted =
-        covers(history, indexes, false)
-            || (covers(history, times, false) && !isAscending(history, times, 0));
+        operationsIndexed || (covers(history, times, false) && !isAscending(history, times, 0));
     boolean unordered = contradicted || history.hasMessages() || !oneFile;
     return unordered ? Optional.empty() : Optional.of(byFile);
   }

@@ -13,7 +13,6 @@ import java.util.stream.IntStream;
  * the change is told at the receipt that caused it, and not at the last reply.
  */
 final class States {
-
   private static final int MAX_REACH = 1_000;
 
   private final History history;
