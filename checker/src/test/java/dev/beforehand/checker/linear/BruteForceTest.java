@@ -28,14 +28,14 @@ class BruteForceTest {
     return Arbitraries.randomValue(Random::nextLong);
   }
 
-  @Property(tries = 3_000, seed = "6")
+  @Property(tries = 5_000, seed = "6")
   void agreesWithEveryOrder(@ForAll("models") String model, @ForAll("seeds") long seed) {
     Statistics.collect(model + " " + compare(model, seed, 4 + Math.floorMod(seed, 11)));
     Statistics.coverage(
         seen -> {
           for (String name : Models.names()) {
-            seen.check(name + " " + Verdict.HOLDS).count(count -> count > 60);
-            seen.check(name + " " + Verdict.VIOLATED).count(count -> count > 30);
+            seen.check(name + " " + Verdict.HOLDS).count(count -> count > 100);
+            seen.check(name + " " + Verdict.VIOLATED).count(count -> count > 50);
           }
         });
   }
