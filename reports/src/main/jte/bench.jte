@@ -1,4 +1,10 @@
 @import dev.beforehand.checker.Verdict
+@import dev.beforehand.reports.bench.BenchPlot
+@import dev.beforehand.reports.bench.BenchPoint
+@import dev.beforehand.reports.bench.BenchReport
+@import dev.beforehand.reports.html.PageLinks
+@import dev.beforehand.reports.svg.Drawing
+@import dev.beforehand.reports.text.Wording
 @import java.util.List
 @param BenchReport report
 @param String csvFile
@@ -6,14 +12,14 @@
 <header class="${report.verdict() == Verdict.VIOLATED ? "bad" : ""}">
 <p class="subject">Beforehand</p>
 <h1>Locks under injected latency. <span class="circumstances">${report.verdict() == Verdict.HOLDS ? "Each history was checked, and none has a violation." : "Not every history passed its check: see the remarks under the tables."}</span></h1>
-<p>${report.method()} <a href="${Links.beside(csvFile)}" download>The figures as CSV</a></p>
+<p>${report.method()} <a href="${PageLinks.beside(csvFile)}" download>The figures as CSV</a></p>
 </header>
 @for(var group : report.groups().entrySet())
 <h2>${group.getKey()}</h2>
 <ul class="legend">
 !{List<String> protocols = BenchPlot.protocols(group.getValue());}
 @for(int i = 0; i < protocols.size(); i++)
-<li>@template.drawing(BenchPlot.swatch(i))${Words.value(protocols.get(i))}</li>
+<li>@template.drawing(BenchPlot.swatch(i))${Wording.value(protocols.get(i))}</li>
 @endfor
 <li>@template.drawing(BenchPlot.swatch(-1))in theory, with no slow process: a round trip to ask, and one message to hand over</li>
 </ul>
@@ -34,7 +40,7 @@
 </div>
 @for(BenchPoint point : group.getValue())
 @if(!point.remark().isEmpty())
-<p><a href="${point.page() == null ? null : Links.beside(point.page())}">${BenchReport.remark(point)}</a></p>
+<p><a href="${point.page() == null ? null : PageLinks.beside(point.page())}">${BenchReport.remark(point)}</a></p>
 @endif
 @endfor
 @endfor

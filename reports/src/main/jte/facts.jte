@@ -1,5 +1,6 @@
+@import dev.beforehand.reports.text.Wording
 @import java.util.Map
 @param Map<String, String> facts
 @for(Map.Entry<String, String> fact : facts.entrySet())
-<dt>${Words.name(fact.getKey())}</dt><dd>${Words.clause(fact.getValue())}</dd>
+<dt>${Wording.name(fact.getKey())}</dt><dd>${Wording.clause(fact.getValue())}</dd>
 @endfor

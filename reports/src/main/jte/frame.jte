@@ -1,3 +1,5 @@
+@import dev.beforehand.reports.html.PageAssets
+@import dev.beforehand.reports.text.Wording
 @import gg.jte.Content
 @param String title
 @param Content body
@@ -6,10 +8,10 @@
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="${Assets.POLICY}">
+<meta http-equiv="Content-Security-Policy" content="${PageAssets.POLICY}">
 <link rel="icon" href="data:,">
-<title>${Words.clip(title, 120)} - Beforehand</title>
-<style>$unsafe{Assets.STYLE}</style>
+<title>${Wording.clip(title, 120)} - Beforehand</title>
+<style>$unsafe{PageAssets.STYLE}</style>
 </head>
 <body>
 <main>

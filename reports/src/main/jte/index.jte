@@ -1,42 +1,47 @@
+@import dev.beforehand.reports.html.PageLinks
+@import dev.beforehand.reports.index.CellStatus
+@import dev.beforehand.reports.index.IndexRow
+@import dev.beforehand.reports.index.IndexTable
+@import dev.beforehand.reports.text.Wording
 @import java.util.List
-@param List<Row> rows
+@param List<IndexRow> rows
 @template.frame(title = "Which property fails where", body = @`
-<header class="${Table.tone(rows)}">
+<header class="${IndexTable.headerClass(rows)}">
 <p class="subject">Beforehand</p>
-<h1>Which property fails where. <span class="circumstances">${Table.summary(rows)}</span></h1>
+<h1>Which property fails where. <span class="circumstances">${IndexTable.summary(rows)}</span></h1>
 </header>
-@if(Table.count(rows, Row.Cell::surprises) > 0)
+@if(IndexTable.count(rows, IndexRow.Cell::surprises) > 0)
 <h2>Surprises</h2>
 <ul>
-@for(Row row : rows)
+@for(IndexRow row : rows)
 @for(var cell : row.cells().entrySet())
 @if(cell.getValue().surprises())
-<li><a href="${cell.getValue().page() == null ? null : Links.beside(cell.getValue().page())}">${Words.value(row.subject())}, ${Words.value(row.label())}, ${Words.name(cell.getKey())}</a>: ${Words.sentence(Words.clause(cell.getValue().text()))}</li>
+<li><a href="${cell.getValue().page() == null ? null : PageLinks.beside(cell.getValue().page())}">${Wording.value(row.subject())}, ${Wording.value(row.label())}, ${Wording.name(cell.getKey())}</a>: ${Wording.sentence(Wording.clause(cell.getValue().text()))}</li>
 @endif
 @endfor
 @endfor
 </ul>
 @endif
 <dl class="facts key">
-@for(Standing standing : Standing.in(rows))
-<dt class="${standing.css()}">${standing.word}</dt><dd>${standing.meaning}</dd>
+@for(CellStatus status : CellStatus.in(rows))
+<dt class="${status.css()}">${status.word}</dt><dd>${status.meaning}</dd>
 @endfor
 </dl>
-@for(Table table : Table.of(rows))
-<h2>${Words.clause(table.subject())} <small>${Words.clause(table.setup())}</small></h2>
+@for(IndexTable table : IndexTable.of(rows))
+<h2>${Wording.clause(table.subject())} <small>${Wording.clause(table.setup())}</small></h2>
 <div class="scroller">
 <table class="matrix">
-<thead><tr><th scope="col">${table.corner()}</th>@for(String property : table.properties())<th scope="col">${Words.name(property)}</th>@endfor</tr></thead>
+<thead><tr><th scope="col">${table.firstHeading()}</th>@for(String property : table.properties())<th scope="col">${Wording.name(property)}</th>@endfor</tr></thead>
 <tbody>
-@for(Row row : table.rows())
-<tr><th scope="row">@if(row.page() == null)${Words.value(row.label())}@else<a href="${Links.beside(row.page())}">${Words.value(row.label())}</a>@endif</th>
+@for(IndexRow row : table.rows())
+<tr><th scope="row">@if(row.page() == null)${Wording.value(row.label())}@else<a href="${PageLinks.beside(row.page())}">${Wording.value(row.label())}</a>@endif</th>
 @for(String property : table.properties())
-!{Row.Cell cell = row.cells().get(property);}
+!{IndexRow.Cell cell = row.cells().get(property);}
 @if(cell == null)
 <td class="unjudged">not judged</td>
 @else
-!{Standing standing = Standing.of(row, cell);}
-<td class="${standing.css()}" title="${Words.clause(cell.text())}"><a href="${cell.page() == null ? null : Links.beside(cell.page())}"><b>${standing.word}</b> <small>${standing.detail(row, cell)}</small></a></td>
+!{CellStatus status = CellStatus.of(row, cell);}
+<td class="${status.css()}" title="${Wording.clause(cell.text())}"><a href="${cell.page() == null ? null : PageLinks.beside(cell.page())}"><b>${status.word}</b> <small>${status.detail(row, cell)}</small></a></td>
 @endif
 @endfor
 </tr>

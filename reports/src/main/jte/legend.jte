@@ -1,6 +1,8 @@
+@import dev.beforehand.reports.svg.Drawing
+@import dev.beforehand.reports.svg.LegendSymbol
 @param Drawing drawing
 <ul class="legend" aria-label="Legend">
-@for(Symbol symbol : drawing.symbols())
+@for(LegendSymbol symbol : drawing.symbols())
 <li>@template.drawing(symbol.sample())${symbol.caption}</li>
 @endfor
 </ul>

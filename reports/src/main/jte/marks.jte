@@ -1,3 +1,4 @@
+@import dev.beforehand.reports.svg.Drawing
 @param Drawing drawing
 @for(Drawing.Mark mark : drawing.marks())
 @if(mark.path().isEmpty())

@@ -1,9 +1,11 @@
-@param Poster poster
-<svg xmlns="http://www.w3.org/2000/svg" class="drawing" width="${poster.width()}" height="${poster.height()}" viewBox="0 0 ${poster.width()} ${poster.height()}" role="img">
-<title>${poster.title()}</title>
-<style>$unsafe{Assets.DIAGRAM_STYLE}</style>
+@import dev.beforehand.reports.diagram.StandaloneSvg
+@import dev.beforehand.reports.html.PageAssets
+@param StandaloneSvg svg
+<svg xmlns="http://www.w3.org/2000/svg" class="drawing" width="${svg.width()}" height="${svg.height()}" viewBox="0 0 ${svg.width()} ${svg.height()}" role="img">
+<title>${svg.title()}</title>
+<style>$unsafe{PageAssets.DIAGRAM_STYLE}</style>
 <rect class="paper" width="100%" height="100%" rx="8"></rect>
-@for(Poster.Part part : poster.parts())
+@for(StandaloneSvg.PlacedDrawing part : svg.parts())
 <g transform="translate(${part.x()} ${part.y()})">
 @template.marks(part.drawing())
 </g>

@@ -1,78 +1,88 @@
 @import dev.beforehand.checker.Finding
+@import dev.beforehand.reports.diagram.AcquireLatencyPlot
+@import dev.beforehand.reports.diagram.PageFigure
+@import dev.beforehand.reports.html.PageAssets
+@import dev.beforehand.reports.html.PageLinks
+@import dev.beforehand.reports.story.RunDescription
+@import dev.beforehand.reports.story.SearchCoverage
+@import dev.beforehand.reports.story.StoryView
+@import dev.beforehand.reports.story.ViolationView
+@import dev.beforehand.reports.svg.Drawing
+@import dev.beforehand.reports.text.Wording
 @import java.util.Map
-@param Account account
-!{Setting setting = account.setting; Coverage coverage = setting.coverage();}
-@template.frame(title = setting.title() + ": " + account.headline(), body = @`
-<header class="${account.tone()}">
-<p class="subject">${Words.clause(setting.title())}</p>
-@if(account.circumstances().isEmpty())
-<h1 class="${account.headline().length() > 120 ? "long" : null}">${account.sentence()}</h1>
+@param StoryView storyView
+!{RunDescription description = storyView.description; SearchCoverage coverage = description.coverage();}
+@template.frame(title = description.title() + ": " + storyView.headline(), body = @`
+<header class="${storyView.headerClass()}">
+<p class="subject">${Wording.clause(description.title())}</p>
+@if(storyView.circumstances().isEmpty())
+<h1 class="${storyView.headline().length() > 120 ? "long" : null}">${storyView.sentence()}</h1>
 @else
-<h1 class="${account.headline().length() > 120 ? "long" : null}">${account.headline()}, <span class="circumstances">${account.circumstances()}.</span></h1>
+<h1 class="${storyView.headline().length() > 120 ? "long" : null}">${storyView.headline()}, <span class="circumstances">${storyView.circumstances()}.</span></h1>
 @endif
-@if(!account.expectation().isEmpty())
-<p class="expectation">${account.expectation()}</p>
+@if(!storyView.expectation().isEmpty())
+<p class="expectation">${storyView.expectation()}</p>
 @endif
-@if(account.count > 1)
-<p>${account.others()} The first is told here@if(account.violations.size() > 1), and <a href="#others">the next${account.violations.size() == 2 ? "" : " " + (account.violations.size() - 1)}</a> below@endif.</p>
+@if(storyView.count > 1)
+<p>${storyView.violationCount()} The first is told here@if(storyView.violations.size() > 1), and <a href="#others">the next${storyView.violations.size() == 2 ? "" : " " + (storyView.violations.size() - 1)}</a> below@endif.</p>
 @endif
-@if(coverage != null && account.violations.isEmpty())
+@if(coverage != null && storyView.violations.isEmpty())
 <p>That speaks only for what was tried. One of the runs is shown below.</p>
 @endif
 </header>
 @if(coverage != null)
 <h2>What was tried</h2>
 <dl class="facts">
-<dt>Runs</dt><dd>${Words.number(coverage.runs())}, with ${Words.count(coverage.events(), "event")} and ${Words.count(coverage.grants(), "request")} served</dd>
-<dt>Contention</dt><dd>up to ${Words.count(coverage.mostWaiting(), "process")} waiting at once</dd>
+<dt>Runs</dt><dd>${Wording.number(coverage.runs())}, with ${Wording.count(coverage.events(), "event")} and ${Wording.count(coverage.grants(), "request")} served</dd>
+<dt>Contention</dt><dd>up to ${Wording.count(coverage.mostWaiting(), "process")} waiting at once</dd>
 <dt>Faults that took effect</dt><dd>${coverage.faultsInWords()}</dd>
-@template.facts(setting.facts())
+@template.facts(description.facts())
 </dl>
-@elseif(account.violations.isEmpty())
+@elseif(storyView.violations.isEmpty())
 <dl class="facts">
-@for(Map.Entry<String, Finding> finding : account.story.result().findings().entrySet())
-<dt>${Words.name(finding.getKey())}</dt><dd><b>${finding.getValue().verdict().toString()}</b>${finding.getValue().summary().isEmpty() ? "" : ": " + Words.clause(finding.getValue().summary())}</dd>
+@for(Map.Entry<String, Finding> finding : storyView.story.result().findings().entrySet())
+<dt>${Wording.name(finding.getKey())}</dt><dd><b>${finding.getValue().verdict().toString()}</b>${finding.getValue().summary().isEmpty() ? "" : ": " + Wording.clause(finding.getValue().summary())}</dd>
 @endfor
-@template.facts(setting.facts())
+@template.facts(description.facts())
 </dl>
 @endif
-@if(account.chronicle.size() > 0)
-@template.figure(Figure.of(1, account.first), account.rule())
+@if(storyView.order.size() > 0)
+@template.figure(PageFigure.of(1, storyView.mainView), storyView.rule())
 @endif
-@for(Drawing plot : LatencyPlot.of(account).stream().toList())
+@for(Drawing plot : AcquireLatencyPlot.of(storyView).stream().toList())
 <h2>How long each acquire took, over the whole history</h2>
 @template.legend(plot)
 <div class="scroller">@template.drawing(plot)</div>
 @endfor
-@if(account.count > 1)
+@if(storyView.count > 1)
 <h2 id="others">The other violations</h2>
-@for(int i = 1; i < account.violations.size(); i++)
+@for(int i = 1; i < storyView.violations.size(); i++)
 <details>
-<summary>${Words.sentence(Words.clause(account.violations.get(i).summary()))}</summary>
-@template.figure(Figure.of(i + 1, new Scene(account.chronicle, account.spells, account.violations.get(i))), "")
+<summary>${Wording.sentence(Wording.clause(storyView.violations.get(i).summary()))}</summary>
+@template.figure(PageFigure.of(i + 1, new ViolationView(storyView.order, storyView.faults, storyView.violations.get(i))), "")
 </details>
 @endfor
-@if(account.count > account.violations.size())
-<p>${Words.number(account.count - account.violations.size())} more ${account.count - account.violations.size() == 1 ? "is" : "are"} only counted.</p>
+@if(storyView.count > storyView.violations.size())
+<p>${Wording.number(storyView.count - storyView.violations.size())} more ${storyView.count - storyView.violations.size() == 1 ? "is" : "are"} only counted.</p>
 @endif
 @endif
-<h2>${setting.replay() == null ? "The history" : "Run it again"}</h2>
-@if(setting.replay() != null)
-<pre class="command">${Text.safe(setting.replay())}</pre>
+<h2>${description.replay() == null ? "The history" : "Run it again"}</h2>
+@if(description.replay() != null)
+<pre class="command">${TextReport.safe(description.replay())}</pre>
 @endif
 <ul class="files">
-@for(String base64 : Links.embedded(account.chronicle.history).stream().toList())
+@for(String base64 : PageLinks.embedded(storyView.order.history).stream().toList())
 <li><a href="data:application/jsonl;base64,${base64}" download="history.jsonl">Download the history, which is inside this page</a></li>
 @endfor
-@for(Map.Entry<String, String> link : setting.links().entrySet())
-<li><a href="${Links.beside(link.getValue())}" download>${Words.clause(link.getKey())}</a></li>
+@for(Map.Entry<String, String> link : description.links().entrySet())
+<li><a href="${PageLinks.beside(link.getValue())}" download>${Wording.clause(link.getKey())}</a></li>
 @endfor
 </ul>
 <dl class="facts">
-<dt>This history</dt><dd>${account.size()}</dd>
-@if(coverage == null && !account.violations.isEmpty())
-@template.facts(setting.facts())
+<dt>This history</dt><dd>${storyView.size()}</dd>
+@if(coverage == null && !storyView.violations.isEmpty())
+@template.facts(description.facts())
 @endif
 </dl>
-<script type="module">$unsafe{Assets.SCRIPT}</script>
+<script type="module">$unsafe{PageAssets.SCRIPT}</script>
 `)

@@ -5,7 +5,7 @@ import static dev.beforehand.benchmarks.CheckBenchmark.SMALL;
 import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.harness.Beforehand;
-import dev.beforehand.harness.HistoryFile;
+import dev.beforehand.harness.output.HistoryFile;
 import dev.beforehand.histories.History;
 import java.nio.file.Files;
 import java.nio.file.Path;

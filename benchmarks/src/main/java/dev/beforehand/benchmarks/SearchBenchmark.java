@@ -3,15 +3,15 @@ package dev.beforehand.benchmarks;
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.faults.FaultKind;
-import dev.beforehand.faults.Scenarios;
+import dev.beforehand.faults.ScenarioGenerator;
 import dev.beforehand.faults.sim.Simulator;
 import dev.beforehand.harness.Beforehand;
 import dev.beforehand.harness.Outcome;
 import dev.beforehand.histories.Header;
 import dev.beforehand.histories.History;
-import dev.beforehand.impl.StepFunction;
 import dev.beforehand.impl.clocks.LamportClock;
 import dev.beforehand.impl.locks.LamportMutex;
+import dev.beforehand.impl.step.StepFunction;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -40,7 +40,8 @@ public class SearchBenchmark {
 
   private final Simulator simulator =
       new Simulator(new StepFunction(new LamportMutex(), new LamportClock(), NODES));
-  private final Scenarios scenarios = new Scenarios(NODES, 3, Set.of(FaultKind.DELAY), 1);
+  private final ScenarioGenerator scenarios =
+      new ScenarioGenerator(NODES, 3, Set.of(FaultKind.DELAY), 1);
   private final Header header =
       new Header(new LamportMutex().traits().properties(), false, Map.of());
 

@@ -3,7 +3,7 @@ package dev.beforehand.checker;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
-import dev.beforehand.histories.RealTime;
+import dev.beforehand.histories.RealTimeOrder;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +18,7 @@ public final class Analysis {
   private @Nullable CausalGraph graph;
   private @Nullable List<Operation> operations;
   private @Nullable List<LockLog> locks;
-  private Optional<RealTime> realTime = Optional.empty();
+  private Optional<RealTimeOrder> realTime = Optional.empty();
   private boolean realTimeKnown;
 
   public Analysis(History history) {
@@ -50,7 +50,7 @@ public final class Analysis {
   /** Each call with its completion, in the file order of the calls. */
   public List<Operation> operations() {
     if (operations == null) {
-      operations = Pairing.operations(history);
+      operations = OperationPairer.operations(history);
     }
     return operations;
   }
@@ -63,9 +63,9 @@ public final class Analysis {
     return locks;
   }
 
-  public Optional<RealTime> realTime() {
+  public Optional<RealTimeOrder> realTime() {
     if (!realTimeKnown) {
-      realTime = RealTime.of(history);
+      realTime = RealTimeOrder.of(history);
       realTimeKnown = true;
     }
     return realTime;
@@ -83,6 +83,8 @@ public final class Analysis {
   public boolean mayLackEvents() {
     return history.ending().state() == Ending.State.CUT_SHORT
         && (history.hasMessages()
-            || realTime().map(time -> time.source() != RealTime.Source.FILE_ORDER).orElse(true));
+            || realTime()
+                .map(time -> time.source() != RealTimeOrder.Source.FILE_ORDER)
+                .orElse(true));
   }
 }

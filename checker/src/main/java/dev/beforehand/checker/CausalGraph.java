@@ -25,16 +25,16 @@ public final class CausalGraph {
   /** An edge from an event to the next one of its process, or to a receipt of its message. */
   public record Edge(int from, int to) {}
 
-  final History history;
+  public final History history;
   // The events of each process, in order.
-  final Adjacency timelines;
+  public final AdjacencyLists timelines;
   // For each event, the events that it learns of directly by a message.
-  final Adjacency causes;
+  public final AdjacencyLists causes;
   private final int[] positions;
   private final int[] order;
   private final int[] ranks;
-  private @Nullable GraphView view;
-  private @Nullable Pasts pasts;
+  private @Nullable JGraphTView view;
+  private @Nullable VectorClockIndex vectorClocks;
 
   /**
    * Builds the graph in linear time.
@@ -45,27 +45,27 @@ public final class CausalGraph {
     this.history = history;
     int size = history.size();
     timelines =
-        new Adjacency(
+        new AdjacencyLists(
             history.processes().size(),
             sink -> {
               for (int event = 0; event < size; event++) {
                 sink.add(history.process(event), event);
               }
             });
-    causes = new Adjacency(size, sink -> eachMessage((from, to) -> sink.add(to, from)));
+    causes = new AdjacencyLists(size, sink -> eachMessage((from, to) -> sink.add(to, from)));
     positions = new int[size];
     int[] counts = new int[history.processes().size()];
     for (int event = 0; event < size; event++) {
       positions[event] = counts[history.process(event)]++;
     }
-    order = CausalSort.sort(this);
+    order = TopologicalSort.sort(this);
     ranks = new int[size];
     for (int rank = 0; rank < size; rank++) {
       ranks[order[rank]] = rank;
     }
   }
 
-  void eachMessage(Adjacency.Sink sink) {
+  void eachMessage(AdjacencyLists.PairSink sink) {
     for (int event = 0; event < history.size(); event++) {
       int send = history.sendOf(event);
       if (send != History.NONE) {
@@ -132,7 +132,7 @@ public final class CausalGraph {
 
   /** How many pairs of events are ordered by happened-before. */
   public long orderedPairs() {
-    return pasts().orderedPairs();
+    return vectorClocks().orderedPairs();
   }
 
   /** How many pairs of events are concurrent. */
@@ -143,7 +143,7 @@ public final class CausalGraph {
   /** The graph for JGraphT's algorithms: a read-only view whose vertices are event numbers. */
   public Graph<Integer, Edge> asGraph() {
     if (view == null) {
-      view = new GraphView(this);
+      view = new JGraphTView(this);
     }
     return view;
   }
@@ -186,23 +186,23 @@ public final class CausalGraph {
     if (process == history.process(event)) {
       return positions[event];
     }
-    if (!pasts().covers(event)) {
-      pasts = new Pasts(this, any -> true);
+    if (!vectorClocks().covers(event)) {
+      vectorClocks = new VectorClockIndex(this, any -> true);
     }
-    return pasts().known(event, process);
+    return vectorClocks().known(event, process);
   }
 
-  private Pasts pasts() {
-    if (pasts == null) {
+  private VectorClockIndex vectorClocks() {
+    if (vectorClocks == null) {
       // The built-in properties ask only about these, which are a small part of most histories.
-      pasts =
-          new Pasts(
+      vectorClocks =
+          new VectorClockIndex(
               this,
               event ->
                   history.type(event).isOperation()
                       || history.type(event).isCrashOrRestart()
                       || event == last(history.process(event)));
     }
-    return pasts;
+    return vectorClocks;
   }
 }

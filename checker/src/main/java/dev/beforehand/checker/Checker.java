@@ -1,6 +1,15 @@
 package dev.beforehand.checker;
 
+import dev.beforehand.checker.clocks.ClockCondition;
+import dev.beforehand.checker.clocks.StampOrder;
+import dev.beforehand.checker.leases.NoLostUpdate;
+import dev.beforehand.checker.leases.SingleGrant;
+import dev.beforehand.checker.leases.WithinLease;
 import dev.beforehand.checker.linear.Linearizable;
+import dev.beforehand.checker.locks.FencingTokens;
+import dev.beforehand.checker.locks.MutualExclusion;
+import dev.beforehand.checker.locks.Progress;
+import dev.beforehand.checker.locks.RequestOrder;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
 import java.util.Arrays;
@@ -16,10 +25,10 @@ public final class Checker {
   private static final List<Property> BUILT_IN =
       List.of(
           new ClockCondition(),
-          new Exclusion(),
+          new MutualExclusion(),
           new RequestOrder(),
           new Progress(),
-          new Fencing(),
+          new FencingTokens(),
           new SingleGrant(),
           new WithinLease(),
           new NoLostUpdate(),
@@ -100,11 +109,11 @@ public final class Checker {
     try {
       return property(name);
     } catch (InputException e) {
-      return new Unavailable(name, "the file names an " + e.getMessage());
+      return new UnavailableProperty(name, "the file names an " + e.getMessage());
     }
   }
 
-  private record Unavailable(String name, String reason) implements Property {
+  private record UnavailableProperty(String name, String reason) implements Property {
     @Override
     public Finding check(Analysis analysis) {
       return Finding.unknown(reason);

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public record LockLog(@Nullable String key, List<Operation> requests, List<Hold> holds) {
 
   static List<LockLog> of(History history, List<Operation> operations) {
-    Reader reader = new Reader(history);
+    LockLogBuilder reader = new LockLogBuilder(history);
     Map<Integer, Operation> byGrant = new HashMap<>();
     Iterator<Operation> calls = operations.iterator();
     for (int event = 0; event < history.size(); event++) {
@@ -53,18 +53,18 @@ public record LockLog(@Nullable String key, List<Operation> requests, List<Hold>
   }
 
   /** A hold that has not ended yet: its place in its lock's list, and how deep it nests. */
-  private record Held(LockLog lock, int index, int depth) {
+  private record OpenHold(LockLog lock, int index, int depth) {
     void end(int event, boolean crashed) {
       lock.holds.set(index, new Hold(lock.holds.get(index).request(), event, crashed));
     }
   }
 
-  private static final class Reader {
+  private static final class LockLogBuilder {
     private final History history;
     private final Map<@Nullable String, LockLog> locks = new LinkedHashMap<>();
-    private final List<Map<@Nullable String, Held>> held = new ArrayList<>();
+    private final List<Map<@Nullable String, OpenHold>> held = new ArrayList<>();
 
-    Reader(History history) {
+    LockLogBuilder(History history) {
       this.history = history;
       history.processes().forEach(process -> held.add(new HashMap<>(2)));
     }
@@ -76,19 +76,19 @@ public record LockLog(@Nullable String key, List<Operation> requests, List<Hold>
     }
 
     void grant(Operation call) {
-      Held outer = heldAt(call.end()).get(call.key());
+      OpenHold outer = heldAt(call.end()).get(call.key());
       LockLog lock = lock(call);
       if (outer == null) {
-        heldAt(call.end()).put(call.key(), new Held(lock, lock.holds.size(), 1));
+        heldAt(call.end()).put(call.key(), new OpenHold(lock, lock.holds.size(), 1));
         lock.holds.add(new Hold(call, History.NONE, false));
       } else {
-        heldAt(call.end()).put(call.key(), new Held(lock, outer.index(), outer.depth() + 1));
+        heldAt(call.end()).put(call.key(), new OpenHold(lock, outer.index(), outer.depth() + 1));
       }
     }
 
     void release(Operation call) {
-      Map<@Nullable String, Held> own = heldAt(call.invoke());
-      Held hold = own.remove(call.key());
+      Map<@Nullable String, OpenHold> own = heldAt(call.invoke());
+      OpenHold hold = own.remove(call.key());
       if (hold == null) {
         if (call.key() == null ? !own.isEmpty() : own.containsKey(null)) {
           throw history.badInput(
@@ -97,7 +97,7 @@ public record LockLog(@Nullable String key, List<Operation> requests, List<Hold>
                   + " is released here");
         }
       } else if (hold.depth() > 1) {
-        own.put(call.key(), new Held(hold.lock(), hold.index(), hold.depth() - 1));
+        own.put(call.key(), new OpenHold(hold.lock(), hold.index(), hold.depth() - 1));
       } else {
         hold.end(call.invoke(), false);
       }
@@ -108,7 +108,7 @@ public record LockLog(@Nullable String key, List<Operation> requests, List<Hold>
       heldAt(event).clear();
     }
 
-    private Map<@Nullable String, Held> heldAt(int event) {
+    private Map<@Nullable String, OpenHold> heldAt(int event) {
       return held.get(history.process(event));
     }
 

@@ -2,7 +2,7 @@ package dev.beforehand.checker;
 
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
-import dev.beforehand.histories.Values;
+import dev.beforehand.histories.util.PlainValues;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -47,7 +47,9 @@ public final class Phrases {
     if (value instanceof BigDecimal number) {
       return number.toString();
     }
-    return value == null ? "nil" : value instanceof Long ? value.toString() : Values.json(value);
+    return value == null
+        ? "nil"
+        : value instanceof Long ? value.toString() : PlainValues.json(value);
   }
 
   /** The event as a noun phrase, such as "P1's receipt of ACK from P0". */

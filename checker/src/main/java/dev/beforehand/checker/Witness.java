@@ -24,7 +24,7 @@ public interface Witness {
    * Two stamps that disagree with causality. Either {@code path} leads from {@code earlier} to
    * {@code later} and the stamp does not grow, or it is empty and the vectors claim such a path.
    */
-  record Stamps(int earlier, int later, List<Integer> path) implements Witness {
+  record StampConflict(int earlier, int later, List<Integer> path) implements Witness {
     @Override
     public List<Integer> culprits() {
       return List.of(earlier, later);

@@ -50,7 +50,7 @@ class CheckerTest {
             "clock-condition",
             "A local clock=5; A send m; B receive m; B crash; B restart; B local clock=5");
     assertThat(finding.violations().get(0).witness())
-        .isEqualTo(new Witness.Stamps(0, 5, List.of(0, 1, 2, 3, 4, 5)));
+        .isEqualTo(new Witness.StampConflict(0, 5, List.of(0, 1, 2, 3, 4, 5)));
   }
 
   @Test

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.JsonReader;
-import dev.beforehand.histories.JsonWriter;
+import dev.beforehand.histories.json.JsonHistoryWriter;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -23,9 +23,9 @@ class CheckerTwinTest {
   @Property(seed = "1978", tries = 4000)
   @StatisticsReport(onFailureOnly = true)
   void everyVerdictAgreesWithBruteForceInAnyInterleaving(@ForAll long seed) {
-    RandomHistory random = new RandomHistory(seed);
-    BruteForce twin = new BruteForce(random.inOrder());
-    History shuffled = JsonReader.parse(JsonWriter.toString(random.shuffled()));
+    RandomLockHistory random = new RandomLockHistory(seed);
+    BruteForceChecker twin = new BruteForceChecker(random.inOrder());
+    History shuffled = JsonReader.parse(JsonHistoryWriter.toString(random.shuffled()));
     Result inOrder = Checker.check(random.inOrder(), NAMES);
     Result interleaved = Checker.check(shuffled, NAMES);
     for (String name : NAMES) {
@@ -44,10 +44,10 @@ class CheckerTwinTest {
 
   @Property(seed = "1978", tries = 1000)
   void witnessesProveWhatTheyClaim(@ForAll long seed) {
-    History history = new RandomHistory(seed).shuffled();
-    BruteForce twin = new BruteForce(history);
+    History history = new RandomLockHistory(seed).shuffled();
+    BruteForceChecker twin = new BruteForceChecker(history);
     for (Violation violation : Checker.check(history, NAMES).violations()) {
-      if (violation.witness() instanceof Witness.Stamps stamps) {
+      if (violation.witness() instanceof Witness.StampConflict stamps) {
         boolean ordered = twin.happenedBefore(stamps.earlier(), stamps.later());
         assertThat(history.isStampedBefore(stamps.earlier(), stamps.later())).isNotEqualTo(ordered);
         assertThat(stamps.path().isEmpty()).isNotEqualTo(ordered);
@@ -70,8 +70,8 @@ class CheckerTwinTest {
    */
   @Property(seed = "1978", tries = 2000)
   void aCutHistoryIsViolatedOnlyIfTheWholeOneIs(@ForAll long seed) {
-    History whole = new RandomHistory(seed).shuffled();
-    String text = JsonWriter.toString(whole);
+    History whole = new RandomLockHistory(seed).shuffled();
+    String text = JsonHistoryWriter.toString(whole);
     int header = text.indexOf('\n');
     History cut =
         JsonReader.parse(
@@ -89,8 +89,8 @@ class CheckerTwinTest {
 
   @Property(seed = "1978", tries = 150)
   void queriesAgreeWithTheTransitiveClosure(@ForAll long seed) {
-    History history = new RandomHistory(seed).shuffled();
-    BruteForce twin = new BruteForce(history);
+    History history = new RandomLockHistory(seed).shuffled();
+    BruteForceChecker twin = new BruteForceChecker(history);
     CausalGraph graph = new CausalGraph(history);
     long ordered = 0;
     for (int event = 0; event < history.size(); event++) {
@@ -116,8 +116,8 @@ class CheckerTwinTest {
 
   @Property(seed = "1978", tries = 300)
   void theTotalOrderExtendsHappenedBefore(@ForAll long seed) {
-    History history = new RandomHistory(seed).shuffled();
-    BruteForce twin = new BruteForce(history);
+    History history = new RandomLockHistory(seed).shuffled();
+    BruteForceChecker twin = new BruteForceChecker(history);
     List<Integer> order = new CausalGraph(history).totalOrder();
     assertThat(order)
         .containsExactlyInAnyOrderElementsOf(all(history).filter(history::isStamped).toList());

@@ -53,7 +53,7 @@ class LockServiceTwinTest {
       return;
     }
 
-    Blames twin = new Blames(claims, faults);
+    BruteForceLeases twin = new BruteForceLeases(claims, faults);
     boolean service = false;
     boolean client = false;
     for (Claim one : claims) {
@@ -138,7 +138,7 @@ class LockServiceTwinTest {
         .toArray();
   }
 
-  private record Blames(List<Claim> claims, List<AppliedFault> faults) {
+  private record BruteForceLeases(List<Claim> claims, List<AppliedFault> faults) {
     boolean isPromised(Claim claim, long instant) {
       if (!isVoid(claim)) {
         return isCovered(claim, instant);

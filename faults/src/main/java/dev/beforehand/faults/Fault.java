@@ -1,9 +1,9 @@
 package dev.beforehand.faults;
 
 import dev.beforehand.histories.AppliedFault;
-import dev.beforehand.histories.Durations;
 import dev.beforehand.histories.InputException;
-import dev.beforehand.impl.StepFunction;
+import dev.beforehand.histories.util.Durations;
+import dev.beforehand.impl.step.StepFunction;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -35,7 +35,7 @@ public record Fault(
     if (startNanos < 0 || durationNanos < 0 || process < ANY || peer < ANY || !(rate >= -1)) {
       throw new InputException("a " + kind + " fault has a negative time, process or rate");
     }
-    if (process == ANY && !strikesLinks(kind)) {
+    if (process == ANY && !affectsLinks(kind)) {
       throw new InputException("a " + kind + " fault needs one process");
     }
   }
@@ -106,7 +106,7 @@ public record Fault(
   }
 
   /** Whether a fault of this kind strikes links, and not a process. */
-  public static boolean strikesLinks(FaultKind kind) {
+  public static boolean affectsLinks(FaultKind kind) {
     return switch (kind) {
       case PAUSE, SKEW, CRASH, RESTART -> false;
       default -> true;

@@ -10,7 +10,8 @@ import java.util.List;
  * @param plan the faults
  * @param seed the source of every draw that is made during the run
  */
-public record Scenario(int nodes, Workload workload, Span latency, List<Fault> plan, long seed) {
+public record Scenario(
+    int nodes, LoadSettings workload, DurationRange latency, List<Fault> plan, long seed) {
   public Scenario {
     plan = List.copyOf(plan);
     for (Fault fault : plan) {
@@ -25,7 +26,7 @@ public record Scenario(int nodes, Workload workload, Span latency, List<Fault> p
     return new Scenario(nodes, workload, latency, faults, seed);
   }
 
-  public Scenario withWorkload(Workload other) {
+  public Scenario withWorkload(LoadSettings other) {
     return new Scenario(nodes, other, latency, plan, seed);
   }
 

@@ -1,5 +1,8 @@
 package dev.beforehand.harness;
 
+import dev.beforehand.harness.load.BuiltInCatalog;
+import dev.beforehand.harness.load.ProtocolUnderTest;
+import dev.beforehand.harness.load.UserClassLoader;
 import dev.beforehand.impl.Protocol;
 import java.util.List;
 
@@ -21,7 +24,8 @@ public final class Beforehand {
   /** An experiment on a built-in protocol, such as {@code lamport}. */
   public static Experiment test(String protocol) {
     return new Experiment(
-        new UserClasses(List.of()).find("protocol", protocol, Protocol.class, Catalog.protocols()));
+        new UserClassLoader(List.of())
+            .find("protocol", protocol, Protocol.class, BuiltInCatalog.protocols()));
   }
 
   /** An experiment on an instance. The command line and real processes need a class instead. */
@@ -30,7 +34,7 @@ public final class Beforehand {
   }
 
   /** An experiment on a subject that is already made, with its clock and parameters. */
-  public static Experiment test(Subject subject) {
+  public static Experiment test(ProtocolUnderTest subject) {
     return new Experiment(subject);
   }
 }

@@ -2,16 +2,26 @@ package dev.beforehand.harness;
 
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Property;
+import dev.beforehand.explore.ExplorationResult;
+import dev.beforehand.explore.ModelChecker;
+import dev.beforehand.explore.system.ExplorationScope;
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
-import dev.beforehand.faults.Runner;
 import dev.beforehand.faults.Scenario;
-import dev.beforehand.faults.Scenarios;
-import dev.beforehand.faults.net.RealRunner;
+import dev.beforehand.faults.ScenarioGenerator;
+import dev.beforehand.faults.net.RealProcessRunner;
+import dev.beforehand.faults.run.Runner;
 import dev.beforehand.harness.explore.Exploration;
-import dev.beforehand.harness.explore.Explorer;
-import dev.beforehand.harness.explore.Scope;
-import dev.beforehand.harness.explore.Survey;
+import dev.beforehand.harness.load.BuiltInCatalog;
+import dev.beforehand.harness.load.ProtocolUnderTest;
+import dev.beforehand.harness.load.UserClassLoader;
+import dev.beforehand.harness.output.OutputFolder;
+import dev.beforehand.harness.real.LiveHistoryRunner;
+import dev.beforehand.harness.replay.ReplayFile;
+import dev.beforehand.harness.search.CounterexampleReplayer;
+import dev.beforehand.harness.search.SearchOutcomes;
+import dev.beforehand.harness.search.SeedSearch;
+import dev.beforehand.harness.search.TestTarget;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.Clock;
 import dev.beforehand.impl.Traits;
@@ -111,7 +121,8 @@ public final class Experiment {
 
   /** A built-in clock, such as {@code vector}. The default is {@code lamport}. */
   public Experiment clock(String name) {
-    clock = new UserClasses(List.of()).find("clock", name, Clock.class, Catalog.clocks());
+    clock =
+        new UserClassLoader(List.of()).find("clock", name, Clock.class, BuiltInCatalog.clocks());
     return this;
   }
 
@@ -240,9 +251,9 @@ public final class Experiment {
             .filter(any -> any.name().equals(property))
             .findFirst()
             .orElseGet(() -> property.equals(Checker.HANDLERS) ? null : Checker.property(property));
-    Trial trial = trial();
-    Trial narrowed =
-        wanted == null ? trial : new Trial(trial.subject(), List.of(wanted), handlerLimit);
+    TestTarget target = trial();
+    TestTarget narrowed =
+        wanted == null ? target : new TestTarget(target.subject(), List.of(wanted), handlerLimit);
     return publish(search(narrowed)).assertViolates(wanted == null ? property : wanted.name());
   }
 
@@ -260,12 +271,14 @@ public final class Experiment {
       throw new InputException(
           "exploring takes no plan, runtime or number of crashes: it has a bound on all faults");
     }
-    Trial trial = trial();
-    int usual = trial.subject().traits().requests() == Traits.UNBOUNDED ? Traits.UNBOUNDED : 1;
-    Scope scope =
-        new Scope(trial.subject().step(nodes), requests != null ? requests : usual, faults, bounds);
-    Survey survey = Explorer.explore(scope, trial.properties(), threads, handlerLimit);
-    return publish(new Confirmation(trial, nodes, faults).outcome(survey));
+    TestTarget target = trial();
+    int usual = target.subject().traits().requests() == Traits.UNBOUNDED ? Traits.UNBOUNDED : 1;
+    ExplorationScope scope =
+        new ExplorationScope(
+            target.subject().step(nodes), requests != null ? requests : usual, faults, bounds);
+    ExplorationResult survey =
+        ModelChecker.explore(scope, target.properties(), threads, handlerLimit);
+    return publish(new CounterexampleReplayer(target, nodes, faults).outcome(survey));
   }
 
   /** Runs a saved failure again, exactly, on this protocol as it is now. */
@@ -289,12 +302,12 @@ public final class Experiment {
     return Report.of(outcome, out == null ? null : new OutputFolder(out), shard, alwaysReport);
   }
 
-  Trial trial() {
+  TestTarget trial() {
     return trial(List.of());
   }
 
-  private Trial trial(List<String> saved) {
-    Subject subject = subject();
+  private TestTarget trial(List<String> saved) {
+    ProtocolUnderTest subject = subject();
     Map<String, Property> all = new LinkedHashMap<>();
     Map<String, Property> own = new LinkedHashMap<>();
     added.forEach(property -> own.put(property.name(), property));
@@ -309,12 +322,12 @@ public final class Experiment {
       }
     }
     all.putAll(own);
-    return new Trial(subject, List.copyOf(all.values()), handlerLimit);
+    return new TestTarget(subject, List.copyOf(all.values()), handlerLimit);
   }
 
-  private Subject subject() {
-    if (!(protocol instanceof Subject made)) {
-      return Subject.of(protocol, clock, parameters, List.of());
+  private ProtocolUnderTest subject() {
+    if (!(protocol instanceof ProtocolUnderTest made)) {
+      return ProtocolUnderTest.of(protocol, clock, parameters, List.of());
     }
     if (clock != LamportClock.class || !parameters.isEmpty()) {
       throw new InputException("a subject that is already made has its own clock and parameters");
@@ -322,12 +335,12 @@ public final class Experiment {
     return made;
   }
 
-  private int requestsOf(Subject subject) {
+  private int requestsOf(ProtocolUnderTest subject) {
     int own = subject.traits().requests();
     return requests != null ? requests : own == Traits.UNBOUNDED ? Traits.lock().requests() : own;
   }
 
-  private long runsOf(Subject subject) {
+  private long runsOf(ProtocolUnderTest subject) {
     if (runs != null) {
       return runs;
     }
@@ -339,38 +352,41 @@ public final class Experiment {
   }
 
   /** About how many messages a run has, up to a factor. */
-  private long weightOf(Subject subject) {
+  private long weightOf(ProtocolUnderTest subject) {
     return Math.max(1, (long) nodes * nodes * requestsOf(subject));
   }
 
-  private Outcome search(Trial trial) {
-    Subject subject = trial.subject();
+  private Outcome search(TestTarget target) {
+    ProtocolUnderTest subject = target.subject();
     long total = runsOf(subject);
     boolean simulated = runtime.equals(Runtimes.SIMULATOR);
 
-    Scenarios drawn =
-        new Scenarios(nodes, requestsOf(subject), plan == null ? faults : Set.of(), crashes);
+    ScenarioGenerator drawn =
+        new ScenarioGenerator(
+            nodes, requestsOf(subject), plan == null ? faults : Set.of(), crashes);
     List<Fault> fixed = plan;
     LongFunction<Scenario> scenarios =
         any -> fixed == null ? drawn.generate(any) : drawn.generate(any).withPlan(fixed);
-    Search.Harvest harvest;
+    SeedSearch.SearchResult searchResult;
     try (Runner runner = open(subject)) {
       int batch = simulated ? (int) Math.max(1, 2000 / weightOf(subject)) : 1;
-      harvest =
-          new Search(trial, runner, scenarios, seed + shard.start(total), shard.size(total))
+      searchResult =
+          new SeedSearch(target, runner, scenarios, seed + shard.start(total), shard.size(total))
               .run(simulated ? threads : 1, batch, progress);
     }
-    Conclusion conclusion = new Conclusion(trial, harvest, simulated ? scenarios : null);
+    SearchOutcomes conclusion =
+        new SearchOutcomes(target, searchResult, simulated ? scenarios : null);
     return conclusion.outcome(faults, setup(subject, total), shrink, alwaysReport);
   }
 
-  private Runner open(Subject subject) {
+  private Runner open(ProtocolUnderTest subject) {
     return runtime instanceof Runtimes.Real real
-        ? RealRuns.open(real, subject, nodes, RealRunner.Tempo.SLOW, out, liveHistory)
+        ? LiveHistoryRunner.open(
+            real, subject, nodes, RealProcessRunner.Tempo.SLOW, out, liveHistory)
         : runtime.open(subject, nodes);
   }
 
-  private String setup(Subject subject, long total) {
+  private String setup(ProtocolUnderTest subject, long total) {
     int each = requestsOf(subject);
     List<String> parts = new ArrayList<>();
     parts.add(nodes + " processes");

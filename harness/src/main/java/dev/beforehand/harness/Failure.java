@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Result;
 import dev.beforehand.checker.Violation;
-import dev.beforehand.faults.Run;
-import dev.beforehand.faults.Schedule;
+import dev.beforehand.faults.run.Run;
+import dev.beforehand.faults.run.Schedule;
 import dev.beforehand.histories.History;
 import dev.beforehand.impl.Traits;
 import java.util.Set;
@@ -47,7 +47,7 @@ public record Failure(
   }
 
   /** What went wrong around the protocol, by the names that {@link Traits#assumes} takes. */
-  Set<String> hardships() {
+  Set<String> faultConditions() {
     Set<String> names = faults();
     if (new Run(history(), schedule, null).lostMajority()) {
       names.add(Traits.NO_MAJORITY);
@@ -55,7 +55,7 @@ public record Failure(
     return names;
   }
 
-  static Set<String> kindsOf(History history) {
+  public static Set<String> kindsOf(History history) {
     Set<String> kinds = new TreeSet<>();
     history.faults().forEach(placed -> kinds.add(placed.fault().kind()));
     return kinds;

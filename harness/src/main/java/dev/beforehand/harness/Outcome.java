@@ -4,9 +4,10 @@ import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Result;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.faults.FaultKind;
+import dev.beforehand.harness.load.ProtocolUnderTest;
 import dev.beforehand.histories.History;
-import dev.beforehand.reports.Coverage;
-import dev.beforehand.reports.Row;
+import dev.beforehand.reports.index.IndexRow;
+import dev.beforehand.reports.story.SearchCoverage;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -20,18 +21,18 @@ import org.jspecify.annotations.Nullable;
  * @param setup the size of the runs and whatever else sets this apart, for people
  * @param findings the verdict on each property
  * @param failures one for each property that was violated
- * @param sample the last run, judged, if it was kept
+ * @param lastRun the last run, judged, if it was kept
  * @param stats figures beyond the coverage, such as the number of states
  */
 public record Outcome(
-    Subject subject,
+    ProtocolUnderTest subject,
     Set<FaultKind> faults,
     String setup,
-    Row.Method method,
+    IndexRow.Method method,
     Map<String, Finding> findings,
     List<Failure> failures,
-    Coverage coverage,
-    @Nullable Result sample,
+    SearchCoverage coverage,
+    @Nullable Result lastRun,
     Map<String, Long> stats) {
 
   /** The verdict on all properties together. */
@@ -57,7 +58,7 @@ public record Outcome(
     return failures.stream()
         .findFirst()
         .map(Failure::history)
-        .or(() -> Optional.ofNullable(sample).map(Result::history));
+        .or(() -> Optional.ofNullable(lastRun).map(Result::history));
   }
 
   /**
@@ -67,11 +68,12 @@ public record Outcome(
   public List<String> excuses(String property) {
     List<String> asked = faults.stream().map(FaultKind::toString).toList();
     return subject.excuses(
-        property, failure(property).<Collection<String>>map(Failure::hardships).orElse(asked));
+        property,
+        failure(property).<Collection<String>>map(Failure::faultConditions).orElse(asked));
   }
 
   /** Whether the protocol broke a promise that it made. */
-  public boolean surprises() {
+  public boolean hasUnexpectedFailure() {
     return failures.stream().anyMatch(failure -> excuses(failure.property()).isEmpty());
   }
 }

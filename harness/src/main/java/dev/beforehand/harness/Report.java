@@ -3,9 +3,11 @@ package dev.beforehand.harness;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Result;
 import dev.beforehand.checker.Verdict;
-import dev.beforehand.reports.Row;
-import dev.beforehand.reports.Story;
-import dev.beforehand.reports.Text;
+import dev.beforehand.harness.output.OutputFolder;
+import dev.beforehand.harness.output.ReportWriter;
+import dev.beforehand.reports.TextReport;
+import dev.beforehand.reports.index.IndexRow;
+import dev.beforehand.reports.story.Story;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,10 +20,14 @@ import org.jspecify.annotations.Nullable;
  * @param page the page of the first failure, or else of the last run if that was asked for
  */
 public record Report(
-    Outcome outcome, List<Told> told, Row row, @Nullable Path page, @Nullable Path index) {
+    Outcome outcome,
+    List<FailureFiles> told,
+    IndexRow row,
+    @Nullable Path page,
+    @Nullable Path index) {
 
   /** A failure with its story and files. */
-  public record Told(
+  public record FailureFiles(
       Failure failure,
       Story story,
       @Nullable Path page,
@@ -29,12 +35,12 @@ public record Report(
       @Nullable Path replay) {}
 
   static Report of(Outcome outcome, @Nullable OutputFolder folder, Shard shard, boolean always) {
-    Publisher publisher = new Publisher(outcome, folder, shard);
-    List<Told> told = outcome.failures().stream().map(publisher::tell).toList();
-    Result sample = outcome.sample();
+    ReportWriter publisher = new ReportWriter(outcome, folder, shard);
+    List<FailureFiles> told = outcome.failures().stream().map(publisher::tell).toList();
+    Result sample = outcome.lastRun();
     Path samplePage =
         told.isEmpty() && always && sample != null ? publisher.tellOfSample(sample) : null;
-    Row row = publisher.row(told, samplePage);
+    IndexRow row = publisher.row(told, samplePage);
     Path page = told.isEmpty() ? samplePage : told.get(0).page();
     return new Report(outcome, told, row, page, publisher.list(row));
   }
@@ -77,13 +83,13 @@ public record Report(
     StringBuilder text = new StringBuilder();
     line(text, "%s, faults: %s (%s)".formatted(row.subject(), row.label(), row.setup()));
     outcome.findings().forEach((property, finding) -> line(text, verdictLine(property, finding)));
-    for (Told one : told) {
-      text.append('\n').append(Text.story(one.story()));
+    for (FailureFiles one : told) {
+      text.append('\n').append(TextReport.story(one.story()));
       if (one.page() != null) {
         line(text, "Report: " + one.page());
       }
-      if (one.story().setting().replay() != null) {
-        line(text, "Replay: " + one.story().setting().replay());
+      if (one.story().description().replay() != null) {
+        line(text, "Replay: " + one.story().description().replay());
       }
     }
     if (told.isEmpty() && page != null) {
@@ -100,6 +106,6 @@ public record Report(
   }
 
   private static void line(StringBuilder text, String line) {
-    text.append(Text.safe(line)).append('\n');
+    text.append(TextReport.safe(line)).append('\n');
   }
 }

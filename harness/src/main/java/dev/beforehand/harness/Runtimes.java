@@ -1,13 +1,15 @@
 package dev.beforehand.harness;
 
-import dev.beforehand.faults.Runner;
 import dev.beforehand.faults.docker.DockerHost;
-import dev.beforehand.faults.net.Host;
-import dev.beforehand.faults.net.LocalHost;
-import dev.beforehand.faults.net.Program;
-import dev.beforehand.faults.net.RealRunner.Tempo;
+import dev.beforehand.faults.net.LocalProcessHost;
+import dev.beforehand.faults.net.NodeHost;
+import dev.beforehand.faults.net.NodeLaunchSpec;
+import dev.beforehand.faults.net.RealProcessRunner.Tempo;
+import dev.beforehand.faults.run.Runner;
 import dev.beforehand.faults.sim.Simulator;
 import dev.beforehand.faults.toxiproxy.Toxiproxy;
+import dev.beforehand.harness.load.ProtocolUnderTest;
+import dev.beforehand.harness.real.LiveHistoryRunner;
 import dev.beforehand.histories.InputException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -44,7 +46,7 @@ public sealed interface Runtimes {
    * Starts whatever the runtime needs to run this subject. The caller closes it. Its runs keep a
    * scenario's times as they are, which suits measuring.
    */
-  Runner open(Subject subject, int nodes);
+  Runner open(ProtocolUnderTest subject, int nodes);
 
   /** The simulator. */
   record Simulated() implements Runtimes {
@@ -54,7 +56,7 @@ public sealed interface Runtimes {
     }
 
     @Override
-    public Runner open(Subject subject, int nodes) {
+    public Runner open(ProtocolUnderTest subject, int nodes) {
       return new Simulator(subject.step(nodes));
     }
   }
@@ -62,11 +64,11 @@ public sealed interface Runtimes {
   /** A runtime of real processes. */
   sealed interface Real extends Runtimes {
     /** Starts the place where the program's processes will run. */
-    Host host(Program program);
+    NodeHost host(NodeLaunchSpec program);
 
     @Override
-    default Runner open(Subject subject, int nodes) {
-      return RealRuns.open(this, subject, nodes, Tempo.EXACT, null, null);
+    default Runner open(ProtocolUnderTest subject, int nodes) {
+      return LiveHistoryRunner.open(this, subject, nodes, Tempo.EXACT, null, null);
     }
   }
 
@@ -93,8 +95,8 @@ public sealed interface Runtimes {
     }
 
     @Override
-    public Host host(Program program) {
-      return new LocalHost(program, Toxiproxy.open(address, server));
+    public NodeHost host(NodeLaunchSpec program) {
+      return new LocalProcessHost(program, Toxiproxy.open(address, server));
     }
   }
 
@@ -116,7 +118,7 @@ public sealed interface Runtimes {
     }
 
     @Override
-    public Host host(Program program) {
+    public NodeHost host(NodeLaunchSpec program) {
       if (Docker.class.getResource("/org/testcontainers/Testcontainers.class") == null) {
         throw new InputException(
             "the runtime docker needs the dependency org.testcontainers:testcontainers, version 2");

@@ -10,7 +10,7 @@ import com.tngtech.archunit.library.Architectures.LayeredArchitecture;
 import dev.beforehand.impl.Context;
 import dev.beforehand.impl.Protocol;
 import dev.beforehand.impl.Received;
-import dev.beforehand.impl.StepFunction;
+import dev.beforehand.impl.step.StepFunction;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

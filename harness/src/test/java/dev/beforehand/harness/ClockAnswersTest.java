@@ -107,7 +107,7 @@ class ClockAnswersTest {
     Beforehand.test("lamport").clock("wall").runs(RUNS).assertHolds();
     Report report =
         Beforehand.test("lamport").clock("wall").faults("skew").assertViolates(CONDITION);
-    assertThat(report.outcome().surprises()).isFalse();
+    assertThat(report.outcome().hasUnexpectedFailure()).isFalse();
   }
 
   @Test
@@ -210,6 +210,6 @@ class ClockAnswersTest {
           }
         };
     Report report = Beforehand.test(oracle).faults("restart").assertViolates("stamp-order");
-    assertThat(report.outcome().surprises()).isTrue();
+    assertThat(report.outcome().hasUnexpectedFailure()).isTrue();
   }
 }

@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.github.dockerjava.api.DockerClient;
 import com.github.dockerjava.api.model.Container;
 import com.github.dockerjava.api.model.Network;
-import dev.beforehand.faults.Runner;
+import dev.beforehand.faults.run.Runner;
+import dev.beforehand.harness.load.ProtocolUnderTest;
+import dev.beforehand.harness.load.UserClassLoader;
 import dev.beforehand.histories.InputException;
 import java.net.InetAddress;
 import java.util.List;
@@ -51,7 +53,8 @@ class DockerRuntimeTest extends RealRuntimeContract {
   @Test
   void toxiproxyIsPublishedOnTheEnginesAddressAlone() throws Exception {
     String host = DockerClientFactory.instance().dockerHostIpAddress();
-    Subject subject = Subject.load("lamport", "lamport", Map.of(), new UserClasses(List.of()));
+    ProtocolUnderTest subject =
+        ProtocolUnderTest.load("lamport", "lamport", Map.of(), new UserClassLoader(List.of()));
     Runner runner = runtime().open(subject, 2);
     try (runner) {
       assertThat(containers().get(0).getPorts())

@@ -5,21 +5,21 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Finding;
+import dev.beforehand.checker.FindingBuilder;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.Property;
-import dev.beforehand.checker.Tally;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.checker.Violation;
 import dev.beforehand.checker.Witness;
 import dev.beforehand.faults.Fault;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.InputException;
-import dev.beforehand.histories.JsonWriter;
 import dev.beforehand.histories.Stamp;
+import dev.beforehand.histories.json.JsonHistoryWriter;
 import dev.beforehand.impl.Clock;
 import dev.beforehand.impl.clocks.LamportClock;
 import dev.beforehand.impl.locks.LamportMutex;
-import dev.beforehand.reports.Coverage;
+import dev.beforehand.reports.story.SearchCoverage;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -65,7 +65,9 @@ class ExperimentTest {
       for (String fault : List.of("loss", "restart")) {
         Outcome outcome = lamport().faults(fault).runs(700).threads(threads).search();
         List<String> histories =
-            outcome.failures().stream().map(any -> JsonWriter.toString(any.history())).toList();
+            outcome.failures().stream()
+                .map(any -> JsonHistoryWriter.toString(any.history()))
+                .toList();
         outcomes.add(List.of(outcome.findings(), outcome.coverage(), histories));
       }
     }
@@ -74,7 +76,7 @@ class ExperimentTest {
 
   @Test
   void shardsShareTheSeedsOutExactly() {
-    Coverage sum = Coverage.NOTHING;
+    SearchCoverage sum = SearchCoverage.NOTHING;
     for (int index = 1; index <= 3; index++) {
       sum = sum.plus(lamport().faults("pause").shard(new Shard(index, 3)).search().coverage());
     }
@@ -90,7 +92,7 @@ class ExperimentTest {
 
     @Override
     public Finding check(Analysis analysis) {
-      Tally tally = new Tally();
+      FindingBuilder tally = new FindingBuilder();
       for (Operation call : analysis.operations()) {
         if (call.isOk() && !analysis.history().processName(call.end()).equals("P0")) {
           tally.violation(
@@ -99,14 +101,14 @@ class ExperimentTest {
                       name(), "another was served", new Witness.Events(List.of(call.end()))));
         }
       }
-      return tally.finding();
+      return tally.build();
     }
   }
 
   @Test
   void aUsersPropertyIsSearchedShrunkAndReplayed() {
     Experiment experiment = lamport().property(new OnlyP0());
-    Report.Told told = experiment.assertViolates("only-p0").told().get(0);
+    Report.FailureFiles told = experiment.assertViolates("only-p0").told().get(0);
     assertThat(told.failure().history().size()).isLessThan(20);
     assertThat(told.failure().history().ending())
         .as("it may not be cut short")

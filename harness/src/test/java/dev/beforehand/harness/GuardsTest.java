@@ -76,7 +76,7 @@ class GuardsTest {
   private static String complaint(Experiment experiment) {
     Report report = experiment.assertViolates(Checker.HANDLERS);
     Failure failure = report.outcome().failures().get(0);
-    assertThat(report.outcome().surprises()).isTrue();
+    assertThat(report.outcome().hasUnexpectedFailure()).isTrue();
     assertThat(failure.violation().summary())
         .matches("(?s)P\\d's onMessage \\(HELLO from P\\d\\) .*");
     assertThat(Checker.check(JsonReader.read(report.told().get(0).history())).violations())

@@ -10,13 +10,13 @@ import dev.beforehand.checker.Witness;
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.Scenario;
-import dev.beforehand.faults.Scenarios;
+import dev.beforehand.faults.ScenarioGenerator;
 import dev.beforehand.faults.sim.Simulator;
 import dev.beforehand.histories.Header;
 import dev.beforehand.histories.History;
-import dev.beforehand.impl.StepFunction;
 import dev.beforehand.impl.clocks.LamportClock;
 import dev.beforehand.impl.locks.LamportMutex;
+import dev.beforehand.impl.step.StepFunction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -65,9 +65,9 @@ class KnownAnswersTest {
             .as(property)
             .isEqualTo(fails ? Verdict.VIOLATED : Verdict.HOLDS);
       }
-      assertThat(outcome.surprises()).isFalse();
+      assertThat(outcome.hasUnexpectedFailure()).isFalse();
     }
-    for (Report.Told told : report.told()) {
+    for (Report.FailureFiles told : report.told()) {
       assertThat(report.index()).content(UTF_8).contains(told.page().getFileName().toString());
       assertThat(told.page()).isNotEmptyFile();
     }
@@ -88,7 +88,7 @@ class KnownAnswersTest {
     int blamed = 0;
     for (long seed = 0; seed < 300; seed++) {
       Scenario scenario =
-          new Scenarios(4, 2, Set.of(FaultKind.DELAY, FaultKind.CRASH), 1).generate(seed);
+          new ScenarioGenerator(4, 2, Set.of(FaultKind.DELAY, FaultKind.CRASH), 1).generate(seed);
       History history =
           new Simulator(new StepFunction(new LamportMutex(), new LamportClock(), 4))
               .run(scenario, Header.NONE)

@@ -26,7 +26,7 @@ class LeaseTest {
   void aPauseOutlastsTheDefaultLeaseButNotTheTokens() {
     Report report = Beforehand.test("lease").faults("pause").assertViolates("exclusion");
     Failure failure = report.outcome().failures().get(0);
-    assertThat(report.outcome().surprises()).isFalse();
+    assertThat(report.outcome().hasUnexpectedFailure()).isFalse();
     assertThat(Checker.check(failure.history(), "fencing").verdict()).isEqualTo(Verdict.HOLDS);
   }
 
@@ -67,7 +67,11 @@ class LeaseTest {
           }
         };
     assertThat(
-            Beforehand.test(lock).faults("crash").assertViolates("progress").outcome().surprises())
+            Beforehand.test(lock)
+                .faults("crash")
+                .assertViolates("progress")
+                .outcome()
+                .hasUnexpectedFailure())
         .isTrue();
   }
 

@@ -15,7 +15,7 @@ class MutantsTest {
     for (long seed : List.of(1L, 1_000_000L, -77_777L)) {
       Outcome outcome = mutant.experiment().properties(property).seed(seed).shrink(false).search();
       assertThat(outcome.verdict(property)).isEqualTo(Verdict.VIOLATED);
-      assertThat(outcome.surprises()).isTrue();
+      assertThat(outcome.hasUnexpectedFailure()).isTrue();
     }
   }
 

@@ -37,7 +37,7 @@ class OtherLocksTest {
                         lost != null && lost.contains(property)
                             ? Verdict.VIOLATED
                             : Verdict.HOLDS));
-    assertThat(outcome.surprises()).isFalse();
+    assertThat(outcome.hasUnexpectedFailure()).isFalse();
   }
 
   @ParameterizedTest

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.faults.Fault;
-import dev.beforehand.faults.Tether;
+import dev.beforehand.faults.run.ChildProcesses;
 import dev.beforehand.faults.toxiproxy.Toxiproxy;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
@@ -156,7 +156,7 @@ class TcpRuntimeTest extends RealRuntimeContract {
       other.join();
       assertThat(client.getProxies()).extracting(Proxy::getName).containsExactly("theirs");
     } finally {
-      Tether.kill(server);
+      ChildProcesses.kill(server);
     }
   }
 
@@ -176,11 +176,11 @@ class TcpRuntimeTest extends RealRuntimeContract {
       while (!out.resolve("history.jsonl").toFile().exists() && !report.isDone()) {
         Thread.sleep(5);
       }
-      Tether.kill(server);
+      ChildProcesses.kill(server);
       assertThat(report.join().verdict("progress")).isEqualTo(Verdict.UNKNOWN);
       assertThat(report.join().toString()).contains("a fault could not be applied");
     } finally {
-      Tether.kill(server);
+      ChildProcesses.kill(server);
     }
   }
 
@@ -209,7 +209,7 @@ class TcpRuntimeTest extends RealRuntimeContract {
 
   private static Process startServer(int port) throws IOException {
     String program = Toxiproxy.onPath().orElseThrow().toString();
-    return Tether.command(List.of(program, "-host=127.0.0.1", "-port=" + port))
+    return ChildProcesses.command(List.of(program, "-host=127.0.0.1", "-port=" + port))
         .redirectErrorStream(true)
         .redirectOutput(ProcessBuilder.Redirect.DISCARD)
         .start();

@@ -36,7 +36,7 @@ public record Ending(
   }
 
   /** What this ending and that of another log of the same run say together. */
-  Ending and(Ending other) {
+  Ending merge(Ending other) {
     Ending weaker = other.state.compareTo(state) > 0 ? other : this;
     return new Ending(
         weaker.state, weaker.time, weaker.patience, error != null ? error : other.error);

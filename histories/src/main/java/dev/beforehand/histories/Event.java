@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param f the operation or the kind of message
  * @param message the id that ties a send to its receipts
  * @param to for a send, the processes that it was addressed to, where the recorder says so
- * @param value an immutable object, which is written as {@link Values#plain} renders it
+ * @param value an immutable object, which is written as {@link
+ *     dev.beforehand.histories.util.PlainValues#plain} renders it
  * @param key the lock or register that the operation is about
  * @param time nanoseconds on one clock that all processes share
  * @param index the event's place in real-time order

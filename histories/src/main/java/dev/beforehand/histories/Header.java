@@ -28,7 +28,7 @@ public record Header(List<String> properties, boolean timed, Map<String, @Nullab
   }
 
   /** What this header and that of another log of the same run say together. */
-  Header and(Header other) {
+  Header merge(Header other) {
     Set<String> all = new LinkedHashSet<>(properties);
     all.addAll(other.properties);
     Map<String, @Nullable Object> fields = new LinkedHashMap<>(about);

@@ -1,5 +1,8 @@
 package dev.beforehand.histories;
 
+import dev.beforehand.histories.storage.EventTable;
+import dev.beforehand.histories.storage.LongColumn;
+import dev.beforehand.histories.storage.SourceLocations;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.AbstractList;
 import java.util.List;
@@ -32,23 +35,23 @@ public final class History {
   }
 
   /** A causal edge between two events that a log implies without naming a message. */
-  public record Link(int from, int to) {}
+  public record CausalLink(int from, int to) {}
 
   final EventTable table;
-  final Origins origins;
-  final boolean inRealTimeOrder;
+  final SourceLocations locations;
+  final boolean fromJepsen;
   private final boolean severalLogs;
   private final boolean hadMessages;
   private final IntArrayList sends;
   private final Header header;
   private final Ending ending;
   private final List<PlacedFault> faults;
-  private final List<Link> links;
+  private final List<CausalLink> links;
 
   History(HistoryBuilder built, Ending ending) {
     this.table = built.table;
-    this.origins = built.origins;
-    this.inRealTimeOrder = built.inRealTimeOrder;
+    this.locations = built.locations;
+    this.fromJepsen = built.inRealTimeOrder;
     this.severalLogs = built.severalLogs;
     this.hadMessages = built.hadMessages;
     this.sends = built.sends;
@@ -81,13 +84,13 @@ public final class History {
     return faults;
   }
 
-  public List<Link> links() {
+  public List<CausalLink> links() {
     return links;
   }
 
   /** Whether this was read from Jepsen's EDN or its log, whose conventions then apply. */
   public boolean isFromJepsen() {
-    return inRealTimeOrder;
+    return fromJepsen;
   }
 
   /** The number of events. */
@@ -175,7 +178,7 @@ public final class History {
 
   /** Whether the events come from one file, and from under one header in it. */
   boolean isOneLog() {
-    return !severalLogs && origins.isOneFile();
+    return !severalLogs && locations.isOneFile();
   }
 
   /** The one kind of stamp in this history, if any event is stamped. */
@@ -198,11 +201,11 @@ public final class History {
 
   /** Where the event was read, as {@code file:line}. */
   public String location(int event) {
-    return origins.file(event) + ":" + origins.line(event);
+    return locations.file(event) + ":" + locations.line(event);
   }
 
   /** The exception that names this event, by file and line, as bad input. */
   public InputException badInput(int event, String problem) {
-    return new InputException(origins.file(event), origins.line(event), problem);
+    return new InputException(locations.file(event), locations.line(event), problem);
   }
 }

@@ -1,5 +1,8 @@
 package dev.beforehand.histories;
 
+import dev.beforehand.histories.jepsen.IndependentKeys;
+import dev.beforehand.histories.storage.EventTable;
+import dev.beforehand.histories.storage.SourceLocations;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,15 +15,15 @@ public final class HistoryBuilder {
   /** The most events that one history may have. */
   public static final int MAX_EVENTS = 500_000_000;
 
-  final EventTable table = new EventTable();
-  final Origins origins = new Origins();
+  public final EventTable table = new EventTable();
+  final SourceLocations locations = new SourceLocations();
   // For each message, its send or NONE.
   final IntArrayList sends = new IntArrayList();
   final List<History.PlacedFault> faults = new ArrayList<>();
-  final List<History.Link> links = new ArrayList<>();
+  final List<History.CausalLink> links = new ArrayList<>();
   Header header = Header.NONE;
   boolean inRealTimeOrder;
-  boolean independent;
+  boolean independentKeys;
   // These two outlast the events that showed them, which pruning may take away.
   boolean severalLogs;
   boolean hadMessages;
@@ -29,14 +32,14 @@ public final class HistoryBuilder {
   HistoryBuilder() {}
 
   public HistoryBuilder header(Header more) {
-    header = header.and(more);
+    header = header.merge(more);
     severalLogs |= size() > 0;
     return this;
   }
 
   /** Says how a log ended. Of several logs, the one that ended worst counts. */
   public HistoryBuilder end(Ending more) {
-    ending = more.and(ending);
+    ending = more.merge(ending);
     return this;
   }
 
@@ -57,14 +60,14 @@ public final class HistoryBuilder {
     return fault(fault, position, History.NONE);
   }
 
-  HistoryBuilder fault(AppliedFault fault, int position, int healed) {
+  public HistoryBuilder fault(AppliedFault fault, int position, int healed) {
     faults.add(new History.PlacedFault(fault, position, healed));
     return this;
   }
 
   /** Adds a causal edge between two events, by the numbers that {@link #add} gave them. */
   public HistoryBuilder link(int from, int to) {
-    links.add(new History.Link(from, to));
+    links.add(new History.CausalLink(from, to));
     return this;
   }
 
@@ -100,15 +103,15 @@ public final class HistoryBuilder {
     if (isMessage && event.message() == null) {
       throw new InputException(file, line, "a " + event.type() + " needs a \"message\" id");
     }
-    int id = table.add(independent ? IndependentKeys.unwrapped(event, file, line) : event);
-    origins.add(id, file, line);
+    int id = table.add(independentKeys ? IndependentKeys.unwrapped(event, file, line) : event);
+    locations.add(id, file, line);
     if (isMessage) {
-      tie(id, event, file, line);
+      matchMessage(id, event, file, line);
     }
     return id;
   }
 
-  private void tie(int id, Event event, String file, long line) {
+  private void matchMessage(int id, Event event, String file, long line) {
     int message = table.message(id);
     while (sends.size() <= message) {
       sends.add(History.NONE);
@@ -120,7 +123,7 @@ public final class HistoryBuilder {
             file,
             line,
             "message \"%s\" is sent twice; the first send is at %s:%d"
-                .formatted(event.message(), origins.file(first), origins.line(first)));
+                .formatted(event.message(), locations.file(first), locations.line(first)));
       }
     }
   }
@@ -136,21 +139,22 @@ public final class HistoryBuilder {
     if (!sends.contains(History.NONE)) {
       return history;
     }
-    IntArrayList orphans = new IntArrayList();
+    IntArrayList unmatchedReceipts = new IntArrayList();
     for (int event = 0; event < size(); event++) {
       if (history.type(event) == EventType.RECEIVE && history.sendOf(event) == History.NONE) {
-        orphans.add(event);
+        unmatchedReceipts.add(event);
       }
     }
-    if (orphans.isEmpty()) {
+    if (unmatchedReceipts.isEmpty()) {
       return history;
     }
     if (ending.state() == Ending.State.CUT_SHORT) {
-      return Pruning.withoutFutureOf(history, orphans);
+      return TruncationRepair.withoutFutureOf(history, unmatchedReceipts);
     }
-    int orphan = orphans.getInt(0);
+    int unmatched = unmatchedReceipts.getInt(0);
     throw history.badInput(
-        orphan, "message \"" + history.event(orphan).message() + "\" is received but never sent");
+        unmatched,
+        "message \"" + history.event(unmatched).message() + "\" is received but never sent");
   }
 
   private static String describe(Class<? extends Stamp> kind) {

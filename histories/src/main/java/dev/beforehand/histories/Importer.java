@@ -2,6 +2,10 @@ package dev.beforehand.histories;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.beforehand.histories.jepsen.EdnReader;
+import dev.beforehand.histories.jepsen.JepsenLogReader;
+import dev.beforehand.histories.shiviz.ShiVizExecution;
+import dev.beforehand.histories.shiviz.ShiVizReader;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -17,7 +21,7 @@ import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads histories in any {@link Format}, gzipped or not.
+ * Reads histories in any {@link HistoryFormat}, gzipped or not.
  *
  * @param format the format, or null to go by each file's extension or else its first record
  * @param pattern for ShiViz, the expression for an event; by default the log's own, or GoVector's
@@ -25,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param independent whether each operation's value is {@code [key value]}, as in Jepsen
  */
 public record Importer(
-    @Nullable Format format,
+    @Nullable HistoryFormat format,
     @Nullable String pattern,
     @Nullable String delimiter,
     boolean independent) {
@@ -46,10 +50,10 @@ public record Importer(
 
   public Importer {
     if (pattern != null || delimiter != null) {
-      if (format != null && format != Format.SHIVIZ) {
+      if (format != null && format != HistoryFormat.SHIVIZ) {
         throw new InputException("a pattern or delimiter is for the format shiviz, not " + format);
       }
-      format = Format.SHIVIZ;
+      format = HistoryFormat.SHIVIZ;
     }
   }
 
@@ -73,15 +77,15 @@ public record Importer(
    */
   public List<Execution> read(List<Path> files) {
     HistoryBuilder history = History.builder();
-    history.independent = independent;
-    Map<String, ClockedEvents> executions = new LinkedHashMap<>();
+    history.independentKeys = independent;
+    Map<String, ShiVizExecution> executions = new LinkedHashMap<>();
     for (Path path : files) {
       boolean piped = path.equals(STANDARD_INPUT);
       String file = path.toString();
       try (InputStream raw = piped ? System.in : Files.newInputStream(path);
           InputStream in = unzipped(raw)) {
-        Format found = formatOf(file, in);
-        if (found != Format.JSON && Arrays.equals(peek(in, 2), UTF_16_MARK)) {
+        HistoryFormat found = formatOf(file, in);
+        if (found != HistoryFormat.JSON && Arrays.equals(peek(in, 2), UTF_16_MARK)) {
           throw new InputException(file + ": the file is in UTF-16; save it as UTF-8");
         }
         switch (found) {
@@ -108,9 +112,11 @@ public record Importer(
         .toList();
   }
 
-  private Format formatOf(String file, InputStream in) throws IOException {
-    Format known = format != null ? format : Format.byExtension(file).orElse(null);
-    return known != null ? known : Format.of(new String(peek(in, Format.START_BYTES), UTF_8));
+  private HistoryFormat formatOf(String file, InputStream in) throws IOException {
+    HistoryFormat known = format != null ? format : HistoryFormat.byExtension(file).orElse(null);
+    return known != null
+        ? known
+        : HistoryFormat.detect(new String(peek(in, HistoryFormat.START_BYTES), UTF_8));
   }
 
   private static InputStream unzipped(InputStream raw) throws IOException {

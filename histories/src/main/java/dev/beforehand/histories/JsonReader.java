@@ -11,6 +11,11 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.io.JsonEOFException;
+import dev.beforehand.histories.json.BatchPipeline;
+import dev.beforehand.histories.json.JsonRecord;
+import dev.beforehand.histories.json.JsonRecordInterpreter;
+import dev.beforehand.histories.json.JsonValueReader;
+import dev.beforehand.histories.json.LastLineTracker;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,7 +31,7 @@ public final class JsonReader {
   /** How deep arrays and objects may nest in a record. */
   public static final int MAX_NESTING = 200;
 
-  static final JsonFactory JSON =
+  public static final JsonFactory JSON =
       JsonFactory.builder()
           .streamReadConstraints(
               StreamReadConstraints.builder().maxNestingDepth(MAX_NESTING).build())
@@ -34,14 +39,14 @@ public final class JsonReader {
           .build();
 
   private final String file;
-  private final JsonLog log;
+  private final JsonRecordInterpreter interpreter;
   private long line;
   private long recordOffset;
   private boolean inRecord;
 
   private JsonReader(String file, HistoryBuilder history) {
     this.file = file;
-    this.log = new JsonLog(file, history);
+    this.interpreter = new JsonRecordInterpreter(file, history);
   }
 
   /**
@@ -72,46 +77,48 @@ public final class JsonReader {
 
   /** Adds the records of one log to a history. Errors call the log {@code file}. */
   public static void read(InputStream in, String file, HistoryBuilder history) throws IOException {
-    new JsonReader(file, history).readAll(new LastLine(in));
+    new JsonReader(file, history).readAll(new LastLineTracker(in));
   }
 
-  private void readAll(LastLine in) throws IOException {
+  private void readAll(LastLineTracker in) throws IOException {
     try (JsonParser parser = JSON.createParser(in)) {
       try {
         readRecords(parser);
-      } catch (JsonValues.Mismatch e) {
+      } catch (JsonValueReader.MalformedRecordException e) {
         throw new InputException(file, line, String.valueOf(e.getMessage()));
       } catch (StreamConstraintsException e) {
         throw new InputException(file, lineOfError(parser), pastLimit(e));
       } catch (JsonProcessingException e) {
-        if (!log.lacksEnd() || !isTorn(in, parser, e)) {
+        if (!interpreter.lacksEnd() || !isTorn(in, parser, e)) {
           throw new InputException(file, lineOfError(parser), "broken JSON: " + withoutSource(e));
         }
       }
     }
-    log.finish();
+    interpreter.finish();
   }
 
   /** A killed writer leaves a torn last line. One that was written to its end has a typo. */
-  private boolean isTorn(LastLine in, JsonParser parser, JsonProcessingException e)
+  private boolean isTorn(LastLineTracker in, JsonParser parser, JsonProcessingException e)
       throws IOException {
     // Jackson may have read one byte past the fault.
     long offset = inRecord ? recordOffset : parser.currentLocation().getByteOffset() - 1;
-    return in.contains(offset) && (!inRecord || e instanceof JsonEOFException || !in.endsInBrace());
+    return in.isOnLastLine(offset)
+        && (!inRecord || e instanceof JsonEOFException || !in.endsInBrace());
   }
 
   private void readRecords(JsonParser parser) throws IOException {
-    Relay<JsonRecord> relay = new Relay<>(log::add);
+    BatchPipeline<JsonRecord> pipeline = new BatchPipeline<>(interpreter::add);
     try {
-      parseRecords(parser, relay);
+      parseRecords(parser, pipeline);
     } finally {
       // Also after a broken line: the records before it count, and a fault in them comes first.
-      relay.finish();
+      pipeline.finish();
     }
   }
 
-  private void parseRecords(JsonParser parser, Relay<JsonRecord> relay) throws IOException {
-    JsonValues values = new JsonValues(parser);
+  private void parseRecords(JsonParser parser, BatchPipeline<JsonRecord> pipeline)
+      throws IOException {
+    JsonValueReader values = new JsonValueReader(parser);
     for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
       JsonLocation start = parser.currentTokenLocation();
       line = start.getLineNr();
@@ -122,10 +129,10 @@ public final class JsonReader {
         if (opens || token == JsonToken.END_ARRAY) {
           continue;
         }
-        throw new JsonValues.Mismatch("each record must be a JSON object");
+        throw new JsonValueReader.MalformedRecordException("each record must be a JSON object");
       }
       inRecord = true;
-      relay.add(new JsonRecord(parser, values, line));
+      pipeline.add(new JsonRecord(parser, values, line));
       inRecord = false;
     }
   }

@@ -1,5 +1,6 @@
 package dev.beforehand.histories;
 
+import dev.beforehand.histories.json.JsonHistoryWriter;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -16,12 +17,12 @@ import java.util.Map;
  * returns: if the JVM is killed, what it leaves is read as a history that was cut short.
  */
 public final class Recorder implements Closeable {
-  private final JsonWriter writer;
+  private final JsonHistoryWriter writer;
   private boolean closed;
 
   /** A recorder that writes to the stream, which closing the recorder closes. */
   public Recorder(OutputStream stream, Header header) throws IOException {
-    writer = new JsonWriter(stream);
+    writer = new JsonHistoryWriter(stream);
     writer.header(header);
     writer.flush();
   }

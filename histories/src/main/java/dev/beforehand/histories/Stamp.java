@@ -35,7 +35,7 @@ public sealed interface Stamp extends Comparable<Stamp> {
 
   /** Numbers compared in order, such as a physical time and a counter. */
   final class Hybrid implements Stamp {
-    final long[] parts;
+    public final long[] parts;
 
     public Hybrid(long... parts) {
       this.parts = parts.clone();
@@ -73,10 +73,10 @@ public sealed interface Stamp extends Comparable<Stamp> {
   /** A counter for each process. A missing entry is 0. */
   final class Vector implements Stamp {
     // Sorted by name and free of zeros, so that equal vectors have equal fields.
-    final List<String> processes;
-    final long[] counts;
+    public final List<String> processes;
+    public final long[] counts;
 
-    Vector(List<String> processes, long[] counts) {
+    public Vector(List<String> processes, long[] counts) {
       this.processes = processes;
       this.counts = counts;
     }

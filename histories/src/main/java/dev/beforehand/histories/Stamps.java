@@ -2,6 +2,8 @@ package dev.beforehand.histories;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
+import dev.beforehand.histories.json.JsonValueReader;
+import dev.beforehand.histories.util.PlainValues;
 import java.io.IOException;
 
 /** Stamps as text, for an application to send or store. The form is that of the history format. */
@@ -12,7 +14,7 @@ public final class Stamps {
 
   /** The stamp as compact JSON. */
   public static String format(Stamp stamp) {
-    return Values.json(stamp);
+    return PlainValues.json(stamp);
   }
 
   /**
@@ -22,12 +24,12 @@ public final class Stamps {
    */
   public static Stamp parse(String text) {
     try (JsonParser parser = JSON.createParser(text)) {
-      Stamp stamp = parser.nextToken() == null ? null : new JsonValues(parser).stamp();
+      Stamp stamp = parser.nextToken() == null ? null : new JsonValueReader(parser).stamp();
       if (stamp == null || parser.nextToken() != null) {
         throw noStamp(text);
       }
       return stamp;
-    } catch (IOException | JsonValues.Mismatch e) {
+    } catch (IOException | JsonValueReader.MalformedRecordException e) {
       throw noStamp(text);
     }
   }

@@ -48,7 +48,7 @@ class ImporterTest {
       })
   void tellsTheFormatFromTheFirstRecord(String text) throws IOException {
     for (Path file : List.of(plain("h.txt", text), zipped("h", text))) {
-      assertThat(Logs.brief(Importer.read(file))).containsExactly("0 invoke write 1");
+      assertThat(TestHistories.summaries(Importer.read(file))).containsExactly("0 invoke write 1");
     }
   }
 
@@ -56,7 +56,7 @@ class ImporterTest {
   void putsTheOptionBeforeTheExtensionAndThatBeforeTheContent() throws IOException {
     Path file = zipped("h.JSON.gz", EDN);
     assertThatThrownBy(() -> Importer.read(file)).hasMessageStartingWith(file + ":1: ");
-    Importer edn = new Importer(Format.named("EDN"), null, null, false);
+    Importer edn = new Importer(HistoryFormat.named("EDN"), null, null, false);
     assertThat(edn.read(List.of(file)).get(0).history().get().size()).isEqualTo(1);
   }
 
@@ -66,7 +66,7 @@ class ImporterTest {
     Path b = plain("b.txt", "b {\"a\":1, \"b\":1}\npong\n");
     Importer importer = new Importer(null, null, null, false);
     assertThat(importer.read(List.of(b, a)).get(0).history().get().links())
-        .containsExactly(new History.Link(1, 0));
+        .containsExactly(new History.CausalLink(1, 0));
     List<Path> mixed = List.of(a, plain("c.edn", EDN));
     assertThatThrownBy(() -> importer.read(mixed)).hasMessageContaining("cannot be merged");
   }
@@ -95,7 +95,7 @@ class ImporterTest {
     Importer importer = new Importer(null, null, null, true);
     String log = "0 :invoke :cas [7 [1 2]]\n:nemesis :info :start 3\n0 :info :cas :timed-out\n";
     History history = importer.read(List.of(plain("h", log))).get(0).history().get();
-    assertThat(Logs.brief(history))
+    assertThat(TestHistories.summaries(history))
         .containsExactly("0 invoke cas [1,2]", "0 info cas \"timed-out\"");
     assertThat(history.key(0)).isEqualTo("7");
     List<Path> bare = List.of(plain("h", log + "1 :invoke :write 3"));
@@ -110,7 +110,7 @@ class ImporterTest {
     assertThatThrownBy(() -> Importer.read(folder.resolve("x")))
         .hasMessageEndingWith("no such file");
     assertThatThrownBy(() -> Importer.read(folder)).isInstanceOf(InputException.class);
-    assertThatThrownBy(() -> new Importer(Format.EDN, "a", null, false))
+    assertThatThrownBy(() -> new Importer(HistoryFormat.EDN, "a", null, false))
         .hasMessageContaining("shiviz");
   }
 }

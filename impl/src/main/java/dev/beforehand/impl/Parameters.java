@@ -1,7 +1,7 @@
 package dev.beforehand.impl;
 
-import dev.beforehand.histories.Durations;
 import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.util.Durations;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashMap;

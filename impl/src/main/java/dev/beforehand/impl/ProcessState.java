@@ -1,6 +1,7 @@
 package dev.beforehand.impl;
 
 import dev.beforehand.histories.Stamp;
+import dev.beforehand.impl.step.Input;
 import java.util.List;
 
 /**

@@ -1,6 +1,6 @@
 package dev.beforehand.impl;
 
-import dev.beforehand.histories.Values;
+import dev.beforehand.histories.util.PlainValues;
 
 /**
  * A distributed lock or global clock, as handlers from one state of a process to the next. The same
@@ -55,6 +55,6 @@ public interface Protocol<S, M> {
 
   /** The state in a line, for reports. */
   default String describe(S state) {
-    return Values.text(state);
+    return PlainValues.text(state);
   }
 }

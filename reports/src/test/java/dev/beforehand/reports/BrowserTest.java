@@ -11,7 +11,11 @@ import com.microsoft.playwright.options.ColorScheme;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.JsonReader;
-import dev.beforehand.histories.Values;
+import dev.beforehand.histories.util.PlainValues;
+import dev.beforehand.reports.index.IndexRow;
+import dev.beforehand.reports.story.Expectation;
+import dev.beforehand.reports.story.RunDescription;
+import dev.beforehand.reports.story.Story;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -28,14 +32,14 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Opens pages from disk in a real browser. */
 class BrowserTest {
-  private static Chromium chromium;
+  private static HeadlessChromium chromium;
   private static Page page;
 
   @TempDir private Path folder;
 
   @BeforeAll
   static void start() {
-    chromium = Chromium.start().orElse(null);
+    chromium = HeadlessChromium.start().orElse(null);
     if (chromium == null) {
       System.err.println(
           "SKIPPED: the tests in a browser need node and chromium on the PATH, or -Dbeforehand.chromium=FILE");
@@ -47,13 +51,13 @@ class BrowserTest {
   @BeforeEach
   void needsABrowser() {
     assumeTrue(chromium != null);
-    chromium.complaints.clear();
+    chromium.problems.clear();
   }
 
   @AfterEach
   void hasNoErrorAndLoadsNothing() {
     if (chromium != null) {
-      assertThat(chromium.complaints).isEmpty();
+      assertThat(chromium.problems).isEmpty();
     }
   }
 
@@ -66,11 +70,14 @@ class BrowserTest {
 
   @Test
   void followsACellThenSelectsAndSteps() throws IOException {
-    Files.writeString(folder.resolve("the story.html"), Pages.story(Samples.reorder()));
-    Row.Cell cell = new Row.Cell(Verdict.VIOLATED, Expectation.NOT_PROMISED, "", "the story.html");
-    Row row =
-        new Row("lamport", "", "reorder", Row.Method.SEARCH, 9, Map.of("exclusion", cell), null);
-    open(page, Pages.index(List.of(row)));
+    Files.writeString(
+        folder.resolve("the story.html"), HtmlReport.story(SampleHistories.reorder()));
+    IndexRow.Cell cell =
+        new IndexRow.Cell(Verdict.VIOLATED, Expectation.NOT_PROMISED, "", "the story.html");
+    IndexRow row =
+        new IndexRow(
+            "lamport", "", "reorder", IndexRow.Method.SEARCH, 9, Map.of("exclusion", cell), null);
+    open(page, HtmlReport.index(List.of(row)));
 
     page.click("td.expected a");
     page.waitForSelector(".live");
@@ -102,7 +109,7 @@ class BrowserTest {
   @Test
   void readsAndSwitchesViewsWithoutScripts() throws IOException {
     try (Page plain = chromium.tab(false)) {
-      open(plain, Pages.story(Samples.reorder()));
+      open(plain, HtmlReport.story(SampleHistories.reorder()));
       assertThat(plain.locator(".live").count()).isZero();
       assertThat(plain.innerText(".narrative")).contains("It has overtaken the earlier REQUEST.");
       assertThat(plain.isVisible("svg text:text('both hold the lock')")).isTrue();
@@ -117,15 +124,15 @@ class BrowserTest {
 
   @Test
   void downloadsItsOwnHistory() throws IOException {
-    open(page, Pages.story(Samples.reorder()));
+    open(page, HtmlReport.story(SampleHistories.reorder()));
     Path file = page.waitForDownload(() -> page.click("a[download='history.jsonl']")).path();
     assertThat(JsonReader.read(file).events())
-        .isEqualTo(JsonReader.parse(Samples.REORDER).events());
+        .isEqualTo(JsonReader.parse(SampleHistories.REORDER).events());
   }
 
   @Test
   void followsTheReadersColourScheme() throws IOException {
-    open(page, Pages.story(Samples.reorder()));
+    open(page, HtmlReport.story(SampleHistories.reorder()));
     String paper = style("body", "background-color");
     String ink = style("svg .name", "fill");
     page.emulateMedia(new Page.EmulateMediaOptions().setColorScheme(ColorScheme.DARK));
@@ -142,8 +149,8 @@ class BrowserTest {
         """
             .formatted("a long value ".repeat(3));
     String slowWrite = "{\"process\":4,\"type\":\"invoke\",\"f\":\"write\",\"value\":9}\n";
-    String history = turn.repeat(7) + slowWrite + Samples.STALE_READ + turn.repeat(7);
-    open(page, Pages.story(Samples.story(history, "linearizable")));
+    String history = turn.repeat(7) + slowWrite + SampleHistories.STALE_READ + turn.repeat(7);
+    open(page, HtmlReport.story(SampleHistories.story(history, "linearizable")));
     page.waitForSelector(".scroller[style]");
 
     BoundingBox view = page.locator(".scroller").boundingBox();
@@ -158,22 +165,26 @@ class BrowserTest {
   @Test
   void showsMarkupAsText() throws IOException {
     String markup = "\"'></svg><img src=x onerror=alert(1)>";
-    String quoted = Values.json(markup);
+    String quoted = PlainValues.json(markup);
     String history =
-        Samples.REORDER
+        SampleHistories.REORDER
             .replace("\"P1\"", quoted)
             .replace("\"ACK\"", quoted + ",\"value\":" + quoted)
             .replace("\"queue [P0@2]\"", quoted)
             .replace("\"P0's ACK overtook its REQUEST\"", quoted);
     Map<String, String> pair = Map.of(markup, markup);
-    Setting setting =
-        new Setting(markup, pair, Expectation.PROMISED, List.of(markup), markup, pair, null);
-    Story story = new Story(Samples.story(history, "exclusion").result(), "exclusion", setting);
-    Row.Cell cell = new Row.Cell(Verdict.VIOLATED, Expectation.PROMISED, markup, markup);
-    Row row = new Row(markup, markup, markup, Row.Method.SEARCH, 1, Map.of(markup, cell), markup);
+    RunDescription description =
+        new RunDescription(markup, pair, Expectation.PROMISED, List.of(markup), markup, pair, null);
+    Story story =
+        new Story(SampleHistories.story(history, "exclusion").result(), "exclusion", description);
+    IndexRow.Cell cell = new IndexRow.Cell(Verdict.VIOLATED, Expectation.PROMISED, markup, markup);
+    IndexRow row =
+        new IndexRow(
+            markup, markup, markup, IndexRow.Method.SEARCH, 1, Map.of(markup, cell), markup);
 
     for (String html :
-        List.of(Pages.index(List.of(row)), Pages.diagram(story), Pages.story(story))) {
+        List.of(
+            HtmlReport.index(List.of(row)), HtmlReport.diagram(story), HtmlReport.story(story))) {
       open(page, html);
       assertThat(page.locator("img").count()).isZero();
       assertThat(page.textContent("body")).contains(markup);
@@ -188,15 +199,15 @@ class BrowserTest {
     List<Story> stories =
         new ArrayList<>(
             List.of(
-                Samples.reorder(),
-                Samples.story(Samples.CRASH, "progress"),
-                Samples.story(Samples.STALE_READ, "linearizable"),
-                Samples.story(Samples.stall(false), "within-lease")));
+                SampleHistories.reorder(),
+                SampleHistories.story(SampleHistories.CRASH, "progress"),
+                SampleHistories.story(SampleHistories.STALE_READ, "linearizable"),
+                SampleHistories.story(SampleHistories.stall(false), "within-lease")));
     List<String> odd = List.of("東京のノード第一号機", "узел-Владивосток", "عقدة القاهرة", "W".repeat(90));
-    for (List<String> names : List.of(RandomRun.names(2), RandomRun.names(8), odd)) {
+    for (List<String> names : List.of(RandomHistories.names(2), RandomHistories.names(8), odd)) {
       for (boolean messages : List.of(true, false)) {
-        History history = RandomRun.of(2, names, 70, messages, true);
-        stories.add(Samples.story(history, "exclusion"));
+        History history = RandomHistories.of(2, names, 70, messages, true);
+        stories.add(SampleHistories.story(history, "exclusion"));
       }
     }
     String collisions;
@@ -204,7 +215,7 @@ class BrowserTest {
       collisions = new String(in.readAllBytes(), UTF_8);
     }
     for (Story story : stories) {
-      open(page, Pages.story(story));
+      open(page, HtmlReport.story(story));
       page.locator("details").evaluateAll("all => all.forEach(one => { one.open = true; })");
       assertThat((List<?>) page.evaluate(collisions)).as("in the first view").isEmpty();
       page.locator("[type=radio]:not(:checked)")

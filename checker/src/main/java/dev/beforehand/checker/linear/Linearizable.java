@@ -2,14 +2,19 @@ package dev.beforehand.checker.linear;
 
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Finding;
+import dev.beforehand.checker.FindingBuilder;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.Phrases;
 import dev.beforehand.checker.Property;
-import dev.beforehand.checker.Tally;
 import dev.beforehand.checker.Verdict;
+import dev.beforehand.checker.linear.explain.ViolationExplainer;
+import dev.beforehand.checker.linear.models.BuiltInModel;
+import dev.beforehand.checker.linear.models.ModelInference;
+import dev.beforehand.checker.linear.search.BudgetGuard;
+import dev.beforehand.checker.linear.search.KeyPartition;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
-import dev.beforehand.histories.RealTime;
+import dev.beforehand.histories.RealTimeOrder;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -82,7 +87,7 @@ public final class Linearizable implements Property {
 
   @Override
   public boolean appliesTo(Analysis analysis) {
-    return model != null || Inference.applies(analysis);
+    return model != null || ModelInference.applies(analysis);
   }
 
   @Override
@@ -91,8 +96,8 @@ public final class Linearizable implements Property {
       return Finding.unknown("the history has no operations");
     }
     Model<?, ?> chosen = modelFor(analysis);
-    if (chosen instanceof BuiltIn) {
-      Inference.requirePlainValues(analysis);
+    if (chosen instanceof BuiltInModel) {
+      ModelInference.requirePlainValues(analysis);
     }
     Finding finding = guarded(analysis, chosen);
     if (finding.verdict() == Verdict.UNKNOWN) {
@@ -108,14 +113,14 @@ public final class Linearizable implements Property {
    * @throws InputException if they name none, or could mean several
    */
   public Model<?, ?> modelFor(Analysis analysis) {
-    return model != null ? model : Inference.model(analysis, initial);
+    return model != null ? model : ModelInference.model(analysis, initial);
   }
 
   private Finding guarded(Analysis analysis, Model<?, ?> chosen) {
     try {
       return check(analysis, chosen);
     } catch (RuntimeException e) {
-      if (e instanceof InputException || chosen instanceof BuiltIn) {
+      if (e instanceof InputException || chosen instanceof BuiltInModel) {
         throw e;
       }
       InputException blamed = new InputException("model " + chosen.name() + " threw " + e);
@@ -125,13 +130,13 @@ public final class Linearizable implements Property {
   }
 
   private <S, A> Finding check(Analysis analysis, Model<S, A> chosen) {
-    Calls calls = new Calls(analysis.history());
-    Map<@Nullable String, Partition<S, A>> byKey = new LinkedHashMap<>();
+    CallReader calls = new CallReader(analysis.history());
+    Map<@Nullable String, KeyPartition<S, A>> byKey = new LinkedHashMap<>();
     boolean anyOk = false;
     for (Operation operation : analysis.operations()) {
       anyOk |= operation.isOk();
       byKey
-          .computeIfAbsent(operation.key(), key -> new Partition<>(chosen, key))
+          .computeIfAbsent(operation.key(), key -> new KeyPartition<>(chosen, key))
           .add(operation, calls.action(chosen, operation));
     }
     if (!anyOk) {
@@ -141,13 +146,13 @@ public final class Linearizable implements Property {
       return Finding.unknown(
           "the history has no real-time order; give each operation a \"time\" or an \"index\"");
     }
-    RealTime time = analysis.realTime().get();
-    List<Partition<S, A>> partitions = List.copyOf(byKey.values());
-    Meter meter = new Meter(budget, partitions.size());
+    RealTimeOrder time = analysis.realTime().get();
+    List<KeyPartition<S, A>> partitions = List.copyOf(byKey.values());
+    BudgetGuard guard = new BudgetGuard(budget, partitions.size());
     partitions.parallelStream()
         .forEach(
             partition -> {
-              partition.prepare(calls.history, time, meter, width);
+              partition.prepare(calls.history, time, guard, width);
               partition.check(FIRST_ROUNDS);
             });
     for (int rounds = FIRST_ROUNDS + 1; isOpen(partitions); rounds++) {
@@ -157,47 +162,51 @@ public final class Linearizable implements Property {
     return finding(analysis, partitions, calls, time);
   }
 
-  private static boolean isOpen(List<? extends Partition<?, ?>> partitions) {
-    return partitions.stream().allMatch(partition -> partition.impasse() == null)
+  private static boolean isOpen(List<? extends KeyPartition<?, ?>> partitions) {
+    return partitions.stream().allMatch(partition -> partition.stuckPoint() == null)
         && partitions.stream()
             .anyMatch(partition -> !partition.isDecided() && partition.limit() == null);
   }
 
   private static <S, A> Finding finding(
-      Analysis analysis, List<Partition<S, A>> partitions, Calls calls, RealTime time) {
-    Tally tally = new Tally();
+      Analysis analysis,
+      List<KeyPartition<S, A>> partitions,
+      CallReader calls,
+      RealTimeOrder time) {
+    FindingBuilder tally = new FindingBuilder();
     partitions.stream()
-        .filter(partition -> partition.impasse() != null)
-        .sorted(Comparator.comparingLong(partition -> time.at(partition.obstacle().end())))
+        .filter(partition -> partition.stuckPoint() != null)
+        .sorted(Comparator.comparingLong(partition -> time.at(partition.blockedOperation().end())))
         .forEach(
             partition ->
-                tally.violation(() -> new Explanation<>(partition, calls, time).violation(NAME)));
+                tally.violation(
+                    () -> new ViolationExplainer<>(partition, calls, time).violation(NAME)));
     if (tally.isViolated() && analysis.mayLackEvents()) {
       return Finding.unknown(
           "the history was cut short, and the lost part may explain why "
-              + tally.finding().violations().get(0).summary());
+              + tally.build().violations().get(0).summary());
     }
     partitions.stream()
         .filter(partition -> partition.limit() != null)
         .findFirst()
         .ifPresent(partition -> tally.doubt(howFar(partition, partitions, calls.history)));
-    return tally.finding();
+    return tally.build();
   }
 
   private static String howFar(
-      Partition<?, ?> stopped, List<? extends Partition<?, ?>> partitions, History history) {
-    Operation obstacle = stopped.obstacle();
+      KeyPartition<?, ?> stopped, List<? extends KeyPartition<?, ?>> partitions, History history) {
+    Operation obstacle = stopped.blockedOperation();
     return String.format(
         Locale.ROOT,
         "the search reached %s: %,d of the %,d operations that succeeded fit model %s, and it had"
             + " found no place yet for %s's %s%s at %s",
         stopped.limit(),
-        partitions.stream().mapToLong(Partition::progress).sum(),
-        partitions.stream().mapToLong(partition -> partition.track().levels()).sum(),
+        partitions.stream().mapToLong(KeyPartition::progress).sum(),
+        partitions.stream().mapToLong(partition -> partition.indexed().levels()).sum(),
         stopped.model.name(),
         Phrases.who(history, obstacle.invoke()),
         obstacle.f(),
-        stopped.key == null ? "" : " on key " + Words.clip(stopped.key),
+        stopped.key == null ? "" : " on key " + ValueLabels.clip(stopped.key),
         history.location(obstacle.end()));
   }
 }

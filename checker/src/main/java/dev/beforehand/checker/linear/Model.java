@@ -35,7 +35,7 @@ public interface Model<S, A> {
 
   /** The state as a clause, such as "the queue is empty". */
   default String describe(S state) {
-    return "the state is " + Words.clip(state.toString());
+    return "the state is " + ValueLabels.clip(state.toString());
   }
 
   /** A clause that says why {@link #step} refuses the action in this state. */

@@ -1,5 +1,11 @@
 package dev.beforehand.checker.linear;
 
+import dev.beforehand.checker.linear.models.BuiltInModel;
+import dev.beforehand.checker.linear.models.KeyValueModel;
+import dev.beforehand.checker.linear.models.MultiRegisterModel;
+import dev.beforehand.checker.linear.models.MutexModel;
+import dev.beforehand.checker.linear.models.OwnedMutexModel;
+import dev.beforehand.checker.linear.models.RegisterModel;
 import dev.beforehand.histories.InputException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -9,20 +15,20 @@ public final class Models {
   private Models() {}
 
   /** Where several know the same operations, the first is the one that those operations name. */
-  static List<BuiltIn<?, ?>> all(@Nullable Object initial) {
-    Object value = Calls.plain(initial);
+  public static List<BuiltInModel<?, ?>> all(@Nullable Object initial) {
+    Object value = CallReader.plain(initial);
     return List.of(
-        new Register("register", value, "read", "write"),
-        new Register("cas-register", value, "read", "write", "cas"),
-        new MultiRegister(value),
-        new KeyValue(value),
-        new Mutex(),
-        new OwnedMutex("owned-mutex", false),
-        new OwnedMutex("reentrant-mutex", true));
+        new RegisterModel("register", value, "read", "write"),
+        new RegisterModel("cas-register", value, "read", "write", "cas"),
+        new MultiRegisterModel(value),
+        new KeyValueModel(value),
+        new MutexModel(),
+        new OwnedMutexModel("owned-mutex", false),
+        new OwnedMutexModel("reentrant-mutex", true));
   }
 
   public static List<String> names() {
-    return all(null).stream().map(BuiltIn::name).toList();
+    return all(null).stream().map(BuiltInModel::name).toList();
   }
 
   /**
@@ -40,7 +46,7 @@ public final class Models {
    * @throws InputException if there is none, or if it is a lock and {@code initial} is not null
    */
   public static Model<?, ?> named(String name, @Nullable Object initial) {
-    for (BuiltIn<?, ?> model : all(initial)) {
+    for (BuiltInModel<?, ?> model : all(initial)) {
       if (model.name().equalsIgnoreCase(name.strip())) {
         if (initial != null && isLock(model)) {
           throw new InputException("model " + model.name() + " takes no initial value");
@@ -51,7 +57,7 @@ public final class Models {
     throw InputException.unknown("model", name, names());
   }
 
-  static boolean isLock(Model<?, ?> model) {
-    return model instanceof Mutex || model instanceof OwnedMutex;
+  public static boolean isLock(Model<?, ?> model) {
+    return model instanceof MutexModel || model instanceof OwnedMutexModel;
   }
 }

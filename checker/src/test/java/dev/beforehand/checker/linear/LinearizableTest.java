@@ -54,7 +54,7 @@ class LinearizableTest {
           reentrant-mutex | a does acquire; a does acquire; a does release; b does acquire | VIOLATED
           """)
   void followsJepsensRules(String model, String script, Verdict verdict) {
-    assertThat(by(model).check(Script.of(script)).verdict()).isEqualTo(verdict);
+    assertThat(by(model).check(OperationScript.of(script)).verdict()).isEqualTo(verdict);
   }
 
   @ParameterizedTest
@@ -68,7 +68,7 @@ class LinearizableTest {
             + "; "
             + steps(70, i -> i + " ok cas")
             + "x does read 69";
-    assertThat(by("cas-register").check(Script.of(script)).verdict()).isEqualTo(verdict);
+    assertThat(by("cas-register").check(OperationScript.of(script)).verdict()).isEqualTo(verdict);
   }
 
   @ParameterizedTest
@@ -79,7 +79,7 @@ class LinearizableTest {
             + steps(300, i -> "b does put \"" + i + "\"")
             + steps(times, i -> "b does put \"y\"; b does get \"yx\"")
             + "b does put \"z\"";
-    assertThat(by("kv").check(Script.of(script)).verdict()).isEqualTo(verdict);
+    assertThat(by("kv").check(OperationScript.of(script)).verdict()).isEqualTo(verdict);
   }
 
   @ParameterizedTest
@@ -94,7 +94,7 @@ class LinearizableTest {
           a does acquire; a does release | mutex
           """)
   void takesTheModelThatTheOperationsNameAndSaysSo(String script, String model) {
-    assertThat(new Linearizable().check(Script.of(script)).reason())
+    assertThat(new Linearizable().check(OperationScript.of(script)).reason())
         .isEqualTo("model " + model + ", going by the operations");
   }
 
@@ -115,7 +115,7 @@ class LinearizableTest {
           """)
   void namesBadInput(String model, String script, String problem) {
     Linearizable property = model == null ? new Linearizable() : by(model);
-    assertThatThrownBy(() -> property.check(Script.of(script)))
+    assertThatThrownBy(() -> property.check(OperationScript.of(script)))
         .isInstanceOf(InputException.class)
         .hasMessageContaining(problem);
   }
@@ -138,7 +138,7 @@ class LinearizableTest {
 
   @Test
   void startsAtTheInitialValue() {
-    Analysis history = Script.of("a does read 0");
+    Analysis history = OperationScript.of("a does read 0");
     assertThat(new Linearizable().check(history).verdict()).isEqualTo(Verdict.VIOLATED);
     assertThat(new Linearizable().initial(0).check(history).verdict()).isEqualTo(Verdict.HOLDS);
     assertThatThrownBy(() -> Models.named("mutex", 0)).hasMessageContaining("no initial value");
@@ -147,15 +147,16 @@ class LinearizableTest {
   @Test
   void judgesKeysApart() {
     String script = "a does write@x 1; a does write@y 2; b does read@x ";
-    assertThat(by("register").check(Script.of(script + 1)).verdict()).isEqualTo(Verdict.HOLDS);
-    assertThat(by("register").check(Script.of(script + 2)).summary())
+    assertThat(by("register").check(OperationScript.of(script + 1)).verdict())
+        .isEqualTo(Verdict.HOLDS);
+    assertThat(by("register").check(OperationScript.of(script + 2)).summary())
         .startsWith("b's read → 2 on key x does not fit");
   }
 
   @Test
   void isUnknownPastTheBudgetAndSaysHowFarItCame() {
     Analysis hard =
-        Script.of(
+        OperationScript.of(
             "x does txn [[:w :x 0]]; "
                 + steps(40, i -> i + " invoke txn [[:w " + i + " 1]]")
                 + "x does txn [[:r :x 1]]; "
@@ -179,7 +180,7 @@ class LinearizableTest {
         steps(40, i -> i + " invoke txn@0 [[:w " + i + " 1]]")
             + "x does txn@0 [[:r :x 1]]; x does txn@1 [[:r :x 1]]";
     Budget small = new Budget(Duration.ofDays(1), 2 << 20);
-    assertThat(new Linearizable().budget(small).check(Script.of(script)).summary())
+    assertThat(new Linearizable().budget(small).check(OperationScript.of(script)).summary())
         .contains("on key 1 does not fit");
   }
 

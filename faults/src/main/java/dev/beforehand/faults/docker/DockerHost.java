@@ -1,17 +1,17 @@
 package dev.beforehand.faults.docker;
 
-import dev.beforehand.faults.net.Host;
-import dev.beforehand.faults.net.Program;
+import dev.beforehand.faults.net.NodeHost;
+import dev.beforehand.faults.net.NodeLaunchSpec;
 import dev.beforehand.faults.toxiproxy.Toxiproxy;
 import org.testcontainers.containers.wait.strategy.Wait;
 
 /** A container for each process and one for Toxiproxy, on a network of their own. */
-public final class DockerHost implements Host {
+public final class DockerHost implements NodeHost {
   private static final int API_PORT = 8474;
   private static final String EVERY_INTERFACE = "0.0.0.0";
 
-  private final Engine engine = new Engine();
-  private final Program program;
+  private final DockerEngine engine = new DockerEngine();
+  private final NodeLaunchSpec launchSpec;
   private final String javaImage;
   private final Toxiproxy toxiproxy;
   private final String proxyHost;
@@ -22,8 +22,8 @@ public final class DockerHost implements Host {
    * @param javaImage an image with {@code java} on its PATH
    * @param toxiproxyImage an image whose entry point is the server
    */
-  public DockerHost(Program program, String javaImage, String toxiproxyImage) {
-    this.program = program;
+  public DockerHost(NodeLaunchSpec launchSpec, String javaImage, String toxiproxyImage) {
+    this.launchSpec = launchSpec;
     this.javaImage = javaImage;
     try {
       String container =
@@ -35,9 +35,9 @@ public final class DockerHost implements Host {
                       .withCommand("-host=" + EVERY_INTERFACE)
                       .withEnv("LOG_LEVEL", "fatal")
                       .waitingFor(Wait.forHttp("/version")));
-      Doors doors = engine.doors(container, API_PORT);
-      proxyHost = doors.forProxies().host();
-      toxiproxy = Toxiproxy.borrow(doors.forHarness().toString(), EVERY_INTERFACE);
+      Endpoints endpoints = engine.endpoints(container, API_PORT);
+      proxyHost = endpoints.forProxies().host();
+      toxiproxy = Toxiproxy.borrow(endpoints.forCoordinator().toString(), EVERY_INTERFACE);
     } catch (RuntimeException e) {
       engine.close();
       throw e;
@@ -55,8 +55,8 @@ public final class DockerHost implements Host {
   }
 
   @Override
-  public Machine machine(String secret) {
-    return new NodeContainer(engine, javaImage, program, secret);
+  public NodeMachine machine(String secret) {
+    return new NodeContainer(engine, javaImage, launchSpec, secret);
   }
 
   @Override

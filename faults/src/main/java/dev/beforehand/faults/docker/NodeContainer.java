@@ -6,10 +6,10 @@ import static java.util.Objects.requireNonNull;
 import com.github.dockerjava.api.async.ResultCallback;
 import com.github.dockerjava.api.exception.ConflictException;
 import com.github.dockerjava.api.model.Frame;
-import dev.beforehand.faults.net.Host;
-import dev.beforehand.faults.net.Node;
-import dev.beforehand.faults.net.NodeOutput;
-import dev.beforehand.faults.net.Program;
+import dev.beforehand.faults.net.NodeHost;
+import dev.beforehand.faults.net.NodeLaunchSpec;
+import dev.beforehand.faults.net.NodeOutputRelay;
+import dev.beforehand.faults.net.node.NodeServer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -23,32 +23,32 @@ import org.testcontainers.images.builder.Transferable;
 import org.testcontainers.utility.MountableFile;
 
 /** The container of one JVM. The engine pauses it, kills it and starts it again. */
-final class NodeContainer implements Host.Machine {
+final class NodeContainer implements NodeHost.NodeMachine {
   private static final int PORT = 7000;
   private static final String FOLDER = "/beforehand";
 
-  private final Engine engine;
+  private final DockerEngine engine;
   private final String image;
-  private final Program program;
+  private final NodeLaunchSpec launchSpec;
   private final String secret;
   private final AtomicLong linesPassedOn = new AtomicLong();
   private volatile @Nullable String id;
 
-  NodeContainer(Engine engine, String image, Program program, String secret) {
+  NodeContainer(DockerEngine engine, String image, NodeLaunchSpec launchSpec, String secret) {
     this.engine = engine;
     this.image = image;
-    this.program = program;
+    this.launchSpec = launchSpec;
     this.secret = secret;
   }
 
   @Override
-  public Host.Doors start() {
+  public NodeHost.Endpoints start() {
     if (id == null) {
       id = engine.start(image, PORT, this::setUp);
     } else {
       engine.call(docker -> docker.startContainerCmd(id()).exec());
     }
-    NodeOutput output = new NodeOutput();
+    NodeOutputRelay output = new NodeOutputRelay();
     engine.call(
         docker ->
             docker
@@ -56,9 +56,9 @@ final class NodeContainer implements Host.Machine {
                 .withStdOut(true)
                 .withStdErr(true)
                 .withFollowStream(true)
-                .exec(new Log(output)));
+                .exec(new LogFollower(output)));
     output.awaitPort();
-    return engine.doors(id(), PORT);
+    return engine.endpoints(id(), PORT);
   }
 
   @Override
@@ -88,22 +88,24 @@ final class NodeContainer implements Host.Machine {
   }
 
   private void setUp(GenericContainer<?> container) {
-    List<Path> classpath = program.classpath();
+    List<Path> classpath = launchSpec.classpath();
     container.withCreateContainerCmdModifier(create -> create.withEntrypoint("java"));
-    container.withCommand(program.javaArguments().toArray(String[]::new));
-    container.withEnv(Node.SECRET, secret).withEnv(Node.CONTAINER_PORT, Integer.toString(PORT));
+    container.withCommand(launchSpec.javaArguments().toArray(String[]::new));
+    container
+        .withEnv(NodeServer.SECRET, secret)
+        .withEnv(NodeServer.CONTAINER_PORT, Integer.toString(PORT));
     container.withEnv(
         "CLASSPATH",
         IntStream.range(0, classpath.size())
             .mapToObj(i -> FOLDER + "/" + i)
             .collect(Collectors.joining(":")));
-    container.withCopyToContainer(new Classpath(classpath), FOLDER);
+    container.withCopyToContainer(new ClasspathArchive(classpath), FOLDER);
     // Waits for nothing: every start, and not only this first one, waits for the node's word.
     container.waitingFor(new WaitAllStrategy());
   }
 
   /** A class path as one archive, since each copy is a slow call. Entries are named by number. */
-  private record Classpath(List<Path> entries) implements Transferable {
+  private record ClasspathArchive(List<Path> entries) implements Transferable {
     @Override
     public void transferTo(TarArchiveOutputStream archive, String folder) {
       for (int i = 0; i < entries.size(); i++) {
@@ -119,11 +121,11 @@ final class NodeContainer implements Host.Machine {
   }
 
   /** Follows the container's log, which begins with what its earlier JVMs printed. */
-  private final class Log extends ResultCallback.Adapter<Frame> {
-    private final NodeOutput output;
+  private final class LogFollower extends ResultCallback.Adapter<Frame> {
+    private final NodeOutputRelay output;
     private long lines;
 
-    Log(NodeOutput output) {
+    LogFollower(NodeOutputRelay output) {
       this.output = output;
     }
 

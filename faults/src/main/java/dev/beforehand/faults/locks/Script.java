@@ -2,7 +2,14 @@ package dev.beforehand.faults.locks;
 
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
-import dev.beforehand.faults.toxiproxy.Direction;
+import dev.beforehand.faults.locks.runner.ClientWorker;
+import dev.beforehand.faults.locks.runner.IncompleteRunException;
+import dev.beforehand.faults.locks.runner.LockFault;
+import dev.beforehand.faults.locks.runner.LockFaultInjector;
+import dev.beforehand.faults.locks.runner.LockRun;
+import dev.beforehand.faults.locks.runner.LockRunSettings;
+import dev.beforehand.faults.locks.runner.LockServers;
+import dev.beforehand.faults.toxiproxy.ProxyDirection;
 import dev.beforehand.histories.InputException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -31,13 +38,17 @@ public final class Script {
     void heal();
   }
 
-  private final LockSetup setup;
-  private final List<Contender> clients;
-  private final Injector injector;
-  private final Servers servers;
-  private final Map<Contender, Future<?>> requests = new HashMap<>();
+  private final LockRunSettings setup;
+  private final List<ClientWorker> clients;
+  private final LockFaultInjector injector;
+  private final LockServers servers;
+  private final Map<ClientWorker, Future<?>> requests = new HashMap<>();
 
-  Script(LockSetup setup, List<Contender> clients, Injector injector, Servers servers) {
+  public Script(
+      LockRunSettings setup,
+      List<ClientWorker> clients,
+      LockFaultInjector injector,
+      LockServers servers) {
     this.setup = setup;
     this.clients = clients;
     this.injector = injector;
@@ -55,26 +66,27 @@ public final class Script {
     request(client);
     while (!await(client, Duration.ofNanos(end - System.nanoTime()))) {
       if (System.nanoTime() - end >= 0) {
-        throw new Spoiled("the script waited in vain for " + live(client).name + "'s grant");
+        throw new IncompleteRunException(
+            "the script waited in vain for " + live(client).name + "'s grant");
       }
-      Thread.sleep(Contender.AFTER_ERROR_MILLIS);
+      Thread.sleep(ClientWorker.AFTER_ERROR_MILLIS);
       request(client);
     }
   }
 
   /** Asks for the lock without waiting. A client that is granted it reads the resource. */
   public void request(int client) {
-    Contender contender = live(client);
-    Future<?> earlier = requests.get(contender);
-    if (contender.holds() || (earlier != null && !earlier.isDone())) {
-      throw new InputException(contender.name + " asks for the lock that it holds or waits for");
+    ClientWorker worker = live(client);
+    Future<?> earlier = requests.get(worker);
+    if (worker.holds() || (earlier != null && !earlier.isDone())) {
+      throw new InputException(worker.name + " asks for the lock that it holds or waits for");
     }
     requests.put(
-        contender,
-        contender.submit(
+        worker,
+        worker.submit(
             () -> {
-              contender.acquire();
-              contender.read();
+              worker.acquire();
+              worker.read();
             }));
   }
 
@@ -89,18 +101,19 @@ public final class Script {
 
   /** Writes one more than the holder read, and releases the lock. */
   public void finish(int client) throws InterruptedException {
-    Contender contender = live(client);
-    if (!contender.holds()) {
-      throw new InputException(contender.name + " cannot finish: it does not hold the lock");
+    ClientWorker worker = live(client);
+    if (!worker.holds()) {
+      throw new InputException(worker.name + " cannot finish: it does not hold the lock");
     }
     Future<?> step =
-        contender.submit(
+        worker.submit(
             () -> {
-              contender.write();
-              contender.release();
+              worker.write();
+              worker.release();
             });
     if (!LockRun.ends(step, setup.patience())) {
-      throw new Spoiled("the script waited in vain for " + contender.name + " to finish");
+      throw new IncompleteRunException(
+          "the script waited in vain for " + worker.name + " to finish");
     }
   }
 
@@ -111,62 +124,62 @@ public final class Script {
 
   /** Stalls a client, its renewals and its traffic. */
   public Healable pause(int client) throws InterruptedException {
-    return apply(Strike.of(FaultKind.PAUSE, client, ALL));
+    return apply(LockFault.of(FaultKind.PAUSE, client, ALL));
   }
 
   /** Adds a latency in each direction. */
   public Healable delay(int client, int server, Duration latency) throws InterruptedException {
-    return apply(new Strike(FaultKind.DELAY, client, server, Strike.BOTH_WAYS, latency));
+    return apply(new LockFault(FaultKind.DELAY, client, server, LockFault.BOTH_WAYS, latency));
   }
 
   /** Holds all traffic back, and delivers it on healing. */
   public Healable partition(int client, int server) throws InterruptedException {
-    return apply(Strike.of(FaultKind.PARTITION, client, server));
+    return apply(LockFault.of(FaultKind.PARTITION, client, server));
   }
 
   /** Discards all traffic. Healing closes the connections. */
   public Healable lose(int client, int server) throws InterruptedException {
-    return apply(Strike.of(FaultKind.LOSS, client, server));
+    return apply(LockFault.of(FaultKind.LOSS, client, server));
   }
 
   /** Lets requests through and discards the replies. Healing closes the connections. */
   public Healable loseReplies(int client, int server) throws InterruptedException {
-    Set<Direction> replies = Set.of(Direction.DOWNSTREAM);
-    return apply(new Strike(FaultKind.LOSS, client, server, replies, Duration.ZERO));
+    Set<ProxyDirection> replies = Set.of(ProxyDirection.DOWNSTREAM);
+    return apply(new LockFault(FaultKind.LOSS, client, server, replies, Duration.ZERO));
   }
 
   /** Closes a client's connections. */
   public void reset(int client, int server) throws InterruptedException {
-    apply(Strike.of(FaultKind.RESET, client, server));
+    apply(LockFault.of(FaultKind.RESET, client, server));
   }
 
   /** Kills a client for good. */
   public void kill(int client) throws InterruptedException {
-    apply(Strike.of(FaultKind.CRASH, client, ALL));
+    apply(LockFault.of(FaultKind.CRASH, client, ALL));
   }
 
   /** Restarts one server through the hook, and waits until it is back. */
   public void restart(int server) throws InterruptedException {
     servers.requireHook();
     require("server", server, setup.servers().size());
-    injector.apply(Strike.of(FaultKind.RESTART, Fault.ANY, server));
+    injector.apply(LockFault.of(FaultKind.RESTART, Fault.ANY, server));
   }
 
-  private Healable apply(Strike strike) throws InterruptedException {
-    live(strike.client());
-    if (strike.server() != ALL) {
-      require("server", strike.server(), setup.servers().size());
+  private Healable apply(LockFault lockFault) throws InterruptedException {
+    live(lockFault.client());
+    if (lockFault.server() != ALL) {
+      require("server", lockFault.server(), setup.servers().size());
     }
-    return injector.apply(strike)::heal;
+    return injector.apply(lockFault)::heal;
   }
 
-  private Contender live(int client) {
+  private ClientWorker live(int client) {
     require("client", client, clients.size());
-    Contender contender = clients.get(client);
-    if (contender.isKilled()) {
-      throw new InputException("the script names " + contender.name + ", which it has killed");
+    ClientWorker worker = clients.get(client);
+    if (worker.isKilled()) {
+      throw new InputException("the script names " + worker.name + ", which it has killed");
     }
-    return contender;
+    return worker;
   }
 
   private static void require(String what, int number, int count) {

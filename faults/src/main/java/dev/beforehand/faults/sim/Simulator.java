@@ -2,12 +2,12 @@ package dev.beforehand.faults.sim;
 
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
-import dev.beforehand.faults.Run;
-import dev.beforehand.faults.Runner;
 import dev.beforehand.faults.Scenario;
+import dev.beforehand.faults.run.Run;
+import dev.beforehand.faults.run.Runner;
 import dev.beforehand.histories.Header;
 import dev.beforehand.histories.InputException;
-import dev.beforehand.impl.StepFunction;
+import dev.beforehand.impl.step.StepFunction;
 
 /**
  * Runs a protocol in virtual time. The same scenario always gives the same history. Thread-safe.
@@ -22,15 +22,16 @@ public final class Simulator implements Runner {
 
   @Override
   public Run run(Scenario scenario, Header header) {
-    return run(scenario, header, Mode.FAST);
+    return run(scenario, header, SimulationMode.FAST);
   }
 
-  public Run run(Scenario scenario, Header header, Mode mode) {
+  public Run run(Scenario scenario, Header header, SimulationMode mode) {
     for (Fault fault : scenario.plan()) {
       if (!FaultKind.simulated().contains(fault.kind())) {
         throw new InputException("the fault " + fault.kind() + " needs a real network");
       }
     }
-    return new Simulation(function.withNodes(scenario.nodes()), scenario, header, mode).run();
+    return new ScenarioScheduler(function.withNodes(scenario.nodes()), scenario, header, mode)
+        .run();
   }
 }

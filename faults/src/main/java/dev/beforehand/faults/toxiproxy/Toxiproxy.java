@@ -1,8 +1,8 @@
 package dev.beforehand.faults.toxiproxy;
 
-import dev.beforehand.faults.Tether;
-import dev.beforehand.histories.Durations;
+import dev.beforehand.faults.run.ChildProcesses;
 import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.util.Durations;
 import eu.rekawek.toxiproxy.ToxiproxyClient;
 import java.io.File;
 import java.io.IOException;
@@ -34,19 +34,19 @@ public final class Toxiproxy implements AutoCloseable {
   private static final int START_ATTEMPTS = 3;
 
   private final ToxiproxyClient client;
-  private final Calls calls;
+  private final DeadlineExecutor executor;
   private final String listenHost;
   // What ends a private server, whose proxies go with it.
   private final @Nullable Runnable stop;
   private final String prefix = "beforehand-" + UUID.randomUUID() + "-";
-  private final List<Route> routes = new ArrayList<>();
+  private final List<TcpProxy> proxies = new ArrayList<>();
   private final Thread atExit = new Thread(this::release, "toxiproxy-exit");
   private int made;
   private boolean closed;
 
   Toxiproxy(String host, int port, String listenHost, @Nullable Runnable stop, Duration deadline) {
     this.client = new ToxiproxyClient(host, port);
-    this.calls = new Calls(deadline);
+    this.executor = new DeadlineExecutor(deadline);
     this.listenHost = listenHost;
     this.stop = stop;
     Runtime.getRuntime().addShutdownHook(atExit);
@@ -83,7 +83,7 @@ public final class Toxiproxy implements AutoCloseable {
       int port = freePort();
       Process server = launch(program, port);
       Toxiproxy toxiproxy =
-          new Toxiproxy(LOOPBACK, port, LOOPBACK, () -> Tether.kill(server), DEADLINE);
+          new Toxiproxy(LOOPBACK, port, LOOPBACK, () -> ChildProcesses.kill(server), DEADLINE);
       long end = System.nanoTime() + DEADLINE.toNanos();
       while (server.isAlive() && System.nanoTime() < end) {
         if (toxiproxy.answers()) {
@@ -118,14 +118,14 @@ public final class Toxiproxy implements AutoCloseable {
   }
 
   /** Makes a proxy, on a free port, for connections to {@code host:port}. */
-  public synchronized Route route(String target) {
+  public synchronized TcpProxy createProxy(String target) {
     if (closed) {
       throw new ToxiproxyException("Toxiproxy was closed", null);
     }
-    routes.removeIf(Route::isClosed);
-    Route route = new Route(client, calls, prefix + made++, listenHost, target);
-    routes.add(route);
-    return route;
+    proxies.removeIf(TcpProxy::isClosed);
+    TcpProxy proxy = new TcpProxy(client, executor, prefix + made++, listenHost, target);
+    proxies.add(proxy);
+    return proxy;
   }
 
   @Override
@@ -140,18 +140,18 @@ public final class Toxiproxy implements AutoCloseable {
 
   private synchronized void release() {
     closed = true;
-    try (calls) {
+    try (executor) {
       if (stop != null) {
         stop.run();
       } else {
-        routes.forEach(Route::close);
+        proxies.forEach(TcpProxy::close);
       }
     }
   }
 
   private boolean answers() {
     try {
-      calls.run("tell its version", client::version);
+      executor.run("tell its version", client::version);
       return true;
     } catch (ToxiproxyException e) {
       return false;
@@ -174,7 +174,7 @@ public final class Toxiproxy implements AutoCloseable {
   private static Process launch(Path program, int port) {
     String path = program.toAbsolutePath().toString();
     ProcessBuilder builder =
-        Tether.command(List.of(path, "-host", LOOPBACK, "-port", Integer.toString(port)))
+        ChildProcesses.command(List.of(path, "-host", LOOPBACK, "-port", Integer.toString(port)))
             .redirectErrorStream(true)
             .redirectOutput(ProcessBuilder.Redirect.DISCARD);
     builder.environment().put("LOG_LEVEL", "fatal");

@@ -2,24 +2,24 @@ package dev.beforehand.faults.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.beforehand.faults.DurationRange;
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
-import dev.beforehand.faults.Run;
+import dev.beforehand.faults.LoadSettings;
 import dev.beforehand.faults.Scenario;
-import dev.beforehand.faults.Scenarios;
-import dev.beforehand.faults.Span;
-import dev.beforehand.faults.Workload;
+import dev.beforehand.faults.ScenarioGenerator;
+import dev.beforehand.faults.run.Run;
 import dev.beforehand.histories.AppliedFault;
-import dev.beforehand.histories.Durations;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.Header;
 import dev.beforehand.histories.History;
-import dev.beforehand.histories.JsonWriter;
-import dev.beforehand.impl.StepFunction;
+import dev.beforehand.histories.json.JsonHistoryWriter;
+import dev.beforehand.histories.util.Durations;
 import dev.beforehand.impl.clocks.LamportClock;
 import dev.beforehand.impl.locks.LamportMutex;
+import dev.beforehand.impl.step.StepFunction;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -50,7 +50,7 @@ class SimulatorTest {
   }
 
   private static Run run(int nodes, Set<FaultKind> kinds, long seed) {
-    return SIMULATOR.run(new Scenarios(nodes, 3, kinds, 1).generate(seed), Header.NONE);
+    return SIMULATOR.run(new ScenarioGenerator(nodes, 3, kinds, 1).generate(seed), Header.NONE);
   }
 
   private static List<AppliedFault> faults(History history, FaultKind kind) {
@@ -66,9 +66,10 @@ class SimulatorTest {
       @ForAll("kinds") Set<FaultKind> kinds,
       @ForAll long seed) {
     Run run = run(nodes, kinds, seed);
-    Run again = new Replay(LAMPORT, Header.NONE, Mode.FAST).run(run.schedule());
+    Run again = new ScheduleReplayer(LAMPORT, Header.NONE, SimulationMode.FAST).run(run.schedule());
     assertThat(again.doubt()).isNull();
-    assertThat(JsonWriter.toString(again.history())).isEqualTo(JsonWriter.toString(run.history()));
+    assertThat(JsonHistoryWriter.toString(again.history()))
+        .isEqualTo(JsonHistoryWriter.toString(run.history()));
     assertThat(run(nodes, kinds, seed).schedule()).isEqualTo(run.schedule());
   }
 
@@ -141,11 +142,14 @@ class SimulatorTest {
 
   @Test
   void aOneWayPartitionHoldsOneDirectionAndThenDeliversInOrder() {
-    Workload once = new Workload(1, 2, Span.exactly(0), Span.exactly(1000), 0, 0);
+    LoadSettings once =
+        new LoadSettings(1, 2, DurationRange.exactly(0), DurationRange.exactly(1000), 0, 0);
     Fault partition = Fault.partition(Duration.ZERO, Duration.ofSeconds(1), 1, 0);
     History history =
         SIMULATOR
-            .run(new Scenario(2, once, Span.exactly(1000), List.of(partition), 1), Header.NONE)
+            .run(
+                new Scenario(2, once, DurationRange.exactly(1000), List.of(partition), 1),
+                Header.NONE)
             .history();
     List<Event> receipts =
         history.events().stream().filter(event -> event.type() == EventType.RECEIVE).toList();
@@ -157,10 +161,11 @@ class SimulatorTest {
 
   @Test
   void aGrantCostsThreeMessagesForEachPeer() {
-    Workload quiet = new Scenarios(4, 5, Set.of(), 1).generate(1).workload().withoutChatter();
+    LoadSettings quiet =
+        new ScenarioGenerator(4, 5, Set.of(), 1).generate(1).workload().withOnlyLockCalls();
     History history =
         SIMULATOR
-            .run(new Scenario(4, quiet, new Span(1000, 9000), List.of(), 1), Header.NONE)
+            .run(new Scenario(4, quiet, new DurationRange(1000, 9000), List.of(), 1), Header.NONE)
             .history();
     int initialRelease = 3;
     assertThat(history.events())

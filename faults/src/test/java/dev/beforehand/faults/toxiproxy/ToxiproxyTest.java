@@ -1,6 +1,6 @@
 package dev.beforehand.faults.toxiproxy;
 
-import static dev.beforehand.faults.toxiproxy.Direction.UPSTREAM;
+import static dev.beforehand.faults.toxiproxy.ProxyDirection.UPSTREAM;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -26,7 +26,7 @@ class ToxiproxyTest {
 
   private final Deque<AutoCloseable> opened = new ArrayDeque<>();
   private ServerSocket target;
-  private Route route;
+  private TcpProxy proxy;
   private Socket near;
   private Socket far;
 
@@ -40,11 +40,11 @@ class ToxiproxyTest {
   @Test
   void aHoldLosesAndLeaksNothingWhileOtherFaultsComeAndGo() throws IOException {
     start();
-    Route.Toxin hold = route.hold(UPSTREAM);
+    TcpProxy.ActiveToxic hold = proxy.hold(UPSTREAM);
     near.getOutputStream().write(1);
     assertNothingArrives();
-    route.bandwidth(UPSTREAM, 5000).remove();
-    route.latency(UPSTREAM, Duration.ofMillis(2), Duration.ofMillis(1));
+    proxy.bandwidth(UPSTREAM, 5000).remove();
+    proxy.latency(UPSTREAM, Duration.ofMillis(2), Duration.ofMillis(1));
     near.getOutputStream().write(2);
     assertNothingArrives();
     hold.remove();
@@ -54,12 +54,12 @@ class ToxiproxyTest {
   @Test
   void recreatingKeepsThePortAndTheFaults() throws IOException {
     start();
-    int port = route.port();
-    Route.Toxin hold = route.hold(UPSTREAM);
+    int port = proxy.port();
+    TcpProxy.ActiveToxic hold = proxy.hold(UPSTREAM);
     near.getOutputStream().write(1);
-    route.recreate();
+    proxy.recreate();
     assertThat(far.getInputStream().read()).isEqualTo(-1);
-    assertThat(route.port()).isEqualTo(port);
+    assertThat(proxy.port()).isEqualTo(port);
     connect();
     near.getOutputStream().write(2);
     assertNothingArrives();
@@ -70,7 +70,7 @@ class ToxiproxyTest {
   @Test
   void aBlackholeLosesBytesAndEndsWithTheConnection() throws IOException {
     start();
-    Route.Toxin blackhole = route.blackhole(UPSTREAM);
+    TcpProxy.ActiveToxic blackhole = proxy.blackhole(UPSTREAM);
     near.getOutputStream().write(1);
     assertNothingArrives();
     blackhole.remove();
@@ -84,7 +84,7 @@ class ToxiproxyTest {
         keep(
             new Toxiproxy(
                 "127.0.0.1", silent.getLocalPort(), "127.0.0.1", null, Duration.ofMillis(100)));
-    assertThatThrownBy(() -> toxiproxy.route("127.0.0.1:0"))
+    assertThatThrownBy(() -> toxiproxy.createProxy("127.0.0.1:0"))
         .isInstanceOf(ToxiproxyException.class)
         .hasMessageContaining("did not create a proxy within");
   }
@@ -106,12 +106,12 @@ class ToxiproxyTest {
     }
     assumeTrue(installed);
     target = keep(new ServerSocket(0, 5, LOOPBACK));
-    route = keep(Toxiproxy.start(null)).route("127.0.0.1:" + target.getLocalPort());
+    proxy = keep(Toxiproxy.start(null)).createProxy("127.0.0.1:" + target.getLocalPort());
     connect();
   }
 
   private void connect() throws IOException {
-    near = keep(new Socket(LOOPBACK, route.port()));
+    near = keep(new Socket(LOOPBACK, proxy.port()));
     far = keep(target.accept());
   }
 

@@ -1,16 +1,18 @@
 package dev.beforehand.harness.cli;
 
-import dev.beforehand.harness.OutputFolder;
 import dev.beforehand.harness.Runtimes;
-import dev.beforehand.harness.Subject;
-import dev.beforehand.harness.bench.Benchmark;
-import dev.beforehand.harness.bench.Routine;
-import dev.beforehand.histories.Durations;
+import dev.beforehand.harness.bench.BenchWorkload;
+import dev.beforehand.harness.bench.LatencyBenchmark;
+import dev.beforehand.harness.cli.options.ProtocolOptions;
+import dev.beforehand.harness.cli.options.RuntimeOptions;
+import dev.beforehand.harness.load.ProtocolUnderTest;
+import dev.beforehand.harness.output.OutputFolder;
 import dev.beforehand.histories.InputException;
-import dev.beforehand.reports.BenchPoint;
-import dev.beforehand.reports.BenchPoint.Figures;
-import dev.beforehand.reports.BenchPoint.Load;
-import dev.beforehand.reports.Text;
+import dev.beforehand.histories.util.Durations;
+import dev.beforehand.reports.TextReport;
+import dev.beforehand.reports.bench.BenchPoint;
+import dev.beforehand.reports.bench.BenchPoint.Figures;
+import dev.beforehand.reports.bench.BenchPoint.Load;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -97,41 +99,42 @@ final class BenchCommand implements Callable<Integer> {
   @Option(names = "--seed", paramLabel = "S", description = "The seed of the jitter.")
   private long seed = 1;
 
-  @Mixin private SubjectOptions subject = new SubjectOptions();
+  @Mixin private ProtocolOptions subject = new ProtocolOptions();
   @Mixin private RuntimeOptions where = new RuntimeOptions();
-  @Mixin private Output output = new Output();
+  @Mixin private CommandOutput output = new CommandOutput();
 
-  private int status = Exit.HOLDS;
+  private int status = ExitStatus.HOLDS;
   private int done;
 
   @Override
   public Integer call() {
     Runtimes runtime = where.runtime();
     int usual = runtime.equals(Runtimes.SIMULATOR) ? SIMULATED_REQUESTS : REAL_REQUESTS;
-    Routine routine =
-        new Routine(
+    BenchWorkload workload =
+        new BenchWorkload(
             requests == null ? usual : requests,
             warmup,
             Durations.parse(hold),
             Durations.parse(slow),
             seed);
     List<Load> loads = loads();
-    List<Subject> subjects = protocols.stream().distinct().map(subject::subject).toList();
+    List<ProtocolUnderTest> subjects = protocols.stream().distinct().map(subject::subject).toList();
     if (loads.isEmpty() || subjects.isEmpty()) {
       throw new InputException("there is nothing to measure: one of the lists is empty");
     }
     Path folder = output.folder();
-    Benchmark benchmark =
-        new Benchmark(runtime, routine, folder == null ? null : new OutputFolder(folder));
-    try (Bar bar = new Bar(output, "points", (long) subjects.size() * loads.size())) {
-      for (Subject one : subjects) {
+    LatencyBenchmark benchmark =
+        new LatencyBenchmark(runtime, workload, folder == null ? null : new OutputFolder(folder));
+    try (ProgressDisplay bar =
+        new ProgressDisplay(output, "points", (long) subjects.size() * loads.size())) {
+      for (ProtocolUnderTest one : subjects) {
         benchmark.measure(
             one,
             subject.properties(),
             loads,
             measured -> {
-              status = Exit.worse(status, Exit.of(measured.point().verdict()));
-              output.result(() -> json(one, runtime, routine, measured), () -> "");
+              status = ExitStatus.worse(status, ExitStatus.of(measured.point().verdict()));
+              output.result(() -> json(one, runtime, workload, measured), () -> "");
               bar.stepTo(++done);
             });
       }
@@ -141,8 +144,8 @@ final class BenchCommand implements Callable<Integer> {
         .publish()
         .ifPresent(
             files -> {
-              output.text("\nReport: " + Text.safe(files.page().toString()));
-              output.text("\nCSV: " + Text.safe(files.csv().toString()));
+              output.text("\nReport: " + TextReport.safe(files.page().toString()));
+              output.text("\nCSV: " + TextReport.safe(files.csv().toString()));
               output.index(files.index());
             });
     return status;
@@ -159,12 +162,15 @@ final class BenchCommand implements Callable<Integer> {
         }
       }
     }
-    loads.forEach(Routine::require);
+    loads.forEach(BenchWorkload::require);
     return List.copyOf(loads);
   }
 
   private static JsonResult json(
-      Subject subject, Runtimes runtime, Routine routine, Benchmark.Measured measured) {
+      ProtocolUnderTest subject,
+      Runtimes runtime,
+      BenchWorkload workload,
+      LatencyBenchmark.Measured measured) {
     BenchPoint point = measured.point();
     JsonResult json =
         new JsonResult()
@@ -176,7 +182,7 @@ final class BenchCommand implements Callable<Integer> {
             .put("jitterMillis", number(Durations.millis(point.load().jitter())));
     fields(point.figures()).forEach(json::put);
     Map<String, Object> slowed = fields(point.slowed());
-    slowed.put("slowerByMillis", number(Durations.millis(routine.slow())));
+    slowed.put("slowerByMillis", number(Durations.millis(workload.slow())));
     return json.put("withSlowProcess", point.slowed() == null ? null : slowed)
         .verdicts(point.verdict(), measured.findings())
         .put("reason", point.remark().isEmpty() ? null : point.remark());

@@ -7,13 +7,16 @@ import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Result;
 import dev.beforehand.checker.linear.Linearizable;
-import dev.beforehand.harness.Commands;
-import dev.beforehand.harness.HistoryReport;
-import dev.beforehand.harness.OutputFolder;
+import dev.beforehand.harness.cli.options.ClasspathOption;
+import dev.beforehand.harness.cli.options.InputOptions;
+import dev.beforehand.harness.cli.options.ModelOptions;
+import dev.beforehand.harness.output.HistoryReport;
+import dev.beforehand.harness.output.OutputFolder;
+import dev.beforehand.harness.output.ShellCommands;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.Importer;
 import dev.beforehand.histories.InputException;
-import dev.beforehand.reports.Text;
+import dev.beforehand.reports.TextReport;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +39,7 @@ final class CheckCommand implements Callable<Integer> {
       Set.of("--json", "--out", "--no-report", "--always-report");
 
   /** How holds are compared. */
-  private enum Exclusion {
+  private enum HoldComparison {
     CAUSAL,
     TIMED
   }
@@ -61,15 +64,15 @@ final class CheckCommand implements Callable<Integer> {
       names = "--exclusion",
       paramLabel = "causal|timed",
       description = "Compare holds by happened-before or in real time, whatever the header says.")
-  private @Nullable Exclusion exclusion;
+  private @Nullable HoldComparison exclusion;
 
   @Option(names = "--always-report", description = "Write a page for a history that holds too.")
   private boolean alwaysReport;
 
   @Mixin private InputOptions input = new InputOptions();
   @Mixin private ModelOptions model = new ModelOptions();
-  @Mixin private Classpath classpath = new Classpath();
-  @Mixin private Output output = new Output();
+  @Mixin private ClasspathOption classpath = new ClasspathOption();
+  @Mixin private CommandOutput output = new CommandOutput();
 
   @Spec private @Nullable CommandSpec spec;
 
@@ -84,15 +87,15 @@ final class CheckCommand implements Callable<Integer> {
     if (model.isNamed() && named.stream().noneMatch(Linearizable.class::isInstance)) {
       named.add(linearizable);
     }
-    int status = Exit.HOLDS;
+    int status = ExitStatus.HOLDS;
     for (List<Path> logs : merge ? List.of(files) : files.stream().map(List::of).toList()) {
       String file = logs.stream().map(Path::toString).collect(Collectors.joining(" + "));
       IntSupplier check =
           () ->
               importer.read(logs).stream()
                   .mapToInt(one -> guarded(file, () -> judge(file, one, logs, named, linearizable)))
-                  .reduce(Exit.HOLDS, Exit::worse);
-      status = Exit.worse(status, guarded(file, check));
+                  .reduce(ExitStatus.HOLDS, ExitStatus::worse);
+      status = ExitStatus.worse(status, guarded(file, check));
     }
     output.index(index);
     return status;
@@ -104,12 +107,12 @@ final class CheckCommand implements Callable<Integer> {
       return step.getAsInt();
     } catch (InputException e) {
       output.error(String.valueOf(e.getMessage()));
-      return Exit.BAD_INPUT;
+      return ExitStatus.BAD_INPUT;
     } catch (OutOfMemoryError e) {
       output.result(
-          () -> JsonResult.unknown(Output.outOfMemory()).put("file", file),
-          () -> Text.safe(file) + ": unknown: " + Output.outOfMemory() + "\n");
-      return Exit.UNKNOWN;
+          () -> JsonResult.unknown(CommandOutput.outOfMemory()).put("file", file),
+          () -> TextReport.safe(file) + ": unknown: " + CommandOutput.outOfMemory() + "\n");
+      return ExitStatus.UNKNOWN;
     }
   }
 
@@ -123,7 +126,7 @@ final class CheckCommand implements Callable<Integer> {
     Analysis analysis =
         exclusion == null
             ? new Analysis(history)
-            : new Analysis(history, exclusion == Exclusion.TIMED);
+            : new Analysis(history, exclusion == HoldComparison.TIMED);
     List<Property> chosen =
         (named.isEmpty() ? Checker.propertiesOf(analysis) : named)
             .stream().map(any -> any instanceof Linearizable ? linearizable : any).toList();
@@ -146,14 +149,15 @@ final class CheckCommand implements Callable<Integer> {
                 .put("model", modelled ? linearizable.modelFor(analysis).name() : null),
         report::toString);
     index = report.index();
-    return Exit.of(result.verdict());
+    return ExitStatus.of(result.verdict());
   }
 
   /** The command that judges these logs again in the same way. */
   private String command(List<Path> logs) {
     List<String> arguments = new ArrayList<>(List.of("check"));
     logs.forEach(
-        log -> arguments.add(log.equals(Importer.STANDARD_INPUT) ? "-" : Commands.argument(log)));
+        log ->
+            arguments.add(log.equals(Importer.STANDARD_INPUT) ? "-" : ShellCommands.argument(log)));
     CommandLine.ParseResult parsed = requireNonNull(spec).commandLine().getParseResult();
     for (OptionSpec option : parsed.matchedOptionsSet()) {
       String name = option.longestName();
@@ -166,6 +170,6 @@ final class CheckCommand implements Callable<Integer> {
         option.originalStringValues().forEach(value -> arguments.addAll(List.of(name, value)));
       }
     }
-    return Commands.beforehand(arguments);
+    return ShellCommands.beforehand(arguments);
   }
 }

@@ -3,6 +3,7 @@ package dev.beforehand.harness.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.checker.Analysis;
+import dev.beforehand.harness.cli.options.InputOptions;
 import dev.beforehand.histories.Importer;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.reports.export.EdnWriter;
@@ -57,6 +58,6 @@ final class ConvertCommand implements Callable<Integer> {
     } else {
       ShiVizWriter.write(analysis, out::print);
     }
-    return Exit.HOLDS;
+    return ExitStatus.HOLDS;
   }
 }

@@ -2,9 +2,11 @@ package dev.beforehand.harness.cli;
 
 import dev.beforehand.harness.Experiment;
 import dev.beforehand.harness.Report;
-import dev.beforehand.harness.UserClasses;
+import dev.beforehand.harness.cli.options.ExploreOptions;
+import dev.beforehand.harness.cli.options.ProtocolOptions;
 import dev.beforehand.harness.explore.Exploration;
 import dev.beforehand.harness.explore.Snapshot;
+import dev.beforehand.harness.load.UserClassLoader;
 import dev.beforehand.histories.InputException;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +40,7 @@ final class ExploreCommand implements Callable<Integer> {
       description = "The faults that may strike (default none).")
   private List<String> faults = new ArrayList<>();
 
-  @Mixin private SubjectOptions subject = new SubjectOptions();
+  @Mixin private ProtocolOptions subject = new ProtocolOptions();
 
   @Option(names = "--nodes", paramLabel = "N", description = "The number of processes.")
   private int nodes = 3;
@@ -63,7 +65,7 @@ final class ExploreCommand implements Callable<Integer> {
       description = "How many threads explore (default: all cores).")
   private @Nullable Integer threads;
 
-  @Mixin private Output output = new Output();
+  @Mixin private CommandOutput output = new CommandOutput();
 
   @Override
   public Integer call() {
@@ -78,7 +80,7 @@ final class ExploreCommand implements Callable<Integer> {
     Exploration exploration = bounds.exploration();
     invariants.forEach(name -> addInvariant(exploration, name));
     Report report;
-    try (Bar bar = new Bar(output, "explore", -1)) {
+    try (ProgressDisplay bar = new ProgressDisplay(output, "explore", -1)) {
       report =
           experiment.explore(
               exploration.onProgress(
@@ -97,7 +99,7 @@ final class ExploreCommand implements Callable<Integer> {
             .classes()
             .find(name, Predicate.class)
             .orElseThrow(() -> new InputException("no class " + name + " is on --classpath"));
-    Object test = UserClasses.create(type, Map.of());
+    Object test = UserClassLoader.create(type, Map.of());
     exploration.invariant(type.getSimpleName(), Object.class, (Predicate<Snapshot<Object>>) test);
   }
 }

@@ -6,11 +6,11 @@ import dev.beforehand.checker.Verdict;
 import dev.beforehand.checker.Violation;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.harness.Failure;
-import dev.beforehand.harness.HistoryReport;
 import dev.beforehand.harness.Outcome;
 import dev.beforehand.harness.Report;
+import dev.beforehand.harness.output.HistoryReport;
 import dev.beforehand.histories.History;
-import dev.beforehand.histories.JsonWriter;
+import dev.beforehand.histories.json.JsonHistoryWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -33,7 +33,7 @@ final class JsonResult {
   static JsonResult of(Report report) {
     Outcome outcome = report.outcome();
     List<Object> violations = new ArrayList<>();
-    for (Report.Told told : report.told()) {
+    for (Report.FailureFiles told : report.told()) {
       Failure failure = told.failure();
       violations.add(
           violation(failure.violation(), failure.finding())
@@ -129,6 +129,6 @@ final class JsonResult {
 
   @Override
   public String toString() {
-    return JsonWriter.line(fields);
+    return JsonHistoryWriter.line(fields);
   }
 }

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.checker.Checker;
 import dev.beforehand.faults.FaultKind;
-import dev.beforehand.harness.Catalog;
-import dev.beforehand.harness.UserClasses;
+import dev.beforehand.harness.load.BuiltInCatalog;
+import dev.beforehand.harness.load.UserClassLoader;
 import dev.beforehand.impl.Protocol;
 import java.io.PrintWriter;
 import java.util.Map;
@@ -27,22 +27,22 @@ final class ListCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    for (Catalog.Item<Protocol<?, ?>> item : Catalog.protocols()) {
-      Map<String, String> parameters = UserClasses.parametersOf(item.type());
+    for (BuiltInCatalog.Item<Protocol<?, ?>> item : BuiltInCatalog.protocols()) {
+      Map<String, String> parameters = UserClassLoader.parametersOf(item.type());
       String defaults = parameters.isEmpty() ? "" : " " + parameters;
       print(
           "protocol",
           item.name(),
           item.description() + defaults.replace('{', '(').replace('}', ')'));
     }
-    Catalog.clocks().forEach(item -> print("clock", item.name(), item.description()));
+    BuiltInCatalog.clocks().forEach(item -> print("clock", item.name(), item.description()));
     print("fault", FaultKind.NONE, "Reliable FIFO links with small random delays");
     for (FaultKind kind : FaultKind.values()) {
       print("fault", kind.toString(), kind.description());
     }
     Checker.builtIn()
         .forEach(property -> print("property", property.name(), property.description()));
-    return Exit.HOLDS;
+    return ExitStatus.HOLDS;
   }
 
   private void print(String kind, String name, String description) {

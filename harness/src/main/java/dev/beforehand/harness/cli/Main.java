@@ -3,7 +3,7 @@ package dev.beforehand.harness.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.beforehand.histories.InputException;
-import dev.beforehand.reports.Text;
+import dev.beforehand.reports.TextReport;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
@@ -66,31 +66,33 @@ public final class Main {
     try {
       line.parseArgs(args);
       if (CommandLine.printHelpIfRequested(line.getParseResult())) {
-        return Exit.HOLDS;
+        return ExitStatus.HOLDS;
       }
       CommandLine.ParseResult command = line.getParseResult().subcommand();
       if (command == null) {
         line.usage(err);
-        return Exit.BAD_INPUT;
+        return ExitStatus.BAD_INPUT;
       }
       return call((Callable<?>) command.commandSpec().userObject());
     } catch (ParameterException e) {
-      err.println("beforehand: " + Text.safe(String.valueOf(e.getMessage())));
+      err.println("beforehand: " + TextReport.safe(String.valueOf(e.getMessage())));
       UnmatchedArgumentException.printSuggestions(e, err);
       err.println("See " + e.getCommandLine().getCommandSpec().qualifiedName() + " --help");
-      return Exit.BAD_INPUT;
+      return ExitStatus.BAD_INPUT;
     } catch (InputException e) {
-      err.println("beforehand: " + Text.safe(String.valueOf(e.getMessage())));
-      return Exit.BAD_INPUT;
+      err.println("beforehand: " + TextReport.safe(String.valueOf(e.getMessage())));
+      return ExitStatus.BAD_INPUT;
     } catch (OutOfMemoryError e) {
       boolean json = List.of(args).contains("--json");
       out.println(
-          json ? JsonResult.unknown(Output.outOfMemory()) : "unknown: " + Output.outOfMemory());
-      return Exit.UNKNOWN;
+          json
+              ? JsonResult.unknown(CommandOutput.outOfMemory())
+              : "unknown: " + CommandOutput.outOfMemory());
+      return ExitStatus.UNKNOWN;
     } catch (Exception | Error e) {
       err.println("beforehand: internal failure; please report it with this trace");
       e.printStackTrace(err);
-      return Exit.FAILED;
+      return ExitStatus.FAILED;
     } finally {
       out.flush();
       err.flush();

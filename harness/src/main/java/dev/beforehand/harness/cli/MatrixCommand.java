@@ -2,15 +2,19 @@ package dev.beforehand.harness.cli;
 
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.faults.FaultKind;
-import dev.beforehand.harness.Catalog;
 import dev.beforehand.harness.Experiment;
 import dev.beforehand.harness.Outcome;
 import dev.beforehand.harness.Report;
-import dev.beforehand.harness.UserClasses;
+import dev.beforehand.harness.cli.options.ExploreOptions;
+import dev.beforehand.harness.cli.options.ProtocolOptions;
+import dev.beforehand.harness.cli.options.RuntimeOptions;
+import dev.beforehand.harness.cli.options.SearchOptions;
+import dev.beforehand.harness.load.BuiltInCatalog;
+import dev.beforehand.harness.load.UserClassLoader;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.Traits;
-import dev.beforehand.reports.Row;
-import dev.beforehand.reports.Text;
+import dev.beforehand.reports.TextReport;
+import dev.beforehand.reports.index.IndexRow;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,7 +44,7 @@ final class MatrixCommand implements Callable<Integer> {
       description = "The rows (default: none, and each fault).")
   private List<String> faults = new ArrayList<>();
 
-  @Mixin private SubjectOptions subject = new SubjectOptions();
+  @Mixin private ProtocolOptions subject = new ProtocolOptions();
   @Mixin private SearchOptions search = new SearchOptions();
   @Mixin private RuntimeOptions runtime = new RuntimeOptions();
 
@@ -50,7 +54,7 @@ final class MatrixCommand implements Callable<Integer> {
   private boolean exhaustive;
 
   @Mixin private ExploreOptions bounds = new ExploreOptions();
-  @Mixin private Output output = new Output();
+  @Mixin private CommandOutput output = new CommandOutput();
 
   @Override
   public Integer call() {
@@ -64,10 +68,11 @@ final class MatrixCommand implements Callable<Integer> {
             .map(experiment -> experiment.runtime(runtime.runtime()))
             .toList();
     List<String> rows = faults();
-    List<Row> table = new ArrayList<>();
+    List<IndexRow> table = new ArrayList<>();
     Path index = null;
-    int status = Exit.HOLDS;
-    try (Bar bar = new Bar(output, "matrix", (long) experiments.size() * rows.size())) {
+    int status = ExitStatus.HOLDS;
+    try (ProgressDisplay bar =
+        new ProgressDisplay(output, "matrix", (long) experiments.size() * rows.size())) {
       for (Experiment experiment : experiments) {
         for (String fault : rows) {
           experiment.faults(fault);
@@ -79,25 +84,25 @@ final class MatrixCommand implements Callable<Integer> {
           output.result(() -> JsonResult.of(report), () -> "");
           table.add(report.row());
           index = report.index();
-          status = Exit.worse(status, status(report.outcome()));
+          status = ExitStatus.worse(status, status(report.outcome()));
           bar.stepTo(table.size());
           bar.say(report.row().subject());
         }
       }
     }
-    output.text(Text.matrix(table));
+    output.text(TextReport.matrix(table));
     output.index(index);
     return status;
   }
 
   /** A failure that the protocol foretold is what the matrix is there to show, and no error. */
   private static int status(Outcome outcome) {
-    if (outcome.surprises()) {
-      return Exit.VIOLATED;
+    if (outcome.hasUnexpectedFailure()) {
+      return ExitStatus.VIOLATED;
     }
     boolean undecided =
         outcome.findings().values().stream().anyMatch(any -> any.verdict() == Verdict.UNKNOWN);
-    return undecided ? Exit.UNKNOWN : Exit.HOLDS;
+    return undecided ? ExitStatus.UNKNOWN : ExitStatus.HOLDS;
   }
 
   private List<String> protocols() {
@@ -105,11 +110,12 @@ final class MatrixCommand implements Callable<Integer> {
       return protocols;
     }
     // A protocol whose clients never stop is there for the model checker.
-    return Catalog.protocols().stream()
+    return BuiltInCatalog.protocols().stream()
         .filter(
             item ->
-                UserClasses.create(item.type(), Map.of()).traits().requests() != Traits.UNBOUNDED)
-        .map(Catalog.Item::name)
+                UserClassLoader.create(item.type(), Map.of()).traits().requests()
+                    != Traits.UNBOUNDED)
+        .map(BuiltInCatalog.Item::name)
         .toList();
   }
 

@@ -1,9 +1,9 @@
 package dev.beforehand.harness.cli;
 
-import dev.beforehand.harness.Merger;
+import dev.beforehand.harness.output.FolderMerger;
 import dev.beforehand.histories.InputException;
-import dev.beforehand.reports.Row;
-import dev.beforehand.reports.Text;
+import dev.beforehand.reports.TextReport;
+import dev.beforehand.reports.index.IndexRow;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -24,7 +24,7 @@ final class MergeCommand implements Callable<Integer> {
       description = "Folders that --out named.")
   private List<Path> folders = new ArrayList<>();
 
-  @Mixin private Output output = new Output();
+  @Mixin private CommandOutput output = new CommandOutput();
 
   @Override
   public Integer call() {
@@ -32,25 +32,25 @@ final class MergeCommand implements Callable<Integer> {
     if (target == null) {
       throw new InputException("merge writes an index, so it cannot take --no-report");
     }
-    Merger.Merged merged = Merger.merge(folders, target);
-    int status = Exit.HOLDS;
-    for (Row row : merged.rows()) {
+    FolderMerger.Merged merged = FolderMerger.merge(folders, target);
+    int status = ExitStatus.HOLDS;
+    for (IndexRow row : merged.rows()) {
       output.result(() -> json(row).put("index", merged.index()), () -> "");
-      status = Exit.worse(status, Exit.of(Merger.verdict(row)));
+      status = ExitStatus.worse(status, ExitStatus.of(FolderMerger.verdict(row)));
     }
-    output.text(Text.matrix(merged.rows()));
+    output.text(TextReport.matrix(merged.rows()));
     output.index(merged.index());
     return status;
   }
 
-  private static JsonResult json(Row row) {
+  private static JsonResult json(IndexRow row) {
     Map<String, String> verdicts = new LinkedHashMap<>();
     row.cells().forEach((property, cell) -> verdicts.put(property, cell.verdict().toString()));
     return new JsonResult()
         .put("protocol", row.subject())
         .put("fault", row.label())
         .put("setup", row.setup())
-        .put("verdict", Merger.verdict(row).toString())
+        .put("verdict", FolderMerger.verdict(row).toString())
         .put("properties", verdicts)
         .put("stats", Map.of("runs", row.runs()));
   }

@@ -1,9 +1,10 @@
 package dev.beforehand.harness.cli;
 
 import dev.beforehand.harness.Beforehand;
-import dev.beforehand.harness.ReplayFile;
-import dev.beforehand.harness.Subject;
-import dev.beforehand.harness.UserClasses;
+import dev.beforehand.harness.cli.options.ClasspathOption;
+import dev.beforehand.harness.load.ProtocolUnderTest;
+import dev.beforehand.harness.load.UserClassLoader;
+import dev.beforehand.harness.replay.ReplayFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +22,7 @@ final class ReplayCommand implements Callable<Integer> {
       description = "A replay file.")
   private Path file = Path.of("");
 
-  @Mixin private Classpath classpath = new Classpath();
+  @Mixin private ClasspathOption classpath = new ClasspathOption();
 
   @Option(
       names = "--properties",
@@ -30,13 +31,14 @@ final class ReplayCommand implements Callable<Integer> {
       description = "The properties to judge, in place of those in the file.")
   private List<String> properties = new ArrayList<>();
 
-  @Mixin private Output output = new Output();
+  @Mixin private CommandOutput output = new CommandOutput();
 
   @Override
   public Integer call() {
     ReplayFile saved = ReplayFile.read(file);
-    UserClasses classes = classpath.classes();
-    Subject subject = Subject.load(saved.protocol(), saved.clock(), saved.parameters(), classes);
+    UserClassLoader classes = classpath.classes();
+    ProtocolUnderTest subject =
+        ProtocolUnderTest.load(saved.protocol(), saved.clock(), saved.parameters(), classes);
     return output.report(
         Beforehand.test(subject)
             .properties(properties.stream().map(classes::property).toList())

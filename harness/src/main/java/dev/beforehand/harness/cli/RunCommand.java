@@ -1,9 +1,12 @@
 package dev.beforehand.harness.cli;
 
 import dev.beforehand.harness.Experiment;
-import dev.beforehand.harness.HistoryFile;
 import dev.beforehand.harness.Outcome;
 import dev.beforehand.harness.Shard;
+import dev.beforehand.harness.cli.options.ProtocolOptions;
+import dev.beforehand.harness.cli.options.RuntimeOptions;
+import dev.beforehand.harness.cli.options.SearchOptions;
+import dev.beforehand.harness.output.HistoryFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +34,7 @@ final class RunCommand implements Callable<Integer> {
       description = "The faults to inject (default none).")
   private List<String> faults = new ArrayList<>();
 
-  @Mixin private SubjectOptions subject = new SubjectOptions();
+  @Mixin private ProtocolOptions subject = new ProtocolOptions();
   @Mixin private SearchOptions search = new SearchOptions();
   @Mixin private RuntimeOptions runtime = new RuntimeOptions();
 
@@ -44,7 +47,7 @@ final class RunCommand implements Callable<Integer> {
       description = "Save the history of the failing run, or else the last.")
   private @Nullable Path history;
 
-  @Mixin private Output output = new Output();
+  @Mixin private CommandOutput output = new CommandOutput();
 
   @Override
   public Integer call() {
@@ -61,7 +64,7 @@ final class RunCommand implements Callable<Integer> {
       HistoryFile.requireFree(file);
     }
     Outcome outcome;
-    try (Bar bar = new Bar(output, "runs", experiment.plannedRuns())) {
+    try (ProgressDisplay bar = new ProgressDisplay(output, "runs", experiment.plannedRuns())) {
       outcome = experiment.onProgress(bar::stepTo).search();
     }
     if (file != null) {

@@ -28,18 +28,18 @@ public final class Exploration {
    */
   public record Status(long states, int depth, long bytes) {}
 
-  record Invariant(String name, Predicate<List<ProcessState>> test) {}
+  public record Invariant(String name, Predicate<List<ProcessState>> test) {}
 
-  final List<Invariant> invariants = new ArrayList<>();
-  int faults = 1;
-  int appMessages;
-  int earlyTimers = 1;
-  int timeouts = 6;
-  long maxStates = MAX_STATES;
+  public final List<Invariant> invariants = new ArrayList<>();
+  public int faults = 1;
+  public int appMessages;
+  public int earlyTimers = 1;
+  public int timeouts = 6;
+  public long maxStates = MAX_STATES;
   // The collector needs room of its own, and may keep a third of the heap for young objects.
-  long maxBytes = Runtime.getRuntime().maxMemory() / 10 * 6;
-  Duration maxTime = Duration.ofMinutes(10);
-  Consumer<Status> listener = status -> {};
+  public long maxBytes = Runtime.getRuntime().maxMemory() / 10 * 6;
+  public Duration maxTime = Duration.ofMinutes(10);
+  public Consumer<Status> listener = status -> {};
 
   /** The most faults in one run, of all kinds together. The default is 1. */
   public Exploration maxFaults(int count) {

@@ -1,11 +1,11 @@
 package dev.beforehand.harness.jqwik;
 
-import static dev.beforehand.histories.Durations.MILLISECOND;
+import static dev.beforehand.histories.util.Durations.MILLISECOND;
 
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.histories.InputException;
-import dev.beforehand.impl.StepFunction;
+import dev.beforehand.impl.step.StepFunction;
 import java.util.ArrayList;
 import java.util.List;
 import net.jqwik.api.Arbitraries;
@@ -78,7 +78,7 @@ public final class FaultPlans {
 
   private static Arbitrary<Target> targets(int nodes, FaultKind kind) {
     Arbitrary<Integer> processes = Arbitraries.integers().between(0, nodes - 1);
-    if (!Fault.strikesLinks(kind)) {
+    if (!Fault.affectsLinks(kind)) {
       return processes.map(process -> new Target(process, Fault.ANY, false));
     }
     // An end shrinks to 0, so that all links become one link.

@@ -7,17 +7,17 @@ import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.Result;
 import dev.beforehand.checker.Verdict;
-import dev.beforehand.faults.locks.LockRunner;
-import dev.beforehand.harness.Commands;
-import dev.beforehand.harness.OutputFolder;
+import dev.beforehand.faults.locks.runner.LockRunner;
+import dev.beforehand.harness.output.OutputFolder;
+import dev.beforehand.harness.output.ShellCommands;
 import dev.beforehand.histories.Event;
-import dev.beforehand.histories.JsonWriter;
-import dev.beforehand.histories.Values;
-import dev.beforehand.reports.Expectation;
-import dev.beforehand.reports.Pages;
-import dev.beforehand.reports.Row;
-import dev.beforehand.reports.Setting;
-import dev.beforehand.reports.Story;
+import dev.beforehand.histories.json.JsonHistoryWriter;
+import dev.beforehand.histories.util.PlainValues;
+import dev.beforehand.reports.HtmlReport;
+import dev.beforehand.reports.index.IndexRow;
+import dev.beforehand.reports.story.Expectation;
+import dev.beforehand.reports.story.RunDescription;
+import dev.beforehand.reports.story.Story;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -61,11 +61,11 @@ final class Dossier {
     this.fenced = fenced;
     this.setup = setup;
     this.folder = folder;
-    owner = Values.json(List.of("lock", lock, label, setup));
+    owner = PlainValues.json(List.of("lock", lock, label, setup));
   }
 
-  void add(long seed, LockRunner.Recorded recorded) {
-    OutputFolder.Content content = out -> JsonWriter.write(recorded.history(), out);
+  void add(long seed, LockRunner.RecordedRun recorded) {
+    OutputFolder.Content content = out -> JsonHistoryWriter.write(recorded.history(), out);
     Path file = folder.write(owner, stem("seed" + seed), ".jsonl", content);
     Result result = doubted(Checker.check(recorded.history()), recorded.doubt());
     long refused =
@@ -91,7 +91,7 @@ final class Dossier {
   /** Writes the pages and the row of the index. There must have been a run. */
   LockReport close() {
     Map<String, Finding> findings = new LinkedHashMap<>();
-    Map<String, Row.Cell> cells = new LinkedHashMap<>();
+    Map<String, IndexRow.Cell> cells = new LinkedHashMap<>();
     List<LockReport.Page> pages = new ArrayList<>();
     exhibits.forEach(
         (property, exhibit) -> {
@@ -105,14 +105,15 @@ final class Dossier {
           findings.put(property, finding);
           cells.put(
               property,
-              new Row.Cell(finding.verdict(), Expectation.UNSTATED, finding.summary(), file));
+              new IndexRow.Cell(finding.verdict(), Expectation.UNSTATED, finding.summary(), file));
         });
     String whole = null;
     if (pages.isEmpty()) {
       pages.add(page(exhibits.values().stream().reduce(Exhibit::or).orElseThrow(), null));
       whole = name(pages.get(0).file());
     }
-    Row row = new Row(lock, setup, label, Row.Method.SEARCH, runs.size(), cells, whole);
+    IndexRow row =
+        new IndexRow(lock, setup, label, IndexRow.Method.SEARCH, runs.size(), cells, whole);
     String title = "%s (%s; %s)".formatted(title(), setup, size());
     return new LockReport(
         title, findings, List.copyOf(runs), List.copyOf(pages), folder.list(owner, row));
@@ -136,18 +137,18 @@ final class Dossier {
     facts.put("Searched", setup + "; " + size());
     facts.put("This run's seed", Long.toString(exhibit.run().seed()));
     facts.put("Fencing tokens", exhibit.tokens() ? "given with each grant" : "this lock has none");
-    Setting setting =
-        new Setting(
+    RunDescription setting =
+        new RunDescription(
             title(),
             facts,
             Expectation.UNSTATED,
             List.of(),
-            Commands.beforehand(List.of("check", Commands.argument(history))),
+            ShellCommands.beforehand(List.of("check", ShellCommands.argument(history))),
             Map.of("The whole history", name(history)),
             null);
     Story story = new Story(exhibit.result(), property, setting);
     String about = property != null ? property : exhibit.result().verdict().toString();
-    OutputFolder.Content content = OutputFolder.Content.of(Pages.story(story));
+    OutputFolder.Content content = OutputFolder.Content.of(HtmlReport.story(story));
     return new LockReport.Page(story, folder.write(owner, stem(about), ".html", content));
   }
 

@@ -5,15 +5,15 @@ import dev.beforehand.checker.Property;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.locks.Address;
 import dev.beforehand.faults.locks.LockClient;
-import dev.beforehand.faults.locks.LockRunner;
-import dev.beforehand.faults.locks.LockSetup;
 import dev.beforehand.faults.locks.RestartHook;
 import dev.beforehand.faults.locks.Script;
+import dev.beforehand.faults.locks.runner.LockRunSettings;
+import dev.beforehand.faults.locks.runner.LockRunner;
 import dev.beforehand.faults.toxiproxy.Toxiproxy;
-import dev.beforehand.harness.OutputFolder;
-import dev.beforehand.histories.Durations;
+import dev.beforehand.harness.output.OutputFolder;
 import dev.beforehand.histories.Header;
 import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.util.Durations;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
@@ -203,13 +203,13 @@ public final class LockExperiment {
   }
 
   private LockReport runUntil(@Nullable String violated) {
-    LockSetup setup = setup();
+    LockRunSettings setup = setup();
     Dossier dossier = new Dossier(name, label, fenced, describe(), new OutputFolder(out));
     try (Toxiproxy proxies = Toxiproxy.open(toxiproxy, toxiproxyServer)) {
       LockRunner runner = new LockRunner(setup, proxies);
       for (int run = 0; run < runs && (violated == null || !dossier.hasViolated(violated)); run++) {
         long own = seed + run;
-        LockRunner.Heading heading = tokens -> header(own, tokens, violated);
+        LockRunner.HeaderFactory heading = tokens -> header(own, tokens, violated);
         dossier.add(
             own,
             script == null ? runner.run(faults, own, heading) : runner.play(script, own, heading));
@@ -233,12 +233,13 @@ public final class LockExperiment {
     return new Header(List.copyOf(judged), true, about);
   }
 
-  private LockSetup setup() {
+  private LockRunSettings setup() {
     Duration limit =
         patience != null
             ? patience
             : Collections.max(List.of(LEAST_DEFAULT_PATIENCE, lease.plus(hold).multipliedBy(5)));
-    return new LockSetup(connector, servers, clients, lease, hold, grants, limit, fenced, restart);
+    return new LockRunSettings(
+        connector, servers, clients, lease, hold, grants, limit, fenced, restart);
   }
 
   private String describe() {

@@ -4,8 +4,8 @@ import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.harness.Report;
-import dev.beforehand.reports.Story;
-import dev.beforehand.reports.Text;
+import dev.beforehand.reports.TextReport;
+import dev.beforehand.reports.story.Story;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -71,14 +71,15 @@ public record LockReport(
   /** The verdicts, then each violation's story and where the pages are. */
   @Override
   public String toString() {
-    List<String> lines = new ArrayList<>(List.of(Text.safe(title)));
-    findings.forEach((name, finding) -> lines.add(Text.safe(Report.verdictLine(name, finding))));
+    List<String> lines = new ArrayList<>(List.of(TextReport.safe(title)));
+    findings.forEach(
+        (name, finding) -> lines.add(TextReport.safe(Report.verdictLine(name, finding))));
     for (Page page : pages) {
       Story story = page.story();
       if (story.property() != null && verdict(story.property()) == Verdict.VIOLATED) {
-        lines.add("\n" + Text.story(story).stripTrailing());
+        lines.add("\n" + TextReport.story(story).stripTrailing());
       }
-      lines.add(Text.safe("Report: " + page.file()));
+      lines.add(TextReport.safe("Report: " + page.file()));
     }
     return String.join("\n", lines) + "\n";
   }

@@ -4,14 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Result;
-import dev.beforehand.faults.Run;
 import dev.beforehand.faults.Scenario;
-import dev.beforehand.faults.Schedule;
-import dev.beforehand.faults.sim.Mode;
+import dev.beforehand.faults.run.Run;
+import dev.beforehand.faults.run.Schedule;
+import dev.beforehand.faults.sim.SimulationMode;
 import dev.beforehand.faults.sim.Simulator;
 import dev.beforehand.histories.Header;
 import dev.beforehand.histories.History;
-import dev.beforehand.impl.StepFunction;
+import dev.beforehand.impl.step.StepFunction;
 import java.util.List;
 import java.util.function.Function;
 
@@ -44,19 +44,28 @@ public final class Shrinker {
                 .history()
                 .ending()
                 .equals(run.history().ending());
-    Goal goal =
-        new Goal(property, judge, run, function.traits(), needsGuards ? Mode.GUARDED : Mode.FAST);
-    List<Run> candidates = new SmallerScenarios(simulator, goal, scenario).find();
+    ShrinkPredicate predicate =
+        new ShrinkPredicate(
+            property,
+            judge,
+            run,
+            function.traits(),
+            needsGuards ? SimulationMode.GUARDED : SimulationMode.FAST);
+    List<Run> candidates = new ScenarioShrinker(simulator, predicate, scenario).find();
     candidates.add(run);
-    candidates.sort(Goal.SIMPLER);
+    candidates.sort(ShrinkPredicate.SIMPLER);
     Run best =
         candidates.stream()
             .limit(SCHEDULES)
             .filter(any -> any.history().size() <= 10L * candidates.get(0).history().size() + 1000)
-            .map(any -> new FewerMoves(function, goal, any, WORK_FOR_EACH_SCHEDULE).shrink())
-            .min(Goal.SIMPLER)
+            .map(
+                any ->
+                    new ScheduleShrinker(function, predicate, any, WORK_FOR_EACH_SCHEDULE).shrink())
+            .min(ShrinkPredicate.SIMPLER)
             .orElseThrow();
     return requireNonNull(
-        new FewerMoves(function, goal, best, 10 * WORK_FOR_EACH_SCHEDULE).shrink().schedule());
+        new ScheduleShrinker(function, predicate, best, 10 * WORK_FOR_EACH_SCHEDULE)
+            .shrink()
+            .schedule());
   }
 }

@@ -20,7 +20,7 @@ class ConvertCommandTest {
 
   private Path converted(Path file, String format) throws IOException {
     Cli cli = Cli.run("convert", file, "--to", format);
-    assertThat(cli.status()).as(cli.err()).isEqualTo(Exit.HOLDS);
+    assertThat(cli.status()).as(cli.err()).isEqualTo(ExitStatus.HOLDS);
     return Files.writeString(folder.resolve("converted"), cli.out());
   }
 
@@ -133,14 +133,14 @@ class ConvertCommandTest {
     String cut =
         "{\"beforehand\":1}\n{\"process\":0,\"type\":\"invoke\",\"f\":\"read\",\"time\":1}";
     Cli cli = Cli.run("convert", json(cut), "--to", "edn");
-    assertThat(cli.status()).isEqualTo(Exit.BAD_INPUT);
+    assertThat(cli.status()).isEqualTo(ExitStatus.BAD_INPUT);
     assertThat(cli.err()).contains("cut short");
   }
 
   @Test
   void refusesEdnOfAHistoryWithNoOperations() throws IOException {
     Cli cli = Cli.run("convert", json("{\"process\":0,\"type\":\"local\"}"), "--to", "edn");
-    assertThat(cli.status()).isEqualTo(Exit.BAD_INPUT);
+    assertThat(cli.status()).isEqualTo(ExitStatus.BAD_INPUT);
     assertThat(cli.err()).contains("has no operations");
   }
 }

@@ -78,7 +78,7 @@ class CorpusTest {
     for (String[] row : rows("shiviz/expected.tsv")) {
       Path file = corpus.resolve("shiviz").resolve(row[0]);
       Cli cli = check(file, "--pattern", row[6], "--delimiter", row[7]);
-      assertThat(cli.status()).as(row[0] + cli.out() + cli.err()).isEqualTo(Exit.HOLDS);
+      assertThat(cli.status()).as(row[0] + cli.out() + cli.err()).isEqualTo(ExitStatus.HOLDS);
       List<List<String>> counts =
           cli.lines().stream()
               .filter(result -> result.path("execution").asText("-").equals(row[1]))

@@ -31,7 +31,7 @@ class ExploreCommandTest {
   @Test
   void aProofStatesItsStatesAndBounds() {
     Cli cli = run("explore --protocol lamport-tla --nodes 2 --set maxClock=4 --json");
-    assertThat(cli.status()).isEqualTo(Exit.HOLDS);
+    assertThat(cli.status()).isEqualTo(ExitStatus.HOLDS);
     assertThat(cli.json().at("/stats/states").asLong()).isEqualTo(401);
     assertThat(cli.json().get("setup").asText()).contains("2 processes", "protocol's own bounds");
   }
@@ -39,31 +39,31 @@ class ExploreCommandTest {
   @Test
   void aCounterexampleReplays() {
     Cli cli = run("explore --protocol lamport --nodes 2 --faults reorder --json");
-    assertThat(cli.status()).isEqualTo(Exit.VIOLATED);
+    assertThat(cli.status()).isEqualTo(ExitStatus.VIOLATED);
     JsonNode result = cli.json();
     assertThat(result.at("/properties/clock-condition").asText()).isEqualTo("holds");
     assertThat(Cli.run("replay", result.get("replay").asText(), "--no-report").status())
-        .isEqualTo(Exit.VIOLATED);
+        .isEqualTo(ExitStatus.VIOLATED);
   }
 
   @Test
   void anInvariantIsNamedByItsClass() {
     Cli cli = run("explore --protocol lamport --nodes 2 --invariant " + NoQueue.class.getName());
-    assertThat(cli.status()).isEqualTo(Exit.VIOLATED);
+    assertThat(cli.status()).isEqualTo(ExitStatus.VIOLATED);
     assertThat(cli.out()).containsPattern("NoQueue +violated");
   }
 
   @Test
   void aFullHeapGivesUnknown() throws IOException, InterruptedException {
     Cli cli = Cli.fork(out, "-Xmx32m", "explore", "--protocol", "lamport", "--no-report");
-    assertThat(cli.status()).as(cli.err()).isEqualTo(Exit.UNKNOWN);
+    assertThat(cli.status()).as(cli.err()).isEqualTo(ExitStatus.UNKNOWN);
     assertThat(cli.out()).contains("the limit of memory", "the runs of up to");
   }
 
   @Test
   void theMatrixMarksWhatIsProved() {
     Cli cli = run("matrix --exhaustive --protocol lamport --nodes 2 --faults none,crash");
-    assertThat(cli.status()).isEqualTo(Exit.HOLDS);
+    assertThat(cli.status()).isEqualTo(ExitStatus.HOLDS);
     assertThat(cli.out())
         .containsPattern("none( +proved){4}")
         .containsPattern("crash( +proved){3} +violated");
@@ -85,7 +85,7 @@ class ExploreCommandTest {
   })
   void badUsageIsNamed(String line, String message) {
     Cli cli = run(line);
-    assertThat(cli.status()).isEqualTo(Exit.BAD_INPUT);
+    assertThat(cli.status()).isEqualTo(ExitStatus.BAD_INPUT);
     assertThat(cli.err()).contains(message).doesNotContain("\tat ");
   }
 }

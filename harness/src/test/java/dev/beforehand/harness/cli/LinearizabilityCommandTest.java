@@ -74,7 +74,7 @@ class LinearizabilityCommandTest {
   @Test
   void namesTheModelThePlacesAndTheReport() throws IOException {
     Cli cli = check(LOST_WRITE, "");
-    assertThat(cli.status()).isEqualTo(Exit.VIOLATED);
+    assertThat(cli.status()).isEqualTo(ExitStatus.VIOLATED);
     JsonNode result = cli.json();
     assertThat(result.path("model").asText()).isEqualTo("register");
     assertThat(result.at("/violations/0/locations/1").asText()).endsWith("history.txt:4");
@@ -92,7 +92,7 @@ class LinearizabilityCommandTest {
     InputStream before = System.in;
     System.setIn(new ByteArrayInputStream(zipped.toByteArray()));
     try {
-      assertThat(Cli.run("check", "-", "--no-report").status()).isEqualTo(Exit.VIOLATED);
+      assertThat(Cli.run("check", "-", "--no-report").status()).isEqualTo(ExitStatus.VIOLATED);
     } finally {
       System.setIn(before);
     }
@@ -103,8 +103,8 @@ class LinearizabilityCommandTest {
     String log = "0 :invoke :write [:a 1]\n0 :ok :write [:a 1]\n0 :invoke :read [:b nil]\n";
     log += "0 :ok :read [:b 0]\n";
     assertThat(check(log, "").err()).contains("give --independent");
-    assertThat(check(log, "--independent").status()).isEqualTo(Exit.VIOLATED);
-    assertThat(check(log, "--independent --initial 0").status()).isEqualTo(Exit.HOLDS);
+    assertThat(check(log, "--independent").status()).isEqualTo(ExitStatus.VIOLATED);
+    assertThat(check(log, "--independent --initial 0").status()).isEqualTo(ExitStatus.HOLDS);
   }
 
   @Test
@@ -121,12 +121,12 @@ class LinearizabilityCommandTest {
   void runsAUsersModel() throws IOException {
     String model = "--model " + Counter.class.getCanonicalName();
     String log = "0 :invoke :add 2\n1 :invoke :add 3\n1 :ok :add 3\n1 :invoke :read nil\n";
-    assertThat(check(log + "1 :ok :read 5", model).status()).isEqualTo(Exit.HOLDS);
+    assertThat(check(log + "1 :ok :read 5", model).status()).isEqualTo(ExitStatus.HOLDS);
     assertThat(check(log + "1 :ok :read 2", model).json().at("/violations/0/summary").asText())
         .contains("does not fit model Counter: the state is 3");
     assertThat(check(LOST_WRITE, model).err()).contains(":1: model Counter: a counter has add");
     Cli thrown = check("0 :invoke :add :two", model);
-    assertThat(thrown.status()).isEqualTo(Exit.BAD_INPUT);
+    assertThat(thrown.status()).isEqualTo(ExitStatus.BAD_INPUT);
     assertThat(thrown.err()).contains("model Counter threw java.lang.ClassCastException");
   }
 
@@ -138,7 +138,7 @@ class LinearizabilityCommandTest {
       log.append("%d :invoke :txn [[:write %<d 1]]\n".formatted(process));
     }
     Cli cli = check(log + "0 :invoke :txn [[:read 0 nil]]\n0 :ok :txn [[:read 0 1]]", option);
-    assertThat(cli.status()).isEqualTo(Exit.UNKNOWN);
+    assertThat(cli.status()).isEqualTo(ExitStatus.UNKNOWN);
     assertThat(cli.json().at("/reasons/linearizable").asText()).contains(limit, "history.txt:42");
     assertThat(Path.of(cli.json().path("report").asText())).content(UTF_8).contains(limit);
   }
@@ -163,7 +163,7 @@ class LinearizabilityCommandTest {
           """)
   void refusesBadInput(String log, String options, String message) throws IOException {
     Cli cli = check(log, options);
-    assertThat(cli.status()).isEqualTo(Exit.BAD_INPUT);
+    assertThat(cli.status()).isEqualTo(ExitStatus.BAD_INPUT);
     assertThat(cli.out()).isEmpty();
     assertThat(cli.err()).contains(message).hasLineCount(1);
   }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.beforehand.histories.JsonReader;
-import dev.beforehand.histories.JsonWriter;
+import dev.beforehand.histories.json.JsonHistoryWriter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,7 +36,7 @@ class SavedFilesTest {
   @ParameterizedTest
   @MethodSource("histories")
   void aHistoryOpensWholeAndKeepsItsVerdict(Path file) throws IOException {
-    assertThat(records(JsonWriter.toString(JsonReader.read(file))))
+    assertThat(records(JsonHistoryWriter.toString(JsonReader.read(file))))
         .isEqualTo(records(Files.readString(file)));
     violation("check", file);
   }
@@ -50,7 +50,7 @@ class SavedFilesTest {
 
   private JsonNode violation(String command, Path file) {
     Cli cli = Cli.run(command, file, "--json", "--out", out);
-    assertThat(cli.status()).as(cli.out() + cli.err()).isEqualTo(Exit.VIOLATED);
+    assertThat(cli.status()).as(cli.out() + cli.err()).isEqualTo(ExitStatus.VIOLATED);
     JsonNode violation = cli.json().at("/violations/0");
     assertThat(file.toString()).contains("-" + violation.get("property").asText() + ".json");
     return violation;

@@ -3,8 +3,8 @@ package dev.beforehand.harness.explore;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.beforehand.checker.Verdict;
-import dev.beforehand.faults.Move;
-import dev.beforehand.faults.Move.Kind;
+import dev.beforehand.faults.run.Move;
+import dev.beforehand.faults.run.Move.Kind;
 import dev.beforehand.harness.Beforehand;
 import dev.beforehand.harness.Experiment;
 import dev.beforehand.harness.Failure;
@@ -90,7 +90,7 @@ class ProofsTest {
           .as(property)
           .isEqualTo(lost.contains(property) ? Verdict.VIOLATED : Verdict.HOLDS);
     }
-    assertThat(outcome.surprises()).isFalse();
+    assertThat(outcome.hasUnexpectedFailure()).isFalse();
   }
 
   @ParameterizedTest

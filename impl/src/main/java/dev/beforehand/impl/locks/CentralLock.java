@@ -50,7 +50,7 @@ public final class CentralLock implements Protocol<CentralLock.State, CentralLoc
   public State onMessage(State state, Received<Message> received, Context<Message> context) {
     return switch (received.message()) {
       case REQUEST -> enqueue(state, received.from(), context);
-      case RELEASE -> handOn(state, received.from(), context);
+      case RELEASE -> grantNext(state, received.from(), context);
       case GRANT -> enter(state, context);
     };
   }
@@ -59,10 +59,10 @@ public final class CentralLock implements Protocol<CentralLock.State, CentralLoc
     if (state.queue().isEmpty()) {
       context.send(client, Message.GRANT);
     }
-    return new State(state.waiting(), Lists.append(state.queue(), client));
+    return new State(state.waiting(), ImmutableLists.append(state.queue(), client));
   }
 
-  private static State handOn(State state, int client, Context<Message> context) {
+  private static State grantNext(State state, int client, Context<Message> context) {
     if (state.queue().indexOf(client) != 0) {
       return state;
     }
@@ -95,6 +95,6 @@ public final class CentralLock implements Protocol<CentralLock.State, CentralLoc
   @Override
   public String describe(State state) {
     return (state.waiting() ? "waiting" : "not waiting")
-        + (state.queue().isEmpty() ? "" : ", queue " + Lists.names(state.queue()));
+        + (state.queue().isEmpty() ? "" : ", queue " + ImmutableLists.names(state.queue()));
   }
 }

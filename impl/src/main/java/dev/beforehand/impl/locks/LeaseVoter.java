@@ -32,8 +32,9 @@ public record LeaseVoter(long promised, List<Ask> queue) {
       return this;
     }
     List<Ask> asks =
-        Lists.insert(Lists.without(queue, sameClient), ask, Comparator.comparingLong(Ask::token));
-    return ask.token() == promised ? voteForFirst(asks, context) : keep(asks, context);
+        ImmutableLists.insert(
+            ImmutableLists.without(queue, sameClient), ask, Comparator.comparingLong(Ask::token));
+    return ask.token() == promised ? voteForFirst(asks, context) : withQueue(asks, context);
   }
 
   /** An ask that was overtaken must not cut short the longer vote that followed it. */
@@ -44,7 +45,7 @@ public record LeaseVoter(long promised, List<Ask> queue) {
   }
 
   LeaseVoter onRelease(long token, Context<Message> context) {
-    return keep(Lists.without(queue, ask -> ask.token() == token), context);
+    return withQueue(ImmutableLists.without(queue, ask -> ask.token() == token), context);
   }
 
   LeaseVoter onExpiry(Context<Message> context) {
@@ -57,7 +58,7 @@ public record LeaseVoter(long promised, List<Ask> queue) {
   }
 
   /** Goes on with these asks, and votes anew if the one that had its vote is gone. */
-  private LeaseVoter keep(List<Ask> asks, Context<Message> context) {
+  private LeaseVoter withQueue(List<Ask> asks, Context<Message> context) {
     if (asks.isEmpty()) {
       context.cancelTimer(EXPIRY);
     } else if (asks.get(0).token() != promised) {

@@ -102,14 +102,14 @@ public final class MajorityLease implements Protocol<MajorityLease.State, Majori
   /** A retry keeps its token, so the answers to earlier asks count however late they are. */
   private State ask(State state, Context<Message> context) {
     long length = requireNonNull(state.bid()).lengthNanos();
-    tellAll(new Ask(state.token(), length, context.now() + length), context);
+    sendToAll(new Ask(state.token(), length, context.now() + length), context);
     context.setTimer(RETRY, retry);
     return state;
   }
 
   @Override
   public State onRelease(State state, Context<Message> context) {
-    tellAll(new Release(state.token()), context);
+    sendToAll(new Release(state.token()), context);
     return state;
   }
 
@@ -118,13 +118,13 @@ public final class MajorityLease implements Protocol<MajorityLease.State, Majori
     Message message = received.message();
     Bid bid = state.bid();
     if (message instanceof Ask ask) {
-      return with(state, state.voter().onAsk(ask, context));
+      return withVoter(state, state.voter().onAsk(ask, context));
     }
     if (message instanceof Release release) {
-      return with(state, state.voter().onRelease(release.token(), context));
+      return withVoter(state, state.voter().onRelease(release.token(), context));
     }
     if (bid != null && message instanceof Vote vote && vote.ask().token() == state.token()) {
-      return enterIfMajority(state, count(bid, received.from(), vote.ask(), context), context);
+      return enterIfMajority(state, countVote(bid, received.from(), vote.ask(), context), context);
     }
     if (bid != null && message instanceof Refuse no && no.token() == state.token()) {
       return bidAbove(no.highest(), bid.lengthNanos(), state, context);
@@ -136,7 +136,7 @@ public final class MajorityLease implements Protocol<MajorityLease.State, Majori
    * Only votes with a quarter of a lease left count. One that comes with less shows that the lease
    * is too short for this network, so the next ask is for twice as long.
    */
-  private Bid count(Bid bid, int voter, Ask ask, Context<Message> context) {
+  private Bid countVote(Bid bid, int voter, Ask ask, Context<Message> context) {
     long needed = context.now() + lease.toNanos() / 4;
     Map<Integer, Long> votes = new HashMap<>(bid.votes());
     votes.merge(voter, ask.until(), Math::max);
@@ -158,7 +158,9 @@ public final class MajorityLease implements Protocol<MajorityLease.State, Majori
 
   @Override
   public State onTimer(State state, String timer, Context<Message> context) {
-    return timer.equals(RETRY) ? ask(state, context) : with(state, state.voter().onExpiry(context));
+    return timer.equals(RETRY)
+        ? ask(state, context)
+        : withVoter(state, state.voter().onExpiry(context));
   }
 
   @Override
@@ -166,11 +168,11 @@ public final class MajorityLease implements Protocol<MajorityLease.State, Majori
     return new State(before.token(), null, before.voter().onRestart(context));
   }
 
-  private static State with(State state, LeaseVoter voter) {
+  private static State withVoter(State state, LeaseVoter voter) {
     return new State(state.token(), state.bid(), voter);
   }
 
-  private static void tellAll(Message message, Context<Message> context) {
+  private static void sendToAll(Message message, Context<Message> context) {
     context.broadcast(message);
     context.send(context.self(), message);
   }
@@ -199,7 +201,8 @@ public final class MajorityLease implements Protocol<MajorityLease.State, Majori
         bid == null
             ? ""
             : "bids %d with votes %s; "
-                .formatted(state.token(), Lists.names(new TreeSet<>(bid.votes().keySet())));
+                .formatted(
+                    state.token(), ImmutableLists.names(new TreeSet<>(bid.votes().keySet())));
     return client + state.voter().describe();
   }
 }

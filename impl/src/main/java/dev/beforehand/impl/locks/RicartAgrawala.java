@@ -78,7 +78,10 @@ public final class RicartAgrawala
     }
     Deferred later = new Deferred(theirs.process(), request.number());
     return new State(
-        state.number(), own, state.awaited(), Lists.insert(state.deferred(), later, BY_PROCESS));
+        state.number(),
+        own,
+        state.awaited(),
+        ImmutableLists.insert(state.deferred(), later, BY_PROCESS));
   }
 
   /** You hold the lock once every other process has replied to your request. */
@@ -86,7 +89,7 @@ public final class RicartAgrawala
     if (reply.number() != state.number() || !state.awaited().contains(from)) {
       return state;
     }
-    List<Integer> awaited = Lists.without(state.awaited(), process -> process == from);
+    List<Integer> awaited = ImmutableLists.without(state.awaited(), process -> process == from);
     if (awaited.isEmpty()) {
       context.grant();
     }
@@ -112,7 +115,7 @@ public final class RicartAgrawala
     return "claims %s, awaits %s, defers %s"
         .formatted(
             state.claim(),
-            Lists.names(state.awaited()),
-            Lists.names(state.deferred().stream().map(Deferred::process).toList()));
+            ImmutableLists.names(state.awaited()),
+            ImmutableLists.names(state.deferred().stream().map(Deferred::process).toList()));
   }
 }

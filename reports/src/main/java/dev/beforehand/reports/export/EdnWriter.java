@@ -11,7 +11,7 @@ import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
-import dev.beforehand.histories.RealTime;
+import dev.beforehand.histories.RealTimeOrder;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -27,25 +27,26 @@ import org.jspecify.annotations.Nullable;
 public final class EdnWriter {
 
   /** A call or its end. Within one instant, a lower phase comes first. */
-  private record Line(Operation operation, boolean isCall, int event, long instant, int phase) {}
+  private record OperationRecord(
+      Operation operation, boolean isCall, int event, long instant, int phase) {}
 
   /** A record of the nemesis, which goes before the first line at or past its instant. */
-  private record Note(long instant, String text) {}
+  private record NemesisRecord(long instant, String text) {}
 
   /** Each lock has its own lane, so that a timeout elsewhere does not renumber its holder. */
-  private record Lane(int process, boolean isLock, @Nullable String key) {}
+  private record ProcessSlot(int process, boolean isLock, @Nullable String key) {}
 
   private final History history;
-  private final RealTime time;
+  private final RealTimeOrder time;
   private final Consumer<String> out;
   // Jepsen's processes are numbers, have one call open at most, and are never reused after an info.
-  private final Map<Lane, Deque<Long>> idle = new HashMap<>();
+  private final Map<ProcessSlot, Deque<Long>> idle = new HashMap<>();
   private final Map<Integer, Long> ownNumbers = new HashMap<>();
   private final Map<Operation, Long> busy = new HashMap<>();
   private long nextNumber;
   private long index;
 
-  private EdnWriter(History history, RealTime time, Consumer<String> out) {
+  private EdnWriter(History history, RealTimeOrder time, Consumer<String> out) {
     this.history = history;
     this.time = time;
     this.out = out;
@@ -73,7 +74,7 @@ public final class EdnWriter {
           "the history was cut short, which EDN cannot say, so a lost event could look like a"
               + " violation; if nothing is missing, add the line {\"end\":true}");
     }
-    RealTime time =
+    RealTimeOrder time =
         analysis
             .realTime()
             .orElseThrow(
@@ -95,9 +96,9 @@ public final class EdnWriter {
   }
 
   private void write(List<Operation> operations) {
-    Deque<Note> notes = notes();
-    for (Line line : lines(operations)) {
-      long now = time.source() == RealTime.Source.TIME ? line.instant : line.event;
+    Deque<NemesisRecord> notes = notes();
+    for (OperationRecord line : lines(operations)) {
+      long now = time.source() == RealTimeOrder.Source.TIME ? line.instant : line.event;
       while (!notes.isEmpty() && notes.peek().instant <= now) {
         record(notes.poll().text);
       }
@@ -110,19 +111,19 @@ public final class EdnWriter {
     out.accept("{:index " + index++ + ", " + fields + "}\n");
   }
 
-  private List<Line> lines(List<Operation> operations) {
-    List<Line> lines = new ArrayList<>();
+  private List<OperationRecord> lines(List<Operation> operations) {
+    List<OperationRecord> lines = new ArrayList<>();
     for (Operation call : operations) {
-      lines.add(new Line(call, true, call.invoke(), time.at(call.invoke()), 0));
+      lines.add(new OperationRecord(call, true, call.invoke(), time.at(call.invoke()), 0));
       if (call.end() != History.NONE && history.type(call.end()) != EventType.RESTART) {
-        lines.add(new Line(call, false, call.end(), time.at(call.end()), 2));
+        lines.add(new OperationRecord(call, false, call.end(), time.at(call.end()), 2));
       }
     }
     // Equal instants are concurrent, so calls go first, except those that follow a return of their
     // own process. Those keep their order, between the other calls and the other returns.
     lines.sort(
-        Comparator.comparingInt((Line line) -> history.process(line.event))
-            .thenComparingInt(Line::event));
+        Comparator.comparingInt((OperationRecord line) -> history.process(line.event))
+            .thenComparingInt(OperationRecord::event));
     for (int i = 1; i < lines.size(); i++) {
       if (isOutOfPhase(lines.get(i - 1), lines.get(i))) {
         lines.set(i, between(lines.get(i)));
@@ -132,23 +133,23 @@ public final class EdnWriter {
       }
     }
     lines.sort(
-        Comparator.comparingLong(Line::instant)
-            .thenComparingInt(Line::phase)
-            .thenComparingInt(Line::event));
+        Comparator.comparingLong(OperationRecord::instant)
+            .thenComparingInt(OperationRecord::phase)
+            .thenComparingInt(OperationRecord::event));
     return lines;
   }
 
-  private boolean isOutOfPhase(Line earlier, Line later) {
+  private boolean isOutOfPhase(OperationRecord earlier, OperationRecord later) {
     return history.process(earlier.event) == history.process(later.event)
         && earlier.instant == later.instant
         && earlier.phase > later.phase;
   }
 
-  private static Line between(Line line) {
-    return new Line(line.operation, line.isCall, line.event, line.instant, 1);
+  private static OperationRecord between(OperationRecord line) {
+    return new OperationRecord(line.operation, line.isCall, line.event, line.instant, 1);
   }
 
-  private String fields(Line line) {
+  private String fields(OperationRecord line) {
     Operation call = line.operation;
     boolean crashed = !line.isCall && call.outcome() == Operation.Outcome.CRASHED;
     Object value = history.value(line.event);
@@ -163,22 +164,23 @@ public final class EdnWriter {
     EventType type =
         line.isCall ? EventType.INVOKE : crashed ? EventType.INFO : history.type(line.event);
     text.append(":type :").append(type);
-    text.append(", :process ").append(number).append(", :f ").append(Edn.name(call.f()));
-    text.append(call.key() == null ? "" : ", :key " + Edn.value(call.key()));
-    text.append(", :value ").append(call.f().equals("txn") ? Edn.txn(value) : Edn.value(value));
+    text.append(", :process ").append(number).append(", :f ").append(EdnSyntax.name(call.f()));
+    text.append(call.key() == null ? "" : ", :key " + EdnSyntax.value(call.key()));
+    text.append(", :value ")
+        .append(call.f().equals("txn") ? EdnSyntax.txn(value) : EdnSyntax.value(value));
     if (history.token(line.event) != History.ABSENT) {
       text.append(", :token ").append(history.token(line.event));
     }
     Object error = crashed ? "crashed" : history.event(line.event).extra().get("error");
-    text.append(error == null ? "" : ", :error " + Edn.value(error));
-    text.append(name.equals(Long.toString(number)) ? "" : ", :name " + Edn.value(name));
+    text.append(error == null ? "" : ", :error " + EdnSyntax.value(error));
+    text.append(name.equals(Long.toString(number)) ? "" : ", :name " + EdnSyntax.value(name));
     return text.toString();
   }
 
-  private long number(Line line) {
+  private long number(OperationRecord line) {
     int process = history.process(line.event);
     boolean isLock = List.of(Event.ACQUIRE, Event.RELEASE).contains(line.operation.f());
-    Lane lane = new Lane(process, isLock, isLock ? line.operation.key() : null);
+    ProcessSlot lane = new ProcessSlot(process, isLock, isLock ? line.operation.key() : null);
     Deque<Long> free = idle.computeIfAbsent(lane, unused -> new ArrayDeque<>());
     if (line.isCall) {
       long number =
@@ -195,11 +197,11 @@ public final class EdnWriter {
     return number;
   }
 
-  private Deque<Note> notes() {
-    List<Note> notes = new ArrayList<>();
+  private Deque<NemesisRecord> notes() {
+    List<NemesisRecord> notes = new ArrayList<>();
     for (History.PlacedFault placed : history.faults()) {
       AppliedFault fault = placed.fault();
-      boolean timed = time.source() == RealTime.Source.TIME;
+      boolean timed = time.source() == RealTimeOrder.Source.TIME;
       long begin =
           timed ? Objects.requireNonNullElse(fault.time(), Long.MIN_VALUE) : placed.position();
       Long end =
@@ -207,22 +209,27 @@ public final class EdnWriter {
               ? fault.until()
               : placed.healed() == History.NONE ? null : Long.valueOf(placed.healed());
       String kind = fault.kind().replaceAll("[^\\w-]", "-");
-      Note first = note(begin, fault.time(), end == null ? kind : "start-" + kind, fault.detail());
+      NemesisRecord first =
+          note(begin, fault.time(), end == null ? kind : "start-" + kind, fault.detail());
       // Jepsen writes each operation of the nemesis twice: its call and its completion.
       notes.addAll(List.of(first, first));
       if (end != null) {
-        Note last = note(end, fault.until(), "stop-" + kind, null);
+        NemesisRecord last = note(end, fault.until(), "stop-" + kind, null);
         notes.addAll(List.of(last, last));
       }
     }
-    notes.sort(Comparator.comparingLong(Note::instant));
+    notes.sort(Comparator.comparingLong(NemesisRecord::instant));
     return new ArrayDeque<>(notes);
   }
 
-  private static Note note(long instant, @Nullable Long at, String f, @Nullable String detail) {
+  private static NemesisRecord note(
+      long instant, @Nullable Long at, String f, @Nullable String detail) {
     String fields =
-        ":type :info, :process :nemesis, :f " + Edn.name(f) + ", :value " + Edn.value(detail);
-    return new Note(instant, timeField(at) + fields);
+        ":type :info, :process :nemesis, :f "
+            + EdnSyntax.name(f)
+            + ", :value "
+            + EdnSyntax.value(detail);
+    return new NemesisRecord(instant, timeField(at) + fields);
   }
 
   private static String timeField(@Nullable Long at) {

@@ -6,7 +6,7 @@ import dev.beforehand.checker.Phrases;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
-import dev.beforehand.histories.Values;
+import dev.beforehand.histories.util.PlainValues;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -67,7 +67,7 @@ public final class ShiVizWriter {
       text += " on " + history.key(event);
     }
     if (history.value(event) != null) {
-      text += " " + Values.json(history.value(event));
+      text += " " + PlainValues.json(history.value(event));
     }
     if (history.isStamped(event) && history.links().isEmpty()) {
       text += " at stamp " + history.stamp(event);

@@ -2,7 +2,7 @@ package dev.beforehand.examples.locks.servers;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.beforehand.faults.Tether;
+import dev.beforehand.faults.run.ChildProcesses;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -71,7 +71,7 @@ public final class Server {
     for (int attempt = 0; attempt < START_ATTEMPTS; attempt++) {
       Thread.sleep(200L * attempt);
       Process started =
-          Tether.command(command)
+          ChildProcesses.command(command)
               .directory(folder.toFile())
               .redirectErrorStream(true)
               .redirectOutput(log.toFile())
@@ -99,7 +99,7 @@ public final class Server {
 
   private static void kill(Process server) {
     List<ProcessHandle> children = server.descendants().toList();
-    Tether.kill(server);
+    ChildProcesses.kill(server);
     children.forEach(ProcessHandle::destroyForcibly);
   }
 }

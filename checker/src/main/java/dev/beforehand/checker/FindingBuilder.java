@@ -1,0 +1,36 @@
+package dev.beforehand.checker;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Collects what one property's check comes across, and makes the {@link Finding} of it. */
+public final class FindingBuilder {
+  private final List<Violation> shown = new ArrayList<>();
+  private long count;
+  private @Nullable String doubt;
+
+  /** Counts a violation. Only the first few are asked for, since a witness can take a search. */
+  public void violation(Supplier<Violation> violation) {
+    if (count++ < Finding.MAX_SHOWN) {
+      shown.add(violation.get());
+    }
+  }
+
+  /** Notes why something could not be decided. A violation elsewhere still decides. */
+  public void doubt(String reason) {
+    doubt = doubt == null ? reason : doubt;
+  }
+
+  public boolean isViolated() {
+    return count > 0;
+  }
+
+  public Finding build() {
+    if (count > 0) {
+      return new Finding(Verdict.VIOLATED, shown, count, "");
+    }
+    return doubt == null ? Finding.holds() : Finding.unknown(doubt);
+  }
+}

@@ -1,0 +1,46 @@
+package dev.beforehand.checker;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntPredicate;
+
+/** For chosen events, how much of each process lies in their causal past. */
+final class VectorClockIndex {
+  private final VectorClockPass pass;
+  // For each event, its place among the rows plus one, or 0 if it was not chosen.
+  private final int[] places;
+  private final List<int[]> rows = new ArrayList<>();
+  private long orderedPairs;
+
+  VectorClockIndex(CausalGraph graph, IntPredicate chosen) {
+    pass = new VectorClockPass(graph);
+    places = new int[graph.history.size()];
+    pass.run(
+        (event, row) -> {
+          if (chosen.test(event)) {
+            rows.add(row);
+            places[event] = rows.size();
+          }
+          int own = pass.column(graph.history.process(event));
+          long past = (long) graph.position(event) - (own < 0 ? 0 : row[own]);
+          for (int known : row) {
+            past += known;
+          }
+          orderedPairs += past;
+        });
+  }
+
+  boolean covers(int event) {
+    return places[event] > 0;
+  }
+
+  /** How many events of another process happened before a chosen event. */
+  int known(int event, int process) {
+    int column = pass.column(process);
+    return column < 0 ? 0 : rows.get(places[event] - 1)[column];
+  }
+
+  long orderedPairs() {
+    return orderedPairs;
+  }
+}

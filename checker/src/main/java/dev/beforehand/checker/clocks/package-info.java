@@ -1,0 +1,5 @@
+/** PLACEHOLDER. */
+@NullMarked
+package dev.beforehand.checker.clocks;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,29 @@
+package dev.beforehand.checker.leases;
+
+import dev.beforehand.checker.Hold;
+import dev.beforehand.histories.AppliedFault;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A part of a hold, in nanoseconds, over which the service either had or had not promised the lock
+ * to the holder.
+ *
+ * @param expiry when the promise ends or ended; {@link #NEVER} if it has no end
+ * @param fault for {@link LeaseStatus#SESSION_LOST}, the fault that may have ended the session
+ */
+record LeaseSegment(
+    Hold hold, long from, long to, LeaseStatus status, long expiry, @Nullable AppliedFault fault) {
+  static final long NEVER = Long.MAX_VALUE;
+
+  enum LeaseStatus {
+    PROMISED,
+    /** Granted after the service had ended the waiter's lease, so the service answers for it. */
+    GRANTED_AFTER_EXPIRY,
+    EXPIRED,
+    SESSION_LOST
+  }
+
+  boolean isPromised() {
+    return status == LeaseStatus.PROMISED || status == LeaseStatus.GRANTED_AFTER_EXPIRY;
+  }
+}

@@ -1,0 +1,208 @@
+package dev.beforehand.checker.leases;
+
+import dev.beforehand.checker.Analysis;
+import dev.beforehand.checker.Hold;
+import dev.beforehand.checker.LockLog;
+import dev.beforehand.checker.Operation;
+import dev.beforehand.checker.leases.LeaseSegment.LeaseStatus;
+import dev.beforehand.histories.AppliedFault;
+import dev.beforehand.histories.Event;
+import dev.beforehand.histories.History;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Cuts holds into the stretches that the service had promised and those that it had not. A promise
+ * is known from the return of an acquire or renewal, and its lease counts from the call. Both
+ * favour the service, so no slow client or network can make it look guilty.
+ */
+final class LeaseTimeline {
+  private record LeaseHolder(int process, @Nullable String key) {}
+
+  /** A promise that was asked for at {@code called}, and known to be given from {@code known}. */
+  private record LeaseTerm(long called, long known, long until) {}
+
+  private final Analysis analysis;
+  private final History history;
+  private final SessionFaults faults;
+  private final Map<LeaseHolder, TreeMap<Integer, Operation>> renewals = new HashMap<>();
+  // For each process, its last event that has a time.
+  private final long[] lastSeen;
+  // What the clients did from this time on is unknown.
+  private final long endOfHistory;
+
+  LeaseTimeline(Analysis analysis) {
+    this.analysis = analysis;
+    this.history = analysis.history();
+    this.faults = new SessionFaults(history);
+    for (Operation call : analysis.operations()) {
+      if (call.f().equals(Event.RENEW)) {
+        LeaseHolder owner = new LeaseHolder(history.process(call.invoke()), call.key());
+        renewals.computeIfAbsent(owner, any -> new TreeMap<>()).put(call.invoke(), call);
+      }
+    }
+    lastSeen = new long[history.processes().size()];
+    for (int event = 0; event < history.size(); event++) {
+      if (history.time(event) != History.ABSENT) {
+        lastSeen[history.process(event)] = history.time(event);
+      }
+    }
+    endOfHistory = IntStream.range(0, history.size()).mapToLong(history::time).max().orElse(0) + 1;
+  }
+
+  /** Whether every event that bounds a hold or a lease has a time. */
+  static boolean canBeTimed(History history) {
+    return IntStream.range(0, history.size())
+        .filter(e -> history.type(e).isOperation() || history.type(e).isCrashOrRestart())
+        .allMatch(event -> history.time(event) != History.ABSENT);
+  }
+
+  /** The stretches of all holds of the lock, by their start. */
+  List<LeaseSegment> segments(LockLog lock) {
+    List<LeaseSegment> all = new ArrayList<>();
+    lock.holds().forEach(hold -> all.addAll(split(hold, terms(hold), LeaseStatus.PROMISED)));
+    // At equal times, a hold that goes on comes before one that begins.
+    Comparator<LeaseSegment> inOrder =
+        Comparator.comparingLong(LeaseSegment::from)
+            .thenComparingLong(segment -> history.time(segment.hold().grant()))
+            .thenComparingLong(LeaseSegment::to);
+    all.sort(inOrder);
+    Set<Hold> afterExpiry = grantsAfterExpiry(lock, all);
+    all.removeIf(segment -> afterExpiry.contains(segment.hold()));
+    for (Hold hold : afterExpiry) {
+      long granted = history.time(hold.grant());
+      LeaseTerm term = new LeaseTerm(granted, granted, until(granted, hold.grant()));
+      all.addAll(split(hold, List.of(term), LeaseStatus.GRANTED_AFTER_EXPIRY));
+    }
+    all.sort(inOrder);
+    return all;
+  }
+
+  /**
+   * The holds that were granted on a lease which the service had already ended. A grant that is
+   * merely slow to arrive looks the same, unless the lock was promised to another client all the
+   * way from the request to the refused renewal.
+   */
+  private Set<Hold> grantsAfterExpiry(LockLog lock, List<LeaseSegment> segments) {
+    TreeMap<Long, Long> promisedUntil = new TreeMap<>();
+    long furthest = Long.MIN_VALUE;
+    for (LeaseSegment segment : segments) {
+      if (segment.isPromised()) {
+        furthest = Math.max(furthest, segment.to());
+        promisedUntil.put(segment.from(), furthest);
+      }
+    }
+    Set<Hold> found = new LinkedHashSet<>();
+    for (Hold hold : lock.holds()) {
+      Map.Entry<Long, Long> rival = promisedUntil.floorEntry(history.time(hold.request().invoke()));
+      for (Operation renewal : renewalsOf(hold)) {
+        if (rival != null
+            && renewal.outcome() == Operation.Outcome.FAIL
+            && renewal.end() < hold.grant()
+            && history.time(renewal.end()) < rival.getValue()) {
+          found.add(hold);
+        }
+      }
+    }
+    return found;
+  }
+
+  private List<LeaseTerm> terms(Hold hold) {
+    long granted = history.time(hold.grant());
+    long called = history.time(hold.request().invoke());
+    List<LeaseTerm> terms = new ArrayList<>();
+    terms.add(new LeaseTerm(called, granted, until(called, hold.grant())));
+    for (Operation renewal : renewalsOf(hold)) {
+      if (renewal.isOk() && history.lease(renewal.end()) != History.ABSENT) {
+        long asked = history.time(renewal.invoke());
+        long known = Math.max(granted, history.time(renewal.end()));
+        terms.add(new LeaseTerm(asked, known, until(asked, renewal.end())));
+      }
+    }
+    return terms;
+  }
+
+  private long until(long called, int ok) {
+    long lease = history.lease(ok);
+    boolean endless =
+        lease == History.ABSENT || (called > 0 && lease > LeaseSegment.NEVER - called);
+    return endless ? LeaseSegment.NEVER : called + lease;
+  }
+
+  /** Those that were called from the request to the end of the hold. */
+  private Collection<Operation> renewalsOf(Hold hold) {
+    int process = history.process(hold.grant());
+    TreeMap<Integer, Operation> own =
+        renewals.getOrDefault(
+            new LeaseHolder(process, hold.request().key()),
+            renewals.get(new LeaseHolder(process, null)));
+    int end = hold.isOpen() ? history.size() : hold.end();
+    return own == null ? List.of() : own.subMap(hold.request().invoke(), end).values();
+  }
+
+  private List<LeaseSegment> split(Hold hold, List<LeaseTerm> terms, LeaseStatus promised) {
+    long start = history.time(hold.grant());
+    long end = endOf(hold);
+    boolean session = Event.SESSION.equals(history.value(hold.grant()));
+    List<LeaseSegment> parts = new ArrayList<>();
+    for (int i = 0; i < terms.size(); i++) {
+      LeaseTerm term = terms.get(i);
+      LeaseTerm next = i + 1 < terms.size() ? terms.get(i + 1) : null;
+      if (next != null && next.known() == start) {
+        continue;
+      }
+      long to = next == null ? end : Math.min(end, next.known());
+      // A renewal that is on its way may already have made the lease shorter.
+      long until = next == null ? term.until() : Math.min(term.until(), next.until());
+      AppliedFault fault =
+          session
+              ? faults
+                  .since(history.processName(hold.grant()), term.called())
+                  .filter(any -> SessionFaults.start(any) < until)
+                  .orElse(null)
+              : null;
+      long expiry = fault == null ? until : SessionFaults.start(fault);
+      LeaseStatus lapsed = fault == null ? LeaseStatus.EXPIRED : LeaseStatus.SESSION_LOST;
+      if (start == end) {
+        return List.of(
+            new LeaseSegment(hold, start, end, start < expiry ? promised : lapsed, expiry, fault));
+      }
+      append(
+          parts,
+          new LeaseSegment(hold, term.known(), Math.min(to, expiry), promised, expiry, null));
+      append(
+          parts, new LeaseSegment(hold, Math.max(term.known(), expiry), to, lapsed, expiry, fault));
+    }
+    return parts;
+  }
+
+  private long endOf(Hold hold) {
+    if (!hold.isOpen()) {
+      return history.time(hold.end());
+    }
+    return analysis.mayLackEvents() ? lastSeen[history.process(hold.grant())] : endOfHistory;
+  }
+
+  private static void append(List<LeaseSegment> parts, LeaseSegment part) {
+    if (part.from() >= part.to()) {
+      return;
+    }
+    int last = parts.size() - 1;
+    if (last >= 0 && part.isPromised() && parts.get(last).isPromised()) {
+      long from = parts.get(last).from();
+      parts.set(
+          last, new LeaseSegment(part.hold(), from, part.to(), part.status(), part.expiry(), null));
+    } else {
+      parts.add(part);
+    }
+  }
+}

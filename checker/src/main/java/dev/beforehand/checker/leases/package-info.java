@@ -1,0 +1,5 @@
+/** PLACEHOLDER. */
+@NullMarked
+package dev.beforehand.checker.leases;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,37 @@
+package dev.beforehand.checker.linear;
+
+import dev.beforehand.checker.Analysis;
+import dev.beforehand.checker.Operation;
+import dev.beforehand.histories.Event;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a history shows of the kind of lock that it is about.
+ *
+ * @param reentrantAcquire the first acquire that succeeded for a process that already held the lock
+ * @param foreignRelease the first release that may have succeeded for a process that had not taken
+ *     it
+ */
+public record LockUsage(@Nullable Operation reentrantAcquire, @Nullable Operation foreignRelease) {
+
+  public static LockUsage of(Analysis analysis) {
+    record Holder(int process, @Nullable String key) {}
+    Map<Holder, Integer> depths = new HashMap<>();
+    Operation reentry = null;
+    Operation handover = null;
+    for (Operation call : analysis.operations()) {
+      Holder holder = new Holder(analysis.history().process(call.invoke()), call.key());
+      int depth = depths.getOrDefault(holder, 0);
+      if (call.f().equals(Event.ACQUIRE) && call.isOk()) {
+        reentry = reentry == null && depth > 0 ? call : reentry;
+        depths.put(holder, depth + 1);
+      } else if (call.f().equals(Event.RELEASE) && call.outcome() != Operation.Outcome.FAIL) {
+        handover = handover == null && depth == 0 ? call : handover;
+        depths.put(holder, Math.max(0, depth - 1));
+      }
+    }
+    return new LockUsage(reentry, handover);
+  }
+}

@@ -1,0 +1,140 @@
+package dev.beforehand.checker.linear.explain;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.beforehand.checker.linear.models.CompiledModel.ActionKind;
+import dev.beforehand.checker.linear.search.IndexedOperations;
+import dev.beforehand.checker.linear.search.KeyPartition;
+import dev.beforehand.checker.linear.search.LinearizedPrefix;
+import dev.beforehand.checker.linear.search.StuckPoint;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** The states that a stuck operation could meet, worked out with the model itself. */
+final class CandidateStates<S, A> {
+  static final int MAX_STATES = 5;
+  private static final int MAX_STEPS = 5_000;
+
+  /** A state, and the operation that led to it, or -1 for the initial one. */
+  record CandidateState<S>(S state, int producer) {}
+
+  private record StateBranch<S>(S state, List<Integer> options) {}
+
+  private final KeyPartition<S, A> partition;
+  private final int stuck;
+  private final Map<S, CandidateState<S>> found = new LinkedHashMap<>();
+  private boolean more;
+
+  CandidateStates(KeyPartition<S, A> partition, StuckPoint stuckPoint) {
+    this.partition = partition;
+    stuck = partition.indexed().returning[stuckPoint.level()];
+    more = !stuckPoint.complete() || hasRacingAppend(stuckPoint.level());
+    Deque<StateBranch<S>> branches = new ArrayDeque<>();
+    List<CandidateState<S>> earlier = new ArrayList<>();
+    for (StuckPoint.StuckConfiguration stuckConfiguration : stuckPoint.configurations()) {
+      List<CandidateState<S>> passed = replay(stuckConfiguration.prefix());
+      CandidateState<S> last = passed.remove(0);
+      addCandidate(last);
+      earlier.addAll(passed);
+      branches.add(new StateBranch<>(last.state, stuckConfiguration.remainingUpdates()));
+    }
+    earlier.forEach(this::addCandidate);
+    branchOut(branches);
+  }
+
+  /**
+   * Whether an append overlaps another update, and no get or put since then says what came of it.
+   * The search keeps only one of their orders if nobody reads any.
+   */
+  private boolean hasRacingAppend(int level) {
+    IndexedOperations indexed = partition.indexed();
+    IntFunction<ActionKind> effect = op -> partition.compiled().kind(indexed.action[op]);
+    int settled = 0;
+    for (int op = 0; op < stuck; op++) {
+      if (indexed.returned[op] < indexed.called[stuck] && effect.apply(op) != ActionKind.EXTEND) {
+        settled = indexed.called[op];
+      }
+    }
+    int lastUpdate = -1;
+    int lastAppend = -1;
+    for (int op = 0; op < indexed.called.length && indexed.called[op] <= level; op++) {
+      boolean appends = effect.apply(op) == ActionKind.EXTEND;
+      if (indexed.returned[op] >= settled && effect.apply(op) != ActionKind.READ) {
+        if (indexed.called[op] <= (appends ? lastUpdate : lastAppend)) {
+          return true;
+        }
+        lastUpdate = Math.max(lastUpdate, indexed.returned[op]);
+        lastAppend = appends ? Math.max(lastAppend, indexed.returned[op]) : lastAppend;
+      }
+    }
+    return false;
+  }
+
+  /** The states of an order since the stuck operation was called, latest first. */
+  private List<CandidateState<S>> replay(@Nullable LinearizedPrefix prefix) {
+    IndexedOperations indexed = partition.indexed();
+    int since = indexed.called[stuck];
+    Deque<LinearizedPrefix> steps = new ArrayDeque<>();
+    for (LinearizedPrefix step = prefix; step != null; step = step.previous) {
+      steps.push(step);
+      if (step.level < since
+          && partition.compiled().kind(indexed.action[step.op]) == ActionKind.OVERWRITE) {
+        break;
+      }
+    }
+    List<CandidateState<S>> passed = new ArrayList<>();
+    S state = partition.model.initial();
+    passed.add(new CandidateState<>(state, -1));
+    for (LinearizedPrefix step : steps) {
+      state = requireNonNull(partition.model.step(state, partition.action(step.op)));
+      if (step.level < since) {
+        passed.clear();
+      }
+      passed.add(new CandidateState<>(state, step.op));
+    }
+    Collections.reverse(passed);
+    return passed;
+  }
+
+  private void branchOut(Deque<StateBranch<S>> branches) {
+    int steps = 0;
+    while (!branches.isEmpty() && found.size() <= MAX_STATES) {
+      StateBranch<S> branch = branches.poll();
+      for (int op : branch.options) {
+        if (++steps > MAX_STEPS) {
+          more = true;
+          return;
+        }
+        S state = partition.model.step(branch.state, partition.action(op));
+        if (state != null && rejects(state) && addCandidate(new CandidateState<>(state, op))) {
+          branches.add(
+              new StateBranch<>(state, branch.options.stream().filter(o -> o != op).toList()));
+        }
+      }
+    }
+  }
+
+  private boolean addCandidate(CandidateState<S> candidate) {
+    return found.size() <= MAX_STATES && found.putIfAbsent(candidate.state, candidate) == null;
+  }
+
+  boolean rejects(S state) {
+    return partition.model.step(state, partition.action(stuck)) == null;
+  }
+
+  /** The first few, led by one in which an order ended. */
+  List<CandidateState<S>> shown() {
+    return found.values().stream().limit(MAX_STATES).toList();
+  }
+
+  boolean hasMore() {
+    return more || found.size() > MAX_STATES;
+  }
+}

@@ -1,0 +1,5 @@
+/** PLACEHOLDER. */
+@NullMarked
+package dev.beforehand.checker.linear.explain;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,39 @@
+package dev.beforehand.checker.linear.models;
+
+import dev.beforehand.checker.linear.Call;
+import dev.beforehand.histories.Event;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Knossos's lock, which has no owner. The state says whether it is held; a true action acquires.
+ */
+public final class MutexModel extends BuiltInModel<Boolean, Boolean> {
+  public MutexModel() {
+    super("mutex", Event.ACQUIRE, Event.RELEASE);
+  }
+
+  @Override
+  public Boolean initial() {
+    return false;
+  }
+
+  @Override
+  Boolean parse(Call call) {
+    return call.f().equals(Event.ACQUIRE);
+  }
+
+  @Override
+  public @Nullable Boolean step(Boolean held, Boolean acquires) {
+    return held.equals(acquires) ? null : acquires;
+  }
+
+  @Override
+  public String describe(Boolean held) {
+    return held ? "the lock is held" : "the lock is free";
+  }
+
+  @Override
+  public String refusal(Boolean held, Boolean acquires) {
+    return held ? "no release is left that could free it" : "no acquire is left that could take it";
+  }
+}

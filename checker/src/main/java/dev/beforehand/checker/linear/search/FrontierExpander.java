@@ -1,0 +1,301 @@
+package dev.beforehand.checker.linear.search;
+
+import dev.beforehand.checker.linear.models.CompiledModel;
+import dev.beforehand.checker.linear.models.CompiledModel.ActionKind;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes a frontier past one return. Operations are placed as late as they can be: an order grows
+ * only by the operation that returns, and by what could come before it. Not thread-safe.
+ */
+final class FrontierExpander {
+  private final IndexedOperations indexed;
+  private final CompiledModel compiled;
+  private final IndeterminateOperations indeterminate;
+  private final BudgetGuard guard;
+  private final ActionKind[] kinds;
+  // For each action, the last turn in which an owed and a done operation of it were tried.
+  private final long[] tried;
+  // For each action, the last passage in which it had an open operation.
+  private final long[] offered;
+  private long expansionNumber;
+  private long returnNumber;
+  private int work;
+
+  // What follows describes the return that is being passed.
+  private final IntArrayList reads = new IntArrayList();
+  private final IntArrayList updates = new IntArrayList();
+  private final IntArrayList helpful = new IntArrayList();
+  private final long[] hideable;
+  private final long[] mustAgree;
+  private BeamSettings beam = BeamSettings.of(1, 0, false);
+  private ConfigurationSet before;
+  private ConfigurationSet after;
+  private int level;
+  private int due;
+
+  FrontierExpander(
+      IndexedOperations indexed,
+      CompiledModel compiled,
+      IndeterminateOperations indeterminate,
+      int actions,
+      BudgetGuard guard) {
+    this.indexed = indexed;
+    this.compiled = compiled;
+    this.indeterminate = indeterminate;
+    this.guard = guard;
+    kinds = new ActionKind[actions];
+    Arrays.setAll(kinds, compiled::kind);
+    tried = new long[2 * actions];
+    offered = new long[actions];
+    hideable = new long[2 * indexed.words];
+    mustAgree = new long[2 * indexed.words];
+    before = new ConfigurationSet(indeterminate, beam, mustAgree);
+    after = new ConfigurationSet(indeterminate, beam, mustAgree);
+  }
+
+  void use(BeamSettings next) {
+    beam = next;
+    before = new ConfigurationSet(indeterminate, beam, mustAgree);
+    after = new ConfigurationSet(indeterminate, beam, mustAgree);
+  }
+
+  /** The next frontier, which has no orders if the returning operation found no place. */
+  Frontier pass(Frontier from) {
+    level = from.level();
+    due = indexed.returning[level];
+    int calls = from.calls();
+    while (calls < indexed.called.length && indexed.called[calls] <= level) {
+      calls++;
+    }
+    int[] open = opened(from, calls);
+    classifyOpen(open);
+    before.clear();
+    after.clear();
+    for (Configuration config : from.configurations()) {
+      carryOver(config, from.calls());
+    }
+    boolean complete = before.size() == 0 || expandAll(open);
+    List<Configuration> configurations = after.best(0);
+    boolean lossy = from.lossy() || !complete || before.isLossy() || after.isLossy();
+    return new Frontier(
+        level + 1, Arrays.copyOfRange(open, 1, open.length), calls, configurations, lossy);
+  }
+
+  private int[] opened(Frontier from, int calls) {
+    int[] open = Arrays.copyOf(from.open(), from.open().length + calls - from.calls());
+    int size = from.open().length;
+    for (int op = from.calls(); op < calls; op++) {
+      if (indexed.hasReturn(op)) {
+        int at = size++;
+        for (; at > 0 && indexed.returned[open[at - 1]] > indexed.returned[op]; at--) {
+          open[at] = open[at - 1];
+        }
+        open[at] = op;
+      }
+    }
+    return size == open.length ? open : Arrays.copyOf(open, size);
+  }
+
+  private void classifyOpen(int[] open) {
+    returnNumber++;
+    reads.clear();
+    updates.clear();
+    Arrays.fill(hideable, 0);
+    Arrays.fill(mustAgree, 0);
+    for (int op : open) {
+      ActionKind kind = kinds[indexed.action[op]];
+      offered[indexed.action[op]] = returnNumber;
+      if (kind == ActionKind.READ) {
+        reads.add(op);
+      } else {
+        updates.add(op);
+        boolean hides = kind != ActionKind.OTHER && !indexed.tied.get(op);
+        Configuration.markDone(hides ? hideable : mustAgree, indexed.slot[op]);
+      }
+    }
+  }
+
+  private void carryOver(Configuration config, int firstNew) {
+    countWork(1);
+    long[] marks = config.marks.clone();
+    placeReads(config.state, marks, firstNew);
+    IndeterminateUsage used = config.used.asOf(level, indeterminate);
+    int slot = indexed.slot[due];
+    boolean done = Configuration.isDone(marks, slot);
+    if (!done
+        || (kinds[indexed.action[due]] != ActionKind.READ && !Configuration.isSpent(marks, slot))) {
+      before.add(new Configuration(config.state, marks, used, config.prefix, false));
+      marks = done ? marks.clone() : marks;
+    }
+    if (done) {
+      Configuration.clear(marks, slot);
+      after.add(new Configuration(config.state, marks, used, config.prefix, false));
+    }
+  }
+
+  /** Grows the orders one operation at a time, and says whether it came to the end of them. */
+  private boolean expandAll(int[] open) {
+    boolean all =
+        indeterminate.listHelpful(open, level, beam.oldestLevelTried(level, open.length), helpful);
+    int from = 0;
+    for (int depth = 0; from < before.end(); depth++) {
+      boolean plenty = after.size() > 2L * beam.width() || before.end() > 16L * beam.width();
+      boolean canStop = after.size() > 0 || beam.relaxed();
+      if ((depth > 0 && plenty && canStop) || depth > open.length + beam.width()) {
+        return false;
+      }
+      List<Configuration> layer = before.best(from);
+      from = before.end();
+      for (Configuration config : layer) {
+        expand(config);
+      }
+    }
+    return all;
+  }
+
+  private void expand(Configuration config) {
+    countWork(1 + updates.size() + helpful.size());
+    expansionNumber++;
+    for (int i = 0; i < updates.size(); i++) {
+      int op = updates.getInt(i);
+      if (!Configuration.isSpent(config.marks, indexed.slot[op])
+          && isFirstOfItsKind(op, config.marks)) {
+        take(config, op);
+      }
+    }
+    if (indeterminate.isEmpty()) {
+      return;
+    }
+    for (int i = 0; i < helpful.size(); i++) {
+      takeIndeterminate(config, helpful.getInt(i));
+    }
+    int exit = compiled.exitAction(config.state);
+    if (exit >= 0) {
+      takeIndeterminate(config, exit);
+    }
+  }
+
+  /** Of operations that do the same, the one that returns first can stand in for the others. */
+  private boolean isFirstOfItsKind(int op, long[] marks) {
+    if (indexed.tied.get(op)) {
+      return isFree(op, marks);
+    }
+    int action = indexed.action[op];
+    boolean optional =
+        kinds[action] != ActionKind.OVERWRITE && Configuration.isDone(marks, indexed.slot[op]);
+    int kind = 2 * action + (optional ? 1 : 0);
+    boolean first = tried[kind] != expansionNumber;
+    tried[kind] = expansionNumber;
+    return first;
+  }
+
+  private boolean isFree(int op, long[] marks) {
+    for (int earlier : indexed.follows[op]) {
+      if (indexed.returned[earlier] >= level
+          && !Configuration.isDone(marks, indexed.slot[earlier])) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private void takeIndeterminate(Configuration config, int action) {
+    if (tried[2 * action] != expansionNumber && tried[2 * action + 1] != expansionNumber) {
+      Object state = successor(config, action);
+      // An overwrite that leaves the state as it is can still hide an open update.
+      boolean achieves = kinds[action] == ActionKind.OVERWRITE || !config.state.equals(state);
+      if (state != null && achieves && !compiled.isUnobservable(state)) {
+        int waiting =
+            indexed.tied.isEmpty()
+                ? 0
+                : indeterminate.waiting(action, level, op -> isFree(op, config.marks));
+        int op = indeterminate.next(action, config.used.count(action) + waiting, level);
+        if (op >= 0) {
+          place(config, op, state, true);
+        }
+      }
+    }
+  }
+
+  private void take(Configuration config, int op) {
+    Object state = successor(config, indexed.action[op]);
+    if (state == null) {
+      return;
+    }
+    boolean canWait = Configuration.isDone(hideable, indexed.slot[op]);
+    if (op == due || !((canWait && compiled.isUnobservable(state)) || locksOut(state))) {
+      place(config, op, state, canWait);
+    }
+  }
+
+  private @Nullable Object successor(Configuration config, int action) {
+    // The order before the idle step takes this overwrite too, and is left with more.
+    boolean pointless = config.lastStepUnobserved && kinds[action] == ActionKind.OVERWRITE;
+    return pointless ? null : compiled.step(config.state, action);
+  }
+
+  /** Whether the operation that is due can never follow this state in time. */
+  private boolean locksOut(Object state) {
+    int exit = compiled.exitAction(state);
+    return exit != CompiledModel.NO_SINGLE_EXIT
+        && (exit == CompiledModel.EXIT_NEVER_CALLED
+            || (offered[exit] != returnNumber && indeterminate.next(exit, 0, level) < 0))
+        && compiled.step(state, indexed.action[due]) == null;
+  }
+
+  private void place(Configuration config, int op, Object state, boolean canWait) {
+    int action = indexed.action[op];
+    long[] marks = config.marks.clone();
+    IndeterminateUsage used = config.used;
+    if (indexed.hasReturn(op)) {
+      Configuration.markDone(marks, indexed.slot[op]);
+      Configuration.markSpent(marks, indexed.slot[op]);
+    } else {
+      used = used.plus(action, indeterminate);
+    }
+    if (kinds[action] == ActionKind.OVERWRITE) {
+      // Any update that always fits may have come just before, and left no trace.
+      for (int i = 0; i < marks.length; i += 2) {
+        marks[i] |= hideable[i];
+      }
+    }
+    boolean seen = placeReads(state, marks, 0);
+    LinearizedPrefix prefix = new LinearizedPrefix(op, level, config.prefix);
+    int slot = indexed.slot[due];
+    if (op == due
+        || (kinds[indexed.action[due]] == ActionKind.READ && Configuration.isDone(marks, slot))) {
+      Configuration.clear(marks, slot);
+      after.add(new Configuration(state, marks, used, prefix, false));
+    } else {
+      before.add(new Configuration(state, marks, used, prefix, canWait && !seen));
+    }
+  }
+
+  /** A read that fits is placed at once, since that costs nothing. Says whether there was one. */
+  private boolean placeReads(Object state, long[] marks, int firstOp) {
+    boolean any = false;
+    for (int i = 0; i < reads.size(); i++) {
+      int op = reads.getInt(i);
+      if (op >= firstOp
+          && !Configuration.isDone(marks, indexed.slot[op])
+          && isFree(op, marks)
+          && compiled.step(state, indexed.action[op]) != null) {
+        Configuration.markDone(marks, indexed.slot[op]);
+        any = true;
+      }
+    }
+    return any;
+  }
+
+  private void countWork(int steps) {
+    work -= steps;
+    if (work < 0) {
+      work = 256;
+      guard.check(before.end() + after.end(), indexed.words);
+    }
+  }
+}

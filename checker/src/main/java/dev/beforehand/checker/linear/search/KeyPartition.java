@@ -1,0 +1,133 @@
+package dev.beforehand.checker.linear.search;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.beforehand.checker.Operation;
+import dev.beforehand.checker.linear.Model;
+import dev.beforehand.checker.linear.models.BuiltInModel;
+import dev.beforehand.checker.linear.models.CompiledModel;
+import dev.beforehand.checker.linear.models.MutexModel;
+import dev.beforehand.histories.History;
+import dev.beforehand.histories.RealTimeOrder;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One key's object: its operations, and how far the check of them has come. Not thread-safe. */
+public final class KeyPartition<S, A> {
+  public final Model<S, A> model;
+  public final @Nullable String key;
+
+  /** The distinct actions, by number. */
+  final List<A> actions = new ArrayList<>();
+
+  /** The updates that failed, which only an explanation needs. */
+  public final List<Operation> failed = new ArrayList<>();
+
+  private final Map<A, Integer> numbers = new HashMap<>();
+  private final List<Operation> operations = new ArrayList<>();
+  private final IntArrayList actionNumbers = new IntArrayList();
+  private @Nullable IndexedOperations indexed;
+  private @Nullable CompiledModel compiled;
+  private @Nullable LinearizationSearch search;
+  private @Nullable StuckPoint stuckPoint;
+  private @Nullable String limit;
+  private boolean decided;
+  private int progress;
+
+  public KeyPartition(Model<S, A> model, @Nullable String key) {
+    this.model = model;
+    this.key = key;
+  }
+
+  public void add(Operation operation, A action) {
+    if (!operation.isOk() && model.isRead(action)) {
+      return;
+    }
+    if (operation.outcome() == Operation.Outcome.FAIL) {
+      failed.add(operation);
+      return;
+    }
+    Integer number = numbers.putIfAbsent(action, actions.size());
+    actionNumbers.add(number == null ? actions.size() : number);
+    if (number == null) {
+      actions.add(action);
+    }
+    operations.add(operation);
+  }
+
+  /** Gets ready to {@link #check}, with a search that starts out carrying {@code width} orders. */
+  public void prepare(History history, RealTimeOrder time, BudgetGuard guard, int width) {
+    numbers.clear();
+    indexed = new IndexedOperations(operations, actionNumbers, history, time);
+    compiled =
+        model instanceof BuiltInModel<S, A> builtIn
+            ? builtIn.compile(actions)
+            : new CompiledModel.Unoptimized<>(model, actions);
+    if (model instanceof MutexModel) {
+      stuckPoint = MutexFastPath.stuckPoint(indexed);
+      decided = stuckPoint != null || indexed.tied.isEmpty();
+    }
+    if (!decided) {
+      search = new LinearizationSearch(indexed, compiled, actions.size(), guard, width);
+    }
+  }
+
+  /** Searches on, unless one return takes more than this many rounds. */
+  public void check(int rounds) {
+    if (search == null) {
+      return;
+    }
+    try {
+      decided = search.run(rounds);
+      stuckPoint = search.stuckPoint();
+    } catch (BudgetGuard.BudgetExceededException e) {
+      limit = e.getMessage();
+    } catch (OutOfMemoryError e) {
+      // The budget cannot see how large a model's states are. Dropping the search frees them.
+      limit = "the end of the Java heap";
+    }
+    progress = search.progress();
+    if (decided || limit != null) {
+      search = null;
+    }
+  }
+
+  public boolean isDecided() {
+    return decided;
+  }
+
+  public @Nullable StuckPoint stuckPoint() {
+    return stuckPoint;
+  }
+
+  /** The limit that stopped the search, if one did. */
+  public @Nullable String limit() {
+    return limit;
+  }
+
+  /** How many of the operations that returned are known to fit, in the order of their returns. */
+  public int progress() {
+    return stuckPoint != null ? stuckPoint.level() : decided ? indexed().levels() : progress;
+  }
+
+  /** The operation that the check did not get past. */
+  public Operation blockedOperation() {
+    return indexed().operations[indexed().returning[progress()]];
+  }
+
+  public IndexedOperations indexed() {
+    return requireNonNull(indexed);
+  }
+
+  public CompiledModel compiled() {
+    return requireNonNull(compiled);
+  }
+
+  public A action(int op) {
+    return actions.get(indexed().action[op]);
+  }
+}

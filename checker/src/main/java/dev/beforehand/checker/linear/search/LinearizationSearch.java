@@ -1,0 +1,192 @@
+package dev.beforehand.checker.linear.search;
+
+import dev.beforehand.checker.linear.models.CompiledModel;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Looks for a linearization of one key, return by return.
+ *
+ * <p>It carries only a few of the possible orders, which is enough for most of most histories.
+ * Where they all end, it goes back further and further with more and more of them, until one
+ * passes, or until a search that dropped none ends there too. It keeps only the frontier and a few
+ * checkpoints, whose orders share one trail of the updates so far. Not thread-safe.
+ */
+final class LinearizationSearch {
+  private static final int CHECKPOINT_LEVELS = 8;
+  private static final int MAX_STUCK_CONFIGURATIONS = 16;
+  // From this round on, a lenient search starts at the beginning, and from the next but one it
+  // also goes past the hard return, in case a plain violation lies behind it.
+  private static final int GLOBAL_ROUND = 3;
+
+  private final IndexedOperations indexed;
+  private final CompiledModel compiled;
+  private final IndeterminateOperations indeterminate;
+  private final FrontierExpander expander;
+  private final int width;
+  private final TreeMap<Integer, Frontier> checkpoints = new TreeMap<>();
+  // The latest frontiers with exactly the possible orders, with at least those, and with some.
+  private Frontier exact;
+  private Frontier relaxed;
+  private Frontier furthest;
+  private int round;
+  private @Nullable StuckPoint stuckPoint;
+
+  /** The last frontier that a run reached, and whether it proved that none follows. */
+  private record SweepResult(Frontier last, boolean refuted) {}
+
+  /** A search that carries {@code width} orders where nothing forces it to carry more. */
+  LinearizationSearch(
+      IndexedOperations indexed,
+      CompiledModel compiled,
+      int actions,
+      BudgetGuard guard,
+      int width) {
+    this.indexed = indexed;
+    this.compiled = compiled;
+    this.width = width;
+    indeterminate = new IndeterminateOperations(indexed, compiled, actions);
+    expander = new FrontierExpander(indexed, compiled, indeterminate, actions, guard);
+    exact = Frontier.start(indexed, compiled);
+    relaxed = exact;
+    furthest = exact;
+  }
+
+  /**
+   * Goes on until it has a verdict, or until one return has taken more than {@code rounds} rounds.
+   *
+   * @return whether it has a verdict
+   * @throws BudgetGuard.BudgetExceededException if the budget ends first
+   */
+  boolean run(int rounds) {
+    while (stuckPoint == null && furthest.level() < indexed.levels()) {
+      if (round > rounds) {
+        return false;
+      }
+      int hard = furthest.level();
+      if (round == 0) {
+        advance(furthest, indexed.levels());
+        round = 1;
+      } else if (!refute(hard)) {
+        advance(checkpointBefore(hard), Math.min(indexed.levels(), hard + CHECKPOINT_LEVELS));
+        round = furthest.level() > hard ? 0 : round + 1;
+      }
+    }
+    return true;
+  }
+
+  /** Why there is no linearization, or null if there is one. */
+  @Nullable StuckPoint stuckPoint() {
+    return stuckPoint;
+  }
+
+  /** How many returns some order has passed. */
+  int progress() {
+    return furthest.level();
+  }
+
+  private void advance(Frontier from, int until) {
+    SweepResult run = sweep(from, until, BeamSettings.of(width, round, false));
+    if (run.refuted) {
+      stuckPoint = stuckPointAt(run.last, true);
+    }
+  }
+
+  private boolean refute(int hard) {
+    BeamSettings beam = BeamSettings.of(width, round, true);
+    Object wildcard = compiled.wildcard();
+    Frontier near = checkpointBefore(hard);
+    if (near.lossy() && wildcard != null) {
+      if (sweep(near.withUnknownPast(indexed, wildcard), hard + 1, beam).refuted) {
+        stuckPoint = stuckPointAt(furthest, false);
+        return true;
+      }
+    }
+    if (!indeterminate.isEmpty() && (round >= GLOBAL_ROUND || !near.lossy())) {
+      Frontier from = exact.level() >= relaxed.level() ? exact : relaxed;
+      SweepResult run = sweep(from, round > GLOBAL_ROUND + 1 ? indexed.levels() : hard + 1, beam);
+      relaxed = run.last;
+      if (run.refuted) {
+        stuckPoint = stuckPointAt(run.last.level() == hard ? furthest : run.last, false);
+      }
+    }
+    return stuckPoint != null;
+  }
+
+  private Frontier checkpointBefore(int level) {
+    long distance = (long) CHECKPOINT_LEVELS << Math.min(2 * round - 2, 32);
+    Map.Entry<Integer, Frontier> found =
+        checkpoints.floorEntry((int) Math.max(-1, level - distance));
+    return found == null || found.getKey() <= exact.level() ? exact : found.getValue();
+  }
+
+  private SweepResult sweep(Frontier from, int until, BeamSettings beam) {
+    expander.use(beam);
+    Frontier at = from;
+    while (at.level() < until) {
+      Frontier next = expander.pass(at);
+      if (next.configurations().isEmpty() || (beam.relaxed() && next.lossy())) {
+        return new SweepResult(at, !next.lossy());
+      }
+      at = next;
+      if (!beam.relaxed()) {
+        remember(at);
+      }
+    }
+    return new SweepResult(at, false);
+  }
+
+  private void remember(Frontier frontier) {
+    int level = frontier.level();
+    if (level >= furthest.level()) {
+      furthest = frontier;
+    }
+    if (!frontier.lossy() && level > exact.level()) {
+      exact = frontier;
+    }
+    if (frontier.lossy() && level % CHECKPOINT_LEVELS == 0) {
+      checkpoints.put(level, frontier);
+      // The further back, the fewer are kept.
+      checkpoints.remove(level - 4 * Integer.lowestOneBit(level));
+    }
+  }
+
+  private StuckPoint stuckPointAt(Frontier frontier, boolean complete) {
+    List<StuckPoint.StuckConfiguration> stuckConfigurations =
+        frontier.configurations().stream()
+            .sorted(Configuration.LEAST_CONSTRAINED_FIRST)
+            .limit(MAX_STUCK_CONFIGURATIONS)
+            .map(
+                config ->
+                    new StuckPoint.StuckConfiguration(
+                        config.prefix, remainingUpdates(frontier, config)))
+            .toList();
+    return new StuckPoint(
+        frontier.level(),
+        stuckConfigurations,
+        complete && frontier.configurations().size() <= MAX_STUCK_CONFIGURATIONS);
+  }
+
+  /** The updates that the order could still take at this return, the latest call first. */
+  private List<Integer> remainingUpdates(Frontier frontier, Configuration config) {
+    int level = frontier.level();
+    BitSet taken = new BitSet();
+    for (LinearizedPrefix step = config.prefix; step != null; step = step.previous) {
+      taken.set(step.op);
+    }
+    List<Integer> options = new ArrayList<>();
+    for (int op = indexed.called.length - 1; op >= 0; op--) {
+      if (indexed.called[op] <= level
+          && indexed.returned[op] > level
+          && !taken.get(op)
+          && compiled.kind(indexed.action[op]) != CompiledModel.ActionKind.READ) {
+        options.add(op);
+      }
+    }
+    return options;
+  }
+}

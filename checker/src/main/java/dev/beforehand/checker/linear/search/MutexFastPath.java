@@ -1,0 +1,50 @@
+package dev.beforehand.checker.linear.search;
+
+import dev.beforehand.histories.Event;
+import it.unimi.dsi.fastutil.ints.IntComparator;
+import it.unimi.dsi.fastutil.ints.IntHeapPriorityQueue;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides the lock without an owner, with no search. Its acquires and releases must alternate, and
+ * of two that are open, the one that returns first can always stand in for the other.
+ */
+final class MutexFastPath {
+  private MutexFastPath() {}
+
+  /**
+   * Where the alternation breaks, or null if it does not. Ignores {@link
+   * IndexedOperations#follows}.
+   */
+  static @Nullable StuckPoint stuckPoint(IndexedOperations indexed) {
+    IntComparator byReturn = (a, b) -> Integer.compare(indexed.returned[a], indexed.returned[b]);
+    // The operations that are called and not placed, of the kind that fits now and of the other.
+    IntHeapPriorityQueue fitting = new IntHeapPriorityQueue(byReturn);
+    IntHeapPriorityQueue waiting = new IntHeapPriorityQueue(byReturn);
+    boolean held = false;
+    BitSet placed = new BitSet();
+    LinearizedPrefix prefix = null;
+    int calls = 0;
+    for (int level = 0; level < indexed.levels(); level++) {
+      for (; calls < indexed.called.length && indexed.called[calls] <= level; calls++) {
+        boolean acquires = indexed.operations[calls].f().equals(Event.ACQUIRE);
+        (acquires != held ? fitting : waiting).enqueue(calls);
+      }
+      while (!placed.get(indexed.returning[level])) {
+        if (fitting.isEmpty()) {
+          return new StuckPoint(
+              level, List.of(new StuckPoint.StuckConfiguration(prefix, List.of())), true);
+        }
+        prefix = new LinearizedPrefix(fitting.dequeueInt(), level, prefix);
+        placed.set(prefix.op);
+        held = !held;
+        IntHeapPriorityQueue other = fitting;
+        fitting = waiting;
+        waiting = other;
+      }
+    }
+    return null;
+  }
+}

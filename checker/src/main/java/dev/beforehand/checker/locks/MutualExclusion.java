@@ -1,0 +1,74 @@
+package dev.beforehand.checker.locks;
+
+import dev.beforehand.checker.Analysis;
+import dev.beforehand.checker.CausalGraph;
+import dev.beforehand.checker.Finding;
+import dev.beforehand.checker.FindingBuilder;
+import dev.beforehand.checker.Hold;
+import dev.beforehand.checker.LockLog;
+import dev.beforehand.checker.Property;
+import dev.beforehand.checker.Verdict;
+import dev.beforehand.checker.linear.LockUsage;
+import dev.beforehand.histories.History;
+import dev.beforehand.histories.RealTimeOrder;
+import java.util.Optional;
+
+/** Lamport's condition I: holds of one lock by different processes never overlap. */
+public final class MutualExclusion implements Property {
+  static final String NAME = "exclusion";
+  public static final String NO_GRANT = "no lock was ever granted";
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public String description() {
+    return "Two processes never hold one lock together";
+  }
+
+  @Override
+  public boolean appliesTo(Analysis analysis) {
+    // Knossos's mutex has no owner. Where one process frees another's lock, there are no holds.
+    return !analysis.locks().isEmpty()
+        && !(analysis.history().isFromJepsen() && LockUsage.of(analysis).foreignRelease() != null);
+  }
+
+  @Override
+  public Finding check(Analysis analysis) {
+    if (!analysis.hasGrant()) {
+      return Finding.unknown(NO_GRANT);
+    }
+    FindingBuilder findings = new FindingBuilder();
+    for (LockLog lock : analysis.locks()) {
+      HoldOverlaps overlaps = new HoldOverlaps(analysis, lock);
+      if (!analysis.mayLackEvents()) {
+        overlaps.find(lock.holds(), findings);
+        continue;
+      }
+      // An open hold lasted until its process's last event, and may have ended right after it.
+      overlaps.find(
+          lock.holds().stream().map(hold -> endedAtLastEvent(analysis, hold)).toList(), findings);
+      FindingBuilder ifStillHeld = new FindingBuilder();
+      overlaps.find(lock.holds(), ifStillHeld);
+      if (ifStillHeld.build().verdict() != Verdict.HOLDS) {
+        findings.doubt("the history was cut short, and the end of a hold may be in the lost part");
+      }
+    }
+    return findings.build();
+  }
+
+  private static Hold endedAtLastEvent(Analysis analysis, Hold hold) {
+    if (!hold.isOpen()) {
+      return hold;
+    }
+    CausalGraph graph = analysis.graph();
+    int last = graph.last(analysis.history().process(hold.grant()));
+    Optional<RealTimeOrder> time = analysis.realTime();
+    while (time.isPresent() && time.get().at(last) == History.ABSENT) {
+      last = graph.previous(last);
+    }
+    return new Hold(hold.request(), last, true);
+  }
+}

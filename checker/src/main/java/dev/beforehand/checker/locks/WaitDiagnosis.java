@@ -1,0 +1,244 @@
+package dev.beforehand.checker.locks;
+
+import dev.beforehand.checker.Analysis;
+import dev.beforehand.checker.CausalGraph;
+import dev.beforehand.checker.Hold;
+import dev.beforehand.checker.LockLog;
+import dev.beforehand.checker.Operation;
+import dev.beforehand.checker.Phrases;
+import dev.beforehand.checker.Witness.Wait;
+import dev.beforehand.histories.AppliedFault;
+import dev.beforehand.histories.Ending;
+import dev.beforehand.histories.Event;
+import dev.beforehand.histories.EventType;
+import dev.beforehand.histories.History;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Explains requests that are never answered. It knows no protocol, so it gives the most direct
+ * cause that the history shows. The explanation never decides a verdict.
+ */
+final class WaitDiagnosis {
+  private static final int MAX_EXPLAINED = 16;
+
+  private final Analysis analysis;
+  private final History history;
+  private final CausalGraph graph;
+  private final List<Operation> waiting;
+
+  WaitDiagnosis(Analysis analysis, List<Operation> waiting) {
+    this.analysis = analysis;
+    this.history = analysis.history();
+    this.graph = analysis.graph();
+    this.waiting =
+        waiting.stream()
+            .sorted(Comparator.comparingInt(call -> graph.rank(call.invoke())))
+            .limit(MAX_EXPLAINED)
+            .toList();
+  }
+
+  /** The first few waits, led by those that have a cause of their own. */
+  List<Wait> waits() {
+    List<Wait> direct = new ArrayList<>();
+    List<Operation> others = new ArrayList<>();
+    for (Operation call : waiting) {
+      crashedPeer(call)
+          .or(() -> crashedHolder(call))
+          .or(() -> lostMessage(call))
+          .or(() -> crashedRequester(call))
+          .or(() -> faultOnLink(call))
+          .ifPresentOrElse(direct::add, () -> others.add(call));
+    }
+    List<Wait> waits = new ArrayList<>(direct);
+    for (Operation call : others) {
+      waits.add(waits.isEmpty() ? withoutDirectCause(call) : behindOtherWaiter(call, waits.get(0)));
+    }
+    return waits;
+  }
+
+  /** A process that is down for good, and that the call has had no answer from. */
+  private Optional<Wait> crashedPeer(Operation call) {
+    Set<String> silent = new LinkedHashSet<>();
+    for (int event : eventsSince(call)) {
+      silent.addAll(history.to(event));
+    }
+    if (silent.isEmpty() && history.hasMessages()) {
+      silent.addAll(history.processes());
+    }
+    for (int event : eventsSince(call)) {
+      int send = history.sendOf(event);
+      if (send != History.NONE && isAnswer(send, call)) {
+        silent.remove(history.processName(send));
+      }
+    }
+    return crashes()
+        .filter(crash -> silent.contains(history.processName(crash)))
+        .mapToObj(crash -> onCrash(call, crash, "it needs an answer from %s, which crashed"))
+        .findFirst();
+  }
+
+  /** Whether the sender had had a message that the caller sent for this call. */
+  private boolean isAnswer(int send, Operation call) {
+    int since = graph.rank(call.invoke());
+    for (int e = send; e != History.NONE && graph.rank(e) > since; e = graph.previous(e)) {
+      int asked = history.sendOf(e);
+      if (asked != History.NONE
+          && history.process(asked) == history.process(call.invoke())
+          && graph.rank(asked) > since) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private Optional<Wait> crashedHolder(Operation call) {
+    return lockOf(call)
+        .flatMap(lock -> lock.holds().stream())
+        .max(Comparator.comparingInt(hold -> graph.rank(hold.grant())))
+        .filter(Hold::crashed)
+        .map(hold -> onCrash(call, hold.end(), "%s crashed while it held the lock"));
+  }
+
+  private Optional<Wait> crashedRequester(Operation call) {
+    return lockOf(call)
+        .flatMap(lock -> lock.requests().stream())
+        .filter(request -> request.outcome() == Operation.Outcome.CRASHED)
+        .findFirst()
+        .map(request -> onCrash(call, request.end(), "%s crashed with a request still pending"));
+  }
+
+  /** The latest message to the caller, or from it since the call, that never arrived. */
+  private Optional<Wait> lostMessage(Operation call) {
+    String caller = history.processName(call.invoke());
+    Map<Integer, Set<String>> reached = new HashMap<>();
+    for (int rank = history.size() - 1; rank >= 0; rank--) {
+      int event = graph.atRank(rank);
+      if (history.type(event) == EventType.RECEIVE) {
+        reached
+            .computeIfAbsent(history.sendOf(event), send -> new HashSet<>())
+            .add(history.processName(event));
+      } else if (history.type(event) == EventType.SEND) {
+        Set<String> receivers = Objects.requireNonNullElse(reached.remove(event), Set.of());
+        boolean own = history.processName(event).equals(caller) && rank > graph.rank(call.invoke());
+        for (String target : history.to(event)) {
+          if (!receivers.contains(target) && (own || target.equals(caller)) && isProtocol(event)) {
+            return Optional.of(onLoss(call, event, own, target));
+          }
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private boolean isProtocol(int send) {
+    return !Event.APPLICATION.equals(history.f(send));
+  }
+
+  private Wait onLoss(Operation call, int send, boolean own, String target) {
+    String id = history.event(send).message();
+    AppliedFault fault =
+        faults()
+            .filter(any -> Objects.equals(id, any.message()) && any.targets().contains(target))
+            .findFirst()
+            .orElseGet(() -> crashOf(target));
+    String message = Phrases.message(history, send);
+    String sender = history.processName(send);
+    String reason =
+        own
+            ? "its " + message + " never reached " + Phrases.process(target)
+            : Phrases.process(sender) + "'s " + message + " never reached it";
+    boolean down = own && fault != null && fault.message() == null;
+    return new Wait(
+        call.invoke(),
+        own ? target : sender,
+        send,
+        fault,
+        reason + (down ? ", which crashed" : ""));
+  }
+
+  /** The last fault that copied or reordered a message to the caller. */
+  private Optional<Wait> faultOnLink(Operation call) {
+    String caller = history.processName(call.invoke());
+    return faults()
+        .filter(fault -> fault.message() != null && fault.targets().indexOf(caller) == 1)
+        .reduce((earlier, later) -> later)
+        .map(
+            fault ->
+                new Wait(
+                    call.invoke(), fault.targets().get(0), History.NONE, fault, fault.detail()));
+  }
+
+  private Wait behindOtherWaiter(Operation call, Wait root) {
+    String other = history.processName(root.request());
+    String reason = Phrases.process(other) + ", which also asked, is stuck";
+    return new Wait(call.invoke(), other, History.NONE, root.fault(), reason);
+  }
+
+  private Wait withoutDirectCause(Operation call) {
+    OptionalInt crash =
+        IntStream.range(0, history.size())
+            .filter(event -> history.type(event).isCrashOrRestart())
+            .findFirst();
+    if (crash.isPresent()) {
+      return onCrash(call, crash.getAsInt(), "it has not been served since %s crashed");
+    }
+    AppliedFault fault = faults().filter(any -> any.message() != null).findFirst().orElse(null);
+    String reason =
+        fault != null
+            ? fault.detail()
+            : history.ending().state() == Ending.State.SETTLED
+                ? "no process has anything left to do, and no crash or lost message explains it"
+                : "nobody is served any more, and no crash or lost message explains it";
+    return new Wait(call.invoke(), null, History.NONE, fault, reason);
+  }
+
+  private Wait onCrash(Operation call, int crash, String reason) {
+    String process = history.processName(crash);
+    return new Wait(
+        call.invoke(),
+        process,
+        crash,
+        crashOf(process),
+        reason.formatted(Phrases.process(process)));
+  }
+
+  private @Nullable AppliedFault crashOf(String process) {
+    return faults()
+        .filter(fault -> fault.kind().equals("crash") || fault.kind().equals("restart"))
+        .filter(fault -> fault.targets().contains(process))
+        .reduce((earlier, later) -> later)
+        .orElse(null);
+  }
+
+  /** The crashes from which their process never returned. */
+  private IntStream crashes() {
+    return IntStream.range(0, history.processes().size())
+        .map(graph::last)
+        .filter(event -> history.type(event) == EventType.CRASH);
+  }
+
+  private int[] eventsSince(Operation call) {
+    return IntStream.iterate(call.invoke(), event -> event != History.NONE, graph::next).toArray();
+  }
+
+  private Stream<LockLog> lockOf(Operation call) {
+    return analysis.locks().stream().filter(lock -> Objects.equals(lock.key(), call.key()));
+  }
+
+  private Stream<AppliedFault> faults() {
+    return history.faults().stream().map(History.PlacedFault::fault);
+  }
+}

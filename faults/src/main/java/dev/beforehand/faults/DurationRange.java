@@ -1,0 +1,27 @@
+package dev.beforehand.faults;
+
+import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.util.Durations;
+import java.util.SplittableRandom;
+
+/** A length of time that is drawn evenly from a range, in whole microseconds above its minimum. */
+public record DurationRange(long minNanos, long maxNanos) {
+  public DurationRange {
+    if (minNanos < 0 || maxNanos < minNanos) {
+      throw new InputException("a span of time runs from " + minNanos + " to " + maxNanos + " ns");
+    }
+  }
+
+  public static DurationRange exactly(long nanos) {
+    return new DurationRange(nanos, nanos);
+  }
+
+  public long draw(SplittableRandom random) {
+    long steps = (maxNanos - minNanos) / Durations.MICROSECOND;
+    return steps == 0 ? minNanos : minNanos + random.nextLong(steps + 1) * Durations.MICROSECOND;
+  }
+
+  public long meanNanos() {
+    return (minNanos + maxNanos) / 2;
+  }
+}

@@ -1,0 +1,152 @@
+package dev.beforehand.faults.docker;
+
+import static java.util.Objects.requireNonNull;
+
+import com.github.dockerjava.api.DockerClient;
+import com.github.dockerjava.api.model.ExposedPort;
+import com.github.dockerjava.api.model.NetworkSettings;
+import com.github.dockerjava.api.model.PortBinding;
+import com.github.dockerjava.api.model.Ports;
+import dev.beforehand.faults.net.NodeHost;
+import dev.beforehand.faults.net.wire.Address;
+import dev.beforehand.histories.InputException;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Consumer;
+import org.testcontainers.DockerClientFactory;
+import org.testcontainers.containers.GenericContainer;
+import org.testcontainers.containers.Network;
+import org.testcontainers.utility.DockerImageName;
+import org.testcontainers.utility.ResourceReaper;
+
+/** A network of our own on the container engine. Closing it removes the containers on it too. */
+final class DockerEngine implements AutoCloseable {
+  private static final String LABEL = "dev.beforehand.run";
+  private static final long DEADLINE_SECONDS = 60;
+
+  private final DockerClient client;
+  private final String address;
+  private final String run = UUID.randomUUID().toString();
+  private final Network network =
+      Network.builder()
+          .createNetworkCmdModifier(create -> create.withLabels(Map.of(LABEL, run)))
+          .build();
+  // Containers start side by side, but none while they are being removed.
+  private final ReadWriteLock closeLock = new ReentrantReadWriteLock();
+  private boolean closed;
+
+  DockerEngine() {
+    try {
+      client = DockerClientFactory.instance().client();
+      String host = DockerClientFactory.instance().dockerHostIpAddress();
+      address = InetAddress.getAllByName(host)[0].getHostAddress();
+    } catch (RuntimeException | UnknownHostException e) {
+      throw new InputException(
+          "no Docker engine can be used; start one, name it in DOCKER_HOST, or take the runtime tcp ("
+              + rootOf(e)
+              + ")");
+    }
+  }
+
+  /** Starts a container, with its port published on the engine's address alone. */
+  String start(String image, int port, Consumer<GenericContainer<?>> setUp) {
+    closeLock.readLock().lock();
+    try {
+      if (closed) {
+        throw new IllegalStateException("the runtime was closed");
+      }
+      PortBinding binding = new PortBinding(Ports.Binding.bindIp(address), ExposedPort.tcp(port));
+      GenericContainer<?> container = new GenericContainer<>(DockerImageName.parse(image));
+      container.withNetwork(network).withLabel(LABEL, run).withExposedPorts(port);
+      container.withCreateContainerCmdModifier(
+          create -> requireNonNull(create.getHostConfig()).withPortBindings(binding));
+      setUp.accept(container);
+      container.start();
+      return container.getContainerId();
+    } catch (RuntimeException e) {
+      throw new InputException("the image " + image + " did not start: " + rootOf(e));
+    } finally {
+      closeLock.readLock().unlock();
+    }
+  }
+
+  /** Where a running container's port is reached. Both addresses may change with each start. */
+  NodeHost.Endpoints endpoints(String container, int port) {
+    CompletableFuture<NetworkSettings> answer = new CompletableFuture<>();
+    call(
+        docker ->
+            answer.complete(docker.inspectContainerCmd(container).exec().getNetworkSettings()));
+    NetworkSettings settings = answer.join();
+    Ports.Binding published =
+        requireNonNull(settings.getPorts().getBindings().get(ExposedPort.tcp(port)))[0];
+    String inside = settings.getNetworks().values().iterator().next().getIpAddress();
+    return new NodeHost.Endpoints(
+        new Address(address, Integer.parseInt(published.getHostPortSpec())),
+        new Address(requireNonNull(inside), port));
+  }
+
+  /** Calls the engine, with the deadline that its client lacks. */
+  void call(Consumer<DockerClient> call) {
+    CompletableFuture.runAsync(() -> call.accept(client), DockerEngine::onOwnThread)
+        .orTimeout(DEADLINE_SECONDS, TimeUnit.SECONDS)
+        .join();
+  }
+
+  @Override
+  public void close() {
+    closeLock.writeLock().lock();
+    try {
+      closed = true;
+      // As the JVM ends, the reaper may be removing the same containers, and does so under its
+      // lock.
+      synchronized (ResourceReaper.instance()) {
+        call(this::removeContainers);
+        call(this::removeNetwork);
+      }
+    } finally {
+      closeLock.writeLock().unlock();
+    }
+  }
+
+  private void removeContainers(DockerClient docker) {
+    docker
+        .listContainersCmd()
+        .withShowAll(true)
+        .withLabelFilter(Map.of(LABEL, run))
+        .exec()
+        .parallelStream()
+        .forEach(
+            each ->
+                docker
+                    .removeContainerCmd(each.getId())
+                    .withForce(true)
+                    .withRemoveVolumes(true)
+                    .exec());
+  }
+
+  private void removeNetwork(DockerClient docker) {
+    docker
+        .listNetworksCmd()
+        .withFilter("label", List.of(LABEL + "=" + run))
+        .exec()
+        .forEach(each -> docker.removeNetworkCmd(each.getId()).exec());
+  }
+
+  private static void onOwnThread(Runnable task) {
+    Thread thread = new Thread(task, "beforehand-docker");
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  private static String rootOf(Throwable failure) {
+    Throwable cause = failure.getCause();
+    return cause == null ? String.valueOf(failure.getMessage()).strip() : rootOf(cause);
+  }
+}

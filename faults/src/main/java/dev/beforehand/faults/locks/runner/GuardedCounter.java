@@ -1,0 +1,61 @@
+package dev.beforehand.faults.locks.runner;
+
+import dev.beforehand.histories.Event;
+import dev.beforehand.histories.EventType;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The counter that the lock guards. It lives in the harness, so its order of events is exact. A
+ * fenced one raises its mark on reads too: else a stale write could land between the next holder's
+ * read and write.
+ */
+final class GuardedCounter {
+  private final LockRunRecorder recorder;
+  private final boolean fenced;
+  private long value;
+  private long highestToken = Long.MIN_VALUE;
+
+  GuardedCounter(LockRunRecorder recorder, boolean fenced) {
+    this.recorder = recorder;
+    this.fenced = fenced;
+  }
+
+  /** The value, or empty if the read was refused. */
+  OptionalLong read(String client, @Nullable Long token) {
+    synchronized (recorder) {
+      recorder.add(Event.of(client, EventType.INVOKE).f(Event.READ).token(token));
+      if (!admits(client, Event.READ, token)) {
+        return OptionalLong.empty();
+      }
+      recorder.add(Event.of(client, EventType.OK).f(Event.READ).value(value));
+      return OptionalLong.of(value);
+    }
+  }
+
+  void write(String client, @Nullable Long token, long next) {
+    synchronized (recorder) {
+      recorder.add(Event.of(client, EventType.INVOKE).f(Event.WRITE).value(next).token(token));
+      if (admits(client, Event.WRITE, token)) {
+        value = next;
+        recorder.add(Event.of(client, EventType.OK).f(Event.WRITE).value(next));
+      }
+    }
+  }
+
+  private boolean admits(String client, String f, @Nullable Long token) {
+    if (!fenced) {
+      return true;
+    }
+    if (token != null && token >= highestToken) {
+      highestToken = token;
+      return true;
+    }
+    String reason =
+        token == null
+            ? "no token"
+            : "stale token " + token + ": the resource has seen " + highestToken;
+    recorder.add(Event.of(client, EventType.FAIL).f(f).extra(Event.ERROR, reason));
+    return false;
+  }
+}

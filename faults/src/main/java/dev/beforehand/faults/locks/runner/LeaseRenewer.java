@@ -1,0 +1,127 @@
+package dev.beforehand.faults.locks.runner;
+
+import dev.beforehand.faults.locks.LockClient;
+import dev.beforehand.histories.Event;
+import dev.beforehand.histories.EventType;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Renews the lease of one client, on one thread, so that no two renewals are open at once. */
+final class LeaseRenewer {
+  private final String client;
+  private final LockRunRecorder recorder;
+  private final PauseGate gate;
+  private final long periodNanos;
+  private final ScheduledThreadPoolExecutor timer;
+  // Guarded by the journal.
+  private @Nullable Future<?> schedule;
+  private long round;
+  private boolean refused;
+  private boolean calling;
+
+  LeaseRenewer(String client, LockRunRecorder recorder, PauseGate gate, Duration lease) {
+    this.client = client;
+    this.recorder = recorder;
+    this.gate = gate;
+    periodNanos = lease.toNanos() / 3;
+    timer = new ScheduledThreadPoolExecutor(1, Threads.named(client + "-renewer"));
+    timer.setRemoveOnCancelPolicy(true);
+  }
+
+  /** Keeps renewing a lease that was asked for at the time {@code since}. */
+  void start(TimedClient timedClient, LockClient.Renewing lock, long since) {
+    synchronized (recorder) {
+      stop();
+      long own = round;
+      long first = Math.max(0, since + periodNanos - recorder.now());
+      schedule =
+          timer.scheduleWithFixedDelay(
+              () -> renew(timedClient, lock, own), first, periodNanos, TimeUnit.NANOSECONDS);
+    }
+  }
+
+  /** Renews no more, and tells whether the service refused a renewal since the start. */
+  boolean stop() {
+    synchronized (recorder) {
+      if (schedule != null) {
+        schedule.cancel(false);
+      }
+      round++;
+      boolean was = refused;
+      refused = false;
+      return was;
+    }
+  }
+
+  boolean wasRefused() {
+    synchronized (recorder) {
+      return refused;
+    }
+  }
+
+  /** Ends a renewal that is still open, which would look like a client that waits. */
+  void close() {
+    synchronized (recorder) {
+      timer.shutdownNow();
+      round++;
+      end(unknown("the run ended first"));
+    }
+  }
+
+  private void renew(TimedClient timedClient, LockClient.Renewing lock, long own) {
+    try {
+      gate.pass();
+      synchronized (recorder) {
+        if (own != round || refused) {
+          return;
+        }
+        recorder.add(event(EventType.INVOKE));
+        calling = true;
+      }
+      try {
+        Optional<Duration> lease = timedClient.renew(lock);
+        gate.pass();
+        answer(lease, own);
+      } catch (TimedClient.CallFailedException e) {
+        gate.pass();
+        end(unknown(e.reason()));
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void answer(Optional<Duration> lease, long own) {
+    synchronized (recorder) {
+      if (lease.isPresent()) {
+        end(event(EventType.OK).lease(lease.get().toNanos()));
+      } else if (own == round) {
+        refused = true;
+        end(event(EventType.FAIL).extra(Event.ERROR, "the lease is over"));
+      } else {
+        end(unknown("the client had moved on"));
+      }
+    }
+  }
+
+  private void end(Event.Builder completion) {
+    synchronized (recorder) {
+      if (calling) {
+        calling = false;
+        recorder.add(completion);
+      }
+    }
+  }
+
+  private Event.Builder unknown(String reason) {
+    return event(EventType.INFO).extra(Event.ERROR, reason);
+  }
+
+  private Event.Builder event(EventType type) {
+    return Event.of(client, type).f(Event.RENEW);
+  }
+}

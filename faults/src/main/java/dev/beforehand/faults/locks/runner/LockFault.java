@@ -1,0 +1,57 @@
+package dev.beforehand.faults.locks.runner;
+
+import dev.beforehand.faults.Fault;
+import dev.beforehand.faults.FaultKind;
+import dev.beforehand.faults.toxiproxy.ProxyDirection;
+import dev.beforehand.histories.AppliedFault;
+import dev.beforehand.histories.util.Durations;
+import dev.beforehand.impl.step.StepFunction;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * One fault on a lock's clients or servers.
+ *
+ * @param client the client that is struck, or {@link Fault#ANY}
+ * @param server the server that restarts, or whose links are struck, or {@link Fault#ANY}
+ * @param directions upstream are requests, downstream replies
+ * @param latency for a delay, how much
+ */
+public record LockFault(
+    FaultKind kind, int client, int server, Set<ProxyDirection> directions, Duration latency) {
+  public static final Set<ProxyDirection> BOTH_WAYS =
+      Set.of(ProxyDirection.UPSTREAM, ProxyDirection.DOWNSTREAM);
+
+  public static LockFault of(FaultKind kind, int client, int server) {
+    return new LockFault(kind, client, server, BOTH_WAYS, Duration.ZERO);
+  }
+
+  /** The record of this fault, in a run with so many servers. */
+  AppliedFault applied(long time, long until, int servers) {
+    String who = client == Fault.ANY ? "every client" : StepFunction.name(client);
+    String where =
+        servers == 1 ? "the server" : server == Fault.ANY ? "the servers" : "server " + server;
+    String traffic =
+        directions.size() == 2
+            ? "traffic between %s and %s was".formatted(who, where)
+            : directions.contains(ProxyDirection.UPSTREAM)
+                ? "requests from %s to %s were".formatted(who, where)
+                : "replies from %s to %s were".formatted(where, who);
+    String length = " for " + Durations.format(until - time);
+    String detail =
+        switch (kind) {
+          case DELAY -> traffic + " delayed by " + Durations.format(latency.toNanos()) + length;
+          case PARTITION -> traffic + " held back" + length;
+          case LOSS -> traffic + " lost" + length;
+          case RESET -> who + "'s connection to " + where + " was reset";
+          case PAUSE -> who + " stalled" + length;
+          case CRASH -> who + " was killed";
+          case RESTART -> where + " restarted";
+          default -> throw new IllegalStateException(kind + " strikes no lock");
+        };
+    List<String> targets = client == Fault.ANY ? List.of() : List.of(who);
+    return new AppliedFault(
+        kind.toString(), targets, null, time, kind == FaultKind.CRASH ? null : until, detail);
+  }
+}

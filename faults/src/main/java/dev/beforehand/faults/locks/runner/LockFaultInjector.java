@@ -1,0 +1,187 @@
+package dev.beforehand.faults.locks.runner;
+
+import dev.beforehand.faults.Fault;
+import dev.beforehand.faults.FaultKind;
+import dev.beforehand.faults.toxiproxy.ToxiproxyException;
+import dev.beforehand.histories.util.Durations;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorCompletionService;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** Applies faults, heals them and records them. */
+public final class LockFaultInjector implements AutoCloseable {
+  private static final Duration LEAST_FOR_A_RESTART = Duration.ofMinutes(2);
+
+  private final LockRunSettings setup;
+  private final LockRunRecorder recorder;
+  private final ClientProxies network;
+  private final LockServers servers;
+  private final List<ClientWorker> clients;
+  private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("fault"));
+  private final ExecutorService restarts =
+      Executors.newSingleThreadExecutor(Threads.named("restart"));
+  private final Set<InjectedFault> active = ConcurrentHashMap.newKeySet();
+
+  LockFaultInjector(
+      LockRunContext context,
+      ClientProxies network,
+      LockServers servers,
+      List<ClientWorker> clients) {
+    this.setup = context.setup();
+    this.recorder = context.recorder();
+    this.network = network;
+    this.servers = servers;
+    this.clients = clients;
+  }
+
+  /** A fault that has begun. */
+  public final class InjectedFault {
+    private final LockFault lockFault;
+    private final long since = recorder.now();
+    private Runnable undo = () -> {};
+
+    private InjectedFault(LockFault lockFault) {
+      this.lockFault = lockFault;
+    }
+
+    public void heal() {
+      if (active.contains(this)) {
+        try {
+          undo.run();
+        } catch (ToxiproxyException e) {
+          throw new IncompleteRunException(
+              "the fault " + lockFault.kind() + " could not be healed: " + e.getMessage());
+        }
+        record();
+      }
+    }
+
+    private void record() {
+      if (active.remove(this)) {
+        recorder.add(lockFault.applied(since, recorder.now(), setup.servers().size()));
+      }
+    }
+  }
+
+  /** Returns when the plan's last fault has healed. */
+  void execute(LockFaultPlan plan) throws InterruptedException {
+    ExecutorCompletionService<LockFaultPlan.PlannedFault> done =
+        new ExecutorCompletionService<>(threads);
+    List<Future<?>> faults = new ArrayList<>();
+    plan.entries().forEach(entry -> faults.add(done.submit(() -> execute(entry))));
+    for (int left = faults.size(); left > 0; left--) {
+      try {
+        done.take().get();
+      } catch (ExecutionException e) {
+        throw e.getCause() instanceof IncompleteRunException incomplete
+            ? incomplete
+            : new IllegalStateException(e);
+      }
+    }
+  }
+
+  private LockFaultPlan.PlannedFault execute(LockFaultPlan.PlannedFault entry)
+      throws InterruptedException {
+    TimeUnit.NANOSECONDS.sleep(entry.start().toNanos());
+    Duration limit = setup.lease().plus(setup.hold()).multipliedBy(setup.clients());
+    HolderRendezvous rendezvous = new HolderRendezvous();
+    if (entry.target() != Fault.ANY) {
+      clients.get(entry.target()).awaitHolder(rendezvous, limit);
+    }
+    if (entry.fault().kind() != FaultKind.PAUSE) {
+      // To keep a lease waiting while the fault is applied would be a pause that nobody planned.
+      rendezvous.letGo();
+    }
+    InjectedFault fault = apply(entry.fault());
+    rendezvous.letGo();
+    if (active.contains(fault)) {
+      TimeUnit.NANOSECONDS.sleep(entry.length().toNanos());
+      fault.heal();
+    }
+    rendezvous.heal();
+    return entry;
+  }
+
+  /** Begins a fault. A reset, a crash and a restart are over when this returns. */
+  public InjectedFault apply(LockFault lockFault) throws InterruptedException {
+    InjectedFault fault = new InjectedFault(lockFault);
+    active.add(fault);
+    try {
+      switch (lockFault.kind()) {
+        case DELAY -> fault.undo = network.delay(lockFault, lockFault.latency());
+        case PARTITION -> fault.undo = network.delay(lockFault, ClientProxies.HELD);
+        case LOSS -> fault.undo = network.lose(lockFault);
+        case PAUSE -> fault.undo = pause(lockFault);
+        default -> {
+          applyInstantFault(lockFault);
+          fault.record();
+        }
+      }
+    } catch (ToxiproxyException e) {
+      throw new IncompleteRunException(
+          "the fault " + lockFault.kind() + " could not be applied: " + e.getMessage());
+    }
+    return fault;
+  }
+
+  /** A driver's own threads cannot be stopped, so what they send and receive is held. */
+  private Runnable pause(LockFault lockFault) {
+    PauseGate gate = clients.get(lockFault.client()).gate;
+    gate.close();
+    Runnable deliver = network.delay(lockFault, ClientProxies.HELD);
+    return () -> {
+      deliver.run();
+      gate.open();
+    };
+  }
+
+  private void applyInstantFault(LockFault lockFault) throws InterruptedException {
+    switch (lockFault.kind()) {
+      case RESET -> network.reset(lockFault);
+      case CRASH -> {
+        clients.get(lockFault.client()).kill();
+        network.disconnectForGood(lockFault.client());
+      }
+      default -> restart(lockFault.server());
+    }
+  }
+
+  private void restart(int server) throws InterruptedException {
+    long limit = LEAST_FOR_A_RESTART.plus(setup.patience()).toNanos();
+    String problem = "the fault restart could not be applied: the hook ";
+    try {
+      restarts
+          .submit(
+              () -> {
+                servers.restart(server, network);
+                return true;
+              })
+          .get(limit, TimeUnit.NANOSECONDS);
+    } catch (ExecutionException e) {
+      throw new IncompleteRunException(problem + "failed with " + Threads.describe(e));
+    } catch (TimeoutException e) {
+      throw new IncompleteRunException(problem + "did not return in " + Durations.format(limit));
+    }
+  }
+
+  void healAll() {
+    List.copyOf(active).forEach(InjectedFault::heal);
+  }
+
+  /** Stops. A fault that is only half applied is recorded too, since it may explain an overlap. */
+  @Override
+  public void close() {
+    threads.shutdownNow();
+    restarts.shutdownNow();
+    List.copyOf(active).forEach(InjectedFault::record);
+  }
+}

@@ -1,0 +1,14 @@
+package dev.beforehand.faults.locks.runner;
+
+/** What the clients of one run share. */
+record LockRunContext(
+    LockRunSettings setup, RunProgress progress, LockRunRecorder recorder, GuardedCounter counter) {
+
+  /** Starts the run's clock. */
+  static LockRunContext of(LockRunSettings setup) {
+    RunProgress progress = new RunProgress(setup.clients());
+    LockRunRecorder recorder = new LockRunRecorder(progress);
+    return new LockRunContext(
+        setup, progress, recorder, new GuardedCounter(recorder, setup.fenced()));
+  }
+}

@@ -1,0 +1,68 @@
+package dev.beforehand.faults.locks.runner;
+
+import dev.beforehand.faults.locks.Address;
+import dev.beforehand.faults.locks.LockClient;
+import dev.beforehand.faults.locks.RestartHook;
+import dev.beforehand.histories.InputException;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The lock under test, and how hard to work it.
+ *
+ * @param hold the longest that a client works between its read and its write
+ * @param grants how many contended grants a run has at least
+ * @param patience how long without a fault or a grant counts as stuck; a call of the driver may
+ *     take half of it
+ * @param fenced whether the resource honours fencing tokens
+ */
+public record LockRunSettings(
+    LockClient.Connector connector,
+    List<Address> servers,
+    int clients,
+    Duration lease,
+    Duration hold,
+    int grants,
+    Duration patience,
+    boolean fenced,
+    @Nullable RestartHook restart) {
+  private static final int MAX_CLIENTS = 100;
+  private static final int MAX_GRANTS = 1_000_000;
+  private static final Duration LONGEST = Duration.ofDays(1);
+
+  public LockRunSettings {
+    servers = List.copyOf(servers);
+    require(!servers.isEmpty(), "name at least one server, as host:port");
+    require(
+        clients >= 2 && clients <= MAX_CLIENTS, "a run has from 2 to " + MAX_CLIENTS + " clients");
+    require(grants >= 1 && grants <= MAX_GRANTS, "a run has from 1 to " + MAX_GRANTS + " grants");
+    require(isWithin(lease, Duration.ofMillis(1), LONGEST), "the lease must be from 1 ms to a day");
+    // Holds of no length hardly ever overlap, even under a lock that excludes nobody.
+    require(isWithin(hold, Duration.ofMillis(1), LONGEST), "the hold must be from 1 ms to a day");
+    require(
+        isWithin(patience, lease.plus(hold).multipliedBy(2), LONGEST.multipliedBy(10)),
+        "the patience must be at least twice the lease and the hold together, since a lock may"
+            + " rightly stay taken that long, and at most 10 days");
+  }
+
+  /** How long a call of the driver may take before it counts as hung. */
+  Duration callLimit() {
+    return patience.dividedBy(2);
+  }
+
+  /** How long one attempt to acquire may block. */
+  Duration attemptWait() {
+    return patience.dividedBy(4);
+  }
+
+  private static boolean isWithin(Duration length, Duration least, Duration most) {
+    return length.compareTo(least) >= 0 && length.compareTo(most) <= 0;
+  }
+
+  private static void require(boolean met, String problem) {
+    if (!met) {
+      throw new InputException(problem);
+    }
+  }
+}

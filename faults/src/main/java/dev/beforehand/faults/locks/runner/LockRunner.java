@@ -1,0 +1,93 @@
+package dev.beforehand.faults.locks.runner;
+
+import dev.beforehand.faults.FaultKind;
+import dev.beforehand.faults.locks.Script;
+import dev.beforehand.faults.toxiproxy.Toxiproxy;
+import dev.beforehand.histories.Header;
+import dev.beforehand.histories.History;
+import dev.beforehand.histories.InputException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/** Works a real lock through Toxiproxy, and records what its clients saw. */
+public final class LockRunner {
+  private final LockRunSettings setup;
+  private final Toxiproxy toxiproxy;
+  private final LockServers servers;
+
+  /**
+   * One run.
+   *
+   * @param contended how many grants had a rival that held the lock or waited for it
+   * @param tokens whether the lock gives fencing tokens
+   * @param doubt why the run did not test what it was meant to, if so
+   */
+  public record RecordedRun(
+      History history, long contended, boolean tokens, @Nullable String doubt) {}
+
+  /** Makes a history's header, once it is known whether the lock gives fencing tokens. */
+  public interface HeaderFactory {
+    Header header(boolean tokens);
+  }
+
+  /** The caller closes the Toxiproxy. */
+  public LockRunner(LockRunSettings setup, Toxiproxy toxiproxy) {
+    this.setup = setup;
+    this.toxiproxy = toxiproxy;
+    this.servers = new LockServers(setup);
+  }
+
+  /**
+   * Lets the clients contend under the seed's plan, which has at least one fault of each kind.
+   *
+   * @throws InputException if the lock cannot be taken at all
+   */
+  public RecordedRun run(Set<FaultKind> faults, long seed, HeaderFactory headers) {
+    LockFaultPlan plan = LockFaultPlan.draw(setup, faults, seed);
+    if (faults.contains(FaultKind.RESTART)) {
+      servers.requireHook();
+    }
+    return run(
+        seed,
+        headers,
+        (clients, injector) -> {
+          Map<ClientWorker, Future<?>> work = new LinkedHashMap<>();
+          clients.forEach(client -> work.put(client, client.submit(client::work)));
+          injector.execute(plan);
+          return work;
+        });
+  }
+
+  /**
+   * Plays a script.
+   *
+   * @throws InputException if the lock cannot be taken at all, or the script makes no sense
+   */
+  public RecordedRun play(Script.Steps steps, long seed, HeaderFactory headers) {
+    return run(
+        seed,
+        headers,
+        (clients, injector) -> {
+          steps.play(new Script(setup, clients, injector, servers));
+          injector.healAll();
+          Map<ClientWorker, Future<?>> rest = new LinkedHashMap<>();
+          clients.stream()
+              .filter(client -> !client.isKilled())
+              .forEach(client -> rest.put(client, client.submit(client::finishAfterScript)));
+          return rest;
+        });
+  }
+
+  private RecordedRun run(long seed, HeaderFactory headers, LockRun.FaultPhase action) {
+    try (LockRun run = new LockRun(setup, servers)) {
+      return run.run(toxiproxy, seed, action, headers);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new CancellationException("the run was interrupted");
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package dev.beforehand.faults.locks.runner;
+
+import dev.beforehand.faults.locks.Address;
+import dev.beforehand.faults.locks.RestartHook;
+import dev.beforehand.histories.InputException;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/** Where the lock's servers listen, which a restart may change. */
+public final class LockServers {
+  private static final int CONNECT_MILLIS = 10_000;
+
+  private final List<Address> addresses;
+  private final @Nullable RestartHook hook;
+
+  LockServers(LockRunSettings setup) {
+    addresses = new CopyOnWriteArrayList<>(setup.servers());
+    hook = setup.restart();
+  }
+
+  List<Address> addresses() {
+    return List.copyOf(addresses);
+  }
+
+  /** A proxy takes connections whether its server is there or not, so this asks the servers. */
+  void requireReachable() {
+    for (Address server : addresses) {
+      try (Socket socket = new Socket()) {
+        socket.connect(new InetSocketAddress(server.host(), server.port()), CONNECT_MILLIS);
+      } catch (IOException e) {
+        throw new InputException(
+            "cannot reach the lock server at " + server + ": " + Threads.describe(e));
+      }
+    }
+  }
+
+  public RestartHook requireHook() {
+    if (hook == null) {
+      throw new InputException("the fault restart needs a hook that restarts a server: onRestart");
+    }
+    return hook;
+  }
+
+  /** Restarts a server, and leads the proxies to it if it has moved. */
+  void restart(int server, ClientProxies network) throws Exception {
+    Address now = Address.parse(requireHook().restart(server));
+    if (!now.equals(addresses.set(server, now))) {
+      network.move(server, now);
+    }
+  }
+}

@@ -1,0 +1,90 @@
+package dev.beforehand.faults.locks.runner;
+
+import dev.beforehand.faults.Fault;
+import dev.beforehand.faults.FaultKind;
+import dev.beforehand.faults.locks.Address;
+import dev.beforehand.faults.locks.Grant;
+import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.util.Durations;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/**
+ * Shows, before anything is recorded, that each client can take the lock and that faults will reach
+ * it. It also keeps the drivers' slow first calls out of the run.
+ */
+record PreflightCheck(
+    LockRunSettings setup, ClientProxies network, List<ReconnectingClient> connections) {
+  private static final Duration MOST_LAG = Duration.ofMillis(100);
+  private static final int CONNECTIONS_TRIED = 3;
+
+  /**
+   * Tells whether the lock gives fencing tokens.
+   *
+   * @throws InputException if a run would test nothing
+   */
+  boolean run() throws InterruptedException {
+    // All connect at once.
+    connections.forEach(ReconnectingClient::current);
+    boolean tokens = false;
+    for (ReconnectingClient connection : connections) {
+      tokens |= takeTurn(connection).token() != null;
+    }
+    if (setup.fenced() && !tokens) {
+      throw new InputException("this lock gives no fencing token, so no resource can honour one");
+    }
+    requireProxies();
+    return tokens;
+  }
+
+  /**
+   * A driver that is still loading its classes can miss a short lease, so one error is no proof.
+   */
+  private Grant takeTurn(ReconnectingClient connection) throws InterruptedException {
+    long end = System.nanoTime() + setup.patience().toNanos();
+    int failures = 0;
+    do {
+      try {
+        Optional<Grant> grant = connection.current().tryAcquire(setup.attemptWait());
+        if (grant.isPresent()) {
+          connection.current().release();
+          return grant.get();
+        }
+      } catch (TimedClient.CallFailedException e) {
+        if (++failures == CONNECTIONS_TRIED || System.nanoTime() - end > 0) {
+          InputException problem = cannotTake(e.reason());
+          problem.initCause(e.getCause());
+          throw problem;
+        }
+        connection.discard();
+      }
+      Thread.sleep(10);
+    } while (System.nanoTime() - end <= 0);
+    throw cannotTake("it was not granted in " + Durations.format(setup.patience().toNanos()));
+  }
+
+  /** A turn cannot be faster than its proxy. A slow machine can only hide that it was. */
+  private void requireProxies() throws InterruptedException {
+    Duration lag = Collections.min(List.of(MOST_LAG, setup.lease().dividedBy(20)));
+    Runnable heal = network.delay(LockFault.of(FaultKind.DELAY, 0, Fault.ANY), lag);
+    long start = System.nanoTime();
+    takeTurn(connections.get(0));
+    long took = System.nanoTime() - start;
+    heal.run();
+    if (took < lag.toMillis() * Durations.MILLISECOND) {
+      throw new InputException(
+          "the client does not connect to the addresses in its ClientSetup, so no fault would reach it");
+    }
+  }
+
+  private InputException cannotTake(String reason) {
+    String servers =
+        setup.servers().stream().map(Address::toString).collect(Collectors.joining(", "));
+    return new InputException(
+        "cannot take and release the lock at %s, even with no fault and no rival: %s"
+            .formatted(servers, reason));
+  }
+}

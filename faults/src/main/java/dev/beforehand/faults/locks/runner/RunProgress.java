@@ -1,0 +1,82 @@
+package dev.beforehand.faults.locks.runner;
+
+import dev.beforehand.histories.Event;
+import dev.beforehand.histories.EventType;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
+/** How far a run has come, which decides when it may end and when it is stuck. */
+final class RunProgress {
+  private final Map<String, Long> waitingSince = new HashMap<>();
+  private final Set<String> holders = new HashSet<>();
+  private final Set<String> foundItHeld = new HashSet<>();
+  private int alive;
+  private long grants;
+  private long contended;
+  private long quietSince;
+  private boolean healed;
+
+  RunProgress(int clients) {
+    alive = clients;
+  }
+
+  synchronized void observe(Event event, long time) {
+    String client = event.process();
+    if (event.type() == EventType.OK && !Event.RENEW.equals(event.f())) {
+      quietSince = time;
+    }
+    if (event.type() == EventType.CRASH) {
+      alive--;
+      waitingSince.remove(client);
+      holders.remove(client);
+    } else if (Event.RELEASE.equals(event.f())) {
+      holders.remove(client);
+    } else if (Event.ACQUIRE.equals(event.f()) && event.type() == EventType.INVOKE) {
+      waitingSince.put(client, time);
+      if (!holders.isEmpty()) {
+        foundItHeld.add(client);
+      }
+    } else if (Event.ACQUIRE.equals(event.f())) {
+      waitingSince.remove(client);
+      boolean rivals = foundItHeld.remove(client) || !waitingSince.isEmpty();
+      if (event.type() == EventType.OK) {
+        holders.add(client);
+        grants++;
+        contended += rivals ? 1 : 0;
+      }
+    }
+  }
+
+  /** No fault is to come, and none is still on. */
+  synchronized void heal(long time) {
+    healed = true;
+    quietSince = Math.max(quietSince, time);
+  }
+
+  synchronized boolean isHealed() {
+    return healed;
+  }
+
+  synchronized long grants() {
+    return grants;
+  }
+
+  /** The grants for which another client held the lock at the request, or waited at the grant. */
+  synchronized long contended() {
+    return contended;
+  }
+
+  synchronized boolean hasDone(int wanted) {
+    return healed && (alive < 2 ? grants : contended) >= wanted;
+  }
+
+  /** Whether a request has waited this long in a quiet run, or the quiet lasts far too long. */
+  synchronized boolean isStuck(long now, long patience) {
+    long since = now - patience;
+    return quietSince <= since
+        && (waitingSince.values().stream().anyMatch(asked -> asked <= since)
+            || quietSince <= since - 2 * patience);
+  }
+}

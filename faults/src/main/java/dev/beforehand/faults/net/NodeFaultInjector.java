@@ -1,0 +1,281 @@
+package dev.beforehand.faults.net;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.beforehand.faults.Fault;
+import dev.beforehand.faults.FaultKind;
+import dev.beforehand.faults.net.wire.EventLoop;
+import dev.beforehand.faults.net.wire.RunClock;
+import dev.beforehand.faults.run.EventFactory;
+import dev.beforehand.histories.AppliedFault;
+import dev.beforehand.histories.util.Durations;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Carries out the faults that strike from outside a process: by Toxiproxy, signals or the container
+ * engine. It thinks on the conductor's loop, and makes the calls, which block, on its own.
+ */
+final class NodeFaultInjector implements AutoCloseable {
+  private static final Set<FaultKind> TOXICS =
+      EnumSet.of(FaultKind.DELAY, FaultKind.PARTITION, FaultKind.BANDWIDTH);
+
+  /** A fault that is under way. It enters the history once it has held something up. */
+  private static final class OngoingFault {
+    final Fault fault;
+    final long since;
+    final BooleanSupplier hasEffect;
+    @Nullable Consumer<AppliedFault> record;
+
+    OngoingFault(Fault fault, long since, BooleanSupplier hasEffect) {
+      this.fault = fault;
+      this.since = since;
+      this.hasEffect = hasEffect;
+    }
+  }
+
+  private final RunCoordinator coordinator;
+  private final RunResources resources;
+  private final LiveNodes liveNodes;
+  private final HistoryAssembler assembler;
+  private final RunClock clock;
+  private final EventLoop callLoop;
+  private final List<OngoingFault> ongoingFaults = new ArrayList<>();
+  // The processes that are down or going down, and for those that will return, how long after.
+  private final Set<Integer> down = new HashSet<>();
+  private final Map<Integer, Long> returning = new HashMap<>();
+  private int calls;
+  private int changes;
+  private volatile boolean stopped;
+
+  NodeFaultInjector(
+      RunCoordinator coordinator,
+      RunResources resources,
+      LiveNodes liveNodes,
+      HistoryAssembler assembler,
+      RunClock clock) {
+    this.coordinator = coordinator;
+    this.resources = resources;
+    this.liveNodes = liveNodes;
+    this.assembler = assembler;
+    this.clock = clock;
+    this.callLoop = new EventLoop("monkey", coordinator::fail);
+  }
+
+  /** Whether the fault is in the network before the first message is. */
+  static boolean isSetUpFirst(Fault fault) {
+    return fault.startNanos() == 0 && TOXICS.contains(fault.kind());
+  }
+
+  void start() {
+    for (Fault fault : resources.scenario().plan()) {
+      if (isSetUpFirst(fault)) {
+        onLinks(fault, 0);
+      } else {
+        coordinator.at(fault.startNanos(), () -> inject(fault));
+      }
+    }
+  }
+
+  /** Records the faults that have just made a difference. */
+  void recordEffectiveFaults() {
+    for (OngoingFault ongoing : ongoingFaults) {
+      if (ongoing.record == null && ongoing.hasEffect.getAsBoolean()) {
+        long until = ongoing.since + ongoing.fault.durationNanos();
+        ongoing.record = assembler.fault(ongoing.fault.applied(ongoing.since, until));
+      }
+    }
+  }
+
+  /** Whether a call is under way, or a process is yet to go down or come back. */
+  boolean isBusy() {
+    return calls > 0
+        || !returning.isEmpty()
+        || down.stream().anyMatch(p -> liveNodes.of(p) != null);
+  }
+
+  /** Whether something other than a delay is keeping the processes from getting on. */
+  boolean blocksProgress() {
+    return isBusy()
+        || ongoingFaults.stream().anyMatch(ongoing -> ongoing.fault.kind() != FaultKind.DELAY);
+  }
+
+  /** A count that rises whenever a fault begins or heals. */
+  int changes() {
+    return changes;
+  }
+
+  /** The journal of a process that was killed has ended. */
+  void onKilled(int process, long time) {
+    Consumer<AppliedFault> record = assembler.fault(EventFactory.crashed(process, time, null));
+    Long downNanos = returning.get(process);
+    if (downNanos != null) {
+      LongConsumer back = at -> record.accept(EventFactory.crashed(process, time, at));
+      coordinator.at(time + downNanos, () -> restart(process, back));
+    }
+  }
+
+  /** Makes no more calls, and ends the records of the faults that are still under way. */
+  void stop() {
+    stopped = true;
+    List.copyOf(ongoingFaults).forEach(this::heal);
+  }
+
+  @Override
+  public void close() {
+    callLoop.close();
+  }
+
+  private void inject(Fault fault) {
+    switch (fault.kind()) {
+      case DELAY, PARTITION, BANDWIDTH -> {
+        long since = clock.now();
+        call(() -> resources.network().begin(fault), () -> onLinks(fault, since));
+      }
+      case RESET -> reset(fault);
+      case PAUSE -> pause(fault);
+      case CRASH, RESTART -> kill(fault);
+      case SKEW, REORDER, LOSS, DUPLICATE -> {} // The processes do these to themselves.
+    }
+  }
+
+  /** For a fault that has nothing to strike yet. */
+  private void injectLater(Fault fault) {
+    coordinator.at(clock.now() + Durations.MILLISECOND, () -> inject(fault));
+  }
+
+  private void onLinks(Fault fault, long since) {
+    BooleanSupplier hasEffect =
+        () ->
+            liveNodes.anyLink(
+                (from, to) ->
+                    fault.covers(from.process, to.process) && LiveNodes.inFlight(from, to) > 0);
+    keepForDuration(
+        new OngoingFault(fault, since, hasEffect), () -> resources.network().end(fault), () -> {});
+  }
+
+  private void reset(Fault fault) {
+    long time = clock.now();
+    boolean connected =
+        liveNodes.anyLink(
+            (from, to) ->
+                fault.covers(from.process, to.process) && from.counters.sent().get(to.process) > 0);
+    if (connected) {
+      call(
+          () -> resources.network().reset(fault),
+          () -> assembler.fault(fault.applied(time, clock.now())));
+    } else {
+      injectLater(fault);
+    }
+  }
+
+  private void pause(Fault fault) {
+    NodeIncarnation incarnation = liveNodes.of(fault.process());
+    if (incarnation != null) {
+      long since = clock.now();
+      OngoingFault ongoing =
+          new OngoingFault(
+              fault, since, () -> incarnation.killedAt == null && liveNodes.isBusy(incarnation));
+      incarnation.pauses++;
+      call(
+          incarnation.connection::pause,
+          () ->
+              keepForDuration(ongoing, incarnation.connection::resume, () -> incarnation.pauses--));
+    }
+  }
+
+  /** A fault gets its whole length, however long it took to apply. */
+  private void keepForDuration(OngoingFault ongoing, Runnable undo, Runnable then) {
+    ongoingFaults.add(ongoing);
+    coordinator.at(
+        clock.now() + ongoing.fault.durationNanos(),
+        () ->
+            call(
+                undo,
+                () -> {
+                  heal(ongoing);
+                  then.run();
+                }));
+  }
+
+  private void heal(OngoingFault ongoing) {
+    ongoingFaults.remove(ongoing);
+    if (ongoing.record != null) {
+      ongoing.record.accept(ongoing.fault.applied(ongoing.since, clock.now()));
+    }
+  }
+
+  private void kill(Fault fault) {
+    int process = fault.process();
+    if (down.contains(process)) {
+      if (fault.kind() == FaultKind.CRASH) {
+        returning.remove(process);
+      }
+    } else if (!requireNonNull(liveNodes.of(process)).hasBegun()) {
+      // A history has no place for a crash before the start or restart that it ends.
+      injectLater(fault);
+    } else if (coordinator.isWorking() || !returning.isEmpty()) {
+      // A crash after the workload would test nothing, and must not count as applied.
+      NodeIncarnation incarnation = requireNonNull(liveNodes.of(process));
+      down.add(process);
+      if (fault.kind() == FaultKind.RESTART) {
+        returning.put(process, fault.durationNanos());
+      }
+      call(
+          () -> {
+            incarnation.killedAt = clock.now();
+            incarnation.connection.kill();
+            // In the same call, so that no healing comes between and stalls Toxiproxy.
+            resources.network().leave(process);
+          },
+          () -> {});
+    }
+  }
+
+  private void restart(int process, LongConsumer back) {
+    CompletableFuture<RunResources.NodeAssignment> assignment = new CompletableFuture<>();
+    call(
+        () -> assignment.complete(resources.assign(process)),
+        () -> {
+          if (returning.remove(process) != null) {
+            down.remove(process);
+            back.accept(clock.now());
+            coordinator.restart(process, assignment.join());
+          }
+        });
+  }
+
+  /** Makes a call, and then goes on on the conductor's loop. One that fails ends the run. */
+  private void call(Runnable call, Runnable then) {
+    calls++;
+    callLoop.soon(
+        () -> {
+          if (stopped) {
+            return;
+          }
+          try {
+            call.run();
+          } catch (RuntimeException e) {
+            coordinator.doubt("a fault could not be applied: " + RealProcessRunner.reason(e));
+            return;
+          }
+          coordinator.at(
+              0,
+              () -> {
+                calls--;
+                changes++;
+                then.run();
+              });
+        });
+  }
+}

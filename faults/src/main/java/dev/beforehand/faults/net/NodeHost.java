@@ -1,0 +1,40 @@
+package dev.beforehand.faults.net;
+
+import dev.beforehand.faults.net.wire.Address;
+import dev.beforehand.faults.toxiproxy.Toxiproxy;
+
+/** Where the processes and their Toxiproxy run. It is all that real runtimes differ in. */
+public interface NodeHost extends AutoCloseable {
+
+  /** The Toxiproxy that the processes can reach. */
+  Toxiproxy toxiproxy();
+
+  /** The name under which the processes reach Toxiproxy's proxies. */
+  String proxyHost();
+
+  /**
+   * A new machine, not yet started, whose {@link dev.beforehand.faults.net.node.NodeServer} is to
+   * know this secret.
+   */
+  NodeMachine machine(String secret);
+
+  /** Stops Toxiproxy and removes the machines. */
+  @Override
+  void close();
+
+  /** A place for one JVM. A call that fails throws. */
+  interface NodeMachine {
+    /** Starts the JVM, for the first time or after a kill, and waits until it listens. */
+    Endpoints start();
+
+    void pause();
+
+    void resume();
+
+    /** Stops the JVM at once, paused or not. */
+    void kill();
+  }
+
+  /** Where the harness reaches a node, and where Toxiproxy does. */
+  record Endpoints(Address forCoordinator, Address forProxies) {}
+}

@@ -1,0 +1,56 @@
+package dev.beforehand.faults.net;
+
+import dev.beforehand.faults.net.wire.JournalEntry;
+import dev.beforehand.faults.net.wire.NodeCommand;
+import dev.beforehand.impl.step.StepFunction;
+import org.jspecify.annotations.Nullable;
+
+/** What the harness knows of one process, from a start to the next crash. */
+final class NodeIncarnation {
+  final int process;
+  final int id;
+  final NodeConnection connection;
+  JournalEntry.NodeCounters counters;
+  long lastTime;
+  int pauses;
+
+  /** When the harness began to kill it. */
+  volatile @Nullable Long killedAt;
+
+  private long commands;
+  private long lastCall;
+
+  NodeIncarnation(int process, int id, NodeConnection connection, int nodes) {
+    this.process = process;
+    this.id = id;
+    this.connection = connection;
+    this.counters = JournalEntry.NodeCounters.zero(nodes);
+  }
+
+  void send(NodeCommand command) {
+    commands++;
+    connection.send(command);
+  }
+
+  /** An order that changes what the client may do next. */
+  void sendCall(NodeCommand command) {
+    send(command);
+    lastCall = commands;
+  }
+
+  boolean hasBegun() {
+    return counters.commands() > 0;
+  }
+
+  boolean hasPendingCommand() {
+    return counters.commands() < commands;
+  }
+
+  boolean hasPendingCall() {
+    return counters.commands() < lastCall;
+  }
+
+  String name() {
+    return StepFunction.name(process);
+  }
+}

@@ -1,0 +1,33 @@
+package dev.beforehand.faults.net;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/** Passes on what a node prints, but for the line that says that it listens. */
+public final class NodeOutputRelay {
+  /** What a node prints before its port. */
+  public static final String LISTENS = "beforehand node listens on port ";
+
+  private static final long DEADLINE_SECONDS = 120;
+
+  private final CompletableFuture<Integer> port = new CompletableFuture<>();
+
+  public void line(String line) {
+    int at = line.indexOf(LISTENS);
+    if (at < 0 || port.isDone()) {
+      System.err.println(line);
+    } else {
+      port.complete(Integer.valueOf(line.substring(at + LISTENS.length())));
+    }
+  }
+
+  /** The node has ended. */
+  public void end() {
+    port.completeExceptionally(new IllegalStateException("a process ended as it was starting"));
+  }
+
+  /** Waits until the node listens, and throws if it never does. */
+  public int awaitPort() {
+    return port.orTimeout(DEADLINE_SECONDS, TimeUnit.SECONDS).join();
+  }
+}

@@ -1,0 +1,191 @@
+package dev.beforehand.faults.net;
+
+import dev.beforehand.faults.Scenario;
+import dev.beforehand.faults.net.wire.WireCodec;
+import dev.beforehand.faults.run.Run;
+import dev.beforehand.faults.run.Runner;
+import dev.beforehand.faults.toxiproxy.ToxiproxyException;
+import dev.beforehand.histories.Ending;
+import dev.beforehand.histories.Header;
+import dev.beforehand.histories.History;
+import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.util.Durations;
+import dev.beforehand.impl.Traits;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs scenarios on real processes, one at a time. */
+public final class RealProcessRunner implements Runner {
+  /** The most processes of a real run: each is a JVM, and each pair has two proxies. */
+  public static final int MAX_NODES = 32;
+
+  private static final int ATTEMPTS = 3;
+
+  /** How a scenario's times become real ones. */
+  public enum Tempo {
+    /** As they are, for measuring. */
+    EXACT,
+    /** In slow motion, so that a short workload meets its faults as planned. */
+    SLOW
+  }
+
+  private final NodeHost host;
+  private final NodeLaunchSpec launchSpec;
+  private final Tempo tempo;
+  private final Path file;
+  private final NodePool pool;
+  private final Thread atExit = new Thread(this::abandon, "beforehand-exit");
+  // Held while the file is emptied. The end of the JVM takes it for good.
+  private final Semaphore fileLock = new Semaphore(1);
+  private volatile boolean exiting;
+  private @Nullable String broken;
+
+  /**
+   * A runner that closes the host with itself.
+   *
+   * @param file where the history of the latest run is, up to the moment
+   */
+  public RealProcessRunner(NodeHost host, NodeLaunchSpec launchSpec, Tempo tempo, Path file) {
+    this.host = host;
+    this.launchSpec = launchSpec;
+    this.tempo = tempo;
+    this.file = file;
+    this.pool = new NodePool(host, new WireCodec(launchSpec.loader()));
+    Runtime.getRuntime().addShutdownHook(atExit);
+  }
+
+  /** Fails unless a real run may have this many processes. */
+  public static void requireNodes(int nodes) {
+    if (nodes > MAX_NODES) {
+      throw new InputException("a real run may have at most " + MAX_NODES + " processes");
+    }
+  }
+
+  @Override
+  public synchronized Run run(Scenario scenario, Header header) {
+    requireNodes(scenario.nodes());
+    try {
+      if (broken == null) {
+        return runInTime(scenario, header);
+      }
+    } catch (ToxiproxyException | CompletionException e) {
+      if (e.getCause() instanceof InputException setting) {
+        throw setting;
+      }
+      // Each later run would only wait for the same deadline.
+      broken = "the run could not be set up: " + reason(e);
+    } finally {
+      // What failed because the JVM is ending is no news.
+      while (exiting) {
+        LockSupport.park();
+      }
+    }
+    return new Run(History.builder().header(header).end(Ending.UNSETTLED).build(), null, broken);
+  }
+
+  @Override
+  public void close() {
+    try {
+      Runtime.getRuntime().removeShutdownHook(atExit);
+    } catch (IllegalStateException e) {
+      return; // The JVM is ending, and the hook does the rest.
+    }
+    release();
+  }
+
+  static String reason(Throwable failure) {
+    if (failure instanceof TimeoutException) {
+      return "a process or the container engine did not answer in time";
+    }
+    Throwable cause = failure.getCause();
+    return failure instanceof CompletionException && cause != null
+        ? reason(cause)
+        : Objects.requireNonNullElse(failure.getMessage(), failure.toString());
+  }
+
+  /** Where exclusion rests on time, a run that the machine held up is made again, more slowly. */
+  private Run runInTime(Scenario scenario, Header header) {
+    Traits traits = launchSpec.function().traits();
+    int slowdown =
+        tempo == Tempo.EXACT ? 1 : TimeScale.slowdownFor(launchSpec.function(), scenario);
+    for (int attempt = 1; ; attempt++) {
+      Run run;
+      long late;
+      try (RunResources resources = new RunResources(host, pool, scenario, slowdown)) {
+        List<RunResources.NodeAssignment> assignments =
+            IntStream.range(0, scenario.nodes()).mapToObj(resources::assign).toList();
+        try (HistoryAssembler assembler = begin(about(header, slowdown), scenario.nodes())) {
+          RunCoordinator coordinator =
+              new RunCoordinator(
+                  resources, assignments, traits, slowdown, tempo == Tempo.SLOW, assembler);
+          run = coordinator.run();
+          late = coordinator.lateNanos();
+          save(assembler, run.history());
+        }
+      }
+      if (tempo == Tempo.EXACT
+          || !traits.isTimed()
+          || run.doubt() != null
+          || TimeScale.tolerates(late, run.history())) {
+        return run;
+      }
+      if (attempt == ATTEMPTS) {
+        String doubt =
+            "exclusion rests on time, and this machine held a process up for "
+                + Durations.format(late * slowdown);
+        return new Run(run.history(), null, doubt);
+      }
+      slowdown *= 3;
+    }
+  }
+
+  private HistoryAssembler begin(Header header, int nodes) {
+    fileLock.acquireUninterruptibly();
+    try {
+      return new HistoryAssembler(header, nodes, file);
+    } finally {
+      fileLock.release();
+    }
+  }
+
+  private void save(HistoryAssembler assembler, History history) {
+    fileLock.acquireUninterruptibly();
+    try {
+      assembler.save(history);
+    } finally {
+      fileLock.release();
+    }
+  }
+
+  private static Header about(Header header, int slowdown) {
+    Map<String, @Nullable Object> about = new LinkedHashMap<>(header.about());
+    about.put("slowdown", slowdown);
+    return new Header(header.properties(), header.timed(), about);
+  }
+
+  private void abandon() {
+    exiting = true;
+    fileLock.acquireUninterruptibly();
+    release();
+    if (file.toFile().length() > 0) {
+      System.err.println("beforehand: stopped; the history so far is in " + file);
+    }
+  }
+
+  private void release() {
+    try {
+      host.close();
+    } catch (ToxiproxyException | CompletionException e) {
+      System.err.println("beforehand: proxies or containers may be left: " + reason(e));
+    }
+  }
+}

@@ -1,0 +1,143 @@
+package dev.beforehand.faults.net;
+
+import dev.beforehand.faults.Fault;
+import dev.beforehand.faults.FaultKind;
+import dev.beforehand.faults.Scenario;
+import dev.beforehand.faults.net.wire.FramedSocket;
+import dev.beforehand.faults.net.wire.JournalEntry;
+import dev.beforehand.faults.net.wire.NodeCommand;
+import dev.beforehand.faults.net.wire.RunClock;
+import dev.beforehand.faults.run.LockWorkload;
+import dev.beforehand.faults.run.ProgressTimeout;
+import dev.beforehand.histories.Ending;
+import dev.beforehand.histories.util.Durations;
+import dev.beforehand.impl.step.Effect;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Ends a run that does not fall silent by itself. It counts rounds in which every process has
+ * answered, and not time, so a machine that is slow or suspended uses up no patience.
+ */
+final class StallDetector {
+  private static final long ROUND_NANOS = 100 * Durations.MILLISECOND;
+  private static final int MAX_SILENT_ROUNDS = 600;
+  private static final int MAX_ENTRIES_WITHOUT_CLIENT = 500_000;
+
+  private final RunCoordinator coordinator;
+  private final LiveNodes liveNodes;
+  private final NodeFaultInjector injector;
+  private final ProgressTimeout timeout;
+  private final RunClock clock;
+  private final long healed;
+  private final Map<Integer, RepeatCounter> silences = new HashMap<>();
+  private final Map<String, RepeatCounter> blockedLinks = new HashMap<>();
+  private final RepeatCounter quiet = new RepeatCounter();
+  private final RepeatCounter flood = new RepeatCounter();
+
+  /** Counts how often in a row something has stayed the same. */
+  private static final class RepeatCounter {
+    private Object last = "";
+    private long length;
+
+    long add(Object now, boolean counts) {
+      length = counts && now.equals(last) ? length + 1 : 0;
+      last = now;
+      return length;
+    }
+  }
+
+  StallDetector(
+      RunCoordinator coordinator,
+      LiveNodes liveNodes,
+      NodeFaultInjector injector,
+      Scenario scenario,
+      RunClock clock) {
+    this.coordinator = coordinator;
+    this.liveNodes = liveNodes;
+    this.injector = injector;
+    this.timeout = new ProgressTimeout(scenario);
+    this.clock = clock;
+    this.healed =
+        scenario.plan().stream()
+            .filter(fault -> fault.kind() != FaultKind.DELAY)
+            .mapToLong(Fault::endNanos)
+            .max()
+            .orElse(0);
+  }
+
+  void observe(JournalEntry.TakenStep step, long clientActive) {
+    for (Effect effect : step.effects()) {
+      if (effect instanceof Effect.SetTimer timer) {
+        timeout.allowFor(timer.delayNanos());
+      }
+    }
+    if (flood.add(clientActive, true) > MAX_ENTRIES_WITHOUT_CLIENT) {
+      coordinator.doubt(MAX_ENTRIES_WITHOUT_CLIENT + " steps in a row served no client");
+    }
+  }
+
+  /** Plans the next round. */
+  void scheduleRound(LockWorkload workload, HistoryAssembler assembler) {
+    coordinator.at(
+        clock.now() + ROUND_NANOS / clock.slowdown(),
+        () -> {
+          if (allHaveAnswered()) {
+            round(workload, assembler);
+          }
+          scheduleRound(workload, assembler);
+        });
+  }
+
+  private boolean allHaveAnswered() {
+    boolean all = true;
+    for (NodeIncarnation incarnation : liveNodes.all()) {
+      all &= !incarnation.hasPendingCommand();
+      RepeatCounter silence = silences.computeIfAbsent(incarnation.id, any -> new RepeatCounter());
+      if (silence.add(
+              incarnation.lastTime, incarnation.hasPendingCommand() && incarnation.pauses == 0)
+          > MAX_SILENT_ROUNDS) {
+        coordinator.doubt(incarnation.name() + " stopped answering; a handler of it may never end");
+      }
+    }
+    return all;
+  }
+
+  private void round(LockWorkload workload, HistoryAssembler assembler) {
+    boolean calm =
+        !workload.hasScheduledCall() && !injector.blocksProgress() && clock.now() > healed;
+    long rounds =
+        quiet.add(List.of(workload.lastActive(), assembler.faultCount(), injector.changes()), calm);
+    long enough = timeout.nanos() / ROUND_NANOS * clock.slowdown() + 1;
+    boolean linkBlocked = longestBlockedLink() > enough / 2;
+    if (rounds < enough) {
+      // A paused process has nothing to answer for, and its pause must not seem to matter.
+      liveNodes.all().stream()
+          .filter(incarnation -> incarnation.pauses == 0)
+          .forEach(incarnation -> incarnation.send(NodeCommand.Control.PING));
+    } else if (linkBlocked) {
+      coordinator.doubt("messages are stuck between the processes with no fault to hold them");
+    } else if (workload.hasWaitingClient()) {
+      coordinator.stop(Ending.gaveUp(clock.now(), timeout.nanos()));
+    } else {
+      coordinator.doubt(
+          "messages still cause messages long after the workload ended (if that is by design, say"
+              + " Traits.neverQuiet)");
+    }
+  }
+
+  private long longestBlockedLink() {
+    long longest = 0;
+    for (NodeIncarnation from : liveNodes.all()) {
+      for (NodeIncarnation to : liveNodes.all()) {
+        RepeatCounter blocked =
+            blockedLinks.computeIfAbsent(
+                FramedSocket.linkName(from.id, to.id), any -> new RepeatCounter());
+        long arrived = to.counters.arrived().get(from.process);
+        longest = Math.max(longest, blocked.add(arrived, LiveNodes.inFlight(from, to) > 0));
+      }
+    }
+    return longest;
+  }
+}

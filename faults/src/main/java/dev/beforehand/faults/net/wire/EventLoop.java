@@ -1,0 +1,71 @@
+package dev.beforehand.faults.net.wire;
+
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** One thread that runs tasks in the order of their times, so that they need no locks. */
+public final class EventLoop implements AutoCloseable {
+  private final ScheduledThreadPoolExecutor thread;
+  private final Consumer<Throwable> onFailure;
+
+  public EventLoop(String name, Consumer<Throwable> onFailure) {
+    this.onFailure = onFailure;
+    thread =
+        new ScheduledThreadPoolExecutor(
+            1, task -> daemon(name, task), new ThreadPoolExecutor.DiscardPolicy());
+    thread.setRemoveOnCancelPolicy(true);
+  }
+
+  /** Starts a thread that does not keep the JVM alive. */
+  public static void spawn(String name, Runnable task) {
+    daemon(name, task).start();
+  }
+
+  private static Thread daemon(String name, Runnable task) {
+    Thread thread = new Thread(task, "beforehand-" + name);
+    thread.setDaemon(true);
+    return thread;
+  }
+
+  public void soon(Runnable task) {
+    thread.execute(guarded(task));
+  }
+
+  /** Runs the task when {@link System#nanoTime} gets there, and returns a way to cancel it. */
+  public Runnable at(long nanoTime, Runnable task) {
+    Future<?> future =
+        thread.schedule(guarded(task), nanoTime - System.nanoTime(), TimeUnit.NANOSECONDS);
+    return () -> future.cancel(false);
+  }
+
+  private Runnable guarded(Runnable task) {
+    return () -> {
+      try {
+        task.run();
+      } catch (RuntimeException | Error e) {
+        onFailure.accept(e);
+      }
+    };
+  }
+
+  /** Lets the tasks that are due finish, and drops the later ones. */
+  @Override
+  public void close() {
+    thread.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+    thread.shutdown();
+    boolean interrupted = false;
+    while (!thread.isTerminated()) {
+      try {
+        thread.awaitTermination(1, TimeUnit.SECONDS);
+      } catch (InterruptedException e) {
+        interrupted = true;
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** PLACEHOLDER. */
+@NullMarked
+package dev.beforehand.faults.net.wire;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,131 @@
+package dev.beforehand.faults.run;
+
+import dev.beforehand.faults.LoadSettings;
+import dev.beforehand.faults.Scenario;
+import dev.beforehand.faults.run.Move.Kind;
+import dev.beforehand.histories.Event;
+import dev.beforehand.impl.step.Effect;
+import dev.beforehand.impl.step.MessageLabels;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Plays the workload: decides when each client requests, releases and chatters. */
+public final class LockWorkload {
+  /** Where a runtime keeps what is to come. */
+  public interface MoveScheduler {
+    /** Plans a move of a client. Only a {@link Kind#TELL} has a peer. */
+    ScheduledMove schedule(Kind kind, int process, int peer, long time);
+  }
+
+  /** A move to come. */
+  public interface ScheduledMove {
+    Kind kind();
+
+    void cancel();
+  }
+
+  private final LoadSettings settings;
+  private final MoveScheduler scheduler;
+  private final SplittableRandom random;
+  private final int[] requestsLeft;
+  // Each client's coming request or release.
+  private final @Nullable ScheduledMove[] next;
+  private final boolean[] waiting;
+  private long lastActive;
+
+  public LockWorkload(Scenario scenario, MoveScheduler scheduler, SplittableRandom random) {
+    int nodes = scenario.nodes();
+    this.settings = scenario.workload();
+    this.scheduler = scheduler;
+    this.random = random;
+    this.requestsLeft = new int[nodes];
+    this.next = new ScheduledMove[nodes];
+    this.waiting = new boolean[nodes];
+    for (int process = 0; process < nodes; process++) {
+      requestsLeft[process] = settings.requestsOf(process, nodes);
+      think(process, 0);
+    }
+  }
+
+  /** Reacts to what a process did. */
+  public void observe(int process, Effect effect, long time) {
+    if (effect instanceof Effect.Receive receipt) {
+      ScheduledMove coming = next[process];
+      boolean thinking = coming != null && coming.kind() == Kind.REQUEST;
+      // A request that follows from another process's word is what puts order to the test.
+      if (receipt.message() == MessageLabels.Application.APP && thinking && random.nextBoolean()) {
+        scheduleNext(process, Kind.REQUEST, time);
+      }
+    } else if (effect instanceof Effect.Invoke call) {
+      invoked(process, call, time);
+    } else if (effect instanceof Effect.Ok ok && ok.f().equals(Event.ACQUIRE)) {
+      waiting[process] = false;
+      lastActive = time;
+      scheduleNext(process, Kind.RELEASE, time + settings.hold().draw(random));
+    } else if (effect instanceof Effect.Ok
+        || effect instanceof Effect.Fail
+        || effect instanceof Effect.Restart) {
+      waiting[process] = false;
+      lastActive = time;
+      think(process, time);
+    } else if (effect instanceof Effect.Crash) {
+      waiting[process] = false;
+      cancel(process);
+    }
+  }
+
+  /** Counts a request that is about to be made. A hold at the start does not come this way. */
+  public void countRequest(int process) {
+    requestsLeft[process]--;
+  }
+
+  private void invoked(int process, Effect.Invoke call, long time) {
+    cancel(process);
+    waiting[process] = !call.f().equals(Event.RELEASE);
+    lastActive = time;
+    if (random.nextDouble() < settings.localRate()) {
+      scheduler.schedule(Kind.LOCAL, process, 0, time + settings.hold().draw(random));
+    }
+    if (random.nextDouble() < settings.tellRate()) {
+      int nodes = next.length;
+      scheduler.schedule(
+          Kind.TELL, process, (process + 1 + random.nextInt(nodes - 1)) % nodes, time);
+    }
+  }
+
+  private void think(int process, long time) {
+    if (requestsLeft[process] > 0) {
+      scheduleNext(process, Kind.REQUEST, time + settings.think().draw(random));
+    }
+  }
+
+  private void scheduleNext(int process, Kind kind, long time) {
+    cancel(process);
+    next[process] = scheduler.schedule(kind, process, 0, time);
+  }
+
+  private void cancel(int process) {
+    ScheduledMove coming = next[process];
+    if (coming != null) {
+      coming.cancel();
+      next[process] = null;
+    }
+  }
+
+  /** When a client last called or was answered. */
+  public long lastActive() {
+    return lastActive;
+  }
+
+  /** Whether some client is still going to request or release of its own accord. */
+  public boolean hasScheduledCall() {
+    return Arrays.stream(next).anyMatch(Objects::nonNull);
+  }
+
+  public boolean hasWaitingClient() {
+    return IntStream.range(0, waiting.length).anyMatch(process -> waiting[process]);
+  }
+}

@@ -1,0 +1,83 @@
+package dev.beforehand.faults.run;
+
+import dev.beforehand.histories.AppliedFault;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One choice of a scheduler. A message is named by its place on its link, so any list of moves
+ * makes a legal run once those that cannot be made are left out, and its faults follow from it.
+ *
+ * @param time virtual nanoseconds since the start
+ * @param process the process that takes the step, or would have
+ * @param peer the sender of the message, or the receiver of a {@link Kind#TELL}
+ * @param position which message: see the kinds
+ * @param skew how far the process's physical clock is off, in nanoseconds
+ */
+public record Move(
+    Kind kind,
+    long time,
+    int process,
+    int peer,
+    int position,
+    long skew,
+    @Nullable String timer,
+    @Nullable AppliedFault note) {
+
+  /** What a move does. */
+  public enum Kind {
+    REQUEST,
+    RELEASE,
+    LOCAL,
+    TELL,
+    /**
+     * Delivers a message, which overtakes {@code position} others. A process that is down drops it.
+     */
+    DELIVER,
+    /** Drops the message that has {@code position} others ahead of it. */
+    LOSE,
+    /** Delivers again a message after which the link has delivered {@code position} new ones. */
+    DUPLICATE,
+    TIMER,
+    CRASH,
+    RESTART,
+    /** Records a fault that shows only in the times of other moves, such as a pause. */
+    NOTE
+  }
+
+  /** A move that needs only its process. This and the other factories leave the time at 0. */
+  public static Move of(Kind kind, int process) {
+    return between(kind, process, 0, 0);
+  }
+
+  /** A move about a message. */
+  public static Move between(Kind kind, int process, int peer, int position) {
+    return new Move(kind, 0, process, peer, position, 0, null, null);
+  }
+
+  public static Move timer(int process, String name) {
+    return new Move(Kind.TIMER, 0, process, 0, 0, 0, name, null);
+  }
+
+  /**
+   * This move in a run that lacks a process, with the later ones renumbered, unless it needs it.
+   */
+  public Optional<Move> without(int gone) {
+    boolean hasPeer =
+        switch (kind) {
+          case TELL, DELIVER, LOSE, DUPLICATE -> true;
+          default -> false;
+        };
+    if (process == gone || (hasPeer && peer == gone)) {
+      return Optional.empty();
+    }
+    int newProcess = process > gone ? process - 1 : process;
+    int newPeer = peer > gone ? peer - 1 : peer;
+    return Optional.of(new Move(kind, time, newProcess, newPeer, position, skew, timer, note));
+  }
+
+  /** This move at another time, with a true clock. */
+  public Move at(long nanos) {
+    return new Move(kind, nanos, process, peer, position, 0, timer, note);
+  }
+}

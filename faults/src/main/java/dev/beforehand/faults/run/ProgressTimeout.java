@@ -1,0 +1,37 @@
+package dev.beforehand.faults.run;
+
+import dev.beforehand.faults.Fault;
+import dev.beforehand.faults.FaultKind;
+import dev.beforehand.faults.Scenario;
+import dev.beforehand.histories.util.Durations;
+
+/** How long a busy run may go without a fault or a grant before that counts as never. */
+public final class ProgressTimeout {
+  /** The least patience. */
+  public static final long MIN_NANOS = 10 * Durations.SECOND;
+
+  /** After the workload, timers go on for this long, which lets a late one do its harm. */
+  public static final long GRACE_NANOS = Durations.SECOND / 5;
+
+  private static final long MAX_NANOS = 30 * 24 * 3600 * Durations.SECOND;
+
+  private long nanos;
+
+  public ProgressTimeout(Scenario scenario) {
+    nanos = Math.max(MIN_NANOS, 100 * scenario.latency().maxNanos());
+    for (Fault fault : scenario.plan()) {
+      if (fault.kind() == FaultKind.DELAY) {
+        allowFor(fault.amount());
+      }
+    }
+  }
+
+  /** A protocol that waits for a long timer is not stuck, so patience grows with its timers. */
+  public void allowFor(long waitNanos) {
+    nanos = Math.max(nanos, Math.min(10 * waitNanos, MAX_NANOS));
+  }
+
+  public long nanos() {
+    return nanos;
+  }
+}

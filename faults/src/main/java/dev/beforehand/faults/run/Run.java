@@ -1,0 +1,23 @@
+package dev.beforehand.faults.run;
+
+import dev.beforehand.faults.FaultKind;
+import dev.beforehand.histories.History;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of a protocol.
+ *
+ * @param schedule what replays it exactly, if it was simulated
+ * @param doubt why the run did not test what it was meant to, if so
+ */
+public record Run(History history, @Nullable Schedule schedule, @Nullable String doubt) {
+
+  /** Whether half the processes or more stopped for good, so that no majority was left. */
+  public boolean lostMajority() {
+    int nodes = schedule != null ? schedule.nodes() : history.processes().size();
+    String crash = FaultKind.CRASH.toString();
+    long crashed =
+        history.faults().stream().filter(one -> one.fault().kind().equals(crash)).count();
+    return crashed > 0 && 2 * crashed >= nodes;
+  }
+}

@@ -1,0 +1,21 @@
+package dev.beforehand.faults.run;
+
+import dev.beforehand.histories.Ending;
+import java.util.List;
+
+/**
+ * The moves of one run. It replays without a random generator.
+ *
+ * @param events how many events the moves gave
+ * @param ending how the run ended; a replay checks this before it believes it
+ * @param restsOnTime whether the protocol set a timer, read its physical clock or is timed, so that
+ *     moves cannot be dropped or retimed without breaking what it may assume
+ */
+public record Schedule(
+    int nodes, List<Move> moves, int events, Ending ending, boolean restsOnTime) {
+
+  /** Other moves, which are not known to settle. */
+  public Schedule withMoves(List<Move> others) {
+    return new Schedule(nodes, others, 0, Ending.UNSETTLED, restsOnTime);
+  }
+}

@@ -1,0 +1,5 @@
+/** PLACEHOLDER. */
+@NullMarked
+package dev.beforehand.faults.run;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,77 @@
+package dev.beforehand.faults.sim;
+
+import dev.beforehand.faults.run.LockWorkload;
+import dev.beforehand.faults.run.Move;
+import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
+
+/** What is due to happen in virtual time. Entries of one instant come in the order first added. */
+final class EventQueue implements LockWorkload.MoveScheduler {
+  /** A move to come. Its place on a link is found only when its time comes. */
+  static final class PendingMove implements Comparable<PendingMove>, LockWorkload.ScheduledMove {
+    final Move.Kind kind;
+    final int process;
+    int peer;
+    SimulatedLink.@Nullable SentMessage message;
+    @Nullable String timer;
+    // For a crash, how long the process stays down, or -1 for ever.
+    long downNanos = -1;
+    boolean cancelled;
+    long time;
+    private final long sequence;
+
+    private PendingMove(Move.Kind kind, int process, long time, long sequence) {
+      this.kind = kind;
+      this.process = process;
+      this.time = time;
+      this.sequence = sequence;
+    }
+
+    @Override
+    public Move.Kind kind() {
+      return kind;
+    }
+
+    @Override
+    public void cancel() {
+      cancelled = true;
+    }
+
+    @Override
+    public int compareTo(PendingMove other) {
+      return time != other.time
+          ? Long.compare(time, other.time)
+          : Long.compare(sequence, other.sequence);
+    }
+  }
+
+  private final PriorityQueue<PendingMove> entries = new PriorityQueue<>();
+  private long added;
+
+  PendingMove add(Move.Kind kind, int process, long time) {
+    PendingMove entry = new PendingMove(kind, process, time, added++);
+    entries.add(entry);
+    return entry;
+  }
+
+  @Override
+  public PendingMove schedule(Move.Kind kind, int process, int peer, long time) {
+    PendingMove entry = add(kind, process, time);
+    entry.peer = peer;
+    return entry;
+  }
+
+  /** Puts back an entry that was taken. It keeps its seniority, so links stay FIFO. */
+  void postpone(PendingMove entry, long time) {
+    entry.time = time;
+    entries.add(entry);
+  }
+
+  @Nullable PendingMove take() {
+    PendingMove entry = entries.poll();
+    while (entry != null && entry.cancelled) {
+      entry = entries.poll();
+    }
+    return entry;
+  }
+}

@@ -1,0 +1,103 @@
+package dev.beforehand.faults.sim;
+
+import dev.beforehand.faults.run.Move;
+import dev.beforehand.faults.run.Run;
+import dev.beforehand.faults.run.Schedule;
+import dev.beforehand.histories.Ending;
+import dev.beforehand.histories.Header;
+import dev.beforehand.histories.util.Durations;
+import dev.beforehand.impl.ProcessState.Phase;
+import dev.beforehand.impl.step.StepFunction;
+import java.util.Optional;
+
+/**
+ * Makes the moves of a schedule again. Those that cannot be made are left out, and the run then has
+ * a {@linkplain Run#doubt doubt}. Whether the run has settled is worked out afresh, so a protocol
+ * that has changed is never blamed for a message that the old schedule does not deliver.
+ */
+public final class ScheduleReplayer {
+  private static final int MAX_SETTLING_MOVES = 100_000;
+
+  private final StepFunction function;
+  private final Header header;
+  private final SimulationMode mode;
+  private final boolean paced;
+  private final boolean settling;
+
+  public ScheduleReplayer(StepFunction function, Header header, SimulationMode mode) {
+    this(function, header, mode, false, false);
+  }
+
+  private ScheduleReplayer(
+      StepFunction function, Header header, SimulationMode mode, boolean paced, boolean settling) {
+    this.function = function;
+    this.header = header;
+    this.mode = mode;
+    this.paced = paced;
+    this.settling = settling;
+  }
+
+  /**
+   * A replay that ignores the moves' times, skews and notes: each comes a millisecond after the one
+   * before, or when its timer is due.
+   */
+  public ScheduleReplayer paced() {
+    return new ScheduleReplayer(function, header, mode, true, settling);
+  }
+
+  /** A replay that goes on after the last move, to deliver all messages and release all holds. */
+  public ScheduleReplayer settling() {
+    return new ScheduleReplayer(function, header, mode, paced, true);
+  }
+
+  public Run run(Schedule schedule) {
+    SimulatedCluster cluster =
+        new SimulatedCluster(
+            function.withNodes(schedule.nodes()),
+            header,
+            mode,
+            SimulatedCluster.EffectListener.NONE);
+    cluster.start();
+    int skipped = 0;
+    for (Move given : schedule.moves()) {
+      if (paced && given.kind() == Move.Kind.NOTE) {
+        continue;
+      }
+      Move move = paced ? pace(cluster, given) : given;
+      if (cluster.allows(move)) {
+        cluster.make(move);
+      } else {
+        skipped++;
+      }
+    }
+    for (int i = 0; settling && i < MAX_SETTLING_MOVES && !cluster.hasFailed(); i++) {
+      Optional<Move> fair = cluster.nextFairMove();
+      if (fair.isEmpty()) {
+        break;
+      }
+      cluster.make(pace(cluster, fair.get()));
+    }
+    boolean exact = skipped == 0 && !paced && !settling && cluster.events() == schedule.events();
+    Run run = cluster.finish(ending(cluster, schedule.ending(), exact));
+    String doubt =
+        "%d of the %d moves could not be made, so the protocol has changed since they were saved"
+            .formatted(skipped, schedule.moves().size());
+    return skipped == 0 ? run : new Run(run.history(), run.schedule(), doubt);
+  }
+
+  private static Move pace(SimulatedCluster cluster, Move move) {
+    long time = cluster.time() + Durations.MILLISECOND;
+    long due = move.kind() == Move.Kind.TIMER ? cluster.dueAt(move.process(), move.timer()) : 0;
+    return move.at(due == Long.MAX_VALUE ? time : Math.max(time, due));
+  }
+
+  private Ending ending(SimulatedCluster cluster, Ending saved, boolean exact) {
+    boolean quiet = cluster.nextFairMove().isEmpty() && !cluster.hasTimers();
+    if (!settling && saved.state() != Ending.State.SETTLED) {
+      // A flood, or retries that never ended, can only be claimed of the very same run.
+      return exact && !quiet ? saved : Ending.UNSETTLED;
+    }
+    boolean served = !cluster.anyIs(Phase.WAITING) && !cluster.anyIs(Phase.HOLDING);
+    return quiet || served ? Ending.SETTLED : Ending.UNSETTLED;
+  }
+}

@@ -1,0 +1,362 @@
+package dev.beforehand.faults.sim;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.beforehand.faults.run.EventFactory;
+import dev.beforehand.faults.run.Move;
+import dev.beforehand.faults.run.Run;
+import dev.beforehand.faults.run.Schedule;
+import dev.beforehand.faults.sim.SimulatedLink.SentMessage;
+import dev.beforehand.histories.AppliedFault;
+import dev.beforehand.histories.Ending;
+import dev.beforehand.histories.Event;
+import dev.beforehand.histories.Header;
+import dev.beforehand.histories.History;
+import dev.beforehand.histories.HistoryBuilder;
+import dev.beforehand.histories.util.Durations;
+import dev.beforehand.impl.ProcessState;
+import dev.beforehand.impl.ProcessState.Phase;
+import dev.beforehand.impl.step.Effect;
+import dev.beforehand.impl.step.Input;
+import dev.beforehand.impl.step.ProtocolException;
+import dev.beforehand.impl.step.Step;
+import dev.beforehand.impl.step.StepFunction;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The processes and links of one simulated run. It makes the moves that it is given and records
+ * them and their events; it chooses nothing.
+ */
+final class SimulatedCluster {
+  // Physical clocks start here, so that one that is set back stays above 0.
+  private static final long EPOCH_NANOS = 10 * Durations.SECOND;
+  // Guards and narration cost far more than a step, so a very long run goes on without them.
+  private static final int MAX_GUARDED_MOVES = 5_000;
+
+  /** Hears of the effects that a scheduler must act on. */
+  interface EffectListener {
+    EffectListener NONE = new EffectListener() {};
+
+    default void onSend(int from, int to, SentMessage message) {}
+
+    /** Any effect but a send. */
+    default void onEffect(int process, Effect effect) {}
+  }
+
+  private final StepFunction function;
+  private final EventFactory eventFactory;
+  private final SimulationMode mode;
+  private final EffectListener listener;
+  private final HandlerHeartbeat heartbeat = HandlerHeartbeat.current();
+  private final HistoryBuilder history;
+  private final ProcessState[] processes;
+  private final @Nullable SimulatedLink[] links;
+  private final List<Map<String, Long>> timersDue = new ArrayList<>();
+  private final List<Move> moves = new ArrayList<>();
+  private final List<History.PlacedFault> faults = new ArrayList<>();
+  private final int[] crashRecords;
+  private final @Nullable String[] described;
+  private long time;
+  private long physicalTime;
+  private int messages;
+  private int inFlight;
+  private boolean restsOnTime;
+  private @Nullable String error;
+  private Input lastInput = Input.Simple.START;
+  private int lastProcess;
+
+  SimulatedCluster(
+      StepFunction function, Header header, SimulationMode mode, EffectListener listener) {
+    int nodes = function.nodes();
+    this.function = function;
+    this.eventFactory = new EventFactory(nodes);
+    this.mode = mode;
+    this.listener = listener;
+    this.history = History.builder().header(header);
+    this.processes = new ProcessState[nodes];
+    this.links = new SimulatedLink[nodes * nodes];
+    this.crashRecords = new int[nodes];
+    this.described = new String[nodes];
+    this.restsOnTime = function.traits().isTimed();
+    for (int process = 0; process < nodes; process++) {
+      processes[process] = ProcessState.UNSTARTED;
+      timersDue.add(new HashMap<>());
+    }
+  }
+
+  void start() {
+    for (int process = 0; process < processes.length && error == null; process++) {
+      step(process, Input.Simple.START, 0, null);
+    }
+  }
+
+  /** Whether the move can be made now. */
+  boolean allows(Move move) {
+    int process = move.process();
+    if (error != null || move.time() < time || Math.max(process, move.peer()) >= processes.length) {
+      return false;
+    }
+    return switch (move.kind()) {
+      case DELIVER, LOSE -> move.position() < link(move.peer(), process).inFlight.size();
+      case DUPLICATE ->
+          move.position() < link(move.peer(), process).delivered.size()
+              && phase(process) != Phase.DOWN;
+      case TIMER -> dueAt(process, move.timer()) <= move.time();
+      case NOTE -> true;
+      default -> processes[process].accepts(inputOf(move));
+    };
+  }
+
+  /** Makes a move that this {@link #allows}. */
+  void make(Move move) {
+    moves.add(move);
+    time = move.time();
+    int process = move.process();
+    switch (move.kind()) {
+      case DELIVER -> deliver(move);
+      case LOSE -> {
+        SentMessage lost = take(move);
+        record(EventFactory.lost(move.peer(), process, lost.id, lost.label(), time));
+      }
+      case DUPLICATE -> {
+        List<SentMessage> delivered = link(move.peer(), process).delivered;
+        SentMessage copy = delivered.get(delivered.size() - 1 - move.position());
+        record(EventFactory.duplicated(move.peer(), process, copy.id, copy.label(), time));
+        step(process, copy.input, move.skew(), copy.id);
+      }
+      case NOTE -> record(requireNonNull(move.note()));
+      default -> {
+        prepare(move);
+        step(process, inputOf(move), move.skew(), null);
+      }
+    }
+  }
+
+  private void prepare(Move move) {
+    int process = move.process();
+    switch (move.kind()) {
+      case TIMER -> timersDue.get(process).remove(move.timer());
+      case CRASH -> {
+        timersDue.get(process).clear();
+        crashRecords[process] = faults.size();
+        record(EventFactory.crashed(process, time, null));
+      }
+      case RESTART -> {
+        History.PlacedFault crash = faults.get(crashRecords[process]);
+        AppliedFault restart =
+            EventFactory.crashed(process, requireNonNull(crash.fault().time()), time);
+        faults.set(crashRecords[process], new History.PlacedFault(restart, crash.position()));
+      }
+      default -> {}
+    }
+  }
+
+  private static Input inputOf(Move move) {
+    return switch (move.kind()) {
+      case REQUEST -> Input.Simple.REQUEST;
+      case RELEASE -> Input.Simple.RELEASE;
+      case LOCAL -> Input.Simple.LOCAL;
+      case CRASH -> Input.Simple.CRASH;
+      case RESTART -> Input.Simple.RESTART;
+      case TELL -> new Input.SendAppMessage(move.peer());
+      case TIMER -> new Input.Timer(requireNonNull(move.timer()));
+      default -> throw new IllegalArgumentException(move + " takes its input from a link");
+    };
+  }
+
+  private void deliver(Move move) {
+    SimulatedLink link = link(move.peer(), move.process());
+    SentMessage message = take(move);
+    if (phase(move.process()) == Phase.DOWN) {
+      return;
+    }
+    if (move.position() > 0) {
+      String passed = link.inFlight.getFirst().label();
+      record(
+          EventFactory.overtook(
+              move.peer(), move.process(), message.id, message.label(), passed, time));
+    }
+    link.delivered.add(message);
+    step(move.process(), message.input, move.skew(), message.id);
+  }
+
+  private SentMessage take(Move move) {
+    inFlight--;
+    return link(move.peer(), move.process()).take(move.position());
+  }
+
+  private void step(int process, Input input, long skew, @Nullable String received) {
+    lastProcess = process;
+    lastInput = input;
+    // Steps of one instant still see the physical clock move, by a nanosecond for each event.
+    physicalTime = Math.max(physicalTime, time);
+    long now = EPOCH_NANOS + physicalTime + skew;
+    boolean guarded = mode != SimulationMode.FAST && moves.size() < MAX_GUARDED_MOVES;
+    List<Effect> effects;
+    String state = null;
+    heartbeat.enter(this);
+    try {
+      Step step =
+          guarded
+              ? function.guardedStep(process, processes[process], input, now)
+              : function.step(process, processes[process], input, now);
+      processes[process] = step.next();
+      restsOnTime |= step.readTime();
+      effects = step.effects();
+      state = guarded && mode == SimulationMode.NARRATED ? function.describe(step.next()) : null;
+    } catch (ProtocolException e) {
+      error = e.getMessage();
+      effects = e.effects();
+    } finally {
+      heartbeat.leave();
+    }
+    physicalTime += effects.size();
+    applyEffects(process, effects, received, state);
+  }
+
+  private void applyEffects(
+      int process, List<Effect> effects, @Nullable String received, @Nullable String state) {
+    int lastEvent = effects.size() - 1;
+    while (lastEvent >= 0 && !EventFactory.isEvent(effects.get(lastEvent))) {
+      lastEvent--;
+    }
+    Long boxedTime = time;
+    for (int i = 0; i < effects.size(); i++) {
+      Effect effect = effects.get(i);
+      String id = effect instanceof Effect.Receive ? received : null;
+      if (effect instanceof Effect.Send send) {
+        id = send(process, send);
+      } else {
+        updateTimers(process, effect);
+        listener.onEffect(process, effect);
+      }
+      if (EventFactory.isEvent(effect)) {
+        Event.Builder event = eventFactory.event(process, effect, time).message(id).time(boxedTime);
+        if (i == lastEvent && state != null && !state.equals(described[process])) {
+          described[process] = state;
+          event.extra(Event.STATE, state);
+        }
+        history.add(event.build());
+      }
+    }
+  }
+
+  private String send(int from, Effect.Send send) {
+    SentMessage message =
+        new SentMessage("m" + ++messages, new Input.Deliver(from, send.message(), send.stamp()));
+    for (int to = 0; to < processes.length; to++) {
+      if (send.reaches(from, to)) {
+        link(from, to).inFlight.add(message);
+        inFlight++;
+        listener.onSend(from, to, message);
+      }
+    }
+    return message.id;
+  }
+
+  private void updateTimers(int process, Effect effect) {
+    if (effect instanceof Effect.SetTimer timer) {
+      restsOnTime = true;
+      timersDue.get(process).put(timer.name(), time + timer.delayNanos());
+    } else if (effect instanceof Effect.CancelTimer timer) {
+      timersDue.get(process).remove(timer.name());
+    }
+  }
+
+  private void record(AppliedFault fault) {
+    faults.add(new History.PlacedFault(fault, history.size()));
+  }
+
+  SimulatedLink link(int from, int to) {
+    SimulatedLink link = links[from * processes.length + to];
+    if (link == null) {
+      link = new SimulatedLink();
+      links[from * processes.length + to] = link;
+    }
+    return link;
+  }
+
+  /** When the timer runs out, or the end of time if it is not set. */
+  long dueAt(int process, @Nullable String timer) {
+    return timersDue.get(process).getOrDefault(timer, Long.MAX_VALUE);
+  }
+
+  Phase phase(int process) {
+    return processes[process].phase();
+  }
+
+  boolean anyIs(Phase phase) {
+    return Arrays.stream(processes).anyMatch(process -> process.phase() == phase);
+  }
+
+  /** A delivery to a live process or a holder's release, if one of those is still obliged. */
+  Optional<Move> nextFairMove() {
+    for (int to = 0; to < processes.length; to++) {
+      for (int from = 0; from < processes.length && phase(to) != Phase.DOWN; from++) {
+        if (!link(from, to).inFlight.isEmpty()) {
+          return Optional.of(Move.between(Move.Kind.DELIVER, to, from, 0));
+        }
+      }
+    }
+    return IntStream.range(0, processes.length)
+        .filter(process -> phase(process) == Phase.HOLDING)
+        .mapToObj(process -> Move.of(Move.Kind.RELEASE, process))
+        .findFirst();
+  }
+
+  boolean hasTimers() {
+    return timersDue.stream().anyMatch(timers -> !timers.isEmpty());
+  }
+
+  long time() {
+    return time;
+  }
+
+  int inFlight() {
+    return inFlight;
+  }
+
+  int faultCount() {
+    return faults.size();
+  }
+
+  boolean hasFailed() {
+    return error != null;
+  }
+
+  /** The handler that ran last. */
+  String lastHandler() {
+    return StepFunction.handler(lastProcess, lastInput);
+  }
+
+  /** Ends the run: in the way given, unless a handler has failed. */
+  Run finish(Ending ending) {
+    // A replay finds a handler's failure again by itself, or else the handler has been fixed.
+    Ending scheduled = error == null ? ending : Ending.UNSETTLED;
+    Schedule schedule = new Schedule(processes.length, moves, events(), scheduled, restsOnTime);
+    faults.forEach(placed -> history.fault(placed.fault(), placed.position()));
+    return new Run(
+        history.end(error == null ? ending : Ending.failed(error)).build(), schedule, null);
+  }
+
+  /** Ends the run because the handler that is running does not return. */
+  Run abandon(Duration waited) {
+    error =
+        lastHandler()
+            + " never ends: it has not returned after "
+            + Durations.format(waited.toNanos());
+    return finish(Ending.UNSETTLED);
+  }
+
+  int events() {
+    return history.size();
+  }
+}

@@ -1,0 +1,81 @@
+package dev.beforehand.faults.sim;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.beforehand.faults.ScenarioGenerator;
+import dev.beforehand.faults.run.Run;
+import dev.beforehand.histories.Header;
+import dev.beforehand.impl.Context;
+import dev.beforehand.impl.Protocol;
+import dev.beforehand.impl.Received;
+import dev.beforehand.impl.clocks.LamportClock;
+import dev.beforehand.impl.step.StepFunction;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.FutureTask;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+
+class HandlerHeartbeatTest {
+  private static final Duration WAITED = Duration.ofSeconds(1);
+
+  @Test
+  void aHandlerThatReturnsAfterItWasGivenUpLeavesTheHistoryAlone() throws Exception {
+    List<Run> taken = new ArrayList<>();
+    List<Integer> sizes = new ArrayList<>();
+    simulate(
+        () -> {
+          HandlerHeartbeat heartbeat = HandlerHeartbeat.current();
+          heartbeat.abandon(heartbeat.beats(), WAITED).ifPresent(taken::add);
+          sizes.add(taken.get(0).history().size());
+        },
+        run -> assertThatThrownBy(run::run).isInstanceOf(CancellationException.class));
+    assertThat(taken).hasSize(1);
+    assertThat(taken.get(0).history().size()).isEqualTo(sizes.get(0));
+  }
+
+  @Test
+  void aCallThatHasReturnedCannotBeGivenUp() throws Exception {
+    List<Long> calls = new ArrayList<>();
+    simulate(
+        () -> calls.add(HandlerHeartbeat.current().beats()),
+        run -> {
+          run.run();
+          assertThat(HandlerHeartbeat.current().abandon(calls.get(0), WAITED)).isEmpty();
+        });
+  }
+
+  /** Uses a thread of its own, since a pulse that was given up stays with its thread. */
+  private static void simulate(Runnable onRequest, Consumer<Runnable> test) throws Exception {
+    Protocol<String, String> protocol =
+        new Protocol<>() {
+          @Override
+          public String initial(Context<String> context) {
+            return "";
+          }
+
+          @Override
+          public String onRequest(String state, Context<String> context) {
+            onRequest.run();
+            context.grant();
+            return state;
+          }
+
+          @Override
+          public String onMessage(
+              String state, Received<String> received, Context<String> context) {
+            return state;
+          }
+        };
+    Simulator simulator = new Simulator(new StepFunction(protocol, new LamportClock(), 2));
+    Runnable run =
+        () -> simulator.run(new ScenarioGenerator(2, 1, Set.of(), 1).generate(1), Header.NONE);
+    FutureTask<Void> task = new FutureTask<>(() -> test.accept(run), null);
+    new Thread(task).start();
+    task.get();
+  }
+}

@@ -1,0 +1,155 @@
+package dev.beforehand.explore;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.beforehand.checker.Finding;
+import dev.beforehand.checker.Verdict;
+import dev.beforehand.explore.ExplorationResult.Counterexample;
+import dev.beforehand.explore.ExplorationResult.PropertyAnswer;
+import dev.beforehand.explore.process.Observation;
+import dev.beforehand.explore.system.ExplorationScope;
+import dev.beforehand.faults.run.Move;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What follows from the signs that the sweeps have seen. */
+final class ExplorationVerdicts {
+  private static final Finding UNCONFIRMED =
+      Finding.unknown(
+          "the search found a violation that its replay does not show: look for an equals that"
+              + " ignores part of a state, or a handler that is not deterministic");
+
+  private final Map<Long, List<Move>> paths = new HashMap<>();
+  private final boolean timed;
+  private long seen;
+
+  /** Verdicts on a protocol whose holds and grants are compared by time, or else causally. */
+  ExplorationVerdicts(boolean timed) {
+    this.timed = timed;
+  }
+
+  void add(Map<Long, List<Move>> found) {
+    found.forEach(
+        (observation, moves) -> {
+          paths.merge(observation, moves, (old, other) -> other.size() < old.size() ? other : old);
+          seen |= observation;
+        });
+  }
+
+  boolean saw(long observed) {
+    return (seen & observed) != 0;
+  }
+
+  boolean saw(Observation observation) {
+    return saw(observation.bit);
+  }
+
+  PropertyAnswer onHandlers(String failure) {
+    return violated(Observation.HANDLER_FAILS.bit, failure);
+  }
+
+  PropertyAnswer onInvariant(int index, String name, BreadthFirstSearch.SearchExtent extent) {
+    long observation = Observation.ofInvariant(index);
+    return saw(observation)
+        ? violated(observation, "the invariant '" + name + "' is false after this run")
+        : verdict(unfinished(extent), extent);
+  }
+
+  /** Where no request fails, the story of a broken order ends at the grant that comes too soon. */
+  Observation endOfOvertaking() {
+    return saw(Observation.REQUEST_FAILS) ? Observation.OVERTAKEN : Observation.OVERTAKING;
+  }
+
+  /** The answer for a check, of which the last sweep came this far. */
+  PropertyAnswer on(CheckedProperty check, BreadthFirstSearch.SearchExtent extent) {
+    if (saw(check.violation)) {
+      return violated(
+          (check == CheckedProperty.ORDER ? endOfOvertaking() : check.violation).bit, null);
+    }
+    if (check == CheckedProperty.CLOCK_CONDITION && saw(Observation.INEXACT_VECTOR)) {
+      return new PropertyAnswer(
+          Finding.unknown(
+              "the search can prove vectors exact only if each event raises its own entry and no"
+                  + " other"),
+          new Counterexample(pathTo(Observation.INEXACT_VECTOR.bit), false, null));
+    }
+    boolean cutShort = extent.limit() != null || saw(Observation.FATAL);
+    String doubt = cutShort ? null : doubt(check);
+    return verdict(doubt != null ? doubt : unfinished(extent), extent);
+  }
+
+  /** Why a search that tried every state still does not prove the property, if so. */
+  private @Nullable String doubt(CheckedProperty check) {
+    if (!saw(check.tested)) {
+      return check.untested;
+    }
+    if (check == CheckedProperty.FENCING && saw(Observation.UNNUMBERED)) {
+      return "some grants have no token";
+    }
+    if (check == CheckedProperty.ORDER && saw(Observation.OVERTAKING) && endlessWait() != null) {
+      return "a request can be overtaken, and it is not certain that it then fails";
+    }
+    if (check == CheckedProperty.ORDER
+        && !timed
+        && saw(Observation.TIMER)
+        && saw(Observation.TWO_HOLDERS)) {
+      return "for a protocol with timers, the search can prove order only where exclusion holds";
+    }
+    return check == CheckedProperty.PROGRESS ? endlessWait() : null;
+  }
+
+  /** Why a process might wait for ever in a run that does not settle, if it might. */
+  @Nullable String endlessWait() {
+    if (saw(Observation.TIMEOUTS_EXHAUSTED)) {
+      return "a process still waits after the most timeouts that the bounds allow, and the search"
+          + " cannot tell whether they ever end";
+    }
+    if (saw(Observation.POSSIBLE_LIVELOCK)) {
+      return "a process can wait while steps go on and on, and the search cannot tell whether"
+          + " they ever end";
+    }
+    return saw(Observation.OUT_OF_BOUNDS)
+        ? "some runs leave the protocol's own bounds before they have settled"
+        : null;
+  }
+
+  private @Nullable String unfinished(BreadthFirstSearch.SearchExtent extent) {
+    if (saw(Observation.HANDLER_FAILS)) {
+      return "the search stopped at a handler's failure";
+    }
+    if (saw(Observation.READS_TIME)) {
+      return "the protocol or its clock reads physical time, which only the simulator has";
+    }
+    if (extent.complete() && extent.states() == 0) {
+      return "the protocol starts outside its own bounds";
+    }
+    return extent.complete()
+        ? null
+        : "the search reached %s after %s, and found nothing in the runs of up to %s"
+            .formatted(
+                extent.limit(),
+                ExplorationScope.count(extent.states(), "state"),
+                ExplorationScope.count(extent.depth(), "step"));
+  }
+
+  private static PropertyAnswer verdict(
+      @Nullable String doubt, BreadthFirstSearch.SearchExtent extent) {
+    String proof =
+        "proved within the bounds, in " + ExplorationScope.count(extent.states(), "state");
+    return new PropertyAnswer(
+        doubt == null ? new Finding(Verdict.HOLDS, List.of(), 0, proof) : Finding.unknown(doubt),
+        null);
+  }
+
+  private PropertyAnswer violated(long observation, @Nullable String claim) {
+    return new PropertyAnswer(
+        UNCONFIRMED,
+        new Counterexample(pathTo(observation), observation == Observation.DEADLOCK.bit, claim));
+  }
+
+  private List<Move> pathTo(long observation) {
+    return requireNonNull(paths.get(observation));
+  }
+}

@@ -1,0 +1,195 @@
+package dev.beforehand.explore;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.beforehand.checker.Checker;
+import dev.beforehand.checker.Finding;
+import dev.beforehand.checker.Property;
+import dev.beforehand.explore.ExplorationResult.PropertyAnswer;
+import dev.beforehand.explore.process.Observation;
+import dev.beforehand.explore.process.TransitionCache;
+import dev.beforehand.explore.system.ExplorationScope;
+import dev.beforehand.explore.system.StateSchema;
+import dev.beforehand.explore.system.StateSchema.Tracked;
+import dev.beforehand.harness.explore.Exploration;
+import dev.beforehand.histories.InputException;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Tries every interleaving within a scope, until each property is decided. */
+public final class ModelChecker {
+  private final ExplorationScope scope;
+  private final ParallelFor workers;
+  private final Duration handlerLimit;
+  private final TransitionCache transitions;
+  private final ExplorationVerdicts verdicts;
+  private final Map<CheckedProperty, BreadthFirstSearch.SearchExtent> extents =
+      new EnumMap<>(CheckedProperty.class);
+  private final long began = System.nanoTime();
+
+  private ModelChecker(ExplorationScope scope, ParallelFor workers, Duration handlerLimit) {
+    this.scope = scope;
+    this.workers = workers;
+    this.handlerLimit = handlerLimit;
+    this.transitions = new TransitionCache(scope.function());
+    this.verdicts = new ExplorationVerdicts(scope.function().traits().isTimed());
+  }
+
+  /**
+   * Searches for these properties and the scope's invariants. Unless time or memory runs out, the
+   * result is the same for any number of threads.
+   *
+   * @param handlerLimit how long one call of a handler may take
+   */
+  public static ExplorationResult explore(
+      ExplorationScope scope, List<Property> properties, int threads, Duration handlerLimit) {
+    Set<String> names = new HashSet<>(Set.of(Checker.HANDLERS));
+    Checker.builtIn().forEach(property -> names.add(property.name()));
+    properties.forEach(property -> names.add(property.name()));
+    for (Exploration.Invariant invariant : scope.settings().invariants) {
+      if (!names.add(invariant.name())) {
+        throw new InputException("the name '" + invariant.name() + "' of an invariant is taken");
+      }
+    }
+    try (ParallelFor workers = new ParallelFor(threads)) {
+      return new ModelChecker(scope, workers, handlerLimit).check(properties);
+    }
+  }
+
+  private ExplorationResult check(List<Property> properties) {
+    Set<CheckedProperty> open = EnumSet.noneOf(CheckedProperty.class);
+    properties.forEach(property -> CheckedProperty.of(property).ifPresent(open::add));
+    open.removeIf(check -> !check.suits(scope.function().traits()));
+    BreadthFirstSearch.SearchExtent extent = decide(open);
+    if (extent.complete() && !verdicts.saw(Observation.FATAL)) {
+      closeProofGaps(open);
+    }
+    shortenOvertaking();
+    Map<String, PropertyAnswer> answers = new LinkedHashMap<>();
+    if (verdicts.saw(Observation.HANDLER_FAILS)) {
+      answers.put(Checker.HANDLERS, verdicts.onHandlers(transitions.failure()));
+    }
+    properties.forEach(property -> answers.put(property.name(), answer(property)));
+    List<Exploration.Invariant> invariants = scope.settings().invariants;
+    for (int i = 0; i < invariants.size(); i++) {
+      String name = invariants.get(i).name();
+      answers.put(name, verdicts.onInvariant(i, name, extent));
+    }
+    String bounds =
+        scope.describe(verdicts.saw(Observation.TIMER), verdicts.saw(Observation.OUT_OF_BOUNDS));
+    return new ExplorationResult(answers, extent.states(), extent.depth(), bounds);
+  }
+
+  /**
+   * Sweeps until every check is violated or no state is left, and removes the violated ones. When
+   * one that needs a watch is violated, the others start again without it, on far fewer states.
+   */
+  private BreadthFirstSearch.SearchExtent decide(Set<CheckedProperty> open) {
+    long invariants = 0;
+    for (int i = 0; i < scope.settings().invariants.size(); i++) {
+      invariants |= Observation.ofInvariant(i);
+    }
+    while (true) {
+      Set<Tracked> tracked = EnumSet.noneOf(Tracked.class);
+      long wanted = invariants;
+      long watched = 0;
+      for (CheckedProperty check : open) {
+        check.tracked().ifPresent(tracked::add);
+        wanted |= check.violation.bit;
+        watched |= check.tracked().isPresent() ? check.violation.bit : 0;
+      }
+      BreadthFirstSearch.SearchExtent extent = search(open, tracked, wanted, watched);
+      open.removeIf(check -> verdicts.saw(check.violation));
+      boolean stopped =
+          extent.complete() || extent.limit() != null || verdicts.saw(Observation.FATAL);
+      if (stopped || !verdicts.saw(watched) || (open.isEmpty() && invariants == 0)) {
+        return extent;
+      }
+    }
+  }
+
+  /** Some proofs have a gap that is costly to close, so that is done only where it may matter. */
+  private void closeProofGaps(Set<CheckedProperty> open) {
+    if (!scope.function().traits().isTimed()) {
+      if (verdicts.saw(Observation.TIMER) && !verdicts.saw(Observation.TWO_HOLDERS)) {
+        searchAgain(
+            open,
+            EnumSet.of(CheckedProperty.EXCLUSION, CheckedProperty.ORDER),
+            Observation.TWO_HOLDERS,
+            Tracked.RELEASES);
+      }
+      if (verdicts.saw(Observation.TWO_HOLDERS)) {
+        searchAgain(
+            open,
+            EnumSet.of(CheckedProperty.ORDER),
+            Observation.OVERTAKEN,
+            Tracked.REQUESTS,
+            Tracked.GRANTS);
+      }
+    }
+    // Where every step raises a clock, no state recurs, so every run comes to an end.
+    if (verdicts.saw(Observation.CLOCK_UNCHANGED) && verdicts.endlessWait() == null) {
+      Set<CheckedProperty> needEnds = EnumSet.of(CheckedProperty.PROGRESS);
+      if (verdicts.saw(Observation.OVERTAKING)) {
+        needEnds.add(CheckedProperty.ORDER);
+      }
+      searchAgain(open, needEnds, Observation.POSSIBLE_LIVELOCK, Tracked.BUSY_STEPS);
+    }
+  }
+
+  /** Where two can hold the lock, a shorter run may break order in a way that needs more marks. */
+  private void shortenOvertaking() {
+    if (verdicts.saw(Observation.OVERTAKEN)
+        && verdicts.saw(Observation.TWO_HOLDERS)
+        && !verdicts.saw(Observation.FATAL)
+        && !scope.function().traits().isTimed()) {
+      search(Set.of(), Set.of(Tracked.REQUESTS, Tracked.GRANTS), verdicts.endOfOvertaking().bit, 0);
+    }
+  }
+
+  /** Looks for one sign, if any of the checks that depend on it may still be proved. */
+  private void searchAgain(
+      Set<CheckedProperty> open,
+      Set<CheckedProperty> checks,
+      Observation observation,
+      Tracked... tracked) {
+    checks.removeIf(
+        check ->
+            !open.contains(check)
+                || verdicts.saw(check.violation)
+                || requireNonNull(extents.get(check)).limit() != null);
+    if (!checks.isEmpty()) {
+      search(checks, Set.of(tracked), observation.bit, 0);
+    }
+  }
+
+  /** Sweeps until it has seen all of one mask of signs, or any of another. */
+  private BreadthFirstSearch.SearchExtent search(
+      Set<CheckedProperty> checks, Set<Tracked> tracked, long all, long any) {
+    BreadthFirstSearch search =
+        new BreadthFirstSearch(new StateSchema(scope, transitions, tracked), workers, handlerLimit);
+    BreadthFirstSearch.SearchExtent extent =
+        search.run(seen -> (seen & all) == all || (seen & (any | Observation.FATAL)) != 0, began);
+    verdicts.add(search.paths());
+    checks.forEach(check -> extents.put(check, extent));
+    return extent;
+  }
+
+  private PropertyAnswer answer(Property property) {
+    CheckedProperty check = CheckedProperty.of(property).orElse(null);
+    if (check == null) {
+      String reason = "the model checker does not cover a property of histories; give an invariant";
+      return new PropertyAnswer(Finding.unknown(reason), null);
+    }
+    BreadthFirstSearch.SearchExtent extent = extents.get(check);
+    return extent == null
+        ? new PropertyAnswer(Finding.unknown(check.untested), null)
+        : verdicts.on(check, extent);
+  }
+}

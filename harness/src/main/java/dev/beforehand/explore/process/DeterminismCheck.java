@@ -1,0 +1,92 @@
+package dev.beforehand.explore.process;
+
+import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.util.Durations;
+import dev.beforehand.histories.util.PlainValues;
+import dev.beforehand.impl.ProcessState;
+import dev.beforehand.impl.step.Effect;
+import dev.beforehand.impl.step.Input;
+import dev.beforehand.impl.step.ProtocolException;
+import dev.beforehand.impl.step.Step;
+import dev.beforehand.impl.step.StepFunction;
+import java.time.Duration;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a step more than once, since the search will take its outcome as the only one: it must be
+ * the same each time, at any physical time, and be made of values that can be compared.
+ */
+final class DeterminismCheck {
+  private static final long NOW = 10 * Durations.SECOND;
+  // So much later that even a coarse clock has moved.
+  private static final long LATER = NOW + Duration.ofDays(400).toNanos() + 123_456_789;
+  private static final int REPEATS = 20;
+
+  private final StepFunction function;
+  private final int process;
+  private final ProcessState before;
+  private final Input input;
+
+  DeterminismCheck(StepFunction function, int process, ProcessState before, Input input) {
+    this.function = function;
+    this.process = process;
+    this.before = before;
+    this.input = input;
+  }
+
+  /**
+   * The step, or null if it depends on physical time.
+   *
+   * @param immutable whether the state and the input are, so that no copy need be kept to compare
+   * @throws ProtocolException if the handler fails, or is not deterministic
+   * @throws InputException if its states or messages cannot be compared
+   */
+  @Nullable Step run(boolean immutable) {
+    Step step = immutable ? at(NOW) : function.guardedStep(process, before, input, NOW);
+    if (step.readTime()) {
+      return null;
+    }
+    requireSame(step, at(NOW));
+    if (!function.traits().hasClock() || step.equals(at(LATER))) {
+      return step;
+    }
+    // A handler that tosses a coin must not pass for a clock that reads the time.
+    for (int i = 0; i < REPEATS; i++) {
+      requireSame(step, at(NOW));
+    }
+    return null;
+  }
+
+  private Step at(long now) {
+    return function.step(process, before, input, now);
+  }
+
+  private void requireSame(Step first, Step second) {
+    if (first.equals(second) && first.hashCode() == second.hashCode()) {
+      return;
+    }
+    String handler = StepFunction.handler(process, input);
+    if (!Objects.equals(PlainValues.plain(first), PlainValues.plain(second))) {
+      throw new ProtocolException(
+          handler
+              + " is not deterministic: run twice on the same state and input, it did different"
+              + " things",
+          first.effects(),
+          null);
+    }
+    Object culprit = first.next().state();
+    for (int i = 0; i < first.effects().size(); i++) {
+      Effect again = second.effects().get(i);
+      if (first.effects().get(i) instanceof Effect.Send send
+          && (!send.equals(again) || send.hashCode() != again.hashCode())) {
+        culprit = send.message();
+      }
+    }
+    throw new InputException(
+        ("%s made a %s twice with the same content, but the two are not equal or differ in"
+                + " hashCode. The model checker compares states and messages by value: use"
+                + " records, and lists in place of arrays")
+            .formatted(handler, culprit.getClass().getName()));
+  }
+}

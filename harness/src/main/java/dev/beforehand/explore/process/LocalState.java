@@ -1,0 +1,58 @@
+package dev.beforehand.explore.process;
+
+import dev.beforehand.explore.store.MemoTable;
+import dev.beforehand.histories.Stamp;
+import dev.beforehand.impl.ProcessState;
+import dev.beforehand.impl.ProcessState.Phase;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** One state of one process, with the outcome of each input that it has been given so far. */
+public final class LocalState extends MemoTable<LocalTransition> {
+  /**
+   * What tells one site from another.
+   *
+   * @param lastStamp that of the last stamped event, which a restart may have made the clock forget
+   * @param due the timers that were set to no length
+   * @param orders the {@link ValueInspector#orders} of the protocol's state
+   */
+  public record LocalStateKey(
+      ProcessState process, @Nullable Stamp lastStamp, Set<String> due, List<Object> orders) {}
+
+  private static final int[] NO_TIMERS = {};
+
+  final int id;
+  public final LocalStateKey key;
+  public final Phase phase;
+  final boolean withinBounds;
+  final boolean immutable;
+
+  /** The numbers of the timers that are due at once, and of the others. */
+  public final int[] dueTimers;
+
+  public final int[] laterTimers;
+
+  LocalState(int id, LocalStateKey key, boolean withinBounds, ToIntFunction<String> timers) {
+    this.id = id;
+    this.key = key;
+    this.phase = key.process().phase();
+    this.withinBounds = withinBounds;
+    this.immutable = ValueInspector.isImmutable(key.process().state());
+    this.dueTimers = numbers(key, true, timers);
+    this.laterTimers = numbers(key, false, timers);
+  }
+
+  private static int[] numbers(LocalStateKey key, boolean due, ToIntFunction<String> timers) {
+    int[] numbers = new int[key.process().timers().size()];
+    int count = 0;
+    for (String name : key.process().timers()) {
+      if (key.due().contains(name) == due) {
+        numbers[count++] = timers.applyAsInt(name);
+      }
+    }
+    return count == 0 ? NO_TIMERS : Arrays.copyOf(numbers, count);
+  }
+}

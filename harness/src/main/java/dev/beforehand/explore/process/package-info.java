@@ -1,0 +1,5 @@
+/** PLACEHOLDER. */
+@NullMarked
+package dev.beforehand.explore.process;
+
+import org.jspecify.annotations.NullMarked;

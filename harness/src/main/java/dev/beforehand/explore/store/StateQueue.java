@@ -1,0 +1,94 @@
+package dev.beforehand.explore.store;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * The states in the order in which they were found. For each it keeps the edge that led to it: the
+ * index of the state before, and the {@link dev.beforehand.explore.system.PackedMove} made there.
+ * Keys are kept only until their states have been expanded.
+ */
+public final class StateQueue {
+  /** States are stored, and handed to threads, in pages of this many. */
+  public static final int PAGE = 1024;
+
+  /** The index of the state in which no process has started. */
+  public static final int ROOT = 0;
+
+  private static final long[] DROPPED = new long[0];
+
+  private final List<long[]> edges = new ArrayList<>();
+  private final List<long[]> keys = new ArrayList<>();
+  private int words;
+  private int size;
+  private int droppedPages;
+
+  public StateQueue(BitLayout layout) {
+    words = layout.words;
+    addAll(layout.blank(), new long[1], 1);
+  }
+
+  public static long edge(int parent, int choice) {
+    return (long) parent << 32 | Integer.toUnsignedLong(choice);
+  }
+
+  void addAll(long[] newKeys, long[] newEdges, int count) {
+    for (int done = 0; done < count; ) {
+      int offset = size % PAGE;
+      if (offset == 0) {
+        edges.add(new long[PAGE]);
+        keys.add(new long[PAGE * words]);
+      }
+      int part = Math.min(count - done, PAGE - offset);
+      System.arraycopy(newEdges, done, edges.get(size / PAGE), offset, part);
+      System.arraycopy(newKeys, done * words, pageOf(size), offset * words, part * words);
+      done += part;
+      size += part;
+    }
+  }
+
+  public int size() {
+    return size;
+  }
+
+  /** The keys of the page that a state is on. */
+  public long[] pageOf(int index) {
+    return keys.get(index / PAGE);
+  }
+
+  public void dropKeysBefore(int index) {
+    while (droppedPages < index / PAGE) {
+      keys.set(droppedPages++, DROPPED);
+    }
+  }
+
+  public void convert(BitLayout old, BitLayout wider) {
+    for (int page = droppedPages; page < keys.size(); page++) {
+      long[] converted = new long[PAGE * wider.words];
+      for (int i = 0; i < PAGE; i++) {
+        wider.convert(old, keys.get(page), i * words, converted, i * wider.words);
+      }
+      keys.set(page, converted);
+    }
+    words = wider.words;
+  }
+
+  /** The choices from the start up to and including those of the edge. */
+  public List<Integer> movesTo(long last) {
+    List<Integer> choices = new ArrayList<>();
+    for (long edge = last; ; ) {
+      choices.add((int) edge);
+      int parent = (int) (edge >>> 32);
+      if (parent == ROOT) {
+        Collections.reverse(choices);
+        return choices;
+      }
+      edge = edges.get(parent / PAGE)[parent % PAGE];
+    }
+  }
+
+  public long bytes() {
+    return (edges.size() + (long) (keys.size() - droppedPages) * words) * PAGE * Long.BYTES;
+  }
+}

@@ -1,0 +1,5 @@
+/** PLACEHOLDER. */
+@NullMarked
+package dev.beforehand.explore.store;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** PLACEHOLDER. */
+@NullMarked
+package dev.beforehand.explore.system;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,84 @@
+package dev.beforehand.harness.cli.options;
+
+import dev.beforehand.checker.linear.Budget;
+import dev.beforehand.checker.linear.Linearizable;
+import dev.beforehand.checker.linear.Model;
+import dev.beforehand.checker.linear.Models;
+import dev.beforehand.harness.load.UserClassLoader;
+import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.jepsen.EdnReader;
+import dev.beforehand.histories.util.Durations;
+import java.time.Duration;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of the property linearizable. */
+public final class ModelOptions {
+  private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,7}) *([mg])i?b?");
+
+  @Option(
+      names = "--model",
+      paramLabel = "M",
+      description =
+          "Judge linearizability alone, by register, cas-register, multi-register, kv, mutex,"
+              + " owned-mutex, reentrant-mutex or a class on --classpath (default: the model that"
+              + " the operations name).")
+  private @Nullable String model;
+
+  @Option(
+      names = "--initial",
+      paramLabel = "VALUE",
+      description = "What each register or key holds at first, in EDN (default: nil).")
+  private @Nullable String initial;
+
+  @Option(
+      names = "--time-limit",
+      paramLabel = "D",
+      description = "How long to search each history for a linearization (default: 1m).")
+  private @Nullable String timeLimit;
+
+  @Option(
+      names = "--memory-limit",
+      paramLabel = "SIZE",
+      description = "The memory for that search, such as 500MB (default: half of the heap).")
+  private @Nullable String memoryLimit;
+
+  /** Whether a model is named, which asks for linearizability and by itself for nothing else. */
+  public boolean isNamed() {
+    return model != null;
+  }
+
+  public Linearizable property(UserClassLoader classes) {
+    Object first = initial == null ? null : EdnReader.value(initial);
+    Linearizable property = new Linearizable().initial(first).budget(budget());
+    return model == null ? property : property.model(model(model, first, classes));
+  }
+
+  private static Model<?, ?> model(String name, @Nullable Object first, UserClassLoader classes) {
+    Class<?> own = classes.find(name, Model.class).orElse(null);
+    if (own != null && first != null) {
+      throw new InputException("--initial is for built-in models; " + name + " has initial()");
+    }
+    return own != null
+        ? (Model<?, ?>) UserClassLoader.create(own, Map.of())
+        : Models.named(name, first);
+  }
+
+  private Budget budget() {
+    Budget standard = Budget.standard();
+    return new Budget(
+        timeLimit == null ? standard.time() : Duration.ofNanos(Durations.parse(timeLimit)),
+        memoryLimit == null ? standard.bytes() : bytes(memoryLimit));
+  }
+
+  private static long bytes(String text) {
+    Matcher size = SIZE.matcher(text.strip());
+    if (!size.matches()) {
+      throw new InputException("'" + text + "' is not a size such as 500MB or 2GB");
+    }
+    return Long.parseLong(size.group(1)) << (size.group(2).equalsIgnoreCase("m") ? 20 : 30);
+  }
+}

@@ -1,0 +1,49 @@
+package dev.beforehand.harness.cli.options;
+
+import dev.beforehand.checker.Property;
+import dev.beforehand.harness.Beforehand;
+import dev.beforehand.harness.Experiment;
+import dev.beforehand.harness.load.BuiltInCatalog;
+import dev.beforehand.harness.load.ProtocolUnderTest;
+import dev.beforehand.harness.load.UserClassLoader;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options that say what is under test, beside the protocol's name. */
+public final class ProtocolOptions {
+  @Option(names = "--clock", paramLabel = "C", description = "A built-in clock, or a class.")
+  private String clock = BuiltInCatalog.DEFAULT_CLOCK;
+
+  @Option(names = "--set", paramLabel = "NAME=VALUE", description = "A parameter of the protocol.")
+  private Map<String, String> parameters = new LinkedHashMap<>();
+
+  @Option(
+      names = "--properties",
+      paramLabel = "A",
+      split = ",",
+      description = "The properties to judge, in place of the protocol's own.")
+  private List<String> properties = new ArrayList<>();
+
+  @Mixin private ClasspathOption classpath = new ClasspathOption();
+
+  public UserClassLoader classes() {
+    return classpath.classes();
+  }
+
+  public ProtocolUnderTest subject(String protocol) {
+    return ProtocolUnderTest.load(protocol, clock, parameters, classpath.classes());
+  }
+
+  /** The properties that were named, if any. */
+  public List<Property> properties() {
+    return properties.stream().map(classpath.classes()::property).toList();
+  }
+
+  public Experiment experiment(String protocol) {
+    return Beforehand.test(subject(protocol)).properties(properties());
+  }
+}

@@ -1,0 +1,5 @@
+/** PLACEHOLDER. */
+@NullMarked
+package dev.beforehand.harness.cli.options;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,81 @@
+package dev.beforehand.harness.load;
+
+import dev.beforehand.impl.Clock;
+import dev.beforehand.impl.Protocol;
+import dev.beforehand.impl.clocks.HybridClock;
+import dev.beforehand.impl.clocks.LamportClock;
+import dev.beforehand.impl.clocks.TimestampOracle;
+import dev.beforehand.impl.clocks.VectorClock;
+import dev.beforehand.impl.clocks.WallClock;
+import dev.beforehand.impl.locks.CentralLock;
+import dev.beforehand.impl.locks.LamportMutex;
+import dev.beforehand.impl.locks.MajorityLease;
+import dev.beforehand.impl.locks.RicartAgrawala;
+import dev.beforehand.impl.locks.TlaLamportMutex;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The built-in protocols and clocks. */
+public final class BuiltInCatalog {
+  /** The clock of a run that names none. */
+  public static final String DEFAULT_CLOCK = "lamport";
+
+  /** A built-in class, with its name on the command line and a line about it. */
+  public record Item<T>(String name, Class<? extends T> type, String description) {}
+
+  private static final List<Item<Protocol<?, ?>>> PROTOCOLS =
+      List.of(
+          new Item<>(
+              "lamport",
+              LamportMutex.class,
+              "Lamport's mutex: a queue of stamped requests at every process"),
+          new Item<>(
+              "lamport-tla",
+              TlaLamportMutex.class,
+              "Lamport's mutex as the TLA+ examples specify it, for comparing model checkers"),
+          new Item<>(
+              "ricart-agrawala",
+              RicartAgrawala.class,
+              "Ricart and Agrawala's mutex: stamped requests, and replies that wait"),
+          new Item<>(
+              "central",
+              CentralLock.class,
+              "A server that grants requests in the order of their arrival"),
+          new Item<>(
+              "lease",
+              MajorityLease.class,
+              "A lease from a majority, with retries and fencing tokens"),
+          new Item<>(
+              "timestamp-oracle",
+              TimestampOracle.class,
+              "A global clock: one process hands out stamps from ranges that it reserves"));
+
+  private static final List<Item<Clock>> CLOCKS =
+      List.of(
+          new Item<>(DEFAULT_CLOCK, LamportClock.class, "One counter for each process"),
+          new Item<>(
+              "vector",
+              VectorClock.class,
+              "Each process's count of every process's events; tells concurrent ones apart"),
+          new Item<>("hybrid", HybridClock.class, "The largest physical time seen, and a counter"),
+          new Item<>("wall", WallClock.class, "Physical time alone, which skew breaks"));
+
+  private BuiltInCatalog() {}
+
+  public static List<Item<Protocol<?, ?>>> protocols() {
+    return PROTOCOLS;
+  }
+
+  public static List<Item<Clock>> clocks() {
+    return CLOCKS;
+  }
+
+  /** The name of a class: its built-in one, or else the one that Java gives it. */
+  static String nameOf(Class<?> type) {
+    return Stream.concat(PROTOCOLS.stream(), CLOCKS.stream())
+        .filter(item -> item.type() == type)
+        .map(Item::name)
+        .findFirst()
+        .orElse(type.getName());
+  }
+}

@@ -1,0 +1,150 @@
+package dev.beforehand.harness.load;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.beforehand.checker.Checker;
+import dev.beforehand.faults.FaultKind;
+import dev.beforehand.harness.output.HistoryFile;
+import dev.beforehand.histories.Header;
+import dev.beforehand.histories.InputException;
+import dev.beforehand.impl.Clock;
+import dev.beforehand.impl.Protocol;
+import dev.beforehand.impl.Traits;
+import dev.beforehand.impl.step.StepFunction;
+import java.net.URISyntaxException;
+import java.nio.file.Path;
+import java.security.CodeSource;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is under test: a protocol on a clock.
+ *
+ * @param parameters the values that the protocol was made with
+ * @param classpath where users' classes are, for a command or another JVM that must load them
+ * @param loadable whether the names and parameters make this subject again; not so for instances
+ */
+public record ProtocolUnderTest(
+    Protocol<?, ?> protocol,
+    Clock clock,
+    Map<String, String> parameters,
+    List<Path> classpath,
+    boolean loadable) {
+
+  public ProtocolUnderTest {
+    parameters = Collections.unmodifiableMap(new TreeMap<>(parameters));
+    classpath = List.copyOf(classpath);
+    try {
+      requireNonNull(protocol.traits(), "it returned null");
+    } catch (RuntimeException e) {
+      throw new InputException("traits() of " + protocol.getClass().getName() + " failed: " + e);
+    }
+  }
+
+  /** The subject of these names, each a built-in one or that of a class. */
+  public static ProtocolUnderTest load(
+      String protocol, String clock, Map<String, String> parameters, UserClassLoader classes) {
+    Class<?> protocolType =
+        classes.find("protocol", protocol, Protocol.class, BuiltInCatalog.protocols());
+    Class<?> clockType = classes.find("clock", clock, Clock.class, BuiltInCatalog.clocks());
+    return of(protocolType, clockType, parameters, classes.classpath());
+  }
+
+  /** The subject of two instances or classes, or one of each. */
+  public static ProtocolUnderTest of(
+      Object protocol, Object clock, Map<String, String> parameters, List<Path> classpath) {
+    if (!(protocol instanceof Class) && !parameters.isEmpty()) {
+      throw new InputException("parameters need a protocol's class or name, not an instance");
+    }
+    Object madeProtocol =
+        protocol instanceof Class<?> type ? UserClassLoader.create(type, parameters) : protocol;
+    Object madeClock =
+        clock instanceof Class<?> type ? UserClassLoader.create(type, Map.of()) : clock;
+    return new ProtocolUnderTest(
+        (Protocol<?, ?>) madeProtocol,
+        (Clock) madeClock,
+        parameters,
+        classpath.isEmpty() ? homesOf(madeProtocol, madeClock) : classpath,
+        protocol instanceof Class && clock instanceof Class);
+  }
+
+  private static List<Path> homesOf(Object... instances) {
+    Set<Path> homes = new LinkedHashSet<>();
+    for (Object instance : instances) {
+      Class<?> type = instance.getClass();
+      CodeSource source = type.getProtectionDomain().getCodeSource();
+      if (BuiltInCatalog.nameOf(type).equals(type.getName()) && source != null) {
+        try {
+          homes.add(Path.of(source.getLocation().toURI()));
+        } catch (URISyntaxException e) {
+          throw new IllegalStateException(e);
+        }
+      }
+    }
+    return List.copyOf(homes);
+  }
+
+  /** The protocol's built-in name, or that of its class. */
+  public String name() {
+    return BuiltInCatalog.nameOf(protocol.getClass());
+  }
+
+  public String clockName() {
+    return BuiltInCatalog.nameOf(clock.getClass());
+  }
+
+  /** The name, with the clock and parameters where they are not the default ones. */
+  public String title() {
+    List<String> details = new ArrayList<>();
+    if (!clockName().equals(BuiltInCatalog.DEFAULT_CLOCK)) {
+      details.add(withoutPackage(clockName()) + " clock");
+    }
+    parameters.forEach((name, value) -> details.add(name + "=" + value));
+    return withoutPackage(name())
+        + (details.isEmpty() ? "" : " (" + String.join(", ", details) + ")");
+  }
+
+  private static String withoutPackage(String name) {
+    return name.substring(name.lastIndexOf('.') + 1).replace('$', '.');
+  }
+
+  public Traits traits() {
+    return protocol.traits();
+  }
+
+  public StepFunction step(int nodes) {
+    return new StepFunction(protocol, clock, nodes);
+  }
+
+  /** The header of this subject's histories. The seed is left out where it would not give them. */
+  public Header header(List<String> properties, @Nullable Long seed) {
+    Map<String, @Nullable Object> about = new LinkedHashMap<>();
+    about.put(HistoryFile.RECORDER, HistoryFile.BEFOREHAND);
+    about.put("protocol", title());
+    if (seed != null) {
+      about.put("seed", seed);
+    }
+    return new Header(properties, traits().isTimed(), about);
+  }
+
+  /** The assumptions that these faults break, and that the property rests on. */
+  public List<String> excuses(String property, Collection<String> faults) {
+    if (property.equals(Checker.HANDLERS)) {
+      return List.of();
+    }
+    List<String> excuses = new ArrayList<>();
+    traits().excuses(property, faults).forEach(assumption -> excuses.add(assumption.text()));
+    if (!clock.toleratesSkew() && faults.contains(FaultKind.SKEW.toString())) {
+      excuses.add("physical clocks agree and never go backwards");
+    }
+    return excuses;
+  }
+}

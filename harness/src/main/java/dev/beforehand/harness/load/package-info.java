@@ -1,0 +1,5 @@
+/** PLACEHOLDER. */
+@NullMarked
+package dev.beforehand.harness.load;
+
+import org.jspecify.annotations.NullMarked;

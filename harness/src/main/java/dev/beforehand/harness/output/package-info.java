@@ -1,0 +1,5 @@
+/** PLACEHOLDER. */
+@NullMarked
+package dev.beforehand.harness.output;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,131 @@
+package dev.beforehand.harness.search;
+
+import dev.beforehand.faults.run.Run;
+import dev.beforehand.faults.sim.HandlerHeartbeat;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** Threads that run users' code, and a watch on them for a handler that never returns. */
+final class WatchedExecutor implements AutoCloseable {
+  private static final Duration POLL = Duration.ofMillis(100);
+
+  /** A handler did not return. Java cannot stop its thread, which is left as a daemon. */
+  static final class StuckHandlerException extends Exception {
+    final transient Run run;
+
+    StuckHandlerException(Run run) {
+      this.run = run;
+    }
+  }
+
+  private static final class WatchedThread {
+    final HandlerHeartbeat pulse = HandlerHeartbeat.current();
+    long beats = -1;
+    long polls;
+  }
+
+  private final ExecutorService pool;
+  private final List<WatchedThread> watches = new CopyOnWriteArrayList<>();
+  private final List<Thread> started = new CopyOnWriteArrayList<>();
+  private final Duration limit;
+
+  WatchedExecutor(int threads, Duration limit) {
+    this.limit = limit;
+    this.pool =
+        Executors.newFixedThreadPool(
+            threads,
+            work -> {
+              Runnable watched =
+                  () -> {
+                    watches.add(new WatchedThread());
+                    work.run();
+                  };
+              Thread thread = new Thread(watched, "beforehand-worker");
+              thread.setDaemon(true);
+              started.add(thread);
+              return thread;
+            });
+  }
+
+  /** Does one task on a thread of its own, under watch. */
+  static <T> T watched(Duration limit, Callable<T> task) throws StuckHandlerException {
+    try (WatchedExecutor workers = new WatchedExecutor(1, limit)) {
+      return workers.await(workers.submit(task));
+    }
+  }
+
+  <T> Future<T> submit(Callable<T> task) {
+    return pool.submit(task);
+  }
+
+  /** The task's result. What it throws is thrown here. */
+  <T> T await(Future<T> task) throws StuckHandlerException {
+    while (true) {
+      try {
+        return task.get(POLL.toMillis(), TimeUnit.MILLISECONDS);
+      } catch (TimeoutException e) {
+        checkForStuckHandler();
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new CancellationException("interrupted");
+      } catch (ExecutionException e) {
+        if (e.getCause() instanceof Error error) {
+          throw error;
+        }
+        throw e.getCause() instanceof RuntimeException thrown
+            ? thrown
+            : new IllegalStateException(e);
+      }
+    }
+  }
+
+  // Counts polls and not time, so that a suspended machine or a long collection is no stuck
+  // handler.
+  private void checkForStuckHandler() throws StuckHandlerException {
+    for (WatchedThread watch : watches) {
+      long beats = watch.pulse.beats();
+      watch.polls = beats >= 0 && beats == watch.beats ? watch.polls + 1 : 0;
+      watch.beats = beats;
+      if (watch.polls > limit.dividedBy(POLL)) {
+        Optional<Run> run = watch.pulse.abandon(beats, limit);
+        if (run.isPresent()) {
+          throw new StuckHandlerException(run.get());
+        }
+      }
+    }
+  }
+
+  /**
+   * Stops the threads and waits for them, each for no longer than a handler may take. On a full
+   * heap they would otherwise take all the room that is needed to say so.
+   */
+  void drain() {
+    try {
+      close();
+    } finally {
+      // By index, since an iterator takes memory.
+      for (int i = 0; i < started.size(); i++) {
+        try {
+          started.get(i).join(limit.toMillis() + 1);
+        } catch (InterruptedException e) {
+          Thread.currentThread().interrupt();
+        }
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    pool.shutdownNow();
+  }
+}

@@ -1,0 +1,141 @@
+package dev.beforehand.harness.shrink;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.beforehand.faults.run.Move;
+import dev.beforehand.faults.run.Run;
+import dev.beforehand.faults.run.Schedule;
+import dev.beforehand.faults.sim.ScheduleReplayer;
+import dev.beforehand.histories.Ending;
+import dev.beforehand.histories.Header;
+import dev.beforehand.impl.step.StepFunction;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Shortens one schedule: cuts it at the violation, then drops moves, faults and processes. */
+final class ScheduleShrinker {
+  private final ShrinkPredicate predicate;
+  private final long workLimit;
+  private ScheduleReplayer replay;
+  private Run best;
+
+  ScheduleShrinker(StepFunction function, ShrinkPredicate predicate, Run run, long work) {
+    this.predicate = predicate;
+    this.workLimit = predicate.work() + work;
+    ScheduleReplayer exact = new ScheduleReplayer(function, Header.NONE, predicate.mode());
+    this.replay = predicate.allowsCut() ? exact : exact.settling();
+    this.best = run;
+  }
+
+  Run shrink() {
+    if (predicate.restsOnLengthOf(best)) {
+      return best;
+    }
+    if (predicate.allowsCut()) {
+      cut();
+    }
+    // Dropping a move delays a message or a release, which a timed protocol may assume away.
+    if (schedule().restsOnTime()) {
+      return best;
+    }
+    Run paced = replay.paced().run(schedule());
+    if (predicate.isMetBy(paced)) {
+      replay = replay.paced();
+      best = paced;
+    }
+    Run before;
+    do {
+      before = best;
+      dropProcesses();
+      dropChunks();
+      healFaults();
+    } while (ShrinkPredicate.SIMPLER.compare(best, before) < 0);
+    return best;
+  }
+
+  /** Finds, by halving, the shortest beginning that shows the violation. */
+  private void cut() {
+    Schedule whole = schedule();
+    int low = 0;
+    int high = whole.moves().size() + 1;
+    while (low < high) {
+      int middle = (low + high) / 2;
+      Run run = replay.run(whole.withMoves(whole.moves().subList(0, middle)));
+      if (stillFails(run)) {
+        best = run;
+        high = middle;
+      } else {
+        low = middle + 1;
+      }
+    }
+  }
+
+  private void dropChunks() {
+    for (int size = Math.max(1, moves().size() / 2);
+        size > 0;
+        size = size > 4 ? size / 2 : size - 1) {
+      int stride = size > 4 ? size : 1;
+      for (int end = moves().size(); end > 0 && predicate.work() < workLimit; end -= stride) {
+        List<Move> moves = new ArrayList<>(moves());
+        int to = Math.min(end, moves.size());
+        // A note stands for a fault that other moves still show, so it stays.
+        if (moves.subList(Math.max(0, to - size), to).removeIf(m -> m.kind() != Move.Kind.NOTE)) {
+          attempt(schedule().withMoves(moves));
+        }
+      }
+    }
+  }
+
+  /** Tries each lost or overtaking message as an ordinary delivery. */
+  private void healFaults() {
+    for (int i = 0; i < moves().size() && predicate.work() < workLimit; i++) {
+      Move move = moves().get(i);
+      if (move.kind() == Move.Kind.LOSE
+          || (move.kind() == Move.Kind.DELIVER && move.position() > 0)) {
+        List<Move> moves = new ArrayList<>(moves());
+        moves.set(
+            i, Move.between(Move.Kind.DELIVER, move.process(), move.peer(), 0).at(move.time()));
+        attempt(schedule().withMoves(moves));
+      }
+    }
+  }
+
+  private void dropProcesses() {
+    if (moves().stream().anyMatch(move -> move.kind() == Move.Kind.NOTE)) {
+      // A note names processes in its text, so they must keep their numbers.
+      return;
+    }
+    for (int gone = schedule().nodes() - 1; gone >= 0 && schedule().nodes() > 2; gone--) {
+      List<Move> moves = new ArrayList<>();
+      for (Move move : moves()) {
+        move.without(gone).ifPresent(moves::add);
+      }
+      attempt(new Schedule(schedule().nodes() - 1, moves, 0, Ending.UNSETTLED, false));
+    }
+  }
+
+  private void attempt(Schedule candidate) {
+    if (predicate.work() < workLimit) {
+      Run run = replay.run(candidate);
+      if (stillFails(run)
+          && !requireNonNull(run.schedule()).restsOnTime()
+          && ShrinkPredicate.SIMPLER.compare(run, best) < 0) {
+        best = run;
+      }
+    }
+  }
+
+  private boolean stillFails(Run run) {
+    return predicate.isMetBy(run)
+        && (!predicate.canBeExcused()
+            || predicate.isMetBy(replay.settling().run(requireNonNull(run.schedule()))));
+  }
+
+  private Schedule schedule() {
+    return requireNonNull(best.schedule());
+  }
+
+  private List<Move> moves() {
+    return schedule().moves();
+  }
+}

@@ -1,0 +1,193 @@
+package dev.beforehand.harness.explore;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.beforehand.checker.Checker;
+import dev.beforehand.checker.Verdict;
+import dev.beforehand.faults.run.Move;
+import dev.beforehand.faults.run.Run;
+import dev.beforehand.faults.run.Schedule;
+import dev.beforehand.faults.sim.ScheduleReplayer;
+import dev.beforehand.faults.sim.SimulationMode;
+import dev.beforehand.harness.Beforehand;
+import dev.beforehand.harness.Outcome;
+import dev.beforehand.histories.Ending;
+import dev.beforehand.histories.Header;
+import dev.beforehand.impl.Clock;
+import dev.beforehand.impl.ProcessState.Phase;
+import dev.beforehand.impl.Protocol;
+import dev.beforehand.impl.clocks.LamportClock;
+import dev.beforehand.impl.clocks.VectorClock;
+import dev.beforehand.impl.locks.LamportMutex;
+import dev.beforehand.impl.step.StepFunction;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Assume;
+import net.jqwik.api.Combinators;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.Tag;
+import net.jqwik.api.statistics.Statistics;
+import net.jqwik.api.statistics.StatisticsReport;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * The model checker against {@link NaiveModelChecker}, and against the history checker on every
+ * run.
+ */
+@StatisticsReport(onFailureOnly = true)
+class ModelCheckerTwinTest {
+  record GeneratedSystem(
+      Protocol<?, ?> protocol, Clock clock, int nodes, String fault, int appMessages) {
+    StepFunction function() {
+      return new StepFunction(protocol, clock, nodes);
+    }
+
+    Outcome explore(Exploration bounds, String... properties) {
+      return Beforehand.test(protocol)
+          .clock(clock)
+          .nodes(nodes)
+          .faults(fault)
+          .properties(properties)
+          .reportTo(null)
+          .explore(bounds.appMessages(appMessages))
+          .outcome();
+    }
+  }
+
+  @Provide
+  Arbitrary<GeneratedSystem> cases() {
+    return Combinators.combine(
+            Arbitraries.randomValue(random -> random.nextInt(1_000_000)),
+            Arbitraries.of(true, false),
+            Arbitraries.of(2, 2, 2, 3),
+            Arbitraries.of("none", "reorder", "loss", "duplicate", "crash", "restart"),
+            Arbitraries.of(0, 0, 0, 0, 1))
+        .as(
+            (seed, hasClock, nodes, fault, app) ->
+                new GeneratedSystem(
+                    new GeneratedLock(seed, hasClock),
+                    seed % 5 == 0 ? new VectorClock() : new LamportClock(),
+                    nodes,
+                    nodes == 3 ? "none" : fault,
+                    nodes == 3 ? 0 : app));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"none", "reorder", "loss", "duplicate"})
+  void lamportHasTheSameStates(String fault) {
+    GeneratedSystem lamport =
+        new GeneratedSystem(new LamportMutex(), new LamportClock(), 2, fault, 0);
+    requireSameStates(
+        lamport, new NaiveModelChecker(lamport.function(), fault, 0, false).search(100_000));
+  }
+
+  @Property(tries = 40, seed = "7", shrinking = ShrinkingMode.OFF)
+  void aRandomLockHasTheSameStates(@ForAll("cases") GeneratedSystem given) {
+    List<NaiveModelChecker.ReachedState> visits =
+        new NaiveModelChecker(given.function(), given.fault(), given.appMessages(), false)
+            .search(3000);
+    // With an invariant, the last state of a crashed process is kept, which the twin forgets.
+    Assume.that(!visits.isEmpty() && !given.fault().equals("crash"));
+    requireSameStates(given, visits);
+  }
+
+  private static void requireSameStates(
+      GeneratedSystem given, List<NaiveModelChecker.ReachedState> visits) {
+    Exploration toTheEnd = new Exploration().invariant("true", Object.class, all -> true);
+    Outcome outcome = given.explore(toTheEnd, "progress");
+    assertThat(outcome.stats()).containsEntry("states", (long) visits.size());
+    assertThat(outcome.stats()).containsEntry("depth", steps(visits.get(visits.size() - 1).moves));
+    assertThat(shortest(outcome, "progress"))
+        .isEqualTo(
+            nearest(visits, at -> at.isQuiet() && !at.hasTimers() && at.count(Phase.WAITING) > 0));
+    Optional<Long> twoHold = nearest(visits, at -> at.count(Phase.HOLDING) > 1);
+    if (twoHold.isPresent()) {
+      assertThat(shortest(given.explore(new Exploration(), "exclusion"), "exclusion"))
+          .isEqualTo(twoHold);
+    }
+  }
+
+  private static Optional<Long> nearest(
+      List<NaiveModelChecker.ReachedState> visits, Predicate<NaiveModelChecker.ReachedState> test) {
+    return visits.stream().filter(test).findFirst().map(visit -> steps(visit.moves));
+  }
+
+  private static Optional<Long> shortest(Outcome outcome, String property) {
+    return outcome.failure(property).map(failure -> steps(failure.schedule().moves()));
+  }
+
+  private static long steps(List<Move> moves) {
+    return moves.stream().filter(move -> move.kind() != Move.Kind.NOTE).count();
+  }
+
+  @Property(tries = 40, seed = "11", shrinking = ShrinkingMode.OFF)
+  void aRandomLockGetsTheVerdictsOfItsHistories(@ForAll("cases") GeneratedSystem given) {
+    requireSameVerdicts(given, 2000);
+  }
+
+  @Tag("proof")
+  @Property(tries = 300, seed = "13", shrinking = ShrinkingMode.OFF)
+  void manyRandomLocksGetTheVerdictsOfTheirHistories(@ForAll("cases") GeneratedSystem given) {
+    requireSameVerdicts(given, 10_000);
+  }
+
+  private static void requireSameVerdicts(GeneratedSystem given, int limit) {
+    List<NaiveModelChecker.ReachedState> visits =
+        new NaiveModelChecker(given.function(), given.fault(), given.appMessages(), true)
+            .search(limit);
+    Assume.that(!visits.isEmpty());
+    List<String> properties = given.protocol().traits().properties();
+    ScheduleReplayer replay =
+        new ScheduleReplayer(
+            given.function(), new Header(properties, false, Map.of()), SimulationMode.FAST);
+    Set<String> violated = new HashSet<>();
+    Set<String> held = new HashSet<>();
+    for (NaiveModelChecker.ReachedState visit : visits) {
+      // Until a run is over, a request that has been overtaken may still be excused.
+      if (visit.isQuiet() && (!visit.hasTimers() || visit.count(Phase.WAITING) == 0)) {
+        Run run =
+            replay.paced().run(new Schedule(given.nodes(), visit.moves, 0, Ending.SETTLED, false));
+        assertThat(run.doubt()).isNull();
+        Checker.check(run.history())
+            .findings()
+            .forEach(
+                (property, finding) -> {
+                  if (finding.verdict() != Verdict.UNKNOWN) {
+                    (finding.verdict() == Verdict.HOLDS ? held : violated).add(property);
+                  }
+                });
+      }
+    }
+    Outcome together = given.explore(new Exploration());
+    for (String property : properties) {
+      Verdict truth =
+          violated.contains(property)
+              ? Verdict.VIOLATED
+              : held.contains(property) ? Verdict.HOLDS : Verdict.UNKNOWN;
+      Statistics.label(property).collect(truth);
+      for (Outcome outcome : List.of(together, given.explore(new Exploration(), property))) {
+        if (!outcome.findings().get(property).reason().contains("only where exclusion holds")) {
+          assertThat(outcome.verdict(property)).as("%s: %s", property, outcome).isEqualTo(truth);
+        }
+      }
+    }
+    for (String property : List.of("exclusion", "order", "progress", "fencing")) {
+      Statistics.label(property)
+          .coverage(
+              seen -> {
+                seen.check(Verdict.HOLDS).count(times -> times > 0);
+                seen.check(Verdict.VIOLATED).count(times -> times > 0);
+              });
+    }
+  }
+}

@@ -1,0 +1,51 @@
+package dev.beforehand.harness.output;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.beforehand.harness.Beforehand;
+import dev.beforehand.harness.output.OutputFolder.Content;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class OutputFolderTest {
+  @TempDir Path out;
+
+  private Path write(String owner, String stem, String text) {
+    return new OutputFolder(out).write(owner, stem, ".html", Content.of(text));
+  }
+
+  @Test
+  void replacesOnlyWhatTheSameOwnerWrote() {
+    Path first = write("a", "page", "1");
+    assertThat(write("b", "page", "2")).hasFileName("page-2.html");
+    assertThat(write("a", "page", "3")).isEqualTo(first).hasContent("3");
+  }
+
+  @Test
+  void neverTouchesAFileThatSomeoneElseWroteOrChanged() throws IOException {
+    Path theirs = Files.writeString(out.resolve("index.html"), "theirs");
+    Path edited = Files.writeString(write("a", "page", "ours"), "edited");
+    Files.createSymbolicLink(out.resolve("link.html"), out.resolve("missing"));
+
+    assertThat(Beforehand.test("lamport").runs(1).reportTo(out).run().index())
+        .hasFileName("index-2.html");
+    assertThat(write("a", "page", "new")).hasFileName("page-2.html");
+    assertThat(write("a", "link", "new")).hasFileName("link-2.html");
+    assertThat(theirs).hasContent("theirs");
+    assertThat(edited).hasContent("edited");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"../../escape", "/etc/x", "..", "", "C:\\x", "-rf", "名前", "a\0b"})
+  void noNameLeadsOutOfTheFolder(String stem) {
+    Path file = write("a", stem, "text");
+    assertThat(file.getParent()).isEqualTo(out);
+    assertThat(file.getFileName().toString()).matches("\\w[\\w-]*\\.html");
+    assertThat(write("a", stem.repeat(200), "text")).hasParent(out);
+  }
+}

@@ -1,0 +1,116 @@
+package dev.beforehand.histories.jepsen;
+
+import dev.beforehand.histories.AppliedFault;
+import dev.beforehand.histories.Event;
+import dev.beforehand.histories.EventType;
+import dev.beforehand.histories.History;
+import dev.beforehand.histories.HistoryBuilder;
+import dev.beforehand.histories.util.PlainValues;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns the records of Jepsen's nemesis into faults. It writes each of its operations twice, and
+ * only their names tell which one heals which. Faults are for display, and decide no verdict.
+ */
+public final class NemesisFaults {
+  private static final int MAX_DETAIL = 200;
+  private static final Pattern HEALING =
+      Pattern.compile("(?:stop|heal|recover|resume|restart|reset)(?:-(.*))?");
+
+  /** One operation of the nemesis. */
+  private static final class NemesisOperation {
+    final String name;
+    final int position;
+    final @Nullable Long time;
+    @Nullable Object value;
+    int healed = History.NONE;
+    @Nullable Long until;
+
+    NemesisOperation(String name, int position, Event record) {
+      this.name = name;
+      this.position = position;
+      time = record.time();
+      value = record.value();
+    }
+  }
+
+  private final HistoryBuilder history;
+  private final List<NemesisOperation> faults = new ArrayList<>();
+  private final Map<String, List<NemesisOperation>> unhealed = new HashMap<>();
+  private @Nullable NemesisOperation inProgress;
+  private List<NemesisOperation> healing = List.of();
+
+  public NemesisFaults(HistoryBuilder history) {
+    this.history = history;
+  }
+
+  public static boolean isNemesisRecord(Event event) {
+    String process = event.process();
+    return process.length() >= "nemesis".length()
+        && event.type().isOperation()
+        && (process.equalsIgnoreCase("nemesis") || process.equalsIgnoreCase(":nemesis"));
+  }
+
+  public void add(Event record) {
+    String name = Objects.requireNonNullElse(record.f(), "nemesis").toLowerCase(Locale.ROOT);
+    if (inProgress != null && inProgress.name.equals(name) && record.type() != EventType.INVOKE) {
+      inProgress.value = record.value() != null ? record.value() : inProgress.value;
+      inProgress = null;
+    } else {
+      inProgress = new NemesisOperation(name, history.size(), record);
+      healing = healedBy(name);
+      if (healing.isEmpty() && !HEALING.matcher(name).matches()) {
+        faults.add(inProgress);
+        unhealed.computeIfAbsent(name, key -> new ArrayList<>()).add(inProgress);
+      }
+    }
+    for (NemesisOperation fault : healing) {
+      fault.healed = history.size();
+      fault.until = record.time();
+    }
+  }
+
+  private List<NemesisOperation> healedBy(String name) {
+    Matcher heal = HEALING.matcher(name);
+    List<String> names = new ArrayList<>();
+    if (name.equals("start")) {
+      // It starts a fault, unless there are killed nodes to start.
+      names.add("kill");
+    } else if (name.startsWith("resume")) {
+      names.add(name.replace("resume", "pause"));
+    } else if (heal.matches() && heal.group(1) == null) {
+      names.addAll(unhealed.keySet());
+    } else if (heal.matches()) {
+      unhealed.keySet().stream().filter(open -> open.endsWith(heal.group(1))).forEach(names::add);
+    }
+    return names.stream()
+        .map(unhealed::remove)
+        .filter(Objects::nonNull)
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  public void finish() {
+    for (NemesisOperation fault : faults) {
+      String value = fault.value == null ? "" : ": " + PlainValues.text(fault.value);
+      value = value.length() > MAX_DETAIL ? value.substring(0, MAX_DETAIL) + "…" : value;
+      if (fault.healed == History.NONE && fault.name.startsWith("start") && history.size() > 0) {
+        fault.healed = history.size();
+        fault.until = history.table.times.boxed(history.size() - 1);
+      }
+      String detail = "the nemesis ran " + fault.name + value;
+      history.fault(
+          new AppliedFault("nemesis", List.of(), null, fault.time, fault.until, detail),
+          fault.position,
+          fault.healed);
+    }
+  }
+}

@@ -1,0 +1,72 @@
+package dev.beforehand.histories.json;
+
+import dev.beforehand.histories.Ending;
+import dev.beforehand.histories.Event;
+import dev.beforehand.histories.History;
+import dev.beforehand.histories.HistoryBuilder;
+import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.jepsen.NemesisFaults;
+
+/**
+ * Adds the parsed records of one file to a history. It runs on another core than the parser, so the
+ * two share no object that either writes for each record.
+ */
+public final class JsonRecordInterpreter {
+  private final String file;
+  private final HistoryBuilder history;
+  private final int firstEvent;
+  private final NemesisFaults nemesis;
+  // Logs may be concatenated, each with its own header and end.
+  private int unendedLogs;
+
+  public JsonRecordInterpreter(String file, HistoryBuilder history) {
+    this.file = file;
+    this.history = history;
+    this.firstEvent = history.size();
+    this.nemesis = new NemesisFaults(history);
+  }
+
+  public void add(JsonRecord record) {
+    try {
+      interpret(record);
+    } catch (JsonValueReader.MalformedRecordException e) {
+      throw new InputException(file, record.line, String.valueOf(e.getMessage()));
+    }
+  }
+
+  private void interpret(JsonRecord record) {
+    if (record.isEvent()) {
+      Event event = record.event();
+      if (NemesisFaults.isNemesisRecord(event)) {
+        nemesis.add(event);
+      } else {
+        history.add(event, file, record.line);
+      }
+    } else if (record.has("beforehand")) {
+      history.header(record.header());
+      unendedLogs++;
+    } else if (record.has("fault")) {
+      history.fault(record.fault());
+    } else if (record.has("link")) {
+      History.CausalLink link = record.link(firstEvent, history.size() - firstEvent);
+      history.link(link.from(), link.to());
+    } else if (record.has("end")) {
+      history.end(record.ending());
+      unendedLogs = Math.max(0, unendedLogs - 1);
+    } else {
+      record.requireNoEvent();
+    }
+  }
+
+  /** Whether a header has had no end record so far. */
+  public boolean lacksEnd() {
+    return unendedLogs > 0;
+  }
+
+  public void finish() {
+    nemesis.finish();
+    if (lacksEnd()) {
+      history.end(Ending.CUT_SHORT);
+    }
+  }
+}

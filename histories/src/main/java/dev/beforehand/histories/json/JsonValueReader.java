@@ -1,0 +1,194 @@
+package dev.beforehand.histories.json;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.exc.InputCoercionException;
+import dev.beforehand.histories.History;
+import dev.beforehand.histories.Stamp;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the value at a parser's current token as one of the types that the format has. */
+public final class JsonValueReader {
+  private static final int MAX_SHARED_LENGTH = 24;
+
+  private final JsonParser parser;
+  // Names and labels repeat on every line, so the latest string for each hash is handed out again.
+  private final @Nullable String[] recent = new String[1024];
+  private List<String> lastVectorProcesses = List.of();
+
+  /** A value of the wrong type. The reader adds the file and line. */
+  public static final class MalformedRecordException extends RuntimeException {
+    public MalformedRecordException(String message) {
+      super(message);
+    }
+  }
+
+  public JsonValueReader(JsonParser parser) {
+    this.parser = parser;
+  }
+
+  /** Any JSON: integers as {@code Long} where they fit, and objects and arrays as collections. */
+  @Nullable Object any() throws IOException {
+    return switch (parser.currentToken()) {
+      case VALUE_STRING -> sharedText();
+      case VALUE_NUMBER_INT ->
+          parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER
+              ? parser.getBigIntegerValue()
+              : (Object) parser.getLongValue();
+      case VALUE_NUMBER_FLOAT -> parser.getDoubleValue();
+      case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
+      case START_ARRAY -> list();
+      case START_OBJECT -> map();
+      default -> null;
+    };
+  }
+
+  private List<@Nullable Object> list() throws IOException {
+    List<@Nullable Object> items = new ArrayList<>(2);
+    while (parser.nextToken() != JsonToken.END_ARRAY) {
+      items.add(any());
+    }
+    return items;
+  }
+
+  private Map<String, @Nullable Object> map() throws IOException {
+    Map<String, @Nullable Object> fields = new LinkedHashMap<>(4);
+    for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+      parser.nextToken();
+      fields.put(name, any());
+    }
+    return fields;
+  }
+
+  /** A string or an integer, as text. One that seldom comes again is not worth {@code sharing}. */
+  String name(String field, boolean sharing) throws IOException {
+    JsonToken token = parser.currentToken();
+    if (token != JsonToken.VALUE_STRING && token != JsonToken.VALUE_NUMBER_INT) {
+      throw mismatch(field, "a string or an integer");
+    }
+    return sharing ? sharedText() : parser.getText();
+  }
+
+  /** One name or an array of them. */
+  List<String> names(String field) throws IOException {
+    if (parser.currentToken() != JsonToken.START_ARRAY) {
+      return List.of(name(field, true));
+    }
+    List<String> names = new ArrayList<>(1);
+    while (parser.nextToken() != JsonToken.END_ARRAY) {
+      names.add(name(field, true));
+    }
+    return List.copyOf(names);
+  }
+
+  /** An integer of 64 bits, also where it is spelled as 3.0 or 1e9. */
+  long integer(String field) throws IOException {
+    JsonToken token = parser.currentToken();
+    try {
+      long value = History.ABSENT;
+      if (token == JsonToken.VALUE_NUMBER_INT) {
+        value = parser.getLongValue();
+      } else if (token == JsonToken.VALUE_NUMBER_FLOAT) {
+        value = parser.getDecimalValue().longValueExact();
+      }
+      if (value != History.ABSENT) {
+        return value;
+      }
+    } catch (ArithmeticException | InputCoercionException e) {
+      throw mismatch(field, "a whole number that fits in 64 bits");
+    }
+    throw mismatch(field, "an integer");
+  }
+
+  public Stamp stamp() throws IOException {
+    JsonToken token = parser.currentToken();
+    if (token == JsonToken.START_OBJECT) {
+      return vector();
+    }
+    if (token == JsonToken.START_ARRAY) {
+      LongArrayList parts = new LongArrayList(2);
+      while (parser.nextToken() != JsonToken.END_ARRAY) {
+        parts.add(integer("clock"));
+      }
+      return new Stamp.Hybrid(parts.toLongArray());
+    }
+    if (!token.isNumeric()) {
+      throw mismatch("clock", "an integer, an object of integers or an array of integers");
+    }
+    return new Stamp.Scalar(integer("clock"));
+  }
+
+  private Stamp vector() throws IOException {
+    List<String> names = new ArrayList<>(lastVectorProcesses.size());
+    LongArrayList counts = new LongArrayList(lastVectorProcesses.size());
+    for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+      parser.nextToken();
+      long count = integer("clock");
+      if (count < 0) {
+        throw mismatch("clock", "a vector of counts from 0 up");
+      }
+      if (count > 0) {
+        names.add(name);
+        counts.add(count);
+      }
+    }
+    if (names.equals(lastVectorProcesses)) {
+      return new Stamp.Vector(lastVectorProcesses, counts.toLongArray());
+    }
+    Map<String, Long> entries = new HashMap<>();
+    for (int i = 0; i < names.size(); i++) {
+      if (entries.put(names.get(i), counts.getLong(i)) != null) {
+        throw new MalformedRecordException("\"clock\" names " + names.get(i) + " twice");
+      }
+    }
+    Stamp.Vector vector = Stamp.Vector.of(entries);
+    lastVectorProcesses = vector.processes;
+    return vector;
+  }
+
+  private String sharedText() throws IOException {
+    int length = parser.getTextLength();
+    if (length > MAX_SHARED_LENGTH) {
+      return parser.getText();
+    }
+    char[] chars = parser.getTextCharacters();
+    int offset = parser.getTextOffset();
+    int hash = 0;
+    for (int i = 0; i < length; i++) {
+      hash = 31 * hash + chars[offset + i];
+    }
+    int slot = (hash ^ (hash >>> 10)) & (recent.length - 1);
+    String known = recent[slot];
+    boolean same = known != null && known.length() == length;
+    for (int i = 0; same && i < length; i++) {
+      same = requireNonNull(known).charAt(i) == chars[offset + i];
+    }
+    if (!same) {
+      known = new String(chars, offset, length);
+      recent[slot] = known;
+    }
+    return requireNonNull(known);
+  }
+
+  private MalformedRecordException mismatch(String field, String expected) throws IOException {
+    String text = parser.getText();
+    String shown = text.length() > 40 ? text.substring(0, 40) + "..." : text;
+    String found =
+        switch (parser.currentToken()) {
+          case START_OBJECT -> "an object";
+          case START_ARRAY -> "an array";
+          case VALUE_STRING -> "the string \"" + shown + "\"";
+          default -> shown;
+        };
+    return new MalformedRecordException("\"" + field + "\" must be " + expected + ", not " + found);
+  }
+}

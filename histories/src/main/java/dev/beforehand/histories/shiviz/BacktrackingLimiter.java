@@ -1,0 +1,41 @@
+package dev.beforehand.histories.shiviz;
+
+import dev.beforehand.histories.json.JsonValueReader.MalformedRecordException;
+
+/** Text that stops a regular expression which reads it over and over, as a careless one can. */
+final class BacktrackingLimiter implements CharSequence {
+  private static final long READS_PER_CHARACTER = 1_000;
+  private static final long FREE_READS = 500_000_000;
+
+  private final String text;
+  private long readsLeft;
+
+  BacktrackingLimiter(String text) {
+    this.text = text;
+    readsLeft = FREE_READS + READS_PER_CHARACTER * text.length();
+  }
+
+  @Override
+  public char charAt(int index) {
+    if (--readsLeft < 0) {
+      throw new MalformedRecordException(
+          "the pattern backtracks without end from here on; make it more specific");
+    }
+    return text.charAt(index);
+  }
+
+  @Override
+  public int length() {
+    return text.length();
+  }
+
+  @Override
+  public CharSequence subSequence(int start, int end) {
+    return text.substring(start, end);
+  }
+
+  @Override
+  public String toString() {
+    return text;
+  }
+}

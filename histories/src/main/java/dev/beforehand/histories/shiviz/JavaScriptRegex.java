@@ -1,0 +1,70 @@
+package dev.beforehand.histories.shiviz;
+
+import dev.beforehand.histories.InputException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
+
+/** A regular expression written for JavaScript, as ShiViz's users write theirs. */
+final class JavaScriptRegex {
+  // One piece of an expression that Java reads differently, or that hides such pieces.
+  private static final Pattern PIECE =
+      Pattern.compile(
+          "\\\\k<(?<reference>[\\w$]+)>|\\\\.|\\(\\?<(?<name>[\\w$]+)>|\\{\\d+(?:,\\d*)?}|[{}]"
+              + "|\\[(?<set>(?:\\\\.|[^]\\\\])*+)]",
+          Pattern.DOTALL);
+
+  final Pattern pattern;
+  // The user's group names, in order. Java allows fewer characters in a name, so they are numbered.
+  private final List<String> names = new ArrayList<>();
+
+  /** Errors call the expression {@code what}. */
+  JavaScriptRegex(String what, String source) {
+    String java =
+        PIECE.matcher(source).replaceAll(piece -> Matcher.quoteReplacement(translate(piece)));
+    try {
+      pattern = Pattern.compile(java, Pattern.MULTILINE | Pattern.UNIX_LINES);
+    } catch (PatternSyntaxException e) {
+      throw new InputException(what + " is not a regular expression: " + e.getDescription());
+    }
+  }
+
+  private String translate(MatchResult piece) {
+    String text = piece.group();
+    if (piece.group(1) != null) {
+      return "\\k<g" + names.indexOf(piece.group(1)) + ">";
+    }
+    if (piece.group(2) != null) {
+      names.add(piece.group(2));
+      return "(?<g" + (names.size() - 1) + ">";
+    }
+    if (piece.group(3) != null) {
+      return switch (piece.group(3)) {
+        case "" -> "(?!)";
+        case "^" -> "[\\s\\S]";
+        default ->
+            "["
+                + piece.group(3).replaceAll("\\G((?:\\\\.|[^\\\\\\[&])*+)([\\[&])", "$1\\\\$2")
+                + "]";
+      };
+    }
+    return text.length() == 1 ? "\\" + text : text;
+  }
+
+  List<String> names() {
+    return names;
+  }
+
+  /** What the group of this name matched, if the expression has one and it took part. */
+  @Nullable String group(Matcher match, String name) {
+    return names.contains(name) ? match.group("g" + names.indexOf(name)) : null;
+  }
+
+  int start(Matcher match, String name) {
+    return match.start("g" + names.indexOf(name));
+  }
+}

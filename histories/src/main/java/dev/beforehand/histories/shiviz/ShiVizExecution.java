@@ -1,0 +1,139 @@
+package dev.beforehand.histories.shiviz;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.beforehand.histories.Event;
+import dev.beforehand.histories.History;
+import dev.beforehand.histories.HistoryBuilder;
+import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.Stamp;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The events of one ShiViz execution. They have no messages, so their causal edges come from their
+ * clocks: each entry that grows names an event of another host. A gap or a cycle is then bad input,
+ * and an entry that shrinks or is not passed on breaks the clock condition.
+ */
+public final class ShiVizExecution {
+  record LoggedEvent(Event event, String file, long line) {
+    Stamp.Vector clock() {
+      return (Stamp.Vector) requireNonNull(event.clock());
+    }
+
+    long ownCount() {
+      return clock().get(event.process());
+    }
+
+    InputException badInput(String problem) {
+      return new InputException(file, line, problem);
+    }
+  }
+
+  private final String name;
+  private final List<LoggedEvent> entries = new ArrayList<>();
+
+  ShiVizExecution(String file, String execution) {
+    name = execution.isEmpty() ? file : file + " (" + execution + ")";
+  }
+
+  static InputException noMatch(String name) {
+    return new InputException(
+        name
+            + ": no line matches the pattern; give --pattern for a vector-clock log, or --format"
+            + " for another kind of history");
+  }
+
+  void addAll(List<LoggedEvent> more) {
+    entries.addAll(more);
+  }
+
+  public History history() {
+    if (entries.isEmpty()) {
+      throw noMatch(name);
+    }
+    // A host's events go by its own entry, into the places that the host has in the file.
+    Map<String, IntArrayList> positions = new LinkedHashMap<>();
+    for (int i = 0; i < entries.size(); i++) {
+      positions.computeIfAbsent(entries.get(i).event.process(), host -> new IntArrayList()).add(i);
+    }
+    positions.values().forEach(this::sortHost);
+    HistoryBuilder history = History.builder();
+    entries.forEach(entry -> history.add(entry.event, entry.file, entry.line));
+    for (int i = 0; i < entries.size(); i++) {
+      for (int cause : causes(entries.get(i), positions)) {
+        history.link(cause, i);
+      }
+    }
+    return history.build();
+  }
+
+  private void sortHost(IntArrayList positions) {
+    List<LoggedEvent> sorted =
+        positions
+            .intStream()
+            .mapToObj(entries::get)
+            .sorted(Comparator.comparingLong(LoggedEvent::ownCount))
+            .toList();
+    for (int i = 0; i < sorted.size(); i++) {
+      LoggedEvent entry = sorted.get(i);
+      String host = entry.event.process();
+      if (entry.ownCount() == 0) {
+        throw entry.badInput("the clock has no entry for its own host, " + host);
+      }
+      if (entry.ownCount() <= i) {
+        LoggedEvent previous = sorted.get(i - 1);
+        throw entry.badInput(
+            "%s's own entry is %d here, and also at %s:%d"
+                    .formatted(host, entry.ownCount(), previous.file, previous.line)
+                + (entry.ownCount() == 1 ? "; if the log has several runs, give --delimiter" : ""));
+      }
+      if (entry.ownCount() > i + 1) {
+        throw entry.badInput(
+            "a gap in %s's clock: its own entry is %d here, but none of its events has %d"
+                .formatted(host, entry.ownCount(), i + 1));
+      }
+      entries.set(positions.getInt(i), entry);
+    }
+  }
+
+  /** The events that this one is the first of its host to know, less those that others imply. */
+  private IntArrayList causes(LoggedEvent entry, Map<String, IntArrayList> positions) {
+    String own = entry.event.process();
+    int before = (int) entry.ownCount() - 2;
+    Stamp.Vector previous =
+        before < 0 ? null : entries.get(requireNonNull(positions.get(own)).getInt(before)).clock();
+    Stamp.Vector clock = entry.clock();
+    IntArrayList causes = new IntArrayList();
+    for (int i = 0; i < clock.counts.length; i++) {
+      String host = clock.processes.get(i);
+      long count = clock.counts[i];
+      if (host.equals(own) || (previous != null && count <= previous.get(host))) {
+        continue;
+      }
+      IntArrayList theirs = positions.get(host);
+      if (theirs == null || count > theirs.size()) {
+        throw entry.badInput(
+            "the clock names event %d of %s, of which the log has %s"
+                .formatted(count, host, theirs == null ? "none" : "only " + theirs.size()));
+      }
+      int cause = theirs.getInt((int) count - 1);
+      if (causes.intStream().noneMatch(other -> isBefore(cause, other))) {
+        causes.removeIf((int other) -> isBefore(other, cause));
+        causes.add(cause);
+      }
+    }
+    return causes;
+  }
+
+  private boolean isBefore(int a, int b) {
+    LoggedEvent earlier = entries.get(a);
+    Stamp.Vector later = entries.get(b).clock();
+    return later.get(earlier.event.process()) >= earlier.ownCount()
+        && earlier.clock().isBefore(later);
+  }
+}

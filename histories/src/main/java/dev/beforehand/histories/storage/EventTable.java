@@ -1,0 +1,154 @@
+package dev.beforehand.histories.storage;
+
+import dev.beforehand.histories.Event;
+import dev.beforehand.histories.EventType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Events stored by column, at about 40 bytes each where an {@link Event} takes five times that. */
+public final class EventTable {
+  private static final int FIRST_CAPACITY = 256;
+  private static final EventType[] TYPES = EventType.values();
+
+  /** The fields that take few distinct values, stored once for all the events that share them. */
+  private record SharedFields(@Nullable String f, List<String> to) {}
+
+  public final Interner<String> processes = new Interner<>();
+  final MessageIdTable messageIds = new MessageIdTable();
+  public final StampColumn stamps = new StampColumn();
+  public final LongColumn times = new LongColumn();
+  public final LongColumn indexes = new LongColumn();
+  public final LongColumn tokens = new LongColumn();
+  public final LongColumn leases = new LongColumn();
+  private final Interner<SharedFields> sharedFields = new Interner<>();
+  private final Interner<String> keyNames = new Interner<>();
+  private int size;
+  private int[] processIds = new int[FIRST_CAPACITY];
+  // Kept apart, since most passes over a history read nothing else of most events.
+  private byte[] types = new byte[FIRST_CAPACITY];
+  private int[] sharedFieldIds = new int[FIRST_CAPACITY];
+  private int[] messages = new int[FIRST_CAPACITY];
+  private final LongColumn keys = new LongColumn();
+  // These two stop at the last event that has one.
+  private final List<@Nullable Object> values = new ArrayList<>();
+  private final List<@Nullable Object @Nullable []> extras = new ArrayList<>();
+
+  @SuppressWarnings("EnumOrdinal") // The ordinal never leaves this table.
+  public int add(Event event) {
+    if (size == types.length) {
+      int capacity = size + size / 2;
+      processIds = Arrays.copyOf(processIds, capacity);
+      types = Arrays.copyOf(types, capacity);
+      sharedFieldIds = Arrays.copyOf(sharedFieldIds, capacity);
+      messages = Arrays.copyOf(messages, capacity);
+    }
+    int id = size++;
+    processIds[id] = processes.intern(event.process());
+    types[id] = (byte) event.type().ordinal();
+    sharedFieldIds[id] = sharedFields.intern(new SharedFields(event.f(), event.to()));
+    messages[id] = event.message() == null ? -1 : messageIds.intern(event.message());
+    if (event.clock() != null) {
+      stamps.set(id, event.clock());
+    }
+    times.set(id, event.time());
+    indexes.set(id, event.index());
+    tokens.set(id, event.token());
+    leases.set(id, event.lease());
+    if (event.key() != null) {
+      keys.set(id, keyNames.intern(event.key()));
+    }
+    if (event.value() != null) {
+      put(values, id, event.value());
+    }
+    if (!event.extra().isEmpty()) {
+      put(extras, id, flatten(event.extra()));
+    }
+    return id;
+  }
+
+  public int size() {
+    return size;
+  }
+
+  public int process(int event) {
+    return processIds[event];
+  }
+
+  public EventType type(int event) {
+    return TYPES[types[event]];
+  }
+
+  public @Nullable String f(int event) {
+    return sharedFields.get(sharedFieldIds[event]).f();
+  }
+
+  public List<String> to(int event) {
+    return sharedFields.get(sharedFieldIds[event]).to();
+  }
+
+  /** The number of the event's message id, or -1. */
+  public int message(int event) {
+    return messages[event];
+  }
+
+  public @Nullable String key(int event) {
+    long id = keys.get(event);
+    return id == LongColumn.ABSENT ? null : keyNames.get((int) id);
+  }
+
+  public @Nullable Object value(int event) {
+    return event < values.size() ? values.get(event) : null;
+  }
+
+  public Event get(int event) {
+    Objects.checkIndex(event, size);
+    return new Event(
+        processes.get(process(event)),
+        type(event),
+        f(event),
+        message(event) < 0 ? null : messageIds.name(message(event)),
+        to(event),
+        value(event),
+        key(event),
+        stamps.get(event),
+        times.boxed(event),
+        indexes.boxed(event),
+        tokens.boxed(event),
+        leases.boxed(event),
+        extra(event));
+  }
+
+  private Map<String, @Nullable Object> extra(int event) {
+    @Nullable Object[] flat = event < extras.size() ? extras.get(event) : null;
+    if (flat == null) {
+      return Map.of();
+    }
+    Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+    for (int i = 0; i < flat.length; i += 2) {
+      fields.put(String.valueOf(flat[i]), flat[i + 1]);
+    }
+    return fields;
+  }
+
+  private static @Nullable Object[] flatten(Map<String, @Nullable Object> fields) {
+    @Nullable Object[] flat = new Object[fields.size() * 2];
+    int at = 0;
+    for (Map.Entry<String, @Nullable Object> field : fields.entrySet()) {
+      flat[at++] = field.getKey();
+      flat[at++] = field.getValue();
+    }
+    return flat;
+  }
+
+  private static <T> void put(List<@Nullable T> column, int event, T value) {
+    while (column.size() < event) {
+      column.add(null);
+    }
+    column.add(value);
+  }
+}

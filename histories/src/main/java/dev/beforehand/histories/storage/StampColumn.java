@@ -1,0 +1,85 @@
+package dev.beforehand.histories.storage;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.beforehand.histories.Stamp;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The stamps of a history's events, all of one kind, stored and compared as plain numbers. */
+public final class StampColumn {
+  // A scalar's value, or where another stamp starts in the pool.
+  private final LongColumn slots = new LongColumn();
+  // A hybrid's length or the id of a vector's list of names, followed by the stamp's numbers.
+  private final LongColumn pool = new LongColumn();
+  private final Interner<List<String>> shapes = new Interner<>();
+  private int poolSize;
+  private @Nullable Class<? extends Stamp> kind;
+
+  public @Nullable Class<? extends Stamp> kind() {
+    return kind;
+  }
+
+  public boolean has(int event) {
+    return slots.get(event) != LongColumn.ABSENT;
+  }
+
+  void set(int event, Stamp stamp) {
+    kind = stamp.getClass();
+    if (stamp instanceof Stamp.Scalar scalar) {
+      slots.set(event, scalar.value());
+    } else if (stamp instanceof Stamp.Vector vector) {
+      append(event, shapes.intern(vector.processes), vector.counts);
+    } else {
+      long[] parts = ((Stamp.Hybrid) stamp).parts;
+      append(event, parts.length, parts);
+    }
+  }
+
+  private void append(int event, int head, long[] numbers) {
+    slots.set(event, poolSize);
+    int at = poolSize;
+    poolSize = Math.addExact(poolSize, numbers.length + 1);
+    pool.set(at++, head);
+    for (long number : numbers) {
+      pool.set(at++, number);
+    }
+  }
+
+  public @Nullable Stamp get(int event) {
+    long slot = slots.get(event);
+    if (slot == LongColumn.ABSENT) {
+      return null;
+    }
+    if (kind == Stamp.Scalar.class) {
+      return new Stamp.Scalar(slot);
+    }
+    int head = (int) pool.get((int) slot);
+    boolean vector = kind == Stamp.Vector.class;
+    long[] numbers = new long[vector ? shapes.get(head).size() : head];
+    Arrays.setAll(numbers, i -> pool.get((int) slot + 1 + i));
+    return vector ? new Stamp.Vector(shapes.get(head), numbers) : new Stamp.Hybrid(numbers);
+  }
+
+  /** {@link Stamp#isBefore} for two stamped events. */
+  public boolean isBefore(int a, int b) {
+    if (kind == Stamp.Scalar.class) {
+      return slots.get(a) < slots.get(b);
+    }
+    int left = (int) slots.get(a);
+    int right = (int) slots.get(b);
+    if (kind != Stamp.Vector.class || pool.get(left) != pool.get(right)) {
+      return requireNonNull(get(a)).isBefore(requireNonNull(get(b)));
+    }
+    boolean smaller = false;
+    for (int i = shapes.get((int) pool.get(left)).size(); i > 0; i--) {
+      int order = Long.compare(pool.get(left + i), pool.get(right + i));
+      if (order > 0) {
+        return false;
+      }
+      smaller |= order < 0;
+    }
+    return smaller;
+  }
+}

@@ -1,0 +1,5 @@
+/** PLACEHOLDER. */
+@NullMarked
+package dev.beforehand.histories.storage;
+
+import org.jspecify.annotations.NullMarked;

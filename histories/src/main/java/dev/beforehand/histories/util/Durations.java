@@ -1,0 +1,53 @@
+package dev.beforehand.histories.util;
+
+import dev.beforehand.histories.InputException;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Lengths of time as people type and read them, such as {@code 30ms}. */
+public final class Durations {
+  public static final long MICROSECOND = 1_000;
+  public static final long MILLISECOND = 1_000_000;
+  public static final long SECOND = 1_000_000_000;
+
+  private static final Pattern FORM =
+      Pattern.compile("(\\d{1,7}(?:\\.\\d+)?) *(ns|us|µs|ms|s|m|min)");
+
+  private Durations() {}
+
+  /** The nanoseconds that the text names. Only 0 may go without a unit. */
+  public static long parse(String text) {
+    Matcher form = FORM.matcher(text.strip().toLowerCase(Locale.ROOT));
+    if (!form.matches()) {
+      if (text.strip().equals("0")) {
+        return 0;
+      }
+      throw new InputException("'" + text + "' is not a duration such as 500us, 30ms, 2s or 5m");
+    }
+    long unit =
+        switch (form.group(2)) {
+          case "ns" -> 1;
+          case "us", "µs" -> MICROSECOND;
+          case "ms" -> MILLISECOND;
+          case "s" -> SECOND;
+          default -> 60 * SECOND;
+        };
+    return new BigDecimal(form.group(1)).multiply(BigDecimal.valueOf(unit)).longValue();
+  }
+
+  public static double millis(long nanos) {
+    return (double) nanos / MILLISECOND;
+  }
+
+  /** The nanoseconds in the unit that suits them, to at most two decimals, as in "1.25 ms". */
+  public static String format(long nanos) {
+    long size = Math.abs(nanos);
+    int scale = size >= SECOND ? 9 : size >= MILLISECOND / 10 || size == 0 ? 6 : 0;
+    BigDecimal amount = BigDecimal.valueOf(nanos, scale).setScale(2, RoundingMode.HALF_UP);
+    return amount.stripTrailingZeros().toPlainString()
+        + (scale == 9 ? " s" : scale == 6 ? " ms" : " ns");
+  }
+}

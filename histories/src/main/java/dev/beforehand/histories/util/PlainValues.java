@@ -1,0 +1,144 @@
+package dev.beforehand.histories.util;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.beforehand.histories.Stamp;
+import java.io.UncheckedIOException;
+import java.lang.reflect.Array;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns any value into the plain data of JSON, the same way in every JVM. */
+public final class PlainValues {
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  private static final ClassValue<Optional<List<Field>>> FIELDS =
+      new ClassValue<>() {
+        @Override
+        protected Optional<List<Field>> computeValue(Class<?> type) {
+          return Optional.of(
+                  Stream.<Class<?>>iterate(type, Objects::nonNull, Class::getSuperclass)
+                      .flatMap(owner -> Arrays.stream(owner.getDeclaredFields()))
+                      .filter(
+                          field -> !Modifier.isStatic(field.getModifiers()) && !field.isSynthetic())
+                      .toList())
+              .filter(fields -> fields.stream().allMatch(Field::trySetAccessible));
+        }
+      };
+
+  private PlainValues() {}
+
+  /**
+   * The value as null, booleans, numbers, strings, lists and maps with string keys. An object
+   * becomes a map of its fields. Sets and maps are sorted, since their order can differ between
+   * JVMs. What an object holds of itself, directly or not, is shown as {@code "..."}.
+   */
+  public static @Nullable Object plain(@Nullable Object value) {
+    return plain(value, new ArrayList<>());
+  }
+
+  /** The value as compact JSON. */
+  public static String json(@Nullable Object value) {
+    try {
+      return JSON.writeValueAsString(plain(value));
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** The value for people: a string as it is, anything else as compact JSON. */
+  public static String text(@Nullable Object value) {
+    return plain(value) instanceof String string ? string : json(value);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A cycle is the same object again, not an equal one.
+  private static @Nullable Object plain(@Nullable Object value, List<Object> path) {
+    if (value == null || value instanceof String || value instanceof Boolean) {
+      return value;
+    }
+    if (value instanceof Number number) {
+      return number instanceof AtomicInteger || number instanceof AtomicLong
+          ? number.longValue()
+          : number;
+    }
+    if (value instanceof Enum<?> constant) {
+      return constant.name();
+    }
+    if (value instanceof Stamp.Scalar scalar) {
+      return scalar.value();
+    }
+    for (Object outer : path) {
+      if (outer == value) {
+        return "...";
+      }
+    }
+    path.add(value);
+    Object plain = composite(value, path);
+    path.remove(path.size() - 1);
+    return plain;
+  }
+
+  private static @Nullable Object composite(Object value, List<Object> path) {
+    if (value instanceof Stamp.Vector vector) {
+      return vector.entries();
+    }
+    if (value instanceof Stamp.Hybrid hybrid) {
+      return plain(hybrid.parts, path);
+    }
+    if (value instanceof Optional<?> optional) {
+      return plain(optional.orElse(null), path);
+    }
+    if (value instanceof Map<?, ?> map) {
+      Map<String, @Nullable Object> entries = new TreeMap<>();
+      map.forEach((key, entry) -> entries.put(text(plain(key, path)), plain(entry, path)));
+      return entries;
+    }
+    List<@Nullable Object> items = new ArrayList<>();
+    if (value instanceof Collection<?> collection) {
+      collection.forEach(item -> items.add(plain(item, path)));
+      if (value instanceof Set) {
+        items.sort(Comparator.comparing(PlainValues::json));
+      }
+      return items;
+    }
+    if (value.getClass().isArray()) {
+      for (int i = 0; i < Array.getLength(value); i++) {
+        items.add(plain(Array.get(value, i), path));
+      }
+      return items;
+    }
+    return fields(value, path);
+  }
+
+  private static Object fields(Object value, List<Object> path) {
+    Optional<List<Field>> readable = FIELDS.get(value.getClass());
+    if (readable.isEmpty()) {
+      // The JDK's own classes are closed to reflection; most of them print their content.
+      return value.toString();
+    }
+    Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+    for (Field field : readable.get()) {
+      try {
+        fields.put(field.getName(), plain(field.get(value), path));
+      } catch (IllegalAccessException e) {
+        throw new LinkageError(field + " was made accessible", e);
+      }
+    }
+    return fields;
+  }
+}

@@ -1,0 +1,47 @@
+package dev.beforehand.impl.step;
+
+import dev.beforehand.histories.Stamp;
+import org.jspecify.annotations.Nullable;
+
+/** Something that a step did. All but the timers are events of the history. */
+public sealed interface Effect {
+
+  /** An operation is called. */
+  record Invoke(String f) implements Effect {}
+
+  /** An operation returns: with a stamp as its value, or with a token and a lease, or bare. */
+  record Ok(String f, @Nullable Long value, @Nullable Long token, @Nullable Long leaseNanos)
+      implements Effect {}
+
+  /** An operation fails. */
+  record Fail(String f) implements Effect {}
+
+  /** A message leaves for one process, or for all others. */
+  record Send(int to, Object message, @Nullable Stamp stamp) implements Effect {
+    /** As {@code to}: every process but the sender. */
+    public static final int ALL = -1;
+
+    /** Whether the message that {@code sender} sends here goes to the process. */
+    public boolean reaches(int sender, int process) {
+      return to == ALL ? process != sender : process == to;
+    }
+  }
+
+  /** The message that was the step's input is received. */
+  record Receive(Object message, @Nullable Stamp stamp) implements Effect {}
+
+  /** A local event; with a name, the running out of that timer. */
+  record Local(@Nullable String timer, @Nullable Stamp stamp) implements Effect {}
+
+  /** The process stops, and its timers with it. */
+  record Crash() implements Effect {}
+
+  /** The process returns. */
+  record Restart() implements Effect {}
+
+  /** The runtime must give {@link Input.Timer} after the delay, and drop any of the same name. */
+  record SetTimer(String name, long delayNanos) implements Effect {}
+
+  /** The runtime must drop this timer. */
+  record CancelTimer(String name) implements Effect {}
+}

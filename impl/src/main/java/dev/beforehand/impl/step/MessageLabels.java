@@ -1,0 +1,39 @@
+package dev.beforehand.impl.step;
+
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** What all runtimes need to know of messages. */
+public final class MessageLabels {
+  /** The message of {@link Input.SendAppMessage}. */
+  public enum Application {
+    APP
+  }
+
+  private static final ClassValue<String> LABELS =
+      new ClassValue<>() {
+        @Override
+        protected String computeValue(Class<?> type) {
+          return type.getSimpleName()
+              .replaceAll("(?<=[\\p{Ll}\\d])(?=\\p{Lu})", "_")
+              .toUpperCase(Locale.ROOT);
+        }
+      };
+
+  private MessageLabels() {}
+
+  /**
+   * The message's kind: an enum constant's name, a string itself, or else its class in capitals.
+   */
+  public static String label(Object message) {
+    if (message instanceof Enum<?> constant) {
+      return constant.name();
+    }
+    return message instanceof String text ? text : LABELS.get(message.getClass());
+  }
+
+  /** What the message says beyond its label, if anything. */
+  public static @Nullable Object content(Object message) {
+    return message instanceof Enum || message instanceof String ? null : message;
+  }
+}

@@ -1,0 +1,5 @@
+/** PLACEHOLDER. */
+@NullMarked
+package dev.beforehand.impl.step;
+
+import org.jspecify.annotations.NullMarked;

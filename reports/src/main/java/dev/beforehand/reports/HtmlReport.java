@@ -1,0 +1,47 @@
+package dev.beforehand.reports;
+
+import dev.beforehand.reports.bench.BenchReport;
+import dev.beforehand.reports.diagram.StandaloneSvg;
+import dev.beforehand.reports.index.IndexRow;
+import dev.beforehand.reports.story.Story;
+import dev.beforehand.reports.story.StoryView;
+import gg.jte.html.HtmlTemplateOutput;
+import gg.jte.html.OwaspHtmlTemplateOutput;
+import gg.jte.output.StringOutput;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Offline HTML pages. Each is one file that loads nothing and reads without its script. */
+@SuppressWarnings("NullAway") // A template's second argument, an interceptor, is optional.
+public final class HtmlReport {
+  private HtmlReport() {}
+
+  /** The page that tells a story. It is cropped, so its size does not grow with the history. */
+  public static String story(Story story) {
+    StoryView storyView = new StoryView(story);
+    return render(out -> JtestoryGenerated.render(out, null, storyView));
+  }
+
+  /** The page that lists all rows. */
+  public static String index(List<IndexRow> rows) {
+    return render(out -> JteindexGenerated.render(out, null, rows));
+  }
+
+  /** The story's sentence and diagram as an SVG file, for light and dark backgrounds. */
+  public static String diagram(Story story) {
+    StandaloneSvg svg = StandaloneSvg.of(new StoryView(story));
+    return render(out -> JteposterGenerated.render(out, null, svg));
+  }
+
+  /** The page of a latency benchmark, which links to its CSV file. */
+  public static String bench(BenchReport report, String csvFile) {
+    return render(out -> JtebenchGenerated.render(out, null, report, csvFile));
+  }
+
+  /** What a template writes, with its values escaped. */
+  static String render(Consumer<HtmlTemplateOutput> template) {
+    StringOutput text = new StringOutput();
+    template.accept(new OwaspHtmlTemplateOutput(text));
+    return text.toString().strip() + "\n";
+  }
+}

@@ -1,0 +1,125 @@
+package dev.beforehand.reports;
+
+import dev.beforehand.reports.index.IndexRow;
+import dev.beforehand.reports.index.IndexText;
+import dev.beforehand.reports.story.NarrativeStep;
+import dev.beforehand.reports.story.Story;
+import dev.beforehand.reports.story.StoryView;
+import dev.beforehand.reports.story.ViolationView;
+import dev.beforehand.reports.story.WitnessExplanation;
+import dev.beforehand.reports.text.Wording;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Reports for a terminal or a test failure. Their own characters are all ASCII. */
+public final class TextReport {
+  private static final int MAX_STEPS = 40;
+  // Controls, halves of pairs, line separators, changes of direction, and what XML forbids.
+  private static final Pattern UNSAFE =
+      Pattern.compile(
+          "[\\p{Cc}\\p{Cs}\\p{Zl}\\p{Zp}\\x{202A}-\\x{202E}\\x{2066}-\\x{2069}\\x{FFFE}\\x{FFFF}]");
+
+  private TextReport() {}
+
+  /** The story, in lines: one sentence, the numbered steps, and why they prove it. */
+  public static String story(Story story) {
+    StoryView storyView = new StoryView(story);
+    ViolationView view = storyView.mainView;
+    List<String> lines = new ArrayList<>(List.of(storyView.sentence()));
+    addIfAny(lines, storyView.expectation());
+    lines.add("");
+    addSteps(lines, view);
+    addIfAny(lines, view.excerpt.omissions());
+    String conclusion = view.explanation.conclusion;
+    if (conclusion.isEmpty() && !storyView.rule().isEmpty()) {
+      conclusion = "The rule: " + storyView.rule();
+    }
+    if (!view.explanation.claims.isEmpty() && !conclusion.isEmpty()) {
+      lines.add("");
+      lines.add("Why (the steps marked *):");
+      for (WitnessExplanation.Claim claim : view.explanation.claims) {
+        lines.add(numbered(" ", view.number(claim.event()), claim.text()));
+      }
+      lines.add("  " + conclusion);
+    }
+    if (storyView.count > 1) {
+      lines.add("");
+      lines.add(storyView.violationCount() + (storyView.violations.size() > 1 ? " The next:" : ""));
+      storyView.violations.stream()
+          .skip(1)
+          .forEach(other -> lines.add("  " + Wording.sentence(Wording.clause(other.summary()))));
+    }
+    return String.join("\n", lines) + "\n\n";
+  }
+
+  private static void addSteps(List<String> lines, ViolationView view) {
+    Set<Integer> cited = new HashSet<>();
+    view.explanation.anchors().forEach(event -> cited.add(view.number(event)));
+    boolean brief = view.steps.size() > MAX_STEPS && !cited.isEmpty();
+    boolean skipping = false;
+    for (NarrativeStep step : view.steps) {
+      int number = step.number();
+      boolean marked = view.isCulprit(step) || (number > 0 && cited.contains(number));
+      boolean telling =
+          marked || step.topic() != NarrativeStep.Topic.EVENTS || !step.faults().isEmpty();
+      if (brief && !telling && !cited.contains(number + 1) && !cited.contains(number + 2)) {
+        if (!skipping) {
+          lines.add(numbered(" ", 0, "..."));
+        }
+        skipping = true;
+        continue;
+      }
+      skipping = false;
+      String time = view.time(step).isEmpty() ? "" : "[" + view.time(step) + "] ";
+      lines.add(numbered(marked ? "*" : " ", number, time + step.text() + stamp(view, step)));
+      step.faults().forEach(fault -> lines.add(numbered(" ", 0, "  ! " + fault)));
+      if (!step.after().isEmpty()) {
+        lines.add(numbered(" ", 0, "    " + step.change("->")));
+      }
+    }
+  }
+
+  private static String stamp(ViolationView view, NarrativeStep step) {
+    return step.events().stream()
+        .filter(view.history::isStamped)
+        .map(event -> " (stamp " + Wording.value(String.valueOf(view.history.stamp(event))) + ")")
+        .collect(Collectors.joining());
+  }
+
+  private static String numbered(String mark, int number, String text) {
+    return "%s%4s %s".formatted(mark, number == 0 ? "" : number + ".", text);
+  }
+
+  private static void addIfAny(List<String> lines, String line) {
+    if (!line.isEmpty()) {
+      lines.add(line);
+    }
+  }
+
+  /** The rows as tables of property against fault, with a legend. */
+  public static String matrix(List<IndexRow> rows) {
+    return IndexText.of(rows);
+  }
+
+  /** One line of users' text, with anything that a terminal would act on made visible. */
+  public static String safe(String text) {
+    return UNSAFE
+        .matcher(text)
+        .replaceAll(found -> Matcher.quoteReplacement(escape(found.group().charAt(0))));
+  }
+
+  private static String escape(char character) {
+    return switch (character) {
+      case '\n' -> "\\n";
+      case '\r' -> "\\r";
+      case '\t' -> "\\t";
+      default -> "\\u" + HexFormat.of().toHexDigits(character);
+    };
+  }
+}

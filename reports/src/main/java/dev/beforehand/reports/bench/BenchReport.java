@@ -1,0 +1,120 @@
+package dev.beforehand.reports.bench;
+
+import dev.beforehand.checker.Verdict;
+import dev.beforehand.histories.util.Durations;
+import dev.beforehand.reports.index.IndexText;
+import dev.beforehand.reports.text.Wording;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The results of a latency benchmark, as a page, as CSV and as text. Times are in nanoseconds.
+ *
+ * @param slow how much longer each message to or from the slow process took
+ * @param warmup how many grants of each run were left out
+ */
+public record BenchReport(
+    String runtime, long hold, long slow, int warmup, List<BenchPoint> points) {
+  public static final List<String> HEADINGS =
+      List.of(
+          "protocol",
+          "latency",
+          "p50",
+          "p99",
+          "max",
+          "grants/s",
+          "messages/grant",
+          "p50, one slow",
+          "verdict");
+
+  public BenchReport {
+    points = List.copyOf(points);
+  }
+
+  /** One line for each point, under a line of headings. */
+  public String csv() {
+    return BenchCsv.of(this);
+  }
+
+  /** One table for each number of processes and contenders. */
+  public String text() {
+    List<String> lines = new ArrayList<>();
+    groups()
+        .forEach(
+            (load, group) -> {
+              List<List<String>> grid = new ArrayList<>(List.of(HEADINGS));
+              group.forEach(point -> grid.add(cells(point)));
+              lines.addAll(List.of(load, ""));
+              lines.addAll(IndexText.aligned(grid, group.size()));
+              group.stream()
+                  .filter(point -> !point.remark().isEmpty())
+                  .forEach(point -> lines.add("  " + remark(point)));
+              lines.add("");
+            });
+    lines.add(method());
+    return String.join("\n", lines) + "\n";
+  }
+
+  /** The points that differ only in protocol and latency, by what they share. */
+  public Map<String, List<BenchPoint>> groups() {
+    return points.stream()
+        .collect(
+            Collectors.groupingBy(
+                point -> point.load().describe(), LinkedHashMap::new, Collectors.toList()));
+  }
+
+  public Verdict verdict() {
+    return points.stream().map(BenchPoint::verdict).reduce(Verdict::and).orElse(Verdict.UNKNOWN);
+  }
+
+  public String method() {
+    return "Runtime %s. Each contender holds for %s and asks again at once. Percentiles are of the time to acquire, after %s of warm-up.%s"
+        .formatted(
+            runtime,
+            Durations.format(hold),
+            Wording.count(warmup, "grant"),
+            slow == 0
+                ? ""
+                : " With one slow process, each message to or from P0 takes %s more, and only the others' acquires count."
+                    .formatted(Durations.format(slow)));
+  }
+
+  public static String remark(BenchPoint point) {
+    return "%s at %s: %s"
+        .formatted(
+            Wording.value(point.protocol()),
+            Durations.format(point.load().latency()),
+            Wording.clause(point.remark()));
+  }
+
+  public static List<String> cells(BenchPoint point) {
+    BenchPoint.Figures figures = point.figures();
+    return List.of(
+        Wording.value(point.protocol()),
+        Durations.format(point.load().latency()),
+        time(figures, BenchPoint.Figures::p50),
+        time(figures, BenchPoint.Figures::p99),
+        time(figures, BenchPoint.Figures::max),
+        figures == null ? "-" : amount(figures.grantsPerSecond()),
+        figures == null ? "-" : amount(figures.messagesPerGrant()),
+        time(point.slowed(), BenchPoint.Figures::p50),
+        point.verdict().toString());
+  }
+
+  private static String time(
+      BenchPoint.@Nullable Figures figures, ToLongFunction<BenchPoint.Figures> which) {
+    return figures == null ? "-" : Durations.format(which.applyAsLong(figures));
+  }
+
+  public static String amount(double number) {
+    return Double.isInfinite(number)
+        ? "no limit"
+        : String.format(Locale.ROOT, "%,.1f", number).replaceFirst("\\.0$", "");
+  }
+}

@@ -1,0 +1,5 @@
+/** PLACEHOLDER. */
+@NullMarked
+package dev.beforehand.reports.bench;
+
+import org.jspecify.annotations.NullMarked;

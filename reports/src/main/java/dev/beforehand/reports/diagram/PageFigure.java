@@ -1,0 +1,73 @@
+package dev.beforehand.reports.diagram;
+
+import dev.beforehand.reports.story.NarrativeStep;
+import dev.beforehand.reports.story.StepAncestors;
+import dev.beforehand.reports.story.ViolationView;
+import dev.beforehand.reports.svg.Drawing;
+import java.util.BitSet;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A scene as a page shows it.
+ *
+ * @param id tells it from the page's other figures
+ * @param layout of the space-time diagram; none where the history has no messages
+ * @param logical the space-time diagram, or else the timeline by order of events
+ * @param timed the timeline by real time, if the history has times
+ * @param pasts by step number
+ */
+public record PageFigure(
+    int id,
+    ViolationView view,
+    @Nullable SpaceTimeLayout layout,
+    Drawing logical,
+    @Nullable Drawing timed,
+    Map<Integer, BitSet> pasts) {
+
+  public static PageFigure of(int id, ViolationView view) {
+    SpaceTimeLayout layout = view.history.hasMessages() ? new SpaceTimeLayout(view) : null;
+    return new PageFigure(
+        id,
+        view,
+        layout,
+        layout == null
+            ? TimelineDiagram.draw(view, false)
+            : SpaceTimeDiagram.draw(view, layout, true),
+        view.order.hasTimes() ? TimelineDiagram.draw(view, true) : null,
+        StepAncestors.of(view.order, view.steps));
+  }
+
+  /** Leases are best seen to scale. */
+  public boolean startsTimed() {
+    return timed != null
+        && view.order.analysis.isTimed()
+        && view.holds.stream().anyMatch(any -> any.lease() != null);
+  }
+
+  public String anchor(int step) {
+    return "s" + id + "-" + step;
+  }
+
+  public String css(NarrativeStep step) {
+    return "step "
+        + step.topic().name().toLowerCase(Locale.ROOT)
+        + "-step"
+        + (view.isCulprit(step) ? " marked" : "")
+        + (view.isRefusal(step) ? " refusal" : "");
+  }
+
+  /** The steps in this one's past, for the script; none for a step that is no event. */
+  public @Nullable String past(NarrativeStep step) {
+    BitSet past = pasts.get(step.number());
+    return past == null
+        ? null
+        : past.stream().mapToObj(Integer::toString).collect(Collectors.joining(",", "[", "]"));
+  }
+
+  public @Nullable String height(int row) {
+    return layout == null ? null : "--height:" + layout.height(row) + "px";
+  }
+}

@@ -1,0 +1,156 @@
+package dev.beforehand.reports.diagram;
+
+import dev.beforehand.histories.Stamp;
+import dev.beforehand.reports.story.AxisPosition;
+import dev.beforehand.reports.story.FaultSpan;
+import dev.beforehand.reports.story.NarrativeStep;
+import dev.beforehand.reports.story.ViolationView;
+import dev.beforehand.reports.svg.FontMetrics;
+import dev.beforehand.reports.svg.Point;
+import dev.beforehand.reports.text.Wording;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Where the lanes and rows of a space-time diagram lie. Each row is as high as its narrative. */
+public final class SpaceTimeLayout {
+  /** The least width of a step's text, which the style sheet grants too. */
+  public static final int TEXT_WIDTH = 440;
+
+  public static final int GUTTER = 36;
+  public static final int TAIL = 52;
+  private static final int PADDING = 8;
+
+  /** The width of a lane that has events. */
+  public final int laneWidth;
+
+  private final ViolationView view;
+  private final int[] lefts;
+  private final int[] tops;
+
+  public SpaceTimeLayout(ViolationView view) {
+    this.view = view;
+    List<String> names = view.excerpt.lanes;
+    Set<String> busy = view.steps.stream().map(NarrativeStep::process).collect(Collectors.toSet());
+    long lanes =
+        names.stream().filter(name -> view.excerpt.isWhole() || busy.contains(name)).count();
+    double stamps =
+        view.excerpt.events.stream()
+            .mapToDouble(e -> FontMetrics.LABEL.width(stamp(e)) + 30)
+            .max()
+            .orElse(0);
+    double widest = names.stream().mapToDouble(SpaceTimeLayout::nameWidth).max().orElse(0);
+    int roomy = names.size() <= 2 ? 230 : names.size() <= 3 ? 190 : lanes <= 5 ? 136 : 92;
+    laneWidth = (int) Math.max(roomy, Math.min(Math.max(stamps, widest), 160));
+    lefts = new int[names.size() + 1];
+    lefts[0] = GUTTER;
+    for (int lane = 0; lane < names.size(); lane++) {
+      // The lane of a process whose events are all left out only shows where messages go.
+      boolean idle = !view.excerpt.isWhole() && !busy.contains(names.get(lane));
+      int narrow = (int) Math.min(laneWidth, Math.max(48, nameWidth(names.get(lane))));
+      lefts[lane + 1] = lefts[lane] + (idle ? narrow : laneWidth);
+    }
+    tops = new int[view.steps.size() + 1];
+    for (int row = 0; row < view.steps.size(); row++) {
+      NarrativeStep step = view.steps.get(row);
+      int body = lines(view, step).size() * FontMetrics.BODY.lineHeight;
+      int notes =
+          (faultLines(step).size() + stateLines(step).size()) * FontMetrics.LABEL.lineHeight;
+      tops[row + 1] = tops[row] + Math.max(40, 2 * PADDING + body + notes);
+    }
+  }
+
+  private static double nameWidth(String name) {
+    return FontMetrics.BOLD.width(name) + 12;
+  }
+
+  public static List<String> lines(ViolationView view, NarrativeStep step) {
+    String time = view.time(step);
+    return FontMetrics.BODY.wrap(
+        time.isEmpty() ? step.text() : step.text() + " (" + time + ")", TEXT_WIDTH);
+  }
+
+  public static List<String> faultLines(NarrativeStep step) {
+    return step.faults().stream()
+        .flatMap(fault -> FontMetrics.BOLD.wrap(fault, TEXT_WIDTH).stream())
+        .toList();
+  }
+
+  public static List<String> stateLines(NarrativeStep step) {
+    return step.after().isEmpty()
+        ? List.of()
+        : FontMetrics.LABEL.wrap(step.change("→"), TEXT_WIDTH);
+  }
+
+  /** The event's stamp, or nothing. A vector is given in the order of the lanes, if it can be. */
+  public String stamp(int event) {
+    Stamp stamp = view.history.stamp(event);
+    if (stamp instanceof Stamp.Vector vector
+        && view.excerpt.lanes.containsAll(vector.entries().keySet())) {
+      return view.excerpt.lanes.stream()
+          .map(name -> Long.toString(vector.get(name)))
+          .collect(Collectors.joining(",", "[", "]"));
+    }
+    return stamp == null ? "" : Wording.value(stamp.toString());
+  }
+
+  public int width() {
+    return lefts[lefts.length - 1] + 12;
+  }
+
+  public int width(int lane) {
+    return lefts[lane + 1] - lefts[lane];
+  }
+
+  public int bottom() {
+    return tops[tops.length - 1] + TAIL;
+  }
+
+  public int top(int row) {
+    return tops[row];
+  }
+
+  public int height(int row) {
+    return tops[row + 1] - tops[row];
+  }
+
+  public double x(int lane) {
+    return lefts[lane] + width(lane) / 2.0;
+  }
+
+  public double x(String process) {
+    return x(view.excerpt.lanes.indexOf(process));
+  }
+
+  /** The level of a row's first line. */
+  public double y(int row) {
+    return tops[row] + PADDING + 10;
+  }
+
+  /** The level of the last row that is not later than the moment, or just below it. */
+  public double y(AxisPosition position) {
+    if (position.place() >= view.order.size()) {
+      return bottom() - 6;
+    }
+    int row = -1;
+    while (row + 1 < view.steps.size()
+        && view.steps.get(row + 1).position().place() <= position.place()) {
+      row++;
+    }
+    if (row < 0) {
+      return 0;
+    }
+    boolean between =
+        position.place() % 1 != 0 && view.steps.get(row).position().place() < position.place();
+    return between ? tops[row + 1] : y(row);
+  }
+
+  public Point at(int event) {
+    return new Point(x(view.excerpt.lane(event)), y(view.order.position(event)));
+  }
+
+  /** The level at which a fault's own step stands. */
+  public double y(FaultSpan span) {
+    return y(view.steps.stream().map(NarrativeStep::number).toList().indexOf(view.number(span)));
+  }
+}

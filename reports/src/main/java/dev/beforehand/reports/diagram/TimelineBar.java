@@ -1,0 +1,152 @@
+package dev.beforehand.reports.diagram;
+
+import dev.beforehand.checker.Operation;
+import dev.beforehand.histories.Event;
+import dev.beforehand.histories.History;
+import dev.beforehand.reports.story.AxisPosition;
+import dev.beforehand.reports.story.EventSentences;
+import dev.beforehand.reports.story.FaultSpan;
+import dev.beforehand.reports.story.HoldSpan;
+import dev.beforehand.reports.story.ViolationView;
+import dev.beforehand.reports.svg.FontMetrics;
+import dev.beforehand.reports.svg.LegendSymbol;
+import dev.beforehand.reports.text.Wording;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that a timeline shows in a lane.
+ *
+ * @param lane or {@link #FAULTS}
+ * @param until none if it has no end
+ * @param step the number of the step that tells it, or 0
+ */
+record TimelineBar(
+    int lane,
+    LegendSymbol symbol,
+    AxisPosition from,
+    @Nullable AxisPosition until,
+    String label,
+    int step,
+    boolean culprit) {
+  /** The lane above the processes. */
+  static final int FAULTS = -1;
+
+  private static final int MAX_LABEL = 260;
+
+  /** The faults, operations, holds and leases of a scene. */
+  static List<TimelineBar> of(ViolationView view) {
+    List<TimelineBar> bars = new ArrayList<>();
+    for (FaultSpan span : view.faults) {
+      int step = view.number(span);
+      bars.add(
+          new TimelineBar(
+              FAULTS,
+              LegendSymbol.FAULT,
+              span.from(),
+              unlessHistoryEnd(view, span.end()),
+              caption(step, FontMetrics.LABEL.fit(span.clause(), 2 * MAX_LABEL)),
+              step,
+              false));
+    }
+    view.excerpt.operations.stream()
+        .filter(call -> !view.history.hasMessages() || !call.f().equals(Event.RELEASE))
+        .forEach(call -> bars.add(of(view, call)));
+    for (HoldSpan span : view.holds) {
+      int grant = span.hold().grant();
+      int lane = view.excerpt.lane(grant);
+      long token = view.history.token(grant);
+      String label = "holds" + (token == History.ABSENT ? "" : ", token " + token);
+      int step = view.number(grant);
+      bars.add(
+          new TimelineBar(
+              lane,
+              LegendSymbol.HOLD,
+              span.from(),
+              unlessHistoryEnd(view, span.until()),
+              label,
+              step,
+              view.explanation.blames(span.hold())));
+      HoldSpan.LeaseSpan lease = span.lease();
+      if (lease != null) {
+        boolean expired = span.expiry().isPresent();
+        // What is left of a lease after its release says nothing.
+        AxisPosition until = expired ? lease.until() : span.until();
+        bars.add(
+            new TimelineBar(
+                lane,
+                LegendSymbol.LEASE,
+                lease.from(),
+                unlessHistoryEnd(view, until),
+                expired ? span.expiryLabel() : "",
+                step,
+                false));
+      }
+    }
+    bars.sort(Comparator.comparingInt(TimelineBar::tier));
+    return bars;
+  }
+
+  private static TimelineBar of(ViolationView view, Operation call) {
+    History history = view.history;
+    boolean instant = call.outcome() == Operation.Outcome.OPEN && call.f().equals(Event.RELEASE);
+    LegendSymbol symbol =
+        switch (call.outcome()) {
+          case OK -> LegendSymbol.OPERATION;
+          case FAIL ->
+              EventSentences.isRefused(history, call) ? LegendSymbol.REFUSED : LegendSymbol.FAILED;
+          default -> instant ? LegendSymbol.OPERATION : LegendSymbol.UNSURE;
+        };
+    String given = view.explanation.labels.get(call.invoke());
+    String label = given == null ? EventSentences.label(history, call) : Wording.value(given);
+    label = FontMetrics.LABEL.fit(label, MAX_LABEL);
+    if (symbol == LegendSymbol.FAILED || symbol == LegendSymbol.REFUSED) {
+      label += ": " + symbol.css();
+    } else if (call.outcome() == Operation.Outcome.OPEN && !instant) {
+      label += ": unanswered";
+    }
+    int step = view.number(view.excerpt.shows(call.invoke()) ? call.invoke() : call.end());
+    AxisPosition from = view.order.position(call.invoke());
+    // A call that a crash cut off may still take effect, but a process that is down waits no more.
+    boolean endless =
+        symbol == LegendSymbol.UNSURE
+            && !(call.outcome() == Operation.Outcome.CRASHED && history.hasMessages());
+    AxisPosition until = endless ? null : instant ? from : view.order.position(call.end());
+    boolean culprit =
+        view.explanation.overlap == null
+            && (view.isCulprit(call.invoke()) || view.isCulprit(call.end()));
+    return new TimelineBar(
+        view.excerpt.lane(call.invoke()),
+        call.invoke() == view.explanation.stuck ? LegendSymbol.STUCK : symbol,
+        from,
+        until,
+        caption(step, label),
+        step,
+        culprit);
+  }
+
+  private static @Nullable AxisPosition unlessHistoryEnd(
+      ViolationView view, AxisPosition position) {
+    return position.equals(view.order.end()) ? null : position;
+  }
+
+  private static String caption(int step, String text) {
+    return (step == 0 ? "" : step + ". ") + text;
+  }
+
+  /** In a lane, operations lie above holds, and holds above leases. */
+  int tier() {
+    return symbol == LegendSymbol.LEASE ? 2 : symbol == LegendSymbol.HOLD ? 1 : 0;
+  }
+
+  FontMetrics font() {
+    return culprit || symbol == LegendSymbol.REFUSED ? FontMetrics.BOLD : FontMetrics.LABEL;
+  }
+
+  /** The width in which its label fits. */
+  double labelWidth() {
+    return label.isEmpty() ? 0 : font().width(label) + 12;
+  }
+}

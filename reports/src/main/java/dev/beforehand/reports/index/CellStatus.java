@@ -1,0 +1,68 @@
+package dev.beforehand.reports.index;
+
+import dev.beforehand.reports.text.Wording;
+import java.util.List;
+import java.util.Locale;
+
+/** What a cell of the index may claim. Only an exhaustive search may say that a property holds. */
+public enum CellStatus {
+  SURPRISE("‼ violated", "A surprise: the protocol promises this property under this fault."),
+  VIOLATED("✕ violated", "This history breaks the property."),
+  EXPECTED("✕ expected", "Violated, as foretold: the run breaks an assumption of the protocol."),
+  UNKNOWN("? unknown", "Nothing was shown either way."),
+  NONE_FOUND("○ none", "Random runs found no violation. That is evidence, not proof."),
+  PROVED("✓ proved", "Every interleaving within the stated bounds was tried."),
+  HELD("✓ holds", "This one history keeps the property.");
+
+  public final String word;
+  public final String meaning;
+
+  CellStatus(String word, String meaning) {
+    this.word = word;
+    this.meaning = meaning;
+  }
+
+  public static CellStatus of(IndexRow row, IndexRow.Cell cell) {
+    return switch (cell.verdict()) {
+      case UNKNOWN -> UNKNOWN;
+      case VIOLATED ->
+          switch (cell.expectation()) {
+            case PROMISED -> SURPRISE;
+            case NOT_PROMISED -> EXPECTED;
+            case UNSTATED -> VIOLATED;
+          };
+      case HOLDS ->
+          switch (row.method()) {
+            case SEARCH -> NONE_FOUND;
+            case EXHAUSTIVE -> PROVED;
+            case HISTORY -> HELD;
+          };
+    };
+  }
+
+  /** Those that occur, the gravest first. */
+  public static List<CellStatus> in(List<IndexRow> rows) {
+    return rows.stream()
+        .flatMap(row -> row.cells().values().stream().map(cell -> of(row, cell)))
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
+  public String css() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  /** The words that follow {@link #word} in a cell. */
+  public String detail(IndexRow row, IndexRow.Cell cell) {
+    return switch (this) {
+      case SURPRISE -> "a surprise";
+      case VIOLATED -> "";
+      case EXPECTED -> "violation";
+      case UNKNOWN -> Wording.clip(cell.text(), 160);
+      case NONE_FOUND -> "in " + IndexTable.amountTried(row);
+      case PROVED -> "within bounds, " + IndexTable.amountTried(row);
+      case HELD -> "in this history";
+    };
+  }
+}

@@ -1,0 +1,89 @@
+package dev.beforehand.reports.index;
+
+import dev.beforehand.checker.Verdict;
+import dev.beforehand.reports.story.Expectation;
+import dev.beforehand.reports.text.Wording;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** The rows that share a subject and a setup, as property against fault. */
+public record IndexTable(
+    String subject, String setup, List<String> properties, List<IndexRow> rows) {
+
+  public static List<IndexTable> of(List<IndexRow> rows) {
+    Map<List<String>, List<IndexRow>> groups = new LinkedHashMap<>();
+    for (IndexRow row : rows) {
+      groups
+          .computeIfAbsent(List.of(row.subject(), row.setup()), any -> new ArrayList<>())
+          .add(row);
+    }
+    return groups.values().stream().map(IndexTable::ofGroup).toList();
+  }
+
+  private static IndexTable ofGroup(List<IndexRow> rows) {
+    List<String> properties =
+        rows.stream().flatMap(row -> row.cells().keySet().stream()).distinct().toList();
+    return new IndexTable(rows.get(0).subject(), rows.get(0).setup(), properties, rows);
+  }
+
+  /** The heading of the first column. */
+  public String firstHeading() {
+    // Only a recorded history comes with no setup.
+    return setup.isEmpty() ? "history" : "fault";
+  }
+
+  /** How much was tried for a row. */
+  public static String amountTried(IndexRow row) {
+    return switch (row.method()) {
+      case SEARCH -> Wording.count(row.runs(), "run");
+      case EXHAUSTIVE -> Wording.count(row.runs(), "state");
+      case HISTORY -> "1 history";
+    };
+  }
+
+  public static long count(List<IndexRow> rows, Predicate<IndexRow.Cell> test) {
+    return rows.stream().flatMap(row -> row.cells().values().stream()).filter(test).count();
+  }
+
+  public static boolean isExpected(IndexRow.Cell cell) {
+    return cell.verdict() == Verdict.VIOLATED && cell.expectation() == Expectation.NOT_PROMISED;
+  }
+
+  /** How the index's heading is coloured. */
+  public static String headerClass(List<IndexRow> rows) {
+    return switch (CellStatus.in(rows).stream().findFirst().orElse(CellStatus.UNKNOWN)) {
+      case SURPRISE, VIOLATED -> "bad";
+      case EXPECTED -> "foretold";
+      case UNKNOWN -> "";
+      case NONE_FOUND, PROVED, HELD -> "good";
+    };
+  }
+
+  /** What all the rows add up to, as a sentence. */
+  public static String summary(List<IndexRow> rows) {
+    long surprises = count(rows, IndexRow.Cell::surprises);
+    long expected = count(rows, IndexTable::isExpected);
+    long others = count(rows, cell -> cell.verdict() == Verdict.VIOLATED) - surprises - expected;
+    long unknown = count(rows, cell -> cell.verdict() == Verdict.UNKNOWN);
+    List<String> parts = new ArrayList<>();
+    if (surprises > 0 || expected > 0) {
+      parts.add(surprises == 0 ? "no surprise" : Wording.count(surprises, "surprise"));
+    }
+    if (expected > 0) {
+      parts.add(Wording.count(expected, "expected violation"));
+    }
+    if (others > 0) {
+      parts.add(Wording.count(others, "violation") + " in recorded histories");
+    }
+    if (parts.isEmpty()) {
+      parts.add("no violation found");
+    }
+    if (unknown > 0) {
+      parts.add(Wording.count(unknown, "unknown verdict"));
+    }
+    return Wording.capital(String.join(", ", parts)) + ".";
+  }
+}

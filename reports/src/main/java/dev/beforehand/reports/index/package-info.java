@@ -1,0 +1,5 @@
+/** PLACEHOLDER. */
+@NullMarked
+package dev.beforehand.reports.index;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,191 @@
+package dev.beforehand.reports.story;
+
+import dev.beforehand.checker.Analysis;
+import dev.beforehand.checker.LockLog;
+import dev.beforehand.checker.Operation;
+import dev.beforehand.histories.Event;
+import dev.beforehand.histories.History;
+import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.RealTimeOrder;
+import dev.beforehand.histories.util.Durations;
+import it.unimi.dsi.fastutil.ints.IntArrays;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.IntToLongFunction;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** All events of a history in the order of telling: causes first, and else by real time. */
+public final class DisplayOrder {
+  public final Analysis analysis;
+  public final History history;
+  public final List<Operation> operations;
+  public final List<LockLog> locks;
+  public final Optional<RealTimeOrder> realTime;
+  private final Map<Integer, List<Operation>> renewals;
+  private final int[] order;
+  private final int[] places;
+  // The latest time up to each place. Empty if the history has too few times to draw by.
+  private final long[] latestTimes;
+  private final long origin;
+
+  public DisplayOrder(Analysis analysis) {
+    this.analysis = analysis;
+    history = analysis.history();
+    operations = ifWellFormed(analysis::operations, List.of());
+    locks = ifWellFormed(analysis::locks, List.of());
+    realTime = ifWellFormed(analysis::realTime, Optional.empty());
+    renewals =
+        operations.stream()
+            .filter(call -> call.isOk() && call.f().equals(Event.RENEW))
+            .filter(call -> history.lease(call.end()) != History.ABSENT)
+            .collect(Collectors.groupingBy(call -> history.process(call.invoke())));
+    int size = history.size();
+    long timed = IntStream.range(0, size).filter(e -> history.time(e) != History.ABSENT).count();
+    boolean hasTimes = timed > size / 2;
+    order = new int[size];
+    Arrays.setAll(order, analysis.graph()::atRank);
+    if (history.hasMessages() && hasTimes) {
+      sortBy(history::time);
+    } else if (!history.hasMessages()) {
+      realTime.ifPresent(time -> sortBy(time::at));
+    }
+    places = new int[size];
+    for (int place = 0; place < size; place++) {
+      places[order[place]] = place;
+    }
+    latestTimes = hasTimes ? runningTimes() : new long[0];
+    origin =
+        history.faults().stream()
+            .map(placed -> placed.fault().time())
+            .filter(Objects::nonNull)
+            .reduce(timeAt(0), Math::min);
+  }
+
+  /** What no judged property needed may be malformed, and must not cost the verdict its report. */
+  private static <T> T ifWellFormed(Supplier<T> part, T otherwise) {
+    try {
+      return part.get();
+    } catch (InputException e) {
+      return otherwise;
+    }
+  }
+
+  private void sortBy(IntToLongFunction instant) {
+    long[] keys = new long[order.length];
+    Map<Integer, List<Integer>> links = linksByEnd();
+    for (int event : order) {
+      long key = instant.applyAsLong(event);
+      int previous = analysis.graph().previous(event);
+      int send = history.sendOf(event);
+      key = previous == History.NONE ? key : Math.max(key, keys[previous]);
+      key = send == History.NONE ? key : Math.max(key, keys[send]);
+      for (int cause : links.getOrDefault(event, List.of())) {
+        key = Math.max(key, keys[cause]);
+      }
+      keys[event] = key;
+    }
+    IntArrays.mergeSort(order, (a, b) -> Long.compare(keys[a], keys[b]));
+  }
+
+  private long[] runningTimes() {
+    long[] times = new long[order.length];
+    long latest =
+        Arrays.stream(order)
+            .mapToLong(history::time)
+            .filter(time -> time != History.ABSENT)
+            .findFirst()
+            .orElseThrow();
+    for (int place = 0; place < order.length; place++) {
+      latest = Math.max(latest, history.time(order[place]));
+      times[place] = latest;
+    }
+    return times;
+  }
+
+  /** For each event at which links end, the events at which they start. */
+  public Map<Integer, List<Integer>> linksByEnd() {
+    return history.links().stream()
+        .collect(
+            Collectors.groupingBy(
+                History.CausalLink::to,
+                Collectors.mapping(History.CausalLink::from, Collectors.toList())));
+  }
+
+  /** The renewals that gave the process a new lease, in order. */
+  public List<Operation> renewals(int process) {
+    return renewals.getOrDefault(process, List.of());
+  }
+
+  public int size() {
+    return order.length;
+  }
+
+  public int place(int event) {
+    return places[event];
+  }
+
+  public int eventAt(int place) {
+    return order[place];
+  }
+
+  public boolean hasTimes() {
+    return latestTimes.length > 0;
+  }
+
+  /** When the event happened; for {@link History#NONE}, the end of the history. */
+  public AxisPosition position(int event) {
+    if (event == History.NONE) {
+      return end();
+    }
+    long time = history.time(event);
+    return new AxisPosition(places[event], time == History.ABSENT ? timeAt(places[event]) : time);
+  }
+
+  /** The moment before all events from this time on. */
+  public AxisPosition before(long time) {
+    return new AxisPosition(after(time - 1).place(), time);
+  }
+
+  /** The moment after all events up to this time. */
+  public AxisPosition after(long time) {
+    int low = 0;
+    int high = latestTimes.length;
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (latestTimes[middle] <= time) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return new AxisPosition(low - 0.5, time);
+  }
+
+  public AxisPosition end() {
+    Long stopped = history.ending().time();
+    return new AxisPosition(size(), Math.max(timeAt(size() - 1), stopped == null ? 0 : stopped));
+  }
+
+  /** The time of the first event, or of a fault that came before it. */
+  public long origin() {
+    return origin;
+  }
+
+  private long timeAt(int place) {
+    return hasTimes() ? latestTimes[place] : 0;
+  }
+
+  /** The time since the history began, fine enough to tell neighbouring steps apart. */
+  public String formatElapsed(long time) {
+    long nanos = time - origin;
+    return nanos < Durations.SECOND
+        ? Durations.format(nanos)
+        : String.format(Locale.ROOT, "%.4f s", (double) nanos / Durations.SECOND);
+  }
+}

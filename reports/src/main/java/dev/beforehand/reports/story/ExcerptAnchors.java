@@ -1,0 +1,96 @@
+package dev.beforehand.reports.story;
+
+import dev.beforehand.checker.CausalGraph;
+import dev.beforehand.checker.Hold;
+import dev.beforehand.checker.Operation;
+import dev.beforehand.histories.History;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.stream.IntStream;
+
+/**
+ * What an excerpt is cut around.
+ *
+ * @param events the events that it must show, the most telling first
+ * @param context how many of their neighbours it should show as well
+ */
+record ExcerptAnchors(List<Integer> events, int context) {
+  // Of a long turn, so many events from its start, and twice as many from its end.
+  private static final int TURN_START = 5;
+  private static final int OVERVIEW = 120;
+
+  /** The events with their surroundings. For the clients of a lock, those are their turns. */
+  static ExcerptAnchors around(DisplayOrder order, List<Integer> events) {
+    if (order.history.hasMessages()) {
+      return nearby(order, events);
+    }
+    List<Integer> anchors = new ArrayList<>(events);
+    for (int event : events) {
+      Optional<Hold> hold = holdAround(order, event);
+      if (hold.isEmpty()) {
+        return nearby(order, events);
+      }
+      anchors.addAll(eventsOfTurn(order.analysis.graph(), hold.get()));
+    }
+    return new ExcerptAnchors(anchors.stream().distinct().toList(), 0);
+  }
+
+  /** Where a history with no violation is most worth a look: a refusal, or the most contention. */
+  static ExcerptAnchors withoutViolation(DisplayOrder order) {
+    History history = order.history;
+    int best = history.size() - 1;
+    int most = 0;
+    int fenced = History.NONE;
+    PriorityQueue<Double> ends = new PriorityQueue<>();
+    for (Operation call : order.operations) {
+      if (EventSentences.isRefused(history, call)) {
+        return around(
+            order, fenced == History.NONE ? List.of(call.end()) : List.of(call.end(), fenced));
+      }
+      if (call.isOk()) {
+        fenced = history.token(call.invoke()) == History.ABSENT ? fenced : call.end();
+        while (!ends.isEmpty() && ends.element() < order.place(call.invoke())) {
+          ends.remove();
+        }
+        ends.add(order.position(call.end()).place());
+        if (ends.size() > most) {
+          most = ends.size();
+          best = call.invoke();
+        }
+      }
+    }
+    List<Integer> anchors = best < 0 ? List.of() : List.of(best);
+    // With no witness to narrow it to a few processes, a short stretch has hardly a whole message.
+    return history.hasMessages() ? new ExcerptAnchors(anchors, OVERVIEW) : nearby(order, anchors);
+  }
+
+  private static ExcerptAnchors nearby(DisplayOrder order, List<Integer> events) {
+    // A row for each event goes down the page; a timeline has only the page's width.
+    return new ExcerptAnchors(events, order.history.hasMessages() ? 24 : 16);
+  }
+
+  private static Optional<Hold> holdAround(DisplayOrder order, int event) {
+    History history = order.history;
+    return order.locks.stream()
+        .flatMap(lock -> lock.holds().stream())
+        .filter(hold -> history.process(hold.grant()) == history.process(event))
+        .filter(hold -> hold.request().invoke() <= event && (hold.isOpen() || event <= hold.end()))
+        .reduce((outer, inner) -> inner);
+  }
+
+  /** What the holder did from its request to its release. */
+  private static List<Integer> eventsOfTurn(CausalGraph graph, Hold hold) {
+    int[] all =
+        IntStream.iterate(
+                hold.request().invoke(),
+                event -> event != History.NONE && (hold.isOpen() || event <= hold.end()),
+                graph::next)
+            .toArray();
+    return IntStream.range(0, all.length)
+        .filter(i -> i < TURN_START || i >= all.length - 2 * TURN_START || all[i] == hold.grant())
+        .mapToObj(i -> all[i])
+        .toList();
+  }
+}

@@ -1,0 +1,86 @@
+package dev.beforehand.reports.story;
+
+import dev.beforehand.checker.Hold;
+import dev.beforehand.checker.Operation;
+import dev.beforehand.histories.History;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A hold as it is drawn.
+ *
+ * @param lease from the call of its acquire to the end of its last renewal, if it has one
+ */
+public record HoldSpan(
+    Hold hold, AxisPosition from, AxisPosition until, @Nullable LeaseSpan lease) {
+
+  private static final int MAX_SHOWN = 100;
+
+  /** The time for which a holder can count on the lock. */
+  public record LeaseSpan(AxisPosition from, AxisPosition until) {}
+
+  /** The holds that have an event of the excerpt in them. */
+  static List<HoldSpan> of(DisplayOrder order, HistoryExcerpt excerpt) {
+    return near(order, excerpt)
+        .filter(hold -> excerpt.touches(order.position(hold.grant()), order.position(hold.end())))
+        .limit(MAX_SHOWN)
+        .map(hold -> of(order, hold))
+        .toList();
+  }
+
+  /** The holds of the excerpt's processes and lock, from its first event to its last. */
+  public static Stream<Hold> near(DisplayOrder order, HistoryExcerpt excerpt) {
+    return order.locks.stream()
+        .filter(lock -> excerpt.matchesKey(lock.key()))
+        .flatMap(lock -> lock.holds().stream())
+        .filter(hold -> excerpt.hasLane(hold.grant()))
+        .filter(hold -> excerpt.meets(order.position(hold.grant()), order.position(hold.end())));
+  }
+
+  static HoldSpan of(DisplayOrder order, Hold hold) {
+    return new HoldSpan(
+        hold, order.position(hold.grant()), order.position(hold.end()), lease(order, hold));
+  }
+
+  private static @Nullable LeaseSpan lease(DisplayOrder order, Hold hold) {
+    History history = order.history;
+    if (!order.hasTimes() || history.lease(hold.grant()) == History.ABSENT) {
+      return null;
+    }
+    Operation request = hold.request();
+    Operation last = request;
+    for (Operation call : order.renewals(history.process(hold.grant()))) {
+      if (call.invoke() > request.invoke()
+          && (hold.isOpen() || call.invoke() < hold.end())
+          && (call.key() == null || call.key().equals(request.key()))) {
+        last = call;
+      }
+    }
+    // A client cannot know when the server began to count, so only its own call is a safe start.
+    long called = order.position(last.invoke()).time();
+    long length = Math.min(history.lease(last.end()), Long.MAX_VALUE - Math.max(0, called));
+    return new LeaseSpan(order.position(request.invoke()), order.before(called + length));
+  }
+
+  /**
+   * Whether the lease, counted from the call, was over by the grant. The service may have begun to
+   * count much later, so it need not really have run out.
+   */
+  boolean expiresWhileWaiting() {
+    return lease != null && lease.until().time() < from.time();
+  }
+
+  /** What a diagram writes where the lease runs out. */
+  public String expiryLabel() {
+    return expiresWhileWaiting() ? "lease may end" : "lease ends";
+  }
+
+  /** When the lease ran out, if that was before the hold ended. */
+  public Optional<AxisPosition> expiry() {
+    return Optional.ofNullable(lease)
+        .map(LeaseSpan::until)
+        .filter(end -> end.time() < until.time());
+  }
+}

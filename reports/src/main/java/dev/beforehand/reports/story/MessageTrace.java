@@ -1,0 +1,38 @@
+package dev.beforehand.reports.story;
+
+import dev.beforehand.histories.History;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One message on its way to one process, or a link that a log implies.
+ *
+ * @param target the receiver, unless the history does not say who that was to be
+ * @param receipt or {@link History#NONE}
+ * @param overtakenBy the receipt of a later message on the same link that came first, or NONE
+ */
+public record MessageTrace(
+    int send, @Nullable String target, int receipt, Fate fate, int overtakenBy) {
+
+  /** What became of a message. */
+  public enum Fate {
+    DELIVERED,
+    /** A later message on its link arrived first. It may itself still be on its way. */
+    OVERTAKEN,
+    /** This receipt is not the first. */
+    DUPLICATE,
+    LOST,
+    /** It was not received, and its receiver crashed. */
+    RECEIVER_DOWN,
+    /** The history ends before it could arrive. */
+    IN_FLIGHT;
+
+    public boolean isFault() {
+      return this == OVERTAKEN || this == DUPLICATE || this == LOST;
+    }
+  }
+
+  /** The event that is last on its way. */
+  public int last() {
+    return receipt == History.NONE ? send : receipt;
+  }
+}

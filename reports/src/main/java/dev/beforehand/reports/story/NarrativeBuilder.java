@@ -1,0 +1,232 @@
+package dev.beforehand.reports.story;
+
+import dev.beforehand.checker.Operation;
+import dev.beforehand.checker.Witness;
+import dev.beforehand.histories.Event;
+import dev.beforehand.histories.EventType;
+import dev.beforehand.histories.History;
+import dev.beforehand.reports.story.MessageTrace.Fate;
+import dev.beforehand.reports.text.Wording;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Tells an excerpt in numbered steps. */
+final class NarrativeBuilder {
+  // A timeline leaves out events all along, so only a real jump is marked.
+  private static final int TIMELINE_GAP = 40;
+  private static final int MAX_STATE = 300;
+
+  private final DisplayOrder order;
+  private final History history;
+  private final HistoryExcerpt excerpt;
+  private final List<MessageTrace> messages;
+  private final RecordedStates states;
+  private final List<NarrativeStep> steps = new ArrayList<>();
+
+  NarrativeBuilder(DisplayOrder order, HistoryExcerpt excerpt, List<MessageTrace> messages) {
+    this.order = order;
+    this.history = order.history;
+    this.excerpt = excerpt;
+    this.messages = messages;
+    this.states = new RecordedStates(order);
+  }
+
+  List<NarrativeStep> build(
+      WitnessExplanation explanation, List<FaultSpan> faults, List<HoldSpan> holds) {
+    if (history.hasMessages()) {
+      addEventSteps();
+    } else {
+      addOperationSteps();
+    }
+    addGaps();
+    faults.forEach(span -> steps.add(step(span)));
+    for (HoldSpan span : holds) {
+      String name = history.processName(span.hold().grant());
+      span.expiry()
+          .ifPresent(
+              end ->
+                  steps.add(
+                      NarrativeStep.withoutEvents(
+                          NarrativeStep.Topic.LAPSE, end, name, expiryClause(span))));
+    }
+    for (Witness.Wait wait : explanation.waits) {
+      if (excerpt.hasLane(wait.request())) {
+        String name = history.processName(wait.request());
+        steps.add(
+            NarrativeStep.withoutEvents(
+                NarrativeStep.Topic.WAIT, order.end(), name, explanation.clause(wait)));
+      }
+    }
+    steps.sort(Comparator.comparing(NarrativeStep::position));
+    int number = 0;
+    List<NarrativeStep> numbered = new ArrayList<>();
+    for (NarrativeStep step : steps) {
+      numbered.add(step.topic() == NarrativeStep.Topic.GAP ? step : step.numbered(++number));
+    }
+    return numbered;
+  }
+
+  private String expiryClause(HoldSpan span) {
+    return EventSentences.who(history, span.hold().grant())
+        + (span.expiresWhileWaiting()
+            ? " has now waited as long as its lease lasts, so it can count on none of it"
+            : "'s lease runs out, but it still acts as the holder");
+  }
+
+  static NarrativeStep step(FaultSpan span) {
+    return NarrativeStep.withoutEvents(
+        NarrativeStep.Topic.FAULT, span.from(), "", "Fault: " + span.clause());
+  }
+
+  private void addEventSteps() {
+    List<Integer> group = new ArrayList<>();
+    for (int event : excerpt.events) {
+      if (!group.isEmpty() && !continues(group, event)) {
+        add(group.get(0), group, clause(group));
+        group = new ArrayList<>();
+      }
+      group.add(event);
+    }
+    if (!group.isEmpty()) {
+      add(group.get(0), group, clause(group));
+    }
+  }
+
+  /** A call and what it does at once read as one step, as long as that has one stamp. */
+  private boolean continues(List<Integer> group, int event) {
+    int first = group.get(0);
+    int last = group.get(group.size() - 1);
+    if (history.type(first) != EventType.INVOKE
+        || history.process(event) != history.process(last)
+        || order.place(event) != order.place(last) + 1
+        || (history.isStamped(event) && group.stream().anyMatch(history::isStamped))) {
+      return false;
+    }
+    return EventSentences.is(history, event, EventType.OK, Event.RELEASE)
+        || (group.size() == 1
+            && (history.type(event) == EventType.SEND || holdsFromStart(first, event)));
+  }
+
+  private boolean holdsFromStart(int call, int grant) {
+    return order.place(call) == 0
+        && EventSentences.is(history, grant, EventType.OK, Event.ACQUIRE)
+        && history.time(call) == history.time(grant);
+  }
+
+  private String clause(List<Integer> group) {
+    int first = group.get(0);
+    if (group.size() > 1 && holdsFromStart(first, group.get(1))) {
+      return EventSentences.event(history, group.get(1)) + " at the start";
+    }
+    return EventSentences.event(history, first)
+        + group.stream()
+            .skip(1)
+            .filter(event -> history.type(event) == EventType.SEND)
+            .map(event -> " and " + EventSentences.predicate(history, event))
+            .collect(Collectors.joining());
+  }
+
+  private void addOperationSteps() {
+    Set<Integer> told = new HashSet<>();
+    for (Operation call : excerpt.operations) {
+      boolean returned = call.end() != History.NONE && call.outcome() != Operation.Outcome.CRASHED;
+      List<Integer> ends = returned ? List.of(call.invoke(), call.end()) : List.of(call.invoke());
+      told.addAll(ends);
+      // What counts of an acquire is when it was granted, however long it waited.
+      int when = call.isOk() && call.f().equals(Event.ACQUIRE) ? call.end() : call.invoke();
+      add(when, ends, EventSentences.operation(order, call));
+    }
+    for (int event : excerpt.events) {
+      if (!told.contains(event)) {
+        add(event, List.of(event), EventSentences.event(history, event));
+      }
+    }
+  }
+
+  private void add(int when, List<Integer> events, String clause) {
+    String after = "";
+    for (int event : events) {
+      after = states.after(event).isEmpty() ? after : states.after(event);
+    }
+    String before = after.isEmpty() ? "" : states.before(events.get(0));
+    boolean same = before.equals(after);
+    steps.add(
+        new NarrativeStep(
+            0,
+            NarrativeStep.Topic.EVENTS,
+            order.position(when),
+            history.processName(when),
+            events,
+            Wording.sentence(clause),
+            events.stream().flatMap(this::faultsAt).map(Wording::sentence).distinct().toList(),
+            same ? "" : Wording.clip(before, MAX_STATE),
+            same ? "" : Wording.clip(after, MAX_STATE)));
+  }
+
+  private Stream<String> faultsAt(int event) {
+    List<String> clauses = new ArrayList<>();
+    for (MessageTrace trace : messages) {
+      if (trace.overtakenBy() == event) {
+        clauses.add(
+            "It has overtaken the earlier " + EventSentences.message(history, trace.send()));
+      } else if (trace.receipt() == event && trace.fate() == Fate.DUPLICATE) {
+        clauses.add("It is a duplicate: this message has arrived before");
+      } else if (trace.receipt() == event && trace.fate() == Fate.OVERTAKEN) {
+        clauses.add(
+            "It is late: " + EventSentences.message(history, trace.overtakenBy()) + " overtook it");
+      }
+    }
+    List<String> lost = targets(event, Fate.LOST);
+    if (!lost.isEmpty()) {
+      clauses.add("It is lost: it never reaches " + Wording.list(lost));
+    }
+    List<String> down = targets(event, Fate.RECEIVER_DOWN);
+    if (!down.isEmpty()) {
+      clauses.add(
+          history.to(event).isEmpty()
+              ? "Nobody receives it, which a crash may explain"
+              : "It is not received by " + Wording.list(down) + ", which crashed");
+    }
+    return clauses.stream();
+  }
+
+  private List<String> targets(int send, Fate fate) {
+    return messages.stream()
+        .filter(trace -> trace.send() == send && trace.fate() == fate)
+        .map(trace -> trace.target() == null ? "anyone" : Wording.process(trace.target()))
+        .toList();
+  }
+
+  /** Marks what is left out between one told moment and the next. */
+  private void addGaps() {
+    int from = 0;
+    for (int place :
+        steps.stream().mapToInt(step -> (int) step.position().place()).sorted().toArray()) {
+      addGap(from, place);
+      from = place + 1;
+    }
+    addGap(from, order.size());
+  }
+
+  private void addGap(int from, int to) {
+    int[] hidden =
+        IntStream.range(from, to).map(order::eventAt).filter(e -> !excerpt.shows(e)).toArray();
+    boolean worthTelling =
+        history.hasMessages()
+            ? IntStream.of(hidden)
+                .anyMatch(event -> excerpt.hasLane(event) && excerpt.follows(event))
+            : hidden.length > TIMELINE_GAP;
+    if (worthTelling) {
+      String clause = Wording.count(hidden.length, "event") + " left out";
+      steps.add(
+          NarrativeStep.withoutEvents(
+              NarrativeStep.Topic.GAP, order.position(hidden[0]), "", clause));
+    }
+  }
+}

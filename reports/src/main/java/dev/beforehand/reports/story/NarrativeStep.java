@@ -1,0 +1,52 @@
+package dev.beforehand.reports.story;
+
+import dev.beforehand.reports.text.Wording;
+import java.util.List;
+
+/**
+ * One line of the narrative, and one row of the space-time diagram.
+ *
+ * @param number from 1; a gap has none, which is 0
+ * @param process whose step it is, or empty
+ * @param events those that it tells, all of one process
+ * @param faults what a fault did here, as sentences
+ * @param before the process's state until now, where this step changes it and it is known
+ * @param after its state from now on, where this step changes it
+ */
+public record NarrativeStep(
+    int number,
+    Topic topic,
+    AxisPosition position,
+    String process,
+    List<Integer> events,
+    String text,
+    List<String> faults,
+    String before,
+    String after) {
+
+  /** What a step tells of. */
+  public enum Topic {
+    EVENTS,
+    FAULT,
+    LAPSE,
+    WAIT,
+    /** Events that are left out. */
+    GAP
+  }
+
+  /** A step that is no event. */
+  public static NarrativeStep withoutEvents(
+      Topic kind, AxisPosition position, String process, String clause) {
+    return new NarrativeStep(
+        0, kind, position, process, List.of(), Wording.sentence(clause), List.of(), "", "");
+  }
+
+  public NarrativeStep numbered(int next) {
+    return new NarrativeStep(next, topic, position, process, events, text, faults, before, after);
+  }
+
+  /** The change of state, or nothing. */
+  public String change(String arrow) {
+    return before.isEmpty() ? after : before + " " + arrow + " " + after;
+  }
+}

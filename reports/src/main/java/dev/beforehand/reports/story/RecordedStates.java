@@ -1,0 +1,66 @@
+package dev.beforehand.reports.story;
+
+import dev.beforehand.checker.CausalGraph;
+import dev.beforehand.histories.Event;
+import dev.beforehand.histories.EventType;
+import dev.beforehand.histories.History;
+import dev.beforehand.histories.util.PlainValues;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/**
+ * The states that events record, as text. A recorder writes the state when a handler is done, but
+ * the change is told at the receipt that caused it, and not at the last reply.
+ */
+final class RecordedStates {
+  private static final int MAX_REACH = 1_000;
+
+  private final History history;
+  private final CausalGraph graph;
+
+  RecordedStates(DisplayOrder order) {
+    history = order.history;
+    graph = order.analysis.graph();
+  }
+
+  /** The state that the event leads to, or nothing. */
+  String after(int event) {
+    if (history.type(event) != EventType.RECEIVE) {
+      return recorded(event);
+    }
+    return first(
+        IntStream.iterate(event, e -> e == event || follows(e, event), graph::next),
+        this::recorded);
+  }
+
+  /** The last state that is known before the event, or nothing. */
+  String before(int event) {
+    return first(
+        IntStream.iterate(graph.previous(event), e -> e != History.NONE, graph::previous),
+        this::after);
+  }
+
+  /** Whether the event can be an effect of handling the receipt. */
+  private boolean follows(int event, int receipt) {
+    return event != History.NONE
+        && history.time(event) == history.time(receipt)
+        && switch (history.type(event)) {
+          case SEND, OK, FAIL -> true;
+          default -> false;
+        };
+  }
+
+  private static String first(IntStream events, IntFunction<String> state) {
+    return events
+        .limit(MAX_REACH)
+        .mapToObj(state)
+        .filter(text -> !text.isEmpty())
+        .findFirst()
+        .orElse("");
+  }
+
+  private String recorded(int event) {
+    Object state = history.event(event).extra().get(Event.STATE);
+    return state == null ? "" : PlainValues.text(state);
+  }
+}

@@ -1,0 +1,32 @@
+package dev.beforehand.reports.story;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the reader should know of where a history came from. All of it is plain text.
+ *
+ * @param title the protocol and its faults, or the file
+ * @param facts short labelled facts, in order, such as the seed and the number of processes
+ * @param assumptions those of the protocol that a fault broke, as clauses that follow "assumes
+ *     that"
+ * @param replay the command that runs or checks this again
+ * @param links from a caption to a file beside the page
+ * @param coverage what the search reached, if there was one
+ */
+public record RunDescription(
+    String title,
+    Map<String, String> facts,
+    Expectation expectation,
+    List<String> assumptions,
+    @Nullable String replay,
+    Map<String, String> links,
+    @Nullable SearchCoverage coverage) {
+
+  /** The setting of a history of which only a title is known. */
+  public static RunDescription of(String title) {
+    return new RunDescription(
+        title, Map.of(), Expectation.UNSTATED, List.of(), null, Map.of(), null);
+  }
+}

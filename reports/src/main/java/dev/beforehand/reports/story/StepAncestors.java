@@ -1,0 +1,93 @@
+package dev.beforehand.reports.story;
+
+import dev.beforehand.histories.EventType;
+import dev.beforehand.histories.History;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+
+/** Which steps come before which, also by way of events that are left out. */
+public final class StepAncestors {
+  private StepAncestors() {}
+
+  /**
+   * For each step, the numbers of the steps in its past: by happened-before, or in a history
+   * without messages, those that returned before it began.
+   */
+  public static Map<Integer, BitSet> of(DisplayOrder order, List<NarrativeStep> steps) {
+    List<NarrativeStep> told = steps.stream().filter(step -> !step.events().isEmpty()).toList();
+    return order.history.hasMessages() ? causal(order, told) : timed(order, told);
+  }
+
+  /** The graph's own index grows with the number of processes; this pass does not. */
+  private static Map<Integer, BitSet> causal(DisplayOrder order, List<NarrativeStep> steps) {
+    Map<Integer, Integer> numbers = new HashMap<>();
+    steps.forEach(step -> step.events().forEach(event -> numbers.put(event, step.number())));
+    int first = numbers.keySet().stream().mapToInt(order::place).min().orElse(0);
+    int last = numbers.keySet().stream().mapToInt(order::place).max().orElse(-1);
+    Map<Integer, List<Integer>> links = order.linksByEnd();
+    Map<Integer, BitSet> pasts = new HashMap<>();
+    // Sets are shared until they grow, so a long stretch of hidden events costs a reference each.
+    BitSet[] known = new BitSet[last + 1 - first];
+    BitSet nothing = new BitSet();
+    IntFunction<BitSet> knownAt =
+        e -> e == History.NONE || order.place(e) < first ? nothing : known[order.place(e) - first];
+    for (int place = first; place <= last; place++) {
+      int event = order.eventAt(place);
+      BitSet past = knownAt.apply(order.analysis.graph().previous(event));
+      past = union(past, knownAt.apply(order.history.sendOf(event)));
+      for (int cause : links.getOrDefault(event, List.of())) {
+        past = union(past, knownAt.apply(cause));
+      }
+      Integer number = numbers.get(event);
+      if (number != null) {
+        past = (BitSet) past.clone();
+        past.set(number);
+        BitSet strict = (BitSet) past.clone();
+        strict.clear(number);
+        pasts.put(number, strict);
+      }
+      known[place - first] = past;
+    }
+    return pasts;
+  }
+
+  private static BitSet union(BitSet a, BitSet b) {
+    if (b.isEmpty() || a.equals(b)) {
+      return a;
+    }
+    BitSet both = (BitSet) a.clone();
+    both.or(b);
+    return both.equals(a) ? a : both.equals(b) ? b : both;
+  }
+
+  private static Map<Integer, BitSet> timed(DisplayOrder order, List<NarrativeStep> steps) {
+    Map<Integer, BitSet> pasts = new HashMap<>();
+    for (NarrativeStep step : steps) {
+      BitSet past = new BitSet();
+      for (NarrativeStep other : steps) {
+        int end = other.events().get(other.events().size() - 1);
+        past.set(other.number(), isBefore(order, end, step.events().get(0)));
+      }
+      pasts.put(step.number(), past);
+    }
+    return pasts;
+  }
+
+  private static boolean isBefore(DisplayOrder order, int end, int start) {
+    History history = order.history;
+    // An operation with no outcome may take effect at any later time.
+    if (history.type(end) == EventType.INVOKE || history.type(end) == EventType.INFO) {
+      return false;
+    }
+    if (history.process(end) == history.process(start)) {
+      return end < start;
+    }
+    return order
+        .realTime
+        .map(time -> time.at(end) != History.ABSENT && time.at(end) < time.at(start))
+        .orElse(false);
+  }
+}

@@ -1,0 +1,11 @@
+package dev.beforehand.reports.story;
+
+import dev.beforehand.checker.Result;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one page tells.
+ *
+ * @param property the property whose violation or doubt it is about; none for a run that holds
+ */
+public record Story(Result result, @Nullable String property, RunDescription description) {}

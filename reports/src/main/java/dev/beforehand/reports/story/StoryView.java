@@ -1,0 +1,229 @@
+package dev.beforehand.reports.story;
+
+import dev.beforehand.checker.Checker;
+import dev.beforehand.checker.Finding;
+import dev.beforehand.checker.Verdict;
+import dev.beforehand.checker.Violation;
+import dev.beforehand.checker.Witness;
+import dev.beforehand.histories.AppliedFault;
+import dev.beforehand.histories.History;
+import dev.beforehand.reports.text.Wording;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** A story as it is told, on a page and as text alike. */
+public final class StoryView {
+  private static final int MAX_NAMED_FAULTS = 2;
+  private static final String NO_FAULT = "in a run with no fault";
+
+  public final Story story;
+  public final RunDescription description;
+  public final DisplayOrder order;
+  public final List<FaultSpan> faults;
+
+  /** The first few violations of the story's property. */
+  public final List<Violation> violations;
+
+  /** How many there are in all. */
+  public final long count;
+
+  /** The scene of the first violation, or of a history that has none. */
+  public final ViolationView mainView;
+
+  public StoryView(Story story) {
+    this.story = story;
+    description = story.description();
+    order = new DisplayOrder(story.result().analysis());
+    faults = FaultSpan.of(order);
+    Finding finding = story.result().findings().get(story.property());
+    violations = finding == null ? List.of() : finding.violations();
+    count = finding == null ? 0 : finding.count();
+    mainView = new ViolationView(order, faults, violations.isEmpty() ? null : violations.get(0));
+  }
+
+  public Verdict verdict() {
+    String property = story.property();
+    return property == null ? story.result().verdict() : story.result().verdict(property);
+  }
+
+  /** The first half of the sentence that sums the story up: what went wrong, and to whom. */
+  public String headline() {
+    String property = story.property();
+    if (property == null) {
+      return overall();
+    }
+    Finding finding = story.result().findings().get(property);
+    String why =
+        finding == null || finding.summary().isEmpty()
+            ? ""
+            : ": " + Wording.clause(finding.summary());
+    if (property.equals(Checker.HANDLERS)) {
+      return "The protocol's own code failed" + why;
+    }
+    return Wording.capital(noun(property))
+        + (verdict() == Verdict.HOLDS ? " holds in this history" : " is " + verdict())
+        + why;
+  }
+
+  private static String noun(String property) {
+    return property.equals("linearizable") ? "linearizability" : Wording.name(property);
+  }
+
+  private String overall() {
+    SearchCoverage coverage = description.coverage();
+    if (verdict() == Verdict.VIOLATED) {
+      return "This history has a violation";
+    }
+    if (coverage != null) {
+      return "No violation was found"
+          + (coverage.runs() > 0 ? " in " + Wording.count(coverage.runs(), "run") : "");
+    }
+    return verdict() == Verdict.HOLDS
+        ? "Every property that was judged holds in this history"
+        : "This history is undecided";
+  }
+
+  /** The rest of that sentence: the fault, and the assumption that it broke. */
+  public String circumstances() {
+    if (violations.isEmpty()) {
+      return "";
+    }
+    List<String> assumptions = description.assumptions().stream().map(Wording::clause).toList();
+    String faults = faultsClause();
+    if (assumptions.isEmpty()) {
+      return faults;
+    }
+    String joint =
+        faults.equals(NO_FAULT)
+            ? "; the protocol merely"
+            : (faults.isEmpty() ? "" : ", ") + "though the protocol";
+    return faults + joint + " assumes that " + String.join(", and that ", assumptions);
+  }
+
+  /** How the page's heading is coloured. A search's own verdict is not that of its sample. */
+  public String headerClass() {
+    return switch (verdict()) {
+      case VIOLATED -> "bad";
+      case HOLDS -> description.coverage() == null ? "good" : "";
+      case UNKNOWN -> "";
+    };
+  }
+
+  public String size() {
+    History history = order.history;
+    return String.join(
+        ", ",
+        Wording.count(history.processes().size(), "process"),
+        Wording.count(history.size(), "event"),
+        Wording.count(faults.size(), "recorded fault"));
+  }
+
+  /** The whole sentence. */
+  public String sentence() {
+    return Wording.sentence(headline() + (circumstances().isEmpty() ? "" : ", " + circumstances()));
+  }
+
+  private String faultsClause() {
+    List<FaultSpan> causes = mainView.possibleCauses;
+    if (causes.size() == 1 && isNamedInHeadline(causes.get(0).fault())) {
+      return "";
+    }
+    if (causes.size() == 1 && isRestartOfCrashInHeadline(causes.get(0).fault())) {
+      return "and later restarted";
+    }
+    if (causes.size() > MAX_NAMED_FAULTS) {
+      List<String> kinds =
+          causes.stream().map(span -> Wording.name(span.fault().kind())).distinct().toList();
+      return "after %s (%s), among them that %s"
+          .formatted(
+              Wording.count(causes.size(), "fault"),
+              Wording.list(kinds),
+              mainView.likeliestCause().orElseThrow().clause());
+    }
+    List<String> clauses =
+        causes.isEmpty()
+            ? mainView.messages.stream()
+                .filter(trace -> trace.fate().isFault())
+                .limit(MAX_NAMED_FAULTS)
+                .map(this::clause)
+                .toList()
+            : causes.stream().map(StoryView::clause).toList();
+    if (!clauses.isEmpty()) {
+      boolean twice = clauses.size() == 2 && clauses.get(0).equals(clauses.get(1));
+      return "in a run where "
+          + (twice ? clauses.get(0) + ", twice" : String.join(", and ", clauses));
+    }
+    // Only our own runtimes record every fault.
+    boolean none = faults.isEmpty() && description.expectation() != Expectation.UNSTATED;
+    return none ? NO_FAULT : "";
+  }
+
+  /** The reason for a wait already tells of the crash or the message to blame. */
+  private boolean isNamedInHeadline(AppliedFault fault) {
+    List<Witness.Wait> waits = mainView.explanation.waits;
+    return (!waits.isEmpty()
+            && fault.equals(waits.get(0).fault())
+            && (fault.message() != null || fault.kind().equals("crash")))
+        || (!fault.detail().isBlank() && violations.get(0).summary().contains(fault.detail()));
+  }
+
+  /** The reason for a wait tells of a crash, but not that the process came back. */
+  private boolean isRestartOfCrashInHeadline(AppliedFault fault) {
+    List<Witness.Wait> waits = mainView.explanation.waits;
+    return fault.kind().equals("restart")
+        && !waits.isEmpty()
+        && fault.equals(waits.get(0).fault())
+        && waits.get(0).reason().contains(" crashed");
+  }
+
+  /** What the story's property asks for, as a sentence, or nothing if it is not built in. */
+  public String rule() {
+    if (Checker.HANDLERS.equals(story.property())) {
+      return "No handler throws or misuses the API. One did, and the run stopped at this step.";
+    }
+    return Checker.builtIn().stream()
+        .filter(property -> property.name().equals(story.property()))
+        .map(property -> Wording.sentence(property.description()))
+        .collect(Collectors.joining());
+  }
+
+  private static String clause(FaultSpan span) {
+    String kind = Wording.name(span.fault().kind());
+    return span.clause() + (span.clause().contains(kind) ? "" : " (" + kind + ")");
+  }
+
+  private String clause(MessageTrace trace) {
+    History history = order.history;
+    String target = trace.target() == null ? "anyone" : Wording.process(trace.target());
+    return EventSentences.who(history, trace.send())
+        + "'s "
+        + EventSentences.message(history, trace.send())
+        + switch (trace.fate()) {
+          case DUPLICATE -> " reached " + target + " twice";
+          case OVERTAKEN -> " was overtaken on the way to " + target;
+          default -> " never reached " + target;
+        };
+  }
+
+  /** Whether the protocol had foretold this, as a sentence, or nothing. */
+  public String expectation() {
+    if (violations.isEmpty()) {
+      return "";
+    }
+    return switch (description.expectation()) {
+      case PROMISED -> "A surprise: the protocol promises not to fail like this.";
+      case NOT_PROMISED ->
+          "Expected: the protocol makes no such promise"
+              + (faults.isEmpty() ? "." : " under this fault.");
+      case UNSTATED -> "";
+    };
+  }
+
+  /** How many violations follow the first, as a sentence, or nothing. */
+  public String violationCount() {
+    return count < 2
+        ? ""
+        : "This history has %s of %s."
+            .formatted(Wording.count(count, "violation"), noun(violations.get(0).property()));
+  }
+}

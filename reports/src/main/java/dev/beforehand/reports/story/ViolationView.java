@@ -1,0 +1,199 @@
+package dev.beforehand.reports.story;
+
+import dev.beforehand.checker.Violation;
+import dev.beforehand.checker.Witness;
+import dev.beforehand.histories.AppliedFault;
+import dev.beforehand.histories.History;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One violation, or the liveliest part of a history without one, ready to tell or to draw. */
+public final class ViolationView {
+  private static final int MAX_FAULTS = 24;
+  private static final int MAX_FAULT_STEPS = 8;
+
+  public final DisplayOrder order;
+  public final History history;
+  public final WitnessExplanation explanation;
+  public final HistoryExcerpt excerpt;
+  public final List<MessageTrace> messages;
+  public final List<HoldSpan> holds;
+
+  /** The faults that get a step and a band. */
+  public final List<FaultSpan> faults;
+
+  /** The faults that the witness blames, or else those that began before it was complete. */
+  public final List<FaultSpan> possibleCauses;
+
+  public final List<NarrativeStep> steps;
+  private final Map<Integer, NarrativeStep> byEvent = new HashMap<>();
+  private final Set<Integer> culprits;
+
+  public ViolationView(
+      DisplayOrder order, List<FaultSpan> allFaults, @Nullable Violation violation) {
+    this.order = order;
+    history = order.history;
+    explanation =
+        new WitnessExplanation(
+            order, violation == null ? new Witness.Events(List.of()) : violation.witness());
+    culprits = Set.copyOf(explanation.culprits);
+    ExcerptAnchors focus =
+        explanation.anchors().isEmpty()
+            ? ExcerptAnchors.withoutViolation(order)
+            : ExcerptAnchors.around(order, explanation.anchors());
+    possibleCauses = violation == null ? List.of() : possibleCauses(allFaults, focus);
+    excerpt = new HistoryExcerpt(order, withLikeliestCause(focus));
+    List<FaultSpan> recent =
+        new ArrayList<>(
+            possibleCauses.subList(
+                Math.max(0, possibleCauses.size() - MAX_FAULTS / 4), possibleCauses.size()));
+    likeliestCause().ifPresent(recent::add);
+    messages = history.hasMessages() ? MessageTracer.of(order, excerpt) : List.of();
+    holds = HoldSpan.of(order, excerpt);
+    List<FaultSpan> near =
+        allFaults.stream()
+            .filter(span -> excerpt.meets(span.from(), span.end()))
+            .filter(span -> !span.isShownByEvents(history))
+            .filter(span -> recent.contains(span) || excerpt.touches(span.from(), span.end()))
+            .toList();
+    faults = near.subList(Math.max(0, near.size() - MAX_FAULTS), near.size());
+    steps = new NarrativeBuilder(order, excerpt, messages).build(explanation, faults, holds);
+    steps.forEach(step -> step.events().forEach(event -> byEvent.put(event, step)));
+  }
+
+  private List<FaultSpan> possibleCauses(List<FaultSpan> all, ExcerptAnchors focus) {
+    AppliedFault blamed = explanation.waits.isEmpty() ? null : explanation.waits.get(0).fault();
+    if (blamed != null) {
+      return all.stream().filter(span -> span.fault().equals(blamed)).limit(1).toList();
+    }
+    // A wait lasts to the end, so any fault may have a part in it.
+    int last =
+        explanation.waits.isEmpty()
+            ? culprits.stream().mapToInt(order::place).max().orElse(order.size())
+            : order.size();
+    List<FaultSpan> earlier = all.stream().filter(span -> span.from().place() < last).toList();
+    // With no messages to carry an old fault's harm along, those of the time are the likeliest.
+    int first = focus.events().stream().mapToInt(order::place).min().orElse(0);
+    List<FaultSpan> during = earlier.stream().filter(span -> span.end().place() > first).toList();
+    if (!history.hasMessages() && !during.isEmpty()) {
+      return during;
+    }
+    // A loss is recorded when the message would have arrived, which may be after the harm is done.
+    return earlier.isEmpty()
+        ? all.stream().filter(span -> span.fault().kind().equals("loss")).limit(1).toList()
+        : earlier;
+  }
+
+  /**
+   * The suspect that struck the most of the witness's processes. Of equals, it is one that struck
+   * the first of them, then a pause, which stops it altogether, then the longest, then the last.
+   */
+  public Optional<FaultSpan> likeliestCause() {
+    List<String> names =
+        explanation.culprits.stream().map(history::processName).distinct().toList();
+    Comparator<FaultSpan> likelihood =
+        Comparator.<FaultSpan>comparingLong(span -> names.stream().filter(span::affects).count())
+            .thenComparing(span -> names.stream().limit(1).anyMatch(span::affects))
+            .thenComparing(span -> span.fault().kind().equals("pause"))
+            .thenComparingLong(span -> span.end().time() - span.from().time());
+    return possibleCauses.stream().reduce((a, b) -> likelihood.compare(a, b) > 0 ? a : b);
+  }
+
+  private ExcerptAnchors withLikeliestCause(ExcerptAnchors focus) {
+    List<Integer> anchors = new ArrayList<>(focus.events());
+    if (history.hasMessages()) {
+      likeliestCause().ifPresent(span -> anchors.addAll(span.events(order)));
+    }
+    return new ExcerptAnchors(anchors, focus.context());
+  }
+
+  /** The number of the step that tells the event, or 0. */
+  public int number(int event) {
+    NarrativeStep step = byEvent.get(event);
+    return step == null ? 0 : step.number();
+  }
+
+  /** The number of the step that tells the fault, or 0. */
+  public int number(FaultSpan span) {
+    NarrativeStep told = NarrativeBuilder.step(span);
+    return steps.stream()
+        .filter(step -> step.numbered(0).equals(told))
+        .mapToInt(NarrativeStep::number)
+        .findFirst()
+        .orElse(0);
+  }
+
+  /** The last few steps at which a fault shows before the violation is complete. */
+  public List<Integer> faultSteps() {
+    int last =
+        steps.stream().filter(this::isCulprit).mapToInt(NarrativeStep::number).max().orElse(0);
+    List<Integer> numbers =
+        steps.stream()
+            .filter(step -> step.number() <= last)
+            .filter(
+                step ->
+                    step.topic() == NarrativeStep.Topic.FAULT
+                        || !step.faults().isEmpty()
+                        || step.events().stream().anyMatch(e -> history.type(e).isCrashOrRestart()))
+            .map(NarrativeStep::number)
+            .toList();
+    return numbers.subList(Math.max(0, numbers.size() - MAX_FAULT_STEPS), numbers.size());
+  }
+
+  public @Nullable NarrativeStep step(int event) {
+    return byEvent.get(event);
+  }
+
+  /** The text of the step with this number, or nothing. */
+  public String text(int number) {
+    return steps.stream()
+        .filter(step -> number > 0 && step.number() == number)
+        .map(NarrativeStep::text)
+        .collect(Collectors.joining());
+  }
+
+  public boolean isCulprit(int event) {
+    return culprits.contains(event);
+  }
+
+  public boolean isCulprit(NarrativeStep step) {
+    return step.topic() == NarrativeStep.Topic.WAIT
+        || step.events().stream().anyMatch(culprits::contains);
+  }
+
+  /** The lanes that a fault struck: all of them, if it names no process, as on a server. */
+  public List<Integer> lanes(FaultSpan span) {
+    List<Integer> affected =
+        span.fault().targets().stream()
+            .map(excerpt.lanes::indexOf)
+            .filter(lane -> lane >= 0)
+            .distinct()
+            .toList();
+    boolean general =
+        affected.isEmpty() && Collections.disjoint(span.fault().targets(), history.processes());
+    return general ? IntStream.range(0, excerpt.lanes.size()).boxed().toList() : affected;
+  }
+
+  /** Whether the step tells of a stale token that was turned away. */
+  public boolean isRefusal(NarrativeStep step) {
+    return excerpt.operations.stream()
+        .anyMatch(
+            call -> EventSentences.isRefused(history, call) && step.events().contains(call.end()));
+  }
+
+  /** When the step happened, where real time bears on the verdict; otherwise nothing. */
+  public String time(NarrativeStep step) {
+    return order.hasTimes() && order.analysis.isTimed() && step.number() > 0
+        ? order.formatElapsed(step.position().time())
+        : "";
+  }
+}

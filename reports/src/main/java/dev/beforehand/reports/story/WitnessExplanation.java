@@ -1,0 +1,320 @@
+package dev.beforehand.reports.story;
+
+import dev.beforehand.checker.Hold;
+import dev.beforehand.checker.Operation;
+import dev.beforehand.checker.Witness;
+import dev.beforehand.checker.linear.LinearizabilityWitness;
+import dev.beforehand.histories.Event;
+import dev.beforehand.histories.EventType;
+import dev.beforehand.histories.History;
+import dev.beforehand.histories.util.Durations;
+import dev.beforehand.reports.text.Wording;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A witness in words, with what a diagram should mark of it. */
+public final class WitnessExplanation {
+  private static final int MAX_HOPS = 8;
+  private static final int MAX_WAITS = 3;
+
+  /** One line of the argument, about an event or about {@link History#NONE}. */
+  public record Claim(int event, String text) {}
+
+  /** An edge of happened-before that should be there and is not. */
+  public record MissingEdge(int from, int to) {}
+
+  public final List<Integer> culprits;
+  public final List<Claim> claims = new ArrayList<>();
+  public final List<Witness.Wait> waits = new ArrayList<>();
+  // The checker's own words for operations, by their calls.
+  public final Map<Integer, String> labels = new HashMap<>();
+  public List<Integer> chain = List.of();
+  public String conclusion = "";
+  public @Nullable MissingEdge missing;
+  public Witness.@Nullable Overlap overlap;
+  // The call of the one operation that is to blame above the others.
+  public int stuck = History.NONE;
+
+  private final DisplayOrder order;
+  private final History history;
+
+  public WitnessExplanation(DisplayOrder order, Witness witness) {
+    this.order = order;
+    this.history = order.history;
+    Witness told =
+        witness instanceof Witness.Waiting waiting
+            ? new Witness.Waiting(waiting.waits().stream().limit(MAX_WAITS).toList())
+            : witness;
+    this.culprits = told.culprits().stream().filter(e -> e >= 0 && e < history.size()).toList();
+    if (witness instanceof Witness.StampConflict stamps) {
+      explain(stamps);
+    } else if (witness instanceof Witness.Overlap holds) {
+      // The checker may take two concurrent holds in either order.
+      boolean reversed =
+          holds.causal()
+              && order.place(holds.second().grant()) < order.place(holds.first().grant());
+      explain(reversed ? new Witness.Overlap(holds.second(), holds.first(), true) : holds);
+      conclusion +=
+          leaseSentence(holds.first(), holds.second())
+              + leaseSentence(holds.second(), holds.first());
+    } else if (witness instanceof Witness.Overtaking overtaking) {
+      explain(overtaking);
+    } else if (witness instanceof Witness.Waiting waiting) {
+      explain(waiting);
+    } else if (witness instanceof LinearizabilityWitness unplaceable) {
+      explain(unplaceable);
+    } else {
+      culprits.stream().limit(2 * MAX_HOPS).forEach(this::citeOperation);
+    }
+  }
+
+  /** The events that a diagram must show, the most telling first. */
+  public List<Integer> anchors() {
+    return Stream.concat(culprits.stream(), claims.stream().map(Claim::event))
+        .filter(event -> event != History.NONE)
+        .distinct()
+        .toList();
+  }
+
+  /** Whether the message is a link of the chain. */
+  public boolean isOnChain(MessageTrace trace) {
+    int index = chain.indexOf(trace.receipt());
+    return index > 0 && chain.get(index - 1) == trace.send();
+  }
+
+  public boolean blames(Hold hold) {
+    return overlap != null
+        && (hold.grant() == overlap.first().grant() || hold.grant() == overlap.second().grant());
+  }
+
+  private void explain(Witness.StampConflict stamps) {
+    String first = stamp(stamps.earlier());
+    String second = stamp(stamps.later());
+    cite(stamps.earlier(), ", stamped " + first);
+    citePath(stamps.path());
+    cite(stamps.later(), ", stamped " + second);
+    if (stamps.path().isEmpty()) {
+      missing = new MissingEdge(stamps.earlier(), stamps.later());
+      conclusion =
+          "The vectors claim that the first event happened before the second, but no chain of"
+              + " messages leads from one to the other.";
+    } else {
+      conclusion =
+          "The first event happened before the last, so its stamp must be smaller. But %s is not smaller than %s."
+              .formatted(first, second);
+    }
+  }
+
+  private void explain(Witness.Overlap holds) {
+    overlap = holds;
+    Hold first = holds.first();
+    int secondGrant = holds.second().grant();
+    String holder = who(first.grant());
+    citeRefusedRenewal(first);
+    citeRefusedRenewal(holds.second());
+    cite(first.grant(), "");
+    boolean endsFirst = !first.isOpen() && order.place(first.end()) < order.place(secondGrant);
+    if (endsFirst) {
+      cite(first.end(), "");
+    }
+    cite(secondGrant, "");
+    if (first.isOpen()) {
+      conclusion = "Both hold it at once: " + holder + " has not released it.";
+      return;
+    }
+    if (!endsFirst) {
+      cite(first.end(), ", but only now");
+    }
+    if (holds.causal()) {
+      missing = new MissingEdge(first.end(), secondGrant);
+      conclusion =
+          "An edge is missing: no chain of messages leads from %s's release to %s's grant, so nothing keeps the two holds apart."
+              .formatted(holder, who(secondGrant));
+    } else {
+      int ends =
+          order.position(holds.second().end()).place() < order.place(first.end())
+              ? holds.second().end()
+              : first.end();
+      long nanos = order.position(ends).time() - order.position(secondGrant).time();
+      conclusion =
+          "Both hold it at once" + (nanos > 0 ? ", for " + Durations.format(nanos) : "") + ".";
+    }
+  }
+
+  /** A refused renewal shows that the service knew, before its grant, that the lease was over. */
+  private void citeRefusedRenewal(Hold hold) {
+    order.operations.stream()
+        .filter(call -> call.f().equals(Event.RENEW) && call.outcome() == Operation.Outcome.FAIL)
+        .filter(call -> history.process(call.invoke()) == history.process(hold.grant()))
+        .filter(call -> hold.request().invoke() < call.invoke() && call.end() < hold.grant())
+        .findFirst()
+        .ifPresent(call -> cite(call.end(), ""));
+  }
+
+  /** How the hold's lease stood when the other was granted, as a further sentence, or nothing. */
+  private String leaseSentence(Hold hold, Hold other) {
+    HoldSpan span = HoldSpan.of(order, hold);
+    HoldSpan.LeaseSpan lease = span.lease();
+    if (lease == null || !order.analysis.isTimed()) {
+      return "";
+    }
+    if (span.expiresWhileWaiting()) {
+      return " "
+          + Wording.sentence(
+              who(hold.grant())
+                  + " had waited longer than its lease, so it could count on none of it");
+    }
+    long both = Math.max(span.from().time(), order.position(other.grant()).time());
+    long late = both - lease.until().time();
+    String whose = who(hold.grant()) + "'s lease";
+    if (late >= 0) {
+      return " " + Wording.sentence(whose + " had run out " + Durations.format(late) + " earlier");
+    }
+    // A lease that has only just been granted says nothing, and a session may end before it.
+    return both == span.from().time() || Event.SESSION.equals(history.value(hold.grant()))
+        ? ""
+        : " " + Wording.sentence(whose + " was still running");
+  }
+
+  private void explain(Witness.Overtaking overtaking) {
+    Operation earlier = overtaking.earlier();
+    Operation later = overtaking.later();
+    cite(earlier.invoke(), "");
+    citePath(overtaking.path());
+    cite(later.invoke(), "");
+    String first = who(earlier.invoke());
+    String second = who(later.invoke());
+    String rule =
+        "%s's request happened before %s's, so it must be granted first.".formatted(first, second);
+    conclusion = Wording.sentence(rule);
+    if (!earlier.isOk()) {
+      cite(later.end(), "");
+      conclusion += " But " + first + " is still waiting.";
+    } else if (order.place(later.end()) < order.place(earlier.end())) {
+      cite(later.end(), "");
+      cite(earlier.end(), ", but only now");
+      conclusion += " But " + second + " does not wait for that.";
+    } else {
+      cite(earlier.end(), "");
+      cite(later.end(), "");
+      missing = new MissingEdge(earlier.end(), later.end());
+      conclusion +=
+          " But no chain of messages leads from %s's grant to %s's, so nothing keeps them in that order."
+              .formatted(first, second);
+    }
+  }
+
+  private void explain(Witness.Waiting waiting) {
+    waits.addAll(waiting.waits());
+    culprits.stream()
+        .sorted(Comparator.comparingInt(order::place))
+        .forEach(event -> cite(event, ""));
+    conclusion =
+        waits.stream()
+            .limit(MAX_WAITS)
+            .map(wait -> Wording.sentence(clause(wait)))
+            .collect(Collectors.joining(" "));
+    if (waits.size() > MAX_WAITS) {
+      conclusion += " Others wait too.";
+    }
+  }
+
+  /** Who waits for whom, and why. */
+  public String clause(Witness.Wait wait) {
+    String other = wait.waitsFor();
+    return who(wait.request())
+        + (other == null ? " waits: " : " waits for " + Wording.process(other) + ": ")
+        + Wording.clause(wait.reason());
+  }
+
+  private void explain(LinearizabilityWitness witness) {
+    stuck = witness.stuck().operation().invoke();
+    Stream.concat(witness.conflicts().stream(), Stream.of(witness.stuck()))
+        .forEach(
+            part -> {
+              labels.put(part.operation().invoke(), part.label());
+              claim(part.operation().invoke(), Wording.clause(part.role()));
+            });
+    for (LinearizabilityWitness.RejectingState end : witness.states()) {
+      claim(
+          History.NONE, "If " + Wording.clause(end.state()) + ", " + Wording.clause(end.reason()));
+    }
+    if (witness.moreStates()) {
+      claim(History.NONE, "No other state that was possible has a place for it");
+    }
+    conclusion =
+        "No order of the operations that respects real time and the model \"%s\" has a place for %s's %s."
+            .formatted(
+                Wording.name(witness.model()), who(stuck), Wording.value(witness.stuck().label()));
+  }
+
+  /** Tells the messages and restarts that the path runs through. */
+  private void citePath(List<Integer> path) {
+    chain = path;
+    List<Integer> hops =
+        IntStream.range(1, path.size() - 1)
+            .filter(
+                i ->
+                    history.process(path.get(i)) != history.process(path.get(i - 1))
+                        || history.type(path.get(i)) == EventType.RESTART)
+            .mapToObj(path::get)
+            .toList();
+    for (int i = 0; i < hops.size(); i++) {
+      if (i < MAX_HOPS / 2 || i >= hops.size() - MAX_HOPS / 2) {
+        cite(hops.get(i), "");
+      } else if (i == MAX_HOPS / 2) {
+        claim(History.NONE, "The chain has " + Wording.count(hops.size() - MAX_HOPS, "more link"));
+      }
+    }
+  }
+
+  /** Tells a completion together with its call, which says what was asked. */
+  private void citeOperation(int event) {
+    Optional<Operation> operation =
+        order.operations.stream()
+            .filter(call -> call.invoke() == event || call.end() == event)
+            .filter(
+                call ->
+                    culprits.contains(call.end()) && call.outcome() != Operation.Outcome.CRASHED)
+            .findFirst();
+    // With messages, a call that the witness names is a step of its own, and its place matters.
+    if (operation.isEmpty()
+        || (history.hasMessages() && culprits.contains(operation.get().invoke()))) {
+      cite(event, "");
+    } else if (operation.get().end() == event) {
+      claim(event, EventSentences.operation(order, operation.get()));
+    }
+  }
+
+  /** The event at which the harm is done. */
+  public OptionalInt decisiveEvent() {
+    return overlap != null
+        ? OptionalInt.of(overlap.second().grant())
+        : culprits.stream().mapToInt(order::place).max().stream().map(order::eventAt).findAny();
+  }
+
+  private void cite(int event, String more) {
+    claim(event, EventSentences.event(history, event) + more);
+  }
+
+  private void claim(int event, String clause) {
+    claims.add(new Claim(event, Wording.sentence(clause)));
+  }
+
+  private String who(int event) {
+    return EventSentences.who(history, event);
+  }
+
+  private String stamp(int event) {
+    return Wording.value(String.valueOf(history.stamp(event)));
+  }
+}

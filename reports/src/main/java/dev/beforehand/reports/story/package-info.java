@@ -1,0 +1,5 @@
+/** PLACEHOLDER. */
+@NullMarked
+package dev.beforehand.reports.story;
+
+import org.jspecify.annotations.NullMarked;

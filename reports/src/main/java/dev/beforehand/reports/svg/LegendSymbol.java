@@ -1,0 +1,95 @@
+package dev.beforehand.reports.svg;
+
+import dev.beforehand.reports.story.MessageTrace;
+import dev.beforehand.reports.svg.Canvas.Layer;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+
+/** What a legend explains. Each differs from the others in shape, and not only in colour. */
+public enum LegendSymbol {
+  STAMP("event, with its stamp"),
+  CULPRIT("part of the violation"),
+  STUCK("fits in no order"),
+  OPERATION("operation, call to return"),
+  FAILED("failed"),
+  REFUSED("refused by the guarded resource"),
+  UNSURE("outcome unknown"),
+  HOLD("holds the lock"),
+  OTHER_HOLDS("holds left out"),
+  LEASE("lease, from its call"),
+  PENDING("waits"),
+  DOWN("is down"),
+  BOTH("two holders"),
+  FAULT("fault"),
+  MESSAGE("message"),
+  CHAIN("causal chain"),
+  OVERTAKEN("overtaken"),
+  DUPLICATE("duplicate"),
+  LOST("lost"),
+  UNHEARD("receiver crashed"),
+  IN_FLIGHT("still on its way"),
+  CROPPED("other end left out"),
+  MISSING("missing edge"),
+  WAITS_FOR("waits for"),
+  GRANTED("granted"),
+  NOT_GRANTED("refused or unanswered");
+
+  public final String caption;
+
+  LegendSymbol(String caption) {
+    this.caption = caption;
+  }
+
+  public String css() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  /** The arrow for a message, where both its ends are shown. */
+  public static LegendSymbol of(MessageTrace.Fate fate) {
+    return switch (fate) {
+      case DELIVERED -> MESSAGE;
+      case OVERTAKEN -> OVERTAKEN;
+      case DUPLICATE -> DUPLICATE;
+      case LOST -> LOST;
+      case RECEIVER_DOWN -> UNHEARD;
+      case IN_FLIGHT -> IN_FLIGHT;
+    };
+  }
+
+  public Drawing sample() {
+    Canvas canvas = new Canvas(40, 22);
+    draw(canvas, new Point(20, 11));
+    return canvas.finish("");
+  }
+
+  /** Draws a sample, 40 wide, around the centre. */
+  public void draw(Canvas canvas, Point centre) {
+    Point left = centre.plus(-18, 0);
+    Point right = centre.plus(this == LOST ? 12 : 18, 0);
+    int half = this == LEASE ? 2 : 6;
+    switch (this) {
+      case STAMP -> {
+        canvas.shape(Layer.NODES, this, SvgPaths.circle(centre, 10));
+        canvas.text("", FontMetrics.LABEL, centre, "1");
+      }
+      case CULPRIT -> canvas.shape(Layer.NODES, this, SvgPaths.pill(centre, 30, 9));
+      case OTHER_HOLDS ->
+          canvas.shape(
+              Layer.BARS,
+              this,
+              SvgPaths.ticks(
+                  IntStream.of(-14, -9, -6, 2, 5, 13).map(dx -> dx + (int) centre.x()),
+                  centre.y()));
+      case GRANTED -> canvas.shape(Layer.NODES, this, SvgPaths.circle(centre, 2));
+      case NOT_GRANTED -> canvas.shape(Layer.NODES, this, SvgPaths.cross(centre, 3));
+      case PENDING, DOWN -> canvas.shape(Layer.BARS, this, SvgPaths.line(left, right));
+      case STUCK, OPERATION, FAILED, REFUSED, UNSURE, HOLD, LEASE, BOTH, FAULT ->
+          canvas.shape(
+              Layer.BARS,
+              this,
+              SvgPaths.box(left.x(), left.y() - half, right.x(), left.y() + half));
+      default -> canvas.arrow(this, List.of(left, right));
+    }
+  }
+}

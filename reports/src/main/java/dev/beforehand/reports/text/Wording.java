@@ -1,0 +1,88 @@
+package dev.beforehand.reports.text;
+
+import dev.beforehand.checker.Phrases;
+import dev.beforehand.histories.util.PlainValues;
+import dev.beforehand.reports.TextReport;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Small pieces of sentences. Users' text is made safe and bounded here. */
+public final class Wording {
+  private static final int MAX_VALUE = 120;
+  private static final int MAX_SENTENCE = 1_000;
+
+  private Wording() {}
+
+  /** A process, operation or key. */
+  public static String name(String name) {
+    return clip(name, Phrases.MAX_NAME);
+  }
+
+  /** A process in a sentence, where a bare number would not read as one. */
+  public static String process(String name) {
+    return TextReport.safe(Phrases.process(name));
+  }
+
+  public static String value(@Nullable Object value) {
+    return clip(PlainValues.text(value), MAX_VALUE);
+  }
+
+  /** Data in a sentence: as the checker puts it, but an object reads "(token 2, until 400)". */
+  public static String data(@Nullable Object value) {
+    Object plain = PlainValues.plain(value);
+    if (!(plain instanceof Map<?, ?> fields)) {
+      return clip(Phrases.value(plain), MAX_VALUE);
+    }
+    return clip(
+        fields.entrySet().stream()
+            .limit(MAX_VALUE)
+            .map(field -> field.getKey() + " " + data(field.getValue()))
+            .collect(Collectors.joining(", ", "(", ")")),
+        MAX_VALUE);
+  }
+
+  /** A clause that the checker, a recorder or a protocol wrote. */
+  public static String clause(String text) {
+    return clip(text, MAX_SENTENCE);
+  }
+
+  /** The clause with a full stop. Names keep their case, since p1 and P1 may differ. */
+  public static String sentence(String clause) {
+    String text =
+        clause.startsWith("process ") || clause.startsWith("the ") ? capital(clause) : clause;
+    return text.endsWith(".") ? text : text + ".";
+  }
+
+  public static String capital(String text) {
+    return text.isEmpty() ? text : Character.toUpperCase(text.charAt(0)) + text.substring(1);
+  }
+
+  public static String number(long number) {
+    return String.format(Locale.ROOT, "%,d", number);
+  }
+
+  /** Such as "1 run" or "2,000 runs". */
+  public static String count(long number, String noun) {
+    return number(number) + " " + noun + (number == 1 ? "" : noun.endsWith("s") ? "es" : "s");
+  }
+
+  /** Such as "a, b and c". A long list ends with how many more there are. */
+  public static String list(List<String> items) {
+    int most = 6;
+    if (items.size() > most + 1) {
+      return String.join(", ", items.subList(0, most)) + " and " + (items.size() - most) + " more";
+    }
+    int last = items.size() - 1;
+    return last < 1
+        ? String.join("", items)
+        : String.join(", ", items.subList(0, last)) + " and " + items.get(last);
+  }
+
+  /** The safe text in about {@code most} characters. */
+  public static String clip(String text, int most) {
+    return TextReport.safe(Phrases.clip(text, most));
+  }
+}
