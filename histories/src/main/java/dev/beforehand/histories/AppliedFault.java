@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A fault that took effect during a run.
  *
- * @param kind its name, such as {@code loss}
- * @param targets the processes that it struck; for a fault on a link, the sender and the receiver
+ * @param kind its name as the history spells it, such as {@code loss}
+ * @param targets the processes that it affected; for a fault on a link, the sender and the receiver
  * @param message the id of the message that it lost, copied or let overtake
  * @param time when it began, on the clock of the events
  * @param until when it healed; absent for a fault of one instant and for a crash
@@ -22,5 +22,10 @@ public record AppliedFault(
     String detail) {
   public AppliedFault {
     targets = List.copyOf(targets);
+  }
+
+  /** What the name in {@link #kind} means. */
+  public AppliedFaultType type() {
+    return AppliedFaultType.named(kind);
   }
 }
