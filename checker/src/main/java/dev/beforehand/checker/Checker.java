@@ -22,18 +22,29 @@ public final class Checker {
   /** The name under which a run is reported that stopped because the code under test failed. */
   public static final String HANDLERS = "handlers";
 
+  public static final Property CLOCK_CONDITION = new ClockCondition();
+  public static final Property EXCLUSION = new MutualExclusion();
+  public static final Property ORDER = new RequestOrder();
+  public static final Property PROGRESS = new Progress();
+  public static final Property FENCING = new FencingTokens();
+  public static final Property SINGLE_GRANT = new SingleGrant();
+  public static final Property WITHIN_LEASE = new WithinLease();
+  public static final Property NO_LOST_UPDATE = new NoLostUpdate();
+  public static final Property STAMP_ORDER = new StampOrder();
+  public static final Property LINEARIZABLE = new Linearizable();
+
   private static final List<Property> BUILT_IN =
       List.of(
-          new ClockCondition(),
-          new MutualExclusion(),
-          new RequestOrder(),
-          new Progress(),
-          new FencingTokens(),
-          new SingleGrant(),
-          new WithinLease(),
-          new NoLostUpdate(),
-          new StampOrder(),
-          new Linearizable());
+          CLOCK_CONDITION,
+          EXCLUSION,
+          ORDER,
+          PROGRESS,
+          FENCING,
+          SINGLE_GRANT,
+          WITHIN_LEASE,
+          NO_LOST_UPDATE,
+          STAMP_ORDER,
+          LINEARIZABLE);
 
   private Checker() {}
 

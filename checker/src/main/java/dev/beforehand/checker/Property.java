@@ -13,6 +13,14 @@ public interface Property {
     return name();
   }
 
+  /**
+   * Whether this is a safety property: once broken it stays broken, so a failing run may be cut at
+   * its violation. Return false if it asks that something happens in the end, as progress does.
+   */
+  default boolean isSafety() {
+    return true;
+  }
+
   /** Whether to judge this history for this property when nobody named any. */
   default boolean appliesTo(Analysis analysis) {
     return false;

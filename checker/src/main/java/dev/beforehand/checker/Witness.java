@@ -34,8 +34,15 @@ public interface Witness {
   /**
    * Two holds of one lock. If {@code causal}, the end of {@code first} did not happen before the
    * grant of {@code second}, though they may be apart in time; otherwise they overlap in time.
+   *
+   * @param sessionFault the fault that ended one holder's session, if the summary tells of one
    */
-  record Overlap(Hold first, Hold second, boolean causal) implements Witness {
+  record Overlap(Hold first, Hold second, boolean causal, @Nullable AppliedFault sessionFault)
+      implements Witness {
+    public Overlap(Hold first, Hold second, boolean causal) {
+      this(first, second, causal, null);
+    }
+
     @Override
     public List<Integer> culprits() {
       return present(first.grant(), second.grant(), first.end());
@@ -78,5 +85,20 @@ public interface Witness {
       @Nullable String waitsFor,
       int cause,
       @Nullable AppliedFault fault,
+      WaitKind kind,
       String reason) {}
+
+  /** What the reason for a {@link Wait} tells of. */
+  enum WaitKind {
+    /** A process crashed. The reason says so, but not whether it came back. */
+    CRASH,
+    /** A message never arrived. */
+    LOST_MESSAGE,
+    /** A fault struck a message. The reason is that fault's detail. */
+    MESSAGE_FAULT,
+    /** Another request is stuck, and this one may be queued behind it. */
+    OTHER_WAITER,
+    /** The history shows no cause. */
+    UNEXPLAINED
+  }
 }

@@ -15,7 +15,7 @@ class CheckerTest {
   /**
    * A history from lines such as "A send m1 clock=3" or "A ok acquire". Others are taken as JSON.
    */
-  private static History history(String script) {
+  static History history(String script) {
     StringBuilder json = new StringBuilder();
     for (String line : script.replace(';', '\n').lines().map(String::strip).toList()) {
       json.append(line.startsWith("{") ? line : event(List.of(line.split(" ")))).append('\n');
@@ -104,6 +104,16 @@ class CheckerTest {
             P0 receive r; P0 send a f='ACK' to='P1'; P0 crash; P1 receive a; P2 crash""");
     assertThat(finding.summary())
         .isEqualTo("P1 waits for ever: it needs an answer from P2, which crashed");
+    assertThat(((Witness.Waiting) finding.violations().get(0).witness()).waits())
+        .extracting(Witness.Wait::kind)
+        .containsExactly(Witness.WaitKind.CRASH);
+  }
+
+  @Test
+  void everyBuiltInPropertyButProgressIsASafetyProperty() {
+    assertThat(Checker.builtIn())
+        .filteredOn(property -> !property.isSafety())
+        .containsExactly(Checker.PROGRESS);
   }
 
   @Test

@@ -6,6 +6,7 @@ import static dev.beforehand.checker.Verdict.UNKNOWN;
 import static dev.beforehand.checker.Verdict.VIOLATED;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.beforehand.checker.leases.LeaseTimeline;
 import org.junit.jupiter.api.Test;
 
 /** Who is to blame when two clients of a lock service hold one lock. */
@@ -37,6 +38,26 @@ class LockServiceTest {
     assertBlame(script, VIOLATED, HOLDS);
     assertThat(check("single-grant", script).summary())
         .startsWith("the service granted the lock twice: B held it while A still had 10");
+  }
+
+  @Test
+  void aLeaseEndsWithItsLastSuccessfulRenewal() {
+    String renews = A_LEASED + "A invoke renew time=60; A %s renew time=70 lease=100";
+    assertThat(leaseEnd(renews.formatted("ok"))).isEqualTo(160);
+    assertThat(leaseEnd(renews.formatted("info"))).isEqualTo(100);
+    assertThat(leaseEnd(A_SESSION)).isEqualTo(Long.MAX_VALUE);
+  }
+
+  private static long leaseEnd(String script) {
+    Analysis analysis = new Analysis(CheckerTest.history(script));
+    return new LeaseTimeline(analysis).leaseEnd(analysis.locks().get(0).holds().get(0));
+  }
+
+  @Test
+  void theWitnessNamesTheFaultThatEndedASession() {
+    String script = A_SESSION + fault("reset", "'A'", 45) + briefHoldOfB(70) + A_ENDS;
+    Witness witness = check("within-lease", script).violations().get(0).witness();
+    assertThat(((Witness.Overlap) witness).sessionFault().time()).isEqualTo(45);
   }
 
   @Test

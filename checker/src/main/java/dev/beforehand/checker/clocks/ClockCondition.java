@@ -1,11 +1,11 @@
 package dev.beforehand.checker.clocks;
 
 import dev.beforehand.checker.Analysis;
+import dev.beforehand.checker.BuiltInProperty;
 import dev.beforehand.checker.CausalGraph;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.FindingBuilder;
 import dev.beforehand.checker.Phrases;
-import dev.beforehand.checker.Property;
 import dev.beforehand.checker.VectorClockPass;
 import dev.beforehand.checker.Violation;
 import dev.beforehand.checker.Witness;
@@ -16,15 +16,11 @@ import java.util.List;
 import java.util.Optional;
 
 /** Lamport's clock condition, and for vectors its converse too. */
-public final class ClockCondition implements Property {
-  @Override
-  public String name() {
-    return "clock-condition";
-  }
-
-  @Override
-  public String description() {
-    return "If a happened before b, a has the smaller stamp; for vectors, only then";
+public final class ClockCondition extends BuiltInProperty {
+  public ClockCondition() {
+    super(
+        "clock-condition",
+        "If a happened before b, a has the smaller stamp; for vectors, only then");
   }
 
   @Override

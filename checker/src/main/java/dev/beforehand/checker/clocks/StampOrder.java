@@ -1,10 +1,10 @@
 package dev.beforehand.checker.clocks;
 
 import dev.beforehand.checker.Analysis;
+import dev.beforehand.checker.BuiltInProperty;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.FindingBuilder;
 import dev.beforehand.checker.Operation;
-import dev.beforehand.checker.Property;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.History;
 import java.util.ArrayList;
@@ -14,15 +14,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a global clock promises. */
-public final class StampOrder implements Property {
-  @Override
-  public String name() {
-    return "stamp-order";
-  }
-
-  @Override
-  public String description() {
-    return "A global clock's stamps are distinct, and one asked for after another returned is larger";
+public final class StampOrder extends BuiltInProperty {
+  public StampOrder() {
+    super(
+        "stamp-order",
+        "A global clock's stamps are distinct, and one asked for after another returned is larger");
   }
 
   @Override

@@ -8,6 +8,7 @@ import dev.beforehand.checker.LockLog;
 import dev.beforehand.checker.Violation;
 import dev.beforehand.checker.Witness;
 import dev.beforehand.checker.locks.MutualExclusion;
+import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.History;
 import java.util.HashSet;
 import java.util.Map;
@@ -15,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Two stretches of different holds that overlap in time. The first began no later. */
 record LeaseOverlap(LockLog lock, LeaseSegment first, LeaseSegment second) {
@@ -58,9 +60,9 @@ record LeaseOverlap(LockLog lock, LeaseSegment first, LeaseSegment second) {
   }
 
   /** The two holds, in the order of their grants. */
-  Witness.Overlap witness(History history) {
+  Witness.Overlap witness(History history, @Nullable AppliedFault sessionFault) {
     return history.time(first.hold().grant()) <= history.time(second.hold().grant())
-        ? new Witness.Overlap(first.hold(), second.hold(), false)
-        : new Witness.Overlap(second.hold(), first.hold(), false);
+        ? new Witness.Overlap(first.hold(), second.hold(), false, sessionFault)
+        : new Witness.Overlap(second.hold(), first.hold(), false, sessionFault);
   }
 }

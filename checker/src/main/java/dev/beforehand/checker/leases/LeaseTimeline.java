@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * is known from the return of an acquire or renewal, and its lease counts from the call. Both
  * favour the service, so no slow client or network can make it look guilty.
  */
-final class LeaseTimeline {
+public final class LeaseTimeline {
   private record LeaseHolder(int process, @Nullable String key) {}
 
   /** A promise that was asked for at {@code called}, and known to be given from {@code known}. */
@@ -40,7 +40,7 @@ final class LeaseTimeline {
   // What the clients did from this time on is unknown.
   private final long endOfHistory;
 
-  LeaseTimeline(Analysis analysis) {
+  public LeaseTimeline(Analysis analysis) {
     this.analysis = analysis;
     this.history = analysis.history();
     this.faults = new SessionFaults(history);
@@ -64,6 +64,15 @@ final class LeaseTimeline {
     return IntStream.range(0, history.size())
         .filter(e -> history.type(e).isOperation() || history.type(e).isCrashOrRestart())
         .allMatch(event -> history.time(event) != History.ABSENT);
+  }
+
+  /**
+   * When the hold's lease runs out, in nanoseconds, after its last successful renewal. It is {@link
+   * Long#MAX_VALUE} if there is no lease. The calls of the hold must have times.
+   */
+  public long leaseEnd(Hold hold) {
+    List<LeaseTerm> terms = terms(hold);
+    return terms.get(terms.size() - 1).until();
   }
 
   /** The stretches of all holds of the lock, by their start. */

@@ -3,11 +3,11 @@ package dev.beforehand.checker.leases;
 import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.checker.Analysis;
+import dev.beforehand.checker.BuiltInProperty;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.FindingBuilder;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.Phrases;
-import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.checker.Violation;
 import dev.beforehand.checker.Witness;
@@ -31,19 +31,15 @@ import org.jspecify.annotations.Nullable;
  * What a lock is for: nobody else writes the guarded resource between a client's read and the write
  * that follows from it.
  */
-public final class NoLostUpdate implements Property {
+public final class NoLostUpdate extends BuiltInProperty {
   private record ClientAndKey(int process, @Nullable String key) {}
 
   private record ReadThenWrite(Operation read, Operation write) {}
 
-  @Override
-  public String name() {
-    return "no-lost-update";
-  }
-
-  @Override
-  public String description() {
-    return "No other client writes the guarded resource between a client's read and its write";
+  public NoLostUpdate() {
+    super(
+        "no-lost-update",
+        "No other client writes the guarded resource between a client's read and its write");
   }
 
   @Override

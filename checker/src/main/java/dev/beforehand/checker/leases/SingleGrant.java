@@ -1,24 +1,18 @@
 package dev.beforehand.checker.leases;
 
 import dev.beforehand.checker.Analysis;
+import dev.beforehand.checker.BuiltInProperty;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Phrases;
-import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Violation;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.util.Durations;
 import java.util.Optional;
 
 /** The service's share of exclusion: it never promises one lock to two clients at once. */
-public final class SingleGrant implements Property {
-  @Override
-  public String name() {
-    return "single-grant";
-  }
-
-  @Override
-  public String description() {
-    return "A lock service never grants a lock twice within a lease";
+public final class SingleGrant extends BuiltInProperty {
+  public SingleGrant() {
+    super("single-grant", "A lock service never grants a lock twice within a lease");
   }
 
   @Override
@@ -30,7 +24,8 @@ public final class SingleGrant implements Property {
             overlap.first().isPromised() && overlap.second().isPromised()
                 ? Optional.of(overlap.second().hold())
                 : Optional.empty(),
-        overlap -> new Violation(name(), summary(history, overlap), overlap.witness(history)));
+        overlap ->
+            new Violation(name(), summary(history, overlap), overlap.witness(history, null)));
   }
 
   private static String summary(History history, LeaseOverlap overlap) {

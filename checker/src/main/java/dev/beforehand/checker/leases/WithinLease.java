@@ -1,9 +1,9 @@
 package dev.beforehand.checker.leases;
 
 import dev.beforehand.checker.Analysis;
+import dev.beforehand.checker.BuiltInProperty;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Phrases;
-import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Violation;
 import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.History;
@@ -14,15 +14,9 @@ import java.util.Optional;
  * The clients' share of exclusion: none carries on past its lease or session while another holds
  * the lock. Overstaying alone is no violation, since a driver may renew unseen.
  */
-public final class WithinLease implements Property {
-  @Override
-  public String name() {
-    return "within-lease";
-  }
-
-  @Override
-  public String description() {
-    return "No client outlives its lease or session while another holds the lock";
+public final class WithinLease extends BuiltInProperty {
+  public WithinLease() {
+    super("within-lease", "No client outlives its lease or session while another holds the lock");
   }
 
   @Override
@@ -32,7 +26,11 @@ public final class WithinLease implements Property {
         analysis,
         overlap ->
             Optional.of(late(overlap)).filter(late -> !late.isPromised()).map(LeaseSegment::hold),
-        overlap -> new Violation(name(), summary(history, overlap), overlap.witness(history)));
+        overlap ->
+            new Violation(
+                name(),
+                summary(history, overlap),
+                overlap.witness(history, late(overlap).fault())));
   }
 
   private static LeaseSegment late(LeaseOverlap overlap) {

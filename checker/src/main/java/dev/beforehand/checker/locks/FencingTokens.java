@@ -1,26 +1,22 @@
 package dev.beforehand.checker.locks;
 
 import dev.beforehand.checker.Analysis;
+import dev.beforehand.checker.BuiltInProperty;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.FindingBuilder;
 import dev.beforehand.checker.Hold;
 import dev.beforehand.checker.LockLog;
-import dev.beforehand.checker.Property;
 import dev.beforehand.checker.clocks.MonotonicNumbers;
 import dev.beforehand.histories.History;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Fencing tokens order the holds of a lock, so that a resource can refuse a stale holder. */
-public final class FencingTokens implements Property {
-  @Override
-  public String name() {
-    return "fencing";
-  }
-
-  @Override
-  public String description() {
-    return "Tokens are distinct, and a hold requested after another was granted has the higher one";
+public final class FencingTokens extends BuiltInProperty {
+  public FencingTokens() {
+    super(
+        "fencing",
+        "Tokens are distinct, and a hold requested after another was granted has the higher one");
   }
 
   @Override

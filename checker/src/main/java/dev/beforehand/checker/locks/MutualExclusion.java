@@ -1,12 +1,12 @@
 package dev.beforehand.checker.locks;
 
 import dev.beforehand.checker.Analysis;
+import dev.beforehand.checker.BuiltInProperty;
 import dev.beforehand.checker.CausalGraph;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.FindingBuilder;
 import dev.beforehand.checker.Hold;
 import dev.beforehand.checker.LockLog;
-import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.checker.linear.LockUsage;
 import dev.beforehand.histories.History;
@@ -14,18 +14,12 @@ import dev.beforehand.histories.RealTimeOrder;
 import java.util.Optional;
 
 /** Lamport's condition I: holds of one lock by different processes never overlap. */
-public final class MutualExclusion implements Property {
+public final class MutualExclusion extends BuiltInProperty {
   static final String NAME = "exclusion";
   public static final String NO_GRANT = "no lock was ever granted";
 
-  @Override
-  public String name() {
-    return NAME;
-  }
-
-  @Override
-  public String description() {
-    return "Two processes never hold one lock together";
+  public MutualExclusion() {
+    super(NAME, "Two processes never hold one lock together");
   }
 
   @Override

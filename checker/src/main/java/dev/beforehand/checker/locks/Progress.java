@@ -1,13 +1,13 @@
 package dev.beforehand.checker.locks;
 
 import dev.beforehand.checker.Analysis;
+import dev.beforehand.checker.BuiltInProperty;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Hold;
 import dev.beforehand.checker.LockLog;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.Operation.Outcome;
 import dev.beforehand.checker.Phrases;
-import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Violation;
 import dev.beforehand.checker.Witness;
 import dev.beforehand.histories.Ending;
@@ -20,15 +20,16 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Lamport's condition III: if every holder releases, every request is granted. */
-public final class Progress implements Property {
-  @Override
-  public String name() {
-    return "progress";
+public final class Progress extends BuiltInProperty {
+  public Progress() {
+    super(
+        "progress",
+        "Once the faults have healed and the workload has ended, no live process still waits");
   }
 
   @Override
-  public String description() {
-    return "Once the faults have healed and the workload has ended, no live process still waits";
+  public boolean isSafety() {
+    return false;
   }
 
   @Override

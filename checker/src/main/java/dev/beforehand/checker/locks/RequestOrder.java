@@ -1,6 +1,7 @@
 package dev.beforehand.checker.locks;
 
 import dev.beforehand.checker.Analysis;
+import dev.beforehand.checker.BuiltInProperty;
 import dev.beforehand.checker.CausalGraph;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.FindingBuilder;
@@ -9,7 +10,6 @@ import dev.beforehand.checker.LockLog;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.Operation.Outcome;
 import dev.beforehand.checker.Phrases;
-import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Violation;
 import dev.beforehand.checker.Witness;
 import dev.beforehand.histories.Ending;
@@ -27,15 +27,9 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Lamport's condition II: requests are granted in the order in which they were made. */
-public final class RequestOrder implements Property {
-  @Override
-  public String name() {
-    return "order";
-  }
-
-  @Override
-  public String description() {
-    return "A request that happened before another is granted before it";
+public final class RequestOrder extends BuiltInProperty {
+  public RequestOrder() {
+    super("order", "A request that happened before another is granted before it");
   }
 
   @Override

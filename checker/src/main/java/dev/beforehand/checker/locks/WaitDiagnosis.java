@@ -7,6 +7,7 @@ import dev.beforehand.checker.LockLog;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.Phrases;
 import dev.beforehand.checker.Witness.Wait;
+import dev.beforehand.checker.Witness.WaitKind;
 import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.Event;
@@ -161,12 +162,9 @@ final class WaitDiagnosis {
             ? "its " + message + " never reached " + Phrases.process(target)
             : Phrases.process(sender) + "'s " + message + " never reached it";
     boolean down = own && fault != null && fault.message() == null;
-    return new Wait(
-        call.invoke(),
-        own ? target : sender,
-        send,
-        fault,
-        reason + (down ? ", which crashed" : ""));
+    WaitKind kind = down ? WaitKind.CRASH : WaitKind.LOST_MESSAGE;
+    reason += down ? ", which crashed" : "";
+    return new Wait(call.invoke(), own ? target : sender, send, fault, kind, reason);
   }
 
   /** The last fault that copied or reordered a message to the caller. */
@@ -175,16 +173,19 @@ final class WaitDiagnosis {
     return faults()
         .filter(fault -> fault.message() != null && fault.targets().indexOf(caller) == 1)
         .reduce((earlier, later) -> later)
-        .map(
-            fault ->
-                new Wait(
-                    call.invoke(), fault.targets().get(0), History.NONE, fault, fault.detail()));
+        .map(fault -> onMessageFault(call, fault.targets().get(0), fault));
+  }
+
+  private static Wait onMessageFault(Operation call, @Nullable String sender, AppliedFault fault) {
+    return new Wait(
+        call.invoke(), sender, History.NONE, fault, WaitKind.MESSAGE_FAULT, fault.detail());
   }
 
   private Wait behindOtherWaiter(Operation call, Wait root) {
     String other = history.processName(root.request());
     String reason = Phrases.process(other) + ", which also asked, is stuck";
-    return new Wait(call.invoke(), other, History.NONE, root.fault(), reason);
+    return new Wait(
+        call.invoke(), other, History.NONE, root.fault(), WaitKind.OTHER_WAITER, reason);
   }
 
   private Wait withoutDirectCause(Operation call) {
@@ -196,28 +197,24 @@ final class WaitDiagnosis {
       return onCrash(call, crash.getAsInt(), "it has not been served since %s crashed");
     }
     AppliedFault fault = faults().filter(any -> any.message() != null).findFirst().orElse(null);
-    String reason =
-        fault != null
-            ? fault.detail()
-            : history.ending().state() == Ending.State.SETTLED
-                ? "no process has anything left to do, and no crash or lost message explains it"
-                : "nobody is served any more, and no crash or lost message explains it";
-    return new Wait(call.invoke(), null, History.NONE, fault, reason);
+    if (fault != null) {
+      return onMessageFault(call, null, fault);
+    }
+    boolean settled = history.ending().state() == Ending.State.SETTLED;
+    String state = settled ? "no process has anything left to do" : "nobody is served any more";
+    String reason = state + ", and no crash or lost message explains it";
+    return new Wait(call.invoke(), null, History.NONE, null, WaitKind.UNEXPLAINED, reason);
   }
 
   private Wait onCrash(Operation call, int crash, String reason) {
     String process = history.processName(crash);
-    return new Wait(
-        call.invoke(),
-        process,
-        crash,
-        crashOf(process),
-        reason.formatted(Phrases.process(process)));
+    String clause = reason.formatted(Phrases.process(process));
+    return new Wait(call.invoke(), process, crash, crashOf(process), WaitKind.CRASH, clause);
   }
 
   private @Nullable AppliedFault crashOf(String process) {
     return faults()
-        .filter(fault -> fault.kind().equals("crash") || fault.kind().equals("restart"))
+        .filter(fault -> fault.type().isCrashOrRestart())
         .filter(fault -> fault.targets().contains(process))
         .reduce((earlier, later) -> later)
         .orElse(null);

@@ -1,0 +1,22 @@
+package dev.beforehand.checker;
+
+/** The base of the properties that come with Beforehand. {@link Checker} has one of each. */
+public abstract class BuiltInProperty implements Property {
+  private final String name;
+  private final String description;
+
+  protected BuiltInProperty(String name, String description) {
+    this.name = name;
+    this.description = description;
+  }
+
+  @Override
+  public final String name() {
+    return name;
+  }
+
+  @Override
+  public final String description() {
+    return description;
+  }
+}
