@@ -15,6 +15,7 @@
     <module>checker</module>
     <module>faults</module>
     <module>reports</module>
+    <module>explore</module>
     <module>harness</module>
   </modules>
 

@@ -8,9 +8,14 @@
   </parent>
 
   <artifactId>beforehand-harness</artifactId>
-  <description>Search, shrinking, model checking, the JUnit API and the command line</description>
+  <description>Search, shrinking, the JUnit API and the command line</description>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.beforehand</groupId>
+      <artifactId>beforehand-explore</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>dev.beforehand</groupId>
       <artifactId>beforehand-faults</artifactId>

@@ -23,7 +23,8 @@ class ArchitectureTest {
   @Test
   void modulesDependInOneDirection() {
     LayeredArchitecture layers = layeredArchitecture().consideringOnlyDependenciesInLayers();
-    for (String module : List.of("histories", "impl", "faults", "checker", "reports", "harness")) {
+    for (String module :
+        List.of("histories", "impl", "faults", "checker", "reports", "explore", "harness")) {
       layers = layers.layer(module).definedBy("dev.beforehand." + module + "..");
     }
     layers
@@ -37,6 +38,8 @@ class ArchitectureTest {
         .mayOnlyAccessLayers("histories")
         .whereLayer("reports")
         .mayOnlyAccessLayers("histories", "checker")
+        .whereLayer("explore")
+        .mayOnlyAccessLayers("histories", "impl", "faults", "checker")
         .check(CLASSES);
   }
 
@@ -65,7 +68,7 @@ class ArchitectureTest {
   void theLibraryNeedsNoCommandLineLibraries() {
     noClasses()
         .that()
-        .resideOutsideOfPackage("dev.beforehand.harness.cli")
+        .resideOutsideOfPackage("dev.beforehand.harness.cli..")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("picocli..", "me.tongfei..")

@@ -1,21 +1,24 @@
 package dev.beforehand.harness.explore;
 
+import dev.beforehand.explore.process.Observation;
+import dev.beforehand.explore.system.ExplorationSettings;
+import dev.beforehand.explore.system.ExplorationSettings.NamedInvariant;
 import dev.beforehand.histories.InputException;
-import dev.beforehand.impl.ProcessState;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /**
  * The bounds and limits of an exhaustive search, and any invariants of your own. Bounds say which
  * runs a verdict is about. Limits say when to give up, with the verdict unknown. Each setting
  * changes this object and returns it.
  */
-public final class Exploration {
+public final class Exploration implements Supplier<ExplorationSettings> {
   /** The most invariants of one search. */
-  public static final int MAX_INVARIANTS = 32;
+  public static final int MAX_INVARIANTS = Observation.MAX_INVARIANTS;
 
   private static final int MAX_BOUND = 1000;
   private static final long MAX_STATES = 2_000_000_000L;
@@ -28,18 +31,14 @@ public final class Exploration {
    */
   public record Status(long states, int depth, long bytes) {}
 
-  public record Invariant(String name, Predicate<List<ProcessState>> test) {}
-
-  public final List<Invariant> invariants = new ArrayList<>();
-  public int faults = 1;
-  public int appMessages;
-  public int earlyTimers = 1;
-  public int timeouts = 6;
-  public long maxStates = MAX_STATES;
-  // The collector needs room of its own, and may keep a third of the heap for young objects.
-  public long maxBytes = Runtime.getRuntime().maxMemory() / 10 * 6;
-  public Duration maxTime = Duration.ofMinutes(10);
-  public Consumer<Status> listener = status -> {};
+  private final List<NamedInvariant> invariants = new ArrayList<>();
+  private int faults = 1;
+  private int appMessages;
+  private int earlyTimers = 1;
+  private int timeouts = 6;
+  private long maxStates = MAX_STATES;
+  private Duration maxTime = Duration.ofMinutes(10);
+  private Consumer<Status> listener = status -> {};
 
   /** The most faults in one run, of all kinds together. The default is 1. */
   public Exploration maxFaults(int count) {
@@ -98,7 +97,7 @@ public final class Exploration {
     if (invariants.size() == MAX_INVARIANTS) {
       throw new InputException("a search takes at most " + MAX_INVARIANTS + " invariants");
     }
-    invariants.add(new Invariant(name, processes -> test.test(Snapshot.of(processes, type))));
+    invariants.add(new NamedInvariant(name, processes -> test.test(Snapshot.of(processes, type))));
     return this;
   }
 
@@ -106,6 +105,23 @@ public final class Exploration {
   public Exploration onProgress(Consumer<Status> progress) {
     listener = progress;
     return this;
+  }
+
+  @Override
+  public ExplorationSettings get() {
+    return settings();
+  }
+
+  ExplorationSettings settings() {
+    return new ExplorationSettings(
+        faults,
+        appMessages,
+        earlyTimers,
+        timeouts,
+        List.copyOf(invariants),
+        maxStates,
+        maxTime,
+        (states, depth, bytes) -> listener.accept(new Status(states, depth, bytes)));
   }
 
   private static int bound(String what, int count, int least) {

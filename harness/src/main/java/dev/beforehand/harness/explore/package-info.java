@@ -1,8 +1,7 @@
 /**
- * The model checker: a breadth-first search of every interleaving of a protocol's steps.
- *
- * <p>{@code Expander} holds the rules, that is, what may happen next in a state. {@code Sweep}
- * visits the states, and {@link dev.beforehand.harness.explore.Explorer} says what follows.
+ * What users give the model checker: {@link dev.beforehand.harness.explore.Exploration} holds the
+ * bounds and invariants, and an invariant judges a {@link dev.beforehand.harness.explore.Snapshot}.
+ * The search itself is in the module {@code explore}.
  */
 @NullMarked
 package dev.beforehand.harness.explore;

@@ -8,7 +8,6 @@ import dev.beforehand.explore.store.StateQueue;
 import dev.beforehand.explore.store.SuccessorBuffer;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.run.Move.Kind;
-import dev.beforehand.harness.explore.Exploration;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.ProcessState;
 import dev.beforehand.impl.ProcessState.Phase;
@@ -28,7 +27,7 @@ public final class SuccessorGenerator {
 
   private final StateSchema schema;
   private final BitLayout layout;
-  private final Exploration settings;
+  private final ExplorationSettings settings;
   private final int nodes;
   private final int requests;
   private final boolean reorders;
@@ -96,7 +95,7 @@ public final class SuccessorGenerator {
     stepper.gone = restarts || index == StateQueue.ROOT ? 0 : down;
     mayFault =
         (reorders || loses || duplicates || crashes || restarts)
-            && get(schema.faultsMade) < settings.faults;
+            && get(schema.faultsMade) < settings.faults();
   }
 
   private void start() {
@@ -129,13 +128,13 @@ public final class SuccessorGenerator {
       observe(
           Observation.DEADLOCK.bit | (get(schema.overtaken) == 0 ? 0 : Observation.OVERTAKEN.bit));
     }
-    if (get(schema.appMessagesMade) < settings.appMessages) {
+    if (get(schema.appMessagesMade) < settings.appMessages()) {
       application();
     }
     if (mayFault || duplicates) {
       faults();
     }
-    if (!settings.invariants.isEmpty()) {
+    if (!settings.invariants().isEmpty()) {
       testInvariants();
     }
   }
@@ -233,7 +232,7 @@ public final class SuccessorGenerator {
   /** Any timer may run out next, whatever its length. Two bounds keep retries finite. */
   private void laterTimers(boolean early) {
     int counter = early ? schema.earlyTimers : schema.timeouts;
-    if (get(counter) == (early ? settings.earlyTimers : settings.timeouts)) {
+    if (get(counter) == (early ? settings.earlyTimers() : settings.timeouts())) {
       observe(early ? 0 : Observation.TIMEOUTS_EXHAUSTED.bit);
       return;
     }
@@ -280,7 +279,7 @@ public final class SuccessorGenerator {
 
   private void linkFaults(int from, int to) {
     int length = channel(schema.link(from, to)).entries.length;
-    int faultsLeft = settings.faults - get(schema.faultsMade);
+    int faultsLeft = settings.faults() - get(schema.faultsMade);
     // Without reordering, a message might as well be lost only when its turn has come.
     for (int position = 0; position < Math.min(length, reorders ? length : 1); position++) {
       if (position > 0) {
@@ -320,7 +319,7 @@ public final class SuccessorGenerator {
     }
     if (!restarts) {
       // Nothing about a process that is gone for good can matter again, but to an invariant.
-      if (settings.invariants.isEmpty()) {
+      if (settings.invariants().isEmpty()) {
         next.set(schema.localStates + process, 0);
       }
       next.set(schema.requestsMade + process, 0);
@@ -349,8 +348,8 @@ public final class SuccessorGenerator {
   private void testInvariants() {
     List<ProcessState> processes =
         Arrays.stream(sites).map(localState -> localState.key.process()).toList();
-    for (int i = 0; i < settings.invariants.size(); i++) {
-      Exploration.Invariant invariant = settings.invariants.get(i);
+    for (int i = 0; i < settings.invariants().size(); i++) {
+      ExplorationSettings.NamedInvariant invariant = settings.invariants().get(i);
       try {
         observe(invariant.test().test(processes) ? 0 : Observation.ofInvariant(i));
       } catch (RuntimeException | AssertionError | StackOverflowError e) {

@@ -9,9 +9,9 @@ import dev.beforehand.explore.ExplorationResult.PropertyAnswer;
 import dev.beforehand.explore.process.Observation;
 import dev.beforehand.explore.process.TransitionCache;
 import dev.beforehand.explore.system.ExplorationScope;
+import dev.beforehand.explore.system.ExplorationSettings;
 import dev.beforehand.explore.system.StateSchema;
 import dev.beforehand.explore.system.StateSchema.Tracked;
-import dev.beforehand.harness.explore.Exploration;
 import dev.beforehand.histories.InputException;
 import java.time.Duration;
 import java.util.EnumMap;
@@ -52,7 +52,7 @@ public final class ModelChecker {
     Set<String> names = new HashSet<>(Set.of(Checker.HANDLERS));
     Checker.builtIn().forEach(property -> names.add(property.name()));
     properties.forEach(property -> names.add(property.name()));
-    for (Exploration.Invariant invariant : scope.settings().invariants) {
+    for (ExplorationSettings.NamedInvariant invariant : scope.settings().invariants()) {
       if (!names.add(invariant.name())) {
         throw new InputException("the name '" + invariant.name() + "' of an invariant is taken");
       }
@@ -76,7 +76,7 @@ public final class ModelChecker {
       answers.put(Checker.HANDLERS, verdicts.onHandlers(transitions.failure()));
     }
     properties.forEach(property -> answers.put(property.name(), answer(property)));
-    List<Exploration.Invariant> invariants = scope.settings().invariants;
+    List<ExplorationSettings.NamedInvariant> invariants = scope.settings().invariants();
     for (int i = 0; i < invariants.size(); i++) {
       String name = invariants.get(i).name();
       answers.put(name, verdicts.onInvariant(i, name, extent));
@@ -92,7 +92,7 @@ public final class ModelChecker {
    */
   private BreadthFirstSearch.SearchExtent decide(Set<CheckedProperty> open) {
     long invariants = 0;
-    for (int i = 0; i < scope.settings().invariants.size(); i++) {
+    for (int i = 0; i < scope.settings().invariants().size(); i++) {
       invariants |= Observation.ofInvariant(i);
     }
     while (true) {

@@ -4,7 +4,6 @@ import dev.beforehand.explore.process.TransitionCache;
 import dev.beforehand.explore.store.BitLayout;
 import dev.beforehand.explore.store.BitLayout.SlotWidth;
 import dev.beforehand.explore.store.ConcurrentInterner;
-import dev.beforehand.harness.explore.Exploration;
 import dev.beforehand.impl.Traits;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -66,7 +65,7 @@ public final class StateSchema {
     this.tracked = tracked;
     nodes = scope.nodes();
     maxBusySteps = 10 * nodes * nodes;
-    Exploration settings = scope.settings();
+    ExplorationSettings settings = scope.settings();
     int pairs = nodes * nodes;
     ChannelContents.ChannelInterner[] all = new ChannelContents.ChannelInterner[2 * pairs];
     Arrays.setAll(all, any -> new ChannelContents.ChannelInterner());
@@ -78,10 +77,10 @@ public final class StateSchema {
     localStates = internedSlots(nodes, transitions::statesOf);
     ledger = internedSlots(1, any -> ledgers);
     requestsMade = boundedSlots(nodes, scope.requests() == Traits.UNBOUNDED ? 0 : scope.requests());
-    faultsMade = boundedSlots(1, scope.faults().isEmpty() ? 0 : settings.faults);
-    appMessagesMade = boundedSlots(1, settings.appMessages);
-    earlyTimers = boundedSlots(1, settings.earlyTimers);
-    timeouts = boundedSlots(1, settings.timeouts);
+    faultsMade = boundedSlots(1, scope.faults().isEmpty() ? 0 : settings.faults());
+    appMessagesMade = boundedSlots(1, settings.appMessages());
+    earlyTimers = boundedSlots(1, settings.earlyTimers());
+    timeouts = boundedSlots(1, settings.timeouts());
     busySteps = boundedSlots(1, tracked.contains(Tracked.BUSY_STEPS) ? maxBusySteps : 0);
     int everyone = tracked.contains(Tracked.REQUESTS) ? (1 << nodes) - 1 : 0;
     known =

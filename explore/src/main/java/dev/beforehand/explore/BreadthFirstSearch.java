@@ -6,12 +6,12 @@ import dev.beforehand.explore.store.FirstObservations;
 import dev.beforehand.explore.store.StateQueue;
 import dev.beforehand.explore.store.VisitedStateSet;
 import dev.beforehand.explore.system.ExplorationScope;
+import dev.beforehand.explore.system.ExplorationSettings;
 import dev.beforehand.explore.system.PackedMove;
 import dev.beforehand.explore.system.StateSchema;
 import dev.beforehand.explore.system.SuccessorGenerator;
 import dev.beforehand.explore.system.TransitionApplier;
 import dev.beforehand.faults.run.Move;
-import dev.beforehand.harness.explore.Exploration;
 import dev.beforehand.histories.util.Durations;
 import java.time.Duration;
 import java.util.Arrays;
@@ -40,8 +40,11 @@ final class BreadthFirstSearch {
 
   private static final int BATCH_PAGES = 32;
 
+  // The collector needs room of its own, and may keep a third of the heap for young objects.
+  private static final long MAX_BYTES = Runtime.getRuntime().maxMemory() / 10 * 6;
+
   private final StateSchema schema;
-  private final Exploration settings;
+  private final ExplorationSettings settings;
   private final ParallelFor workers;
   private final Duration handlerLimit;
   private final FirstObservations observations = new FirstObservations();
@@ -77,7 +80,7 @@ final class BreadthFirstSearch {
       while (expanded < queue.size() && limit == null && !enough.test(observations.seen())) {
         advance();
         long bytes = seen.bytes() + queue.bytes() + schema.bytes();
-        settings.listener.accept(new Exploration.Status(states(), covered(), bytes));
+        settings.listener().accept(states(), covered(), bytes);
         limit = limit(bytes, began);
       }
     } catch (OutOfMemoryError e) {
@@ -118,14 +121,14 @@ final class BreadthFirstSearch {
   }
 
   private @Nullable String limit(long bytes, long began) {
-    if (states() > settings.maxStates) {
-      return "the limit of " + ExplorationScope.count(settings.maxStates, "state");
+    if (states() > settings.maxStates()) {
+      return "the limit of " + ExplorationScope.count(settings.maxStates(), "state");
     }
-    if (bytes > settings.maxBytes) {
+    if (bytes > MAX_BYTES) {
       return memoryLimit();
     }
-    return Duration.ofNanos(System.nanoTime() - began).compareTo(settings.maxTime) > 0
-        ? "the limit of " + Durations.format(settings.maxTime.toNanos())
+    return Duration.ofNanos(System.nanoTime() - began).compareTo(settings.maxTime()) > 0
+        ? "the limit of " + Durations.format(settings.maxTime().toNanos())
         : null;
   }
 

@@ -1,7 +1,5 @@
 package dev.beforehand.explore.process;
 
-import dev.beforehand.harness.explore.Exploration;
-
 /** Something that a search can come upon, in a step or a state, and that bears on a verdict. */
 public enum Observation {
   HANDLER_FAILS,
@@ -37,6 +35,9 @@ public enum Observation {
   POSSIBLE_LIVELOCK,
   OUT_OF_BOUNDS;
 
+  /** The most invariants of one search. */
+  public static final int MAX_INVARIANTS = 32;
+
   /** The signs after which the search cannot go on. */
   public static final long FATAL = HANDLER_FAILS.bit | READS_TIME.bit;
 
@@ -45,6 +46,6 @@ public enum Observation {
   public final long bit = 1L << ordinal();
 
   public static long ofInvariant(int index) {
-    return 1L << (Long.SIZE - Exploration.MAX_INVARIANTS + index);
+    return 1L << (Long.SIZE - MAX_INVARIANTS + index);
   }
 }

@@ -1,7 +1,6 @@
 package dev.beforehand.explore.system;
 
 import dev.beforehand.faults.FaultKind;
-import dev.beforehand.harness.explore.Exploration;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.Traits;
 import dev.beforehand.impl.step.StepFunction;
@@ -9,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /**
  * What to explore.
@@ -16,9 +16,17 @@ import java.util.Set;
  * @param requests how often each process requests, or {@link Traits#UNBOUNDED}
  */
 public record ExplorationScope(
-    StepFunction function, int requests, Set<FaultKind> faults, Exploration settings) {
+    StepFunction function, int requests, Set<FaultKind> faults, ExplorationSettings settings) {
   /** The most processes. Hardly any protocol can be searched to the end with even five. */
   public static final int MAX_NODES = 15;
+
+  public ExplorationScope(
+      StepFunction function,
+      int requests,
+      Set<FaultKind> faults,
+      Supplier<ExplorationSettings> settings) {
+    this(function, requests, faults, settings.get());
+  }
 
   public ExplorationScope {
     if (function.nodes() > MAX_NODES) {
@@ -50,11 +58,11 @@ public record ExplorationScope(
         requests == Traits.UNBOUNDED
             ? "any number of requests"
             : count(requests, "request") + " each");
-    parts.add(atMost(settings.faults, "fault"));
-    parts.add(atMost(settings.appMessages, "application message"));
+    parts.add(atMost(settings.faults(), "fault"));
+    parts.add(atMost(settings.appMessages(), "application message"));
     if (hasTimers) {
-      parts.add(atMost(settings.earlyTimers, "early timer"));
-      parts.add(atMost(settings.timeouts, "timeout") + " in a row");
+      parts.add(atMost(settings.earlyTimers(), "early timer"));
+      parts.add(atMost(settings.timeouts(), "timeout") + " in a row");
     }
     if (hasOwnBound) {
       parts.add("states within the protocol's own bounds");
