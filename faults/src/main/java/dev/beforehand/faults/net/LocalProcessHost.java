@@ -2,8 +2,8 @@ package dev.beforehand.faults.net;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.beforehand.faults.locks.Address;
 import dev.beforehand.faults.net.node.NodeServer;
-import dev.beforehand.faults.net.wire.Address;
 import dev.beforehand.faults.net.wire.EventLoop;
 import dev.beforehand.faults.run.ChildProcesses;
 import dev.beforehand.faults.toxiproxy.Toxiproxy;

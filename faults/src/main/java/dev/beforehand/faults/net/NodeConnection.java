@@ -2,7 +2,7 @@ package dev.beforehand.faults.net;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.beforehand.faults.net.wire.Address;
+import dev.beforehand.faults.locks.Address;
 import dev.beforehand.faults.net.wire.EventLoop;
 import dev.beforehand.faults.net.wire.FramedSocket;
 import dev.beforehand.faults.net.wire.JournalEntry;

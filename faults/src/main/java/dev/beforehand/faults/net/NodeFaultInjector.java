@@ -266,7 +266,8 @@ final class NodeFaultInjector implements AutoCloseable {
           try {
             call.run();
           } catch (RuntimeException e) {
-            coordinator.doubt("a fault could not be applied: " + RealProcessRunner.reason(e));
+            coordinator.stopIncomplete(
+                "a fault could not be applied: " + RealProcessRunner.reason(e));
             return;
           }
           coordinator.at(

@@ -1,6 +1,6 @@
 package dev.beforehand.faults.net;
 
-import dev.beforehand.faults.net.wire.Address;
+import dev.beforehand.faults.locks.Address;
 import dev.beforehand.faults.toxiproxy.Toxiproxy;
 
 /** Where the processes and their Toxiproxy run. It is all that real runtimes differ in. */

@@ -3,7 +3,7 @@ package dev.beforehand.faults.net;
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.Scenario;
-import dev.beforehand.faults.net.wire.Address;
+import dev.beforehand.faults.locks.Address;
 import dev.beforehand.faults.toxiproxy.ProxyDirection;
 import dev.beforehand.faults.toxiproxy.TcpProxy;
 import dev.beforehand.histories.util.Durations;

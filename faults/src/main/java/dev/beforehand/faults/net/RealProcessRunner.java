@@ -3,6 +3,7 @@ package dev.beforehand.faults.net;
 import dev.beforehand.faults.Scenario;
 import dev.beforehand.faults.net.wire.WireCodec;
 import dev.beforehand.faults.run.Run;
+import dev.beforehand.faults.run.RunDoubt;
 import dev.beforehand.faults.run.Runner;
 import dev.beforehand.faults.toxiproxy.ToxiproxyException;
 import dev.beforehand.histories.Ending;
@@ -89,7 +90,10 @@ public final class RealProcessRunner implements Runner {
         LockSupport.park();
       }
     }
-    return new Run(History.builder().header(header).end(Ending.UNSETTLED).build(), null, broken);
+    return new Run(
+        History.builder().header(header).end(Ending.UNSETTLED).build(),
+        null,
+        RunDoubt.incomplete(broken));
   }
 
   @Override
@@ -132,17 +136,17 @@ public final class RealProcessRunner implements Runner {
           save(assembler, run.history());
         }
       }
-      if (tempo == Tempo.EXACT
-          || !traits.isTimed()
-          || run.doubt() != null
-          || TimeScale.tolerates(late, run.history())) {
+      if (tempo == Tempo.EXACT || !traits.isTimed() || TimeScale.tolerates(late, run.history())) {
+
         return run;
       }
-      if (attempt == ATTEMPTS) {
-        String doubt =
-            "exclusion rests on time, and this machine held a process up for "
+      RunDoubt earlier = run.typedDoubt();
+      if (attempt == ATTEMPTS || earlier != null) {
+        String reason =
+            (earlier == null ? "" : earlier.reason() + "; ")
+                + "exclusion rests on time, and this machine held a process up for "
                 + Durations.format(late * slowdown);
-        return new Run(run.history(), null, doubt);
+        return new Run(run.history(), null, RunDoubt.untrustedTiming(reason));
       }
       slowdown *= 3;
     }

@@ -11,6 +11,7 @@ import dev.beforehand.faults.run.LockWorkload;
 import dev.beforehand.faults.run.Move;
 import dev.beforehand.faults.run.ProgressTimeout;
 import dev.beforehand.faults.run.Run;
+import dev.beforehand.faults.run.RunDoubt;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.util.Durations;
@@ -35,7 +36,7 @@ final class RunCoordinator {
   private static final long DRAIN_SECONDS = 15;
 
   /** How a run ends, and why it cannot be trusted, if so. */
-  private record RunEnd(Ending ending, @Nullable String doubt) {}
+  private record RunEnd(Ending ending, @Nullable RunDoubt doubt) {}
 
   private final RunResources resources;
   private final Scenario scenario;
@@ -127,8 +128,16 @@ final class RunCoordinator {
     end.complete(new RunEnd(ending, null));
   }
 
-  void doubt(String why) {
-    end.complete(new RunEnd(Ending.UNSETTLED, why));
+  void stopIncomplete(String why) {
+    end.complete(new RunEnd(Ending.UNSETTLED, RunDoubt.incomplete(why)));
+  }
+
+  /**
+   * Ends the run because a process or link has stopped unplanned, for a time that nobody measured.
+   */
+  void stopStalled(String why) {
+    RunDoubt doubt = traits.isTimed() ? RunDoubt.untrustedTiming(why) : RunDoubt.incomplete(why);
+    end.complete(new RunEnd(Ending.UNSETTLED, doubt));
   }
 
   void fail(Throwable thrown) {
@@ -240,7 +249,7 @@ final class RunCoordinator {
     }
     Long killedAt = incarnation.killedAt;
     if (killedAt == null) {
-      doubt(incarnation.name() + " ended by itself");
+      stopStalled(incarnation.name() + " ended by itself");
     } else {
       // The earliest that it can have died, so that no hold is made longer than it was.
       long time = Math.max(killedAt, incarnation.lastTime);
@@ -286,7 +295,7 @@ final class RunCoordinator {
       return end.get();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      doubt("the run was interrupted");
+      stopIncomplete("the run was interrupted");
       return end.join();
     } catch (ExecutionException e) {
       throw new IllegalStateException(e);

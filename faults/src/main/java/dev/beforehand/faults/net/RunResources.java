@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.Scenario;
-import dev.beforehand.faults.net.wire.Address;
+import dev.beforehand.faults.locks.Address;
 import dev.beforehand.faults.toxiproxy.ToxiproxyException;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -74,7 +74,7 @@ final class StallDetector {
       }
     }
     if (flood.add(clientActive, true) > MAX_ENTRIES_WITHOUT_CLIENT) {
-      coordinator.doubt(MAX_ENTRIES_WITHOUT_CLIENT + " steps in a row served no client");
+      coordinator.stopIncomplete(MAX_ENTRIES_WITHOUT_CLIENT + " steps in a row served no client");
     }
   }
 
@@ -98,7 +98,8 @@ final class StallDetector {
       if (silence.add(
               incarnation.lastTime, incarnation.hasPendingCommand() && incarnation.pauses == 0)
           > MAX_SILENT_ROUNDS) {
-        coordinator.doubt(incarnation.name() + " stopped answering; a handler of it may never end");
+        coordinator.stopStalled(
+            incarnation.name() + " stopped answering; a handler of it may never end");
       }
     }
     return all;
@@ -117,11 +118,12 @@ final class StallDetector {
           .filter(incarnation -> incarnation.pauses == 0)
           .forEach(incarnation -> incarnation.send(NodeCommand.Control.PING));
     } else if (linkBlocked) {
-      coordinator.doubt("messages are stuck between the processes with no fault to hold them");
+      coordinator.stopStalled(
+          "messages are stuck between the processes with no fault to hold them");
     } else if (workload.hasWaitingClient()) {
       coordinator.stop(Ending.gaveUp(clock.now(), timeout.nanos()));
     } else {
-      coordinator.doubt(
+      coordinator.stopIncomplete(
           "messages still cause messages long after the workload ended (if that is by design, say"
               + " Traits.neverQuiet)");
     }

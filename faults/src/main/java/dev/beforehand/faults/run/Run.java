@@ -8,9 +8,12 @@ import org.jspecify.annotations.Nullable;
  * One run of a protocol.
  *
  * @param schedule what replays it exactly, if it was simulated
- * @param doubt why the run did not test what it was meant to, if so
+ * @param typedDoubt why the run did not test what it was meant to, if so
  */
-public record Run(History history, @Nullable Schedule schedule, @Nullable String doubt) {
+public record Run(History history, @Nullable Schedule schedule, @Nullable RunDoubt typedDoubt) {
+  public @Nullable String doubt() {
+    return typedDoubt == null ? null : typedDoubt.reason();
+  }
 
   /** Whether half the processes or more stopped for good, so that no majority was left. */
   public boolean lostMajority() {

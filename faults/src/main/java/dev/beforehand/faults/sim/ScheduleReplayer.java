@@ -2,6 +2,7 @@ package dev.beforehand.faults.sim;
 
 import dev.beforehand.faults.run.Move;
 import dev.beforehand.faults.run.Run;
+import dev.beforehand.faults.run.RunDoubt;
 import dev.beforehand.faults.run.Schedule;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.Header;
@@ -82,7 +83,7 @@ public final class ScheduleReplayer {
     String doubt =
         "%d of the %d moves could not be made, so the protocol has changed since they were saved"
             .formatted(skipped, schedule.moves().size());
-    return skipped == 0 ? run : new Run(run.history(), run.schedule(), doubt);
+    return skipped == 0 ? run : new Run(run.history(), run.schedule(), RunDoubt.incomplete(doubt));
   }
 
   private static Move pace(SimulatedCluster cluster, Move move) {

@@ -5,6 +5,7 @@ import dev.beforehand.faults.locks.Address;
 import dev.beforehand.faults.toxiproxy.ProxyDirection;
 import dev.beforehand.faults.toxiproxy.TcpProxy;
 import dev.beforehand.faults.toxiproxy.Toxiproxy;
+import dev.beforehand.faults.toxiproxy.ToxiproxyException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -81,7 +82,11 @@ final class ClientProxies implements AutoCloseable {
 
   @Override
   public void close() {
-    links.forEach(link -> link.proxy().close());
+    try {
+      links.forEach(link -> link.proxy().close());
+    } catch (ToxiproxyException e) {
+      // The run is over. The next one, or else the closing of Toxiproxy, will tell of this.
+    }
   }
 
   private List<ClientLink> links(int client, int server) {

@@ -1,6 +1,7 @@
 package dev.beforehand.faults.locks.runner;
 
 import dev.beforehand.faults.locks.ClientSetup;
+import dev.beforehand.faults.run.RunDoubt;
 import dev.beforehand.faults.toxiproxy.Toxiproxy;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.Header;
@@ -19,6 +20,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One run, from connecting its clients to closing them. */
@@ -43,8 +45,13 @@ public final class LockRun implements AutoCloseable {
     this.servers = servers;
   }
 
-  LockRunner.RecordedRun run(
-      Toxiproxy toxiproxy, long seed, FaultPhase action, LockRunner.HeaderFactory headers)
+  /** Gives the history to {@code sink} however the run ends, once its clients have started. */
+  void run(
+      Toxiproxy toxiproxy,
+      long seed,
+      FaultPhase action,
+      LockRunner.HeaderFactory headers,
+      Consumer<LockRunner.RecordedRun> sink)
       throws InterruptedException {
     servers.requireReachable();
     network.connect(toxiproxy, setup.clients(), servers.addresses());
@@ -62,26 +69,31 @@ public final class LockRun implements AutoCloseable {
       String name = StepFunction.name(clients.size());
       clients.add(new ClientWorker(name, context, connection, random.split()));
     }
-    Ending ending;
+    Ending ending = Ending.UNSETTLED;
     String doubt = null;
     try (LockFaultInjector injector = new LockFaultInjector(context, network, servers, clients)) {
       Map<ClientWorker, Future<?>> lastSteps = action.run(clients, injector);
       context.progress().heal(context.recorder().now());
       ending = settle(context, lastSteps);
     } catch (IncompleteRunException e) {
-      ending = Ending.UNSETTLED;
       doubt = e.getMessage();
-    }
-    Header header = headers.header(tokens);
-    Map<String, @Nullable Object> about = new LinkedHashMap<>(header.about());
-    if (doubt != null) {
-      about.put("doubt", doubt);
-    }
-    synchronized (context.recorder()) {
-      clients.forEach(ClientWorker::stop);
-      History history =
-          context.recorder().close(new Header(header.properties(), true, about), ending);
-      return new LockRunner.RecordedRun(history, context.progress().contended(), tokens, doubt);
+    } catch (InterruptedException | RuntimeException | Error e) {
+      doubt = "the run was cut short by " + Threads.describe(e);
+      throw e;
+    } finally {
+      Header header = headers.header(tokens);
+      Map<String, @Nullable Object> about = new LinkedHashMap<>(header.about());
+      if (doubt != null) {
+        about.put("doubt", doubt);
+      }
+      History history;
+      synchronized (context.recorder()) {
+        clients.forEach(ClientWorker::stop);
+        history = context.recorder().close(new Header(header.properties(), true, about), ending);
+      }
+      RunDoubt incomplete = doubt == null ? null : RunDoubt.incomplete(doubt);
+      sink.accept(
+          new LockRunner.RecordedRun(history, context.progress().contended(), tokens, incomplete));
     }
   }
 

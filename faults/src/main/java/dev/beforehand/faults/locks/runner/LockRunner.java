@@ -2,15 +2,19 @@ package dev.beforehand.faults.locks.runner;
 
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.locks.Script;
+import dev.beforehand.faults.run.RunDoubt;
 import dev.beforehand.faults.toxiproxy.Toxiproxy;
 import dev.beforehand.histories.Header;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Future;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Works a real lock through Toxiproxy, and records what its clients saw. */
@@ -24,10 +28,14 @@ public final class LockRunner {
    *
    * @param contended how many grants had a rival that held the lock or waited for it
    * @param tokens whether the lock gives fencing tokens
-   * @param doubt why the run did not test what it was meant to, if so
+   * @param typedDoubt why the run did not test what it was meant to, if so
    */
   public record RecordedRun(
-      History history, long contended, boolean tokens, @Nullable String doubt) {}
+      History history, long contended, boolean tokens, @Nullable RunDoubt typedDoubt) {
+    public @Nullable String doubt() {
+      return typedDoubt == null ? null : typedDoubt.reason();
+    }
+  }
 
   /** Makes a history's header, once it is known whether the lock gives fencing tokens. */
   public interface HeaderFactory {
@@ -44,16 +52,19 @@ public final class LockRunner {
   /**
    * Lets the clients contend under the seed's plan, which has at least one fault of each kind.
    *
+   * @param sink gets the history, also of a run that ends early or by throwing
    * @throws InputException if the lock cannot be taken at all
    */
-  public RecordedRun run(Set<FaultKind> faults, long seed, HeaderFactory headers) {
+  public void run(
+      Set<FaultKind> faults, long seed, HeaderFactory headers, Consumer<RecordedRun> sink) {
     LockFaultPlan plan = LockFaultPlan.draw(setup, faults, seed);
     if (faults.contains(FaultKind.RESTART)) {
       servers.requireHook();
     }
-    return run(
+    run(
         seed,
         headers,
+        sink,
         (clients, injector) -> {
           Map<ClientWorker, Future<?>> work = new LinkedHashMap<>();
           clients.forEach(client -> work.put(client, client.submit(client::work)));
@@ -65,12 +76,15 @@ public final class LockRunner {
   /**
    * Plays a script.
    *
+   * @param sink gets the history, also of a run that ends early or by throwing
    * @throws InputException if the lock cannot be taken at all, or the script makes no sense
    */
-  public RecordedRun play(Script.Steps steps, long seed, HeaderFactory headers) {
-    return run(
+  public void play(
+      Script.Steps steps, long seed, HeaderFactory headers, Consumer<RecordedRun> sink) {
+    run(
         seed,
         headers,
+        sink,
         (clients, injector) -> {
           steps.play(new Script(setup, clients, injector, servers));
           injector.healAll();
@@ -82,9 +96,22 @@ public final class LockRunner {
         });
   }
 
-  private RecordedRun run(long seed, HeaderFactory headers, LockRun.FaultPhase action) {
+  public RecordedRun run(Set<FaultKind> faults, long seed, HeaderFactory headers) {
+    List<RecordedRun> runs = new ArrayList<>();
+    run(faults, seed, headers, runs::add);
+    return runs.get(0);
+  }
+
+  public RecordedRun play(Script.Steps steps, long seed, HeaderFactory headers) {
+    List<RecordedRun> runs = new ArrayList<>();
+    play(steps, seed, headers, runs::add);
+    return runs.get(0);
+  }
+
+  private void run(
+      long seed, HeaderFactory headers, Consumer<RecordedRun> sink, LockRun.FaultPhase action) {
     try (LockRun run = new LockRun(setup, servers)) {
-      return run.run(toxiproxy, seed, action, headers);
+      run.run(toxiproxy, seed, action, headers, sink);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new CancellationException("the run was interrupted");

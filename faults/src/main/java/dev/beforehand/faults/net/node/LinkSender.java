@@ -1,6 +1,6 @@
 package dev.beforehand.faults.net.node;
 
-import dev.beforehand.faults.net.wire.Address;
+import dev.beforehand.faults.locks.Address;
 import dev.beforehand.faults.net.wire.EventLoop;
 import dev.beforehand.faults.net.wire.FramedSocket;
 import dev.beforehand.histories.util.Durations;

@@ -2,6 +2,7 @@ package dev.beforehand.faults.net.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.beforehand.faults.locks.Address;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;

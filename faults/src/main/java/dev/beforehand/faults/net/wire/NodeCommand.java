@@ -1,6 +1,7 @@
 package dev.beforehand.faults.net.wire;
 
 import dev.beforehand.faults.Scenario;
+import dev.beforehand.faults.locks.Address;
 import dev.beforehand.impl.step.Input;
 import java.util.List;
 
