@@ -2,7 +2,9 @@ package dev.beforehand.histories;
 
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** What an event is. The four kinds of operation record mean what they mean in Jepsen. */
 public enum EventType {
@@ -20,11 +22,16 @@ public enum EventType {
   CRASH,
   RESTART;
 
+  private static final Map<String, EventType> BY_LABEL =
+      Arrays.stream(values()).collect(Collectors.toMap(type -> type.label, type -> type));
+
   private final String label = name().toLowerCase(Locale.ROOT);
 
   /** The type with this name, in any letter case. */
   public static Optional<EventType> named(String name) {
-    return Arrays.stream(values()).filter(type -> type.label.equalsIgnoreCase(name)).findFirst();
+    // Readers ask for each record, so the usual spelling is found without converting it.
+    EventType exact = BY_LABEL.get(name);
+    return Optional.ofNullable(exact != null ? exact : BY_LABEL.get(name.toLowerCase(Locale.ROOT)));
   }
 
   /** Whether this is the call of an operation or its completion. */

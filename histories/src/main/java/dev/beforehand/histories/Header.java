@@ -27,6 +27,13 @@ public record Header(List<String> properties, boolean timed, Map<String, @Nullab
     about = Collections.unmodifiableMap(new LinkedHashMap<>(about));
   }
 
+  /** A copy with one more field for display. */
+  public Header with(String name, @Nullable Object value) {
+    Map<String, @Nullable Object> fields = new LinkedHashMap<>(about);
+    fields.put(name, value);
+    return new Header(properties, timed, fields);
+  }
+
   /** What this header and that of another log of the same run say together. */
   Header merge(Header other) {
     Set<String> all = new LinkedHashSet<>(properties);

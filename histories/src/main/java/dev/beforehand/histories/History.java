@@ -39,7 +39,7 @@ public final class History {
 
   final EventTable table;
   final SourceLocations locations;
-  final boolean fromJepsen;
+  private final boolean fromJepsen;
   private final boolean severalLogs;
   private final boolean hadMessages;
   private final IntArrayList sends;

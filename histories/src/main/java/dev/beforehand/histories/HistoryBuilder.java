@@ -6,6 +6,7 @@ import dev.beforehand.histories.storage.SourceLocations;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Collects the records of one history, from one log or several, and checks that they fit together.
@@ -13,9 +14,9 @@ import java.util.List;
  */
 public final class HistoryBuilder {
   /** The most events that one history may have. */
-  public static final int MAX_EVENTS = 500_000_000;
+  private static final int MAX_EVENTS = 500_000_000;
 
-  public final EventTable table = new EventTable();
+  final EventTable table = new EventTable();
   final SourceLocations locations = new SourceLocations();
   // For each message, its send or NONE.
   final IntArrayList sends = new IntArrayList();
@@ -76,6 +77,11 @@ public final class HistoryBuilder {
     return table.size();
   }
 
+  /** The time of the latest event, if there is one and it has a time. */
+  public @Nullable Long lastTime() {
+    return size() == 0 ? null : table.times.boxed(size() - 1);
+  }
+
   /** Adds an event that comes from no file, and returns its number. */
   public int add(Event event) {
     return add(event, "history", size() + 1L);
@@ -87,44 +93,45 @@ public final class HistoryBuilder {
    * @throws InputException if it does not fit the events before it
    */
   public int add(Event event, String file, long line) {
+    try {
+      requireFit(event);
+      int id = table.add(independentKeys ? IndependentKeys.unwrapped(event) : event);
+      locations.add(id, file, line);
+      if (event.type() == EventType.SEND || event.type() == EventType.RECEIVE) {
+        matchMessage(id, event);
+      }
+      return id;
+    } catch (InputException e) {
+      throw e.at(file, line);
+    }
+  }
+
+  private void requireFit(Event event) {
     if (size() == MAX_EVENTS) {
-      throw new InputException(file, line, "more than " + MAX_EVENTS + " events");
+      throw new InputException("more than " + MAX_EVENTS + " events");
     }
     Class<? extends Stamp> kind = table.stamps.kind();
     Stamp clock = event.clock();
     if (clock != null && kind != null && clock.getClass() != kind) {
       throw new InputException(
-          file,
-          line,
           "mixed kinds of stamp: this clock is %s, but earlier ones are %s"
               .formatted(describe(clock.getClass()), describe(kind)));
     }
-    boolean isMessage = event.type() == EventType.SEND || event.type() == EventType.RECEIVE;
-    if (isMessage && event.message() == null) {
-      throw new InputException(file, line, "a " + event.type() + " needs a \"message\" id");
-    }
-    int id = table.add(independentKeys ? IndependentKeys.unwrapped(event, file, line) : event);
-    locations.add(id, file, line);
-    if (isMessage) {
-      matchMessage(id, event, file, line);
-    }
-    return id;
   }
 
-  private void matchMessage(int id, Event event, String file, long line) {
+  private void matchMessage(int id, Event event) {
+    if (event.message() == null) {
+      throw new InputException("a " + event.type() + " needs a \"message\" id");
+    }
     int message = table.message(id);
     while (sends.size() <= message) {
       sends.add(History.NONE);
     }
-    if (event.type() == EventType.SEND) {
-      int first = sends.set(message, id);
-      if (first != History.NONE) {
-        throw new InputException(
-            file,
-            line,
-            "message \"%s\" is sent twice; the first send is at %s:%d"
-                .formatted(event.message(), locations.file(first), locations.line(first)));
-      }
+    int first = event.type() == EventType.SEND ? sends.set(message, id) : History.NONE;
+    if (first != History.NONE) {
+      throw new InputException(
+          "message \"%s\" is sent twice; the first send is at %s:%d"
+              .formatted(event.message(), locations.file(first), locations.line(first)));
     }
   }
 

@@ -49,10 +49,7 @@ public enum HistoryFormat {
     if (begins(text, ";|[\\[(]?\\s*+(;|(#[\\w.]++\\s*+)?\\{\\s*+:)")) {
       return EDN;
     }
-    if (JepsenLogReader.BARE.matcher(text).find() || JepsenLogReader.LOGGED.matcher(text).find()) {
-      return JEPSEN_LOG;
-    }
-    return text.contains(" jepsen.core") ? JEPSEN_LOG : SHIVIZ;
+    return JepsenLogReader.recognizes(text) ? JEPSEN_LOG : SHIVIZ;
   }
 
   private static boolean begins(String text, String regex) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.beforehand.histories.jepsen.EdnReader;
 import dev.beforehand.histories.jepsen.JepsenLogReader;
+import dev.beforehand.histories.json.JsonLogReader;
 import dev.beforehand.histories.shiviz.ShiVizExecution;
 import dev.beforehand.histories.shiviz.ShiVizReader;
 import java.io.BufferedInputStream;
@@ -89,7 +90,7 @@ public record Importer(
           throw new InputException(file + ": the file is in UTF-16; save it as UTF-8");
         }
         switch (found) {
-          case JSON -> JsonReader.read(in, file, history);
+          case JSON -> JsonLogReader.read(in, file, history);
           case EDN -> EdnReader.read(in, file, history);
           case JEPSEN_LOG -> JepsenLogReader.read(in, file, history);
           case SHIVIZ -> new ShiVizReader(in, file, pattern, delimiter).addTo(executions);

@@ -10,12 +10,15 @@ import java.util.stream.Collectors;
 
 /** Something that the user supplied is wrong. The message says what and where, for the user. */
 public final class InputException extends RuntimeException {
+  private boolean hasLine;
+
   public InputException(String message) {
     super(message);
   }
 
   public InputException(String file, long line, String problem) {
     super(file + ":" + line + ": " + problem);
+    hasLine = true;
   }
 
   /** A file could not be read or written. */
@@ -27,6 +30,14 @@ public final class InputException extends RuntimeException {
   public static InputException unknown(String what, String name, Collection<?> known) {
     String choices = known.stream().map(String::valueOf).collect(Collectors.joining(", "));
     return new InputException("unknown " + what + " '" + name + "'; choose from " + choices);
+  }
+
+  /**
+   * This problem with the file and line in front, unless it has them. Code that parses one value
+   * throws without them, and the reader of the file adds them.
+   */
+  public InputException at(String file, long line) {
+    return hasLine ? this : new InputException(file, line, String.valueOf(getMessage()));
   }
 
   private static String reason(IOException cause) {

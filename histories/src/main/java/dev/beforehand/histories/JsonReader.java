@@ -2,20 +2,7 @@ package dev.beforehand.histories;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonLocation;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.StreamReadFeature;
-import com.fasterxml.jackson.core.exc.StreamConstraintsException;
-import com.fasterxml.jackson.core.io.JsonEOFException;
-import dev.beforehand.histories.json.BatchPipeline;
-import dev.beforehand.histories.json.JsonRecord;
-import dev.beforehand.histories.json.JsonRecordInterpreter;
-import dev.beforehand.histories.json.JsonValueReader;
-import dev.beforehand.histories.json.LastLineTracker;
+import dev.beforehand.histories.json.JsonLogReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -28,26 +15,7 @@ import java.nio.file.Path;
  * than one record is held as text, and one core parses while another stores.
  */
 public final class JsonReader {
-  /** How deep arrays and objects may nest in a record. */
-  public static final int MAX_NESTING = 200;
-
-  public static final JsonFactory JSON =
-      JsonFactory.builder()
-          .streamReadConstraints(
-              StreamReadConstraints.builder().maxNestingDepth(MAX_NESTING).build())
-          .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
-          .build();
-
-  private final String file;
-  private final JsonRecordInterpreter interpreter;
-  private long line;
-  private long recordOffset;
-  private boolean inRecord;
-
-  private JsonReader(String file, HistoryBuilder history) {
-    this.file = file;
-    this.interpreter = new JsonRecordInterpreter(file, history);
-  }
+  private JsonReader() {}
 
   /**
    * The history in this file.
@@ -57,7 +25,7 @@ public final class JsonReader {
   public static History read(Path file) {
     HistoryBuilder history = History.builder();
     try (InputStream in = Files.newInputStream(file)) {
-      read(in, file.toString(), history);
+      JsonLogReader.read(in, file.toString(), history);
     } catch (IOException e) {
       throw new InputException(file.toString(), e);
     }
@@ -68,89 +36,10 @@ public final class JsonReader {
   public static History parse(String text) {
     HistoryBuilder history = History.builder();
     try {
-      read(new ByteArrayInputStream(text.getBytes(UTF_8)), "history", history);
+      JsonLogReader.read(new ByteArrayInputStream(text.getBytes(UTF_8)), "history", history);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     return history.build();
-  }
-
-  /** Adds the records of one log to a history. Errors call the log {@code file}. */
-  public static void read(InputStream in, String file, HistoryBuilder history) throws IOException {
-    new JsonReader(file, history).readAll(new LastLineTracker(in));
-  }
-
-  private void readAll(LastLineTracker in) throws IOException {
-    try (JsonParser parser = JSON.createParser(in)) {
-      try {
-        readRecords(parser);
-      } catch (JsonValueReader.MalformedRecordException e) {
-        throw new InputException(file, line, String.valueOf(e.getMessage()));
-      } catch (StreamConstraintsException e) {
-        throw new InputException(file, lineOfError(parser), pastLimit(e));
-      } catch (JsonProcessingException e) {
-        if (!interpreter.lacksEnd() || !isTorn(in, parser, e)) {
-          throw new InputException(file, lineOfError(parser), "broken JSON: " + withoutSource(e));
-        }
-      }
-    }
-    interpreter.finish();
-  }
-
-  /** A killed writer leaves a torn last line. One that was written to its end has a typo. */
-  private boolean isTorn(LastLineTracker in, JsonParser parser, JsonProcessingException e)
-      throws IOException {
-    // Jackson may have read one byte past the fault.
-    long offset = inRecord ? recordOffset : parser.currentLocation().getByteOffset() - 1;
-    return in.isOnLastLine(offset)
-        && (!inRecord || e instanceof JsonEOFException || !in.endsInBrace());
-  }
-
-  private void readRecords(JsonParser parser) throws IOException {
-    BatchPipeline<JsonRecord> pipeline = new BatchPipeline<>(interpreter::add);
-    try {
-      parseRecords(parser, pipeline);
-    } finally {
-      // Also after a broken line: the records before it count, and a fault in them comes first.
-      pipeline.finish();
-    }
-  }
-
-  private void parseRecords(JsonParser parser, BatchPipeline<JsonRecord> pipeline)
-      throws IOException {
-    JsonValueReader values = new JsonValueReader(parser);
-    for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
-      JsonLocation start = parser.currentTokenLocation();
-      line = start.getLineNr();
-      recordOffset = start.getByteOffset();
-      if (token != JsonToken.START_OBJECT) {
-        boolean opens =
-            token == JsonToken.START_ARRAY && parser.getParsingContext().getNestingDepth() == 1;
-        if (opens || token == JsonToken.END_ARRAY) {
-          continue;
-        }
-        throw new JsonValueReader.MalformedRecordException("each record must be a JSON object");
-      }
-      inRecord = true;
-      pipeline.add(new JsonRecord(parser, values, line));
-      inRecord = false;
-    }
-  }
-
-  /** An unclosed record is only noticed on the next line, but the fault is on its own. */
-  private long lineOfError(JsonParser parser) {
-    return inRecord ? line : parser.currentLocation().getLineNr();
-  }
-
-  private static String pastLimit(StreamConstraintsException e) {
-    String message = e.getOriginalMessage();
-    return message.contains("nesting")
-        ? "the record nests deeper than the limit of " + MAX_NESTING + " levels"
-        : message.replaceAll(", from `.*`", "");
-  }
-
-  private static String withoutSource(JsonProcessingException e) {
-    return e.getOriginalMessage()
-        .replaceAll("(?s)( \\((start marker|for \\w+ starting) at |: enable `).*", "");
   }
 }

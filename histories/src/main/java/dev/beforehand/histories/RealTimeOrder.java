@@ -32,7 +32,7 @@ public final class RealTimeOrder {
   public static Optional<RealTimeOrder> of(History history) {
     boolean oneFile = history.isOneLog();
     RealTimeOrder byFile = new RealTimeOrder(Source.FILE_ORDER, event -> event);
-    if (history.fromJepsen && oneFile) {
+    if (history.isFromJepsen() && oneFile) {
       return Optional.of(byFile);
     }
     LongColumn indexes = history.table.indexes;
@@ -46,7 +46,7 @@ public final class RealTimeOrder {
       return Optional.of(byFile);
     }
     LongColumn times = history.table.times;
-    if (!history.fromJepsen && isComplete(history, times, true)) {
+    if (!history.isFromJepsen() && isComplete(history, times, true)) {
       return Optional.of(
           new RealTimeOrder(Source.TIME, history::time).requireProcessOrder(history));
     }

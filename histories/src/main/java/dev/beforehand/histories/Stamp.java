@@ -35,10 +35,14 @@ public sealed interface Stamp extends Comparable<Stamp> {
 
   /** Numbers compared in order, such as a physical time and a counter. */
   final class Hybrid implements Stamp {
-    public final long[] parts;
+    private final long[] parts;
 
     public Hybrid(long... parts) {
       this.parts = parts.clone();
+    }
+
+    public long[] parts() {
+      return parts.clone();
     }
 
     public int size() {
@@ -73,12 +77,19 @@ public sealed interface Stamp extends Comparable<Stamp> {
   /** A counter for each process. A missing entry is 0. */
   final class Vector implements Stamp {
     // Sorted by name and free of zeros, so that equal vectors have equal fields.
-    public final List<String> processes;
-    public final long[] counts;
+    private final List<String> processes;
+    private final long[] counts;
 
+    /** The vector with these counts, all above 0, for these processes, which must be sorted. */
     public Vector(List<String> processes, long[] counts) {
-      this.processes = processes;
-      this.counts = counts;
+      this.processes = List.copyOf(processes);
+      this.counts = Arrays.copyOf(counts, processes.size());
+      for (int i = 0; i < processes.size(); i++) {
+        if (this.counts[i] <= 0
+            || (i > 0 && processes.get(i - 1).compareTo(processes.get(i)) >= 0)) {
+          throw new IllegalArgumentException("vector entries must be sorted and above 0: " + this);
+        }
+      }
     }
 
     /** The vector with these entries, none of which may be negative. */
@@ -88,12 +99,19 @@ public sealed interface Stamp extends Comparable<Stamp> {
       long[] counts = new long[sorted.size()];
       int next = 0;
       for (long count : sorted.values()) {
-        if (count < 0) {
-          throw new IllegalArgumentException("a vector entry is negative: " + entries);
-        }
         counts[next++] = count;
       }
       return new Vector(List.copyOf(sorted.keySet()), counts);
+    }
+
+    /** The processes whose entries are not 0, sorted. */
+    public List<String> processes() {
+      return processes;
+    }
+
+    /** The entries of {@link #processes}. */
+    public long[] counts() {
+      return counts.clone();
     }
 
     public long get(String process) {

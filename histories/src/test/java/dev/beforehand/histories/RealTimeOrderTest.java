@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.beforehand.histories.json.JsonLogReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.Optional;
@@ -19,7 +20,7 @@ class RealTimeOrderTest {
   private static Optional<RealTimeOrder.Source> source(String... files) throws IOException {
     HistoryBuilder history = History.builder();
     for (int i = 0; i < files.length; i++) {
-      JsonReader.read(new ByteArrayInputStream(files[i].getBytes(UTF_8)), "file" + i, history);
+      JsonLogReader.read(new ByteArrayInputStream(files[i].getBytes(UTF_8)), "file" + i, history);
     }
     return RealTimeOrder.of(history.build()).map(RealTimeOrder::source);
   }

@@ -2,8 +2,8 @@ package dev.beforehand.histories.jepsen;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.beforehand.histories.JsonReader;
-import dev.beforehand.histories.json.JsonValueReader.MalformedRecordException;
+import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.json.JsonLogReader;
 import dev.beforehand.histories.util.PlainValues;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,6 +16,8 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +35,7 @@ final class EdnParser {
   private static final Pattern INTEGER = Pattern.compile("[+-]?\\d+N?");
   private static final Pattern DECIMAL =
       Pattern.compile("[+-]?\\d+(\\.\\d*)?([eE][+-]?\\d{1,3})?M?");
+  private static final Pattern ESCAPE = Pattern.compile("\\\\(u\\p{XDigit}{4}|.)", Pattern.DOTALL);
   private static final boolean[] ENDS_TOKEN = new boolean[256];
 
   static {
@@ -119,7 +122,7 @@ final class EdnParser {
   private boolean hasNext(char closer, int depth) throws IOException {
     int c = peek(depth);
     if (c == END) {
-      throw new MalformedRecordException("the text ends before the closing " + closer);
+      throw new InputException("the text ends before the closing " + closer);
     }
     at += c == closer ? 1 : 0;
     return c != closer;
@@ -130,9 +133,9 @@ final class EdnParser {
   }
 
   private @Nullable Object read(int depth) throws IOException {
-    if (depth > JsonReader.MAX_NESTING) {
-      throw new MalformedRecordException(
-          "the record nests deeper than the limit of " + JsonReader.MAX_NESTING + " levels");
+    if (depth > JsonLogReader.MAX_NESTING) {
+      throw new InputException(
+          "the record nests deeper than the limit of " + JsonLogReader.MAX_NESTING + " levels");
     }
     int c = peek(depth);
     if (c == '#' && (ahead(1) == '{' || ahead(1) == '"')) {
@@ -140,8 +143,8 @@ final class EdnParser {
       return ahead(0) == '"' ? string() : new LinkedHashSet<>(list('}', depth));
     }
     return switch (c) {
-      case END -> throw new MalformedRecordException("the text ends where a value should be");
-      case ')', ']', '}' -> throw new MalformedRecordException("unexpected " + (char) c);
+      case END -> throw new InputException("the text ends where a value should be");
+      case ')', ']', '}' -> throw new InputException("unexpected " + (char) c);
       case '(' -> list(')', depth);
       case '[' -> list(']', depth);
       case '{' -> map(depth);
@@ -173,39 +176,24 @@ final class EdnParser {
     boolean escaped = false;
     for (int c = ahead(0); c != '"'; c = ahead(0)) {
       if (c == END) {
-        throw new MalformedRecordException("a string has no closing quote");
+        throw new InputException("a string has no closing quote");
       }
       boolean escape = c == '\\' && ahead(1) != END;
       escaped |= escape;
       line += c == '\n' ? 1 : 0;
       at += escape ? 2 : 1;
     }
-    String text = escaped ? unescape(text(start, at)) : text(start, at);
-    at++;
-    return text;
+    String raw = text(start, at++);
+    return escaped ? ESCAPE.matcher(raw).replaceAll(EdnParser::unescape) : raw;
   }
 
-  private static String unescape(String raw) {
-    StringBuilder text = new StringBuilder(raw.length());
-    int i = 0;
-    while (i < raw.length()) {
-      char c = raw.charAt(i++);
-      if (c != '\\') {
-        text.append(c);
-      } else if (raw.charAt(i) == 'u' && isHex(raw, i + 1, i + 5)) {
-        text.append((char) HexFormat.fromHexDigits(raw, i + 1, i + 5));
-        i += 5;
-      } else {
-        int named = "ntrbf".indexOf(raw.charAt(i));
-        text.append(named < 0 ? raw.charAt(i) : "\n\t\r\b\f".charAt(named));
-        i++;
-      }
+  private static String unescape(MatchResult escape) {
+    String code = escape.group(1);
+    int named = "ntrbf".indexOf(code);
+    if (code.startsWith("u") && code.length() > 1) {
+      return Matcher.quoteReplacement(Character.toString(HexFormat.fromHexDigits(code, 1, 5)));
     }
-    return text.toString();
-  }
-
-  private static boolean isHex(String text, int from, int to) {
-    return to <= text.length() && text.substring(from, to).chars().allMatch(HexFormat::isHexDigit);
+    return named < 0 ? Matcher.quoteReplacement(code) : "\n\t\r\b\f".substring(named, named + 1);
   }
 
   private @Nullable Object atom(int first) throws IOException {
@@ -286,8 +274,7 @@ final class EdnParser {
 
   private boolean refill() throws IOException {
     if (limit - start > MAX_TOKEN_BYTES) {
-      throw new MalformedRecordException(
-          "a value is longer than the limit of " + MAX_TOKEN_BYTES + " bytes");
+      throw new InputException("a value is longer than the limit of " + MAX_TOKEN_BYTES + " bytes");
     }
     if (limit == buffer.length) {
       int length = Math.max(buffer.length, 2 * (limit - start) + 16);

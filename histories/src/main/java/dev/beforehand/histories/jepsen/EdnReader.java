@@ -1,9 +1,9 @@
 package dev.beforehand.histories.jepsen;
 
 import dev.beforehand.histories.Event;
+import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.HistoryBuilder;
 import dev.beforehand.histories.InputException;
-import dev.beforehand.histories.json.JsonValueReader.MalformedRecordException;
 import dev.beforehand.histories.util.PlainValues;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,17 +16,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads Jepsen's histories in EDN, as a stream: maps in a row, or in one vector or list. */
 public final class EdnReader {
+  // The fields that an event has. The methods below refer to each by its place in this list.
   private static final List<String> FIELDS =
       List.of("type", "process", "f", "value", "time", "index", "key", "token");
 
   private final EdnParser parser;
-  private final JepsenRecords records;
+  private final String file;
+  private final HistoryBuilder history;
+  private final NemesisFaults nemesis;
   private final @Nullable Object[] fields = new Object[FIELDS.size()];
   private long line = 1;
 
-  private EdnReader(EdnParser parser, JepsenRecords records) {
-    this.parser = parser;
-    this.records = records;
+  private EdnReader(InputStream in, String file, HistoryBuilder history) {
+    this.parser = new EdnParser(in);
+    this.file = file;
+    this.history = history.inRealTimeOrder();
+    this.nemesis = new NemesisFaults(history);
   }
 
   /**
@@ -39,20 +44,21 @@ public final class EdnReader {
       EdnParser parser = new EdnParser(text);
       Object value = parser.read();
       if (parser.peek() != EdnParser.END) {
-        throw new MalformedRecordException("a string with a space needs quotes");
+        throw new InputException("a string with a space needs quotes");
       }
       return value;
-    } catch (MalformedRecordException | IOException e) {
+    } catch (InputException | IOException e) {
       throw new InputException("'" + text + "' is not one EDN value: " + e.getMessage());
     }
   }
 
+  /** Adds the operations of one file to a history. Errors call it {@code file}. */
   public static void read(InputStream in, String file, HistoryBuilder history) throws IOException {
-    EdnReader reader = new EdnReader(new EdnParser(in), new JepsenRecords(file, history));
+    EdnReader reader = new EdnReader(in, file, history);
     try {
       reader.readAll();
-    } catch (MalformedRecordException e) {
-      throw new InputException(file, reader.line, String.valueOf(e.getMessage()));
+    } catch (InputException e) {
+      throw e.at(file, reader.line);
     }
   }
 
@@ -67,13 +73,13 @@ public final class EdnReader {
         readRecord();
       }
     }
-    records.finish();
+    nemesis.finish();
   }
 
   private void readRecord() throws IOException {
     line = parser.line();
     if (parser.peek() != '{') {
-      throw new MalformedRecordException(
+      throw new InputException(
           "expected an operation such as {:process 0, :type :invoke, :f :read}");
     }
     parser.skip();
@@ -82,7 +88,7 @@ public final class EdnReader {
     int seen = 0;
     while (parser.hasNext('}')) {
       if (!(parser.read() instanceof String name)) {
-        throw new MalformedRecordException(
+        throw new InputException(
             "the keys of an operation are keywords; is a value or a } missing?");
       }
       int field = fieldNumber(name);
@@ -90,13 +96,16 @@ public final class EdnReader {
         extra = extra.isEmpty() ? new LinkedHashMap<>() : extra;
         extra.put(name, parser.read());
       } else if ((seen & (1 << field)) != 0) {
-        throw new MalformedRecordException("the operation has :" + name + " twice");
+        throw new InputException("the operation has :" + name + " twice");
       } else {
         seen |= 1 << field;
         fields[field] = parser.read();
       }
     }
-    records.add(event(extra), line);
+    Event event = event(extra);
+    if (!nemesis.take(event)) {
+      history.add(event, file, line);
+    }
   }
 
   private static int fieldNumber(String name) {
@@ -108,12 +117,11 @@ public final class EdnReader {
     String type = name(0);
     String process = name(1);
     if (type == null || process == null) {
-      throw new MalformedRecordException(
-          "the operation has no :" + (type == null ? "type" : "process"));
+      throw new InputException("the operation has no :" + (type == null ? "type" : "process"));
     }
     return new Event(
         process,
-        JepsenRecords.type(type),
+        operationType(type),
         name(2),
         null,
         List.of(),
@@ -125,6 +133,15 @@ public final class EdnReader {
         integer(7),
         null,
         extra);
+  }
+
+  static EventType operationType(String name) {
+    EventType type = EventType.named(name).orElse(null);
+    if (type == null || !type.isOperation()) {
+      throw new InputException(
+          "unknown type :" + name + "; the types are :invoke, :ok, :fail and :info");
+    }
+    return type;
   }
 
   private @Nullable String name(int field) {
@@ -141,7 +158,7 @@ public final class EdnReader {
       return number;
     }
     if (fields[field] != null && FIELDS.get(field).equals("token")) {
-      throw new MalformedRecordException(":token must be an integer");
+      throw new InputException(":token must be an integer");
     }
     return null;
   }

@@ -11,7 +11,7 @@ public final class IndependentKeys {
   private IndependentKeys() {}
 
   /** The event with its key in the place where properties and reports look for it. */
-  public static Event unwrapped(Event event, String file, long line) {
+  public static Event unwrapped(Event event) {
     if (!event.type().isOperation() || event.value() == null) {
       return event;
     }
@@ -33,7 +33,7 @@ public final class IndependentKeys {
           event.extra());
     }
     if (event.type() == EventType.INVOKE || event.type() == EventType.OK) {
-      throw new InputException(file, line, "with independent keys, a value must be [key value]");
+      throw new InputException("with independent keys, a value must be [key value]");
     }
     // Logs put the error here, and the call has the key.
     return event;

@@ -6,7 +6,6 @@ import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.HistoryBuilder;
 import dev.beforehand.histories.InputException;
-import dev.beforehand.histories.json.JsonValueReader.MalformedRecordException;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,18 +19,26 @@ public final class JepsenLogReader {
   private static final int FLAGS = Pattern.CASE_INSENSITIVE | Pattern.DOTALL;
 
   /** The closing analysis repeats operations, but without the logger's name before them. */
-  public static final Pattern LOGGED =
+  private static final Pattern LOGGED =
       Pattern.compile("jepsen\\.(?:util|print)(?::| +-)?\\s+" + OPERATION, FLAGS);
 
-  public static final Pattern BARE = Pattern.compile("^[\\s\\uFEFF]*+" + OPERATION, FLAGS);
+  private static final Pattern BARE = Pattern.compile("^[\\s\\uFEFF]*+" + OPERATION, FLAGS);
 
   private static final Pattern BETWEEN_RUNS =
       Pattern.compile("jepsen\\.core(?::| +-)?\\s+(?:Run complete|Running test)");
 
   private JepsenLogReader() {}
 
+  /** Whether a file that starts with this text is a log of Jepsen's. */
+  public static boolean recognizes(String start) {
+    return BARE.matcher(start).find()
+        || LOGGED.matcher(start).find()
+        || start.contains(" jepsen.core");
+  }
+
+  /** Adds the operations of one log to a history. Errors call the log {@code file}. */
   public static void read(InputStream in, String file, HistoryBuilder history) throws IOException {
-    JepsenRecords records = new JepsenRecords(file, history);
+    NemesisFaults nemesis = new NemesisFaults(history.inRealTimeOrder());
     BufferedReader lines = new BufferedReader(new InputStreamReader(in, UTF_8));
     boolean begun = false;
     boolean bare = false;
@@ -51,45 +58,44 @@ public final class JepsenLogReader {
         if (match.find()) {
           if (over) {
             // It starts from an empty database, so together the two would show a false violation.
-            throw new MalformedRecordException(
-                "a second run begins here; give each run a file of its own");
+            throw new InputException("a second run begins here; give each run a file of its own");
           }
           Event event = event(match);
-          records.add(event, number);
+          if (!nemesis.take(event)) {
+            history.add(event, file, number);
+          }
           any = true;
           // Jepsen prints an error as it is, and a database's may have several lines.
           inError = event.extra().containsKey(Event.ERROR);
         } else if (bare && !inError) {
-          throw new MalformedRecordException(
-              "expected an operation such as \"0 :invoke :read nil\"");
+          throw new InputException("expected an operation such as \"0 :invoke :read nil\"");
         } else {
           over |= any && BETWEEN_RUNS.matcher(line).find();
         }
-      } catch (MalformedRecordException e) {
-        throw new InputException(file, number, String.valueOf(e.getMessage()));
+      } catch (InputException e) {
+        throw e.at(file, number);
       }
     }
     if (!any) {
       throw new InputException(
           file + ": no line is an operation such as \"INFO jepsen.util - 0 :invoke :read nil\"");
     }
-    records.finish();
+    nemesis.finish();
   }
 
   private static Event event(Matcher match) throws IOException {
-    EventType type = JepsenRecords.type(match.group(2));
+    EventType type = EdnReader.operationType(match.group(2));
     Event.Builder event = Event.of(match.group(1), type).f(match.group(3));
     if (type == EventType.OK
         && match.group(4).isEmpty()
         && match.group(3).matches("(?i)read|get")) {
       // Taken for nil, the last line of a killed run would show a lost write.
-      throw new MalformedRecordException(
-          "this ok does not say what it read; is the line cut short?");
+      throw new InputException("this ok does not say what it read; is the line cut short?");
     }
     EdnParser parser = new EdnParser(match.group(4));
     try {
       event.value(parser.peek() == EdnParser.END ? null : parser.read());
-    } catch (MalformedRecordException e) {
+    } catch (InputException e) {
       if (type == EventType.INVOKE || type == EventType.OK) {
         throw e;
       }

@@ -6,6 +6,7 @@ import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.HistoryBuilder;
 import dev.beforehand.histories.util.PlainValues;
+import dev.beforehand.histories.util.TextFormat;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -52,14 +53,18 @@ public final class NemesisFaults {
     this.history = history;
   }
 
-  public static boolean isNemesisRecord(Event event) {
+  private static boolean isNemesisRecord(Event event) {
     String process = event.process();
     return process.length() >= "nemesis".length()
         && event.type().isOperation()
         && (process.equalsIgnoreCase("nemesis") || process.equalsIgnoreCase(":nemesis"));
   }
 
-  public void add(Event record) {
+  /** Takes the record if the nemesis wrote it. If not, it is an event, and this returns false. */
+  public boolean take(Event record) {
+    if (!isNemesisRecord(record)) {
+      return false;
+    }
     String name = Objects.requireNonNullElse(record.f(), "nemesis").toLowerCase(Locale.ROOT);
     if (inProgress != null && inProgress.name.equals(name) && record.type() != EventType.INVOKE) {
       inProgress.value = record.value() != null ? record.value() : inProgress.value;
@@ -76,6 +81,7 @@ public final class NemesisFaults {
       fault.healed = history.size();
       fault.until = record.time();
     }
+    return true;
   }
 
   private List<NemesisOperation> healedBy(String name) {
@@ -98,15 +104,16 @@ public final class NemesisFaults {
         .toList();
   }
 
+  /** Adds the faults to the history, once the whole file has been read. */
   public void finish() {
     for (NemesisOperation fault : faults) {
       String value = fault.value == null ? "" : ": " + PlainValues.text(fault.value);
-      value = value.length() > MAX_DETAIL ? value.substring(0, MAX_DETAIL) + "…" : value;
+
       if (fault.healed == History.NONE && fault.name.startsWith("start") && history.size() > 0) {
         fault.healed = history.size();
-        fault.until = history.table.times.boxed(history.size() - 1);
+        fault.until = history.lastTime();
       }
-      String detail = "the nemesis ran " + fault.name + value;
+      String detail = "the nemesis ran " + fault.name + TextFormat.clip(value, MAX_DETAIL);
       history.fault(
           new AppliedFault("nemesis", List.of(), null, fault.time, fault.until, detail),
           fault.position,

@@ -10,18 +10,18 @@ import org.jspecify.annotations.Nullable;
  * Passes items to a consumer in order, a batch at a time, so that another core can take one batch
  * while the caller makes the next. What the consumer throws is thrown by a later call here.
  */
-public final class BatchPipeline<T> {
+final class BatchPipeline<T> {
   static final int BATCH = 4096;
 
   private final Consumer<T> consumer;
   private List<T> batch = new ArrayList<>();
   private @Nullable ForkJoinTask<?> running;
 
-  public BatchPipeline(Consumer<T> consumer) {
+  BatchPipeline(Consumer<T> consumer) {
     this.consumer = consumer;
   }
 
-  public void add(T item) {
+  void add(T item) {
     batch.add(item);
     if (batch.size() == BATCH) {
       running = ForkJoinTask.adapt(next()).fork();
@@ -29,7 +29,7 @@ public final class BatchPipeline<T> {
   }
 
   /** Returns when the consumer has had every item. After a failure it gets no more. */
-  public void finish() {
+  void finish() {
     next().run();
   }
 

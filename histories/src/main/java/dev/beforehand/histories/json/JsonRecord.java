@@ -3,15 +3,14 @@ package dev.beforehand.histories.json;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.Header;
 import dev.beforehand.histories.History;
+import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.Stamp;
-import dev.beforehand.histories.json.JsonValueReader.MalformedRecordException;
 import dev.beforehand.histories.util.PlainValues;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -23,13 +22,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The fields of one JSON record, whatever their order and letter case, and what they stand for. */
-public final class JsonRecord {
+final class JsonRecord {
   final long line;
   private @Nullable String process;
   private @Nullable String type;
   private @Nullable String f;
   private @Nullable String message;
-  private List<String> to = List.of();
+  private @Nullable List<String> to;
   private @Nullable Object value;
   private @Nullable String key;
   private @Nullable Stamp clock;
@@ -38,62 +37,39 @@ public final class JsonRecord {
   private @Nullable Long token;
   private @Nullable Long lease;
   private Map<String, @Nullable Object> extra = Map.of();
-  private int seen;
 
   /** Reads the object that the parser has just entered. */
-  public JsonRecord(JsonParser parser, JsonValueReader values, long line) throws IOException {
+  JsonRecord(JsonParser parser, JsonValueReader values, long line) throws IOException {
     this.line = line;
     for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-      boolean isNull = parser.nextToken() == JsonToken.VALUE_NULL;
-      int field = fieldNumber(name);
-      if (field < 0) {
-        field = fieldNumber(name.toLowerCase(Locale.ROOT));
-      }
-      if (field < 0) {
+      parser.nextToken();
+      if (!readEventField(name, values) && !readEventField(name.toLowerCase(Locale.ROOT), values)) {
         extra = extra.isEmpty() ? new LinkedHashMap<>() : extra;
         extra.put(name, values.any());
-      } else if ((seen & (1 << field)) != 0) {
-        throw new MalformedRecordException("the record has \"" + name + "\" twice");
-      } else if (!isNull) {
-        seen |= 1 << field;
-        read(field, name, values);
       }
     }
   }
 
-  private static int fieldNumber(String name) {
-    return switch (name) {
-      case "process" -> 0;
-      case "type" -> 1;
-      case "f" -> 2;
-      case "message" -> 3;
-      case "to" -> 4;
-      case "value" -> 5;
-      case "key" -> 6;
-      case "clock" -> 7;
-      case "time" -> 8;
-      case "index" -> 9;
-      case "token" -> 10;
-      case "lease" -> 11;
-      default -> -1;
-    };
-  }
-
-  private void read(int field, String name, JsonValueReader values) throws IOException {
-    switch (field) {
-      case 0 -> process = values.name(name, true);
-      case 1 -> type = values.name(name, true);
-      case 2 -> f = values.name(name, true);
-      case 3 -> message = values.name(name, false);
-      case 4 -> to = values.names(name);
-      case 5 -> value = values.any();
-      case 6 -> key = PlainValues.text(values.any());
-      case 7 -> clock = values.stamp();
-      case 8 -> time = values.integer(name);
-      case 9 -> index = values.integer(name);
-      case 10 -> token = values.integer(name);
-      default -> lease = values.integer(name);
+  /** Reads the current value if events have a field of this name, and tells whether they do. */
+  private boolean readEventField(String name, JsonValueReader values) throws IOException {
+    switch (name) {
+      case "process" -> process = values.isGiven(process) ? values.name(name, true) : null;
+      case "type" -> type = values.isGiven(type) ? values.name(name, true) : null;
+      case "f" -> f = values.isGiven(f) ? values.name(name, true) : null;
+      case "message" -> message = values.isGiven(message) ? values.name(name, false) : null;
+      case "to" -> to = values.isGiven(to) ? values.names(name) : null;
+      case "value" -> value = values.isGiven(value) ? values.any() : null;
+      case "key" -> key = values.isGiven(key) ? PlainValues.text(values.any()) : null;
+      case "clock" -> clock = values.isGiven(clock) ? values.stamp() : null;
+      case "time" -> time = values.isGiven(time) ? values.integer(name) : null;
+      case "index" -> index = values.isGiven(index) ? values.integer(name) : null;
+      case "token" -> token = values.isGiven(token) ? values.integer(name) : null;
+      case "lease" -> lease = values.isGiven(lease) ? values.integer(name) : null;
+      default -> {
+        return false;
+      }
     }
+    return true;
   }
 
   boolean isEvent() {
@@ -108,7 +84,7 @@ public final class JsonRecord {
   /** Fails if this has the fields of an event but no process, since dropping it could hide one. */
   void requireNoEvent() {
     if (type != null && EventType.named(type).isPresent()) {
-      throw new MalformedRecordException("this " + type + " has no \"process\"");
+      throw new InputException("this " + type + " has no \"process\"");
     }
   }
 
@@ -118,7 +94,7 @@ public final class JsonRecord {
         eventType(),
         f,
         message,
-        to,
+        to == null ? List.of() : to,
         value,
         key,
         clock,
@@ -131,35 +107,26 @@ public final class JsonRecord {
 
   private EventType eventType() {
     if (type == null) {
-      throw new MalformedRecordException("the event has no \"type\"");
+      throw new InputException("the event has no \"type\"");
     }
-    return switch (type) {
-      case "send" -> EventType.SEND;
-      case "receive" -> EventType.RECEIVE;
-      case "local" -> EventType.LOCAL;
-      case "invoke" -> EventType.INVOKE;
-      case "ok" -> EventType.OK;
-      default -> EventType.named(type.strip()).orElseThrow(this::unknownType);
-    };
+    return EventType.named(type.strip()).orElseThrow(this::unknownType);
   }
 
-  private MalformedRecordException unknownType() {
-    return new MalformedRecordException(
+  private InputException unknownType() {
+    return new InputException(
         "unknown type \"" + type + "\"; the types are " + List.of(EventType.values()));
   }
 
   Header header() {
     Object version = field("beforehand");
     if (!(version instanceof Number number) || number.doubleValue() != Header.VERSION) {
-      throw new MalformedRecordException(
-          "this release reads format version "
-              + Header.VERSION
-              + ", not "
-              + PlainValues.json(version));
+      throw new InputException(
+          "this release reads format version %s, not %s"
+              .formatted(Header.VERSION, PlainValues.json(version)));
     }
     String exclusion = Objects.toString(field("exclusion"), "causal").toLowerCase(Locale.ROOT);
     if (!exclusion.equals("timed") && !exclusion.equals("causal")) {
-      throw new MalformedRecordException("\"exclusion\" must be \"causal\" or \"timed\"");
+      throw new InputException("\"exclusion\" must be \"causal\" or \"timed\"");
     }
     Map<String, @Nullable Object> about = new LinkedHashMap<>(extra);
     Set<String> known = Set.of("beforehand", "properties", "exclusion");
@@ -183,14 +150,13 @@ public final class JsonRecord {
         && Math.max(from, until) < count) {
       return new History.CausalLink(first + from.intValue(), first + until.intValue());
     }
-    throw new MalformedRecordException(
-        "\"link\" must be the numbers of two events that stand before it");
+    throw new InputException("\"link\" must be the numbers of two events that stand before it");
   }
 
   Ending ending() {
     Object settled = field("settled");
     if (!Boolean.TRUE.equals(field("end")) || (settled != null && !(settled instanceof Boolean))) {
-      throw new MalformedRecordException("\"end\" must be true, and \"settled\" true or false");
+      throw new InputException("\"end\" must be true, and \"settled\" true or false");
     }
     return new Ending(
         Boolean.FALSE.equals(settled) ? Ending.State.UNSETTLED : Ending.State.SETTLED,
@@ -214,7 +180,7 @@ public final class JsonRecord {
       return number.longValue();
     }
     if (found != null && !(found instanceof Long)) {
-      throw new MalformedRecordException("\"" + name + "\" must be an integer");
+      throw new InputException("\"" + name + "\" must be an integer");
     }
     return (Long) found;
   }

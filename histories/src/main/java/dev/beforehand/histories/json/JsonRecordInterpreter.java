@@ -11,7 +11,7 @@ import dev.beforehand.histories.jepsen.NemesisFaults;
  * Adds the parsed records of one file to a history. It runs on another core than the parser, so the
  * two share no object that either writes for each record.
  */
-public final class JsonRecordInterpreter {
+final class JsonRecordInterpreter {
   private final String file;
   private final HistoryBuilder history;
   private final int firstEvent;
@@ -19,27 +19,25 @@ public final class JsonRecordInterpreter {
   // Logs may be concatenated, each with its own header and end.
   private int unendedLogs;
 
-  public JsonRecordInterpreter(String file, HistoryBuilder history) {
+  JsonRecordInterpreter(String file, HistoryBuilder history) {
     this.file = file;
     this.history = history;
     this.firstEvent = history.size();
     this.nemesis = new NemesisFaults(history);
   }
 
-  public void add(JsonRecord record) {
+  void add(JsonRecord record) {
     try {
       interpret(record);
-    } catch (JsonValueReader.MalformedRecordException e) {
-      throw new InputException(file, record.line, String.valueOf(e.getMessage()));
+    } catch (InputException e) {
+      throw e.at(file, record.line);
     }
   }
 
   private void interpret(JsonRecord record) {
     if (record.isEvent()) {
       Event event = record.event();
-      if (NemesisFaults.isNemesisRecord(event)) {
-        nemesis.add(event);
-      } else {
+      if (!nemesis.take(event)) {
         history.add(event, file, record.line);
       }
     } else if (record.has("beforehand")) {
@@ -59,11 +57,11 @@ public final class JsonRecordInterpreter {
   }
 
   /** Whether a header has had no end record so far. */
-  public boolean lacksEnd() {
+  boolean lacksEnd() {
     return unendedLogs > 0;
   }
 
-  public void finish() {
+  void finish() {
     nemesis.finish();
     if (lacksEnd()) {
       history.end(Ending.CUT_SHORT);

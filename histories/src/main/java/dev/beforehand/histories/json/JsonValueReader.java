@@ -6,7 +6,9 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.exc.InputCoercionException;
 import dev.beforehand.histories.History;
+import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.Stamp;
+import dev.beforehand.histories.util.TextFormat;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -14,6 +16,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the value at a parser's current token as one of the types that the format has. */
@@ -25,15 +28,34 @@ public final class JsonValueReader {
   private final @Nullable String[] recent = new String[1024];
   private List<String> lastVectorProcesses = List.of();
 
-  /** A value of the wrong type. The reader adds the file and line. */
-  public static final class MalformedRecordException extends RuntimeException {
-    public MalformedRecordException(String message) {
-      super(message);
+  JsonValueReader(JsonParser parser) {
+    this.parser = parser;
+  }
+
+  /**
+   * The stamp that the whole text spells, or none if the text is not one JSON value.
+   *
+   * @throws InputException if it is a value that is no stamp
+   */
+  public static Optional<Stamp> parseStamp(String text) {
+    try (JsonParser parser = JsonLogReader.JSON.createParser(text)) {
+      Stamp stamp = parser.nextToken() == null ? null : new JsonValueReader(parser).stamp();
+      return Optional.ofNullable(parser.nextToken() == null ? stamp : null);
+    } catch (IOException e) {
+      return Optional.empty();
     }
   }
 
-  public JsonValueReader(JsonParser parser) {
-    this.parser = parser;
+  /**
+   * Whether the current field has a value other than null.
+   *
+   * @param earlier what the record has given for this field so far, which must be null
+   */
+  boolean isGiven(@Nullable Object earlier) throws IOException {
+    if (earlier != null) {
+      throw new InputException("the record has \"" + parser.currentName() + "\" twice");
+    }
+    return !parser.hasToken(JsonToken.VALUE_NULL);
   }
 
   /** Any JSON: integers as {@code Long} where they fit, and objects and arrays as collections. */
@@ -109,7 +131,7 @@ public final class JsonValueReader {
     throw mismatch(field, "an integer");
   }
 
-  public Stamp stamp() throws IOException {
+  Stamp stamp() throws IOException {
     JsonToken token = parser.currentToken();
     if (token == JsonToken.START_OBJECT) {
       return vector();
@@ -147,11 +169,11 @@ public final class JsonValueReader {
     Map<String, Long> entries = new HashMap<>();
     for (int i = 0; i < names.size(); i++) {
       if (entries.put(names.get(i), counts.getLong(i)) != null) {
-        throw new MalformedRecordException("\"clock\" names " + names.get(i) + " twice");
+        throw new InputException("\"clock\" names " + names.get(i) + " twice");
       }
     }
     Stamp.Vector vector = Stamp.Vector.of(entries);
-    lastVectorProcesses = vector.processes;
+    lastVectorProcesses = vector.processes();
     return vector;
   }
 
@@ -179,9 +201,8 @@ public final class JsonValueReader {
     return requireNonNull(known);
   }
 
-  private MalformedRecordException mismatch(String field, String expected) throws IOException {
-    String text = parser.getText();
-    String shown = text.length() > 40 ? text.substring(0, 40) + "..." : text;
+  private InputException mismatch(String field, String expected) throws IOException {
+    String shown = TextFormat.clip(parser.getText(), 40);
     String found =
         switch (parser.currentToken()) {
           case START_OBJECT -> "an object";
@@ -189,6 +210,6 @@ public final class JsonValueReader {
           case VALUE_STRING -> "the string \"" + shown + "\"";
           default -> shown;
         };
-    return new MalformedRecordException("\"" + field + "\" must be " + expected + ", not " + found);
+    return new InputException("\"" + field + "\" must be " + expected + ", not " + found);
   }
 }

@@ -5,25 +5,25 @@ import java.io.InputStream;
 import java.io.OutputStream;
 
 /** Passes a stream on, and notes where its last line that is not blank starts. */
-public final class LastLineTracker extends InputStream {
+final class LastLineTracker extends InputStream {
   private final InputStream in;
   private long passed;
   private long currentLineStart;
   private long lastLineStart;
   private byte lastByte;
 
-  public LastLineTracker(InputStream in) {
+  LastLineTracker(InputStream in) {
     this.in = in;
   }
 
   /** Reads to the end, and tells whether the byte at this offset is on the last line or after. */
-  public boolean isOnLastLine(long offset) throws IOException {
+  boolean isOnLastLine(long offset) throws IOException {
     transferTo(OutputStream.nullOutputStream());
     return offset >= lastLineStart;
   }
 
   /** Whether what has been read ends in a closing brace, white space aside. */
-  public boolean endsInBrace() {
+  boolean endsInBrace() {
     return lastByte == '}';
   }
 

@@ -1,6 +1,6 @@
 package dev.beforehand.histories.shiviz;
 
-import dev.beforehand.histories.json.JsonValueReader.MalformedRecordException;
+import dev.beforehand.histories.InputException;
 
 /** Text that stops a regular expression which reads it over and over, as a careless one can. */
 final class BacktrackingLimiter implements CharSequence {
@@ -18,7 +18,7 @@ final class BacktrackingLimiter implements CharSequence {
   @Override
   public char charAt(int index) {
     if (--readsLeft < 0) {
-      throw new MalformedRecordException(
+      throw new InputException(
           "the pattern backtracks without end from here on; make it more specific");
     }
     return text.charAt(index);

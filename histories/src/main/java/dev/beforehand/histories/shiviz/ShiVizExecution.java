@@ -109,9 +109,10 @@ public final class ShiVizExecution {
         before < 0 ? null : entries.get(requireNonNull(positions.get(own)).getInt(before)).clock();
     Stamp.Vector clock = entry.clock();
     IntArrayList causes = new IntArrayList();
-    for (int i = 0; i < clock.counts.length; i++) {
-      String host = clock.processes.get(i);
-      long count = clock.counts[i];
+    long[] counts = clock.counts();
+    for (int i = 0; i < counts.length; i++) {
+      String host = clock.processes().get(i);
+      long count = counts[i];
       if (host.equals(own) || (previous != null && count <= previous.get(host))) {
         continue;
       }

@@ -3,15 +3,11 @@ package dev.beforehand.histories.shiviz;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.InputException;
-import dev.beforehand.histories.JsonReader;
 import dev.beforehand.histories.Stamp;
 import dev.beforehand.histories.json.JsonValueReader;
-import dev.beforehand.histories.json.JsonValueReader.MalformedRecordException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -25,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the executions of a ShiViz or GoVector log, and the events in each. */
 public final class ShiVizReader {
-  static final String GOVECTOR = "(?<host>\\S*) (?<clock>{.*})\\n(?<event>.*)";
+  private static final String GOVECTOR = "(?<host>\\S*) (?<clock>{.*})\\n(?<event>.*)";
 
   // Blanks after a clock would keep the usual patterns from matching its line.
   private static final Pattern LINE_END = Pattern.compile("(?<=})[ \t]++(?:\r\n?|\n)|\r\n?");
@@ -83,8 +79,8 @@ public final class ShiVizReader {
 
   /** Adds the events to the executions of their names. A log with no delimiter has the name "". */
   public void addTo(Map<String, ShiVizExecution> executions) {
+    Set<String> named = new HashSet<>();
     try {
-      Set<String> named = new HashSet<>();
       String name = "";
       int from = bodyStart;
       Matcher next = delimiter == null ? null : delimiter.pattern.matcher(limitedText);
@@ -105,13 +101,14 @@ public final class ShiVizReader {
         name = trace != null ? trace : "execution " + (named.size() + 1);
         from = next.end();
       }
-      if (named.isEmpty()) {
-        throw ShiVizExecution.noMatch(file);
-      }
-    } catch (MalformedRecordException e) {
-      throw new InputException(file, line, String.valueOf(e.getMessage()));
+
+    } catch (InputException e) {
+      throw e.at(file, line);
     } catch (StackOverflowError e) {
       throw new InputException(file, line, "a group in the pattern repeats too often after here");
+    }
+    if (named.isEmpty()) {
+      throw ShiVizExecution.noMatch(file);
     }
   }
 
@@ -125,8 +122,7 @@ public final class ShiVizReader {
       String host = pattern.group(match, "host");
       String clock = pattern.group(match, "clock");
       if (host == null || host.isEmpty() || clock == null) {
-        throw new MalformedRecordException(
-            "the pattern matches here, but finds no host or no clock");
+        throw new InputException("the pattern matches here, but finds no host or no clock");
       }
       Event.Builder event = Event.of(host, EventType.LOCAL).clock(vector(clock));
       for (String name : pattern.names()) {
@@ -146,22 +142,9 @@ public final class ShiVizReader {
     // Where the clock stands in a string, its first quote is escaped like all the others.
     int quote = clock.indexOf('"');
     boolean escaped = quote > 0 && clock.charAt(quote - 1) == '\\';
-    try (JsonParser parser =
-        JsonReader.JSON.createParser(escaped ? clock.replace("\\\"", "\"") : clock)) {
-      if (parser.nextToken() == JsonToken.START_OBJECT) {
-        Stamp stamp = new JsonValueReader(parser).stamp();
-        if (parser.nextToken() == null) {
-          return stamp;
-        }
-      }
-    } catch (IOException e) {
-      throw notAClock();
-    }
-    throw notAClock();
-  }
-
-  private static MalformedRecordException notAClock() {
-    return new MalformedRecordException(
-        "the clock is not a JSON object such as {\"a\":1, \"b\":2}");
+    String problem = "the clock is not a JSON object such as {\"a\":1, \"b\":2}";
+    return JsonValueReader.parseStamp(escaped ? clock.replace("\\\"", "\"") : clock)
+        .filter(Stamp.Vector.class::isInstance)
+        .orElseThrow(() -> new InputException(problem));
   }
 }

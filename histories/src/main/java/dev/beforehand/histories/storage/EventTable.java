@@ -19,7 +19,7 @@ public final class EventTable {
   private record SharedFields(@Nullable String f, List<String> to) {}
 
   public final Interner<String> processes = new Interner<>();
-  final MessageIdTable messageIds = new MessageIdTable();
+  private final MessageIdTable messageIds = new MessageIdTable();
   public final StampColumn stamps = new StampColumn();
   public final LongColumn times = new LongColumn();
   public final LongColumn indexes = new LongColumn();

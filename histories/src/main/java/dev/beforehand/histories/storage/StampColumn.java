@@ -30,9 +30,9 @@ public final class StampColumn {
     if (stamp instanceof Stamp.Scalar scalar) {
       slots.set(event, scalar.value());
     } else if (stamp instanceof Stamp.Vector vector) {
-      append(event, shapes.intern(vector.processes), vector.counts);
+      append(event, shapes.intern(vector.processes()), vector.counts());
     } else {
-      long[] parts = ((Stamp.Hybrid) stamp).parts;
+      long[] parts = ((Stamp.Hybrid) stamp).parts();
       append(event, parts.length, parts);
     }
   }

@@ -98,7 +98,7 @@ public final class PlainValues {
       return vector.entries();
     }
     if (value instanceof Stamp.Hybrid hybrid) {
-      return plain(hybrid.parts, path);
+      return plain(hybrid.parts(), path);
     }
     if (value instanceof Optional<?> optional) {
       return plain(optional.orElse(null), path);

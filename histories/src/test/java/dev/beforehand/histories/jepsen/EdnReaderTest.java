@@ -151,4 +151,10 @@ class EdnReaderTest {
   void refusesTwoValuesForOne() {
     assertThatThrownBy(() -> EdnReader.value("a b")).hasMessageContaining("needs quotes");
   }
+
+  @Test
+  void escapesInStringsAreReadAsClojureWritesThem() {
+    assertThat(EdnReader.value("\"\\\\n \\n \\\" \\$1 \\u0024 \\u005c \\u12 \\ud83d\\udd12\""))
+        .isEqualTo("\\n \n \" $1 $ \\ u12 🔒");
+  }
 }

@@ -35,7 +35,7 @@ class JsonReaderTest {
 
   private static History read(byte[] bytes) throws IOException {
     HistoryBuilder history = History.builder();
-    JsonReader.read(new ByteArrayInputStream(bytes), "h.jsonl", history);
+    JsonLogReader.read(new ByteArrayInputStream(bytes), "h.jsonl", history);
     return history.build();
   }
 

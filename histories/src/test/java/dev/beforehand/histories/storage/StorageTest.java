@@ -1,6 +1,7 @@
 package dev.beforehand.histories.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
@@ -74,6 +75,18 @@ class StorageTest {
     assertThat(Integer.signum(first.compareTo(second)))
         .isEqualTo(Integer.signum(Arrays.compare(left, right)));
     assertThat(history.stamp(1)).isEqualTo(second);
+  }
+
+  @Test
+  void aVectorIsAlwaysInItsOneFormAndCannotBeChanged() {
+    long[] counts = {1, 2};
+    Stamp.Vector vector = new Stamp.Vector(List.of("a", "b"), counts);
+    counts[0] = 7;
+    vector.counts()[1] = 7;
+    assertThat(vector).isEqualTo(Stamp.Vector.of(Map.of("a", 1L, "b", 2L, "c", 0L)));
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> new Stamp.Vector(List.of("b", "a"), counts));
+    assertThatIllegalArgumentException().isThrownBy(() -> Stamp.Vector.of(Map.of("a", -1L)));
   }
 
   @Test

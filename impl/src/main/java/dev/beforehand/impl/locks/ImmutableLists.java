@@ -1,11 +1,13 @@
 package dev.beforehand.impl.locks;
 
 import dev.beforehand.impl.step.StepFunction;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** Changed copies of the immutable lists that states are made of. */
 final class ImmutableLists {
@@ -13,16 +15,23 @@ final class ImmutableLists {
 
   /** The list with the item at its end. */
   static <T> List<T> append(List<T> list, T item) {
-    return Stream.concat(list.stream(), Stream.of(item)).toList();
+    return edited(list, copy -> copy.add(item));
   }
 
-  /** The list with the item once, sorted, so that the order of arrival makes no new state. */
+  /** The sorted list with the item once. Sorting keeps the order of arrival out of a state. */
   static <T> List<T> insert(List<T> list, T item, Comparator<? super T> order) {
-    return Stream.concat(list.stream(), Stream.of(item)).distinct().sorted(order).toList();
+    int found = Collections.binarySearch(list, item, order);
+    return found >= 0 ? list : edited(list, copy -> copy.add(-found - 1, item));
   }
 
   static <T> List<T> without(List<T> list, Predicate<? super T> unwanted) {
-    return list.stream().filter(unwanted.negate()).toList();
+    return edited(list, copy -> copy.removeIf(unwanted));
+  }
+
+  static <T> List<T> edited(List<T> list, Consumer<List<T>> edit) {
+    List<T> copy = new ArrayList<>(list);
+    edit.accept(copy);
+    return List.copyOf(copy);
   }
 
   /** The processes by name, as in "[P0, P2]". */

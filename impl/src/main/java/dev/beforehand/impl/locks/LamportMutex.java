@@ -7,8 +7,6 @@ import dev.beforehand.impl.Protocol;
 import dev.beforehand.impl.Received;
 import dev.beforehand.impl.Traits;
 import dev.beforehand.impl.step.StepFunction;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -75,9 +73,8 @@ public final class LamportMutex implements Protocol<LamportMutex.State, LamportM
 
   /** Rule 4: on a RELEASE, drop any request of its sender. */
   private static State dropRequestsOf(State state, int process) {
-    List<Timestamp> queue = new ArrayList<>(state.queue());
-    queue.removeIf(request -> request.process() == process);
-    return new State(List.copyOf(queue), state.pending(), state.awaited());
+    List<Timestamp> queue = ImmutableLists.without(state.queue(), any -> any.process() == process);
+    return new State(queue, state.pending(), state.awaited());
   }
 
   /**
@@ -115,19 +112,13 @@ public final class LamportMutex implements Protocol<LamportMutex.State, LamportM
     if (request == null || received.stamp().compareTo(request.stamp()) <= 0) {
       return state;
     }
-    List<Integer> awaited = new ArrayList<>(state.awaited());
-    awaited.remove(Integer.valueOf(received.from()));
-    return new State(state.queue(), request, List.copyOf(awaited));
+    List<Integer> awaited = ImmutableLists.without(state.awaited(), any -> any == received.from());
+    return new State(state.queue(), request, awaited);
   }
 
   private static State enqueue(State state, Timestamp request) {
-    int found = Collections.binarySearch(state.queue(), request);
-    if (found >= 0) {
-      return state;
-    }
-    List<Timestamp> queue = new ArrayList<>(state.queue());
-    queue.add(-found - 1, request);
-    return new State(List.copyOf(queue), state.pending(), state.awaited());
+    List<Timestamp> queue = ImmutableLists.insert(state.queue(), request, Timestamp::compareTo);
+    return new State(queue, state.pending(), state.awaited());
   }
 
   @Override

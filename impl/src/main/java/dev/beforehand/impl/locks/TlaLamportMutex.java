@@ -8,7 +8,6 @@ import dev.beforehand.impl.Received;
 import dev.beforehand.impl.Traits;
 import java.math.BigInteger;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
@@ -41,9 +40,8 @@ public final class TlaLamportMutex
   public record State(int clock, List<Integer> requests, BigInteger acks, boolean inside) {
 
     private State withRequest(int process, int stamp) {
-      List<Integer> changed = new ArrayList<>(requests);
-      changed.set(process, stamp);
-      return new State(clock, List.copyOf(changed), acks, inside);
+      List<Integer> changed = ImmutableLists.edited(requests, copy -> copy.set(process, stamp));
+      return new State(clock, changed, acks, inside);
     }
 
     private State withAck(int process) {

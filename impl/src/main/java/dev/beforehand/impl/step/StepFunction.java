@@ -14,7 +14,6 @@ import dev.beforehand.impl.step.Input.Simple;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -254,10 +253,11 @@ public final class StepFunction {
 
   /** Where in the user's code the exception came from. */
   private static String sourceLocation(Throwable thrown) {
-    Set<String> own = Set.of(StepContext.class.getName(), StepFunction.class.getName());
+
     return Arrays.stream(thrown.getStackTrace())
         .takeWhile(frame -> !frame.getClassName().equals(StepFunction.class.getName()))
-        .filter(frame -> frame.getModuleName() == null && !own.contains(frame.getClassName()))
+        .filter(frame -> frame.getModuleName() == null)
+        .filter(frame -> !frame.getClassName().equals(StepContext.class.getName()))
         .findFirst()
         .map(frame -> " (at " + frame.getFileName() + ":" + frame.getLineNumber() + ")")
         .orElse("");
