@@ -3,10 +3,11 @@ package dev.beforehand.histories;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a history ends, which decides what can be said of events that it lacks.
+ * How a history ends. This decides whether something that is not in it, such as the grant for a
+ * request, never happened or was only not recorded.
  *
  * @param time when the recorder stopped watching, on the clock of the events
- * @param patience in an unsettled run, the nanoseconds without a grant that count as never
+ * @param patience in an unsettled run, how many nanoseconds without a grant count as no progress
  * @param error what the code under test did wrong, if that stopped the run
  */
 public record Ending(
@@ -15,9 +16,9 @@ public record Ending(
   public static final Ending UNSETTLED = new Ending(State.UNSETTLED, null, null, null);
   public static final Ending CUT_SHORT = new Ending(State.CUT_SHORT, null, null, null);
 
-  /** From the ending that says most to the one that says least. */
+  /** How complete a history is, from the most complete to the least. */
   public enum State {
-    /** Nothing more was obliged to happen. */
+    /** The run had finished, so a request that is still open will never be answered. */
     SETTLED,
     /** Everything up to some moment is there, but the run had more to do. */
     UNSETTLED,
@@ -35,7 +36,7 @@ public record Ending(
     return new Ending(State.UNSETTLED, null, null, error);
   }
 
-  /** What this ending and that of another log of the same run say together. */
+  /** Combines this ending with that of another log of the same run: the less complete one wins. */
   Ending merge(Ending other) {
     Ending weaker = other.state.compareTo(state) > 0 ? other : this;
     return new Ending(

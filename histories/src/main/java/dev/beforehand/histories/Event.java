@@ -6,7 +6,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One thing that one process did. The components are the fields of the history format.
+ * One thing that one process did: it sent or received a message, called or completed an operation,
+ * crashed or restarted. The components are the fields of the history format.
  *
  * @param f the operation or the kind of message
  * @param message the id that ties a send to its receipts

@@ -9,9 +9,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the recorder says of a history before its first event.
+ * The first record of a history: how it is to be judged, and a description of the run.
  *
- * @param properties the properties to judge; if empty, those that the history can speak to
+ * @param properties the properties to judge; if empty, all that apply to the history
  * @param timed whether exclusion rests on time, as with leases, and not on messages
  * @param about the other fields, such as the protocol and the seed, for display
  */
@@ -34,7 +34,7 @@ public record Header(List<String> properties, boolean timed, Map<String, @Nullab
     return new Header(properties, timed, fields);
   }
 
-  /** What this header and that of another log of the same run say together. */
+  /** Combines this header with that of another log of the same run. */
   Header merge(Header other) {
     Set<String> all = new LinkedHashSet<>(properties);
     all.addAll(other.properties);

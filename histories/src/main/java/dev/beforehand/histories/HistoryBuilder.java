@@ -25,7 +25,7 @@ public final class HistoryBuilder {
   Header header = Header.NONE;
   boolean inRealTimeOrder;
   boolean independentKeys;
-  // These two outlast the events that showed them, which pruning may take away.
+  // These two stay true even if TruncationRepair drops the events that made them so.
   boolean severalLogs;
   boolean hadMessages;
   private Ending ending = Ending.SETTLED;

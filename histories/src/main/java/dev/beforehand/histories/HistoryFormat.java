@@ -7,7 +7,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** The kinds of file that hold a history. */
+/** The file formats from which a history can be read, and how to tell them apart. */
 public enum HistoryFormat {
   /** Beforehand's JSON Lines, or Jepsen's operations as JSON, in lines or in one array. */
   JSON,

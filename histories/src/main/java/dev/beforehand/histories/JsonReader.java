@@ -11,8 +11,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
- * Reads histories in JSON Lines, or in one array as Jepsen's tools write them. It streams: no more
- * than one record is held as text, and one core parses while another stores.
+ * Reads a history in Beforehand's format, JSON Lines, or Jepsen's operations as one JSON array.
+ * {@link Importer} also reads the other formats and gzipped files.
  */
 public final class JsonReader {
   private JsonReader() {}

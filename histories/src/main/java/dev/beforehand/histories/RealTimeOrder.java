@@ -5,7 +5,10 @@ import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.IntToLongFunction;
 
-/** The real-time order of a history's operations and crashes. Equal instants are concurrent. */
+/**
+ * The order in real time of a history's operations and crashes, read from their indexes, their
+ * times or their places in the file. Events at the same instant are concurrent.
+ */
 public final class RealTimeOrder {
   /** What the order is read from. */
   public enum Source {
@@ -71,6 +74,7 @@ public final class RealTimeOrder {
     return type.isOperation() || (crashesToo && type == EventType.CRASH);
   }
 
+  /** Whether every operation, and optionally every crash, has a value in the column. */
   private static boolean isComplete(History history, LongColumn column, boolean crashesToo) {
     for (int event = 0; event < history.size(); event++) {
       if (needsInstant(history, event, crashesToo) && column.get(event) == History.ABSENT) {

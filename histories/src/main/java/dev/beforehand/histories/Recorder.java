@@ -30,7 +30,7 @@ public final class Recorder implements Closeable {
   /**
    * A recorder that writes a new file, and never replaces one.
    *
-   * @param properties those to judge; if none, all that the history can speak to
+   * @param properties those to judge; if none, all that apply to the history
    */
   public static Recorder to(Path file, String... properties) throws IOException {
     Header header = new Header(List.of(properties), false, Map.of());

@@ -8,7 +8,10 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** What a clock says of an event. Stamps are immutable, and only stamps of one kind compare. */
+/**
+ * The value that a logical or physical clock gave an event. Stamps are immutable, and only stamps
+ * of one kind can be compared.
+ */
 public sealed interface Stamp extends Comparable<Stamp> {
 
   /** Whether this is the smaller stamp in the clock's own order, which is partial for vectors. */

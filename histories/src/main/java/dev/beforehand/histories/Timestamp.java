@@ -1,6 +1,9 @@
 package dev.beforehand.histories;
 
-/** A stamp with the process that made it. Its natural order is Lamport's total order. */
+/**
+ * A stamp together with the process that made it. Its natural order is Lamport's total order: by
+ * stamp, with ties broken by process.
+ */
 public record Timestamp(Stamp stamp, int process) implements Comparable<Timestamp> {
   @Override
   public int compareTo(Timestamp other) {

@@ -9,7 +9,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** Removes from a history that was cut short the events whose causes it no longer has. */
+/**
+ * Makes a history that was cut short consistent. A log may have lost a send whose receipt another
+ * log still has; that receipt is dropped, with every event that it happened before.
+ */
 final class TruncationRepair {
   private TruncationRepair() {}
 

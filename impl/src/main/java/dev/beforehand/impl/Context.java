@@ -5,7 +5,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** What a handler knows and can do. It is valid only until the handler returns. */
+/**
+ * What a {@link Protocol}'s handler can read, and its only way to act: to send, set timers and
+ * answer its client. It is valid only until the handler returns.
+ */
 public interface Context<M> {
 
   /** This process: a number from 0 to {@code nodes() - 1}. */

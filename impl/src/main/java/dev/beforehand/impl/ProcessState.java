@@ -5,7 +5,8 @@ import dev.beforehand.impl.step.Input;
 import java.util.List;
 
 /**
- * All that there is to one process between steps. It is a value, if the protocol's state is one.
+ * The whole state of one process between steps: the protocol's own, and what the runtime keeps for
+ * it. It is an immutable value, if the protocol's state is one.
  *
  * @param state the protocol's own state
  * @param clock the stamp of the latest event, which stays 0 for a protocol without a clock
@@ -16,7 +17,7 @@ public record ProcessState(Object state, Stamp clock, Phase phase, List<String> 
   public static final ProcessState UNSTARTED =
       new ProcessState("unstarted", new Stamp.Scalar(0), Phase.DOWN, List.of());
 
-  /** Where the process's client stands. */
+  /** What the process's client is doing, or {@code DOWN} if the process is not running. */
   public enum Phase {
     IDLE,
     WAITING,
@@ -25,7 +26,7 @@ public record ProcessState(Object state, Stamp clock, Phase phase, List<String> 
   }
 
   /**
-   * Whether the input can come now. Whether a message is there to deliver is the runtime's affair.
+   * Whether the input can come now. Only the runtime knows whether a message is there to deliver.
    */
   public boolean accepts(Input input) {
     if (input == Input.Simple.START || input == Input.Simple.RESTART) {

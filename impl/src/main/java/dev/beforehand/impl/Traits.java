@@ -7,9 +7,10 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * What a protocol says of itself. Immutable: each method that adds a trait returns a copy.
+ * A protocol's description of itself: whether it is a lock or a global clock, which properties it
+ * promises, and on which assumptions. Immutable: each method that adds a trait returns a copy.
  *
- * <p>A protocol promises all its properties under every fault, but for those that it names in
+ * <p>A protocol promises all its properties under every fault, except for those that it names in
  * {@link #assumes}. Promises tell an expected failure from a surprise, and never decide a verdict.
  */
 public final class Traits {

@@ -6,7 +6,10 @@ import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.util.PlainValues;
 import java.util.List;
 
-/** Jepsen's independent keys, which wrap the value of each operation as {@code [key value]}. */
+/**
+ * Unwraps the operations of Jepsen's {@code independent} workloads, which test many keys in one
+ * history and write each value as {@code [key value]}.
+ */
 public final class IndependentKeys {
   private IndependentKeys() {}
 

@@ -18,8 +18,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns the records of Jepsen's nemesis into faults. It writes each of its operations twice, and
- * only their names tell which one heals which. Faults are for display, and decide no verdict.
+ * Turns the records of the nemesis, Jepsen's fault injector, into faults with a start and an end.
+ * Jepsen logs each of its operations twice, at the call and at the return, and only their names
+ * tell which operation heals which. These faults are for display, and decide no verdict.
  */
 public final class NemesisFaults {
   private static final int MAX_DETAIL = 200;

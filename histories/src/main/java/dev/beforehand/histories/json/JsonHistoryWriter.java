@@ -33,7 +33,8 @@ public final class JsonHistoryWriter implements Closeable, Flushable {
   /** A writer to the stream, which closing the writer closes. */
   public JsonHistoryWriter(OutputStream stream) throws IOException {
     out = JSON.createGenerator(stream).setRootValueSeparator(null);
-    // A record that could not be finished must stay torn, and not pass for one with fewer fields.
+    // A record that could not be finished must stay incomplete, and not pass for one with fewer
+    // fields.
     out.disable(JsonGenerator.Feature.AUTO_CLOSE_JSON_CONTENT);
   }
 

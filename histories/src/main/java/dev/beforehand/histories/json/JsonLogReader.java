@@ -15,8 +15,9 @@ import java.io.IOException;
 import java.io.InputStream;
 
 /**
- * Reads histories in JSON Lines, or in one array as Jepsen's tools write them. It streams: no more
- * than one record is held as text, and one core parses while another stores.
+ * Parses one JSON log, in lines or as one array, and reports errors by file and line. It streams:
+ * no more than one record is held as text, and one core parses while another stores. A last line
+ * that a killed writer left incomplete is not an error; the history is then cut short.
  */
 public final class JsonLogReader {
   /** How deep arrays and objects may nest in a record. */
@@ -62,10 +63,10 @@ public final class JsonLogReader {
     interpreter.finish();
   }
 
-  /** A killed writer leaves a torn last line. One that was written to its end has a typo. */
+  /** Whether the error is in an incomplete last line, as a killed writer leaves, and no typo. */
   private boolean isTorn(LastLineTracker in, JsonParser parser, JsonProcessingException e)
       throws IOException {
-    // Jackson may have read one byte past the fault.
+    // Jackson may have read one byte past the error.
     long offset = inRecord ? recordOffset : parser.currentLocation().getByteOffset() - 1;
     return in.isOnLastLine(offset)
         && (!inRecord || e instanceof JsonEOFException || !in.endsInBrace());
@@ -99,7 +100,7 @@ public final class JsonLogReader {
         || (token == JsonToken.START_ARRAY && parser.getParsingContext().getNestingDepth() == 1);
   }
 
-  /** An unclosed record is only noticed on the next line, but the fault is on its own. */
+  /** An unclosed record is only noticed on the next line, but is reported on its own. */
   private long lineOfError(JsonParser parser) {
     return inRecord ? line : parser.currentLocation().getLineNr();
   }

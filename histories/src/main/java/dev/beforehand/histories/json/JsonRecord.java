@@ -21,7 +21,10 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The fields of one JSON record, whatever their order and letter case, and what they stand for. */
+/**
+ * One parsed JSON object of a log, whatever the order and letter case of its fields. It is an
+ * event, a header, a fault, a causal link or the end record, and converts itself to that.
+ */
 final class JsonRecord {
   final long line;
   private @Nullable String process;

@@ -19,7 +19,10 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the value at a parser's current token as one of the types that the format has. */
+/**
+ * Reads the JSON value at a parser's current token as a name, an integer, a stamp or plain data. A
+ * value of the wrong type is an {@link InputException} that names the field.
+ */
 public final class JsonValueReader {
   private static final int MAX_SHARED_LENGTH = 24;
 
@@ -91,7 +94,7 @@ public final class JsonValueReader {
     return fields;
   }
 
-  /** A string or an integer, as text. One that seldom comes again is not worth {@code sharing}. */
+  /** A string or an integer, as text. With {@code sharing}, repeated text is one object. */
   String name(String field, boolean sharing) throws IOException {
     JsonToken token = parser.currentToken();
     if (token != JsonToken.VALUE_STRING && token != JsonToken.VALUE_NUMBER_INT) {

@@ -4,7 +4,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 
-/** Passes a stream on, and notes where its last line that is not blank starts. */
+/**
+ * An input stream that notes where its last non-blank line starts, so that a reader can tell a file
+ * that was cut off in its last line from one with an error further up.
+ */
 final class LastLineTracker extends InputStream {
   private final InputStream in;
   private long passed;

@@ -2,7 +2,10 @@ package dev.beforehand.histories.shiviz;
 
 import dev.beforehand.histories.InputException;
 
-/** Text that stops a regular expression which reads it over and over, as a careless one can. */
+/**
+ * Text for a user's regular expression to match, which throws once its characters have been read
+ * too often. Java has no other way to stop an expression that backtracks catastrophically.
+ */
 final class BacktrackingLimiter implements CharSequence {
   private static final long READS_PER_CHARACTER = 1_000;
   private static final long FREE_READS = 500_000_000;

@@ -9,7 +9,10 @@ import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
-/** A regular expression written for JavaScript, as ShiViz's users write theirs. */
+/**
+ * Translates a regular expression from JavaScript's syntax, which ShiViz uses, to Java's, and gives
+ * its named groups.
+ */
 final class JavaScriptRegex {
   // One piece of an expression that Java reads differently, or that hides such pieces.
   private static final Pattern PIECE =

@@ -15,11 +15,13 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The events of one ShiViz execution. They have no messages, so their causal edges come from their
- * clocks: each entry that grows names an event of another host. A gap or a cycle is then bad input,
- * and an entry that shrinks or is not passed on breaks the clock condition.
+ * Turns the events of one execution in a ShiViz log into a history. Such a log names no messages,
+ * so the causal links come from the vector clocks: an entry that has grown since the host's
+ * previous event names an event of another host. A gap or a cycle is then bad input, and an entry
+ * that shrinks or is not passed on breaks the clock condition.
  */
 public final class ShiVizExecution {
+  /** An event, and where it stands in the log. */
   record LoggedEvent(Event event, String file, long line) {
     Stamp.Vector clock() {
       return (Stamp.Vector) requireNonNull(event.clock());
@@ -56,7 +58,7 @@ public final class ShiVizExecution {
     if (entries.isEmpty()) {
       throw noMatch(name);
     }
-    // A host's events go by its own entry, into the places that the host has in the file.
+    // Each host's events are sorted by its own clock entry, within the positions that they have.
     Map<String, IntArrayList> positions = new LinkedHashMap<>();
     for (int i = 0; i < entries.size(); i++) {
       positions.computeIfAbsent(entries.get(i).event.process(), host -> new IntArrayList()).add(i);
@@ -101,7 +103,10 @@ public final class ShiVizExecution {
     }
   }
 
-  /** The events that this one is the first of its host to know, less those that others imply. */
+  /**
+   * The direct causes of an event: those on other hosts that its clock newly names, without any
+   * that happened before another of them.
+   */
   private IntArrayList causes(LoggedEvent entry, Map<String, IntArrayList> positions) {
     String own = entry.event.process();
     int before = (int) entry.ownCount() - 2;

@@ -33,7 +33,7 @@ public final class ShiVizReader {
   private final JavaScriptRegex pattern;
   private final @Nullable JavaScriptRegex delimiter;
   private int bodyStart;
-  // A place in the text, which only moves on, and its line.
+  // Lines are counted once, up to this offset, and line is the number of its line.
   private int lineCountedTo;
   private long line = 1;
 

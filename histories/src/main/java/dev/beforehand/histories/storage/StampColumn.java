@@ -7,12 +7,16 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The stamps of a history's events, all of one kind, stored and compared as plain numbers. */
+/**
+ * The stamps of a history's events, all of one kind, stored and compared as plain numbers with no
+ * object for each.
+ */
 public final class StampColumn {
   // A scalar's value, or where another stamp starts in the pool.
   private final LongColumn slots = new LongColumn();
   // A hybrid's length or the id of a vector's list of names, followed by the stamp's numbers.
   private final LongColumn pool = new LongColumn();
+  // The distinct lists of processes that the vectors name.
   private final Interner<List<String>> shapes = new Interner<>();
   private int poolSize;
   private @Nullable Class<? extends Stamp> kind;

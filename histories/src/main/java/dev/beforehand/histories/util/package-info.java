@@ -1,4 +1,7 @@
-/** PLACEHOLDER. */
+/**
+ * Small helpers that all modules share: {@link PlainValues} for showing any object as JSON, {@link
+ * Durations} and {@link TextFormat} for text, and {@link DaemonThreads}.
+ */
 @NullMarked
 package dev.beforehand.histories.util;
 

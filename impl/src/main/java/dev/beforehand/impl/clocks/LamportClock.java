@@ -3,7 +3,10 @@ package dev.beforehand.impl.clocks;
 import dev.beforehand.histories.Stamp;
 import dev.beforehand.impl.Clock;
 
-/** Lamport's counter. */
+/**
+ * Lamport's logical clock (1978): one counter, which rises at each event and, at a receipt, past
+ * the stamp that the message carried.
+ */
 public final class LamportClock implements Clock {
   @Override
   public Stamp initial() {

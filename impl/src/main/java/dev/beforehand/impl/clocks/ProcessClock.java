@@ -48,7 +48,10 @@ public final class ProcessClock {
     this.time = time;
   }
 
-  /** Goes on from the last stamp of this process's previous life. Call it before any event. */
+  /**
+   * Goes on from the last stamp that this process stored before it restarted. Call it before any
+   * event.
+   */
   public synchronized void resume(Stamp stored) {
     if (last != null) {
       throw new IllegalStateException("the clock of " + process + " is already running");

@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /**
- * The half of a {@link MajorityLease} process that votes: for one token at a time, in rising order.
- * An ask waits only for lower tokens, so split votes cannot deadlock.
+ * The voting half of a {@link MajorityLease} process. It votes for one token at a time, in rising
+ * order. An ask waits only for lower tokens, so split votes cannot deadlock.
  *
  * @param promised the token of its latest vote; it refuses all lower ones
  * @param queue at most one ask for each client, by token; the first has the vote

@@ -22,7 +22,7 @@ public final class RicartAgrawala
   /** The sender's request of this number. */
   public record Request(int number) implements Message {}
 
-  /** Leave to enter, for the receiver's request of this number. */
+  /** Permission to enter, for the receiver's request of this number. */
   public record Reply(int number) implements Message {}
 
   /** A request that gets its reply at the next release. */

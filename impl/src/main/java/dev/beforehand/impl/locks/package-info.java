@@ -1,4 +1,8 @@
-/** The reference locks. */
+/**
+ * The reference locks, each a protocol: {@link LamportMutex}, {@link RicartAgrawala}, {@link
+ * CentralLock} and {@link MajorityLease}. {@link TlaLamportMutex} follows a TLA+ specification, for
+ * comparing model checkers.
+ */
 @NullMarked
 package dev.beforehand.impl.locks;
 

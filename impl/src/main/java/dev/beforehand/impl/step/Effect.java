@@ -3,7 +3,10 @@ package dev.beforehand.impl.step;
 import dev.beforehand.histories.Stamp;
 import org.jspecify.annotations.Nullable;
 
-/** Something that a step did. All but the timers are events of the history. */
+/**
+ * Something that a process did in one step. The runtime delivers the messages and runs the timers,
+ * and records all but the setting and cancelling of timers as events of the history.
+ */
 public sealed interface Effect {
 
   /** An operation is called. */

@@ -3,10 +3,13 @@ package dev.beforehand.impl.step;
 import dev.beforehand.histories.Stamp;
 import org.jspecify.annotations.Nullable;
 
-/** What a runtime can make happen to a process. Inputs are values, fit to be keys of a map. */
+/**
+ * Something that a runtime makes happen to a process, which causes one step. Inputs are values, so
+ * they can be keys of a map.
+ */
 public sealed interface Input {
 
-  /** The inputs that need no more said. */
+  /** The inputs that have no arguments. */
   enum Simple implements Input {
     /**
      * The process begins. It comes once, first, to {@link

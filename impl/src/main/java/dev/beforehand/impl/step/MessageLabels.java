@@ -3,9 +3,12 @@ package dev.beforehand.impl.step;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** What all runtimes need to know of messages. */
+/** How a protocol's message is shown in a history: as a label, such as ACK, and its content. */
 public final class MessageLabels {
-  /** The message of {@link Input.SendAppMessage}. */
+  /**
+   * The application's message, which the protocol never sees. It is sent by {@link
+   * Input.SendAppMessage}.
+   */
   public enum Application {
     APP
   }

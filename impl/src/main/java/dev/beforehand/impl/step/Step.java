@@ -4,7 +4,7 @@ import dev.beforehand.impl.ProcessState;
 import java.util.List;
 
 /**
- * The outcome of one input.
+ * The result of giving one input to one process: its next state and its effects.
  *
  * @param effects what the step did, in order
  * @param readTime whether the protocol looked at the physical clock

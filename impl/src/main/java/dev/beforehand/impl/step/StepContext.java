@@ -12,7 +12,10 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The context of one step: it ticks the clock, collects the effects and refuses illegal ones. */
+/**
+ * The {@link Context} that a handler gets for one step. It ticks the clock, collects the effects,
+ * and refuses those that the API forbids, such as a grant that nobody asked for.
+ */
 final class StepContext<M> implements Context<M> {
   private static final int MAX_EFFECTS = 100_000;
 

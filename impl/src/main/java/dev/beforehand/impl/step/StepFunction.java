@@ -88,7 +88,7 @@ public final class StepFunction {
     try {
       return protocol.describe(process.state());
     } catch (RuntimeException | AssertionError | StackOverflowError e) {
-      // A flaw in a caption must not cost the user the report.
+      // A bug in the user's describe must not prevent the report.
       return "describe threw " + e;
     }
   }
