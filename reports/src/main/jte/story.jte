@@ -1,4 +1,5 @@
 @import dev.beforehand.checker.Finding
+@import dev.beforehand.histories.util.TextFormat
 @import dev.beforehand.reports.diagram.AcquireLatencyPlot
 @import dev.beforehand.reports.diagram.PageFigure
 @import dev.beforehand.reports.html.PageAssets
@@ -12,7 +13,7 @@
 @import java.util.Map
 @param StoryView storyView
 !{RunDescription description = storyView.description; SearchCoverage coverage = description.coverage();}
-@template.frame(title = description.title() + ": " + storyView.headline(), body = @`
+@template.html.frame(title = description.title() + ": " + storyView.headline(), body = @`
 <header class="${storyView.headerClass()}">
 <p class="subject">${Wording.clause(description.title())}</p>
 @if(storyView.circumstances().isEmpty())
@@ -33,42 +34,42 @@
 @if(coverage != null)
 <h2>What was tried</h2>
 <dl class="facts">
-<dt>Runs</dt><dd>${Wording.number(coverage.runs())}, with ${Wording.count(coverage.events(), "event")} and ${Wording.count(coverage.grants(), "request")} served</dd>
-<dt>Contention</dt><dd>up to ${Wording.count(coverage.mostWaiting(), "process")} waiting at once</dd>
+<dt>Runs</dt><dd>${TextFormat.number(coverage.runs())}, with ${TextFormat.count(coverage.events(), "event")} and ${TextFormat.count(coverage.grants(), "request")} served</dd>
+<dt>Contention</dt><dd>up to ${TextFormat.count(coverage.mostWaiting(), "process")} waiting at once</dd>
 <dt>Faults that took effect</dt><dd>${coverage.faultsInWords()}</dd>
-@template.facts(description.facts())
+@template.html.facts(description.facts())
 </dl>
 @elseif(storyView.violations.isEmpty())
 <dl class="facts">
 @for(Map.Entry<String, Finding> finding : storyView.story.result().findings().entrySet())
 <dt>${Wording.name(finding.getKey())}</dt><dd><b>${finding.getValue().verdict().toString()}</b>${finding.getValue().summary().isEmpty() ? "" : ": " + Wording.clause(finding.getValue().summary())}</dd>
 @endfor
-@template.facts(description.facts())
+@template.html.facts(description.facts())
 </dl>
 @endif
 @if(storyView.order.size() > 0)
-@template.figure(PageFigure.of(1, storyView.mainView), storyView.rule())
+@template.diagram.figure(PageFigure.of(1, storyView.mainView), storyView.rule())
 @endif
 @for(Drawing plot : AcquireLatencyPlot.of(storyView).stream().toList())
 <h2>How long each acquire took, over the whole history</h2>
-@template.legend(plot)
-<div class="scroller">@template.drawing(plot)</div>
+@template.svg.legend(plot)
+<div class="scroller">@template.svg.drawing(plot)</div>
 @endfor
 @if(storyView.count > 1)
 <h2 id="others">The other violations</h2>
 @for(int i = 1; i < storyView.violations.size(); i++)
 <details>
 <summary>${Wording.sentence(Wording.clause(storyView.violations.get(i).summary()))}</summary>
-@template.figure(PageFigure.of(i + 1, new ViolationView(storyView.order, storyView.faults, storyView.violations.get(i))), "")
+@template.diagram.figure(PageFigure.of(i + 1, new ViolationView(storyView.order, storyView.faults, storyView.violations.get(i))), "")
 </details>
 @endfor
 @if(storyView.count > storyView.violations.size())
-<p>${Wording.number(storyView.count - storyView.violations.size())} more ${storyView.count - storyView.violations.size() == 1 ? "is" : "are"} only counted.</p>
+<p>${TextFormat.number(storyView.count - storyView.violations.size())} more ${storyView.count - storyView.violations.size() == 1 ? "is" : "are"} only counted.</p>
 @endif
 @endif
 <h2>${description.replay() == null ? "The history" : "Run it again"}</h2>
 @if(description.replay() != null)
-<pre class="command">${TextReport.safe(description.replay())}</pre>
+<pre class="command">${Wording.safe(description.replay())}</pre>
 @endif
 <ul class="files">
 @for(String base64 : PageLinks.embedded(storyView.order.history).stream().toList())
@@ -81,7 +82,7 @@
 <dl class="facts">
 <dt>This history</dt><dd>${storyView.size()}</dd>
 @if(coverage == null && !storyView.violations.isEmpty())
-@template.facts(description.facts())
+@template.html.facts(description.facts())
 @endif
 </dl>
 <script type="module">$unsafe{PageAssets.SCRIPT}</script>

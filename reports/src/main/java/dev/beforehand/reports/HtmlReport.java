@@ -1,8 +1,11 @@
 package dev.beforehand.reports;
 
 import dev.beforehand.reports.bench.BenchReport;
+import dev.beforehand.reports.bench.JtebenchGenerated;
+import dev.beforehand.reports.diagram.JtestandaloneGenerated;
 import dev.beforehand.reports.diagram.StandaloneSvg;
 import dev.beforehand.reports.index.IndexRow;
+import dev.beforehand.reports.index.JteindexGenerated;
 import dev.beforehand.reports.story.Story;
 import dev.beforehand.reports.story.StoryView;
 import gg.jte.html.HtmlTemplateOutput;
@@ -30,7 +33,7 @@ public final class HtmlReport {
   /** The story's sentence and diagram as an SVG file, for light and dark backgrounds. */
   public static String diagram(Story story) {
     StandaloneSvg svg = StandaloneSvg.of(new StoryView(story));
-    return render(out -> JteposterGenerated.render(out, null, svg));
+    return render(out -> JtestandaloneGenerated.render(out, null, svg));
   }
 
   /** The page of a latency benchmark, which links to its CSV file. */

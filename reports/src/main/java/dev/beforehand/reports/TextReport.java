@@ -10,20 +10,13 @@ import dev.beforehand.reports.story.WitnessExplanation;
 import dev.beforehand.reports.text.Wording;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Reports for a terminal or a test failure. Their own characters are all ASCII. */
 public final class TextReport {
   private static final int MAX_STEPS = 40;
-  // Controls, halves of pairs, line separators, changes of direction, and what XML forbids.
-  private static final Pattern UNSAFE =
-      Pattern.compile(
-          "[\\p{Cc}\\p{Cs}\\p{Zl}\\p{Zp}\\x{202A}-\\x{202E}\\x{2066}-\\x{2069}\\x{FFFE}\\x{FFFF}]");
 
   private TextReport() {}
 
@@ -109,17 +102,6 @@ public final class TextReport {
 
   /** One line of users' text, with anything that a terminal would act on made visible. */
   public static String safe(String text) {
-    return UNSAFE
-        .matcher(text)
-        .replaceAll(found -> Matcher.quoteReplacement(escape(found.group().charAt(0))));
-  }
-
-  private static String escape(char character) {
-    return switch (character) {
-      case '\n' -> "\\n";
-      case '\r' -> "\\r";
-      case '\t' -> "\\t";
-      default -> "\\u" + HexFormat.of().toHexDigits(character);
-    };
+    return Wording.safe(text);
   }
 }

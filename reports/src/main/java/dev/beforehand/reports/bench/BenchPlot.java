@@ -5,9 +5,9 @@ import dev.beforehand.reports.bench.BenchPoint.Figures;
 import dev.beforehand.reports.svg.Canvas;
 import dev.beforehand.reports.svg.Canvas.Layer;
 import dev.beforehand.reports.svg.Drawing;
-import dev.beforehand.reports.svg.FontMetrics;
 import dev.beforehand.reports.svg.Point;
 import dev.beforehand.reports.svg.SvgPaths;
+import dev.beforehand.reports.svg.TextStyle;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -29,40 +29,28 @@ public final class BenchPlot {
   private static final int BOTTOM = 264;
   private static final int LINE_STYLES = 5;
 
-  /** A plot's vertical axis. Throughput spans orders of magnitude, so its axis counts those. */
-  private enum VerticalScale {
-    TIME,
-    RATE;
-
-    double of(double value) {
-      return this == RATE ? Math.log10(value) : value;
-    }
-
-    String label(double at) {
-      return this == RATE ? BenchReport.amount(Math.pow(10, at)) : Durations.format((long) at);
-    }
-  }
-
   private final Canvas canvas = new Canvas(WIDTH, BOTTOM + 44);
-  private final VerticalScale scale;
+
   private final double widest;
   private final double step;
   private final double lowest;
   private final double highest;
 
-  /** Takes the lines in the units of the axes. */
-  private BenchPlot(VerticalScale scale, List<List<Point>> lines, List<Point> theory) {
-    this.scale = scale;
+  /**
+   * Takes the lines in the units of the axes. The vertical one is in nanoseconds, or if {@code
+   * logRate}, in powers of ten of a rate, since throughput spans orders of magnitude.
+   */
+  private BenchPlot(boolean logRate, List<List<Point>> lines, List<Point> theory) {
     List<Point> all = Stream.concat(lines.stream().flatMap(List::stream), theory.stream()).toList();
     widest = Math.max(Durations.MILLISECOND, all.stream().mapToDouble(Point::x).max().orElse(0));
     double least = all.stream().mapToDouble(Point::y).min().orElse(0);
     double most = all.stream().mapToDouble(Point::y).max().orElse(0);
-    step = scale == VerticalScale.RATE ? 1 : roundStep(Math.max(Durations.MILLISECOND, most));
-    lowest = scale == VerticalScale.RATE ? Math.floor(least) : 0;
+    step = logRate ? 1 : roundStep(Math.max(Durations.MILLISECOND, most));
+    lowest = logRate ? Math.floor(least) : 0;
     highest = Math.max(lowest + step, Math.ceil(most / step) * step);
-    axes();
+    axes(logRate);
     if (!theory.isEmpty()) {
-      canvas.shape(Layer.BARS, "theory", SvgPaths.through(theory.stream().map(this::at).toList()));
+      canvas.shape(Layer.BARS, "theory", SvgPaths.line(theory.stream().map(this::at).toList()));
     }
     for (int i = 0; i < lines.size(); i++) {
       series(canvas, i, lines.get(i).stream().map(this::at).toList());
@@ -75,26 +63,17 @@ public final class BenchPlot {
     int contenders = group.get(0).load().contenders();
     double hold = (double) report.hold();
     DoubleUnaryOperator cycle = d -> Math.max(2 * d + hold, contenders * (d + hold));
+    List<Point> wait = curve(group, d -> cycle.applyAsDouble(d) - hold);
+    List<Point> rate = curve(group, d -> Math.log10(contenders * 1e9 / cycle.applyAsDouble(d)));
+    var medians = lines(group, BenchPoint::figures, any -> (double) any.p50());
+    var rates = lines(group, BenchPoint::figures, any -> Math.log10(any.grantsPerSecond()));
     List<Drawing> plots = new ArrayList<>();
-    plots.add(
-        new BenchPlot(
-                VerticalScale.TIME,
-                lines(group, VerticalScale.TIME, BenchPoint::figures, any -> (double) any.p50()),
-                curve(group, VerticalScale.TIME, d -> cycle.applyAsDouble(d) - hold))
-            .titled("Median time to acquire"));
-    plots.add(
-        new BenchPlot(
-                VerticalScale.RATE,
-                lines(group, VerticalScale.RATE, BenchPoint::figures, Figures::grantsPerSecond),
-                curve(group, VerticalScale.RATE, d -> contenders * 1e9 / cycle.applyAsDouble(d)))
-            .titled("Grants a second"));
+    plots.add(new BenchPlot(false, medians, wait).titled("Median time to acquire"));
+    plots.add(new BenchPlot(true, rates, rate).titled("Grants a second"));
     if (report.slow() > 0) {
-      plots.add(
-          new BenchPlot(
-                  VerticalScale.TIME,
-                  lines(group, VerticalScale.TIME, BenchPoint::slowed, any -> (double) any.p50()),
-                  curve(group, VerticalScale.TIME, d -> cycle.applyAsDouble(d) - hold))
-              .titled("The others' median, with P0 slower by " + Durations.format(report.slow())));
+      var slowed = lines(group, BenchPoint::slowed, any -> (double) any.p50());
+      String title = "The others' median, with P0 slower by " + Durations.format(report.slow());
+      plots.add(new BenchPlot(false, slowed, wait).titled(title));
     }
     return plots;
   }
@@ -116,14 +95,13 @@ public final class BenchPlot {
 
   private static List<List<Point>> lines(
       List<BenchPoint> group,
-      VerticalScale scale,
       Function<BenchPoint, @Nullable Figures> run,
       ToDoubleFunction<Figures> figure) {
     Map<String, List<Point>> lines = new LinkedHashMap<>();
     for (BenchPoint point : group) {
       List<Point> line = lines.computeIfAbsent(point.protocol(), any -> new ArrayList<>());
       Figures figures = run.apply(point);
-      double y = figures == null ? Double.NaN : scale.of(figure.applyAsDouble(figures));
+      double y = figures == null ? Double.NaN : figure.applyAsDouble(figures);
       if (Double.isFinite(y)) {
         line.add(new Point((double) point.load().latency(), y));
       }
@@ -132,13 +110,12 @@ public final class BenchPlot {
     return List.copyOf(lines.values());
   }
 
-  private static List<Point> curve(
-      List<BenchPoint> group, VerticalScale scale, DoubleUnaryOperator of) {
+  private static List<Point> curve(List<BenchPoint> group, DoubleUnaryOperator of) {
     long widest = group.stream().mapToLong(point -> point.load().latency()).max().orElse(0);
     return IntStream.rangeClosed(0, 12)
         // Closer together near 0, where throughput bends most.
         .mapToDouble(i -> (double) widest * i * i / 144)
-        .mapToObj(d -> new Point(d, scale.of(of.applyAsDouble(d))))
+        .mapToObj(d -> new Point(d, of.applyAsDouble(d)))
         .filter(point -> Double.isFinite(point.y()))
         .toList();
   }
@@ -147,7 +124,7 @@ public final class BenchPlot {
   private static void series(Canvas canvas, int index, List<Point> points) {
     String css = "series s" + index % LINE_STYLES;
     if (points.size() > 1) {
-      canvas.shape(Layer.LINES, css, SvgPaths.through(points));
+      canvas.shape(Layer.LINES, css, SvgPaths.line(points));
     }
     for (Point at : points) {
       int grown = 2 * (index / LINE_STYLES);
@@ -163,20 +140,18 @@ public final class BenchPlot {
     }
   }
 
-  private void axes() {
+  private void axes(boolean logRate) {
     for (double y = lowest; y <= highest; y += step) {
       Point left = at(new Point(0, y));
-      canvas.shape(Layer.BANDS, "rule", SvgPaths.line(left, new Point(RIGHT, left.y())));
-      canvas.label(
-          "tag", FontMetrics.LABEL, List.of(new Point(LEFT / 2.0 - 4, left.y())), scale.label(y));
+      String value = logRate ? BenchReport.amount(Math.pow(10, y)) : Durations.format((long) y);
+      canvas.gridLine(left, new Point(RIGHT, left.y()), value, new Point(LEFT / 2.0 - 4, left.y()));
     }
     for (double x = 0; x <= widest; x += roundStep(widest)) {
       Point foot = at(new Point(x, lowest));
-      canvas.shape(Layer.BANDS, "rule", SvgPaths.line(foot, new Point(foot.x(), TOP)));
-      canvas.label("tag", FontMetrics.LABEL, List.of(foot.plus(0, 18)), Durations.format((long) x));
+      canvas.gridLine(foot, new Point(foot.x(), TOP), Durations.format((long) x), foot.plus(0, 18));
     }
     Point below = new Point((LEFT + RIGHT) / 2.0, BOTTOM + 36);
-    canvas.text("tag", FontMetrics.LABEL, below, "injected latency, one way");
+    canvas.text(TextStyle.TAG, "injected latency, one way", below);
   }
 
   /** One, two or five times a power of ten, that goes into the range about five times. */
@@ -193,7 +168,7 @@ public final class BenchPlot {
   }
 
   private Drawing titled(String title) {
-    canvas.textFrom("name", FontMetrics.BOLD, new Point(4, 10), title);
+    canvas.textFrom(TextStyle.NAME, title, new Point(4, 10));
     return canvas.finish(title + ", against the injected latency");
   }
 }

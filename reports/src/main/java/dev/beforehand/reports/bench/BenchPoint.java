@@ -2,7 +2,7 @@ package dev.beforehand.reports.bench;
 
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.histories.util.Durations;
-import dev.beforehand.reports.text.Wording;
+import dev.beforehand.histories.util.TextFormat;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,9 +32,9 @@ public record BenchPoint(
   public record Load(int nodes, int contenders, long latency, long jitter) {
     /** All of it but the latency, in words. */
     public String describe() {
-      return Wording.count(nodes, "process")
+      return TextFormat.count(nodes, "process")
           + ", "
-          + Wording.count(contenders, "contender")
+          + TextFormat.count(contenders, "contender")
           + (jitter == 0 ? "" : ", jitter " + Durations.format(jitter));
     }
   }

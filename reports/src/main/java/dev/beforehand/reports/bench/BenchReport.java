@@ -2,7 +2,9 @@ package dev.beforehand.reports.bench;
 
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.histories.util.Durations;
-import dev.beforehand.reports.index.IndexText;
+import dev.beforehand.histories.util.TextFormat;
+import dev.beforehand.reports.bench.BenchPoint.Figures;
+import dev.beforehand.reports.text.TextTable;
 import dev.beforehand.reports.text.Wording;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -10,7 +12,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.ToLongFunction;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,28 +46,27 @@ public record BenchReport(
   /** One table for each number of processes and contenders. */
   public String text() {
     List<String> lines = new ArrayList<>();
-    groups()
-        .forEach(
-            (load, group) -> {
-              List<List<String>> grid = new ArrayList<>(List.of(HEADINGS));
-              group.forEach(point -> grid.add(cells(point)));
-              lines.addAll(List.of(load, ""));
-              lines.addAll(IndexText.aligned(grid, group.size()));
-              group.stream()
-                  .filter(point -> !point.remark().isEmpty())
-                  .forEach(point -> lines.add("  " + remark(point)));
-              lines.add("");
-            });
+    for (var group : groups().entrySet()) {
+      lines.addAll(List.of(group.getKey(), ""));
+      lines.addAll(
+          TextTable.withHeadings(
+              HEADINGS, group.getValue().stream().map(BenchReport::cells).toList()));
+      group.getValue().stream()
+          .filter(point -> !point.remark().isEmpty())
+          .forEach(point -> lines.add("  " + remark(point)));
+      lines.add("");
+    }
     lines.add(method());
     return String.join("\n", lines) + "\n";
   }
 
   /** The points that differ only in protocol and latency, by what they share. */
   public Map<String, List<BenchPoint>> groups() {
-    return points.stream()
-        .collect(
-            Collectors.groupingBy(
-                point -> point.load().describe(), LinkedHashMap::new, Collectors.toList()));
+    Map<String, List<BenchPoint>> groups = new LinkedHashMap<>();
+    for (BenchPoint point : points) {
+      groups.computeIfAbsent(point.load().describe(), any -> new ArrayList<>()).add(point);
+    }
+    return groups;
   }
 
   public Verdict verdict() {
@@ -78,7 +78,7 @@ public record BenchReport(
         .formatted(
             runtime,
             Durations.format(hold),
-            Wording.count(warmup, "grant"),
+            TextFormat.count(warmup, "grant"),
             slow == 0
                 ? ""
                 : " With one slow process, each message to or from P0 takes %s more, and only the others' acquires count."
@@ -86,29 +86,29 @@ public record BenchReport(
   }
 
   public static String remark(BenchPoint point) {
-    return "%s at %s: %s"
-        .formatted(
-            Wording.value(point.protocol()),
-            Durations.format(point.load().latency()),
-            Wording.clause(point.remark()));
+    String latency = Durations.format(point.load().latency());
+    return Wording.value(point.protocol())
+        + " at "
+        + latency
+        + ": "
+        + Wording.clause(point.remark());
   }
 
   public static List<String> cells(BenchPoint point) {
-    BenchPoint.Figures figures = point.figures();
+    Figures figures = point.figures();
     return List.of(
         Wording.value(point.protocol()),
         Durations.format(point.load().latency()),
-        time(figures, BenchPoint.Figures::p50),
-        time(figures, BenchPoint.Figures::p99),
-        time(figures, BenchPoint.Figures::max),
+        time(figures, Figures::p50),
+        time(figures, Figures::p99),
+        time(figures, Figures::max),
         figures == null ? "-" : amount(figures.grantsPerSecond()),
         figures == null ? "-" : amount(figures.messagesPerGrant()),
-        time(point.slowed(), BenchPoint.Figures::p50),
+        time(point.slowed(), Figures::p50),
         point.verdict().toString());
   }
 
-  private static String time(
-      BenchPoint.@Nullable Figures figures, ToLongFunction<BenchPoint.Figures> which) {
+  private static String time(@Nullable Figures figures, ToLongFunction<Figures> which) {
     return figures == null ? "-" : Durations.format(which.applyAsLong(figures));
   }
 

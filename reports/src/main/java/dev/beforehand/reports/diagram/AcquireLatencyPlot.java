@@ -9,21 +9,17 @@ import dev.beforehand.reports.story.StoryView;
 import dev.beforehand.reports.svg.Canvas;
 import dev.beforehand.reports.svg.Canvas.Layer;
 import dev.beforehand.reports.svg.Drawing;
-import dev.beforehand.reports.svg.FontMetrics;
 import dev.beforehand.reports.svg.LegendSymbol;
 import dev.beforehand.reports.svg.Point;
 import dev.beforehand.reports.svg.SvgPaths;
+import dev.beforehand.reports.svg.TextStyle;
 import dev.beforehand.reports.text.Wording;
 import java.util.BitSet;
 import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
-import java.util.stream.DoubleStream;
 
 /** How long each acquire of a whole history took, under the faults of the time. */
 public final class AcquireLatencyPlot {
@@ -62,7 +58,8 @@ public final class AcquireLatencyPlot {
     plot.scales();
     storyView.mainView.explanation.decisiveEvent().ifPresent(plot::violation);
     plot.faults(storyView.faults);
-    plot.calls(calls);
+    plot.calls(calls, false);
+    plot.calls(calls, true);
     return Optional.of(
         plot.canvas.finish("The time that each acquire took, against when it was called"));
   }
@@ -79,13 +76,9 @@ public final class AcquireLatencyPlot {
   private void scales() {
     for (int decade = lowest; decade <= highest; decade++) {
       double y = y(decade);
-      canvas.shape(
-          Layer.BANDS, "rule", SvgPaths.line(new Point(LEFT - 4, y), new Point(axis.right(), y)));
-      canvas.label(
-          "tag",
-          FontMetrics.LABEL,
-          List.of(new Point(LEFT / 2.0 - 4, y)),
-          Durations.format((long) Math.pow(10, decade)));
+      Point left = new Point(LEFT - 4, y);
+      String value = Durations.format((long) Math.pow(10, decade));
+      canvas.gridLine(left, new Point(axis.right(), y), value, new Point(LEFT / 2.0 - 4, y));
     }
     axis.draw(canvas, BOTTOM);
   }
@@ -93,8 +86,7 @@ public final class AcquireLatencyPlot {
   private void violation(int event) {
     Point top = new Point(axis.x(order.position(event)), TOP - 6);
     canvas.shape(Layer.LINES, "lapse", SvgPaths.line(top, new Point(top.x(), BOTTOM)));
-    canvas.label(
-        "blamed", FontMetrics.BOLD, List.of(top.plus(0, -10), top.plus(-30, -10)), "violation");
+    canvas.label(TextStyle.BLAMED, "violation", top.plus(0, -10), top.plus(-30, -10));
   }
 
   private void faults(List<FaultSpan> faults) {
@@ -104,38 +96,26 @@ public final class AcquireLatencyPlot {
       int end = Math.max(start + 2, (int) axis.x(span.end()));
       if (covered.nextClearBit(start) < end) {
         covered.set(start, end);
-        canvas.forStep(
-            0,
-            0,
-            span.clause(),
-            () ->
-                canvas.shape(
-                    Layer.BANDS, LegendSymbol.FAULT, SvgPaths.box(start, TOP - 6, end, BOTTOM)));
-        canvas.label(
-            "warning",
-            FontMetrics.BOLD,
-            DoubleStream.of(0.5, 0.25, 0.75, 0, 1)
-                .mapToObj(share -> new Point(start + (end - start) * share, 10))
-                .toList(),
-            Wording.name(span.fault().kind()));
+        String band = SvgPaths.box(start, TOP - 6, end, BOTTOM);
+        canvas.forStep(0, span.clause()).shape(Layer.BANDS, LegendSymbol.FAULT, band);
+        Point[] places = new Point(start, 10).along(new Point(end, 10), 0.5, 0.25, 0.75, 0, 1);
+        canvas.label(TextStyle.WARNING, Wording.name(span.fault().kind()), places);
       }
     }
   }
 
-  private void calls(List<Operation> calls) {
-    Map<Boolean, Set<Point>> cells = new TreeMap<>();
+  private void calls(List<Operation> calls, boolean granted) {
+    Set<String> marks = new LinkedHashSet<>();
     for (Operation call : calls) {
-      Point cell = new Point(snap(axis.x(order.position(call.invoke()))), snap(y(decade(call))));
-      cells.computeIfAbsent(call.isOk(), any -> new LinkedHashSet<>()).add(cell);
+      if (call.isOk() == granted) {
+        Point cell = new Point(snap(axis.x(order.position(call.invoke()))), snap(y(decade(call))));
+        marks.add(granted ? "M" + cell + "h0" : SvgPaths.cross(cell, 3));
+      }
     }
-    cells.forEach(
-        (granted, points) ->
-            canvas.shape(
-                Layer.NODES,
-                granted ? LegendSymbol.GRANTED : LegendSymbol.NOT_GRANTED,
-                points.stream()
-                    .map(at -> granted ? "M" + at + "h0" : SvgPaths.cross(at, 3))
-                    .collect(Collectors.joining())));
+    if (!marks.isEmpty()) {
+      LegendSymbol symbol = granted ? LegendSymbol.GRANTED : LegendSymbol.NOT_GRANTED;
+      canvas.shape(Layer.NODES, symbol, String.join("", marks));
+    }
   }
 
   private static double snap(double pixels) {

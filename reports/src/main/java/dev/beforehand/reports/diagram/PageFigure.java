@@ -44,7 +44,7 @@ public record PageFigure(
   public boolean startsTimed() {
     return timed != null
         && view.order.analysis.isTimed()
-        && view.holds.stream().anyMatch(any -> any.lease() != null);
+        && view.holds.stream().anyMatch(any -> any.leaseEnd() != null);
   }
 
   public String anchor(int step) {

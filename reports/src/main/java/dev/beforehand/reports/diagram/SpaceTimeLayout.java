@@ -5,8 +5,8 @@ import dev.beforehand.reports.story.AxisPosition;
 import dev.beforehand.reports.story.FaultSpan;
 import dev.beforehand.reports.story.NarrativeStep;
 import dev.beforehand.reports.story.ViolationView;
-import dev.beforehand.reports.svg.FontMetrics;
 import dev.beforehand.reports.svg.Point;
+import dev.beforehand.reports.svg.TextStyle;
 import dev.beforehand.reports.text.Wording;
 import java.util.List;
 import java.util.Set;
@@ -19,6 +19,10 @@ public final class SpaceTimeLayout {
 
   public static final int GUTTER = 36;
   public static final int TAIL = 52;
+
+  /** Half the height of an event's mark with its stamp. */
+  static final int RADIUS = 10;
+
   private static final int PADDING = 8;
 
   /** The width of a lane that has events. */
@@ -34,11 +38,7 @@ public final class SpaceTimeLayout {
     Set<String> busy = view.steps.stream().map(NarrativeStep::process).collect(Collectors.toSet());
     long lanes =
         names.stream().filter(name -> view.excerpt.isWhole() || busy.contains(name)).count();
-    double stamps =
-        view.excerpt.events.stream()
-            .mapToDouble(e -> FontMetrics.LABEL.width(stamp(e)) + 30)
-            .max()
-            .orElse(0);
+    double stamps = view.excerpt.events.stream().mapToDouble(this::stampWidth).max().orElse(0);
     double widest = names.stream().mapToDouble(SpaceTimeLayout::nameWidth).max().orElse(0);
     int roomy = names.size() <= 2 ? 230 : names.size() <= 3 ? 190 : lanes <= 5 ? 136 : 92;
     laneWidth = (int) Math.max(roomy, Math.min(Math.max(stamps, widest), 160));
@@ -53,37 +53,38 @@ public final class SpaceTimeLayout {
     tops = new int[view.steps.size() + 1];
     for (int row = 0; row < view.steps.size(); row++) {
       NarrativeStep step = view.steps.get(row);
-      int body = lines(view, step).size() * FontMetrics.BODY.lineHeight;
-      int notes =
-          (faultLines(step).size() + stateLines(step).size()) * FontMetrics.LABEL.lineHeight;
+      int body = lines(step).size() * TextStyle.BODY.lineHeight;
+      int notes = (faultLines(step).size() + stateLines(step).size()) * TextStyle.TAG.lineHeight;
       tops[row + 1] = tops[row] + Math.max(40, 2 * PADDING + body + notes);
     }
   }
 
   private static double nameWidth(String name) {
-    return FontMetrics.BOLD.width(name) + 12;
+    return TextStyle.NAME.width(name) + 12;
   }
 
-  public static List<String> lines(ViolationView view, NarrativeStep step) {
+  private double stampWidth(int event) {
+    return TextStyle.PLAIN.width(stamp(event)) + 30;
+  }
+
+  List<String> lines(NarrativeStep step) {
     String time = view.time(step);
-    return FontMetrics.BODY.wrap(
+    return TextStyle.BODY.wrap(
         time.isEmpty() ? step.text() : step.text() + " (" + time + ")", TEXT_WIDTH);
   }
 
   public static List<String> faultLines(NarrativeStep step) {
     return step.faults().stream()
-        .flatMap(fault -> FontMetrics.BOLD.wrap(fault, TEXT_WIDTH).stream())
+        .flatMap(fault -> TextStyle.WARNING.wrap(fault, TEXT_WIDTH).stream())
         .toList();
   }
 
   public static List<String> stateLines(NarrativeStep step) {
-    return step.after().isEmpty()
-        ? List.of()
-        : FontMetrics.LABEL.wrap(step.change("→"), TEXT_WIDTH);
+    return step.after().isEmpty() ? List.of() : TextStyle.TAG.wrap(step.change("→"), TEXT_WIDTH);
   }
 
   /** The event's stamp, or nothing. A vector is given in the order of the lanes, if it can be. */
-  public String stamp(int event) {
+  private String stamp(int event) {
     Stamp stamp = view.history.stamp(event);
     if (stamp instanceof Stamp.Vector vector
         && view.excerpt.lanes.containsAll(vector.entries().keySet())) {
@@ -94,7 +95,24 @@ public final class SpaceTimeLayout {
     return stamp == null ? "" : Wording.value(stamp.toString());
   }
 
-  public int width() {
+  /** The step's stamp, cut to the width of a lane, or nothing. */
+  String stamp(NarrativeStep step) {
+    String stamp = step.events().stream().map(this::stamp).collect(Collectors.joining());
+    return TextStyle.PLAIN.fit(stamp, laneWidth - 24);
+  }
+
+  /** How far the mark of the event's step reaches to each side. */
+  double markRadius(int event) {
+    NarrativeStep step = view.step(event);
+    if (step == null) {
+      return 0;
+    }
+    String stamp = stamp(step);
+    double own = stamp.isEmpty() ? 8 : Math.max(RADIUS, TextStyle.PLAIN.width(stamp) / 2 + 5);
+    return own + (view.isCulprit(step) ? 4 : 0);
+  }
+
+  int width() {
     return lefts[lefts.length - 1] + 12;
   }
 
@@ -145,8 +163,17 @@ public final class SpaceTimeLayout {
     return between ? tops[row + 1] : y(row);
   }
 
-  public Point at(int event) {
-    return new Point(x(view.excerpt.lane(event)), y(view.order.position(event)));
+  double yOf(int event) {
+    return y(view.order.position(event));
+  }
+
+  /** The point of a step's row in its process's lane. */
+  Point at(NarrativeStep step) {
+    return new Point(x(step.process()), y(view.steps.indexOf(step)));
+  }
+
+  Point at(int event) {
+    return new Point(x(view.excerpt.lane(event)), yOf(event));
   }
 
   /** The level at which a fault's own step stands. */

@@ -4,12 +4,10 @@ import dev.beforehand.reports.story.NarrativeStep;
 import dev.beforehand.reports.story.StoryView;
 import dev.beforehand.reports.story.ViolationView;
 import dev.beforehand.reports.svg.Canvas;
-import dev.beforehand.reports.svg.Canvas.Layer;
 import dev.beforehand.reports.svg.Drawing;
-import dev.beforehand.reports.svg.FontMetrics;
 import dev.beforehand.reports.svg.LegendSymbol;
 import dev.beforehand.reports.svg.Point;
-import dev.beforehand.reports.svg.SvgPaths;
+import dev.beforehand.reports.svg.TextStyle;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -22,6 +20,7 @@ import java.util.Map;
  */
 public record StandaloneSvg(String title, int width, int height, List<PlacedDrawing> parts) {
   private static final int MARGIN = 16;
+  private static final int NARRATIVE_WIDTH = SpaceTimeLayout.TEXT_WIDTH + 12;
 
   public record PlacedDrawing(int x, int y, Drawing drawing) {}
 
@@ -33,8 +32,7 @@ public record StandaloneSvg(String title, int width, int height, List<PlacedDraw
         layout == null
             ? TimelineDiagram.draw(view, false)
             : SpaceTimeDiagram.draw(view, layout, false);
-    int width =
-        Math.max(600, diagram.width() + (layout == null ? 0 : SpaceTimeLayout.TEXT_WIDTH + 12));
+    int width = Math.max(600, diagram.width() + (layout == null ? 0 : NARRATIVE_WIDTH));
     int y = MARGIN;
     y += add(parts, y, heading(storyView, width)) + 6;
     if (layout != null) {
@@ -53,63 +51,42 @@ public record StandaloneSvg(String title, int width, int height, List<PlacedDraw
 
   private static Drawing heading(StoryView storyView, int width) {
     boolean more = !storyView.circumstances().isEmpty();
-    List<String> first = FontMetrics.HEADING.wrap(storyView.headline() + (more ? "," : "."), width);
+    List<String> first = TextStyle.HEADING.wrap(storyView.headline() + (more ? "," : "."), width);
     List<String> rest =
-        more ? FontMetrics.BODY.wrap(storyView.circumstances() + ".", width) : List.of();
-    Canvas canvas =
-        new Canvas(
-            width,
-            first.size() * FontMetrics.HEADING.lineHeight
-                + rest.size() * FontMetrics.BODY.lineHeight
-                + 2);
-    Point next = write(canvas, "heading", FontMetrics.HEADING, new Point(0, 11), first);
-    write(canvas, "body", FontMetrics.BODY, next, rest);
+        more ? TextStyle.BODY.wrap(storyView.circumstances() + ".", width) : List.of();
+    int top = first.size() * TextStyle.HEADING.lineHeight;
+    Canvas canvas = new Canvas(width, top + rest.size() * TextStyle.BODY.lineHeight + 2);
+    write(canvas, TextStyle.HEADING, first, new Point(0, 11));
+    write(canvas, TextStyle.BODY, rest, new Point(0, top + 11));
     return canvas.finish("");
   }
 
   private static Drawing narrative(ViolationView view, SpaceTimeLayout layout) {
-    Canvas canvas = new Canvas(SpaceTimeLayout.TEXT_WIDTH + 12, layout.bottom());
+    Canvas canvas = new Canvas(NARRATIVE_WIDTH, layout.bottom());
     for (int row = 0; row < view.steps.size(); row++) {
       NarrativeStep step = view.steps.get(row);
-      canvas.shape(
-          Layer.BANDS,
-          "row" + (row % 2 == 0 ? " even" : ""),
-          SvgPaths.box(0, layout.top(row), canvas.width, layout.top(row + 1)));
-      String css = view.isCulprit(step) ? "body marked" : "body";
-      Point next =
-          write(
-              canvas,
-              css,
-              FontMetrics.BODY,
-              new Point(6, layout.y(row)),
-              SpaceTimeLayout.lines(view, step));
-      next =
-          write(
-              canvas,
-              "warning",
-              FontMetrics.BOLD,
-              next.plus(0, -1),
-              SpaceTimeLayout.faultLines(step));
-      write(canvas, "tag", FontMetrics.LABEL, next, SpaceTimeLayout.stateLines(step));
+      canvas.stripe(row, layout.top(row), layout.top(row + 1));
+      TextStyle style = view.isCulprit(step) ? TextStyle.MARKED_BODY : TextStyle.BODY;
+      Point next = write(canvas, style, layout.lines(step), new Point(6, layout.y(row)));
+      next = write(canvas, TextStyle.WARNING, SpaceTimeLayout.faultLines(step), next.plus(0, -1));
+      write(canvas, TextStyle.TAG, SpaceTimeLayout.stateLines(step), next);
     }
     return canvas.finish("");
   }
 
-  private static Point write(
-      Canvas canvas, String css, FontMetrics font, Point start, List<String> lines) {
-    Point at = start;
-    for (String line : lines) {
-      canvas.textFrom(css, font, at, line);
-      at = at.plus(0, font.lineHeight);
+  /** Writes lines under each other, and returns where the next would start. */
+  private static Point write(Canvas canvas, TextStyle style, List<String> lines, Point start) {
+    for (int i = 0; i < lines.size(); i++) {
+      canvas.textFrom(style, lines.get(i), start.plus(0, i * style.lineHeight));
     }
-    return at;
+    return start.plus(0, lines.size() * style.lineHeight);
   }
 
   private static Drawing legend(Drawing diagram, int width) {
     Map<LegendSymbol, Point> places = new EnumMap<>(LegendSymbol.class);
     Point at = new Point(0, 12);
     for (LegendSymbol symbol : diagram.symbols()) {
-      double room = 56 + FontMetrics.LABEL.width(symbol.caption);
+      double room = 56 + TextStyle.TAG.width(symbol.caption);
       at = at.x() + room > width ? new Point(0, at.y() + 24) : at;
       places.put(symbol, at);
       at = at.plus(room, 0);
@@ -118,7 +95,7 @@ public record StandaloneSvg(String title, int width, int height, List<PlacedDraw
     places.forEach(
         (symbol, start) -> {
           symbol.draw(canvas, start.plus(20, 0));
-          canvas.textFrom("tag", FontMetrics.LABEL, start.plus(44, 0), symbol.caption);
+          canvas.textFrom(TextStyle.TAG, symbol.caption, start.plus(44, 0));
         });
     return canvas.finish("");
   }

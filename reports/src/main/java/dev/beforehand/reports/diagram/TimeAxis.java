@@ -5,9 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.reports.story.AxisPosition;
 import dev.beforehand.reports.svg.Canvas;
-import dev.beforehand.reports.svg.FontMetrics;
 import dev.beforehand.reports.svg.Point;
-import dev.beforehand.reports.svg.SvgPaths;
+import dev.beforehand.reports.svg.TextStyle;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -29,18 +28,18 @@ sealed interface TimeAxis {
   record ByOrder(NavigableMap<AxisPosition, Double> columns, double left) implements TimeAxis {
     private static final int PITCH = 10;
 
-    static ByOrder of(List<LabelledSpan> stretches, double left) {
+    static ByOrder of(List<LabelledSpan> spans, double left) {
       NavigableMap<AxisPosition, Double> columns = new TreeMap<>();
-      for (LabelledSpan stretch : stretches) {
-        columns.put(stretch.from, left);
-        columns.put(stretch.until, left);
+      for (LabelledSpan span : spans) {
+        columns.put(span.from, left);
+        columns.put(span.until, left);
       }
       double x = left - PITCH;
       for (Map.Entry<AxisPosition, Double> column : columns.entrySet()) {
         x += PITCH;
-        for (LabelledSpan stretch : stretches) {
-          if (stretch.until.equals(column.getKey()) && stretch.from.compareTo(stretch.until) < 0) {
-            x = Math.max(x, requireNonNull(columns.get(stretch.from)) + stretch.minWidth);
+        for (LabelledSpan span : spans) {
+          if (span.until.equals(column.getKey()) && span.from.compareTo(span.until) < 0) {
+            x = Math.max(x, requireNonNull(columns.get(span.from)) + span.minWidth);
           }
         }
         column.setValue(x);
@@ -62,10 +61,7 @@ sealed interface TimeAxis {
     @Override
     public void draw(Canvas canvas, double bottom) {
       canvas.textFrom(
-          "tag",
-          FontMetrics.LABEL,
-          new Point(left, bottom + 14),
-          "order of events, not to scale →");
+          TextStyle.TAG, "order of events, not to scale →", new Point(left, bottom + 14));
     }
   }
 
@@ -89,17 +85,13 @@ sealed interface TimeAxis {
       // Far into a long run, ticks this close would all read the same.
       boolean relative = from - origin > 50 * step;
       long zero = relative ? from : origin;
-      for (long tick = -Math.floorDiv(zero - from, step) * step;
-          tick <= until - zero;
-          tick += step) {
+      long first = -Math.floorDiv(zero - from, step) * step;
+      for (long tick = first; tick <= until - zero; tick += step) {
         double x = x(zero + tick);
-        canvas.shape(
-            Canvas.Layer.BANDS, "rule", SvgPaths.line(new Point(x, 0), new Point(x, bottom + 4)));
+        boolean offset = relative && tick > 0;
         String text =
-            relative && tick > 0
-                ? "+" + Durations.format(tick)
-                : Durations.format(zero + tick - origin);
-        canvas.label("tag", FontMetrics.LABEL, List.of(new Point(x, bottom + 14)), text);
+            offset ? "+" + Durations.format(tick) : Durations.format(zero + tick - origin);
+        canvas.gridLine(new Point(x, 0), new Point(x, bottom + 4), text, new Point(x, bottom + 14));
       }
     }
   }

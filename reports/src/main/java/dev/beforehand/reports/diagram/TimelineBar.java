@@ -4,12 +4,11 @@ import dev.beforehand.checker.Operation;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.History;
 import dev.beforehand.reports.story.AxisPosition;
-import dev.beforehand.reports.story.EventSentences;
 import dev.beforehand.reports.story.FaultSpan;
 import dev.beforehand.reports.story.HoldSpan;
 import dev.beforehand.reports.story.ViolationView;
-import dev.beforehand.reports.svg.FontMetrics;
 import dev.beforehand.reports.svg.LegendSymbol;
+import dev.beforehand.reports.svg.TextStyle;
 import dev.beforehand.reports.text.Wording;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -41,15 +40,9 @@ record TimelineBar(
     List<TimelineBar> bars = new ArrayList<>();
     for (FaultSpan span : view.faults) {
       int step = view.number(span);
-      bars.add(
-          new TimelineBar(
-              FAULTS,
-              LegendSymbol.FAULT,
-              span.from(),
-              unlessHistoryEnd(view, span.end()),
-              caption(step, FontMetrics.LABEL.fit(span.clause(), 2 * MAX_LABEL)),
-              step,
-              false));
+      String label = caption(step, TextStyle.PLAIN.fit(span.clause(), 2 * MAX_LABEL));
+      AxisPosition until = unlessHistoryEnd(view, span.end());
+      bars.add(new TimelineBar(FAULTS, LegendSymbol.FAULT, span.from(), until, label, step, false));
     }
     view.excerpt.operations.stream()
         .filter(call -> !view.history.hasMessages() || !call.f().equals(Event.RELEASE))
@@ -60,29 +53,15 @@ record TimelineBar(
       long token = view.history.token(grant);
       String label = "holds" + (token == History.ABSENT ? "" : ", token " + token);
       int step = view.number(grant);
-      bars.add(
-          new TimelineBar(
-              lane,
-              LegendSymbol.HOLD,
-              span.from(),
-              unlessHistoryEnd(view, span.until()),
-              label,
-              step,
-              view.explanation.blames(span.hold())));
-      HoldSpan.LeaseSpan lease = span.lease();
-      if (lease != null) {
-        boolean expired = span.expiry().isPresent();
+      boolean blamed = view.explanation.blames(span.hold());
+      AxisPosition until = unlessHistoryEnd(view, span.until());
+      bars.add(new TimelineBar(lane, LegendSymbol.HOLD, span.from(), until, label, step, blamed));
+      if (span.leaseEnd() != null) {
+        AxisPosition called = view.order.position(span.hold().request().invoke());
         // What is left of a lease after its release says nothing.
-        AxisPosition until = expired ? lease.until() : span.until();
-        bars.add(
-            new TimelineBar(
-                lane,
-                LegendSymbol.LEASE,
-                lease.from(),
-                unlessHistoryEnd(view, until),
-                expired ? span.expiryLabel() : "",
-                step,
-                false));
+        AxisPosition end = unlessHistoryEnd(view, span.expiry().orElse(span.until()));
+        String note = span.expiry().isPresent() ? span.expiryLabel() : "";
+        bars.add(new TimelineBar(lane, LegendSymbol.LEASE, called, end, note, step, false));
       }
     }
     bars.sort(Comparator.comparingInt(TimelineBar::tier));
@@ -95,13 +74,12 @@ record TimelineBar(
     LegendSymbol symbol =
         switch (call.outcome()) {
           case OK -> LegendSymbol.OPERATION;
-          case FAIL ->
-              EventSentences.isRefused(history, call) ? LegendSymbol.REFUSED : LegendSymbol.FAILED;
+          case FAIL -> view.sentences.isRefused(call) ? LegendSymbol.REFUSED : LegendSymbol.FAILED;
           default -> instant ? LegendSymbol.OPERATION : LegendSymbol.UNSURE;
         };
     String given = view.explanation.labels.get(call.invoke());
-    String label = given == null ? EventSentences.label(history, call) : Wording.value(given);
-    label = FontMetrics.LABEL.fit(label, MAX_LABEL);
+    String label = given == null ? view.sentences.label(call) : Wording.value(given);
+    label = TextStyle.PLAIN.fit(label, MAX_LABEL);
     if (symbol == LegendSymbol.FAILED || symbol == LegendSymbol.REFUSED) {
       label += ": " + symbol.css();
     } else if (call.outcome() == Operation.Outcome.OPEN && !instant) {
@@ -117,14 +95,9 @@ record TimelineBar(
     boolean culprit =
         view.explanation.overlap == null
             && (view.isCulprit(call.invoke()) || view.isCulprit(call.end()));
-    return new TimelineBar(
-        view.excerpt.lane(call.invoke()),
-        call.invoke() == view.explanation.stuck ? LegendSymbol.STUCK : symbol,
-        from,
-        until,
-        caption(step, label),
-        step,
-        culprit);
+    symbol = call.invoke() == view.explanation.stuck ? LegendSymbol.STUCK : symbol;
+    int lane = view.excerpt.lane(call.invoke());
+    return new TimelineBar(lane, symbol, from, until, caption(step, label), step, culprit);
   }
 
   private static @Nullable AxisPosition unlessHistoryEnd(
@@ -141,12 +114,17 @@ record TimelineBar(
     return symbol == LegendSymbol.LEASE ? 2 : symbol == LegendSymbol.HOLD ? 1 : 0;
   }
 
-  FontMetrics font() {
-    return culprit || symbol == LegendSymbol.REFUSED ? FontMetrics.BOLD : FontMetrics.LABEL;
+  /** Whether it is filled in a dark colour, so that a label on it must be light. */
+  boolean isSolid() {
+    return symbol == LegendSymbol.STUCK || symbol == LegendSymbol.REFUSED;
+  }
+
+  TextStyle style() {
+    return culprit ? TextStyle.BLAMED : isSolid() ? TextStyle.NAME : TextStyle.PLAIN;
   }
 
   /** The width in which its label fits. */
   double labelWidth() {
-    return label.isEmpty() ? 0 : font().width(label) + 12;
+    return label.isEmpty() ? 0 : style().width(label) + 12;
   }
 }

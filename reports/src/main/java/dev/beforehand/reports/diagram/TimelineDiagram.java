@@ -4,7 +4,6 @@ import dev.beforehand.checker.Hold;
 import dev.beforehand.checker.Witness;
 import dev.beforehand.histories.History;
 import dev.beforehand.reports.story.AxisPosition;
-import dev.beforehand.reports.story.EventSentences;
 import dev.beforehand.reports.story.FaultSpan;
 import dev.beforehand.reports.story.HoldSpan;
 import dev.beforehand.reports.story.MessageTrace;
@@ -13,15 +12,14 @@ import dev.beforehand.reports.story.ViolationView;
 import dev.beforehand.reports.svg.Canvas;
 import dev.beforehand.reports.svg.Canvas.Layer;
 import dev.beforehand.reports.svg.Drawing;
-import dev.beforehand.reports.svg.FontMetrics;
 import dev.beforehand.reports.svg.LegendSymbol;
 import dev.beforehand.reports.svg.Point;
 import dev.beforehand.reports.svg.SvgPaths;
+import dev.beforehand.reports.svg.TextStyle;
 import dev.beforehand.reports.text.Wording;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashSet;
-import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
@@ -39,6 +37,13 @@ public final class TimelineDiagram {
   private static final int PADDING = 6;
   // How far a bar with no end reaches past everything else.
   private static final int OVERHANG = 30;
+
+  /** From where to where a bar and its label reach. */
+  private record Extent(double left, double right) {
+    boolean overlaps(Extent other) {
+      return left < other.right && other.left < right;
+    }
+  }
 
   private final ViolationView view;
   private final TimeAxis axis;
@@ -62,10 +67,9 @@ public final class TimelineDiagram {
       boolean empty = lane == TimelineBar.FAULTS && used == 0;
       tops[lane + 2] = tops[lane + 1] + (empty ? 0 : Math.max(1, used) * TRACK + 2 * PADDING);
     }
-    double right = bars.stream().mapToDouble(bar -> extent(bar)[1]).max().orElse(0);
-    canvas =
-        new Canvas(
-            Math.max(right, Math.max(axis.right() + OVERHANG + 30, 420)) + 12, bottom() + 28);
+    double right = bars.stream().mapToDouble(bar -> extent(bar).right).max().orElse(0);
+    double least = Math.max(axis.right() + OVERHANG + 30, 420);
+    canvas = new Canvas(Math.max(right, least) + 12, bottom() + 28);
   }
 
   /** The timeline by real time, or else by the order of events. */
@@ -77,7 +81,7 @@ public final class TimelineDiagram {
     }
     List<NarrativeStep> dots =
         view.steps.stream()
-            .filter(step -> !step.events().isEmpty() && !calls.contains(step.events().get(0)))
+            .filter(step -> !step.events().isEmpty() && !calls.contains(step.firstEvent()))
             .toList();
     TimelineDiagram timeline =
         new TimelineDiagram(view, timed ? timed(view) : ordered(view, bars), bars, dots);
@@ -94,13 +98,10 @@ public final class TimelineDiagram {
     return timeline.canvas.finish("Timeline of the numbered steps, with time running to the right");
   }
 
+  /** Where the lanes begin, to the right of their names. */
   private static double left(ViolationView view) {
-    return 28
-        + Math.min(
-            150,
-            view.excerpt.lanes.stream()
-                .mapToDouble(name -> FontMetrics.BOLD.width(Wording.process(name)))
-                .reduce(44, Math::max));
+    Stream<String> names = view.excerpt.lanes.stream().map(Wording::process);
+    return 28 + Math.min(150, names.mapToDouble(TextStyle.NAME::width).reduce(44, Math::max));
   }
 
   private static TimeAxis timed(ViolationView view) {
@@ -110,29 +111,29 @@ public final class TimelineDiagram {
                 view.holds.stream().flatMap(span -> span.expiry().stream()))
             .mapToLong(AxisPosition::time)
             .summaryStatistics();
-    return new TimeAxis.ByTime(
-        view.order.origin(), times.getMin(), times.getMax(), left(view), WIDTH - OVERHANG - 42);
+    long origin = view.order.origin();
+    double right = WIDTH - OVERHANG - 42;
+    return new TimeAxis.ByTime(origin, times.getMin(), times.getMax(), left(view), right);
   }
 
   private static TimeAxis ordered(ViolationView view, List<TimelineBar> bars) {
-    List<TimeAxis.LabelledSpan> stretches = new ArrayList<>();
+    List<TimeAxis.LabelledSpan> spans = new ArrayList<>();
     for (TimelineBar bar : bars) {
       AxisPosition until = Objects.requireNonNullElse(bar.until(), bar.from());
       boolean inside = bar.symbol() != LegendSymbol.LEASE && bar.lane() != TimelineBar.FAULTS;
-      stretches.add(new TimeAxis.LabelledSpan(bar.from(), until, inside ? bar.labelWidth() : 0));
+      spans.add(new TimeAxis.LabelledSpan(bar.from(), until, inside ? bar.labelWidth() : 0));
     }
     view.steps.stream()
         .filter(step -> step.topic() != NarrativeStep.Topic.WAIT)
-        .forEach(
-            step -> stretches.add(new TimeAxis.LabelledSpan(step.position(), step.position(), 0)));
-    return TimeAxis.ByOrder.of(stretches, left(view));
+        .forEach(step -> spans.add(new TimeAxis.LabelledSpan(step.position(), step.position(), 0)));
+    return TimeAxis.ByOrder.of(spans, left(view));
   }
 
   /** Gives each bar of the lane the first track where it and its label are clear of the others. */
   private int assignTracks(int lane) {
-    List<List<double[]>> used = new ArrayList<>();
+    List<List<Extent>> used = new ArrayList<>();
     if (dots.stream().anyMatch(step -> view.excerpt.lanes.indexOf(step.process()) == lane)) {
-      used.add(List.of(new double[] {0, Double.MAX_VALUE}));
+      used.add(List.of(new Extent(0, Double.MAX_VALUE)));
     }
     int tier = 0;
     int floor = 0;
@@ -142,10 +143,9 @@ public final class TimelineDiagram {
           tier = bars.get(i).tier();
           floor = used.size();
         }
-        double[] own = extent(bars.get(i));
+        Extent own = extent(bars.get(i));
         int track = floor;
-        while (track < used.size()
-            && used.get(track).stream().anyMatch(other -> own[0] < other[1] && other[0] < own[1])) {
+        while (track < used.size() && used.get(track).stream().anyMatch(own::overlaps)) {
           track++;
         }
         if (track == used.size()) {
@@ -165,20 +165,18 @@ public final class TimelineDiagram {
         : Math.max(axis.x(bar.from()) + 3, axis.x(until));
   }
 
-  /**
-   * From where to where the bar and its label reach. The label is inside, after it or before it.
-   */
-  private double[] extent(TimelineBar bar) {
+  /** The label is inside the bar if it fits, and else after it or before it. */
+  private Extent extent(TimelineBar bar) {
     double start = axis.x(bar.from());
     double end = end(bar);
     if (end - start >= bar.labelWidth() - 0.5
         && (bar.symbol() != LegendSymbol.LEASE || bar.label().isEmpty())) {
-      return new double[] {start, end};
+      return new Extent(start, end);
     }
     boolean overflows = axis instanceof TimeAxis.ByTime && end + bar.labelWidth() > WIDTH - 12;
     return overflows && start - bar.labelWidth() > left(view)
-        ? new double[] {start - bar.labelWidth(), end}
-        : new double[] {start, end + bar.labelWidth()};
+        ? new Extent(start - bar.labelWidth(), end)
+        : new Extent(start, end + bar.labelWidth());
   }
 
   private double bottom() {
@@ -189,33 +187,28 @@ public final class TimelineDiagram {
     return tops[lane + 1] + PADDING + TRACK * (track + 0.5);
   }
 
+  /** The path of a box that covers the lanes from {@code first} to {@code last}. */
+  private String acrossLanes(double left, double right, int first, int last) {
+    return SvgPaths.box(left, tops[first + 1], right, tops[last + 2]);
+  }
+
   private void lanes() {
     for (int lane = tops[1] > 0 ? TimelineBar.FAULTS : 0;
         lane < view.excerpt.lanes.size();
         lane++) {
-      String name =
-          lane == TimelineBar.FAULTS ? "faults" : Wording.process(view.excerpt.lanes.get(lane));
-      String css = lane == TimelineBar.FAULTS ? "warning" : "name";
-      Point at = new Point(8, y(lane, 0));
-      canvas.shape(
-          Layer.BANDS,
-          "row" + (lane % 2 == 0 ? " even" : ""),
-          SvgPaths.box(0, tops[lane + 1], canvas.width, tops[lane + 2]));
-      String stripe = lane % 2 == 0 ? "even" : "paper";
-      canvas.shape(
-          Layer.NAMES,
-          "pinned " + stripe,
-          SvgPaths.box(0, tops[lane + 1], left(view) - 12, tops[lane + 2]));
-      canvas.forStep(0, 0, name, () -> canvas.laneName(css, at, FontMetrics.BOLD.fit(name, 150)));
+      boolean faults = lane == TimelineBar.FAULTS;
+      String name = faults ? "faults" : Wording.process(view.excerpt.lanes.get(lane));
+      TextStyle style = faults ? TextStyle.WARNING : TextStyle.NAME;
+      canvas.stripe(lane, tops[lane + 1], tops[lane + 2]);
+      String behindName = acrossLanes(0, left(view) - 12, lane, lane);
+      canvas.shape(Layer.NAMES, lane % 2 == 0 ? "pinned even" : "pinned paper", behindName);
+      canvas.forStep(0, name).laneName(style, style.fit(name, 150), new Point(8, y(lane, 0)));
     }
     for (NarrativeStep step : view.steps) {
       if (step.topic() == NarrativeStep.Topic.GAP && axis instanceof TimeAxis.ByOrder) {
         double x = axis.x(step.position());
-        canvas.forStep(
-            0,
-            0,
-            step.text(),
-            () -> canvas.shape(Layer.BANDS, "gap", SvgPaths.box(x - 4, -2, x + 4, bottom())));
+        String band = SvgPaths.box(x - 4, -2, x + 4, bottom());
+        canvas.forStep(0, step.text()).shape(Layer.BANDS, "gap", band);
       }
     }
   }
@@ -225,8 +218,7 @@ public final class TimelineDiagram {
     double start = axis.x(span.from());
     double end = Math.max(start + 3, x(span.end()));
     for (int lane : view.lanes(span)) {
-      canvas.shape(
-          Layer.BANDS, "fault shadow", SvgPaths.box(start, tops[lane + 1], end, tops[lane + 2]));
+      canvas.shape(Layer.BANDS, "fault shadow", acrossLanes(start, end, lane, lane));
     }
   }
 
@@ -234,19 +226,16 @@ public final class TimelineDiagram {
   private void otherHolds() {
     Set<Hold> drawn = view.holds.stream().map(HoldSpan::hold).collect(Collectors.toSet());
     Map<Integer, BitSet> columns = new TreeMap<>();
-    HoldSpan.near(view.order, view.excerpt)
-        .filter(hold -> !drawn.contains(hold) && at(hold.grant()).x() > left(view))
-        .forEach(
-            hold ->
-                columns
-                    .computeIfAbsent(view.excerpt.lane(hold.grant()), any -> new BitSet())
-                    .set((int) at(hold.grant()).x()));
-    columns.forEach(
-        (lane, xs) ->
-            canvas.shape(
-                Layer.BARS,
-                LegendSymbol.OTHER_HOLDS,
-                SvgPaths.ticks(xs.stream(), tops[lane + 2] - 5)));
+    for (Hold hold : HoldSpan.near(view.order, view.excerpt).toList()) {
+      double x = at(hold.grant()).x();
+      if (!drawn.contains(hold) && x > left(view)) {
+        columns.computeIfAbsent(view.excerpt.lane(hold.grant()), any -> new BitSet()).set((int) x);
+      }
+    }
+    for (var lane : columns.entrySet()) {
+      String ticks = SvgPaths.ticks(lane.getValue().stream(), tops[lane.getKey() + 2] - 5);
+      canvas.shape(Layer.BARS, LegendSymbol.OTHER_HOLDS, ticks);
+    }
   }
 
   /** The end of the history lies past everything else. */
@@ -264,27 +253,18 @@ public final class TimelineDiagram {
       canvas.shape(Layer.BANDS, "stuck shadow", SvgPaths.box(start, 0, end, bottom()));
     }
 
-    double[] extent = extent(bar);
-    canvas.forStep(
-        bar.step(),
-        bar.step(),
-        view.text(bar.step()),
-        () -> {
-          canvas.shape(Layer.BARS, bar.symbol(), outline(bar, start, end, y, half));
-          if (bar.culprit()) {
-            canvas.shape(
-                Layer.LINES, LegendSymbol.CULPRIT, outline(bar, start - 3, end + 3, y, half + 3));
-          }
-          if (!bar.label().isEmpty()) {
-            boolean within = extent[0] >= start && extent[1] <= end;
-            boolean solid =
-                bar.symbol() == LegendSymbol.STUCK || bar.symbol() == LegendSymbol.REFUSED;
-            String css =
-                solid && within ? "inverse" : bar.culprit() ? "blamed" : solid ? "name" : "";
-            double x = extent[0] < start ? extent[0] : extent[1] > end ? end : start;
-            canvas.textFrom(css, bar.font(), new Point(x + 6, y), bar.label());
-          }
-        });
+    Canvas own = canvas.forStep(bar.step(), view.text(bar.step()));
+    own.shape(Layer.BARS, bar.symbol(), outline(bar, start, end, y, half));
+    if (bar.culprit()) {
+      own.shape(Layer.LINES, LegendSymbol.CULPRIT, outline(bar, start - 3, end + 3, y, half + 3));
+    }
+    if (!bar.label().isEmpty()) {
+      Extent extent = extent(bar);
+      boolean within = extent.left >= start && extent.right <= end;
+      TextStyle style = bar.isSolid() && within ? TextStyle.INVERSE : bar.style();
+      double x = extent.right > end ? end : extent.left;
+      own.textFrom(style, bar.label(), new Point(x + 6, y));
+    }
   }
 
   /** A bar with no end points onward. */
@@ -292,55 +272,44 @@ public final class TimelineDiagram {
     if (bar.until() != null) {
       return SvgPaths.box(start, y - half, end, y + half);
     }
-    return SvgPaths.through(
-            List.of(
-                new Point(start, y - half),
-                new Point(end - half, y - half),
-                new Point(end, y),
-                new Point(end - half, y + half),
-                new Point(start, y + half)))
-        + "Z";
+    Point left = new Point(start, y);
+    Point tip = new Point(end, y);
+    return SvgPaths.polygon(
+        left.plus(0, -half),
+        tip.plus(-half, -half),
+        tip,
+        tip.plus(-half, half),
+        left.plus(0, half));
   }
 
   private Point at(int event) {
     return new Point(axis.x(view.order.position(event)), y(view.excerpt.lane(event), 0));
   }
 
+  /** Draws the steps that have no bar. Their numbers come last, so that none covers a dot. */
   private void dots() {
     for (NarrativeStep step : dots) {
-      int event = step.events().get(step.events().size() - 1);
-      canvas.forStep(
-          step.number(),
-          step.number(),
-          step.text(),
-          () -> {
-            if (view.isCulprit(step)) {
-              canvas.shape(Layer.LINES, LegendSymbol.CULPRIT, SvgPaths.circle(at(event), 11));
-            }
-            SpaceTimeDiagram.drawUnstampedEvent(canvas, view.history, event, at(event));
-            canvas.reserve(at(event), 12, 12);
-          });
+      Canvas own = canvas.forStep(step.number(), step.text());
+      Point at = at(step.lastEvent());
+      if (view.isCulprit(step)) {
+        own.shape(Layer.LINES, LegendSymbol.CULPRIT, SvgPaths.circle(at, 11));
+      }
+      SpaceTimeDiagram.drawUnstampedEvent(own, view, step.lastEvent(), at);
+      own.reserve(at, 12, 12);
     }
     for (NarrativeStep step : dots) {
-      Point at = at(step.events().get(step.events().size() - 1));
+      Point at = at(step.lastEvent());
       // In a cluster nobody could tell whose number it is.
       boolean clustered =
           dots.stream()
-              .filter(
-                  other ->
-                      other.number() != step.number() && other.process().equals(step.process()))
+              .filter(other -> !other.equals(step) && other.process().equals(step.process()))
               .anyMatch(other -> Math.abs(axis.x(other.position()) - at.x()) < 8);
-      if (clustered && !view.isCulprit(step)) {
-        continue;
+      if (!clustered || view.isCulprit(step)) {
+        String number = Integer.toString(step.number());
+        double offset = 14 + TextStyle.NUMBER.width(number) / 2;
+        Point[] places = {at.plus(offset, -6), at.plus(-offset, -6), at.plus(offset, 10)};
+        canvas.forStep(step.number(), "").label(TextStyle.NUMBER, number, places);
       }
-      String number = Integer.toString(step.number());
-      double offset = 14 + FontMetrics.LABEL.width(number) / 2;
-      List<Point> places = List.of(at.plus(offset, -6), at.plus(-offset, -6), at.plus(offset, 10));
-      canvas.forStep(
-          step.number(),
-          step.number(),
-          step.text(),
-          () -> canvas.label("number", FontMetrics.LABEL, places, number));
     }
   }
 
@@ -359,24 +328,13 @@ public final class TimelineDiagram {
         to > 0
             ? at(trace.receipt()).advance(start, 5)
             : start.toward(new Point(start.x() + 40, y(lane, 0)), 0.7);
-    String name = EventSentences.message(view.history, trace.send());
-    canvas.forStep(
-        from,
-        to == 0 ? from : to,
-        name,
-        () -> {
-          canvas.arrow(LegendSymbol.of(trace.fate()), List.of(start, end));
-          if (!trace.fate().isFault() && (to == 0 || end.x() - start.x() < 20)) {
-            return;
-          }
-          List<Point> places =
-              List.of(start.toward(end, 0.5), start.toward(end, 0.3), start.toward(end, 0.7));
-          canvas.label(
-              trace.fate().isFault() ? "warning" : "",
-              trace.fate().isFault() ? FontMetrics.BOLD : FontMetrics.LABEL,
-              places,
-              name);
-        });
+    String name = view.sentences.message(trace.send());
+    Canvas own = canvas.forMessage(from, to, name);
+    own.arrow(SpaceTimeArrows.symbol(trace), start, end);
+    if (trace.fate().isFault() || (to > 0 && end.x() - start.x() >= 20)) {
+      TextStyle style = trace.fate().isFault() ? TextStyle.WARNING : TextStyle.PLAIN;
+      own.label(style, name, start.along(end, 0.5, 0.3, 0.7));
+    }
   }
 
   private void overlap() {
@@ -384,17 +342,14 @@ public final class TimelineDiagram {
     if (overlap == null) {
       return;
     }
-    List<Hold> holds = List.of(overlap.first(), overlap.second());
-    double start = holds.stream().mapToDouble(hold -> at(hold.grant()).x()).max().orElseThrow();
-    double end =
-        holds.stream().mapToDouble(hold -> x(view.order.position(hold.end()))).min().orElseThrow();
-    IntSummaryStatistics lanes =
-        holds.stream().mapToInt(hold -> view.excerpt.lane(hold.grant())).summaryStatistics();
+    Hold a = overlap.first();
+    Hold b = overlap.second();
+    double start = Math.max(at(a.grant()).x(), at(b.grant()).x());
+    double end = Math.min(x(view.order.position(a.end())), x(view.order.position(b.end())));
+    int upper = Math.min(view.excerpt.lane(a.grant()), view.excerpt.lane(b.grant()));
+    int lower = Math.max(view.excerpt.lane(a.grant()), view.excerpt.lane(b.grant()));
     if (start < end) {
-      canvas.shape(
-          Layer.BANDS,
-          LegendSymbol.BOTH,
-          SvgPaths.box(start, tops[lanes.getMin() + 1], end, tops[lanes.getMax() + 2]));
+      canvas.shape(Layer.BANDS, LegendSymbol.BOTH, acrossLanes(start, end, upper, lower));
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.beforehand.reports.index;
 import dev.beforehand.reports.text.Wording;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** What a cell of the index may claim. Only an exhaustive search may say that a property holds. */
 public enum CellStatus {
@@ -42,11 +43,14 @@ public enum CellStatus {
 
   /** Those that occur, the gravest first. */
   public static List<CellStatus> in(List<IndexRow> rows) {
+    return Stream.of(values()).filter(status -> status.countIn(rows) > 0).toList();
+  }
+
+  /** How many cells of the rows have this status. */
+  long countIn(List<IndexRow> rows) {
     return rows.stream()
-        .flatMap(row -> row.cells().values().stream().map(cell -> of(row, cell)))
-        .distinct()
-        .sorted()
-        .toList();
+        .flatMap(row -> row.cells().values().stream().filter(cell -> of(row, cell) == this))
+        .count();
   }
 
   public String css() {

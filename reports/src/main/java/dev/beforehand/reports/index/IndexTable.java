@@ -1,13 +1,11 @@
 package dev.beforehand.reports.index;
 
-import dev.beforehand.checker.Verdict;
-import dev.beforehand.reports.story.Expectation;
+import dev.beforehand.histories.util.TextFormat;
 import dev.beforehand.reports.text.Wording;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 
 /** The rows that share a subject and a setup, as property against fault. */
 public record IndexTable(
@@ -16,9 +14,8 @@ public record IndexTable(
   public static List<IndexTable> of(List<IndexRow> rows) {
     Map<List<String>, List<IndexRow>> groups = new LinkedHashMap<>();
     for (IndexRow row : rows) {
-      groups
-          .computeIfAbsent(List.of(row.subject(), row.setup()), any -> new ArrayList<>())
-          .add(row);
+      List<String> key = List.of(row.subject(), row.setup());
+      groups.computeIfAbsent(key, any -> new ArrayList<>()).add(row);
     }
     return groups.values().stream().map(IndexTable::ofGroup).toList();
   }
@@ -38,18 +35,10 @@ public record IndexTable(
   /** How much was tried for a row. */
   public static String amountTried(IndexRow row) {
     return switch (row.method()) {
-      case SEARCH -> Wording.count(row.runs(), "run");
-      case EXHAUSTIVE -> Wording.count(row.runs(), "state");
+      case SEARCH -> TextFormat.count(row.runs(), "run");
+      case EXHAUSTIVE -> TextFormat.count(row.runs(), "state");
       case HISTORY -> "1 history";
     };
-  }
-
-  public static long count(List<IndexRow> rows, Predicate<IndexRow.Cell> test) {
-    return rows.stream().flatMap(row -> row.cells().values().stream()).filter(test).count();
-  }
-
-  public static boolean isExpected(IndexRow.Cell cell) {
-    return cell.verdict() == Verdict.VIOLATED && cell.expectation() == Expectation.NOT_PROMISED;
   }
 
   /** How the index's heading is coloured. */
@@ -64,25 +53,25 @@ public record IndexTable(
 
   /** What all the rows add up to, as a sentence. */
   public static String summary(List<IndexRow> rows) {
-    long surprises = count(rows, IndexRow.Cell::surprises);
-    long expected = count(rows, IndexTable::isExpected);
-    long others = count(rows, cell -> cell.verdict() == Verdict.VIOLATED) - surprises - expected;
-    long unknown = count(rows, cell -> cell.verdict() == Verdict.UNKNOWN);
+    long surprises = CellStatus.SURPRISE.countIn(rows);
+    long expected = CellStatus.EXPECTED.countIn(rows);
+    long others = CellStatus.VIOLATED.countIn(rows);
+    long unknown = CellStatus.UNKNOWN.countIn(rows);
     List<String> parts = new ArrayList<>();
     if (surprises > 0 || expected > 0) {
-      parts.add(surprises == 0 ? "no surprise" : Wording.count(surprises, "surprise"));
+      parts.add(surprises == 0 ? "no surprise" : TextFormat.count(surprises, "surprise"));
     }
     if (expected > 0) {
-      parts.add(Wording.count(expected, "expected violation"));
+      parts.add(TextFormat.count(expected, "expected violation"));
     }
     if (others > 0) {
-      parts.add(Wording.count(others, "violation") + " in recorded histories");
+      parts.add(TextFormat.count(others, "violation") + " in recorded histories");
     }
     if (parts.isEmpty()) {
       parts.add("no violation found");
     }
     if (unknown > 0) {
-      parts.add(Wording.count(unknown, "unknown verdict"));
+      parts.add(TextFormat.count(unknown, "unknown verdict"));
     }
     return Wording.capital(String.join(", ", parts)) + ".";
   }

@@ -45,7 +45,7 @@ record ExcerptAnchors(List<Integer> events, int context) {
     int fenced = History.NONE;
     PriorityQueue<Double> ends = new PriorityQueue<>();
     for (Operation call : order.operations) {
-      if (EventSentences.isRefused(history, call)) {
+      if (new EventSentences(order).isRefused(call)) {
         return around(
             order, fenced == History.NONE ? List.of(call.end()) : List.of(call.end(), fenced));
       }

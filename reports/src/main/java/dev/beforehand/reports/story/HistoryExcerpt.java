@@ -2,6 +2,7 @@ package dev.beforehand.reports.story;
 
 import dev.beforehand.checker.Operation;
 import dev.beforehand.histories.History;
+import dev.beforehand.histories.util.TextFormat;
 import dev.beforehand.reports.text.Wording;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -171,12 +172,12 @@ public final class HistoryExcerpt {
     int processes = history.processes().size();
     return "Cropped to %s of %s%s%s; the other %s are left out."
         .formatted(
-            Wording.number(events.size()),
-            Wording.count(history.size(), "event"),
+            TextFormat.number(events.size()),
+            TextFormat.count(history.size(), "event"),
             shown < processes
-                ? ", from " + shown + " of " + Wording.count(processes, "process")
+                ? ", from " + shown + " of " + TextFormat.count(processes, "process")
                 : "",
             key == null ? "" : ", on the key \"" + Wording.name(key) + "\"",
-            Wording.number(history.size() - events.size()));
+            TextFormat.number(history.size() - events.size()));
   }
 }

@@ -11,15 +11,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * A hold as it is drawn.
  *
- * @param lease from the call of its acquire to the end of its last renewal, if it has one
+ * @param leaseEnd when its lease, as last renewed, runs out; none if it has no lease
  */
 public record HoldSpan(
-    Hold hold, AxisPosition from, AxisPosition until, @Nullable LeaseSpan lease) {
+    Hold hold, AxisPosition from, AxisPosition until, @Nullable AxisPosition leaseEnd) {
 
   private static final int MAX_SHOWN = 100;
-
-  /** The time for which a holder can count on the lock. */
-  public record LeaseSpan(AxisPosition from, AxisPosition until) {}
 
   /** The holds that have an event of the excerpt in them. */
   static List<HoldSpan> of(DisplayOrder order, HistoryExcerpt excerpt) {
@@ -41,10 +38,10 @@ public record HoldSpan(
 
   static HoldSpan of(DisplayOrder order, Hold hold) {
     return new HoldSpan(
-        hold, order.position(hold.grant()), order.position(hold.end()), lease(order, hold));
+        hold, order.position(hold.grant()), order.position(hold.end()), leaseEnd(order, hold));
   }
 
-  private static @Nullable LeaseSpan lease(DisplayOrder order, Hold hold) {
+  private static @Nullable AxisPosition leaseEnd(DisplayOrder order, Hold hold) {
     History history = order.history;
     if (!order.hasTimes() || history.lease(hold.grant()) == History.ABSENT) {
       return null;
@@ -61,7 +58,7 @@ public record HoldSpan(
     // A client cannot know when the server began to count, so only its own call is a safe start.
     long called = order.position(last.invoke()).time();
     long length = Math.min(history.lease(last.end()), Long.MAX_VALUE - Math.max(0, called));
-    return new LeaseSpan(order.position(request.invoke()), order.before(called + length));
+    return order.before(called + length);
   }
 
   /**
@@ -69,7 +66,7 @@ public record HoldSpan(
    * count much later, so it need not really have run out.
    */
   boolean expiresWhileWaiting() {
-    return lease != null && lease.until().time() < from.time();
+    return leaseEnd != null && leaseEnd.time() < from.time();
   }
 
   /** What a diagram writes where the lease runs out. */
@@ -79,8 +76,6 @@ public record HoldSpan(
 
   /** When the lease ran out, if that was before the hold ended. */
   public Optional<AxisPosition> expiry() {
-    return Optional.ofNullable(lease)
-        .map(LeaseSpan::until)
-        .filter(end -> end.time() < until.time());
+    return Optional.ofNullable(leaseEnd).filter(end -> end.time() < until.time());
   }
 }

@@ -5,7 +5,9 @@ import dev.beforehand.checker.Witness;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
+import dev.beforehand.histories.util.TextFormat;
 import dev.beforehand.reports.story.MessageTrace.Fate;
+import dev.beforehand.reports.story.NarrativeStep.Topic;
 import dev.beforehand.reports.text.Wording;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -24,6 +26,7 @@ final class NarrativeBuilder {
 
   private final DisplayOrder order;
   private final History history;
+  private final EventSentences sentences;
   private final HistoryExcerpt excerpt;
   private final List<MessageTrace> messages;
   private final RecordedStates states;
@@ -32,6 +35,7 @@ final class NarrativeBuilder {
   NarrativeBuilder(DisplayOrder order, HistoryExcerpt excerpt, List<MessageTrace> messages) {
     this.order = order;
     this.history = order.history;
+    this.sentences = new EventSentences(order);
     this.excerpt = excerpt;
     this.messages = messages;
     this.states = new RecordedStates(order);
@@ -52,36 +56,33 @@ final class NarrativeBuilder {
           .ifPresent(
               end ->
                   steps.add(
-                      NarrativeStep.withoutEvents(
-                          NarrativeStep.Topic.LAPSE, end, name, expiryClause(span))));
+                      NarrativeStep.withoutEvents(Topic.LAPSE, end, name, expiryClause(span))));
     }
     for (Witness.Wait wait : explanation.waits) {
       if (excerpt.hasLane(wait.request())) {
         String name = history.processName(wait.request());
         steps.add(
-            NarrativeStep.withoutEvents(
-                NarrativeStep.Topic.WAIT, order.end(), name, explanation.clause(wait)));
+            NarrativeStep.withoutEvents(Topic.WAIT, order.end(), name, explanation.clause(wait)));
       }
     }
     steps.sort(Comparator.comparing(NarrativeStep::position));
     int number = 0;
     List<NarrativeStep> numbered = new ArrayList<>();
     for (NarrativeStep step : steps) {
-      numbered.add(step.topic() == NarrativeStep.Topic.GAP ? step : step.numbered(++number));
+      numbered.add(step.topic() == Topic.GAP ? step : step.numbered(++number));
     }
     return numbered;
   }
 
   private String expiryClause(HoldSpan span) {
-    return EventSentences.who(history, span.hold().grant())
+    return sentences.who(span.hold().grant())
         + (span.expiresWhileWaiting()
             ? " has now waited as long as its lease lasts, so it can count on none of it"
             : "'s lease runs out, but it still acts as the holder");
   }
 
   static NarrativeStep step(FaultSpan span) {
-    return NarrativeStep.withoutEvents(
-        NarrativeStep.Topic.FAULT, span.from(), "", "Fault: " + span.clause());
+    return NarrativeStep.withoutEvents(Topic.FAULT, span.from(), "", "Fault: " + span.clause());
   }
 
   private void addEventSteps() {
@@ -108,27 +109,27 @@ final class NarrativeBuilder {
         || (history.isStamped(event) && group.stream().anyMatch(history::isStamped))) {
       return false;
     }
-    return EventSentences.is(history, event, EventType.OK, Event.RELEASE)
+    return sentences.is(event, EventType.OK, Event.RELEASE)
         || (group.size() == 1
             && (history.type(event) == EventType.SEND || holdsFromStart(first, event)));
   }
 
   private boolean holdsFromStart(int call, int grant) {
     return order.place(call) == 0
-        && EventSentences.is(history, grant, EventType.OK, Event.ACQUIRE)
+        && sentences.is(grant, EventType.OK, Event.ACQUIRE)
         && history.time(call) == history.time(grant);
   }
 
   private String clause(List<Integer> group) {
     int first = group.get(0);
     if (group.size() > 1 && holdsFromStart(first, group.get(1))) {
-      return EventSentences.event(history, group.get(1)) + " at the start";
+      return sentences.event(group.get(1)) + " at the start";
     }
-    return EventSentences.event(history, first)
+    return sentences.event(first)
         + group.stream()
             .skip(1)
             .filter(event -> history.type(event) == EventType.SEND)
-            .map(event -> " and " + EventSentences.predicate(history, event))
+            .map(event -> " and " + sentences.predicate(event))
             .collect(Collectors.joining());
   }
 
@@ -140,11 +141,11 @@ final class NarrativeBuilder {
       told.addAll(ends);
       // What counts of an acquire is when it was granted, however long it waited.
       int when = call.isOk() && call.f().equals(Event.ACQUIRE) ? call.end() : call.invoke();
-      add(when, ends, EventSentences.operation(order, call));
+      add(when, ends, sentences.operation(call));
     }
     for (int event : excerpt.events) {
       if (!told.contains(event)) {
-        add(event, List.of(event), EventSentences.event(history, event));
+        add(event, List.of(event), sentences.event(event));
       }
     }
   }
@@ -159,7 +160,7 @@ final class NarrativeBuilder {
     steps.add(
         new NarrativeStep(
             0,
-            NarrativeStep.Topic.EVENTS,
+            Topic.EVENTS,
             order.position(when),
             history.processName(when),
             events,
@@ -173,13 +174,11 @@ final class NarrativeBuilder {
     List<String> clauses = new ArrayList<>();
     for (MessageTrace trace : messages) {
       if (trace.overtakenBy() == event) {
-        clauses.add(
-            "It has overtaken the earlier " + EventSentences.message(history, trace.send()));
+        clauses.add("It has overtaken the earlier " + sentences.message(trace.send()));
       } else if (trace.receipt() == event && trace.fate() == Fate.DUPLICATE) {
         clauses.add("It is a duplicate: this message has arrived before");
       } else if (trace.receipt() == event && trace.fate() == Fate.OVERTAKEN) {
-        clauses.add(
-            "It is late: " + EventSentences.message(history, trace.overtakenBy()) + " overtook it");
+        clauses.add("It is late: " + sentences.message(trace.overtakenBy()) + " overtook it");
       }
     }
     List<String> lost = targets(event, Fate.LOST);
@@ -223,10 +222,8 @@ final class NarrativeBuilder {
                 .anyMatch(event -> excerpt.hasLane(event) && excerpt.follows(event))
             : hidden.length > TIMELINE_GAP;
     if (worthTelling) {
-      String clause = Wording.count(hidden.length, "event") + " left out";
-      steps.add(
-          NarrativeStep.withoutEvents(
-              NarrativeStep.Topic.GAP, order.position(hidden[0]), "", clause));
+      String clause = TextFormat.count(hidden.length, "event") + " left out";
+      steps.add(NarrativeStep.withoutEvents(Topic.GAP, order.position(hidden[0]), "", clause));
     }
   }
 }

@@ -36,13 +36,21 @@ public record NarrativeStep(
 
   /** A step that is no event. */
   public static NarrativeStep withoutEvents(
-      Topic kind, AxisPosition position, String process, String clause) {
-    return new NarrativeStep(
-        0, kind, position, process, List.of(), Wording.sentence(clause), List.of(), "", "");
+      Topic topic, AxisPosition position, String process, String clause) {
+    String text = Wording.sentence(clause);
+    return new NarrativeStep(0, topic, position, process, List.of(), text, List.of(), "", "");
   }
 
   public NarrativeStep numbered(int next) {
     return new NarrativeStep(next, topic, position, process, events, text, faults, before, after);
+  }
+
+  public int firstEvent() {
+    return events.get(0);
+  }
+
+  public int lastEvent() {
+    return events.get(events.size() - 1);
   }
 
   /** The change of state, or nothing. */

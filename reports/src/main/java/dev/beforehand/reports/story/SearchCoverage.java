@@ -1,5 +1,6 @@
 package dev.beforehand.reports.story;
 
+import dev.beforehand.histories.util.TextFormat;
 import dev.beforehand.reports.text.Wording;
 import java.util.Map;
 import java.util.TreeMap;
@@ -25,7 +26,7 @@ public record SearchCoverage(
                     kind ->
                         Wording.name(kind.getKey())
                             + " ("
-                            + Wording.count(kind.getValue(), "time")
+                            + TextFormat.count(kind.getValue(), "time")
                             + ")")
                 .collect(Collectors.joining(", "));
   }

@@ -68,8 +68,7 @@ public final class StepAncestors {
     for (NarrativeStep step : steps) {
       BitSet past = new BitSet();
       for (NarrativeStep other : steps) {
-        int end = other.events().get(other.events().size() - 1);
-        past.set(other.number(), isBefore(order, end, step.events().get(0)));
+        past.set(other.number(), isBefore(order, other.lastEvent(), step.firstEvent()));
       }
       pasts.put(step.number(), past);
     }

@@ -7,6 +7,7 @@ import dev.beforehand.checker.Violation;
 import dev.beforehand.checker.Witness;
 import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.History;
+import dev.beforehand.histories.util.TextFormat;
 import dev.beforehand.reports.text.Wording;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -76,7 +77,7 @@ public final class StoryView {
     }
     if (coverage != null) {
       return "No violation was found"
-          + (coverage.runs() > 0 ? " in " + Wording.count(coverage.runs(), "run") : "");
+          + (coverage.runs() > 0 ? " in " + TextFormat.count(coverage.runs(), "run") : "");
     }
     return verdict() == Verdict.HOLDS
         ? "Every property that was judged holds in this history"
@@ -113,9 +114,9 @@ public final class StoryView {
     History history = order.history;
     return String.join(
         ", ",
-        Wording.count(history.processes().size(), "process"),
-        Wording.count(history.size(), "event"),
-        Wording.count(faults.size(), "recorded fault"));
+        TextFormat.count(history.processes().size(), "process"),
+        TextFormat.count(history.size(), "event"),
+        TextFormat.count(faults.size(), "recorded fault"));
   }
 
   /** The whole sentence. */
@@ -136,7 +137,7 @@ public final class StoryView {
           causes.stream().map(span -> Wording.name(span.fault().kind())).distinct().toList();
       return "after %s (%s), among them that %s"
           .formatted(
-              Wording.count(causes.size(), "fault"),
+              TextFormat.count(causes.size(), "fault"),
               Wording.list(kinds),
               mainView.likeliestCause().orElseThrow().clause());
     }
@@ -193,11 +194,10 @@ public final class StoryView {
   }
 
   private String clause(MessageTrace trace) {
-    History history = order.history;
     String target = trace.target() == null ? "anyone" : Wording.process(trace.target());
-    return EventSentences.who(history, trace.send())
+    return mainView.sentences.who(trace.send())
         + "'s "
-        + EventSentences.message(history, trace.send())
+        + mainView.sentences.message(trace.send())
         + switch (trace.fate()) {
           case DUPLICATE -> " reached " + target + " twice";
           case OVERTAKEN -> " was overtaken on the way to " + target;
@@ -224,6 +224,6 @@ public final class StoryView {
     return count < 2
         ? ""
         : "This history has %s of %s."
-            .formatted(Wording.count(count, "violation"), noun(violations.get(0).property()));
+            .formatted(TextFormat.count(count, "violation"), noun(violations.get(0).property()));
   }
 }

@@ -23,6 +23,7 @@ public final class ViolationView {
 
   public final DisplayOrder order;
   public final History history;
+  public final EventSentences sentences;
   public final WitnessExplanation explanation;
   public final HistoryExcerpt excerpt;
   public final List<MessageTrace> messages;
@@ -42,6 +43,7 @@ public final class ViolationView {
       DisplayOrder order, List<FaultSpan> allFaults, @Nullable Violation violation) {
     this.order = order;
     history = order.history;
+    sentences = new EventSentences(order);
     explanation =
         new WitnessExplanation(
             order, violation == null ? new Witness.Events(List.of()) : violation.witness());
@@ -186,8 +188,7 @@ public final class ViolationView {
   /** Whether the step tells of a stale token that was turned away. */
   public boolean isRefusal(NarrativeStep step) {
     return excerpt.operations.stream()
-        .anyMatch(
-            call -> EventSentences.isRefused(history, call) && step.events().contains(call.end()));
+        .anyMatch(call -> sentences.isRefused(call) && step.events().contains(call.end()));
   }
 
   /** When the step happened, where real time bears on the verdict; otherwise nothing. */

@@ -8,6 +8,7 @@ import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.util.Durations;
+import dev.beforehand.histories.util.TextFormat;
 import dev.beforehand.reports.text.Wording;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -46,10 +47,12 @@ public final class WitnessExplanation {
 
   private final DisplayOrder order;
   private final History history;
+  private final EventSentences sentences;
 
   public WitnessExplanation(DisplayOrder order, Witness witness) {
     this.order = order;
     this.history = order.history;
+    this.sentences = new EventSentences(order);
     Witness told =
         witness instanceof Witness.Waiting waiting
             ? new Witness.Waiting(waiting.waits().stream().limit(MAX_WAITS).toList())
@@ -163,8 +166,8 @@ public final class WitnessExplanation {
   /** How the hold's lease stood when the other was granted, as a further sentence, or nothing. */
   private String leaseSentence(Hold hold, Hold other) {
     HoldSpan span = HoldSpan.of(order, hold);
-    HoldSpan.LeaseSpan lease = span.lease();
-    if (lease == null || !order.analysis.isTimed()) {
+    AxisPosition leaseEnd = span.leaseEnd();
+    if (leaseEnd == null || !order.analysis.isTimed()) {
       return "";
     }
     if (span.expiresWhileWaiting()) {
@@ -174,7 +177,7 @@ public final class WitnessExplanation {
                   + " had waited longer than its lease, so it could count on none of it");
     }
     long both = Math.max(span.from().time(), order.position(other.grant()).time());
-    long late = both - lease.until().time();
+    long late = both - leaseEnd.time();
     String whose = who(hold.grant()) + "'s lease";
     if (late >= 0) {
       return " " + Wording.sentence(whose + " had run out " + Durations.format(late) + " earlier");
@@ -272,7 +275,8 @@ public final class WitnessExplanation {
       if (i < MAX_HOPS / 2 || i >= hops.size() - MAX_HOPS / 2) {
         cite(hops.get(i), "");
       } else if (i == MAX_HOPS / 2) {
-        claim(History.NONE, "The chain has " + Wording.count(hops.size() - MAX_HOPS, "more link"));
+        claim(
+            History.NONE, "The chain has " + TextFormat.count(hops.size() - MAX_HOPS, "more link"));
       }
     }
   }
@@ -291,7 +295,7 @@ public final class WitnessExplanation {
         || (history.hasMessages() && culprits.contains(operation.get().invoke()))) {
       cite(event, "");
     } else if (operation.get().end() == event) {
-      claim(event, EventSentences.operation(order, operation.get()));
+      claim(event, sentences.operation(operation.get()));
     }
   }
 
@@ -303,7 +307,7 @@ public final class WitnessExplanation {
   }
 
   private void cite(int event, String more) {
-    claim(event, EventSentences.event(history, event) + more);
+    claim(event, sentences.event(event) + more);
   }
 
   private void claim(int event, String clause) {
@@ -311,7 +315,7 @@ public final class WitnessExplanation {
   }
 
   private String who(int event) {
-    return EventSentences.who(history, event);
+    return sentences.who(event);
   }
 
   private String stamp(int event) {

@@ -1,5 +1,7 @@
 package dev.beforehand.reports.svg;
 
+import java.awt.geom.Line2D;
+import java.awt.geom.Rectangle2D;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -9,10 +11,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
-/** Collects the marks of a drawing, and keeps labels off each other. */
+/** Collects the shapes and text of one SVG drawing, and places labels so that none overlap. */
 public final class Canvas {
-  /** From the back to the front. */
+  /** The order of painting, from the back to the front. */
   public enum Layer {
     BANDS,
     BARS,
@@ -23,162 +26,161 @@ public final class Canvas {
     NAMES
   }
 
-  private record BoundingRectangle(double left, double top, double right, double bottom) {
-    boolean meets(BoundingRectangle other) {
-      return left < other.right && other.left < right && top < other.bottom && other.top < bottom;
-    }
-
-    boolean hides(LineSegment line) {
-      Point a = line.from;
-      Point b = line.to;
-      BoundingRectangle bounds =
-          new BoundingRectangle(
-              Math.min(a.x(), b.x()),
-              Math.min(a.y(), b.y()),
-              Math.max(a.x(), b.x()),
-              Math.max(a.y(), b.y()));
-      // The line passes through if the corners of a diagonal lie on both sides of it.
-      return meets(bounds)
-          && (line.side(left, top) * line.side(right, bottom) < 0
-              || line.side(left, bottom) * line.side(right, top) < 0);
-    }
-  }
-
-  private record LineSegment(Point from, Point to) {
-    double side(double x, double y) {
-      return (to.x() - from.x()) * (y - from.y()) - (to.y() - from.y()) * (x - from.x());
-    }
+  /** What has been drawn so far. A canvas shares it with those from {@link #forStep}. */
+  private static final class DrawnSoFar {
+    final Map<Layer, List<Drawing.Mark>> layers = new EnumMap<>(Layer.class);
+    final List<Rectangle2D> reserved = new ArrayList<>();
+    final List<Line2D> lines = new ArrayList<>();
+    final Set<LegendSymbol> symbols = EnumSet.noneOf(LegendSymbol.class);
   }
 
   public final int width;
-  final int height;
-  private final Map<Layer, List<Drawing.Mark>> layers = new EnumMap<>(Layer.class);
-  private final List<BoundingRectangle> taken = new ArrayList<>();
-  private final List<LineSegment> lines = new ArrayList<>();
-  private final Set<LegendSymbol> symbols = EnumSet.noneOf(LegendSymbol.class);
-  private int step;
-  private int origin;
-  private String tip = "";
+  private final int height;
+  private final DrawnSoFar content;
+  private final Drawing.MarkOwner owner;
 
   public Canvas(double width, double height) {
-    this.width = (int) Math.ceil(width);
-    this.height = (int) Math.ceil(height);
+    this(width, height, new DrawnSoFar(), new Drawing.MarkOwner(0, 0, ""));
   }
 
-  /** Draws marks that belong to a step, or to a message from step {@code from} to it. */
-  public void forStep(int from, int number, String hint, Runnable drawing) {
-    origin = from;
-    step = number;
-    tip = hint;
-    drawing.run();
-    origin = 0;
-    step = 0;
-    tip = "";
+  private Canvas(double width, double height, DrawnSoFar content, Drawing.MarkOwner owner) {
+    this.width = (int) Math.ceil(width);
+    this.height = (int) Math.ceil(height);
+    this.content = content;
+    this.owner = owner;
+  }
+
+  /** Draws on this canvas, with marks that belong to a step (0 for none) and show a tooltip. */
+  public Canvas forStep(int step, String tip) {
+    return forMessage(step, step, tip);
+  }
+
+  /** Like {@link #forStep}, for a message from one step to another, or to none that is shown. */
+  public Canvas forMessage(int from, int to, String tip) {
+    return new Canvas(
+        width, height, content, new Drawing.MarkOwner(to == 0 ? from : to, from, tip));
   }
 
   public void shape(Layer layer, String css, String path) {
-    add(layer, new Drawing.Mark(css, path, 0, 0, "", step, origin, tip));
+    add(layer, new Drawing.Mark(css, path, 0, 0, "", owner));
   }
 
   /** Draws a shape that the legend explains. */
   public void shape(Layer layer, LegendSymbol symbol, String path) {
-    symbols.add(symbol);
+    content.symbols.add(symbol);
     shape(layer, symbol.css(), path);
   }
 
-  /** Draws a line that ends as arrows of its kind do. */
-  public void arrow(LegendSymbol symbol, List<Point> points) {
-    Point tip = points.get(points.size() - 1);
-    Point tail = points.get(points.size() - 2);
-    List<Point> shaft = new ArrayList<>(points);
-    String end = "end " + symbol.css();
+  /** Draws the background of a row or lane across the canvas. Every other one is shaded. */
+  public void stripe(int index, double top, double bottom) {
+    shape(Layer.BANDS, index % 2 == 0 ? "row even" : "row", SvgPaths.box(0, top, width, bottom));
+  }
+
+  /** Draws a line of a plot's grid, and its value if there is room for that. */
+  public void gridLine(Point from, Point to, String value, Point valueCentre) {
+    shape(Layer.BANDS, "rule", SvgPaths.line(from, to));
+    label(TextStyle.TAG, value, valueCentre);
+  }
+
+  /** Draws a line through the points, with the ending that its symbol has. */
+  public void arrow(LegendSymbol symbol, Point... points) {
+    Point[] shaft = points.clone();
+    int last = points.length - 1;
+    Point tip = points[last];
     switch (symbol) {
-      case LOST -> shape(Layer.NODES, end, SvgPaths.cross(tip, 6));
-      case UNHEARD -> shape(Layer.NODES, end, SvgPaths.line(tip.plus(0, -7), tip.plus(0, 7)));
+      case LOST -> deadEnd(symbol, tip, SvgPaths.cross(tip, 6));
+      case UNHEARD -> deadEnd(symbol, tip, SvgPaths.line(tip.plus(0, -7), tip.plus(0, 7)));
       case IN_FLIGHT, CROPPED -> {}
       default -> {
-        shaft.set(shaft.size() - 1, tip.advance(tail, 8));
-        shape(Layer.NODES, "head " + symbol.css(), SvgPaths.head(tail, tip));
+        shaft[last] = tip.advance(points[last - 1], 8);
+        shape(Layer.NODES, "head " + symbol.css(), SvgPaths.head(points[last - 1], tip));
       }
     }
-    if (symbol == LegendSymbol.LOST || symbol == LegendSymbol.UNHEARD) {
-      reserve(tip, 16, 16);
+    for (int i = 1; i <= last; i++) {
+      avoid(points[i - 1], points[i]);
     }
-    for (int i = 1; i < points.size(); i++) {
-      avoid(points.get(i - 1), points.get(i));
-    }
-    shape(Layer.LINES, symbol, SvgPaths.through(shaft));
+    shape(Layer.LINES, symbol, SvgPaths.line(shaft));
     if (symbol == LegendSymbol.DUPLICATE) {
-      shape(Layer.LINES, "core", SvgPaths.through(shaft));
+      shape(Layer.LINES, "core", SvgPaths.line(shaft));
     }
+  }
+
+  private void deadEnd(LegendSymbol symbol, Point tip, String path) {
+    shape(Layer.NODES, "end " + symbol.css(), path);
+    reserve(tip, 16, 16);
   }
 
   /** Keeps later labels off a line, where they have the choice. */
   public void avoid(Point from, Point to) {
-    lines.add(new LineSegment(from, to));
+    content.lines.add(new Line2D.Double(from.x(), from.y(), to.x(), to.y()));
   }
 
   /** Keeps later labels off a box around this centre. */
   public void reserve(Point centre, double wide, double high) {
-    taken.add(around(centre, wide, high));
+    content.reserved.add(around(centre, wide, high));
   }
 
   /** Writes text around a centre, in room that the caller has made for it. */
-  public void text(String css, FontMetrics font, Point centre, String text) {
-    reserve(centre, font.width(text), font.lineHeight);
-    write(Layer.LABELS, css + " middle", centre, text);
+  public void text(TextStyle style, String text, Point centre) {
+    reserve(centre, style.width(text), style.lineHeight);
+    write(Layer.LABELS, style.css + " middle", centre, text);
   }
 
   /** Writes text from a point on, in room that the caller has made for it. */
-  public void textFrom(String css, FontMetrics font, Point start, String text) {
-    reserve(start.plus(font.width(text) / 2, 0), font.width(text), font.lineHeight);
-    write(Layer.LABELS, css, start, text);
+  public void textFrom(TextStyle style, String text, Point start) {
+    reserve(start.plus(style.width(text) / 2, 0), style.width(text), style.lineHeight);
+    write(Layer.LABELS, style.css, start, text);
   }
 
-  /** Writes the name of a lane from a point on. */
-  public void laneName(String css, Point start, String name) {
-    reserve(start, 2 * FontMetrics.BOLD.width(name), FontMetrics.BOLD.lineHeight);
-    write(Layer.NAMES, css + " pinned", start, name);
+  /** Writes the name of a lane from a point on. It stays in view while the drawing scrolls. */
+  public void laneName(TextStyle style, String name, Point start) {
+    reserve(start, 2 * style.width(name), style.lineHeight);
+    write(Layer.NAMES, style.css + " pinned", start, name);
   }
 
   /**
    * Writes a label around the free one of these centres that hides the fewest lines, the first of
    * equals, and says whether one was free.
    */
-  public boolean label(String css, FontMetrics font, List<Point> centres, String text) {
-    Function<Point, BoundingRectangle> box =
-        centre -> around(centre, font.width(text) + 4, font.lineHeight);
+  public boolean label(TextStyle style, String text, Point... centres) {
+    Function<Point, Rectangle2D> box = at -> around(at, style.width(text) + 4, style.lineHeight);
     Optional<Point> best =
-        centres.stream()
+        Stream.of(centres)
             .filter(centre -> isFree(box.apply(centre)))
-            .min(
-                Comparator.comparingLong(
-                    centre -> lines.stream().filter(box.apply(centre)::hides).count()));
-    best.ifPresent(centre -> text(css + " halo", font, centre, text));
+            .min(Comparator.comparing(box.andThen(this::linesHidden)));
+    if (best.isPresent()) {
+      reserve(best.get(), style.width(text), style.lineHeight);
+      write(Layer.LABELS, style.css + " halo middle", best.get(), text);
+    }
     return best.isPresent();
   }
 
-  private boolean isFree(BoundingRectangle box) {
-    boolean inside = box.left >= 0 && box.top >= 0 && box.right <= width && box.bottom <= height;
-    return inside && taken.stream().noneMatch(box::meets);
+  private long linesHidden(Rectangle2D box) {
+    return content.lines.stream().filter(box::intersectsLine).count();
+  }
+
+  private boolean isFree(Rectangle2D box) {
+    return new Rectangle2D.Double(0, 0, width, height).contains(box)
+        && content.reserved.stream().noneMatch(box::intersects);
+  }
+
+  /** The box is a hair smaller than asked, so that what only touches it does not meet it. */
+  private static Rectangle2D around(Point centre, double wide, double high) {
+    Point corner = centre.plus(-wide / 2 + 1e-6, -high / 2 + 1e-6);
+    return new Rectangle2D.Double(corner.x(), corner.y(), wide - 2e-6, high - 2e-6);
   }
 
   private void write(Layer layer, String css, Point at, String text) {
     long baseline = Math.round(at.y() + 4);
-    add(layer, new Drawing.Mark(css, "", Math.round(at.x()), baseline, text, step, origin, tip));
-  }
-
-  private static BoundingRectangle around(Point centre, double wide, double high) {
-    return new BoundingRectangle(
-        centre.x() - wide / 2, centre.y() - high / 2, centre.x() + wide / 2, centre.y() + high / 2);
+    add(layer, new Drawing.Mark(css, "", Math.round(at.x()), baseline, text, owner));
   }
 
   private void add(Layer layer, Drawing.Mark mark) {
-    layers.computeIfAbsent(layer, any -> new ArrayList<>()).add(mark);
+    content.layers.computeIfAbsent(layer, any -> new ArrayList<>()).add(mark);
   }
 
   public Drawing finish(String title) {
-    return new Drawing(
-        title, width, height, layers.values().stream().flatMap(List::stream).toList(), symbols);
+    List<Drawing.Mark> marks = content.layers.values().stream().flatMap(List::stream).toList();
+    return new Drawing(title, width, height, marks, content.symbols);
   }
 }

@@ -1,8 +1,6 @@
 package dev.beforehand.reports.svg;
 
-import dev.beforehand.reports.story.MessageTrace;
 import dev.beforehand.reports.svg.Canvas.Layer;
-import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
 
@@ -45,19 +43,7 @@ public enum LegendSymbol {
     return name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
-  /** The arrow for a message, where both its ends are shown. */
-  public static LegendSymbol of(MessageTrace.Fate fate) {
-    return switch (fate) {
-      case DELIVERED -> MESSAGE;
-      case OVERTAKEN -> OVERTAKEN;
-      case DUPLICATE -> DUPLICATE;
-      case LOST -> LOST;
-      case RECEIVER_DOWN -> UNHEARD;
-      case IN_FLIGHT -> IN_FLIGHT;
-    };
-  }
-
-  public Drawing sample() {
+  Drawing sample() {
     Canvas canvas = new Canvas(40, 22);
     draw(canvas, new Point(20, 11));
     return canvas.finish("");
@@ -71,16 +57,13 @@ public enum LegendSymbol {
     switch (this) {
       case STAMP -> {
         canvas.shape(Layer.NODES, this, SvgPaths.circle(centre, 10));
-        canvas.text("", FontMetrics.LABEL, centre, "1");
+        canvas.text(TextStyle.PLAIN, "1", centre);
       }
       case CULPRIT -> canvas.shape(Layer.NODES, this, SvgPaths.pill(centre, 30, 9));
-      case OTHER_HOLDS ->
-          canvas.shape(
-              Layer.BARS,
-              this,
-              SvgPaths.ticks(
-                  IntStream.of(-14, -9, -6, 2, 5, 13).map(dx -> dx + (int) centre.x()),
-                  centre.y()));
+      case OTHER_HOLDS -> {
+        IntStream xs = IntStream.of(-14, -9, -6, 2, 5, 13).map(dx -> dx + (int) centre.x());
+        canvas.shape(Layer.BARS, this, SvgPaths.ticks(xs, centre.y()));
+      }
       case GRANTED -> canvas.shape(Layer.NODES, this, SvgPaths.circle(centre, 2));
       case NOT_GRANTED -> canvas.shape(Layer.NODES, this, SvgPaths.cross(centre, 3));
       case PENDING, DOWN -> canvas.shape(Layer.BARS, this, SvgPaths.line(left, right));
@@ -89,7 +72,7 @@ public enum LegendSymbol {
               Layer.BARS,
               this,
               SvgPaths.box(left.x(), left.y() - half, right.x(), left.y() + half));
-      default -> canvas.arrow(this, List.of(left, right));
+      default -> canvas.arrow(this, left, right);
     }
   }
 }

@@ -1,5 +1,7 @@
 package dev.beforehand.reports.svg;
 
+import java.util.stream.DoubleStream;
+
 /** A place on a canvas, in pixels from the top left. */
 public record Point(double x, double y) {
 
@@ -10,6 +12,11 @@ public record Point(double x, double y) {
   /** The point this share of the way to the other. */
   public Point toward(Point other, double share) {
     return plus((other.x - x) * share, (other.y - y) * share);
+  }
+
+  /** The points at these shares of the way to the other. */
+  public Point[] along(Point other, double... shares) {
+    return DoubleStream.of(shares).mapToObj(share -> toward(other, share)).toArray(Point[]::new);
   }
 
   /** The point this many pixels nearer to the other. */

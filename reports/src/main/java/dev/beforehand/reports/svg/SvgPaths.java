@@ -4,16 +4,20 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** SVG path data. */
+/** Builds the path data ({@code d} attribute) of simple SVG shapes, rounded to whole pixels. */
 public final class SvgPaths {
   private SvgPaths() {}
 
-  public static String line(Point from, Point to) {
-    return "M" + from + "L" + to;
+  public static String line(Point... points) {
+    return line(List.of(points));
   }
 
-  public static String through(List<Point> points) {
+  public static String line(List<Point> points) {
     return points.stream().map(Point::toString).collect(Collectors.joining("L", "M", ""));
+  }
+
+  public static String polygon(Point... corners) {
+    return line(corners) + "Z";
   }
 
   public static String box(double left, double top, double right, double bottom) {
@@ -25,43 +29,26 @@ public final class SvgPaths {
   public static String pill(Point centre, double width, int radius) {
     long straight = Math.max(0, Math.round(width) - 2L * radius);
     String arc = "a" + radius + " " + radius + " 0 0 1 0 ";
-    return "M"
-        + centre.plus(-straight / 2.0, -radius)
-        + "h"
-        + straight
-        + arc
-        + 2 * radius
-        + "h"
-        + -straight
-        + arc
-        + -2 * radius
-        + "Z";
+    String rightHalf = "h" + straight + arc + 2 * radius;
+    String leftHalf = "h" + -straight + arc + -2 * radius;
+    return "M" + centre.plus(-straight / 2.0, -radius) + rightHalf + leftHalf + "Z";
   }
 
   public static String circle(Point centre, int radius) {
     return pill(centre, 0, radius);
   }
 
-  public static String diamond(Point centre, int radius) {
-    return through(
-            List.of(
-                centre.plus(0, -radius),
-                centre.plus(radius, 0),
-                centre.plus(0, radius),
-                centre.plus(-radius, 0)))
-        + "Z";
+  public static String diamond(Point at, int size) {
+    return polygon(at.plus(0, -size), at.plus(size, 0), at.plus(0, size), at.plus(-size, 0));
   }
 
-  public static String triangle(Point centre, int radius) {
-    return through(
-            List.of(
-                centre.plus(0, -radius), centre.plus(radius, radius), centre.plus(-radius, radius)))
-        + "Z";
+  public static String triangle(Point at, int size) {
+    return polygon(at.plus(0, -size), at.plus(size, size), at.plus(-size, size));
   }
 
-  public static String cross(Point centre, int radius) {
-    return line(centre.plus(-radius, -radius), centre.plus(radius, radius))
-        + line(centre.plus(radius, -radius), centre.plus(-radius, radius));
+  public static String cross(Point at, int size) {
+    return line(at.plus(-size, -size), at.plus(size, size))
+        + line(at.plus(size, -size), at.plus(-size, size));
   }
 
   /** Short upright strokes in a row. */
@@ -74,6 +61,6 @@ public final class SvgPaths {
     Point base = tip.advance(tail, 10);
     double dx = (tip.x() - base.x()) * 0.42;
     double dy = (tip.y() - base.y()) * 0.42;
-    return through(List.of(tip, base.plus(-dy, dx), base.plus(dy, -dx))) + "Z";
+    return polygon(tip, base.plus(-dy, dx), base.plus(dy, -dx));
   }
 }

@@ -2,10 +2,12 @@ package dev.beforehand.reports.text;
 
 import dev.beforehand.checker.Phrases;
 import dev.beforehand.histories.util.PlainValues;
-import dev.beforehand.reports.TextReport;
+import dev.beforehand.histories.util.TextFormat;
+import java.util.HexFormat;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +15,11 @@ import org.jspecify.annotations.Nullable;
 public final class Wording {
   private static final int MAX_VALUE = 120;
   private static final int MAX_SENTENCE = 1_000;
+
+  // Controls, halves of pairs, line separators, changes of direction, and what XML forbids.
+  private static final Pattern UNSAFE =
+      Pattern.compile(
+          "[\\p{Cc}\\p{Cs}\\p{Zl}\\p{Zp}\\x{202A}-\\x{202E}\\x{2066}-\\x{2069}\\x{FFFE}\\x{FFFF}]");
 
   private Wording() {}
 
@@ -23,7 +30,7 @@ public final class Wording {
 
   /** A process in a sentence, where a bare number would not read as one. */
   public static String process(String name) {
-    return TextReport.safe(Phrases.process(name));
+    return safe(Phrases.process(name));
   }
 
   public static String value(@Nullable Object value) {
@@ -60,15 +67,6 @@ public final class Wording {
     return text.isEmpty() ? text : Character.toUpperCase(text.charAt(0)) + text.substring(1);
   }
 
-  public static String number(long number) {
-    return String.format(Locale.ROOT, "%,d", number);
-  }
-
-  /** Such as "1 run" or "2,000 runs". */
-  public static String count(long number, String noun) {
-    return number(number) + " " + noun + (number == 1 ? "" : noun.endsWith("s") ? "es" : "s");
-  }
-
   /** Such as "a, b and c". A long list ends with how many more there are. */
   public static String list(List<String> items) {
     int most = 6;
@@ -81,8 +79,24 @@ public final class Wording {
         : String.join(", ", items.subList(0, last)) + " and " + items.get(last);
   }
 
+  /** One line of users' text, with anything that a terminal would act on made visible. */
+  public static String safe(String text) {
+    return UNSAFE
+        .matcher(text)
+        .replaceAll(found -> Matcher.quoteReplacement(escape(found.group().charAt(0))));
+  }
+
+  private static String escape(char character) {
+    return switch (character) {
+      case '\n' -> "\\n";
+      case '\r' -> "\\r";
+      case '\t' -> "\\t";
+      default -> "\\u" + HexFormat.of().toHexDigits(character);
+    };
+  }
+
   /** The safe text in about {@code most} characters. */
   public static String clip(String text, int most) {
-    return TextReport.safe(Phrases.clip(text, most));
+    return safe(TextFormat.clip(text, most));
   }
 }

@@ -1,4 +1,3 @@
-@import dev.beforehand.reports.diagram.StandaloneSvg
 @import dev.beforehand.reports.html.PageAssets
 @param StandaloneSvg svg
 <svg xmlns="http://www.w3.org/2000/svg" class="drawing" width="${svg.width()}" height="${svg.height()}" viewBox="0 0 ${svg.width()} ${svg.height()}" role="img">
@@ -7,7 +6,7 @@
 <rect class="paper" width="100%" height="100%" rx="8"></rect>
 @for(StandaloneSvg.PlacedDrawing part : svg.parts())
 <g transform="translate(${part.x()} ${part.y()})">
-@template.marks(part.drawing())
+@template.svg.marks(part.drawing())
 </g>
 @endfor
 </svg>

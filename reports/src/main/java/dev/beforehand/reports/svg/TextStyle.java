@@ -5,25 +5,34 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A size of type, with generous estimates of the room that text takes in it. Pages are laid out
- * without a browser, so the estimates suit the widest common sans-serif font.
+ * The styles of text in a drawing: a CSS class, and an estimate of the room that text takes in it.
+ * Pages are laid out without a browser, so the estimates suit the widest common sans-serif font.
  */
-public enum FontMetrics {
-  LABEL(12, 16),
-  BOLD(13.6, 16),
-  BODY(14, 19),
-  HEADING(17.5, 22);
+public enum TextStyle {
+  PLAIN("", 12, 16),
+  TAG("tag", 12, 16),
+  NUMBER("number", 12, 16),
+  TICK("tick", 12, 16),
+  NAME("name", 13.6, 16),
+  WARNING("warning", 13.6, 16),
+  BLAMED("blamed", 13.6, 16),
+  INVERSE("inverse", 13.6, 16),
+  BODY("body", 14, 19),
+  MARKED_BODY("body marked", 14, 19),
+  HEADING("heading", 17.5, 22);
 
+  final String css;
   private final double size;
   public final int lineHeight;
 
-  FontMetrics(double size, int lineHeight) {
+  TextStyle(String css, double size, int lineHeight) {
+    this.css = css;
     this.size = size;
     this.lineHeight = lineHeight;
   }
 
   public double width(String text) {
-    return size * text.codePoints().mapToDouble(FontMetrics::ems).sum();
+    return size * text.codePoints().mapToDouble(TextStyle::ems).sum();
   }
 
   /** The text, cut in the middle if it is wider than {@code room}. */

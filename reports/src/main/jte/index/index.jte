@@ -1,16 +1,13 @@
 @import dev.beforehand.reports.html.PageLinks
-@import dev.beforehand.reports.index.CellStatus
-@import dev.beforehand.reports.index.IndexRow
-@import dev.beforehand.reports.index.IndexTable
 @import dev.beforehand.reports.text.Wording
 @import java.util.List
 @param List<IndexRow> rows
-@template.frame(title = "Which property fails where", body = @`
+@template.html.frame(title = "Which property fails where", body = @`
 <header class="${IndexTable.headerClass(rows)}">
 <p class="subject">Beforehand</p>
 <h1>Which property fails where. <span class="circumstances">${IndexTable.summary(rows)}</span></h1>
 </header>
-@if(IndexTable.count(rows, IndexRow.Cell::surprises) > 0)
+@if(CellStatus.SURPRISE.countIn(rows) > 0)
 <h2>Surprises</h2>
 <ul>
 @for(IndexRow row : rows)

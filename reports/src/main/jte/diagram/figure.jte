@@ -1,7 +1,3 @@
-@import dev.beforehand.reports.diagram.LamportTickLines
-@import dev.beforehand.reports.diagram.PageFigure
-@import dev.beforehand.reports.diagram.SpaceTimeDiagram
-@import dev.beforehand.reports.diagram.SpaceTimeLayout
 @import dev.beforehand.reports.story.NarrativeStep
 @import dev.beforehand.reports.story.ViolationView
 @import dev.beforehand.reports.story.WitnessExplanation
@@ -45,15 +41,15 @@
 @if(!view.excerpt.isWhole())
 <p class="omissions">${view.excerpt.omissions()}</p>
 @endif
-<div class="logical">@template.legend(figure.logical())</div>
+<div class="logical">@template.svg.legend(figure.logical())</div>
 @if(timed != null)
-<div class="timed">@template.legend(timed)<div class="scroller">@template.drawing(timed)</div></div>
+<div class="timed">@template.svg.legend(timed)<div class="scroller">@template.svg.drawing(timed)</div></div>
 @endif
 <div class="${layout == null ? "stage" : "stage rows"}">
 @if(layout == null)
-<div class="logical scroller">@template.drawing(figure.logical())</div>
+<div class="logical scroller">@template.svg.drawing(figure.logical())</div>
 @else
-<div class="logical"><div class="names">@template.drawing(SpaceTimeDiagram.header(view, layout))</div>@template.drawing(figure.logical())</div>
+<div class="logical"><div class="names">@template.svg.drawing(SpaceTimeDiagram.header(view, layout))</div>@template.svg.drawing(figure.logical())</div>
 @endif
 <ol class="narrative">
 @for(int row = 0; row < view.steps.size(); row++)

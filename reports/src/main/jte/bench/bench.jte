@@ -1,14 +1,11 @@
 @import dev.beforehand.checker.Verdict
-@import dev.beforehand.reports.bench.BenchPlot
-@import dev.beforehand.reports.bench.BenchPoint
-@import dev.beforehand.reports.bench.BenchReport
 @import dev.beforehand.reports.html.PageLinks
 @import dev.beforehand.reports.svg.Drawing
 @import dev.beforehand.reports.text.Wording
 @import java.util.List
 @param BenchReport report
 @param String csvFile
-@template.frame(title = "Locks under injected latency", body = @`
+@template.html.frame(title = "Locks under injected latency", body = @`
 <header class="${report.verdict() == Verdict.VIOLATED ? "bad" : ""}">
 <p class="subject">Beforehand</p>
 <h1>Locks under injected latency. <span class="circumstances">${report.verdict() == Verdict.HOLDS ? "Each history was checked, and none has a violation." : "Not every history passed its check: see the remarks under the tables."}</span></h1>
@@ -19,13 +16,13 @@
 <ul class="legend">
 !{List<String> protocols = BenchPlot.protocols(group.getValue());}
 @for(int i = 0; i < protocols.size(); i++)
-<li>@template.drawing(BenchPlot.swatch(i))${Wording.value(protocols.get(i))}</li>
+<li>@template.svg.drawing(BenchPlot.swatch(i))${Wording.value(protocols.get(i))}</li>
 @endfor
-<li>@template.drawing(BenchPlot.swatch(-1))in theory, with no slow process: a round trip to ask, and one message to hand over</li>
+<li>@template.svg.drawing(BenchPlot.swatch(-1))in theory, with no slow process: a round trip to ask, and one message to hand over</li>
 </ul>
 <div class="plots scroller">
 @for(Drawing plot : BenchPlot.of(report, group.getValue()))
-@template.drawing(plot)
+@template.svg.drawing(plot)
 @endfor
 </div>
 <div class="scroller">

@@ -1,4 +1,3 @@
-@import dev.beforehand.reports.html.PageAssets
 @import dev.beforehand.reports.text.Wording
 @import gg.jte.Content
 @param String title
