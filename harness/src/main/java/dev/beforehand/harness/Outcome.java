@@ -6,7 +6,7 @@ import dev.beforehand.checker.Verdict;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.harness.load.ProtocolUnderTest;
 import dev.beforehand.histories.History;
-import dev.beforehand.reports.index.IndexRow;
+import dev.beforehand.reports.TestMethod;
 import dev.beforehand.reports.story.SearchCoverage;
 import java.util.Collection;
 import java.util.List;
@@ -28,7 +28,7 @@ public record Outcome(
     ProtocolUnderTest subject,
     Set<FaultKind> faults,
     String setup,
-    IndexRow.Method method,
+    TestMethod method,
     Map<String, Finding> findings,
     List<Failure> failures,
     SearchCoverage coverage,

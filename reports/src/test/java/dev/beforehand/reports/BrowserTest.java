@@ -76,7 +76,7 @@ class BrowserTest {
         new IndexRow.Cell(Verdict.VIOLATED, Expectation.NOT_PROMISED, "", "the story.html");
     IndexRow row =
         new IndexRow(
-            "lamport", "", "reorder", IndexRow.Method.SEARCH, 9, Map.of("exclusion", cell), null);
+            "lamport", "", "reorder", TestMethod.SEARCH, 9, Map.of("exclusion", cell), null);
     open(page, HtmlReport.index(List.of(row)));
 
     page.click("td.expected a");
@@ -179,8 +179,7 @@ class BrowserTest {
         new Story(SampleHistories.story(history, "exclusion").result(), "exclusion", description);
     IndexRow.Cell cell = new IndexRow.Cell(Verdict.VIOLATED, Expectation.PROMISED, markup, markup);
     IndexRow row =
-        new IndexRow(
-            markup, markup, markup, IndexRow.Method.SEARCH, 1, Map.of(markup, cell), markup);
+        new IndexRow(markup, markup, markup, TestMethod.SEARCH, 1, Map.of(markup, cell), markup);
 
     for (String html :
         List.of(

@@ -18,6 +18,7 @@ import dev.beforehand.harness.search.TestTarget;
 import dev.beforehand.histories.json.JsonHistoryWriter;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.reports.HtmlReport;
+import dev.beforehand.reports.TestMethod;
 import dev.beforehand.reports.bench.BenchPoint;
 import dev.beforehand.reports.bench.BenchPoint.Figures;
 import dev.beforehand.reports.bench.BenchPoint.Load;
@@ -120,8 +121,7 @@ public final class LatencyBenchmark {
     long runs = gathered.size() * (workload.slow() > 0 ? 2L : 1L);
     String setup = "runtime " + runtime.name();
     IndexRow row =
-        new IndexRow(
-            "Benchmark", setup, "latency", IndexRow.Method.SEARCH, runs, cells, nameOf(page));
+        new IndexRow("Benchmark", setup, "latency", TestMethod.SEARCH, runs, cells, nameOf(page));
     return Optional.of(new Files(page, csv, out.list(owner, row)));
   }
 

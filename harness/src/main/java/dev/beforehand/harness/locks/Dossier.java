@@ -14,6 +14,7 @@ import dev.beforehand.histories.Event;
 import dev.beforehand.histories.json.JsonHistoryWriter;
 import dev.beforehand.histories.util.PlainValues;
 import dev.beforehand.reports.HtmlReport;
+import dev.beforehand.reports.TestMethod;
 import dev.beforehand.reports.index.IndexRow;
 import dev.beforehand.reports.story.Expectation;
 import dev.beforehand.reports.story.RunDescription;
@@ -112,8 +113,7 @@ final class Dossier {
       pages.add(page(exhibits.values().stream().reduce(Exhibit::or).orElseThrow(), null));
       whole = name(pages.get(0).file());
     }
-    IndexRow row =
-        new IndexRow(lock, setup, label, IndexRow.Method.SEARCH, runs.size(), cells, whole);
+    IndexRow row = new IndexRow(lock, setup, label, TestMethod.SEARCH, runs.size(), cells, whole);
     String title = "%s (%s; %s)".formatted(title(), setup, size());
     return new LockReport(
         title, findings, List.copyOf(runs), List.copyOf(pages), folder.list(owner, row));

@@ -4,6 +4,7 @@ import dev.beforehand.checker.Result;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.harness.Report;
 import dev.beforehand.reports.HtmlReport;
+import dev.beforehand.reports.TestMethod;
 import dev.beforehand.reports.TextReport;
 import dev.beforehand.reports.index.IndexRow;
 import dev.beforehand.reports.story.Expectation;
@@ -99,7 +100,7 @@ public record HistoryReport(
                         finding.summary(),
                         files.get(property))));
     return new IndexRow(
-        "Recorded histories", "", name, IndexRow.Method.HISTORY, 1, cells, files.get(""));
+        "Recorded histories", "", name, TestMethod.HISTORY, 1, cells, files.get(""));
   }
 
   /** The page of the first violation, or else that of the history as a whole. */

@@ -28,7 +28,7 @@ import dev.beforehand.harness.load.ProtocolUnderTest;
 import dev.beforehand.harness.search.TestTarget;
 import dev.beforehand.harness.search.VerdictAccumulator;
 import dev.beforehand.histories.InputException;
-import dev.beforehand.reports.index.IndexRow;
+import dev.beforehand.reports.TestMethod;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -190,7 +190,7 @@ public record ReplayFile(
             .filter(kind -> kinds.contains(kind.toString()))
             .collect(Collectors.toCollection(TreeSet::new)),
         "replayed with " + schedule.nodes() + " processes",
-        IndexRow.Method.HISTORY,
+        TestMethod.HISTORY,
         findings,
         failures,
         VerdictAccumulator.coverageOf(result),

@@ -20,7 +20,7 @@ import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.History;
 import dev.beforehand.impl.Traits;
-import dev.beforehand.reports.index.IndexRow;
+import dev.beforehand.reports.TestMethod;
 import dev.beforehand.reports.story.SearchCoverage;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -76,7 +76,7 @@ public record CounterexampleReplayer(TestTarget trial, int nodes, Set<FaultKind>
         trial.subject(),
         faults,
         survey.bounds(),
-        IndexRow.Method.EXHAUSTIVE,
+        TestMethod.EXHAUSTIVE,
         findings,
         failures,
         SearchCoverage.NOTHING,

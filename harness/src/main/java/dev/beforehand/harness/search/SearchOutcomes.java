@@ -10,7 +10,7 @@ import dev.beforehand.faults.sim.ScheduleReplayer;
 import dev.beforehand.faults.sim.SimulationMode;
 import dev.beforehand.harness.Failure;
 import dev.beforehand.harness.Outcome;
-import dev.beforehand.reports.index.IndexRow;
+import dev.beforehand.reports.TestMethod;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -55,7 +55,7 @@ public record SearchOutcomes(
         trial.subject(),
         faults,
         setup,
-        IndexRow.Method.SEARCH,
+        TestMethod.SEARCH,
         findings,
         names.stream().filter(failures::containsKey).map(failures::get).toList(),
         searchResult.verdicts().coverage(),

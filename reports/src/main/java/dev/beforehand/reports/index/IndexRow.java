@@ -1,6 +1,7 @@
 package dev.beforehand.reports.index;
 
 import dev.beforehand.checker.Verdict;
+import dev.beforehand.reports.TestMethod;
 import dev.beforehand.reports.story.Expectation;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param subject the protocol, or "Recorded histories"
  * @param setup what the rows of a table share, such as "3 processes, 3 requests each, seed 1"
  * @param label the faults, or the file
- * @param runs how many runs were tried, or for {@link Method#EXHAUSTIVE}, states
+ * @param runs how many runs were tried, or for {@link TestMethod#EXHAUSTIVE}, states
  * @param cells by property, in order
  * @param page a page about the row as a whole, such as that of a run that holds
  */
@@ -19,20 +20,10 @@ public record IndexRow(
     String subject,
     String setup,
     String label,
-    Method method,
+    TestMethod method,
     long runs,
     Map<String, Cell> cells,
     @Nullable String page) {
-
-  /** How the verdicts were reached, which decides what "holds" may claim. */
-  public enum Method {
-    /** Random runs: no violation was found, which proves nothing. */
-    SEARCH,
-    /** Every interleaving within the bounds in the setup: none exists there. */
-    EXHAUSTIVE,
-    /** One history was judged. */
-    HISTORY
-  }
 
   /**
    * One property in one row.

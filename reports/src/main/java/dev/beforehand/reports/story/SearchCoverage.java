@@ -1,10 +1,7 @@
 package dev.beforehand.reports.story;
 
-import dev.beforehand.histories.util.TextFormat;
-import dev.beforehand.reports.text.Wording;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 
 /**
  * What a search reached, over all its runs.
@@ -15,21 +12,6 @@ import java.util.stream.Collectors;
 public record SearchCoverage(
     long runs, long events, long grants, int mostWaiting, Map<String, Long> faults) {
   public static final SearchCoverage NOTHING = new SearchCoverage(0, 0, 0, 0, Map.of());
-
-  /** Such as "loss (12 times), pause (1 time)". */
-  public String faultsInWords() {
-    return faults.isEmpty()
-        ? "none"
-        : new TreeMap<>(faults)
-            .entrySet().stream()
-                .map(
-                    kind ->
-                        Wording.name(kind.getKey())
-                            + " ("
-                            + TextFormat.count(kind.getValue(), "time")
-                            + ")")
-                .collect(Collectors.joining(", "));
-  }
 
   public SearchCoverage plus(SearchCoverage other) {
     Map<String, Long> all = new TreeMap<>(faults);

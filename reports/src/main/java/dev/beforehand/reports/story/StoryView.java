@@ -10,6 +10,8 @@ import dev.beforehand.histories.History;
 import dev.beforehand.histories.util.TextFormat;
 import dev.beforehand.reports.text.Wording;
 import java.util.List;
+import java.util.StringJoiner;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** A story as it is told, on a page and as text alike. */
@@ -117,6 +119,16 @@ public final class StoryView {
         TextFormat.count(history.processes().size(), "process"),
         TextFormat.count(history.size(), "event"),
         TextFormat.count(faults.size(), "recorded fault"));
+  }
+
+  /** The faults of a search, such as "loss (12 times), pause (1 time)". */
+  public static String faultCounts(SearchCoverage coverage) {
+    StringJoiner text = new StringJoiner(", ").setEmptyValue("none");
+    for (var kind : new TreeMap<>(coverage.faults()).entrySet()) {
+      text.add(
+          Wording.name(kind.getKey()) + " (" + TextFormat.count(kind.getValue(), "time") + ")");
+    }
+    return text.toString();
   }
 
   /** The whole sentence. */

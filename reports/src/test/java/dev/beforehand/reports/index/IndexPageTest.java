@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.reports.HtmlReport;
+import dev.beforehand.reports.TestMethod;
 import dev.beforehand.reports.TextReport;
 import dev.beforehand.reports.html.PageLinks;
 import dev.beforehand.reports.story.Expectation;
@@ -13,19 +14,18 @@ import org.junit.jupiter.api.Test;
 
 class IndexPageTest {
   private static final IndexRow QUIET =
-      row("none", IndexRow.Method.SEARCH, Verdict.HOLDS, Expectation.PROMISED);
+      row("none", TestMethod.SEARCH, Verdict.HOLDS, Expectation.PROMISED);
   private static final IndexRow EXPECTED =
-      row("loss", IndexRow.Method.SEARCH, Verdict.VIOLATED, Expectation.NOT_PROMISED);
+      row("loss", TestMethod.SEARCH, Verdict.VIOLATED, Expectation.NOT_PROMISED);
   private static final IndexRow SURPRISE =
-      row("delay", IndexRow.Method.SEARCH, Verdict.VIOLATED, Expectation.PROMISED);
+      row("delay", TestMethod.SEARCH, Verdict.VIOLATED, Expectation.PROMISED);
 
   @Test
   void onlyAnExhaustiveSearchProves() {
     assertThat(HtmlReport.index(List.of(QUIET)))
         .contains("○ none", "in 3,000 runs", "evidence, not proof")
         .doesNotContain("✓");
-    IndexRow explored =
-        row("none", IndexRow.Method.EXHAUSTIVE, Verdict.HOLDS, Expectation.PROMISED);
+    IndexRow explored = row("none", TestMethod.EXHAUSTIVE, Verdict.HOLDS, Expectation.PROMISED);
     assertThat(HtmlReport.index(List.of(explored)))
         .contains("✓ proved", "within bounds, 3,000 states");
   }
@@ -69,7 +69,7 @@ class IndexPageTest {
   }
 
   private static IndexRow row(
-      String fault, IndexRow.Method method, Verdict verdict, Expectation promise) {
+      String fault, TestMethod method, Verdict verdict, Expectation promise) {
     IndexRow.Cell cell =
         new IndexRow.Cell(verdict, promise, verdict == Verdict.HOLDS ? "" : "two hold it", null);
     return new IndexRow(

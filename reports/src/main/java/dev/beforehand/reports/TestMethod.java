@@ -1,0 +1,11 @@
+package dev.beforehand.reports;
+
+/** How verdicts were reached, which decides what "holds" may claim. */
+public enum TestMethod {
+  /** Random runs: no violation was found, which proves nothing. */
+  SEARCH,
+  /** Every interleaving within the stated bounds: no violation exists there. */
+  EXHAUSTIVE,
+  /** One history was judged. */
+  HISTORY
+}
