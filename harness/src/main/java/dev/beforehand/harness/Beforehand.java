@@ -1,7 +1,6 @@
 package dev.beforehand.harness;
 
 import dev.beforehand.harness.load.BuiltInCatalog;
-import dev.beforehand.harness.load.ProtocolUnderTest;
 import dev.beforehand.harness.load.UserClassLoader;
 import dev.beforehand.impl.Protocol;
 import java.util.List;
@@ -31,10 +30,5 @@ public final class Beforehand {
   /** An experiment on an instance. The command line and real processes need a class instead. */
   public static Experiment test(Protocol<?, ?> protocol) {
     return new Experiment(protocol);
-  }
-
-  /** An experiment on a subject that is already made, with its clock and parameters. */
-  public static Experiment test(ProtocolUnderTest subject) {
-    return new Experiment(subject);
   }
 }

@@ -2,9 +2,11 @@ package dev.beforehand.harness;
 
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Property;
+import dev.beforehand.checker.Result;
 import dev.beforehand.explore.ExplorationResult;
 import dev.beforehand.explore.ModelChecker;
 import dev.beforehand.explore.system.ExplorationScope;
+import dev.beforehand.explore.system.ExplorationSettings;
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.Scenario;
@@ -12,25 +14,29 @@ import dev.beforehand.faults.ScenarioGenerator;
 import dev.beforehand.faults.net.RealProcessRunner;
 import dev.beforehand.faults.run.Runner;
 import dev.beforehand.harness.explore.Exploration;
+import dev.beforehand.harness.explore.ExplorationAdapter;
 import dev.beforehand.harness.load.BuiltInCatalog;
 import dev.beforehand.harness.load.ProtocolUnderTest;
 import dev.beforehand.harness.load.UserClassLoader;
-import dev.beforehand.harness.output.OutputFolder;
-import dev.beforehand.harness.real.LiveHistoryRunner;
+import dev.beforehand.harness.output.ReportWriter;
+import dev.beforehand.harness.real.Runners;
+import dev.beforehand.harness.replay.FailureReplayer;
 import dev.beforehand.harness.replay.ReplayFile;
+import dev.beforehand.harness.replay.ReplayJson;
 import dev.beforehand.harness.search.CounterexampleReplayer;
-import dev.beforehand.harness.search.SearchOutcomes;
+import dev.beforehand.harness.search.FailureRefiner;
 import dev.beforehand.harness.search.SeedSearch;
 import dev.beforehand.harness.search.TestTarget;
+import dev.beforehand.harness.search.VerdictAccumulator;
 import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.util.TextFormat;
 import dev.beforehand.impl.Clock;
 import dev.beforehand.impl.Traits;
 import dev.beforehand.impl.clocks.LamportClock;
+import dev.beforehand.reports.TestMethod;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -43,11 +49,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A protocol, the conditions to run it under, and what to expect. Each setting changes this object
- * and returns it; one of the last few methods runs it. It needs no test framework: a failed
- * expectation is an {@link AssertionError}, and a wrong setting an {@link InputException}.
+ * A protocol, the conditions to run it under, and what to expect. {@link Beforehand#test} makes
+ * one.
  */
-public final class Experiment {
+public final class Experiment extends AbstractExperiment<Experiment, Report> {
   /** How many runs a simulated search of the default size tries. Longer runs get fewer. */
   public static final int DEFAULT_RUNS = 3000;
 
@@ -57,22 +62,19 @@ public final class Experiment {
   private final Object protocol;
   private Object clock = LamportClock.class;
   private final Map<String, String> parameters = new TreeMap<>();
-  private final List<Property> named = new ArrayList<>();
-  private final List<Property> added = new ArrayList<>();
-  private Set<FaultKind> faults = Set.of();
+  private List<Path> classpath = List.of();
   private @Nullable List<Fault> plan;
   private int nodes = 3;
   private int crashes = 1;
   private @Nullable Integer requests;
-  private @Nullable Long runs;
-  private long seed = 1;
+
   private Shard shard = Shard.ALL;
   private int threads = Runtime.getRuntime().availableProcessors();
   private boolean shrink = true;
   private Runtimes runtime = Runtimes.SIMULATOR;
   private Duration handlerLimit = Duration.ofSeconds(10);
   private LongConsumer progress = done -> {};
-  private @Nullable Path out = Path.of(System.getProperty("beforehand.out", "target/beforehand"));
+
   private @Nullable Path liveHistory;
   private boolean alwaysReport;
 
@@ -138,36 +140,12 @@ public final class Experiment {
     return this;
   }
 
-  /** The built-in properties to judge, in place of the protocol's default ones. */
-  public Experiment properties(String... names) {
-    return properties(Arrays.stream(names).map(Checker::property).toList());
-  }
-
-  /** The properties to judge, in place of the protocol's default ones. */
-  public Experiment properties(List<Property> properties) {
-    named.clear();
-    named.addAll(properties);
-    return this;
-  }
-
-  /** A property of your own, to judge beside the others. */
-  public Experiment property(Property property) {
-    added.add(property);
-    return this;
-  }
-
-  /** The first seed. The default is 1, so that a test does the same every time. */
-  public Experiment seed(long first) {
-    seed = first;
-    return this;
-  }
-
-  /** How many seeds to try, over all shards. */
-  public Experiment runs(long count) {
-    if (count < 1) {
-      throw new InputException("the number of runs must be at least 1");
-    }
-    runs = count;
+  /**
+   * The jars and folders with your classes, for real processes and replay commands. By default,
+   * those that the protocol and clock were loaded from.
+   */
+  public Experiment classpath(List<Path> entries) {
+    classpath = List.copyOf(entries);
     return this;
   }
 
@@ -211,15 +189,6 @@ public final class Experiment {
   }
 
   /**
-   * The folder for reports, or null for none. The default is the system property {@code
-   * beforehand.out}, or else {@code target/beforehand}.
-   */
-  public Experiment reportTo(@Nullable Path folder) {
-    out = folder;
-    return this;
-  }
-
-  /**
    * The file that real runs write their history to as they go. By default it is in the folder for
    * reports.
    */
@@ -234,27 +203,12 @@ public final class Experiment {
     return this;
   }
 
-  /** Runs the search and writes its reports, whatever it finds. */
-  public Report run() {
-    return publish(search());
-  }
-
-  /** Runs the search, and fails with the story of any violation, or the reason for any doubt. */
-  public Report assertHolds() {
-    return run().assertHolds();
-  }
-
-  /** Runs the search for this property alone, and fails unless it finds a violation. */
-  public Report assertViolates(String property) {
-    Property wanted =
-        Stream.concat(added.stream(), named.stream())
-            .filter(any -> any.name().equals(property))
-            .findFirst()
-            .orElseGet(() -> property.equals(Checker.HANDLERS) ? null : Checker.property(property));
-    TestTarget target = trial();
-    TestTarget narrowed =
-        wanted == null ? target : new TestTarget(target.subject(), List.of(wanted), handlerLimit);
-    return publish(search(narrowed)).assertViolates(wanted == null ? property : wanted.name());
+  @Override
+  protected Report runFor(List<Property> wanted) {
+    TestTarget all = target(List.of(), List.of());
+    TestTarget target =
+        wanted.isEmpty() ? all : new TestTarget(all.subject(), wanted, handlerLimit);
+    return report(target, search(target));
   }
 
   /** Tries every interleaving within the default bounds, and writes the reports. */
@@ -271,68 +225,60 @@ public final class Experiment {
       throw new InputException(
           "exploring takes no plan, runtime or number of crashes: it has a bound on all faults");
     }
-    TestTarget target = trial();
+    ExplorationSettings settings = ExplorationAdapter.settingsOf(bounds);
+    TestTarget target =
+        target(
+            List.of(),
+            settings.invariants().stream().map(ExplorationSettings.NamedInvariant::name).toList());
     int usual = target.subject().traits().requests() == Traits.UNBOUNDED ? Traits.UNBOUNDED : 1;
     ExplorationScope scope =
         new ExplorationScope(
-            target.subject().step(nodes), requests != null ? requests : usual, faults, bounds);
-    ExplorationResult survey =
+            target.subject().step(nodes), requests != null ? requests : usual, faults, settings);
+    ExplorationResult explored =
         ModelChecker.explore(scope, target.properties(), threads, handlerLimit);
-    return publish(new CounterexampleReplayer(target, nodes, faults).outcome(survey));
+    return report(target, new CounterexampleReplayer(target, nodes, faults).outcome(explored));
   }
 
   /** Runs a saved failure again, exactly, on this protocol as it is now. */
   public Report replay(Path file) {
-    ReplayFile saved = ReplayFile.read(file);
-    return publish(saved.run(trial(saved.properties())));
+    ReplayFile saved = ReplayJson.read(file);
+    TestTarget target = target(saved.properties(), List.of());
+    return report(target, FailureReplayer.replay(target, saved.toSchedule()));
   }
 
   /** Runs the search and writes no report. */
   public Outcome search() {
-    return search(trial());
+    return search(target(List.of(), List.of()));
   }
 
   /** How many runs {@link #search} makes at most. */
   public long plannedRuns() {
-    return shard.size(runsOf(trial().subject()));
+    return shard.size(runsOf(subject()));
   }
 
-  /** Writes the reports of an outcome where this experiment's go. */
-  public Report publish(Outcome outcome) {
-    return Report.of(outcome, out == null ? null : new OutputFolder(out), shard, alwaysReport);
+  private Report report(TestTarget target, Outcome outcome) {
+    return ReportWriter.forProtocol(out, target.subject(), outcome, shard)
+        .write(outcome, alwaysReport);
   }
 
-  TestTarget trial() {
-    return trial(List.of());
-  }
-
-  private TestTarget trial(List<String> saved) {
+  /**
+   * The protocol with the properties to judge, which by default are those of a replay file, or else
+   * its own.
+   */
+  private TestTarget target(List<String> saved, List<String> invariants) {
     ProtocolUnderTest subject = subject();
-    Map<String, Property> all = new LinkedHashMap<>();
-    Map<String, Property> own = new LinkedHashMap<>();
-    added.forEach(property -> own.put(property.name(), property));
-    named.forEach(property -> all.put(property.name(), property));
-    if (named.isEmpty()) {
-      for (String name : saved.isEmpty() ? subject.traits().properties() : saved) {
-        Property builtIn =
-            saved.isEmpty() && !own.containsKey(name)
-                ? Checker.property(name)
-                : Checker.listed(name);
-        all.put(builtIn.name(), builtIn);
-      }
-    }
-    all.putAll(own);
-    return new TestTarget(subject, List.copyOf(all.values()), handlerLimit);
+    List<Property> judged =
+        saved.isEmpty()
+            ? judged(subject.traits().properties(), Checker::property)
+            : judged(saved, Checker::listed);
+    TestTarget target = new TestTarget(subject, judged, handlerLimit);
+    subject.requireKnownNames(
+        Stream.of(target.propertyNames(), saved, invariants).flatMap(List::stream).toList());
+    return target;
   }
 
   private ProtocolUnderTest subject() {
-    if (!(protocol instanceof ProtocolUnderTest made)) {
-      return ProtocolUnderTest.of(protocol, clock, parameters, List.of());
-    }
-    if (clock != LamportClock.class || !parameters.isEmpty()) {
-      throw new InputException("a subject that is already made has its own clock and parameters");
-    }
-    return made;
+    return ProtocolUnderTest.of(protocol, clock, parameters, classpath);
   }
 
   private int requestsOf(ProtocolUnderTest subject) {
@@ -367,30 +313,36 @@ public final class Experiment {
     List<Fault> fixed = plan;
     LongFunction<Scenario> scenarios =
         any -> fixed == null ? drawn.generate(any) : drawn.generate(any).withPlan(fixed);
-    SeedSearch.SearchResult searchResult;
-    try (Runner runner = open(subject)) {
+    VerdictAccumulator verdicts;
+    try (Runner runner =
+        Runners.open(runtime, subject, nodes, RealProcessRunner.Tempo.SLOW, out, liveHistory)) {
       int batch = simulated ? (int) Math.max(1, 2000 / weightOf(subject)) : 1;
-      searchResult =
+      verdicts =
           new SeedSearch(target, runner, scenarios, seed + shard.start(total), shard.size(total))
               .run(simulated ? threads : 1, batch, progress);
     }
-    SearchOutcomes conclusion =
-        new SearchOutcomes(target, searchResult, simulated ? scenarios : null);
-    return conclusion.outcome(faults, setup(subject, total), shrink, alwaysReport);
-  }
-
-  private Runner open(ProtocolUnderTest subject) {
-    return runtime instanceof Runtimes.Real real
-        ? LiveHistoryRunner.open(
-            real, subject, nodes, RealProcessRunner.Tempo.SLOW, out, liveHistory)
-        : runtime.open(subject, nodes);
+    Outcome outcome =
+        verdicts.outcome(
+            target.conditions(faults, setup(subject, total), TestMethod.SEARCH),
+            faults,
+            (property, run) ->
+                simulated && run.seed() != null
+                    ? FailureRefiner.refine(
+                        target, property, run, scenarios.apply(run.seed()), shrink)
+                    : target.failure(property, run, null));
+    Result last = outcome.failures().isEmpty() ? outcome.lastRun() : null;
+    if (last != null && simulated && alwaysReport) {
+      long lastSeed = seed + shard.start(total) + shard.size(total) - 1;
+      last = FailureRefiner.narrate(target, scenarios.apply(lastSeed), lastSeed).result();
+    }
+    return target.withExcuses(outcome, faults, last);
   }
 
   private String setup(ProtocolUnderTest subject, long total) {
     int each = requestsOf(subject);
     List<String> parts = new ArrayList<>();
     parts.add(nodes + " processes");
-    parts.add(each + (each == 1 ? " request each" : " requests each"));
+    parts.add(TextFormat.count(each, "request") + " each");
     if (crashes > 1) {
       parts.add("up to " + crashes + " crashes");
     }

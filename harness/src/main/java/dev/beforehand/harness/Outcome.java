@@ -3,37 +3,45 @@ package dev.beforehand.harness;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Result;
 import dev.beforehand.checker.Verdict;
-import dev.beforehand.faults.FaultKind;
-import dev.beforehand.harness.load.ProtocolUnderTest;
+import dev.beforehand.harness.load.PropertyNames;
 import dev.beforehand.histories.History;
 import dev.beforehand.reports.TestMethod;
 import dev.beforehand.reports.story.SearchCoverage;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a search, an exploration or a replay found.
+ * What a test found, whether of a protocol, a real lock, a recorded history or a benchmark.
  *
- * @param setup the size of the runs and whatever else sets this apart, for people
  * @param findings the verdict on each property
  * @param failures one for each property that was violated
+ * @param excuses for each property of a protocol, its assumptions that excuse a violation. Of one
+ *     that was found, only the faults that took effect count, so a bug that needs no fault is
+ *     unexpected
  * @param lastRun the last run, judged, if it was kept
  * @param stats figures beyond the coverage, such as the number of states
  */
 public record Outcome(
-    ProtocolUnderTest subject,
-    Set<FaultKind> faults,
-    String setup,
-    TestMethod method,
+    Conditions conditions,
     Map<String, Finding> findings,
     List<Failure> failures,
+    Map<String, List<String>> excuses,
     SearchCoverage coverage,
     @Nullable Result lastRun,
     Map<String, Long> stats) {
+
+  /**
+   * What was tested and how. All of it is text for people.
+   *
+   * @param name the protocol's built-in name or class, the lock's name, or the history's file
+   * @param subject the name in short, with any clock and parameters that are not the default ones
+   * @param faults the kinds of fault, joined by commas, or the title of a script
+   * @param setup the size of the runs and whatever else sets this test apart
+   */
+  public record Conditions(
+      String name, String subject, String faults, String setup, TestMethod method) {}
 
   /** The verdict on all properties together. */
   public Verdict verdict() {
@@ -43,14 +51,19 @@ public record Outcome(
         .orElse(Verdict.UNKNOWN);
   }
 
-  /** The verdict on one property, which is unknown if it was not judged. */
+  /**
+   * The verdict on one property. That of a built-in one which was not judged is unknown.
+   *
+   * @throws dev.beforehand.histories.InputException if there is no such property
+   */
   public Verdict verdict(String property) {
-    Finding finding = findings.get(property);
+    Finding finding = findings.get(PropertyNames.resolve(property, findings.keySet()));
     return finding == null ? Verdict.UNKNOWN : finding.verdict();
   }
 
   public Optional<Failure> failure(String property) {
-    return failures.stream().filter(failure -> failure.property().equals(property)).findFirst();
+    String name = PropertyNames.resolve(property, findings.keySet());
+    return failures.stream().filter(failure -> failure.property().equals(name)).findFirst();
   }
 
   /** The history of the first failure, or else of the last run. */
@@ -61,19 +74,8 @@ public record Outcome(
         .or(() -> Optional.ofNullable(lastRun).map(Result::history));
   }
 
-  /**
-   * The protocol's assumptions that excuse a violation of the property. For one that was found,
-   * only faults that took effect in its history count: a bug that needs no fault is a surprise.
-   */
-  public List<String> excuses(String property) {
-    List<String> asked = faults.stream().map(FaultKind::toString).toList();
-    return subject.excuses(
-        property,
-        failure(property).<Collection<String>>map(Failure::faultConditions).orElse(asked));
-  }
-
-  /** Whether the protocol broke a promise that it made. */
+  /** Whether a property failed that none of the protocol's assumptions excuses. */
   public boolean hasUnexpectedFailure() {
-    return failures.stream().anyMatch(failure -> excuses(failure.property()).isEmpty());
+    return failures.stream().anyMatch(failure -> failure.excuses().isEmpty());
   }
 }

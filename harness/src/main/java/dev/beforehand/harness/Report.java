@@ -1,111 +1,116 @@
 package dev.beforehand.harness;
 
+import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Finding;
-import dev.beforehand.checker.Result;
 import dev.beforehand.checker.Verdict;
-import dev.beforehand.harness.output.OutputFolder;
-import dev.beforehand.harness.output.ReportWriter;
-import dev.beforehand.reports.TextReport;
-import dev.beforehand.reports.index.IndexRow;
-import dev.beforehand.reports.story.Story;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An outcome, with the files that were written of it. The paths are null where none was.
- *
- * @param told one for each failure
- * @param row the outcome as the index shows it
- * @param page the page of the first failure, or else of the last run if that was asked for
+ * An outcome, with the files that were written of it and the assertions that a test makes on it.
  */
-public record Report(
-    Outcome outcome,
-    List<FailureFiles> told,
-    IndexRow row,
-    @Nullable Path page,
-    @Nullable Path index) {
-
-  /** A failure with its story and files. */
+public class Report {
+  /** The files of one failure. A path is null where none was written. */
   public record FailureFiles(
-      Failure failure,
-      Story story,
-      @Nullable Path page,
-      @Nullable Path history,
-      @Nullable Path replay) {}
+      Failure failure, @Nullable Path page, @Nullable Path history, @Nullable Path replay) {}
 
-  static Report of(Outcome outcome, @Nullable OutputFolder folder, Shard shard, boolean always) {
-    ReportWriter publisher = new ReportWriter(outcome, folder, shard);
-    List<FailureFiles> told = outcome.failures().stream().map(publisher::tell).toList();
-    Result sample = outcome.lastRun();
-    Path samplePage =
-        told.isEmpty() && always && sample != null ? publisher.tellOfSample(sample) : null;
-    IndexRow row = publisher.row(told, samplePage);
-    Path page = told.isEmpty() ? samplePage : told.get(0).page();
-    return new Report(outcome, told, row, page, publisher.list(row));
+  private final Outcome outcome;
+  private final List<FailureFiles> files;
+  private final @Nullable Path page;
+  private final @Nullable Path index;
+  private final Supplier<String> text;
+
+  /** The text is made only when it is asked for, since telling a story takes time. */
+  public Report(
+      Outcome outcome,
+      List<FailureFiles> files,
+      @Nullable Path page,
+      @Nullable Path index,
+      Supplier<String> text) {
+    this.outcome = outcome;
+    this.files = List.copyOf(files);
+    this.page = page;
+    this.index = index;
+    this.text = text;
   }
 
+  protected Report(Report other) {
+    this(other.outcome, other.files, other.page, other.index, other.text);
+  }
+
+  public Outcome outcome() {
+    return outcome;
+  }
+
+  /** The verdict on each property, with its violations or its reason. */
+  public Map<String, Finding> findings() {
+    return outcome.findings();
+  }
+
+  /** One entry for each failure. */
+  public List<FailureFiles> files() {
+    return files;
+  }
+
+  /** The page of the first failure, or else that of a run without one, if either was written. */
+  public @Nullable Path page() {
+    return page;
+  }
+
+  /** The page that lists all reports in the folder, if reports were written. */
+  public @Nullable Path index() {
+    return index;
+  }
+
+  /** The verdict on all properties together. */
   public Verdict verdict() {
     return outcome.verdict();
   }
 
-  /** The verdict on one property, which is unknown if it was not judged. */
+  /** See {@link Outcome#verdict(String)}. */
   public Verdict verdict(String property) {
     return outcome.verdict(property);
   }
 
-  /** Fails unless every property holds. An unknown verdict fails too. */
-  public Report assertHolds() {
-    return require(verdict() == Verdict.HOLDS, "Expected every property to hold.");
+  /** Fails unless these properties hold, or all if none is named. An unknown verdict fails too. */
+  public Report assertHolds(String... properties) {
+    String which = properties.length == 0 ? "every property" : String.join(", ", properties);
+    return require(verdictOn(properties) == Verdict.HOLDS, which + " to hold");
   }
 
-  /** Fails if a property is violated. Unknown passes, as suits a plan that may have no effect. */
-  public Report assertNotViolated() {
-    return require(verdict() != Verdict.VIOLATED, "Expected no violation.");
+  /**
+   * Fails if one of these properties is violated, or any if none is named. Unknown passes, as suits
+   * a plan that may have no effect.
+   */
+  public Report assertNotViolated(String... properties) {
+    return require(verdictOn(properties) != Verdict.VIOLATED, "no violation");
   }
 
   /** Fails unless this property is violated. */
   public Report assertViolates(String property) {
-    return require(
-        verdict(property) == Verdict.VIOLATED, "Expected a violation of " + property + ".");
+    return require(verdict(property) == Verdict.VIOLATED, "a violation of " + property);
+  }
+
+  // A run that stopped at a handler's failure has tested no property, so that always counts.
+  private Verdict verdictOn(String... properties) {
+    Verdict named = Stream.of(properties).map(this::verdict).reduce(Verdict::and).orElse(verdict());
+    return outcome.failure(Checker.HANDLERS).isPresent() ? Verdict.VIOLATED : named;
   }
 
   private Report require(boolean met, String expectation) {
     if (!met) {
-      throw new AssertionError(expectation + "\n\n" + this);
+      throw new AssertionError("Expected " + expectation + ".\n\n" + this);
     }
     return this;
   }
 
-  /** The verdicts, then each failure's story, where its page is and how to replay it. */
+  /** The verdicts, then each failure's story, where its page is and how to run it again. */
   @Override
   public String toString() {
-    StringBuilder text = new StringBuilder();
-    line(text, "%s, faults: %s (%s)".formatted(row.subject(), row.label(), row.setup()));
-    outcome.findings().forEach((property, finding) -> line(text, verdictLine(property, finding)));
-    for (FailureFiles one : told) {
-      text.append('\n').append(TextReport.story(one.story()));
-      if (one.page() != null) {
-        line(text, "Report: " + one.page());
-      }
-      if (one.story().description().replay() != null) {
-        line(text, "Replay: " + one.story().description().replay());
-      }
-    }
-    if (told.isEmpty() && page != null) {
-      line(text, "Report: " + page);
-    }
-    return text.toString();
-  }
-
-  /** One property's verdict as a line of a table, with its summary or reason. */
-  public static String verdictLine(String property, Finding finding) {
-    return "  %-16s %-9s %s"
-        .formatted(property, finding.verdict(), finding.summary())
-        .stripTrailing();
-  }
-
-  private static void line(StringBuilder text, String line) {
-    text.append(TextReport.safe(line)).append('\n');
+    return text.get();
   }
 }

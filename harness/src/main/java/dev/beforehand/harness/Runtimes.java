@@ -1,16 +1,5 @@
 package dev.beforehand.harness;
 
-import dev.beforehand.faults.docker.DockerHost;
-import dev.beforehand.faults.net.LocalProcessHost;
-import dev.beforehand.faults.net.NodeHost;
-import dev.beforehand.faults.net.NodeLaunchSpec;
-import dev.beforehand.faults.net.RealProcessRunner.Tempo;
-import dev.beforehand.faults.run.Runner;
-import dev.beforehand.faults.sim.Simulator;
-import dev.beforehand.faults.toxiproxy.Toxiproxy;
-import dev.beforehand.harness.load.ProtocolUnderTest;
-import dev.beforehand.harness.real.LiveHistoryRunner;
-import dev.beforehand.histories.InputException;
 import java.nio.file.Path;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -42,33 +31,11 @@ public sealed interface Runtimes {
   /** The name on the command line. */
   String name();
 
-  /**
-   * Starts whatever the runtime needs to run this subject. The caller closes it. Its runs keep a
-   * scenario's times as they are, which suits measuring.
-   */
-  Runner open(ProtocolUnderTest subject, int nodes);
-
   /** The simulator. */
   record Simulated() implements Runtimes {
     @Override
     public String name() {
       return "sim";
-    }
-
-    @Override
-    public Runner open(ProtocolUnderTest subject, int nodes) {
-      return new Simulator(subject.step(nodes));
-    }
-  }
-
-  /** A runtime of real processes. */
-  sealed interface Real extends Runtimes {
-    /** Starts the place where the program's processes will run. */
-    NodeHost host(NodeLaunchSpec program);
-
-    @Override
-    default Runner open(ProtocolUnderTest subject, int nodes) {
-      return LiveHistoryRunner.open(this, subject, nodes, Tempo.EXACT, null, null);
     }
   }
 
@@ -78,7 +45,7 @@ public sealed interface Runtimes {
    * @param address the API of a running Toxiproxy, or null to start one
    * @param server the program to start, or null for the one on the PATH
    */
-  record Tcp(@Nullable String address, @Nullable Path server) implements Real {
+  record Tcp(@Nullable String address, @Nullable Path server) implements Runtimes {
     /** Uses a Toxiproxy that runs on this machine, at {@code host:port}. */
     public Tcp toxiproxy(String runningAt) {
       return new Tcp(runningAt, null);
@@ -93,15 +60,10 @@ public sealed interface Runtimes {
     public String name() {
       return "tcp";
     }
-
-    @Override
-    public NodeHost host(NodeLaunchSpec program) {
-      return new LocalProcessHost(program, Toxiproxy.open(address, server));
-    }
   }
 
   /** Processes in containers. */
-  record Docker(String javaImage, String toxiproxyImage) implements Real {
+  record Docker(String javaImage, String toxiproxyImage) implements Runtimes {
     /** Runs the processes in this image, which has {@code java} on its PATH. */
     public Docker javaImage(String image) {
       return new Docker(image, toxiproxyImage);
@@ -115,15 +77,6 @@ public sealed interface Runtimes {
     @Override
     public String name() {
       return "docker";
-    }
-
-    @Override
-    public NodeHost host(NodeLaunchSpec program) {
-      if (Docker.class.getResource("/org/testcontainers/Testcontainers.class") == null) {
-        throw new InputException(
-            "the runtime docker needs the dependency org.testcontainers:testcontainers, version 2");
-      }
-      return new DockerHost(program, javaImage, toxiproxyImage);
     }
   }
 }

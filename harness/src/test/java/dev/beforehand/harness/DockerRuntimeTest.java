@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.github.dockerjava.api.DockerClient;
 import com.github.dockerjava.api.model.Container;
 import com.github.dockerjava.api.model.Network;
+import dev.beforehand.faults.net.RealProcessRunner;
 import dev.beforehand.faults.run.Runner;
 import dev.beforehand.harness.load.ProtocolUnderTest;
 import dev.beforehand.harness.load.UserClassLoader;
+import dev.beforehand.harness.real.Runners;
 import dev.beforehand.histories.InputException;
 import java.net.InetAddress;
 import java.util.List;
@@ -55,7 +57,7 @@ class DockerRuntimeTest extends RealRuntimeContract {
     String host = DockerClientFactory.instance().dockerHostIpAddress();
     ProtocolUnderTest subject =
         ProtocolUnderTest.load("lamport", "lamport", Map.of(), new UserClassLoader(List.of()));
-    Runner runner = runtime().open(subject, 2);
+    Runner runner = Runners.open(runtime(), subject, 2, RealProcessRunner.Tempo.EXACT, null, null);
     try (runner) {
       assertThat(containers().get(0).getPorts())
           .extracting(port -> port.getIp())

@@ -108,7 +108,7 @@ class ExperimentTest {
   @Test
   void aUsersPropertyIsSearchedShrunkAndReplayed() {
     Experiment experiment = lamport().property(new OnlyP0());
-    Report.FailureFiles told = experiment.assertViolates("only-p0").told().get(0);
+    Report.FailureFiles told = experiment.assertViolates("only-p0").files().get(0);
     assertThat(told.failure().history().size()).isLessThan(20);
     assertThat(told.failure().history().ending())
         .as("it may not be cut short")
@@ -137,7 +137,7 @@ class ExperimentTest {
             return tick(last, process, now);
           }
         };
-    Path replay = lamport().clock(deaf).assertViolates("clock-condition").told().get(0).replay();
+    Path replay = lamport().clock(deaf).assertViolates("clock-condition").files().get(0).replay();
     lamport().replay(replay).assertHolds();
   }
 

@@ -79,7 +79,7 @@ class GuardsTest {
     assertThat(report.outcome().hasUnexpectedFailure()).isTrue();
     assertThat(failure.violation().summary())
         .matches("(?s)P\\d's onMessage \\(HELLO from P\\d\\) .*");
-    assertThat(Checker.check(JsonReader.read(report.told().get(0).history())).violations())
+    assertThat(Checker.check(JsonReader.read(report.files().get(0).history())).violations())
         .first()
         .isEqualTo(failure.violation());
     return failure.violation().summary();

@@ -67,7 +67,7 @@ class KnownAnswersTest {
       }
       assertThat(outcome.hasUnexpectedFailure()).isFalse();
     }
-    for (Report.FailureFiles told : report.told()) {
+    for (Report.FailureFiles told : report.files()) {
       assertThat(report.index()).content(UTF_8).contains(told.page().getFileName().toString());
       assertThat(told.page()).isNotEmptyFile();
     }

@@ -53,7 +53,7 @@ class LeaseTest {
         .assertHolds();
     Report report =
         Beforehand.test("lease").nodes(2).faults("crash").shrink(false).assertViolates("progress");
-    assertThat(report.outcome().excuses("progress"))
+    assertThat(report.outcome().excuses().get("progress"))
         .containsExactly("a majority of the processes stays up");
   }
 

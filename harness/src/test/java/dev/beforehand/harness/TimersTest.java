@@ -62,7 +62,7 @@ class TimersTest {
   @Test
   void retriesThatNeverSucceedLoseProgressAndReplayOnlyUntilFixed() {
     Experiment stuck = progressOf(Duration.ofMillis(200), 0);
-    Report.FailureFiles told = stuck.assertViolates("progress").told().get(0);
+    Report.FailureFiles told = stuck.assertViolates("progress").files().get(0);
     assertThat(told.failure().violation().summary()).contains("still waits after 10 s");
     stuck.replay(told.replay()).assertViolates("progress");
     progressOf(Duration.ofMillis(200), 2).replay(told.replay()).assertNotViolated();

@@ -140,7 +140,7 @@ public final class RealProcessRunner implements Runner {
 
         return run;
       }
-      RunDoubt earlier = run.typedDoubt();
+      RunDoubt earlier = run.doubt();
       if (attempt == ATTEMPTS || earlier != null) {
         String reason =
             (earlier == null ? "" : earlier.reason() + "; ")

@@ -8,12 +8,9 @@ import org.jspecify.annotations.Nullable;
  * One run of a protocol.
  *
  * @param schedule what replays it exactly, if it was simulated
- * @param typedDoubt why the run did not test what it was meant to, if so
+ * @param doubt why the run did not test what it was meant to, if so
  */
-public record Run(History history, @Nullable Schedule schedule, @Nullable RunDoubt typedDoubt) {
-  public @Nullable String doubt() {
-    return typedDoubt == null ? null : typedDoubt.reason();
-  }
+public record Run(History history, @Nullable Schedule schedule, @Nullable RunDoubt doubt) {
 
   /** Whether half the processes or more stopped for good, so that no majority was left. */
   public boolean lostMajority() {

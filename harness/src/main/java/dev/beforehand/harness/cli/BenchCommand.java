@@ -6,14 +6,12 @@ import dev.beforehand.harness.bench.LatencyBenchmark;
 import dev.beforehand.harness.cli.options.ProtocolOptions;
 import dev.beforehand.harness.cli.options.RuntimeOptions;
 import dev.beforehand.harness.load.ProtocolUnderTest;
-import dev.beforehand.harness.output.OutputFolder;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.reports.TextReport;
 import dev.beforehand.reports.bench.BenchPoint;
 import dev.beforehand.reports.bench.BenchPoint.Figures;
 import dev.beforehand.reports.bench.BenchPoint.Load;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -122,9 +120,8 @@ final class BenchCommand implements Callable<Integer> {
     if (loads.isEmpty() || subjects.isEmpty()) {
       throw new InputException("there is nothing to measure: one of the lists is empty");
     }
-    Path folder = output.folder();
-    LatencyBenchmark benchmark =
-        new LatencyBenchmark(runtime, workload, folder == null ? null : new OutputFolder(folder));
+
+    LatencyBenchmark benchmark = new LatencyBenchmark(runtime, workload, output.folder());
     try (ProgressDisplay bar =
         new ProgressDisplay(output, "points", (long) subjects.size() * loads.size())) {
       for (ProtocolUnderTest one : subjects) {
@@ -140,14 +137,12 @@ final class BenchCommand implements Callable<Integer> {
       }
     }
     output.text(benchmark.report().text());
-    benchmark
-        .publish()
-        .ifPresent(
-            files -> {
-              output.text("\nReport: " + TextReport.safe(files.page().toString()));
-              output.text("\nCSV: " + TextReport.safe(files.csv().toString()));
-              output.index(files.index());
-            });
+    LatencyBenchmark.BenchFiles files = benchmark.write();
+    if (files.page() != null) {
+      output.text("\nReport: " + TextReport.safe(files.page().toString()));
+      output.text("\nCSV: " + TextReport.safe(String.valueOf(files.csv())));
+    }
+    output.index(files.index());
     return status;
   }
 
@@ -170,7 +165,7 @@ final class BenchCommand implements Callable<Integer> {
       ProtocolUnderTest subject,
       Runtimes runtime,
       BenchWorkload workload,
-      LatencyBenchmark.Measured measured) {
+      LatencyBenchmark.MeasuredPoint measured) {
     BenchPoint point = measured.point();
     JsonResult json =
         new JsonResult()

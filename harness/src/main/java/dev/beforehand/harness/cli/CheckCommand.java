@@ -7,11 +7,11 @@ import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Result;
 import dev.beforehand.checker.linear.Linearizable;
+import dev.beforehand.harness.Report;
 import dev.beforehand.harness.cli.options.ClasspathOption;
 import dev.beforehand.harness.cli.options.InputOptions;
 import dev.beforehand.harness.cli.options.ModelOptions;
-import dev.beforehand.harness.output.HistoryReport;
-import dev.beforehand.harness.output.OutputFolder;
+import dev.beforehand.harness.output.ReportWriter;
 import dev.beforehand.harness.output.ShellCommands;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.Importer;
@@ -132,18 +132,17 @@ final class CheckCommand implements Callable<Integer> {
             .stream().map(any -> any instanceof Linearizable ? linearizable : any).toList();
     Result result = Checker.check(analysis, chosen);
     String part = execution.name().isEmpty() ? null : execution.name();
-    Path folder = output.folder();
-    HistoryReport report =
-        HistoryReport.of(
+    Report report =
+        ReportWriter.ofHistory(
+            output.folder(),
             part == null ? file : file + " (" + part + ")",
             result,
             command(logs),
-            folder == null ? null : new OutputFolder(folder),
             alwaysReport);
     boolean modelled = chosen.contains(linearizable) && !analysis.operations().isEmpty();
     output.result(
         () ->
-            JsonResult.of(report)
+            JsonResult.ofHistory(report, result)
                 .put("file", file)
                 .put("execution", part)
                 .put("model", modelled ? linearizable.modelFor(analysis).name() : null),

@@ -4,11 +4,10 @@ import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Result;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.checker.Violation;
-import dev.beforehand.faults.FaultKind;
 import dev.beforehand.harness.Failure;
 import dev.beforehand.harness.Outcome;
 import dev.beforehand.harness.Report;
-import dev.beforehand.harness.output.HistoryReport;
+import dev.beforehand.harness.output.OutcomeText;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.json.JsonHistoryWriter;
 import java.nio.file.Path;
@@ -33,17 +32,17 @@ final class JsonResult {
   static JsonResult of(Report report) {
     Outcome outcome = report.outcome();
     List<Object> violations = new ArrayList<>();
-    for (Report.FailureFiles told : report.told()) {
-      Failure failure = told.failure();
+    for (Report.FailureFiles files : report.files()) {
+      Failure failure = files.failure();
       violations.add(
           violation(failure.violation(), failure.finding())
-              .put("expected", !outcome.excuses(failure.property()).isEmpty())
+              .put("expected", !failure.excuses().isEmpty())
               .put("seed", failure.seed())
               .put("events", failure.history().size())
               .put("faults", failure.history().faults().size())
-              .put("report", told.page())
-              .put("history", told.history())
-              .put("replay", told.replay())
+              .put("report", files.page())
+              .put("history", files.history())
+              .put("replay", files.replay())
               .fields);
     }
     Map<String, Object> stats = new LinkedHashMap<>();
@@ -52,29 +51,29 @@ final class JsonResult {
     stats.put("faults", outcome.history().map(history -> history.faults().size()).orElse(0));
     stats.putAll(outcome.stats());
     return new JsonResult()
-        .put("protocol", outcome.subject().name())
-        .put("fault", FaultKind.label(outcome.faults()))
-        .put("setup", outcome.setup())
+        .put("protocol", outcome.conditions().name())
+        .put("fault", outcome.conditions().faults())
+        .put("setup", outcome.conditions().setup())
         .verdicts(outcome.verdict(), outcome.findings())
         .put("violations", violations)
         .put("stats", stats)
         .put("report", report.page())
-        .put("replay", report.told().isEmpty() ? null : report.told().get(0).replay())
+        .put("replay", report.files().isEmpty() ? null : report.files().get(0).replay())
         .put("index", report.index());
   }
 
-  static JsonResult of(HistoryReport report) {
-    Result result = report.result();
+  static JsonResult ofHistory(Report report, Result result) {
     History history = result.history();
     List<Object> violations = new ArrayList<>();
-    for (Finding finding : result.findings().values()) {
+    for (Report.FailureFiles files : report.files()) {
+      Finding finding = files.failure().finding();
       for (Violation violation : finding.violations()) {
         List<String> places =
             violation.witness().culprits().stream().map(history::location).toList();
         violations.add(
             violation(violation, finding)
                 .put("locations", places)
-                .put("report", report.pages().get(violation.property()))
+                .put("report", files.page())
                 .fields);
       }
     }
@@ -87,12 +86,12 @@ final class JsonResult {
       stats.put("concurrentPairs", result.analysis().graph().concurrentPairs());
     }
     return new JsonResult()
-        .put("file", report.name())
+        .put("file", report.outcome().conditions().name())
         .verdicts(result.verdict(), result.findings())
-        .put("reason", result.findings().isEmpty() ? report.nothingJudged() : null)
+        .put("reason", OutcomeText.whyNothingWasJudged(report.outcome()).orElse(null))
         .put("violations", violations)
         .put("stats", stats)
-        .put("report", report.page().orElse(null))
+        .put("report", report.page())
         .put("index", report.index());
   }
 

@@ -11,6 +11,7 @@ import dev.beforehand.harness.cli.options.RuntimeOptions;
 import dev.beforehand.harness.cli.options.SearchOptions;
 import dev.beforehand.harness.load.BuiltInCatalog;
 import dev.beforehand.harness.load.UserClassLoader;
+import dev.beforehand.harness.output.IndexRows;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.Traits;
 import dev.beforehand.reports.TextReport;
@@ -82,11 +83,11 @@ final class MatrixCommand implements Callable<Integer> {
                       bounds.exploration().onProgress(now -> bar.say(ExploreOptions.describe(now))))
                   : experiment.run();
           output.result(() -> JsonResult.of(report), () -> "");
-          table.add(report.row());
+          table.add(IndexRows.of(report.outcome(), any -> null, null));
           index = report.index();
           status = ExitStatus.worse(status, status(report.outcome()));
           bar.stepTo(table.size());
-          bar.say(report.row().subject());
+          bar.say(report.outcome().conditions().subject());
         }
       }
     }

@@ -1,6 +1,7 @@
 package dev.beforehand.harness.cli;
 
 import dev.beforehand.harness.output.FolderMerger;
+import dev.beforehand.harness.output.IndexRows;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.reports.TextReport;
 import dev.beforehand.reports.index.IndexRow;
@@ -32,11 +33,11 @@ final class MergeCommand implements Callable<Integer> {
     if (target == null) {
       throw new InputException("merge writes an index, so it cannot take --no-report");
     }
-    FolderMerger.Merged merged = FolderMerger.merge(folders, target);
+    FolderMerger.MergedIndex merged = FolderMerger.merge(folders, target);
     int status = ExitStatus.HOLDS;
     for (IndexRow row : merged.rows()) {
       output.result(() -> json(row).put("index", merged.index()), () -> "");
-      status = ExitStatus.worse(status, ExitStatus.of(FolderMerger.verdict(row)));
+      status = ExitStatus.worse(status, ExitStatus.of(IndexRows.verdict(row)));
     }
     output.text(TextReport.matrix(merged.rows()));
     output.index(merged.index());
@@ -50,7 +51,7 @@ final class MergeCommand implements Callable<Integer> {
         .put("protocol", row.subject())
         .put("fault", row.label())
         .put("setup", row.setup())
-        .put("verdict", FolderMerger.verdict(row).toString())
+        .put("verdict", IndexRows.verdict(row).toString())
         .put("properties", verdicts)
         .put("stats", Map.of("runs", row.runs()));
   }

@@ -1,10 +1,10 @@
 package dev.beforehand.harness.cli;
 
-import dev.beforehand.harness.Beforehand;
 import dev.beforehand.harness.cli.options.ClasspathOption;
-import dev.beforehand.harness.load.ProtocolUnderTest;
+import dev.beforehand.harness.cli.options.ProtocolOptions;
 import dev.beforehand.harness.load.UserClassLoader;
 import dev.beforehand.harness.replay.ReplayFile;
+import dev.beforehand.harness.replay.ReplayJson;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,12 +35,11 @@ final class ReplayCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    ReplayFile saved = ReplayFile.read(file);
+    ReplayFile saved = ReplayJson.read(file);
     UserClassLoader classes = classpath.classes();
-    ProtocolUnderTest subject =
-        ProtocolUnderTest.load(saved.protocol(), saved.clock(), saved.parameters(), classes);
+
     return output.report(
-        Beforehand.test(subject)
+        ProtocolOptions.experiment(saved.protocol(), saved.clock(), saved.parameters(), classes)
             .properties(properties.stream().map(classes::property).toList())
             .reportTo(output.folder())
             .replay(file));

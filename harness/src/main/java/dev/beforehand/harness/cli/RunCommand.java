@@ -1,7 +1,7 @@
 package dev.beforehand.harness.cli;
 
 import dev.beforehand.harness.Experiment;
-import dev.beforehand.harness.Outcome;
+import dev.beforehand.harness.Report;
 import dev.beforehand.harness.Shard;
 import dev.beforehand.harness.cli.options.ProtocolOptions;
 import dev.beforehand.harness.cli.options.RuntimeOptions;
@@ -63,13 +63,13 @@ final class RunCommand implements Callable<Integer> {
     if (file != null) {
       HistoryFile.requireFree(file);
     }
-    Outcome outcome;
+    Report report;
     try (ProgressDisplay bar = new ProgressDisplay(output, "runs", experiment.plannedRuns())) {
-      outcome = experiment.onProgress(bar::stepTo).search();
+      report = experiment.onProgress(bar::stepTo).run();
     }
     if (file != null) {
-      outcome.history().ifPresent(found -> HistoryFile.save(found, file));
+      report.outcome().history().ifPresent(found -> HistoryFile.save(found, file));
     }
-    return output.report(experiment.publish(outcome));
+    return output.report(report);
   }
 }

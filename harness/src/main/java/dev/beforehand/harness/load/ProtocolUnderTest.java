@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -133,6 +134,26 @@ public record ProtocolUnderTest(
       about.put("seed", seed);
     }
     return new Header(properties, traits().isTimed(), about);
+  }
+
+  /**
+   * Fails if one of the protocol's assumptions names a fault or a property that does not exist. It
+   * would excuse nothing, in silence.
+   *
+   * @param own the names of the user's properties in this test
+   */
+  public void requireKnownNames(List<String> own) {
+    List<String> known = Stream.concat(own.stream(), traits().properties().stream()).toList();
+    try {
+      for (Traits.Assumption assumption : traits().assumptions()) {
+        assumption.properties().forEach(property -> PropertyNames.resolve(property, known));
+        if (!assumption.fault().equals(Traits.NO_MAJORITY)) {
+          FaultKind.parse(List.of(assumption.fault()));
+        }
+      }
+    } catch (InputException e) {
+      throw new InputException("Traits.assumes of " + title() + ": " + e.getMessage());
+    }
   }
 
   /** The assumptions that these faults break, and that the property rests on. */

@@ -97,6 +97,11 @@ public final class UserClassLoader {
     }
 
     @Override
+    public boolean isSafety() {
+      return property.isSafety();
+    }
+
+    @Override
     public Finding check(Analysis analysis) {
       try {
         return Objects.requireNonNull(property.check(analysis), "it returned null");

@@ -1,7 +1,10 @@
 package dev.beforehand.harness.locks;
 
 import dev.beforehand.checker.Checker;
+import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.Property;
+import dev.beforehand.checker.Result;
+import dev.beforehand.checker.Verdict;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.locks.Address;
 import dev.beforehand.faults.locks.LockClient;
@@ -9,43 +12,58 @@ import dev.beforehand.faults.locks.RestartHook;
 import dev.beforehand.faults.locks.Script;
 import dev.beforehand.faults.locks.runner.LockRunSettings;
 import dev.beforehand.faults.locks.runner.LockRunner;
+import dev.beforehand.faults.run.Run;
 import dev.beforehand.faults.toxiproxy.Toxiproxy;
-import dev.beforehand.harness.output.OutputFolder;
+import dev.beforehand.harness.AbstractExperiment;
+import dev.beforehand.harness.Outcome;
+import dev.beforehand.harness.output.ReportWriter;
+import dev.beforehand.harness.search.JudgedRun;
+import dev.beforehand.harness.search.VerdictAccumulator;
+import dev.beforehand.histories.Event;
 import dev.beforehand.histories.Header;
-import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.util.Durations;
+import dev.beforehand.histories.util.TextFormat;
+import dev.beforehand.reports.TestMethod;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A real lock, the faults to put it under, and what to expect. Each setting changes this object and
- * returns it; one of the last three methods runs it. A failed expectation is an {@link
- * AssertionError}; a wrong setting or a server that cannot be reached is an {@link InputException}.
+ * A real lock, the faults to put it under, and what to expect. By default it makes 3 runs, and
+ * judges {@code single-grant}, {@code within-lease}, {@code no-lost-update}, {@code progress} and,
+ * for a lock with tokens, {@code fencing}. A server that cannot be reached is an {@link
+ * dev.beforehand.histories.InputException}.
  *
  * <pre>{@code
  * LockExperiment.of("redis", RedisLock::new, "localhost:6379").faults("reset").assertHolds();
  * }</pre>
  */
-public final class LockExperiment {
+public final class LockExperiment extends AbstractExperiment<LockExperiment, LockReport> {
+  private static final long DEFAULT_RUNS = 3;
   private static final List<String> USUAL =
-      List.of("single-grant", "within-lease", "no-lost-update", "progress");
+      Stream.of(
+              Checker.SINGLE_GRANT, Checker.WITHIN_LEASE, Checker.NO_LOST_UPDATE, Checker.PROGRESS)
+          .map(Property::name)
+          .toList();
   private static final Duration LEAST_DEFAULT_PATIENCE = Duration.ofSeconds(30);
 
   private final String name;
   private final LockClient.Connector connector;
   private final List<Address> servers;
-  private Set<FaultKind> faults = Set.of();
+
   private String label = FaultKind.NONE;
   private Script.@Nullable Steps script;
-  private List<String> properties = List.of();
+
   private int clients = 3;
   private Duration lease = Duration.ofSeconds(2);
   private Duration hold = Duration.ofMillis(20);
@@ -53,11 +71,9 @@ public final class LockExperiment {
   private @Nullable Duration patience;
   private boolean fenced;
   private @Nullable RestartHook restart;
-  private long seed = 1;
-  private int runs = 3;
+
   private @Nullable String toxiproxy;
   private @Nullable Path toxiproxyServer;
-  private Path out = Path.of(System.getProperty("beforehand.out", "target/beforehand"));
 
   private LockExperiment(String name, LockClient.Connector connector, List<Address> servers) {
     this.name = name;
@@ -90,15 +106,6 @@ public final class LockExperiment {
   public LockExperiment script(String title, Script.Steps steps) {
     label = title;
     script = steps;
-    return this;
-  }
-
-  /**
-   * The properties to judge, in place of {@code single-grant}, {@code within-lease}, {@code
-   * no-lost-update}, {@code progress} and, for a lock with tokens, {@code fencing}.
-   */
-  public LockExperiment properties(String... names) {
-    properties = Arrays.stream(names).map(Checker::property).map(Property::name).toList();
     return this;
   }
 
@@ -151,21 +158,6 @@ public final class LockExperiment {
     return this;
   }
 
-  /** The first seed. A seed fixes the plan, but not the timing. The default is 1. */
-  public LockExperiment seed(long first) {
-    seed = first;
-    return this;
-  }
-
-  /** How many seeds to try. The default is 3. */
-  public LockExperiment runs(int count) {
-    if (count < 1) {
-      throw new InputException("the number of runs must be at least 1");
-    }
-    runs = count;
-    return this;
-  }
-
   /** The {@code host:port} of a Toxiproxy on this machine. By default a private one is started. */
   public LockExperiment toxiproxy(String address) {
     toxiproxy = address;
@@ -178,59 +170,91 @@ public final class LockExperiment {
     return this;
   }
 
-  /**
-   * The folder for histories and reports. The default is the system property {@code
-   * beforehand.out}, or else {@code target/beforehand}.
-   */
-  public LockExperiment reportTo(Path folder) {
-    out = folder;
-    return this;
-  }
-
-  /** Makes all the runs and writes their histories and reports, whatever they find. */
-  public LockReport run() {
-    return runUntil(null);
-  }
-
-  /** Makes all the runs, and fails with the story of any violation, or the reason for any doubt. */
-  public LockReport assertHolds() {
-    return run().assertHolds();
-  }
-
-  /** Makes runs until one violates this property, and fails if none does. */
-  public LockReport assertViolates(String property) {
-    return runUntil(Checker.property(property).name()).assertViolates(property);
-  }
-
-  private LockReport runUntil(@Nullable String violated) {
-    LockRunSettings setup = setup();
-    Dossier dossier = new Dossier(name, label, fenced, describe(), new OutputFolder(out));
+  @Override
+  protected LockReport runFor(List<Property> wanted) {
+    LockRunSettings settings = setup();
+    ReportWriter writer =
+        new ReportWriter(
+            out,
+            List.of("lock", name, label, describe()),
+            name + "-" + label + (fenced ? "-fenced" : ""));
+    VerdictAccumulator verdicts = new VerdictAccumulator(properties(false, wanted));
+    List<LockReport.Run> made = new ArrayList<>();
     try (Toxiproxy proxies = Toxiproxy.open(toxiproxy, toxiproxyServer)) {
-      LockRunner runner = new LockRunner(setup, proxies);
-      for (int run = 0; run < runs && (violated == null || !dossier.hasViolated(violated)); run++) {
-        long own = seed + run;
-        LockRunner.HeaderFactory heading = tokens -> header(own, tokens, violated);
-        dossier.add(
-            own,
-            script == null ? runner.run(faults, own, heading) : runner.play(script, own, heading));
+      LockRunner runner = new LockRunner(settings, proxies);
+      while (made.size() < Objects.requireNonNullElse(runs, DEFAULT_RUNS)
+          && (wanted.isEmpty() || !verdicts.isDecided(wanted))) {
+        long own = seed + made.size();
+        LockRunner.HeaderFactory headers = tokens -> header(own, properties(tokens, wanted));
+        Consumer<LockRunner.RecordedRun> sink =
+            run -> {
+              JudgedRun judged =
+                  JudgedRun.of(
+                      new Run(run.history(), null, run.doubt()),
+                      properties(run.tokens(), wanted),
+                      own);
+              verdicts.add(judged);
+              made.add(summarize(own, run, judged.result(), writer));
+            };
+        if (script == null) {
+          runner.run(faults, own, headers, sink);
+        } else {
+          runner.play(script, own, headers, sink);
+        }
       }
+    } catch (RuntimeException e) {
+      verdicts.endEarly(e);
     }
-    return dossier.close();
+    long contended = made.stream().mapToLong(LockReport.Run::contended).sum();
+    writer.fact(
+        "Searched",
+        describe()
+            + "; "
+            + TextFormat.count(made.size(), "run")
+            + ", "
+            + TextFormat.count(contended, "contended grant"));
+    Outcome.Conditions conditions =
+        new Outcome.Conditions(name, name, label, describe(), TestMethod.SEARCH);
+    return new LockReport(
+        writer.write(verdicts.outcome(conditions, script == null ? faults : Set.of()), true), made);
   }
 
-  private Header header(long own, boolean tokens, @Nullable String wanted) {
-    Set<String> judged = new LinkedHashSet<>(properties.isEmpty() ? USUAL : properties);
-    if (tokens && properties.isEmpty()) {
-      judged.add("fencing");
-    }
-    if (wanted != null) {
-      judged.add(wanted);
-    }
+  /** Saves a run's history, and gives the writer what the pages say of it. */
+  private static LockReport.Run summarize(
+      long seed, LockRunner.RecordedRun run, Result result, ReportWriter writer) {
+    writer.fact("Fencing tokens", run.tokens() ? "given with each grant" : "this lock has none");
+    // A property that holds has a remark if something came close, such as a refused write.
+    result
+        .findings()
+        .forEach(
+            (property, finding) -> {
+              if (finding.verdict() == Verdict.HOLDS && !finding.reason().isEmpty()) {
+                writer.nearMiss(property, result);
+              }
+            });
+    long refused =
+        result.analysis().operations().stream()
+            .filter(
+                call -> call.f().equals(Event.WRITE) && call.outcome() == Operation.Outcome.FAIL)
+            .count();
+    return new LockReport.Run(
+        seed, run.contended(), refused, writer.save("seed" + seed, run.history()));
+  }
+
+  private List<Property> properties(boolean tokens, List<Property> wanted) {
+    List<String> usual =
+        tokens ? Stream.concat(USUAL.stream(), Stream.of(Checker.FENCING.name())).toList() : USUAL;
+    return Stream.concat(judged(usual, Checker::property).stream(), wanted.stream())
+        .distinct()
+        .toList();
+  }
+
+  private Header header(long own, List<Property> judged) {
     Map<String, @Nullable Object> about = new LinkedHashMap<>();
     about.put("lock", name);
     about.put("faults", label);
     about.put("seed", own);
-    return new Header(List.copyOf(judged), true, about);
+    return new Header(judged.stream().map(Property::name).toList(), true, about);
   }
 
   private LockRunSettings setup() {

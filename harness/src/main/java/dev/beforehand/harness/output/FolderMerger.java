@@ -3,23 +3,19 @@ package dev.beforehand.harness.output;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Verdict;
+import dev.beforehand.harness.Shard;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.reports.index.IndexRow;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -30,48 +26,44 @@ public final class FolderMerger {
   private static final Pattern OWN_FILE = Pattern.compile("([\\w-]+)(\\.\\w+)");
 
   /** The rows of the joined index, and its page. */
-  public record Merged(List<IndexRow> rows, Path index) {}
+  public record MergedIndex(List<IndexRow> rows, Path index) {}
 
   private FolderMerger() {}
 
   /** Copies the reports of the folders to {@code target}, and lists them all in its index. */
-  public static Merged merge(List<Path> folders, Path target) {
+  public static MergedIndex merge(List<Path> folders, Path target) {
     OutputFolder out = new OutputFolder(target);
-    Map<String, OutputFolder.Listed> all = new LinkedHashMap<>();
+    Map<String, LedgerFile.Listing> all = new LinkedHashMap<>();
     Path index = null;
-    List<OutputFolder.Ledger> ledgers =
+    List<LedgerFile> ledgers =
         folders.stream().map(folder -> new OutputFolder(folder).ledger()).toList();
     for (int i = 0; i < folders.size(); i++) {
-      OutputFolder.Ledger ledger = ledgers.get(i);
-      for (Map.Entry<String, OutputFolder.Listed> entry : ledger.rows().entrySet()) {
+      LedgerFile ledger = ledgers.get(i);
+      for (Map.Entry<String, LedgerFile.Listing> entry : ledger.rows().entrySet()) {
         String owner = entry.getKey();
-        OutputFolder.Listed listed = entry.getValue();
-        OutputFolder.Listed twin = all.get(owner);
+        LedgerFile.Listing listed = entry.getValue();
+        LedgerFile.Listing earlier = all.get(owner);
         // Two folders may hold the same search. The worse outcome must not be lost.
-        if (twin == null || verdict(listed.row()).compareTo(verdict(twin.row())) > 0) {
-          IndexRow row = renamed(listed.row(), copy(folders.get(i), ledger, owner, out));
-          all.put(owner, new OutputFolder.Listed(row, listed.shard()));
-          index = out.list(owner, row, listed.shard());
+        if (earlier == null || verdict(listed).compareTo(verdict(earlier)) > 0) {
+          IndexRow row = listed.row().toRow(copy(folders.get(i), ledger, owner, out)::get);
+          all.put(owner, new LedgerFile.Listing(LedgerFile.SavedRow.of(row), listed.shard()));
+          index = out.list(owner, row, new Shard(listed.shard().index(), listed.shard().count()));
         }
       }
     }
     if (index == null) {
       throw new InputException("the folders list no results");
     }
-    return new Merged(joinShards(all.values()), index);
+    return new MergedIndex(IndexRows.joinShards(all.values()), index);
   }
 
-  /** The verdict on a row as a whole. */
-  public static Verdict verdict(IndexRow row) {
-    return row.cells().values().stream()
-        .map(IndexRow.Cell::verdict)
-        .reduce(Verdict::and)
-        .orElse(Verdict.UNKNOWN);
+  private static Verdict verdict(LedgerFile.Listing listing) {
+    return IndexRows.verdict(listing.row().toRow(page -> page));
   }
 
   /** Copies an owner's files, and returns their new names by their old ones. */
   private static Map<String, String> copy(
-      Path from, OutputFolder.Ledger ledger, String owner, OutputFolder out) {
+      Path from, LedgerFile ledger, String owner, OutputFolder out) {
     Map<String, String> names = new HashMap<>();
     // Pages come last, since they link to the other files by their new names.
     ledger.files().keySet().stream()
@@ -104,65 +96,5 @@ public final class FolderMerger {
     } catch (IOException e) {
       throw new InputException(file.toString(), e);
     }
-  }
-
-  private static IndexRow renamed(IndexRow row, Map<String, String> names) {
-    Map<String, IndexRow.Cell> cells = new LinkedHashMap<>(row.cells());
-    cells.replaceAll(
-        (property, cell) ->
-            new IndexRow.Cell(
-                cell.verdict(), cell.expectation(), cell.text(), names.get(cell.page())));
-    return new IndexRow(
-        row.subject(),
-        row.setup(),
-        row.label(),
-        row.method(),
-        row.runs(),
-        cells,
-        names.get(row.page()));
-  }
-
-  /** The rows, with those that are shards of one search made into one that names any that lack. */
-  static List<IndexRow> joinShards(Collection<OutputFolder.Listed> listed) {
-    Map<Object, List<OutputFolder.Listed>> searches = new LinkedHashMap<>();
-    for (OutputFolder.Listed one : listed) {
-      IndexRow row = one.row();
-      int count = one.shard().count();
-      Set<String> properties = new HashSet<>(row.cells().keySet());
-      properties.remove(Checker.HANDLERS);
-      Object key =
-          count == 1
-              ? new Object()
-              : List.of(row.subject(), row.setup(), row.label(), properties, count);
-      searches.computeIfAbsent(key, any -> new ArrayList<>()).add(one);
-    }
-    return searches.values().stream().map(FolderMerger::join).toList();
-  }
-
-  private static IndexRow join(List<OutputFolder.Listed> shards) {
-    shards.sort(Comparator.comparingInt(one -> one.shard().index()));
-    Map<String, IndexRow.Cell> cells = new LinkedHashMap<>();
-    long runs = 0;
-    for (OutputFolder.Listed one : shards) {
-      runs += one.row().runs();
-      one.row()
-          .cells()
-          .forEach(
-              (property, cell) ->
-                  cells.merge(
-                      property, cell, (a, b) -> b.verdict().compareTo(a.verdict()) > 0 ? b : a));
-    }
-    IndexRow first = shards.get(0).row();
-    int count = shards.get(0).shard().count();
-    String part =
-        shards.size() == count ? "" : " (%d of %d shards)".formatted(shards.size(), count);
-    return new IndexRow(
-        first.subject(),
-        first.setup(),
-        first.label() + part,
-        first.method(),
-        runs,
-        cells,
-        first.page());
   }
 }

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.beforehand.harness.Shard;
 import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.util.TextFormat;
 import dev.beforehand.reports.HtmlReport;
 import dev.beforehand.reports.index.IndexRow;
 import java.io.BufferedOutputStream;
@@ -21,8 +22,8 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 
@@ -45,21 +46,14 @@ public final class OutputFolder {
   public interface Content {
     void writeTo(OutputStream out) throws IOException;
 
-    static Content of(String text) {
-      return out -> out.write(text.getBytes(UTF_8));
+    /** Text that is made only if it is written. */
+    static Content of(Supplier<String> text) {
+      return out -> out.write(text.get().getBytes(UTF_8));
     }
   }
 
-  /** A file of ours: what it was written for, and its checksum. */
-  record Written(String owner, long checksum) {}
-
-  /** A row of the index, and which part of its search it covers. */
-  record Listed(IndexRow row, Shard shard) {}
-
-  record Ledger(int beforehand, Map<String, Written> files, Map<String, Listed> rows) {}
-
-  private interface Change<T> {
-    T apply(Ledger ledger) throws IOException;
+  private interface LedgerUpdate<T> {
+    T apply(LedgerFile ledger) throws IOException;
   }
 
   private final Path folder;
@@ -77,21 +71,23 @@ public final class OutputFolder {
   }
 
   /** Puts a row in the index, in place of the owner's earlier one, and returns the index page. */
-  public Path list(String owner, IndexRow row) {
-    return list(owner, row, Shard.ALL);
-  }
-
   Path list(String owner, IndexRow row, Shard shard) {
     return change(
         ledger -> {
-          ledger.rows().put(owner, new Listed(row, shard));
-          String page = HtmlReport.index(FolderMerger.joinShards(ledger.rows().values()));
-          return write(ledger, INDEX_OWNER, "index", ".html", Content.of(page));
+          ledger
+              .rows()
+              .put(
+                  owner,
+                  new LedgerFile.Listing(
+                      LedgerFile.SavedRow.of(row),
+                      new LedgerFile.SavedShard(shard.index(), shard.count())));
+          String page = HtmlReport.index(IndexRows.joinShards(ledger.rows().values()));
+          return write(ledger, INDEX_OWNER, "index", ".html", Content.of(() -> page));
         });
   }
 
   /** The ledger as it stands. Nothing is written, so the folder may be read-only. */
-  Ledger ledger() {
+  LedgerFile ledger() {
     Path file = folder.resolve(LEDGER);
     if (!Files.isRegularFile(file)) {
       throw new InputException(
@@ -104,7 +100,8 @@ public final class OutputFolder {
     }
   }
 
-  private Path write(Ledger ledger, String owner, String stem, String extension, Content content)
+  private Path write(
+      LedgerFile ledger, String owner, String stem, String extension, Content content)
       throws IOException {
     String safe = safeStem(stem);
     Path file = folder.resolve(safe + extension);
@@ -116,15 +113,17 @@ public final class OutputFolder {
         new BufferedOutputStream(Files.newOutputStream(file, StandardOpenOption.CREATE_NEW))) {
       content.writeTo(out);
     }
-    ledger.files().put(file.getFileName().toString(), new Written(owner, checksum(file)));
+    ledger
+        .files()
+        .put(file.getFileName().toString(), new LedgerFile.WrittenFile(owner, checksum(file)));
     return file;
   }
 
-  private static boolean isFree(Ledger ledger, String owner, Path file) throws IOException {
+  private static boolean isFree(LedgerFile ledger, String owner, Path file) throws IOException {
     if (!Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
       return true;
     }
-    Written written = ledger.files().get(file.getFileName().toString());
+    LedgerFile.WrittenFile written = ledger.files().get(file.getFileName().toString());
     return written != null
         && written.owner().equals(owner)
         && Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)
@@ -134,7 +133,7 @@ public final class OutputFolder {
   /** Only what every file system, URL and shell takes as it is. */
   static String safeStem(String stem) {
     String safe = stem.replaceAll("[^A-Za-z0-9_]+", "-");
-    safe = safe.substring(Math.max(0, safe.length() - MAX_STEM)).replaceAll("^-|-$", "");
+    safe = TextFormat.clip(safe, MAX_STEM).replaceAll("[.-]+", "-").replaceAll("^-|-$", "");
     return safe.isEmpty() ? "report" : safe;
   }
 
@@ -146,7 +145,7 @@ public final class OutputFolder {
   }
 
   @SuppressWarnings("try") // The lock is only held.
-  private <T> T change(Change<T> change) {
+  private <T> T change(LedgerUpdate<T> change) {
     synchronized (IN_THIS_JVM) {
       try {
         if (!Files.isDirectory(folder)) {
@@ -160,7 +159,7 @@ public final class OutputFolder {
                     StandardOpenOption.WRITE,
                     LinkOption.NOFOLLOW_LINKS);
             FileLock lock = channel.lock()) {
-          Ledger ledger = parse(Channels.newInputStream(channel).readAllBytes());
+          LedgerFile ledger = parse(Channels.newInputStream(channel).readAllBytes());
           T result = change.apply(ledger);
           byte[] bytes = JSON.writeValueAsBytes(ledger);
           Channels.newOutputStream(channel.position(0)).write(bytes);
@@ -173,12 +172,12 @@ public final class OutputFolder {
     }
   }
 
-  private Ledger parse(byte[] bytes) throws IOException {
+  private LedgerFile parse(byte[] bytes) throws IOException {
     if (bytes.length == 0) {
-      return new Ledger(1, new TreeMap<>(), new LinkedHashMap<>());
+      return new LedgerFile(1, new TreeMap<>(), new LinkedHashMap<>());
     }
     try {
-      Ledger ledger = JSON.readValue(bytes, Ledger.class);
+      LedgerFile ledger = JSON.readValue(bytes, LedgerFile.class);
       if (ledger != null
           && ledger.beforehand() == 1
           && ledger.files() != null

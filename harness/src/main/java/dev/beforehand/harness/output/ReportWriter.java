@@ -3,204 +3,262 @@ package dev.beforehand.harness.output;
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Result;
 import dev.beforehand.checker.Verdict;
-import dev.beforehand.faults.FaultKind;
-import dev.beforehand.faults.run.Schedule;
 import dev.beforehand.harness.Failure;
 import dev.beforehand.harness.Outcome;
 import dev.beforehand.harness.Report;
 import dev.beforehand.harness.Shard;
-import dev.beforehand.harness.output.OutputFolder.Content;
-import dev.beforehand.harness.replay.ReplayFile;
+import dev.beforehand.harness.load.ProtocolUnderTest;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.json.JsonHistoryWriter;
 import dev.beforehand.histories.util.PlainValues;
+import dev.beforehand.histories.util.TextFormat;
 import dev.beforehand.reports.HtmlReport;
+import dev.beforehand.reports.TestMethod;
 import dev.beforehand.reports.index.IndexRow;
 import dev.beforehand.reports.story.Expectation;
 import dev.beforehand.reports.story.RunDescription;
+import dev.beforehand.reports.story.SearchCoverage;
 import dev.beforehand.reports.story.Story;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the files of one outcome. */
+/**
+ * Writes the files of an outcome, lists it in the folder's index, and makes its {@link Report}.
+ * This is the one way out for protocols, real locks, recorded histories and benchmarks.
+ */
 public final class ReportWriter {
-  private final Outcome outcome;
   private final @Nullable OutputFolder folder;
-  private final Shard shard;
-  private final String faults;
   private final String owner;
+  private final String stem;
+  private final Map<String, String> facts = new LinkedHashMap<>();
+  private final Map<String, Result> nearMisses = new LinkedHashMap<>();
+  private Shard shard = Shard.ALL;
+  private Function<Path, @Nullable String> replayCommand = file -> null;
+  private @Nullable String checkCommand;
 
-  public ReportWriter(Outcome outcome, @Nullable OutputFolder folder, Shard shard) {
-    this.outcome = outcome;
-    this.folder = folder;
-    this.shard = shard;
-    this.faults = FaultKind.label(outcome.faults());
+  /**
+   * A writer to this folder, or to none.
+   *
+   * @param identity what sets this test apart: its files replace only those of the same identity
+   * @param stem how the names of its files begin
+   */
+  public ReportWriter(@Nullable Path folder, List<?> identity, String stem) {
+    this.folder = folder == null ? null : new OutputFolder(folder);
+    this.owner = PlainValues.json(identity);
+    this.stem = stem;
+  }
+
+  /** A writer for a test of a protocol, or for one shard of it. */
+  public static ReportWriter forProtocol(
+      @Nullable Path folder, ProtocolUnderTest subject, Outcome outcome, Shard shard) {
+    Outcome.Conditions test = outcome.conditions();
     Set<String> properties = new TreeSet<>(outcome.findings().keySet());
     properties.remove(Checker.HANDLERS);
-    this.owner =
-        PlainValues.json(
-            List.of(
-                outcome.subject().name(),
-                outcome.subject().title(),
-                faults,
-                outcome.setup(),
-                properties,
-                shard.toString()));
-  }
-
-  /** Tells the story of a failure, and writes its page, histories and replay file. */
-  public Report.FailureFiles tell(Failure failure) {
-    String stem = stem() + "-" + failure.property();
-    Map<String, String> facts = new LinkedHashMap<>();
-    Map<String, String> links = new LinkedHashMap<>();
-    facts.put("Searched", outcome.setup());
-    if (failure.seed() != null) {
-      facts.put("Found by seed", failure.seed().toString());
-    }
-    History unshrunk = failure.unshrunk();
-    if (unshrunk != null) {
-      facts.put("Shrunk from", size(unshrunk));
-    }
-    Path history = null;
-    Path replay = null;
-    String command = null;
-    if (folder != null) {
-      history =
-          folder.write(
-              owner, stem, ".jsonl", out -> JsonHistoryWriter.write(failure.history(), out));
-      links.put("The whole history", name(history));
-      command = ShellCommands.beforehand(List.of("check", ShellCommands.argument(history)));
-      if (unshrunk != null) {
-        Content content = out -> JsonHistoryWriter.write(unshrunk, out);
-        links.put(
-            "The history before shrinking",
-            name(folder.write(owner, stem + "-unshrunk", ".jsonl", content)));
-      }
-      Schedule schedule = failure.schedule();
-      if (schedule != null) {
-        ReplayFile saved = ReplayFile.of(outcome.subject(), failure, schedule);
-        replay = folder.write(owner, stem, ".json", saved::write);
-        links.put("The replay file", name(replay));
-        command = ShellCommands.replay(outcome.subject(), replay);
-      }
-    }
-    if (folder != null) {
-      Content picture = Content.of(HtmlReport.diagram(story(failure, facts, command, Map.of())));
-      links.put("The diagram as SVG", name(folder.write(owner, stem, ".svg", picture)));
-    }
-    Story story = story(failure, facts, command, links);
-    return new Report.FailureFiles(failure, story, page(stem, story), history, replay);
-  }
-
-  private Story story(
-      Failure failure,
-      Map<String, String> facts,
-      @Nullable String command,
-      Map<String, String> links) {
-    String property = failure.property();
-    RunDescription setting =
-        new RunDescription(
-            title(), facts, expectation(property), outcome.excuses(property), command, links, null);
-    return new Story(failure.result(), property, setting);
-  }
-
-  /** Writes the page of a search that found nothing, around its last run. */
-  public @Nullable Path tellOfSample(Result sample) {
-    Map<String, String> facts = new LinkedHashMap<>();
-    facts.put("Searched", outcome.setup());
-    outcome
-        .findings()
-        .forEach(
-            (property, finding) ->
-                facts.put(
-                    property,
-                    finding.verdict()
-                        + (finding.reason().isEmpty() ? "" : ": " + finding.reason())));
-    RunDescription setting =
-        new RunDescription(
-            title(), facts, Expectation.UNSTATED, List.of(), null, Map.of(), outcome.coverage());
-    return page(stem(), new Story(sample, null, setting));
-  }
-
-  public IndexRow row(List<Report.FailureFiles> told, @Nullable Path page) {
-    Map<String, IndexRow.Cell> cells = new LinkedHashMap<>();
-    outcome
-        .findings()
-        .forEach(
-            (property, finding) -> {
-              String text = finding.verdict() == Verdict.UNKNOWN ? finding.reason() : "";
-              cells.put(
-                  property,
-                  new IndexRow.Cell(finding.verdict(), expectation(property), text, null));
-            });
-    for (Report.FailureFiles one : told) {
-      String property = one.failure().property();
-      Path file = one.page();
-      cells.put(
-          property,
-          new IndexRow.Cell(
-              Verdict.VIOLATED,
-              expectation(property),
-              one.failure().violation().summary(),
-              file == null ? null : name(file)));
-    }
-    long tried = outcome.stats().getOrDefault("states", outcome.coverage().runs());
-    return new IndexRow(
-        outcome.subject().title(),
-        outcome.setup(),
-        faults,
-        outcome.method(),
-        tried,
-        cells,
-        page == null ? null : name(page));
-  }
-
-  public @Nullable Path list(IndexRow row) {
-    return folder == null ? null : folder.list(owner, row, shard);
-  }
-
-  private @Nullable Path page(String stem, Story story) {
-    return folder == null
-        ? null
-        : folder.write(owner, stem, ".html", Content.of(HtmlReport.story(story)));
-  }
-
-  private Expectation expectation(String property) {
-    return outcome.excuses(property).isEmpty() ? Expectation.PROMISED : Expectation.NOT_PROMISED;
-  }
-
-  private String title() {
-    return outcome.subject().title()
-        + (outcome.faults().isEmpty() ? " with no fault" : " under " + faults.replace(",", ", "));
-  }
-
-  private String stem() {
-    String way =
-        switch (outcome.method()) {
+    String suffix =
+        switch (test.method()) {
           case SEARCH -> shard.count() == 1 ? "" : "-shard" + shard.index() + "of" + shard.count();
           case EXHAUSTIVE -> "-explored";
           case HISTORY -> "-replayed";
         };
-    return outcome.subject().title() + "-" + faults + way;
+    ReportWriter writer =
+        new ReportWriter(
+            folder,
+            List.of(
+                test.name(),
+                test.subject(),
+                test.faults(),
+                test.setup(),
+                properties,
+                shard.toString()),
+            test.subject() + "-" + test.faults() + suffix);
+    writer.shard = shard;
+    writer.replayCommand = file -> ShellCommands.replay(subject, file);
+    return writer.fact("Searched", test.setup());
   }
 
-  private static String size(History history) {
-    return String.format(
-        Locale.ROOT,
-        "%d processes, %,d events, %,d %s",
-        history.processes().size(),
-        history.size(),
-        history.faults().size(),
-        history.faults().size() == 1 ? "fault" : "faults");
+  /**
+   * Reports on a history that the user gave, and which is therefore not copied.
+   *
+   * @param command how to judge it again
+   * @param always whether a history that holds gets a page too
+   */
+  public static Report ofHistory(
+      @Nullable Path folder, String name, Result result, String command, boolean always) {
+    List<Failure> failures =
+        result.findings().keySet().stream()
+            .filter(property -> result.verdict(property) == Verdict.VIOLATED)
+            .map(property -> Failure.recorded(property, result, null))
+            .toList();
+    Outcome outcome =
+        new Outcome(
+            new Outcome.Conditions(name, "Recorded histories", name, "", TestMethod.HISTORY),
+            result.findings(),
+            failures,
+            Map.of(),
+            SearchCoverage.NOTHING,
+            result,
+            Map.of());
+    String stem = name.replaceAll("^.*[/\\\\]", "").replaceAll("\\.[a-z]+(\\.gz)?$", "");
+    ReportWriter writer = new ReportWriter(folder, List.of("history", name), stem);
+    writer.checkCommand = command;
+    return writer.write(
+        outcome, result.history().size() > 0 && (always || result.verdict() == Verdict.UNKNOWN));
   }
 
-  private static String name(Path file) {
-    return file.getFileName().toString();
+  /** Adds a labelled fact to each page. */
+  public ReportWriter fact(String label, String text) {
+    facts.put(label, text);
+    return this;
+  }
+
+  /**
+   * Gives a page to the first run that came close to violating a property, unless it is violated
+   * after all.
+   */
+  public void nearMiss(String property, Result run) {
+    nearMisses.putIfAbsent(property, run);
+  }
+
+  /** Writes one more file of this test, and returns it, or null if there is no folder. */
+  public @Nullable Path save(String suffix, String extension, OutputFolder.Content content) {
+    return folder == null ? null : folder.write(owner, stem + "-" + suffix, extension, content);
+  }
+
+  public @Nullable Path save(String suffix, History history) {
+    return save(suffix, ".jsonl", out -> JsonHistoryWriter.write(history, out));
+  }
+
+  /**
+   * Writes the reports. With {@code showLastRun}, a test that has no other page gets one of its
+   * last run.
+   */
+  public Report write(Outcome outcome, boolean showLastRun) {
+    List<Report.FailureFiles> files = new ArrayList<>();
+    List<Story> stories = new ArrayList<>();
+    Map<String, @Nullable Path> pages = new LinkedHashMap<>();
+    for (Failure failure : outcome.failures()) {
+      Report.FailureFiles written = writeFailure(outcome, failure, stories::add);
+      files.add(written);
+      pages.put(failure.property(), written.page());
+    }
+    nearMisses.forEach(
+        (property, run) ->
+            pages.computeIfAbsent(property, any -> pageOfRun(outcome, run, property)));
+    Result last = outcome.lastRun();
+    Path whole =
+        pages.isEmpty() && showLastRun && last != null ? pageOfRun(outcome, last, null) : null;
+    Path page = pages.isEmpty() ? whole : pages.values().iterator().next();
+    Path index = list(IndexRows.of(outcome, pages::get, whole));
+    return new Report(
+        outcome, files, page, index, () -> OutcomeText.of(outcome, files, stories, page));
+  }
+
+  /** Puts this test's row in the index, and returns the index, or null if there is no folder. */
+  public @Nullable Path list(IndexRow row) {
+    return folder == null ? null : folder.list(owner, row, shard);
+  }
+
+  private Report.FailureFiles writeFailure(
+      Outcome outcome, Failure failure, Consumer<Story> stories) {
+    String property = failure.property();
+    Map<String, String> all = new LinkedHashMap<>(facts);
+    Map<String, String> links = new LinkedHashMap<>();
+    Optional.ofNullable(failure.seed())
+        .ifPresent(seed -> all.put("Found by seed", seed.toString()));
+    Path history =
+        checkCommand != null
+            ? null
+            : link(links, "The whole history", save(property, failure.history()));
+    History unshrunk = failure.unshrunk();
+    if (unshrunk != null) {
+      all.put(
+          "Shrunk from",
+          String.join(
+              ", ",
+              TextFormat.count(unshrunk.processes().size(), "process"),
+              TextFormat.count(unshrunk.size(), "event"),
+              TextFormat.count(unshrunk.faults().size(), "fault")));
+      link(links, "The history before shrinking", save(property + "-unshrunk", unshrunk));
+    }
+    Supplier<byte[]> replayFile = failure.replayFile();
+    Path replay =
+        replayFile == null
+            ? null
+            : link(
+                links,
+                "The replay file",
+                save(property, ".json", out -> out.write(replayFile.get())));
+    String command =
+        replay != null
+            ? replayCommand.apply(replay)
+            : history != null ? ShellCommands.check(history) : checkCommand;
+    Story story =
+        new Story(
+            failure.result(),
+            property,
+            new RunDescription(
+                OutcomeText.title(outcome),
+                all,
+                IndexRows.expectation(outcome, property),
+                failure.excuses(),
+                command,
+                links,
+                null));
+    stories.accept(story);
+    link(
+        links,
+        "The diagram as SVG",
+        save(property, ".svg", OutputFolder.Content.of(() -> HtmlReport.diagram(story))));
+    return new Report.FailureFiles(failure, page(property, story), history, replay);
+  }
+
+  /** The page of a run with no violation, about one property or else about the test as a whole. */
+  private @Nullable Path pageOfRun(Outcome outcome, Result run, @Nullable String property) {
+    Map<String, String> all = new LinkedHashMap<>(facts);
+    boolean searched = outcome.conditions().method() == TestMethod.SEARCH && property == null;
+    if (searched) {
+      outcome
+          .findings()
+          .forEach(
+              (name, finding) ->
+                  all.put(
+                      name,
+                      finding.verdict()
+                          + (finding.reason().isEmpty() ? "" : ": " + finding.reason())));
+    }
+    RunDescription description =
+        new RunDescription(
+            OutcomeText.title(outcome),
+            all,
+            Expectation.UNSTATED,
+            List.of(),
+            checkCommand,
+            Map.of(),
+            searched ? outcome.coverage() : null);
+    return page(
+        property != null ? property : outcome.verdict().toString(),
+        new Story(run, property, description));
+  }
+
+  private @Nullable Path page(String suffix, Story story) {
+    return save(suffix, ".html", OutputFolder.Content.of(() -> HtmlReport.story(story)));
+  }
+
+  private static @Nullable Path link(
+      Map<String, String> links, String caption, @Nullable Path file) {
+    if (file != null) {
+      links.put(caption, file.getFileName().toString());
+    }
+    return file;
   }
 }

@@ -22,6 +22,11 @@ public final class ShellCommands {
         .collect(Collectors.joining(" "));
   }
 
+  /** How to judge a saved history again. */
+  static String check(Path history) {
+    return beforehand(List.of("check", argument(history)));
+  }
+
   /** How to run a saved failure of this subject again. */
   static String replay(ProtocolUnderTest subject, Path file) {
     if (!subject.loadable()) {

@@ -31,15 +31,18 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a survey into an outcome: each counterexample is replayed, and its history is judged. */
-public record CounterexampleReplayer(TestTarget trial, int nodes, Set<FaultKind> faults) {
+/**
+ * Turns the model checker's result into an outcome. A counterexample counts only once the simulator
+ * has replayed it and the history checker has judged it.
+ */
+public record CounterexampleReplayer(TestTarget target, int nodes, Set<FaultKind> faults) {
   private static final Set<FaultKind> SLOWING =
       EnumSet.of(FaultKind.DELAY, FaultKind.PAUSE, FaultKind.PARTITION, FaultKind.SKEW);
 
-  public Outcome outcome(ExplorationResult survey) {
+  public Outcome outcome(ExplorationResult explored) {
     Map<String, Finding> findings = new LinkedHashMap<>();
     List<Failure> failures = new ArrayList<>();
-    survey
+    explored
         .answers()
         .forEach(
             (property, answer) -> {
@@ -62,39 +65,35 @@ public record CounterexampleReplayer(TestTarget trial, int nodes, Set<FaultKind>
                 }
                 run = withNote(focused, run, cause.get());
               }
-              Result result = judge(focused, run.history(), property, example.claim());
+              Result result = judge(focused, run, property, example.claim());
               if (run.doubt() == null && result.verdict(property) == Verdict.VIOLATED) {
-                Failure failure = new Failure(property, result, run.schedule(), null, null);
+                Failure failure = target.failure(property, new JudgedRun(run, result, null), null);
                 failures.add(failure);
                 findings.put(property, failure.finding());
               }
             });
     Map<String, Long> stats = new LinkedHashMap<>();
-    stats.put("states", survey.states());
-    stats.put("depth", (long) survey.depth());
-    return new Outcome(
-        trial.subject(),
+    stats.put("states", explored.states());
+    stats.put("depth", (long) explored.depth());
+    Outcome.Conditions conditions =
+        target.conditions(faults, explored.bounds(), TestMethod.EXHAUSTIVE);
+    return target.withExcuses(
+        new Outcome(conditions, findings, failures, Map.of(), SearchCoverage.NOTHING, null, stats),
         faults,
-        survey.bounds(),
-        TestMethod.EXHAUSTIVE,
-        findings,
-        failures,
-        SearchCoverage.NOTHING,
-        null,
-        stats);
+        null);
   }
 
   /**
-   * The trial, with an invariant among its properties. A saved history or replay then names it, and
-   * is not taken to hold by a checker that cannot judge it.
+   * The target, with an invariant among its properties. A saved history or replay then names it,
+   * and is not taken to hold by a checker that cannot judge it.
    */
   private TestTarget naming(String property) {
-    if (property.equals(Checker.HANDLERS) || trial.propertyNames().contains(property)) {
-      return trial;
+    if (property.equals(Checker.HANDLERS) || target.propertyNames().contains(property)) {
+      return target;
     }
-    List<Property> all = new ArrayList<>(trial.properties());
+    List<Property> all = new ArrayList<>(target.properties());
     all.add(Checker.listed(property));
-    return new TestTarget(trial.subject(), all, trial.handlerLimit());
+    return new TestTarget(target.subject(), all, target.handlerLimit());
   }
 
   private Run replay(TestTarget focused, ExplorationResult.Counterexample example) {
@@ -107,7 +106,7 @@ public record CounterexampleReplayer(TestTarget trial, int nodes, Set<FaultKind>
    * Whether the run has a timer run out, and the property is one that the protocol ties to time.
    */
   private boolean blamesTime(String property, Run run) {
-    Traits traits = trial.subject().traits();
+    Traits traits = target.subject().traits();
     boolean restsOnTime =
         (traits.isTimed() && !property.equals(Checker.HANDLERS))
             || !traits
@@ -137,8 +136,9 @@ public record CounterexampleReplayer(TestTarget trial, int nodes, Set<FaultKind>
 
   /** The history checker's result, with the search's own claim where a history cannot show it. */
   private static Result judge(
-      TestTarget focused, History history, String property, @Nullable String claim) {
-    Result result = focused.judge(history);
+      TestTarget focused, Run run, String property, @Nullable String claim) {
+    History history = run.history();
+    Result result = focused.judge(run, null).result();
     if (claim == null || result.verdict(property) == Verdict.VIOLATED) {
       return result;
     }

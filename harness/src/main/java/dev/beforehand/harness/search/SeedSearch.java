@@ -1,8 +1,5 @@
 package dev.beforehand.harness.search;
 
-import dev.beforehand.checker.Checker;
-import dev.beforehand.checker.Result;
-import dev.beforehand.checker.Verdict;
 import dev.beforehand.checker.Violation;
 import dev.beforehand.faults.Scenario;
 import dev.beforehand.faults.run.Run;
@@ -14,8 +11,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.function.LongConsumer;
 import java.util.function.LongFunction;
@@ -30,23 +25,15 @@ public final class SeedSearch {
   private static final int GUARDED_FIRST = 8;
   private static final int GUARDED_EVERY = 256;
 
-  /** The first run that violated some property. Its scenario is unknown if a handler got stuck. */
-  record JudgedRun(Run run, Result result, @Nullable Long seed) {}
-
-  /** What the search found: the hits by property, and the last run if the seeds were used up. */
-  public record SearchResult(
-      Map<String, JudgedRun> failingRuns, VerdictAccumulator verdicts, @Nullable JudgedRun last) {}
-
-  private record Sample(VerdictAccumulator.RunSummary digest, @Nullable JudgedRun hit) {}
+  /** A run's summary, with the whole run if a report may need it. */
+  private record FinishedRun(RunSummary summary, @Nullable JudgedRun whole) {}
 
   private final TestTarget target;
   private final Runner runner;
   private final LongFunction<Scenario> scenarios;
   private final long firstSeed;
   private final long runs;
-  private final Map<String, JudgedRun> hits = new ConcurrentHashMap<>();
-  private final VerdictAccumulator verdicts = new VerdictAccumulator();
-  private @Nullable JudgedRun last;
+  private final VerdictAccumulator verdicts;
 
   public SeedSearch(
       TestTarget target,
@@ -59,10 +46,11 @@ public final class SeedSearch {
     this.scenarios = scenarios;
     this.firstSeed = firstSeed;
     this.runs = runs;
+    this.verdicts = new VerdictAccumulator(target.properties());
   }
 
   /** Searches in tasks of {@code batch} runs, and tells {@code progress} how many runs are done. */
-  public SearchResult run(int threads, int batch, LongConsumer progress) {
+  public VerdictAccumulator run(int threads, int batch, LongConsumer progress) {
     // One thread gets no task in advance, since a run of real processes cannot just be dropped.
     int ahead = threads == 1 ? 1 : 3 * threads;
     try (WatchedExecutor workers = new WatchedExecutor(threads, target.handlerLimit())) {
@@ -73,56 +61,49 @@ public final class SeedSearch {
         throw e;
       }
     } catch (WatchedExecutor.StuckHandlerException stuck) {
-      Result result = target.judge(stuck.run.history());
-      take(
-          new Sample(
-              VerdictAccumulator.RunSummary.of(stuck.run, result),
-              new JudgedRun(stuck.run, result, null)));
+      verdicts.add(target.judge(stuck.run, null));
+    } catch (RuntimeException e) {
+      if (runner instanceof Simulator) {
+        throw e;
+      }
+      verdicts.endEarly(e);
     }
-    return new SearchResult(Map.copyOf(hits), verdicts, last);
+    return verdicts;
   }
 
   private void search(WatchedExecutor workers, int ahead, int batch, LongConsumer progress)
       throws WatchedExecutor.StuckHandlerException {
-    Deque<Future<List<Sample>>> tasks = new ArrayDeque<>();
+    Deque<Future<List<FinishedRun>>> tasks = new ArrayDeque<>();
     long submitted = 0;
-    while (!isDecided() && (submitted < runs || !tasks.isEmpty())) {
+    while (!verdicts.isDecided(target.properties()) && (submitted < runs || !tasks.isEmpty())) {
       while (submitted < runs && tasks.size() < ahead) {
         long from = submitted;
         long to = from + Math.min(batch, runs - from);
-        tasks.add(workers.submit(() -> samples(from, to)));
+        tasks.add(workers.submit(() -> runBatch(from, to)));
         submitted = to;
       }
       workers.await(tasks.removeFirst()).stream()
-          .takeWhile(any -> !isDecided())
-          .forEach(this::take);
+          .takeWhile(any -> !verdicts.isDecided(target.properties()))
+          .forEach(run -> verdicts.add(run.summary(), run.whole()));
       progress.accept(verdicts.coverage().runs());
     }
   }
 
-  private boolean isDecided() {
-    return hits.containsKey(Checker.HANDLERS) || hits.size() == target.properties().size();
-  }
-
-  private List<Sample> samples(long from, long to) {
-    List<Sample> samples = new ArrayList<>();
+  private List<FinishedRun> runBatch(long from, long to) {
+    List<FinishedRun> finished = new ArrayList<>();
     for (long index = from; index < to && !Thread.currentThread().isInterrupted(); index++) {
       long seed = firstSeed + index;
-      Run run = run(index, scenarios.apply(seed), target.header(seed));
-      Result result = target.judge(run.history());
+      JudgedRun judged = target.judge(run(index, scenarios.apply(seed), target.header(seed)), seed);
       boolean keep = index == runs - 1;
-      for (Violation violation : result.violations()) {
-        keep |= !hits.containsKey(violation.property());
+      for (Violation violation : judged.result().violations()) {
+        keep |= verdicts.failingRun(violation.property()) == null;
       }
-      samples.add(
-          new Sample(
-              VerdictAccumulator.RunSummary.of(run, result),
-              keep ? new JudgedRun(run, result, seed) : null));
-      if (run.history().ending().error() != null) {
+      finished.add(new FinishedRun(RunSummary.of(judged), keep ? judged : null));
+      if (judged.run().history().ending().error() != null) {
         break;
       }
     }
-    return samples;
+    return finished;
   }
 
   private Run run(long index, Scenario scenario, Header header) {
@@ -130,25 +111,5 @@ public final class SeedSearch {
     return guarded && runner instanceof Simulator simulator
         ? simulator.run(scenario, header, SimulationMode.GUARDED)
         : runner.run(scenario, header);
-  }
-
-  private void take(Sample sample) {
-    verdicts.add(sample.digest());
-    JudgedRun hit = sample.hit();
-    if (hit == null) {
-      return;
-    }
-    if (verdicts.coverage().runs() == runs) {
-      last = hit;
-    }
-    sample
-        .digest()
-        .findings()
-        .forEach(
-            (property, finding) -> {
-              if (finding.verdict() == Verdict.VIOLATED) {
-                hits.putIfAbsent(property, hit);
-              }
-            });
   }
 }

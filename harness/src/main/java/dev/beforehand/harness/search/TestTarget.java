@@ -1,24 +1,35 @@
 package dev.beforehand.harness.search;
 
-import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Result;
+import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.run.Run;
+import dev.beforehand.faults.run.Schedule;
 import dev.beforehand.faults.sim.ScheduleReplayer;
 import dev.beforehand.faults.sim.SimulationMode;
+import dev.beforehand.harness.Failure;
+import dev.beforehand.harness.Outcome;
 import dev.beforehand.harness.load.ProtocolUnderTest;
+import dev.beforehand.harness.replay.ReplayFile;
+import dev.beforehand.harness.replay.ReplayJson;
 import dev.beforehand.histories.Header;
 import dev.beforehand.histories.History;
+import dev.beforehand.impl.Traits;
+import dev.beforehand.reports.TestMethod;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A subject with the properties that it is judged for: what a search, a shrinker and a replay
+ * A protocol with the properties that it is judged for: what a search, a shrinker and a replay
  * share.
  *
  * @param handlerLimit how long one call of a handler may take
@@ -34,12 +45,12 @@ public record TestTarget(
     return subject.header(propertyNames(), seed);
   }
 
-  public Result judge(History history) {
-    return Checker.check(new Analysis(history), properties);
+  public JudgedRun judge(Run run, @Nullable Long seed) {
+    return JudgedRun.of(run, properties, seed);
   }
 
   /**
-   * This trial with the property first, so that its violation leads wherever several are listed.
+   * This target with the property first, so that its violation leads wherever several are listed.
    */
   public TestTarget withFirst(String property) {
     List<Property> sorted = new ArrayList<>(properties);
@@ -47,10 +58,54 @@ public record TestTarget(
     return new TestTarget(subject, sorted, handlerLimit);
   }
 
-  /** This trial with only the property. */
-  TestTarget only(String property) {
-    List<Property> one = properties.stream().filter(any -> any.name().equals(property)).toList();
-    return new TestTarget(subject, one, handlerLimit);
+  /** The property of this name, or null for {@link Checker#HANDLERS}. */
+  @Nullable Property property(String name) {
+    return properties.stream().filter(any -> any.name().equals(name)).findFirst().orElse(null);
+  }
+
+  /**
+   * The failure that a run shows, with its replay file and the assumptions that its faults broke.
+   */
+  public Failure failure(String property, JudgedRun judged, @Nullable History unshrunk) {
+    Run run = judged.run();
+    Set<String> broken = new HashSet<>();
+    run.history().faults().forEach(placed -> broken.add(placed.fault().kind()));
+    if (run.lostMajority()) {
+      broken.add(Traits.NO_MAJORITY);
+    }
+    Schedule schedule = run.schedule();
+    return new Failure(
+        property,
+        judged.result(),
+        subject.excuses(property, broken),
+        schedule == null
+            ? null
+            : () ->
+                ReplayJson.write(
+                    ReplayFile.of(subject, run.history().header().properties(), schedule)),
+        unshrunk,
+        judged.seed());
+  }
+
+  public Outcome.Conditions conditions(Set<FaultKind> faults, String setup, TestMethod method) {
+    return new Outcome.Conditions(
+        subject.name(), subject.title(), FaultKind.label(faults), setup, method);
+  }
+
+  /** The outcome, with what the protocol promises of each property under these faults. */
+  public Outcome withExcuses(Outcome outcome, Set<FaultKind> faults, @Nullable Result lastRun) {
+    List<String> asked = faults.stream().map(FaultKind::toString).toList();
+    Map<String, List<String>> excuses = new HashMap<>();
+    outcome.findings().keySet().forEach(name -> excuses.put(name, subject.excuses(name, asked)));
+    outcome.failures().forEach(failure -> excuses.put(failure.property(), failure.excuses()));
+    return new Outcome(
+        outcome.conditions(),
+        outcome.findings(),
+        outcome.failures(),
+        excuses,
+        outcome.coverage(),
+        lastRun,
+        outcome.stats());
   }
 
   /** A replay that records each change of state, for a report. */

@@ -1,108 +1,168 @@
 package dev.beforehand.harness.search;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Finding;
-import dev.beforehand.checker.Operation;
-import dev.beforehand.checker.Result;
+import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.faults.FaultKind;
-import dev.beforehand.faults.run.Run;
-import dev.beforehand.histories.Ending;
-import dev.beforehand.histories.Event;
-import dev.beforehand.histories.History;
+import dev.beforehand.harness.Failure;
+import dev.beforehand.harness.Outcome;
+import dev.beforehand.histories.util.TextFormat;
 import dev.beforehand.reports.story.SearchCoverage;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.PriorityQueue;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
-/** What the runs of a search add up to, but for their violations. It must be fed in seed order. */
+/**
+ * Combines the runs of one test into a verdict on each property. One violation decides it. "Holds"
+ * needs a run that tested the property under each fault, and no run that left it undecided. Runs
+ * must be added in seed order, by one thread.
+ */
 public final class VerdictAccumulator {
+  private final Map<String, JudgedRun> failingRuns = new ConcurrentHashMap<>();
+  private final Set<String> properties = new LinkedHashSet<>();
   private final Map<String, Set<String>> heldUnder = new HashMap<>();
   private final Map<String, String> untested = new HashMap<>();
   private final Map<String, String> undecided = new HashMap<>();
   private SearchCoverage coverage = SearchCoverage.NOTHING;
+  private @Nullable JudgedRun last;
 
-  /** What is kept of a run once it is judged. */
-  record RunSummary(Map<String, Finding> findings, SearchCoverage coverage, boolean settled) {
-
-    static RunSummary of(Run run, Result result) {
-      History history = run.history();
-      Map<String, Finding> findings = result.findings();
-      String doubt = run.doubt();
-      if (doubt != null) {
-        findings = new LinkedHashMap<>(findings);
-        findings.replaceAll((property, finding) -> Finding.unknown(doubt));
-      }
-      SearchCoverage coverage = coverageOf(result);
-      // Clients that retried in vain from the start would have been served no later either.
-      Finding progress = findings.get("progress");
-      boolean stuck =
-          history.ending().patience() != null
-              && coverage.grants() == 0
-              && (progress == null || progress.verdict() == Verdict.VIOLATED);
-      boolean settled =
-          doubt == null && (stuck || history.ending().state() == Ending.State.SETTLED);
-      return new RunSummary(findings, coverage, settled);
-    }
+  /** These properties are unknown until a run says more. */
+  public VerdictAccumulator(List<Property> judged) {
+    judged.forEach(property -> properties.add(property.name()));
   }
 
-  public static SearchCoverage coverageOf(Result result) {
-    History history = result.history();
-    Map<String, Long> faults = new TreeMap<>();
-    history.faults().forEach(placed -> faults.merge(placed.fault().kind(), 1L, Long::sum));
-    long grants = 0;
-    int mostWaiting = 0;
-    PriorityQueue<Integer> ends = new PriorityQueue<>();
-    for (Operation call : result.analysis().operations()) {
-      if (!call.f().equals(Event.RELEASE)) {
-        grants += call.isOk() ? 1 : 0;
-        while (!ends.isEmpty() && ends.element() < call.invoke()) {
-          ends.remove();
-        }
-        ends.add(call.end() == History.NONE ? history.size() : call.end());
-        mostWaiting = Math.max(mostWaiting, ends.size());
-      }
-    }
-    return new SearchCoverage(1, history.size(), grants, mostWaiting, faults);
+  public void add(JudgedRun run) {
+    add(RunSummary.of(run), run);
   }
 
-  void add(RunSummary run) {
-    coverage = coverage.plus(run.coverage());
-    run.findings()
+  /**
+   * Adds a run. It need not be given whole unless it is the last, or the first to violate a
+   * property.
+   */
+  void add(RunSummary summary, @Nullable JudgedRun whole) {
+    coverage = coverage.plus(summary.coverage());
+    last = whole;
+    properties.addAll(summary.findings().keySet());
+    summary
+        .findings()
         .forEach(
             (property, finding) -> {
-              if (finding.verdict() == Verdict.HOLDS) {
-                heldUnder
-                    .computeIfAbsent(property, any -> new HashSet<>())
-                    .addAll(run.coverage().faults().keySet());
-              } else if (finding.verdict() == Verdict.UNKNOWN) {
+              switch (finding.verdict()) {
+                case VIOLATED ->
+                    failingRuns.computeIfAbsent(property, any -> requireNonNull(whole));
+                case HOLDS ->
+                    heldUnder
+                        .computeIfAbsent(property, any -> new HashSet<>())
+                        .addAll(summary.coverage().faults().keySet());
                 // A settled run with no grant merely tested nothing. Any other may hide a
                 // violation.
-                (run.settled() ? untested : undecided).putIfAbsent(property, finding.reason());
+                case UNKNOWN ->
+                    (summary.settled() ? untested : undecided)
+                        .putIfAbsent(property, finding.reason());
               }
             });
   }
 
-  SearchCoverage coverage() {
+  /**
+   * Ends a test whose next run could not be made. A violation that was seen is still reported, and
+   * all else is unknown.
+   *
+   * @throws RuntimeException the cause, if there is no violation to report or the test was
+   *     cancelled
+   */
+  public void endEarly(RuntimeException cause) {
+    if (failingRuns.isEmpty() || cause instanceof CancellationException) {
+      throw cause;
+    }
+    properties.forEach(
+        property -> undecided.putIfAbsent(property, "the test ended early: " + cause.getMessage()));
+  }
+
+  /** The first run that violated the property, if any has. Any thread may ask. */
+  public @Nullable JudgedRun failingRun(String property) {
+    return failingRuns.get(property);
+  }
+
+  /** Whether more runs would change nothing: all these properties have failed, or a handler has. */
+  public boolean isDecided(List<Property> wanted) {
+    return failingRuns.containsKey(Checker.HANDLERS)
+        || wanted.stream().allMatch(property -> failingRuns.containsKey(property.name()));
+  }
+
+  public SearchCoverage coverage() {
     return coverage;
   }
 
+  /** The outcome of runs that were recorded from outside, and so are reported as they are. */
+  public Outcome outcome(Outcome.Conditions conditions, Set<FaultKind> asked) {
+    return outcome(
+        conditions, asked, (property, run) -> Failure.recorded(property, run.result(), run.seed()));
+  }
+
+  /**
+   * The outcome of all the runs.
+   *
+   * @param asked the kinds of fault that must each have put a property to the test for it to hold
+   * @param refine makes the failure to report of a property's first failing run
+   */
+  public Outcome outcome(
+      Outcome.Conditions conditions,
+      Set<FaultKind> asked,
+      BiFunction<String, JudgedRun, Failure> refine) {
+    Set<String> names = new LinkedHashSet<>(List.of(Checker.HANDLERS));
+    names.addAll(properties);
+    Map<String, Failure> failures = new LinkedHashMap<>();
+    names.stream()
+        .filter(failingRuns::containsKey)
+        .map(property -> refine.apply(property, requireNonNull(failingRun(property))))
+        .forEach(failure -> failures.putIfAbsent(failure.property(), failure));
+    boolean stopped = failures.containsKey(Checker.HANDLERS);
+    if (!stopped && !properties.contains(Checker.HANDLERS)) {
+      names.remove(Checker.HANDLERS);
+    }
+    Map<String, Finding> findings = new LinkedHashMap<>();
+
+    for (String property : names) {
+      Failure failure = failures.get(property);
+      findings.put(
+          property,
+          failure != null
+              ? failure.finding()
+              : stopped
+                  ? Finding.unknown("the search stopped at a handler's failure")
+                  : finding(property, asked));
+    }
+    List<Failure> inOrder =
+        names.stream().filter(failures::containsKey).map(failures::get).toList();
+    return new Outcome(
+        conditions,
+        findings,
+        inOrder,
+        Map.of(),
+        coverage,
+        last == null ? null : last.result(),
+        Map.of());
+  }
+
   /** The verdict on a property that no run violated. */
-  Finding finding(String property, Set<FaultKind> asked) {
+  private Finding finding(String property, Set<FaultKind> asked) {
     Set<String> faults = heldUnder.get(property);
-    if (undecided.containsKey(property)) {
-      return Finding.unknown(undecided.get(property));
+    if (undecided.containsKey(property) || faults == null) {
+      return Finding.unknown(
+          undecided.getOrDefault(property, untested.getOrDefault(property, "no run was made")));
     }
-    if (faults == null) {
-      return Finding.unknown(untested.getOrDefault(property, "no run was made"));
-    }
-    String runs =
-        String.format(Locale.ROOT, "%,d run%s", coverage.runs(), coverage.runs() == 1 ? "" : "s");
+    String runs = TextFormat.count(coverage.runs(), "run");
     for (FaultKind kind : asked) {
       if (!faults.contains(kind.toString())) {
         return Finding.unknown("in " + runs + ", the fault " + kind + " never put it to the test");

@@ -2,8 +2,9 @@ package dev.beforehand.harness.shrink;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Checker;
-import dev.beforehand.checker.Result;
+import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.faults.run.Run;
 import dev.beforehand.faults.sim.SimulationMode;
@@ -12,8 +13,9 @@ import dev.beforehand.histories.History;
 import dev.beforehand.impl.Traits;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What every step of shrinking must keep: the same property violated, with no new kind of fault. It
@@ -26,31 +28,23 @@ final class ShrinkPredicate {
           .thenComparingInt(run -> run.history().size())
           .thenComparingInt(run -> requireNonNull(run.schedule()).nodes());
 
-  // Once broken, these stay broken, so a history can stop there. A user's property may not be so.
-  private static final Set<String> SAFETY =
-      Set.of("clock-condition", "exclusion", "order", "fencing", "stamp-order", Checker.HANDLERS);
-
-  private final String property;
-  private final Function<History, Result> judge;
+  private final @Nullable Property property;
+  private final String name;
   private final Set<String> kinds = new HashSet<>();
   private final SimulationMode mode;
   private final boolean keepsMajority;
   private long work;
 
-  ShrinkPredicate(
-      String property,
-      Function<History, Result> judge,
-      Run original,
-      Traits traits,
-      SimulationMode mode) {
+  /** The property is null for a failure of the handlers. */
+  ShrinkPredicate(@Nullable Property property, Run original, Traits traits, SimulationMode mode) {
     this.mode = mode;
     this.property = property;
-    this.judge = judge;
+    this.name = property == null ? Checker.HANDLERS : property.name();
     original.history().faults().forEach(placed -> kinds.add(placed.fault().kind()));
     // Else fewer processes would turn a real bug into a failure that the protocol foretells.
     keepsMajority =
         !original.lostMajority()
-            && traits.excuses(property, Set.of(Traits.NO_MAJORITY)).stream()
+            && traits.excuses(name, Set.of(Traits.NO_MAJORITY)).stream()
                 .anyMatch(any -> any.fault().equals(Traits.NO_MAJORITY));
   }
 
@@ -59,26 +53,32 @@ final class ShrinkPredicate {
     work += history.size() + 20;
     return history.faults().stream().allMatch(placed -> kinds.contains(placed.fault().kind()))
         && !(keepsMajority && run.lostMajority())
-        && (history.ending().error() == null || property.equals(Checker.HANDLERS))
-        && judge.apply(history).verdict(property) == Verdict.VIOLATED;
+        && (property == null
+            ? history.ending().error() != null
+            : history.ending().error() == null
+                && Checker.check(new Analysis(history), List.of(property)).verdict()
+                    == Verdict.VIOLATED);
   }
 
   /** Whether the history may end at the violation, unsettled. */
   boolean allowsCut() {
-    return SAFETY.contains(property);
+    return property == null || property.isSafety();
   }
 
-  /** Whether what happens after the violation can excuse it, as a request that then fails does. */
+  /**
+   * Whether what happens after the violation might excuse it, as a request that then fails does for
+   * order. That cannot be ruled out for a user's property.
+   */
   boolean canBeExcused() {
-    return property.equals("order");
+    return property != null
+        && property.isSafety()
+        && (property == Checker.ORDER || !Checker.builtIn().contains(property));
   }
 
   /** Whether the failure is that a run went on for too long, which no shorter schedule shows. */
   boolean restsOnLengthOf(Run run) {
     Ending ending = requireNonNull(run.schedule()).ending();
-    return property.equals(Checker.HANDLERS)
-        ? ending.error() != null
-        : !allowsCut() && ending.patience() != null;
+    return property == null ? ending.error() != null : !allowsCut() && ending.patience() != null;
   }
 
   SimulationMode mode() {

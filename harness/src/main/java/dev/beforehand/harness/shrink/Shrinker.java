@@ -2,18 +2,16 @@ package dev.beforehand.harness.shrink;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.beforehand.checker.Checker;
-import dev.beforehand.checker.Result;
+import dev.beforehand.checker.Property;
 import dev.beforehand.faults.Scenario;
 import dev.beforehand.faults.run.Run;
 import dev.beforehand.faults.run.Schedule;
 import dev.beforehand.faults.sim.SimulationMode;
 import dev.beforehand.faults.sim.Simulator;
 import dev.beforehand.histories.Header;
-import dev.beforehand.histories.History;
 import dev.beforehand.impl.step.StepFunction;
 import java.util.List;
-import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a failing simulated run into the simplest one that it can find with the same failure. */
 public final class Shrinker {
@@ -26,19 +24,15 @@ public final class Shrinker {
   /**
    * The schedule of a run that violates the same property, with no other kind of fault.
    *
-   * @param judge judges a history for that property
+   * @param property the one that is violated, or null for a failure of the handlers
    * @param run the run of {@code scenario}
    */
   public static Schedule shrink(
-      StepFunction function,
-      String property,
-      Function<History, Result> judge,
-      Scenario scenario,
-      Run run) {
+      StepFunction function, @Nullable Property property, Scenario scenario, Run run) {
     Simulator simulator = new Simulator(function);
     // The guards are slow, so they are used only for a failure that takes them to see.
     boolean needsGuards =
-        property.equals(Checker.HANDLERS)
+        property == null
             && !simulator
                 .run(scenario, Header.NONE)
                 .history()
@@ -47,7 +41,6 @@ public final class Shrinker {
     ShrinkPredicate predicate =
         new ShrinkPredicate(
             property,
-            judge,
             run,
             function.traits(),
             needsGuards ? SimulationMode.GUARDED : SimulationMode.FAST);

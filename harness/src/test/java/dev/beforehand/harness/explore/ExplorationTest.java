@@ -9,8 +9,8 @@ import dev.beforehand.checker.Verdict;
 import dev.beforehand.faults.run.Move;
 import dev.beforehand.harness.Beforehand;
 import dev.beforehand.harness.Experiment;
-import dev.beforehand.harness.Failure;
 import dev.beforehand.harness.Report;
+import dev.beforehand.harness.SavedSchedules;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.JsonReader;
 import dev.beforehand.impl.Context;
@@ -55,7 +55,7 @@ class ExplorationTest {
   void eachCounterexampleHasAPageAHistoryAndAReplay() {
     for (String fault : List.of("reorder", "loss", "duplicate", "crash", "restart")) {
       Experiment lamport = test("lamport").requests(2).faults(fault).properties("progress");
-      assertThat(lamport.explore().told())
+      assertThat(lamport.explore().files())
           .isNotEmpty()
           .allSatisfy(
               told -> {
@@ -74,11 +74,11 @@ class ExplorationTest {
     Experiment lamport =
         test("lamport").nodes(3).faults("loss").properties("progress", "exclusion");
     assertThat(lamport.threads(4).explore().outcome().failures())
-        .extracting(Failure::schedule)
+        .extracting(SavedSchedules::of)
         .hasSize(2)
         .isEqualTo(
             lamport.threads(1).explore().outcome().failures().stream()
-                .map(Failure::schedule)
+                .map(SavedSchedules::of)
                 .toList());
   }
 
@@ -143,8 +143,8 @@ class ExplorationTest {
                     .invariant("no crowd", Object.class, all -> all.count(Phase.WAITING) < 2));
     assertThat(report.verdict("short queues")).isEqualTo(Verdict.HOLDS);
     assertThat(report.verdict("exclusion")).isEqualTo(Verdict.HOLDS);
-    Report.FailureFiles told = report.assertViolates("no crowd").told().get(0);
-    assertThat(told.failure().schedule().moves())
+    Report.FailureFiles told = report.assertViolates("no crowd").files().get(0);
+    assertThat(SavedSchedules.of(told.failure()).moves())
         .extracting(Move::kind)
         .containsExactly(Move.Kind.RELEASE, Move.Kind.REQUEST, Move.Kind.REQUEST);
     assertThat(test("lamport").replay(told.replay()).verdict()).isEqualTo(Verdict.UNKNOWN);
@@ -245,7 +245,7 @@ class ExplorationTest {
     Experiment slow = test(new TimeoutLock(7, Traits.lock())).properties("progress");
     Report report = slow.explore();
     assertThat(reason(report, "progress")).contains("timeouts");
-    assertThat(report.outcome().setup()).contains("at most 6 timeouts in a row");
+    assertThat(report.outcome().conditions().setup()).contains("at most 6 timeouts in a row");
     slow.explore(new Exploration().timeouts(7)).assertHolds();
   }
 

@@ -11,6 +11,7 @@ import dev.beforehand.faults.sim.ScheduleReplayer;
 import dev.beforehand.faults.sim.SimulationMode;
 import dev.beforehand.harness.Beforehand;
 import dev.beforehand.harness.Outcome;
+import dev.beforehand.harness.SavedSchedules;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.Header;
 import dev.beforehand.impl.Clock;
@@ -123,7 +124,7 @@ class ModelCheckerTwinTest {
   }
 
   private static Optional<Long> shortest(Outcome outcome, String property) {
-    return outcome.failure(property).map(failure -> steps(failure.schedule().moves()));
+    return outcome.failure(property).map(failure -> steps(SavedSchedules.of(failure).moves()));
   }
 
   private static long steps(List<Move> moves) {

@@ -11,6 +11,7 @@ import dev.beforehand.harness.Failure;
 import dev.beforehand.harness.Mutants;
 import dev.beforehand.harness.Mutants.Mutant;
 import dev.beforehand.harness.Outcome;
+import dev.beforehand.harness.SavedSchedules;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -145,7 +146,7 @@ class ProofsTest {
     List<Failure> failures = experiment.search().failures();
     assertThat(failures).as(name).isNotEmpty();
     for (Failure failure : failures) {
-      List<Move> moves = failure.schedule().moves();
+      List<Move> moves = SavedSchedules.of(failure).moves();
       long chatter =
           moves.stream()
               .filter(move -> List.of(Kind.TELL, Kind.LOCAL).contains(move.kind()))
@@ -157,7 +158,7 @@ class ProofsTest {
       String property = failure.property();
       Outcome explored =
           experiment.properties(property).explore(bounds).assertViolates(property).outcome();
-      assertThat(explored.failures().get(0).schedule().moves())
+      assertThat(SavedSchedules.of(explored.failures().get(0)).moves())
           .hasSizeLessThanOrEqualTo(moves.size());
     }
   }

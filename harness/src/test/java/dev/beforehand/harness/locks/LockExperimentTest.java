@@ -84,7 +84,7 @@ class LockExperimentTest {
     assertThat(Checker.check(history(report)).findings())
         .containsKey("fencing")
         .isEqualTo(report.findings());
-    assertThat(report.pages().get(0).file()).exists().hasFileName("toy-none-holds.html");
+    assertThat(report.page()).exists().hasFileName("toy-none-holds.html");
   }
 
   @Test

@@ -16,7 +16,7 @@ class OutputFolderTest {
   @TempDir Path out;
 
   private Path write(String owner, String stem, String text) {
-    return new OutputFolder(out).write(owner, stem, ".html", Content.of(text));
+    return new OutputFolder(out).write(owner, stem, ".html", Content.of(() -> text));
   }
 
   @Test

@@ -7,9 +7,7 @@ import dev.beforehand.faults.toxiproxy.Toxiproxy;
 import dev.beforehand.histories.Header;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
@@ -28,14 +26,10 @@ public final class LockRunner {
    *
    * @param contended how many grants had a rival that held the lock or waited for it
    * @param tokens whether the lock gives fencing tokens
-   * @param typedDoubt why the run did not test what it was meant to, if so
+   * @param doubt why the run did not test what it was meant to, if so
    */
   public record RecordedRun(
-      History history, long contended, boolean tokens, @Nullable RunDoubt typedDoubt) {
-    public @Nullable String doubt() {
-      return typedDoubt == null ? null : typedDoubt.reason();
-    }
-  }
+      History history, long contended, boolean tokens, @Nullable RunDoubt doubt) {}
 
   /** Makes a history's header, once it is known whether the lock gives fencing tokens. */
   public interface HeaderFactory {
@@ -94,18 +88,6 @@ public final class LockRunner {
               .forEach(client -> rest.put(client, client.submit(client::finishAfterScript)));
           return rest;
         });
-  }
-
-  public RecordedRun run(Set<FaultKind> faults, long seed, HeaderFactory headers) {
-    List<RecordedRun> runs = new ArrayList<>();
-    run(faults, seed, headers, runs::add);
-    return runs.get(0);
-  }
-
-  public RecordedRun play(Script.Steps steps, long seed, HeaderFactory headers) {
-    List<RecordedRun> runs = new ArrayList<>();
-    play(steps, seed, headers, runs::add);
-    return runs.get(0);
   }
 
   private void run(

@@ -6,6 +6,7 @@ import dev.beforehand.harness.Experiment;
 import dev.beforehand.harness.load.BuiltInCatalog;
 import dev.beforehand.harness.load.ProtocolUnderTest;
 import dev.beforehand.harness.load.UserClassLoader;
+import dev.beforehand.impl.Protocol;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,6 +45,21 @@ public final class ProtocolOptions {
   }
 
   public Experiment experiment(String protocol) {
-    return Beforehand.test(subject(protocol)).properties(properties());
+    return experiment(protocol, clock, parameters, classpath.classes()).properties(properties());
+  }
+
+  /**
+   * An experiment on the protocol and clock of these names, each a built-in one or that of a class.
+   */
+  public static Experiment experiment(
+      String protocol, String clock, Map<String, String> parameters, UserClassLoader classes) {
+    ProtocolUnderTest subject = ProtocolUnderTest.load(protocol, clock, parameters, classes);
+    @SuppressWarnings("unchecked") // The class of a protocol is that of a protocol.
+    Class<? extends Protocol<?, ?>> type =
+        (Class<? extends Protocol<?, ?>>) subject.protocol().getClass();
+    Experiment experiment =
+        Beforehand.test(type).clock(subject.clock().getClass()).classpath(classes.classpath());
+    parameters.forEach(experiment::set);
+    return experiment;
   }
 }

@@ -1,0 +1,149 @@
+package dev.beforehand.harness;
+
+import dev.beforehand.checker.Checker;
+import dev.beforehand.checker.Property;
+import dev.beforehand.faults.FaultKind;
+import dev.beforehand.harness.load.PropertyNames;
+import dev.beforehand.histories.InputException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings and assertions that tests of protocols and of real locks share. Each setting changes
+ * this object and returns it. No test framework is needed: a failed expectation is an {@link
+ * AssertionError}, and a wrong setting an {@link InputException}.
+ *
+ * @param <E> the kind of experiment
+ * @param <R> the kind of its report
+ */
+public abstract class AbstractExperiment<E extends AbstractExperiment<E, R>, R extends Report> {
+  private final List<Property> named = new ArrayList<>();
+  private final Map<String, Property> added = new LinkedHashMap<>();
+
+  /** The kinds of fault that were asked for. */
+  protected Set<FaultKind> faults = Set.of();
+
+  /** The first seed. */
+  protected long seed = 1;
+
+  /** How many seeds to try, if the user said. */
+  protected @Nullable Long runs;
+
+  /** The folder for reports, unless none are wanted. */
+  protected @Nullable Path out = Path.of(System.getProperty("beforehand.out", "target/beforehand"));
+
+  /** The built-in properties to judge, in place of the default ones. */
+  public E properties(String... names) {
+    return properties(Stream.of(names).map(Checker::property).toList());
+  }
+
+  /** The properties to judge, in place of the default ones. */
+  public E properties(List<Property> properties) {
+    named.clear();
+    named.addAll(properties);
+    return self();
+  }
+
+  /** A property of your own, to judge beside the others. */
+  public E property(Property property) {
+    added.put(property.name(), property);
+    return self();
+  }
+
+  /**
+   * The first seed. The default is 1. A seed fixes a simulated run, but only the plan of a real
+   * one.
+   */
+  public E seed(long first) {
+    seed = first;
+    return self();
+  }
+
+  /** How many seeds to try. */
+  public E runs(long count) {
+    if (count < 1) {
+      throw new InputException("the number of runs must be at least 1");
+    }
+    runs = count;
+    return self();
+  }
+
+  /**
+   * The folder for reports, or null for none. The default is the system property {@code
+   * beforehand.out}, or else {@code target/beforehand}.
+   */
+  public E reportTo(@Nullable Path folder) {
+    out = folder;
+    return self();
+  }
+
+  /** Makes the runs and writes their reports, whatever they find. */
+  public R run() {
+    return runFor(List.of());
+  }
+
+  /**
+   * Makes the runs, and fails with the story of a violation or the reason for a doubt, of these
+   * properties or else of any.
+   */
+  public R assertHolds(String... properties) {
+    return check(report -> report.assertHolds(properties), properties);
+  }
+
+  /** Like {@link #assertHolds}, but an unknown verdict passes. */
+  public R assertNotViolated(String... properties) {
+    return check(report -> report.assertNotViolated(properties), properties);
+  }
+
+  /** Makes runs until one violates this property, and fails if none does. */
+  public R assertViolates(String property) {
+    return check(report -> report.assertViolates(property), property);
+  }
+
+  /**
+   * Makes the runs and writes their reports. If properties are wanted, it judges them, and stops
+   * once all of them have failed.
+   */
+  protected abstract R runFor(List<Property> wanted);
+
+  /** The properties to judge: those that were named or else the usual ones, and the user's own. */
+  protected List<Property> judged(List<String> usual, Function<String, Property> lookUp) {
+    Map<String, Property> all = new LinkedHashMap<>();
+    (named.isEmpty()
+            ? usual.stream()
+                .map(name -> added.containsKey(name) ? added.get(name) : lookUp.apply(name))
+            : named.stream())
+        .forEach(property -> all.put(property.name(), property));
+    all.putAll(added);
+    return List.copyOf(all.values());
+  }
+
+  private R check(Consumer<Report> assertion, String... properties) {
+    Map<String, Property> own = new HashMap<>();
+    judged(List.of(), Checker::property).forEach(property -> own.put(property.name(), property));
+    R report =
+        runFor(
+            Stream.of(properties)
+                .map(name -> PropertyNames.resolve(name, own.keySet()))
+                .distinct()
+                .filter(name -> !name.equals(Checker.HANDLERS))
+                .map(name -> own.computeIfAbsent(name, Checker::property))
+                .toList());
+    assertion.accept(report);
+    return report;
+  }
+
+  @SuppressWarnings("unchecked") // Each subclass gives itself as E.
+  private E self() {
+    return (E) this;
+  }
+}

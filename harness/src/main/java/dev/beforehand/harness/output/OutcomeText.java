@@ -1,0 +1,80 @@
+package dev.beforehand.harness.output;
+
+import dev.beforehand.faults.FaultKind;
+import dev.beforehand.harness.Outcome;
+import dev.beforehand.harness.Report;
+import dev.beforehand.reports.TextReport;
+import dev.beforehand.reports.story.Story;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** An outcome as text, for a terminal or the message of a failed assertion. */
+public final class OutcomeText {
+  private OutcomeText() {}
+
+  /** The verdicts, then each failure's story, where its page is and how to run it again. */
+  static String of(
+      Outcome outcome, List<Report.FailureFiles> files, List<Story> stories, @Nullable Path page) {
+    StringBuilder text = new StringBuilder();
+    line(text, heading(outcome));
+    outcome
+        .findings()
+        .forEach(
+            (property, finding) ->
+                line(
+                    text,
+                    "  %-16s %-9s %s".formatted(property, finding.verdict(), finding.summary())));
+    for (int i = 0; i < files.size(); i++) {
+      text.append('\n').append(TextReport.story(stories.get(i)));
+      if (files.get(i).page() != null) {
+        line(text, "Report: " + files.get(i).page());
+      }
+      if (files.get(i).history() != null) {
+        line(text, "Replay: " + stories.get(i).description().replay());
+      }
+    }
+    if (files.isEmpty() && page != null) {
+      line(text, "Report: " + page);
+    }
+    return text.toString();
+  }
+
+  /** What was tested and how, in a line. For a recorded history, its file and verdict. */
+  public static String heading(Outcome outcome) {
+    Outcome.Conditions test = outcome.conditions();
+    return test.setup().isEmpty()
+        ? test.name()
+            + ": "
+            + outcome.verdict()
+            + whyNothingWasJudged(outcome).map(why -> ": " + why).orElse("")
+        : "%s, faults: %s (%s)".formatted(test.subject(), test.faults(), test.setup());
+  }
+
+  /** Why the verdict on a history is unknown, if no property was judged at all. */
+  public static Optional<String> whyNothingWasJudged(Outcome outcome) {
+    return outcome
+        .history()
+        .filter(any -> outcome.findings().isEmpty())
+        .map(
+            history ->
+                history.size() == 0
+                    ? "the history has no events"
+                    : "the history has nothing that is judged unasked, such as stamps or lock operations; name what to judge with --properties or --model");
+  }
+
+  /** The title of the outcome's pages. */
+  static String title(Outcome outcome) {
+    Outcome.Conditions test = outcome.conditions();
+    String faults =
+        test.faults().equals(FaultKind.NONE)
+            ? " with no fault"
+            : " under " + test.faults().replace(",", ", ");
+    return test.setup().isEmpty() ? test.name() : test.subject() + faults;
+  }
+
+  private static void line(StringBuilder text, String line) {
+    text.append(TextReport.safe(line.stripTrailing())).append('\n');
+  }
+}

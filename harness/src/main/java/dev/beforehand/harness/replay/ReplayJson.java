@@ -1,0 +1,94 @@
+package dev.beforehand.harness.replay;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.beforehand.histories.InputException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Collectors;
+
+/** Reads and writes replay files as JSON, with errors in the terms of the file. */
+public final class ReplayJson {
+  private static final ObjectMapper JSON =
+      JsonMapper.builder()
+          .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_PROPERTIES)
+          .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+          .defaultPropertyInclusion(
+              JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))
+          .build();
+
+  private ReplayJson() {}
+
+  /**
+   * The replay in this file.
+   *
+   * @throws InputException if it is none
+   */
+  public static ReplayFile read(Path file) {
+    try {
+      return parse(file.toString(), Files.readAllBytes(file));
+    } catch (IOException e) {
+      throw new InputException(file.toString(), e);
+    }
+  }
+
+  /** Like {@link #read}, for the bytes of a file with this name. */
+  public static ReplayFile parse(String name, byte[] bytes) throws IOException {
+    ReplayFile saved;
+    try {
+      JsonNode first = JSON.readTree(bytes);
+      if (first.has("beforehand") || first.has("process")) {
+        throw new InputException(
+            name + ": this is a history, for check; replay takes the .json file beside it");
+      }
+      saved =
+          JSON.readerFor(ReplayFile.class)
+              .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+              .readValue(bytes);
+    } catch (JsonProcessingException e) {
+      int line = e.getLocation() == null ? 1 : Math.max(1, e.getLocation().getLineNr());
+      throw new InputException(name, line, "not a replay file: " + problem(e));
+    }
+    String problem = saved == null ? "not a replay file" : saved.problem();
+    if (problem != null) {
+      throw new InputException(name + ": " + problem);
+    }
+    return requireNonNull(saved);
+  }
+
+  private static String problem(JsonProcessingException e) {
+    if (!(e instanceof JsonMappingException mapping)) {
+      return "it is not valid JSON here";
+    }
+    String path =
+        mapping.getPath().stream()
+            .map(
+                step ->
+                    step.getFieldName() == null
+                        ? "[" + step.getIndex() + "]"
+                        : "." + step.getFieldName())
+            .collect(Collectors.joining());
+    return path.isEmpty()
+        ? "it must be one JSON object"
+        : path.substring(1) + " has the wrong kind of value";
+  }
+
+  public static byte[] write(ReplayFile saved) {
+    try {
+      return (JSON.writerWithDefaultPrettyPrinter().writeValueAsString(saved) + "\n")
+          .getBytes(UTF_8);
+    } catch (JsonProcessingException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+}

@@ -1,0 +1,38 @@
+package dev.beforehand.harness.search;
+
+import dev.beforehand.checker.Analysis;
+import dev.beforehand.checker.Checker;
+import dev.beforehand.checker.Finding;
+import dev.beforehand.checker.Property;
+import dev.beforehand.checker.Result;
+import dev.beforehand.checker.Verdict;
+import dev.beforehand.faults.run.Run;
+import dev.beforehand.faults.run.RunDoubt;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run with the checker's findings, as far as the run's doubt lets them count.
+ *
+ * @param seed the seed of its scenario, if it has one
+ */
+public record JudgedRun(Run run, Result result, @Nullable Long seed) {
+
+  /** Judges a run. An incomplete one can still show a violation, but never that there is none. */
+  public static JudgedRun of(Run run, List<Property> properties, @Nullable Long seed) {
+    Result result = Checker.check(new Analysis(run.history()), properties);
+    RunDoubt doubt = run.doubt();
+    if (doubt != null) {
+      Map<String, Finding> findings = new LinkedHashMap<>(result.findings());
+      findings.replaceAll(
+          (property, finding) ->
+              finding.verdict() == Verdict.VIOLATED && doubt.violationsCount()
+                  ? finding
+                  : Finding.unknown(doubt.reason()));
+      result = new Result(result.analysis(), findings);
+    }
+    return new JudgedRun(run, result, seed);
+  }
+}
