@@ -1,4 +1,4 @@
-package dev.beforehand.checker.linear.explain;
+package dev.beforehand.checker.linear.search;
 
 import static java.util.Objects.requireNonNull;
 
@@ -12,12 +12,9 @@ import dev.beforehand.checker.linear.LinearizabilityWitness.RejectingState;
 import dev.beforehand.checker.linear.Model;
 import dev.beforehand.checker.linear.Models;
 import dev.beforehand.checker.linear.ValueLabels;
-import dev.beforehand.checker.linear.explain.CandidateStates.CandidateState;
 import dev.beforehand.checker.linear.models.KeyValueModel;
 import dev.beforehand.checker.linear.models.RegisterModel;
-import dev.beforehand.checker.linear.search.IndexedOperations;
-import dev.beforehand.checker.linear.search.KeyPartition;
-import dev.beforehand.checker.linear.search.StuckPoint;
+import dev.beforehand.checker.linear.search.CandidateStates.CandidateState;
 import dev.beforehand.histories.RealTimeOrder;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,4 +1,4 @@
-package dev.beforehand.checker.linear.explain;
+package dev.beforehand.checker.linear.search;
 
 import dev.beforehand.checker.Operation;
 import dev.beforehand.histories.History;

@@ -1,12 +1,8 @@
-package dev.beforehand.checker.linear.explain;
+package dev.beforehand.checker.linear.search;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.checker.linear.models.CompiledModel.ActionKind;
-import dev.beforehand.checker.linear.search.IndexedOperations;
-import dev.beforehand.checker.linear.search.KeyPartition;
-import dev.beforehand.checker.linear.search.LinearizedPrefix;
-import dev.beforehand.checker.linear.search.StuckPoint;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;

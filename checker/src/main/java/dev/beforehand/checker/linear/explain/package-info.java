@@ -1,5 +1,0 @@
-/** PLACEHOLDER. */
-@NullMarked
-package dev.beforehand.checker.linear.explain;
-
-import org.jspecify.annotations.NullMarked;
