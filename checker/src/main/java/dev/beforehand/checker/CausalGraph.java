@@ -25,11 +25,11 @@ public final class CausalGraph {
   /** An edge from an event to the next one of its process, or to a receipt of its message. */
   public record Edge(int from, int to) {}
 
-  public final History history;
+  final History history;
   // The events of each process, in order.
-  public final AdjacencyLists timelines;
+  final AdjacencyLists timelines;
   // For each event, the events that it learns of directly by a message.
-  public final AdjacencyLists causes;
+  final AdjacencyLists causes;
   private final int[] positions;
   private final int[] order;
   private final int[] ranks;
@@ -47,11 +47,7 @@ public final class CausalGraph {
     timelines =
         new AdjacencyLists(
             history.processes().size(),
-            sink -> {
-              for (int event = 0; event < size; event++) {
-                sink.add(history.process(event), event);
-              }
-            });
+            sink -> IntStream.range(0, size).forEach(e -> sink.add(history.process(e), e)));
     causes = new AdjacencyLists(size, sink -> eachMessage((from, to) -> sink.add(to, from)));
     positions = new int[size];
     int[] counts = new int[history.processes().size()];
@@ -174,6 +170,16 @@ public final class CausalGraph {
     int process = history.process(event);
     int position = positions[event] + 1;
     return position == timelines.count(process) ? History.NONE : timelines.get(process, position);
+  }
+
+  /** How many events this one learns of directly, by a message or a link. */
+  public int causeCount(int event) {
+    return causes.count(event);
+  }
+
+  /** One of those events, for an index below {@link #causeCount}. */
+  public int cause(int event, int index) {
+    return causes.get(event, index);
   }
 
   /** The last event of a process. */

@@ -23,10 +23,6 @@ public final class FindingBuilder {
     doubt = doubt == null ? reason : doubt;
   }
 
-  public boolean isViolated() {
-    return count > 0;
-  }
-
   public Finding build() {
     if (count > 0) {
       return new Finding(Verdict.VIOLATED, shown, count, "");

@@ -6,19 +6,19 @@ import it.unimi.dsi.fastutil.ints.IntSets;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.function.IntFunction;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import org.jgrapht.GraphType;
-import org.jgrapht.graph.AbstractGraph;
-import org.jgrapht.graph.DefaultGraphType;
+import org.jgrapht.graph.AsUnmodifiableGraph;
+import org.jgrapht.graph.SimpleDirectedGraph;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link CausalGraph} as JGraphT sees it. Edges are made on demand, so the view is free. */
-final class JGraphTView extends AbstractGraph<Integer, Edge> {
+final class JGraphTView extends AsUnmodifiableGraph<Integer, Edge> {
   private final CausalGraph graph;
   private @Nullable AdjacencyLists receipts;
 
   JGraphTView(CausalGraph graph) {
+    // The empty graph gives the type, the weights and the refusal of changes. Queries are below.
+    super(new SimpleDirectedGraph<>(null, null, false));
     this.graph = graph;
   }
 
@@ -114,66 +114,7 @@ final class JGraphTView extends AbstractGraph<Integer, Edge> {
   }
 
   @Override
-  public double getEdgeWeight(Edge edge) {
-    return DEFAULT_EDGE_WEIGHT;
-  }
-
-  @Override
-  public GraphType getType() {
-    return DefaultGraphType.directedSimple().asUnweighted().asUnmodifiable();
-  }
-
-  @Override
-  public @Nullable Supplier<Integer> getVertexSupplier() {
-    return null;
-  }
-
-  @Override
-  public @Nullable Supplier<Edge> getEdgeSupplier() {
-    return null;
-  }
-
-  @Override
-  public Edge addEdge(Integer from, Integer to) {
-    throw readOnly();
-  }
-
-  @Override
-  public boolean addEdge(Integer from, Integer to, Edge edge) {
-    throw readOnly();
-  }
-
-  @Override
-  public Integer addVertex() {
-    throw readOnly();
-  }
-
-  @Override
-  public boolean addVertex(Integer event) {
-    throw readOnly();
-  }
-
-  @Override
-  public Edge removeEdge(Integer from, Integer to) {
-    throw readOnly();
-  }
-
-  @Override
-  public boolean removeEdge(Edge edge) {
-    throw readOnly();
-  }
-
-  @Override
-  public boolean removeVertex(Integer event) {
-    throw readOnly();
-  }
-
-  @Override
-  public void setEdgeWeight(Edge edge, double weight) {
-    throw readOnly();
-  }
-
-  private static UnsupportedOperationException readOnly() {
-    return new UnsupportedOperationException("the happens-before graph is read-only");
+  public String toString() {
+    return toStringFromSets(vertexSet(), edgeSet(), true);
   }
 }

@@ -3,6 +3,7 @@ package dev.beforehand.checker;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.util.PlainValues;
+import dev.beforehand.histories.util.TextFormat;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -20,18 +21,12 @@ public final class Phrases {
 
   /** A process in a sentence, where a bare number would not read as one. */
   public static String process(String name) {
-    return (NUMBER.matcher(name).matches() ? "process " : "") + clip(name, MAX_NAME);
+    return (NUMBER.matcher(name).matches() ? "process " : "") + TextFormat.clip(name, MAX_NAME);
   }
 
   /** The text in about {@code most} characters. The end stays: similar names differ there. */
   public static String clip(String text, int most) {
-    if (text.codePointCount(0, text.length()) <= most) {
-      return text;
-    }
-    int tail = Math.min(most / 3, 20);
-    return text.substring(0, text.offsetByCodePoints(0, most - tail - 1))
-        + "..."
-        + text.substring(text.offsetByCodePoints(text.length(), -tail));
+    return TextFormat.clip(text, most);
   }
 
   /** The event's process in a sentence. */

@@ -24,7 +24,7 @@ public final class VectorClockPass {
   private final History history;
   // Rows have a column only for the processes that others hear from.
   private final int[] columns;
-  private final IntArrayList senders = new IntArrayList();
+  private int senders;
 
   public VectorClockPass(CausalGraph graph) {
     this.graph = graph;
@@ -35,11 +35,10 @@ public final class VectorClockPass {
         from -> {
           int process = history.process(from);
           if (columns[process] < 0) {
-            if (senders.size() == MAX_SENDERS) {
+            if (senders == MAX_SENDERS) {
               throw history.badInput(from, "more than " + MAX_SENDERS + " processes send messages");
             }
-            columns[process] = senders.size();
-            senders.add(process);
+            columns[process] = senders++;
           }
         });
   }
@@ -49,14 +48,10 @@ public final class VectorClockPass {
     return columns[process];
   }
 
-  int process(int column) {
-    return senders.getInt(column);
-  }
-
   public void run(VectorVisitor visitor) {
     int[] receiptsLeft = new int[history.size()];
     graph.causes.eachItem(from -> receiptsLeft[from]++);
-    int[] nothing = new int[senders.size()];
+    int[] nothing = new int[senders];
     int[][] current = new int[columns.length][];
     Arrays.fill(current, nothing);
     // By slot and not by event, so that the collector has a short array to watch.

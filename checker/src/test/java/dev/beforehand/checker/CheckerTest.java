@@ -3,10 +3,13 @@ package dev.beforehand.checker;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.beforehand.checker.CausalGraph.Edge;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.JsonReader;
 import java.util.List;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.jgrapht.Graph;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -51,6 +54,26 @@ class CheckerTest {
             "A local clock=5; A send m; B receive m; B crash; B restart; B local clock=5");
     assertThat(finding.violations().get(0).witness())
         .isEqualTo(new Witness.StampConflict(0, 5, List.of(0, 1, 2, 3, 4, 5)));
+  }
+
+  @Test
+  void theGraphViewAnswersForTheHistoryAndRefusesChanges() {
+    Graph<Integer, Edge> view =
+        new CausalGraph(history("A send m; A local; B receive m")).asGraph();
+    Edge message = new Edge(0, 2);
+    assertThat(view.iterables().edges()).containsExactly(new Edge(0, 1), message);
+    assertThat(view.containsEdge(0, 2)).isTrue();
+    assertThat(view.getEdgeWeight(message)).isEqualTo(1);
+    assertThat(view.getType().isDirected()).isTrue();
+    assertThat(view.getType().isModifiable()).isFalse();
+    assertThat(view.toString()).contains(message.toString());
+    List<ThrowingCallable> changes =
+        List.of(
+            () -> view.addEdge(1, 2),
+            () -> view.removeVertex(0),
+            () -> view.setEdgeWeight(message, 2));
+    changes.forEach(
+        change -> assertThatThrownBy(change).isInstanceOf(UnsupportedOperationException.class));
   }
 
   @Test

@@ -13,7 +13,6 @@ import dev.beforehand.histories.History;
 import dev.beforehand.histories.Stamp;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 
 /** Lamport's clock condition, and for vectors its converse too. */
 public final class ClockCondition extends BuiltInProperty {
@@ -30,16 +29,16 @@ public final class ClockCondition extends BuiltInProperty {
 
   @Override
   public Finding check(Analysis analysis) {
-    Optional<Class<? extends Stamp>> kind = analysis.history().stampKind();
-    if (kind.isEmpty()) {
+    History history = analysis.history();
+    if (!appliesTo(analysis)) {
       return Finding.unknown("no event has a stamp");
     }
     CausalGraph graph = analysis.graph();
     FindingBuilder findings = new FindingBuilder();
     boolean compared =
-        kind.get() == Stamp.Vector.class
-            ? checkVectors(graph, findings)
-            : checkTotallyOrdered(graph, findings);
+        history.stampKind().orElseThrow() == Stamp.Vector.class
+            ? checkVectors(history, graph, findings)
+            : checkTotallyOrdered(history, graph, findings);
     if (!compared) {
       findings.doubt("no stamped event happened before another, so there is nothing to compare");
     }
@@ -47,8 +46,7 @@ public final class ClockCondition extends BuiltInProperty {
   }
 
   /** With a total order, it is enough to compare each stamp with the largest one in its past. */
-  private boolean checkTotallyOrdered(CausalGraph graph, FindingBuilder findings) {
-    History history = graph.history;
+  private boolean checkTotallyOrdered(History history, CausalGraph graph, FindingBuilder findings) {
     // For each event, the stamped event that is largest among itself and its past.
     int[] largest = new int[history.size()];
     int[] largestSoFar = new int[history.processes().size()];
@@ -57,8 +55,8 @@ public final class ClockCondition extends BuiltInProperty {
     for (int rank = 0; rank < history.size(); rank++) {
       int event = graph.atRank(rank);
       int before = largestSoFar[history.process(event)];
-      for (int i = 0; i < graph.causes.count(event); i++) {
-        int other = largest[graph.causes.get(event, i)];
+      for (int i = 0; i < graph.causeCount(event); i++) {
+        int other = largest[graph.cause(event, i)];
         if (before == History.NONE
             || (other != History.NONE && history.isStampedBefore(before, other))) {
           before = other;
@@ -71,7 +69,7 @@ public final class ClockCondition extends BuiltInProperty {
           largest[event] = event;
         } else {
           int earlier = before;
-          findings.violation(() -> doesNotGrow(graph, earlier, event));
+          findings.violation(() -> violation(history, graph.path(earlier, event), earlier, event));
         }
       }
       largestSoFar[history.process(event)] = largest[event];
@@ -83,9 +81,8 @@ public final class ClockCondition extends BuiltInProperty {
    * Once stamps grow within each process, two events of each process decide for all of it: its last
    * stamped one in an event's past must be smaller, and its first one outside must not be.
    */
-  private boolean checkVectors(CausalGraph graph, FindingBuilder findings) {
-    History history = graph.history;
-    StampedEvents stamped = new StampedEvents(graph);
+  private boolean checkVectors(History history, CausalGraph graph, FindingBuilder findings) {
+    StampedEvents stamped = new StampedEvents(history);
     VectorClockPass pass = new VectorClockPass(graph);
     pass.run(
         (event, row) -> {
@@ -99,11 +96,12 @@ public final class ClockCondition extends BuiltInProperty {
             int inside = stamped.lastAmong(process, known);
             int outside = own ? History.NONE : stamped.firstAfter(process, known);
             if (inside != History.NONE && !history.isStampedBefore(inside, event)) {
-              findings.violation(() -> doesNotGrow(graph, inside, event));
+              findings.violation(
+                  () -> violation(history, graph.path(inside, event), inside, event));
               return;
             }
             if (outside != History.NONE && history.isStampedBefore(outside, event)) {
-              findings.violation(() -> falseCausality(history, outside, event));
+              findings.violation(() -> violation(history, List.of(), outside, event));
               return;
             }
           }
@@ -111,27 +109,14 @@ public final class ClockCondition extends BuiltInProperty {
     return stamped.count() > 1;
   }
 
-  private Violation doesNotGrow(CausalGraph graph, int earlier, int later) {
-    History history = graph.history;
+  /** The path leads from the earlier event to the later, and is empty if only their stamps do. */
+  private Violation violation(History history, List<Integer> path, int earlier, int later) {
+    String first = Phrases.event(history, earlier) + " (stamp " + history.stamp(earlier) + ")";
+    String second = Phrases.event(history, later) + " (stamp " + history.stamp(later) + ")";
     String summary =
-        "%s (stamp %s) happened before %s (stamp %s), but its stamp is not smaller"
-            .formatted(
-                Phrases.event(history, earlier),
-                history.stamp(earlier),
-                Phrases.event(history, later),
-                history.stamp(later));
-    return new Violation(
-        name(), summary, new Witness.StampConflict(earlier, later, graph.path(earlier, later)));
-  }
-
-  private Violation falseCausality(History history, int earlier, int later) {
-    String summary =
-        "%s (stamp %s) has a smaller vector than %s (stamp %s), but did not happen before it"
-            .formatted(
-                Phrases.event(history, earlier),
-                history.stamp(earlier),
-                Phrases.event(history, later),
-                history.stamp(later));
-    return new Violation(name(), summary, new Witness.StampConflict(earlier, later, List.of()));
+        path.isEmpty()
+            ? first + " has a smaller vector than " + second + ", but did not happen before it"
+            : first + " happened before " + second + ", but its stamp is not smaller";
+    return new Violation(name(), summary, new Witness.StampConflict(earlier, later, path));
   }
 }

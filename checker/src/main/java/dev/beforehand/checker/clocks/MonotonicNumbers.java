@@ -1,7 +1,5 @@
 package dev.beforehand.checker.clocks;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.FindingBuilder;
 import dev.beforehand.checker.Operation;
@@ -14,95 +12,98 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.function.ToLongFunction;
 
 /**
  * The rule that fencing tokens and a global clock's stamps share: no two are equal, and one that
  * was asked for after another was returned is larger.
  */
 public final class MonotonicNumbers {
-  /** A number, and the operation that returned it. */
-  public record ReturnedNumber(Operation call, long number) {}
 
   private final Analysis analysis;
   private final String property;
   private final String noun;
-  private final FindingBuilder findings;
+  private final ToLongFunction<Operation> numbers;
 
+  /**
+   * A check of the numbers that operations returned.
+   *
+   * @param noun what a violation calls a number, such as "token"
+   */
   public MonotonicNumbers(
-      Analysis analysis, String property, String noun, FindingBuilder findings) {
+      Analysis analysis, String property, String noun, ToLongFunction<Operation> numbers) {
     this.analysis = analysis;
     this.property = property;
     this.noun = noun;
-    this.findings = findings;
+    this.numbers = numbers;
   }
 
-  /** Checks numbers that are listed in each process's own order. */
-  public void check(List<ReturnedNumber> issued) {
-    Map<ReturnedNumber, ReturnedNumber> rivals = new HashMap<>();
-    Optional<RealTimeOrder> time = analysis.realTime();
-    if (time.isPresent()) {
-      findLargerInRealTime(issued, time.get(), rivals);
-    } else {
+  /** Checks successful operations, which are listed in each process's own order. */
+  public void check(List<Operation> calls, FindingBuilder findings) {
+    if (analysis.realTime().isEmpty()) {
       findings.doubt("the history gives no real-time order: add \"time\" to every operation");
     }
-    Map<Long, ReturnedNumber> byNumber = new HashMap<>();
-    Map<Integer, ReturnedNumber> byProcess = new HashMap<>();
-    for (ReturnedNumber one : issued) {
-      ReturnedNumber same = byNumber.putIfAbsent(one.number(), one);
+    Map<Operation, Operation> larger =
+        analysis.realTime().map(time -> earlierAndLarger(calls, time)).orElse(Map.of());
+    Map<Long, Operation> byNumber = new HashMap<>();
+    Map<Integer, Operation> byProcess = new HashMap<>();
+    for (Operation call : calls) {
+      Operation same = byNumber.putIfAbsent(number(call), call);
+      Operation earlier = larger.get(call);
       // Equal times are concurrent, but not within one process.
-      ReturnedNumber own = byProcess.put(analysis.history().process(one.call().invoke()), one);
+      Operation own = byProcess.put(analysis.history().process(call.invoke()), call);
       if (same != null) {
-        findings.violation(() -> twice(same, one));
-      } else if (rivals.containsKey(one)) {
-        findings.violation(() -> backwards(requireNonNull(rivals.get(one)), one));
-      } else if (own != null
-          && own.number() > one.number()
-          && own.call().end() < one.call().invoke()) {
-        findings.violation(() -> backwards(own, one));
+        findings.violation(() -> twice(same, call));
+      } else if (earlier != null) {
+        findings.violation(() -> backwards(earlier, call));
+      } else if (own != null && number(own) > number(call) && own.end() < call.invoke()) {
+        findings.violation(() -> backwards(own, call));
       }
     }
   }
 
-  private static void findLargerInRealTime(
-      List<ReturnedNumber> issued, RealTimeOrder time, Map<ReturnedNumber, ReturnedNumber> rivals) {
-    List<ReturnedNumber> byCall = new ArrayList<>(issued);
-    byCall.sort(Comparator.comparingLong(one -> time.at(one.call().invoke())));
-    List<ReturnedNumber> byReturn = new ArrayList<>(issued);
-    byReturn.sort(Comparator.comparingLong(one -> time.at(one.call().end())));
+  /** For each call that has one, an operation that had already returned a larger number. */
+  private Map<Operation, Operation> earlierAndLarger(List<Operation> calls, RealTimeOrder time) {
+    List<Operation> byCall = new ArrayList<>(calls);
+    byCall.sort(Comparator.comparingLong(call -> time.at(call.invoke())));
+    List<Operation> byReturn = new ArrayList<>(calls);
+    byReturn.sort(Comparator.comparingLong(call -> time.at(call.end())));
+    Map<Operation, Operation> found = new HashMap<>();
     int returned = 0;
-    ReturnedNumber largest = null;
-    for (ReturnedNumber one : byCall) {
+    Operation largest = null;
+    for (Operation call : byCall) {
       // This one has not returned before its own call, so the loop ends at it at the latest.
-      while (time.at(byReturn.get(returned).call().end()) < time.at(one.call().invoke())) {
-        ReturnedNumber next = byReturn.get(returned++);
-        largest = largest == null || next.number() > largest.number() ? next : largest;
+      while (time.at(byReturn.get(returned).end()) < time.at(call.invoke())) {
+        Operation next = byReturn.get(returned++);
+        largest = largest == null || number(next) > number(largest) ? next : largest;
       }
-      if (largest != null && largest.number() > one.number()) {
-        rivals.put(one, largest);
+      if (largest != null && number(largest) > number(call)) {
+        found.put(call, largest);
       }
     }
+    return found;
   }
 
-  private Violation twice(ReturnedNumber first, ReturnedNumber second) {
-    return violation(
+  private Violation twice(Operation first, Operation second) {
+    String summary =
         "%s %d was given out twice, to %s and to %s"
-            .formatted(noun, first.number(), process(first), process(second)),
-        List.of(first.call().end(), second.call().end()));
+            .formatted(noun, number(first), process(first), process(second));
+    return new Violation(property, summary, new Witness.Events(List.of(first.end(), second.end())));
   }
 
-  private Violation backwards(ReturnedNumber first, ReturnedNumber second) {
-    return violation(
+  private Violation backwards(Operation first, Operation second) {
+    String summary =
         "%ss went backwards: %s asked after %s had been given %d, and was given %d"
-            .formatted(noun, process(second), process(first), first.number(), second.number()),
-        List.of(first.call().end(), second.call().invoke(), second.call().end()));
+            .formatted(noun, process(second), process(first), number(first), number(second));
+    List<Integer> events = List.of(first.end(), second.invoke(), second.end());
+    return new Violation(property, summary, new Witness.Events(events));
   }
 
-  private Violation violation(String summary, List<Integer> culprits) {
-    return new Violation(property, summary, new Witness.Events(culprits));
+  private long number(Operation call) {
+    return numbers.applyAsLong(call);
   }
 
-  private String process(ReturnedNumber one) {
-    return Phrases.who(analysis.history(), one.call().invoke());
+  private String process(Operation call) {
+    return Phrases.who(analysis.history(), call.invoke());
   }
 }

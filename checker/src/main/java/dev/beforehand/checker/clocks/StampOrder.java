@@ -1,5 +1,7 @@
 package dev.beforehand.checker.clocks;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.BuiltInProperty;
 import dev.beforehand.checker.Finding;
@@ -24,22 +26,23 @@ public final class StampOrder extends BuiltInProperty {
   @Override
   public Finding check(Analysis analysis) {
     History history = analysis.history();
-    Map<@Nullable String, List<MonotonicNumbers.ReturnedNumber>> byClock = new LinkedHashMap<>();
+    Map<@Nullable String, List<Operation>> byClock = new LinkedHashMap<>();
     for (Operation call : analysis.operations()) {
       if (call.isOk() && call.f().equals(Event.STAMP)) {
-        if (!(history.value(call.end()) instanceof Long stamp)) {
+        if (!(history.value(call.end()) instanceof Long)) {
           throw history.badInput(call.end(), "the \"value\" of a stamp must be an integer");
         }
-        byClock
-            .computeIfAbsent(call.key(), key -> new ArrayList<>())
-            .add(new MonotonicNumbers.ReturnedNumber(call, stamp));
+        byClock.computeIfAbsent(call.key(), key -> new ArrayList<>()).add(call);
       }
     }
     if (byClock.isEmpty()) {
       return Finding.unknown("no \"" + Event.STAMP + "\" operation returned");
     }
     FindingBuilder findings = new FindingBuilder();
-    byClock.values().forEach(new MonotonicNumbers(analysis, name(), "stamp", findings)::check);
+    MonotonicNumbers stamps =
+        new MonotonicNumbers(
+            analysis, name(), "stamp", call -> (Long) requireNonNull(history.value(call.end())));
+    byClock.values().forEach(calls -> stamps.check(calls, findings));
     return findings.build();
   }
 }

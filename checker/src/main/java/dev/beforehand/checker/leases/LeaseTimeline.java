@@ -162,7 +162,8 @@ public final class LeaseTimeline {
     long start = history.time(hold.grant());
     long end = endOf(hold);
     boolean session = Event.SESSION.equals(history.value(hold.grant()));
-    List<LeaseSegment> parts = new ArrayList<>();
+    String holder = history.processName(hold.grant());
+List<LeaseSegment> parts = new ArrayList<>();
     for (int i = 0; i < terms.size(); i++) {
       LeaseTerm term = terms.get(i);
       LeaseTerm next = i + 1 < terms.size() ? terms.get(i + 1) : null;
@@ -172,19 +173,15 @@ public final class LeaseTimeline {
       long to = next == null ? end : Math.min(end, next.known());
       // A renewal that is on its way may already have made the lease shorter.
       long until = next == null ? term.until() : Math.min(term.until(), next.until());
-      AppliedFault fault =
-          session
-              ? faults
-                  .since(history.processName(hold.grant()), term.called())
-                  .filter(any -> SessionFaults.start(any) < until)
-                  .orElse(null)
-              : null;
+      AppliedFault fault = session ? faults.first(holder, term.called(), until) : null;
       long expiry = fault == null ? until : SessionFaults.start(fault);
-      LeaseStatus lapsed = fault == null ? LeaseStatus.EXPIRED : LeaseStatus.SESSION_LOST;
-      if (start == end) {
-        return List.of(
-            new LeaseSegment(hold, start, end, start < expiry ? promised : lapsed, expiry, fault));
-      }
+LeaseStatus lapsed = fault == null ? LeaseStatus.EXPIRED : LeaseStatus.SESSION_LOST;
+if (start == end) {
+LeaseStatus status = start < expiry ? promised : lapsed;
+return List.of(new LeaseSegment(hold, start, end, status, expiry, fault)); }
+long from = term.known();
+append(parts, new LeaseSegment(hold, from, Math.min(to, expiry), promised, expiry, null));
+append(parts, new LeaseSegment(hold, Math.max(from, expiry), to, lapsed, expiry, fault)); }
       append(
           parts,
           new LeaseSegment(hold, term.known(), Math.min(to, expiry), promised, expiry, null));

@@ -3,6 +3,7 @@ package dev.beforehand.checker.leases;
 import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.checker.Analysis;
+import dev.beforehand.checker.BinarySearch;
 import dev.beforehand.checker.BuiltInProperty;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.FindingBuilder;
@@ -23,7 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.LongPredicate;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -94,16 +94,16 @@ public final class NoLostUpdate extends BuiltInProperty {
       FindingBuilder findings) {
     // By the time of a call: the first to return of the successful writes called then or later.
     TreeMap<Long, Operation> soonest = new TreeMap<>();
-    writes.stream()
-        .filter(Operation::isOk)
-        .sorted(Comparator.comparingLong((Operation write) -> time.at(write.invoke())).reversed())
-        .forEach(
-            write -> {
-              if (soonest.isEmpty()
-                  || time.at(write.end()) < time.at(soonest.firstEntry().getValue().end())) {
-                soonest.put(time.at(write.invoke()), write);
-              }
-            });
+    List<Operation> latestFirst = new ArrayList<>(writes);
+    latestFirst.sort(
+        Comparator.comparingLong((Operation call) -> time.at(call.invoke())).reversed());
+    long firstReturn = Long.MAX_VALUE;
+    for (Operation write : latestFirst) {
+      if (write.isOk() && time.at(write.end()) < firstReturn) {
+        firstReturn = time.at(write.end());
+        soonest.put(time.at(write.invoke()), write);
+      }
+    }
     ToLongFunction<Operation> latest = call -> call.isOk() ? time.at(call.end()) : Long.MAX_VALUE;
     long[] calls = writes.stream().mapToLong(write -> time.at(write.invoke())).sorted().toArray();
     long[] returns = writes.stream().mapToLong(latest).sorted().toArray();
@@ -117,29 +117,15 @@ public final class NoLostUpdate extends BuiltInProperty {
       } else {
         // The writes that may have taken effect during the update. Its own is one.
         long read = time.at(update.read().invoke());
-        int during =
-            count(calls, t -> t <= latest.applyAsLong(write)) - count(returns, t -> t < read);
-        if (during > 1) {
+        long written = latest.applyAsLong(write);
+        int begun = BinarySearch.first(0, calls.length, i -> calls[i] > written);
+        int over = BinarySearch.first(0, returns.length, i -> returns[i] >= read);
+        if (begun - over > 1) {
           findings.doubt(
               "a write may have come between a read and its write, but their order is open");
         }
       }
     }
-  }
-
-  /** How many of the sorted times pass a test that no time passes after one has failed. */
-  private static int count(long[] sorted, LongPredicate test) {
-    int low = 0;
-    int high = sorted.length;
-    while (low < high) {
-      int middle = (low + high) >>> 1;
-      if (test.test(sorted[middle])) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return low;
   }
 
   private Violation violation(History history, ReadThenWrite update, Operation lost) {
@@ -153,10 +139,8 @@ public final class NoLostUpdate extends BuiltInProperty {
                 Phrases.value(history.value(lost.invoke())),
                 stale,
                 Phrases.value(history.value(update.write().invoke())));
-    return new Violation(
-        name(),
-        summary,
-        new Witness.Events(List.of(update.read().end(), lost.end(), update.write().end())));
+    List<Integer> events = List.of(update.read().end(), lost.end(), update.write().end());
+    return new Violation(name(), summary, new Witness.Events(events));
   }
 
   private static String remark(History history, List<Operation> refused) {

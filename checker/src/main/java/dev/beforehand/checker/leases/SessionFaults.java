@@ -9,11 +9,10 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the first fault that may have ended a client's session. */
 final class SessionFaults {
@@ -39,13 +38,18 @@ final class SessionFaults {
     }
   }
 
-  /** The first to begin of the faults that struck the process, or a server, at or after a time. */
-  Optional<AppliedFault> since(String process, long time) {
+  /**
+   * The first to begin of the faults that struck the process, or a server, between two times. A
+   * fault counts if it had not healed before {@code from}.
+   */
+  @Nullable AppliedFault first(String process, long from, long until) {
     return Stream.of(onAll, onProcess.getOrDefault(process, onAll))
-        .map(faults -> faults.ceilingEntry(time))
+        .map(faults -> faults.ceilingEntry(from))
         .filter(Objects::nonNull)
         .map(Map.Entry::getValue)
-        .min(BY_START);
+        .min(BY_START)
+        .filter(fault -> start(fault) < until)
+        .orElse(null);
   }
 
   static long start(AppliedFault fault) {
@@ -57,7 +61,7 @@ final class SessionFaults {
     return until == null ? start(fault) : until;
   }
 
-  private static void add(NavigableMap<Long, AppliedFault> faults, AppliedFault fault) {
+  private static void add(TreeMap<Long, AppliedFault> faults, AppliedFault fault) {
     if (faults.isEmpty() || BY_START.compare(fault, faults.firstEntry().getValue()) < 0) {
       faults.put(healed(fault), fault);
     }

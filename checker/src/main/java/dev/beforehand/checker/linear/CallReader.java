@@ -12,23 +12,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the {@link Call} of each operation. */
 public final class CallReader {
-  public final History history;
+  private CallReader() {}
 
-  CallReader(History history) {
-    this.history = history;
-  }
-
-  public Call call(Operation operation) {
+  public static Call call(History history, Operation operation) {
     return new Call(
         history.processName(operation.invoke()),
         operation.f(),
-        value(operation.invoke()),
-        operation.isOk() ? value(operation.end()) : null,
+        plain(history.value(operation.invoke())),
+        operation.isOk() ? plain(history.value(operation.end())) : null,
         operation.isOk());
   }
 
-  public <A> A action(Model<?, A> model, Operation operation) {
-    Call call = call(operation);
+  public static <A> A action(History history, Model<?, A> model, Operation operation) {
+    Call call = call(history, operation);
     try {
       return model.action(call);
     } catch (IllegalArgumentException e) {
@@ -36,12 +32,8 @@ public final class CallReader {
     }
   }
 
-  private @Nullable Object value(int event) {
-    return plain(history.value(event));
-  }
-
   /** One form for values that mean the same, such as 3 and 3.0, whichever reader made them. */
-  static @Nullable Object plain(@Nullable Object value) {
+  public static @Nullable Object plain(@Nullable Object value) {
     if (value == null || value instanceof Long || value instanceof String) {
       return value;
     }

@@ -1,25 +1,13 @@
 package dev.beforehand.checker.linear;
 
 import dev.beforehand.checker.Analysis;
+import dev.beforehand.checker.BuiltInProperty;
 import dev.beforehand.checker.Finding;
-import dev.beforehand.checker.FindingBuilder;
-import dev.beforehand.checker.Operation;
-import dev.beforehand.checker.Phrases;
-import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.checker.linear.models.BuiltInModel;
 import dev.beforehand.checker.linear.models.ModelInference;
-import dev.beforehand.checker.linear.search.BudgetGuard;
-import dev.beforehand.checker.linear.search.KeyPartition;
-import dev.beforehand.checker.linear.search.ViolationExplainer;
-import dev.beforehand.histories.History;
+import dev.beforehand.checker.linear.search.PerKeySearch;
 import dev.beforehand.histories.InputException;
-import dev.beforehand.histories.RealTimeOrder;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,12 +19,10 @@ import org.jspecify.annotations.Nullable;
  * Result result = Checker.check(new Analysis(history), List.of(property));
  * }</pre>
  */
-public final class Linearizable implements Property {
+public final class Linearizable extends BuiltInProperty {
   public static final String NAME = "linearizable";
 
   private static final int WIDTH = 32;
-  // Every key gets this many rounds before any gets more, so that a hard one hides no violation.
-  private static final int FIRST_ROUNDS = 3;
 
   private final @Nullable Model<?, ?> model;
   private final @Nullable Object initial;
@@ -50,6 +36,7 @@ public final class Linearizable implements Property {
 
   private Linearizable(
       @Nullable Model<?, ?> model, @Nullable Object initial, Budget budget, int width) {
+    super(NAME, "The operations fit the model in some order that respects real time");
     this.model = model;
     this.initial = initial;
     this.budget = budget;
@@ -76,16 +63,6 @@ public final class Linearizable implements Property {
   }
 
   @Override
-  public String name() {
-    return NAME;
-  }
-
-  @Override
-  public String description() {
-    return "The operations fit the model in some order that respects real time";
-  }
-
-  @Override
   public boolean appliesTo(Analysis analysis) {
     return model != null || ModelInference.applies(analysis);
   }
@@ -99,7 +76,7 @@ public final class Linearizable implements Property {
     if (chosen instanceof BuiltInModel) {
       ModelInference.requirePlainValues(analysis);
     }
-    Finding finding = guarded(analysis, chosen);
+    Finding finding = search(analysis, chosen);
     if (finding.verdict() == Verdict.UNKNOWN) {
       return finding;
     }
@@ -116,9 +93,9 @@ public final class Linearizable implements Property {
     return model != null ? model : ModelInference.model(analysis, initial);
   }
 
-  private Finding guarded(Analysis analysis, Model<?, ?> chosen) {
+  private Finding search(Analysis analysis, Model<?, ?> chosen) {
     try {
-      return check(analysis, chosen);
+      return PerKeySearch.check(analysis, chosen, budget, width);
     } catch (RuntimeException e) {
       if (e instanceof InputException || chosen instanceof BuiltInModel) {
         throw e;
@@ -127,86 +104,5 @@ public final class Linearizable implements Property {
       blamed.initCause(e);
       throw blamed;
     }
-  }
-
-  private <S, A> Finding check(Analysis analysis, Model<S, A> chosen) {
-    CallReader calls = new CallReader(analysis.history());
-    Map<@Nullable String, KeyPartition<S, A>> byKey = new LinkedHashMap<>();
-    boolean anyOk = false;
-    for (Operation operation : analysis.operations()) {
-      anyOk |= operation.isOk();
-      byKey
-          .computeIfAbsent(operation.key(), key -> new KeyPartition<>(chosen, key))
-          .add(operation, calls.action(chosen, operation));
-    }
-    if (!anyOk) {
-      return Finding.unknown("no operation succeeded, so the history shows nothing");
-    }
-    if (analysis.realTime().isEmpty()) {
-      return Finding.unknown(
-          "the history has no real-time order; give each operation a \"time\" or an \"index\"");
-    }
-    RealTimeOrder time = analysis.realTime().get();
-    List<KeyPartition<S, A>> partitions = List.copyOf(byKey.values());
-    BudgetGuard guard = new BudgetGuard(budget, partitions.size());
-    partitions.parallelStream()
-        .forEach(
-            partition -> {
-              partition.prepare(calls.history, time, guard, width);
-              partition.check(FIRST_ROUNDS);
-            });
-    for (int rounds = FIRST_ROUNDS + 1; isOpen(partitions); rounds++) {
-      int most = rounds;
-      partitions.parallelStream().forEach(partition -> partition.check(most));
-    }
-    return finding(analysis, partitions, calls, time);
-  }
-
-  private static boolean isOpen(List<? extends KeyPartition<?, ?>> partitions) {
-    return partitions.stream().allMatch(partition -> partition.stuckPoint() == null)
-        && partitions.stream()
-            .anyMatch(partition -> !partition.isDecided() && partition.limit() == null);
-  }
-
-  private static <S, A> Finding finding(
-      Analysis analysis,
-      List<KeyPartition<S, A>> partitions,
-      CallReader calls,
-      RealTimeOrder time) {
-    FindingBuilder tally = new FindingBuilder();
-    partitions.stream()
-        .filter(partition -> partition.stuckPoint() != null)
-        .sorted(Comparator.comparingLong(partition -> time.at(partition.blockedOperation().end())))
-        .forEach(
-            partition ->
-                tally.violation(
-                    () -> new ViolationExplainer<>(partition, calls, time).violation(NAME)));
-    if (tally.isViolated() && analysis.mayLackEvents()) {
-      return Finding.unknown(
-          "the history was cut short, and the lost part may explain why "
-              + tally.build().violations().get(0).summary());
-    }
-    partitions.stream()
-        .filter(partition -> partition.limit() != null)
-        .findFirst()
-        .ifPresent(partition -> tally.doubt(howFar(partition, partitions, calls.history)));
-    return tally.build();
-  }
-
-  private static String howFar(
-      KeyPartition<?, ?> stopped, List<? extends KeyPartition<?, ?>> partitions, History history) {
-    Operation obstacle = stopped.blockedOperation();
-    return String.format(
-        Locale.ROOT,
-        "the search reached %s: %,d of the %,d operations that succeeded fit model %s, and it had"
-            + " found no place yet for %s's %s%s at %s",
-        stopped.limit(),
-        partitions.stream().mapToLong(KeyPartition::progress).sum(),
-        partitions.stream().mapToLong(partition -> partition.indexed().levels()).sum(),
-        stopped.model.name(),
-        Phrases.who(history, obstacle.invoke()),
-        obstacle.f(),
-        stopped.key == null ? "" : " on key " + ValueLabels.clip(stopped.key),
-        history.location(obstacle.end()));
   }
 }

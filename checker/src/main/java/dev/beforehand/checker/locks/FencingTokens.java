@@ -6,10 +6,11 @@ import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.FindingBuilder;
 import dev.beforehand.checker.Hold;
 import dev.beforehand.checker.LockLog;
+import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.clocks.MonotonicNumbers;
 import dev.beforehand.histories.History;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.function.ToLongFunction;
 
 /** Fencing tokens order the holds of a lock, so that a resource can refuse a stale holder. */
 public final class FencingTokens extends BuiltInProperty {
@@ -29,22 +30,20 @@ public final class FencingTokens extends BuiltInProperty {
   @Override
   public Finding check(Analysis analysis) {
     if (!appliesTo(analysis)) {
-      return Finding.unknown(
-          analysis.hasGrant() ? "the lock gives no fencing tokens" : MutualExclusion.NO_GRANT);
+      return analysis.hasGrant() ? Finding.unknown("the lock gives no fencing tokens") : NO_GRANT;
     }
     FindingBuilder findings = new FindingBuilder();
+    ToLongFunction<Operation> token = request -> analysis.history().token(request.end());
     for (LockLog lock : analysis.locks()) {
-      List<MonotonicNumbers.ReturnedNumber> tokens = new ArrayList<>();
-      for (Hold hold : lock.holds()) {
-        long token = analysis.history().token(hold.grant());
-        if (token != History.ABSENT) {
-          tokens.add(new MonotonicNumbers.ReturnedNumber(hold.request(), token));
-        }
-      }
+      List<Operation> tokens =
+          lock.holds().stream()
+              .map(Hold::request)
+              .filter(request -> token.applyAsLong(request) != History.ABSENT)
+              .toList();
       if (!tokens.isEmpty() && tokens.size() < lock.holds().size()) {
         findings.doubt("some grants of " + lock.name() + " have no token");
       }
-      new MonotonicNumbers(analysis, name(), "token", findings).check(tokens);
+      new MonotonicNumbers(analysis, name(), "token", token).check(tokens, findings);
     }
     return findings.build();
   }

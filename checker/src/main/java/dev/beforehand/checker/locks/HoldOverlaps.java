@@ -2,6 +2,7 @@ package dev.beforehand.checker.locks;
 
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.CausalGraph;
+import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.FindingBuilder;
 import dev.beforehand.checker.Hold;
 import dev.beforehand.checker.LockLog;
@@ -13,7 +14,6 @@ import dev.beforehand.histories.RealTimeOrder;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.ToLongFunction;
 
@@ -22,11 +22,17 @@ import java.util.function.ToLongFunction;
  * history is timed or a crash ended one of them: no message can tell of a crash.
  */
 final class HoldOverlaps {
+
+  private static final String NEEDS_TIMES =
+      "some holds must be compared in real time, which this history does not give:"
+          + " add \"time\" to every operation and crash";
+
   private final Analysis analysis;
   private final History history;
   private final LockLog lock;
 
   HoldOverlaps(Analysis analysis, LockLog lock) {
+
     this.analysis = analysis;
     this.history = analysis.history();
     this.lock = lock;
@@ -38,14 +44,12 @@ final class HoldOverlaps {
     if (!causal.isEmpty()) {
       eachBreakInChain(causal, (first, second) -> report(first, second, true, findings));
     }
-    if (causal.size() == holds.size()) {
-      return;
-    }
-    Optional<RealTimeOrder> time = analysis.realTime();
-    if (time.isPresent()) {
-      findInRealTime(holds, time.get(), findings);
-    } else {
-      findWithoutRealTime(holds, findings);
+    if (causal.size() < holds.size()) {
+      analysis
+          .realTime()
+          .ifPresentOrElse(
+              time -> findInRealTime(holds, time, findings),
+              () -> findWithoutRealTime(holds, findings));
     }
   }
 
@@ -113,12 +117,7 @@ final class HoldOverlaps {
           .ifPresent(old -> report(old, hold, false, findings));
       running.add(hold);
     }
-    eachBreakInChain(
-        holds,
-        (first, second) ->
-            findings.doubt(
-                "some holds must be compared in real time, which this history does not give:"
-                    + " add \"time\" to every operation and crash"));
+    eachBreakInChain(holds, (first, second) -> findings.doubt(NEEDS_TIMES));
   }
 
   private boolean beganBeforeEnd(Hold hold, Hold other) {
@@ -126,12 +125,9 @@ final class HoldOverlaps {
   }
 
   private void report(Hold first, Hold second, boolean causal, FindingBuilder findings) {
-    findings.violation(
-        () ->
-            new Violation(
-                MutualExclusion.NAME,
-                summary(first, second, causal),
-                new Witness.Overlap(first, second, causal)));
+    String property = Checker.EXCLUSION.name();
+    Witness witness = new Witness.Overlap(first, second, causal);
+    findings.violation(() -> new Violation(property, summary(first, second, causal), witness));
   }
 
   private String summary(Hold first, Hold second, boolean causal) {

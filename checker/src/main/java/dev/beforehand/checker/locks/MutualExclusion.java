@@ -15,11 +15,9 @@ import java.util.Optional;
 
 /** Lamport's condition I: holds of one lock by different processes never overlap. */
 public final class MutualExclusion extends BuiltInProperty {
-  static final String NAME = "exclusion";
-  public static final String NO_GRANT = "no lock was ever granted";
 
   public MutualExclusion() {
-    super(NAME, "Two processes never hold one lock together");
+    super("exclusion", "Two processes never hold one lock together");
   }
 
   @Override
@@ -32,7 +30,7 @@ public final class MutualExclusion extends BuiltInProperty {
   @Override
   public Finding check(Analysis analysis) {
     if (!analysis.hasGrant()) {
-      return Finding.unknown(NO_GRANT);
+      return NO_GRANT;
     }
     FindingBuilder findings = new FindingBuilder();
     for (LockLog lock : analysis.locks()) {

@@ -78,17 +78,16 @@ public final class Progress extends BuiltInProperty {
     if (end == null || patience == null) {
       return List.of();
     }
-    long quietSince =
-        LongStream.concat(
-                history.faults().stream()
-                    .flatMap(placed -> Stream.of(placed.fault().time(), placed.fault().until()))
-                    .filter(Objects::nonNull)
-                    .mapToLong(Long::longValue),
-                analysis.operations().stream()
-                    .filter(call -> call.isOk() && !call.f().equals(Event.RENEW))
-                    .mapToLong(call -> history.time(call.end())))
-            .max()
-            .orElse(Long.MIN_VALUE);
+    LongStream faults =
+        history.faults().stream()
+            .flatMap(placed -> Stream.of(placed.fault().time(), placed.fault().until()))
+            .filter(Objects::nonNull)
+            .mapToLong(Long::longValue);
+    LongStream grants =
+        analysis.operations().stream()
+            .filter(call -> call.isOk() && !call.f().equals(Event.RENEW))
+            .mapToLong(call -> history.time(call.end()));
+    long quietSince = LongStream.concat(faults, grants).max().orElse(Long.MIN_VALUE);
     return waiting.stream()
         .filter(call -> history.time(call.invoke()) != History.ABSENT)
         .filter(call -> Math.max(quietSince, history.time(call.invoke())) <= end - patience)
@@ -97,7 +96,7 @@ public final class Progress extends BuiltInProperty {
 
   private Violation violation(Analysis analysis, List<Operation> waiting) {
     History history = analysis.history();
-    List<Witness.Wait> waits = new WaitDiagnosis(analysis, waiting).waits();
+    List<Witness.Wait> waits = new WaitDiagnosis(analysis).waits(waiting);
     Witness.Wait first = waits.get(0);
     Long patience = history.ending().patience();
     String fate =

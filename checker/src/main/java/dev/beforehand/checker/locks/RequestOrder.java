@@ -35,7 +35,7 @@ public final class RequestOrder extends BuiltInProperty {
   @Override
   public Finding check(Analysis analysis) {
     if (!analysis.hasGrant()) {
-      return Finding.unknown(MutualExclusion.NO_GRANT);
+      return NO_GRANT;
     }
     if (!analysis.history().hasMessages()) {
       return Finding.unknown("without messages, no process's request is known to follow another's");

@@ -17,12 +17,10 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -38,24 +36,20 @@ final class WaitDiagnosis {
   private final Analysis analysis;
   private final History history;
   private final CausalGraph graph;
-  private final List<Operation> waiting;
 
-  WaitDiagnosis(Analysis analysis, List<Operation> waiting) {
+  WaitDiagnosis(Analysis analysis) {
     this.analysis = analysis;
     this.history = analysis.history();
     this.graph = analysis.graph();
-    this.waiting =
-        waiting.stream()
-            .sorted(Comparator.comparingInt(call -> graph.rank(call.invoke())))
-            .limit(MAX_EXPLAINED)
-            .toList();
   }
 
   /** The first few waits, led by those that have a cause of their own. */
-  List<Wait> waits() {
+  List<Wait> waits(List<Operation> waiting) {
+    List<Operation> sorted = new ArrayList<>(waiting);
+    sorted.sort(Comparator.comparingInt(call -> graph.rank(call.invoke())));
     List<Wait> direct = new ArrayList<>();
     List<Operation> others = new ArrayList<>();
-    for (Operation call : waiting) {
+    for (Operation call : sorted.subList(0, Math.min(MAX_EXPLAINED, sorted.size()))) {
       crashedPeer(call)
           .or(() -> crashedHolder(call))
           .or(() -> lostMessage(call))
@@ -72,21 +66,20 @@ final class WaitDiagnosis {
 
   /** A process that is down for good, and that the call has had no answer from. */
   private Optional<Wait> crashedPeer(Operation call) {
-    Set<String> silent = new LinkedHashSet<>();
-    for (int event : eventsSince(call)) {
-      silent.addAll(history.to(event));
-    }
+    Set<String> silent = new HashSet<>();
+    eventsSince(call).forEach(event -> silent.addAll(history.to(event)));
     if (silent.isEmpty() && history.hasMessages()) {
       silent.addAll(history.processes());
     }
-    for (int event : eventsSince(call)) {
-      int send = history.sendOf(event);
-      if (send != History.NONE && isAnswer(send, call)) {
-        silent.remove(history.processName(send));
-      }
-    }
-    return crashes()
-        .filter(crash -> silent.contains(history.processName(crash)))
+    eventsSince(call)
+        .map(history::sendOf)
+        .filter(send -> send != History.NONE && isAnswer(send, call))
+        .forEach(send -> silent.remove(history.processName(send)));
+    return IntStream.range(0, history.processes().size())
+        .map(graph::last)
+        .filter(
+            last ->
+                history.type(last) == EventType.CRASH && silent.contains(history.processName(last)))
         .mapToObj(crash -> onCrash(call, crash, "it needs an answer from %s, which crashed"))
         .findFirst();
   }
@@ -131,21 +124,18 @@ final class WaitDiagnosis {
         reached
             .computeIfAbsent(history.sendOf(event), send -> new HashSet<>())
             .add(history.processName(event));
-      } else if (history.type(event) == EventType.SEND) {
+      } else if (history.type(event) == EventType.SEND
+          && !Event.APPLICATION.equals(history.f(event))) {
         Set<String> receivers = Objects.requireNonNullElse(reached.remove(event), Set.of());
         boolean own = history.processName(event).equals(caller) && rank > graph.rank(call.invoke());
         for (String target : history.to(event)) {
-          if (!receivers.contains(target) && (own || target.equals(caller)) && isProtocol(event)) {
+          if (!receivers.contains(target) && (own || target.equals(caller))) {
             return Optional.of(onLoss(call, event, own, target));
           }
         }
       }
     }
     return Optional.empty();
-  }
-
-  private boolean isProtocol(int send) {
-    return !Event.APPLICATION.equals(history.f(send));
   }
 
   private Wait onLoss(Operation call, int send, boolean own, String target) {
@@ -189,12 +179,10 @@ final class WaitDiagnosis {
   }
 
   private Wait withoutDirectCause(Operation call) {
-    OptionalInt crash =
-        IntStream.range(0, history.size())
-            .filter(event -> history.type(event).isCrashOrRestart())
-            .findFirst();
-    if (crash.isPresent()) {
-      return onCrash(call, crash.getAsInt(), "it has not been served since %s crashed");
+    for (int event = 0; event < history.size(); event++) {
+      if (history.type(event).isCrashOrRestart()) {
+        return onCrash(call, event, "it has not been served since %s crashed");
+      }
     }
     AppliedFault fault = faults().filter(any -> any.message() != null).findFirst().orElse(null);
     if (fault != null) {
@@ -220,15 +208,8 @@ final class WaitDiagnosis {
         .orElse(null);
   }
 
-  /** The crashes from which their process never returned. */
-  private IntStream crashes() {
-    return IntStream.range(0, history.processes().size())
-        .map(graph::last)
-        .filter(event -> history.type(event) == EventType.CRASH);
-  }
-
-  private int[] eventsSince(Operation call) {
-    return IntStream.iterate(call.invoke(), event -> event != History.NONE, graph::next).toArray();
+  private IntStream eventsSince(Operation call) {
+    return IntStream.iterate(call.invoke(), event -> event != History.NONE, graph::next);
   }
 
   private Stream<LockLog> lockOf(Operation call) {

@@ -1,8 +1,11 @@
 package dev.beforehand.checker.linear.models;
 
 import dev.beforehand.checker.linear.Call;
+import dev.beforehand.checker.linear.CallReader;
 import dev.beforehand.checker.linear.Model;
+import dev.beforehand.histories.Event;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A model that has a name on the command line, and may know a faster way to run. */
 public abstract class BuiltInModel<S, A> implements Model<S, A> {
@@ -12,6 +15,24 @@ public abstract class BuiltInModel<S, A> implements Model<S, A> {
   BuiltInModel(String name, String... operations) {
     this.name = name;
     this.operations = List.of(operations);
+  }
+
+  /** Where several know the same operations, the first is the one that those operations name. */
+  public static List<BuiltInModel<?, ?>> all(@Nullable Object initial) {
+    Object value = CallReader.plain(initial);
+    return List.of(
+        new RegisterModel("register", value, "read", "write"),
+        new RegisterModel("cas-register", value, "read", "write", "cas"),
+        new MultiRegisterModel(value),
+        new KeyValueModel(value),
+        new MutexModel(),
+        new OwnedMutexModel("owned-mutex", false),
+        new OwnedMutexModel("reentrant-mutex", true));
+  }
+
+  /** Whether this models a lock, which takes no initial value. */
+  public boolean isLock() {
+    return operations.contains(Event.ACQUIRE);
   }
 
   @Override

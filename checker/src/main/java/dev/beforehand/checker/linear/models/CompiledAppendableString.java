@@ -1,5 +1,6 @@
 package dev.beforehand.checker.linear.models;
 
+import dev.beforehand.checker.BinarySearch;
 import dev.beforehand.checker.linear.ValueLabels;
 import dev.beforehand.checker.linear.models.KeyValueModel.KeyValueAction;
 import dev.beforehand.histories.InputException;
@@ -94,19 +95,10 @@ final class CompiledAppendableString implements CompiledModel {
     return new ResultPrefix(from, firstAbove(prefix, more, 0), prefix.length + more.length());
   }
 
-  /** The first result with this prefix whose sequel compares above {@code sign} with the text. */
+  /** The first result with this prefix whose next characters compare above {@code sign}. */
   private int firstAbove(ResultPrefix prefix, String text, int sign) {
-    int low = prefix.from;
-    int high = prefix.to;
-    while (low < high) {
-      int middle = (low + high) >>> 1;
-      if (compare(results[middle], prefix.length, text) > sign) {
-        high = middle;
-      } else {
-        low = middle + 1;
-      }
-    }
-    return low;
+    return BinarySearch.first(
+        prefix.from, prefix.to, i -> compare(results[i], prefix.length, text) > sign);
   }
 
   private static int compare(String result, int offset, String text) {

@@ -2,6 +2,8 @@ package dev.beforehand.checker.linear.models;
 
 import dev.beforehand.checker.linear.Call;
 import dev.beforehand.checker.linear.ValueLabels;
+import dev.beforehand.checker.linear.models.CompiledModel.ActionKind;
+import dev.beforehand.checker.linear.models.RegisterModel.RegisterAction;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,11 +12,11 @@ import org.jspecify.annotations.Nullable;
 public final class KeyValueModel extends BuiltInModel<Object, KeyValueModel.KeyValueAction> {
 
   /** The value is what a get returned or what an update wrote. */
-  record KeyValueAction(CompiledModel.ActionKind kind, Object value, boolean resultUnknown) {}
+  record KeyValueAction(ActionKind kind, Object value, boolean resultUnknown) {}
 
   private final Object initial;
 
-  public KeyValueModel(@Nullable Object initial) {
+  KeyValueModel(@Nullable Object initial) {
     super("kv", "get", "put", "append");
     this.initial = orEmpty(initial);
   }
@@ -31,17 +33,16 @@ public final class KeyValueModel extends BuiltInModel<Object, KeyValueModel.KeyV
   @Override
   KeyValueAction parse(Call call) {
     if (call.f().equals("get")) {
-      return new KeyValueAction(
-          CompiledModel.ActionKind.READ, orEmpty(call.result()), !call.returned());
+      return new KeyValueAction(ActionKind.READ, orEmpty(call.result()), !call.returned());
     }
     Object value = orEmpty(call.value());
     if (call.f().equals("put")) {
-      return new KeyValueAction(CompiledModel.ActionKind.OVERWRITE, value, false);
+      return new KeyValueAction(ActionKind.OVERWRITE, value, false);
     }
     if (!(value instanceof String)) {
       throw new IllegalArgumentException("append takes a string, not " + ValueLabels.value(value));
     }
-    return new KeyValueAction(CompiledModel.ActionKind.EXTEND, value, false);
+    return new KeyValueAction(ActionKind.EXTEND, value, false);
   }
 
   @Override
@@ -55,7 +56,7 @@ public final class KeyValueModel extends BuiltInModel<Object, KeyValueModel.KeyV
 
   @Override
   public boolean isRead(KeyValueAction action) {
-    return action.kind == CompiledModel.ActionKind.READ;
+    return action.kind == ActionKind.READ;
   }
 
   @Override
@@ -83,15 +84,15 @@ public final class KeyValueModel extends BuiltInModel<Object, KeyValueModel.KeyV
 
   @Override
   public CompiledModel compile(List<KeyValueAction> actions) {
-    if (actions.stream().noneMatch(action -> action.kind == CompiledModel.ActionKind.EXTEND)) {
+    if (actions.stream().noneMatch(action -> action.kind == ActionKind.EXTEND)) {
       return new CompiledRegister(initial, actions.stream().map(KeyValueModel::asAccess).toList());
     }
     return new CompiledAppendableString(initial, actions);
   }
 
-  private static RegisterModel.RegisterAction asAccess(KeyValueAction action) {
-    return action.kind == CompiledModel.ActionKind.READ
-        ? new RegisterModel.RegisterAction(true, action.value, false, null)
-        : RegisterModel.RegisterAction.write(action.value);
+  private static RegisterAction asAccess(KeyValueAction action) {
+    return action.kind == ActionKind.READ
+        ? new RegisterAction(true, action.value, false, null)
+        : RegisterAction.write(action.value);
   }
 }

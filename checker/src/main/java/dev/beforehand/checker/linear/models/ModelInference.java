@@ -8,6 +8,7 @@ import dev.beforehand.checker.linear.Models;
 import dev.beforehand.checker.linear.ValueLabels;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.History;
+import dev.beforehand.histories.util.TextFormat;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -26,7 +27,8 @@ public final class ModelInference {
   /** Whether linearizability is what the history's operations are there for. */
   public static boolean applies(Analysis analysis) {
     History history = analysis.history();
-    Set<String> names = names(analysis);
+    Set<String> names = new HashSet<>();
+    analysis.operations().forEach(operation -> names.add(operation.f()));
     if (names.isEmpty() || history.isFromJepsen()) {
       return !names.isEmpty();
     }
@@ -43,30 +45,26 @@ public final class ModelInference {
    * @throws InputException if there is none, or if the choice would decide the verdict
    */
   public static Model<?, ?> model(Analysis analysis, @Nullable Object initial) {
+    History history = analysis.history();
     Set<String> seen = new LinkedHashSet<>();
     for (Operation operation : analysis.operations()) {
       if (seen.add(operation.f()) && firstModelWith(seen).isEmpty()) {
-        throw analysis
-            .history()
-            .badInput(
-                operation.invoke(),
-                "no built-in model has the operation%s %s; give --model a class of your own, or one of %s"
-                    .formatted(
-                        seen.size() == 1 ? "" : "s",
-                        String.join(", ", seen),
-                        String.join(", ", Models.names())));
+        String unknown =
+            TextFormat.plural(seen.size(), "operation") + " " + String.join(", ", seen);
+        throw history.badInput(
+            operation.invoke(),
+            "no built-in model has the %s; give --model a class of your own, or one of %s"
+                .formatted(unknown, String.join(", ", Models.names())));
       }
     }
     BuiltInModel<?, ?> model = firstModelWith(seen).orElseThrow();
     if (model instanceof MutexModel) {
       LockUsage usage = LockUsage.of(analysis);
       if (usage.reentrantAcquire() != null && usage.foreignRelease() == null) {
-        throw analysis
-            .history()
-            .badInput(
-                usage.reentrantAcquire().invoke(),
-                "this process takes a lock that it already holds; give --model reentrant-mutex if"
-                    + " it may, and mutex or owned-mutex if not");
+        throw history.badInput(
+            usage.reentrantAcquire().invoke(),
+            "this process takes a lock that it already holds; give --model reentrant-mutex if"
+                + " it may, and mutex or owned-mutex if not");
       }
     }
     return Models.named(model.name(), initial);
@@ -99,14 +97,8 @@ public final class ModelInference {
     }
   }
 
-  private static Set<String> names(Analysis analysis) {
-    Set<String> names = new HashSet<>();
-    analysis.operations().forEach(operation -> names.add(operation.f()));
-    return names;
-  }
-
   private static Optional<BuiltInModel<?, ?>> firstModelWith(Set<String> names) {
-    return Models.all(null).stream()
+    return BuiltInModel.all(null).stream()
         .filter(model -> model.operations.containsAll(names))
         .findFirst();
   }

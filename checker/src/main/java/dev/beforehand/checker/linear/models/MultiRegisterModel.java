@@ -12,14 +12,14 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Several registers under atomic transactions. The state holds those that left the first value. */
-public final class MultiRegisterModel
+final class MultiRegisterModel
     extends BuiltInModel<Map<String, @Nullable Object>, List<MultiRegisterModel.TransactionStep>> {
 
   record TransactionStep(boolean writes, String key, @Nullable Object value) {}
 
   private final @Nullable Object initial;
 
-  public MultiRegisterModel(@Nullable Object initial) {
+  MultiRegisterModel(@Nullable Object initial) {
     super("multi-register", "txn");
     this.initial = initial;
   }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * Knossos's lock, which has no owner. The state says whether it is held; a true action acquires.
  */
 public final class MutexModel extends BuiltInModel<Boolean, Boolean> {
-  public MutexModel() {
+  MutexModel() {
     super("mutex", Event.ACQUIRE, Event.RELEASE);
   }
 

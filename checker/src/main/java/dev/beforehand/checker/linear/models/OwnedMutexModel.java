@@ -9,7 +9,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A lock that only its holder may release, and that its holder may perhaps take again. */
-public final class OwnedMutexModel
+final class OwnedMutexModel
     extends BuiltInModel<OwnedMutexModel.Ownership, OwnedMutexModel.MutexAction> {
 
   record Ownership(String process, int depth) {}
@@ -20,7 +20,7 @@ public final class OwnedMutexModel
 
   private final boolean reentrant;
 
-  public OwnedMutexModel(String name, boolean reentrant) {
+  OwnedMutexModel(String name, boolean reentrant) {
     super(name, Event.ACQUIRE, Event.RELEASE);
     this.reentrant = reentrant;
   }

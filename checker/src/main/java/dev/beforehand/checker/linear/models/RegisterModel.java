@@ -30,7 +30,7 @@ public final class RegisterModel
 
   private final @Nullable Object initial;
 
-  public RegisterModel(String name, @Nullable Object initial, String... operations) {
+  RegisterModel(String name, @Nullable Object initial, String... operations) {
     super(name, operations);
     this.initial = initial;
   }

@@ -5,7 +5,7 @@ import dev.beforehand.histories.util.Durations;
 import java.util.concurrent.TimeUnit;
 
 /** Holds the searches of one history to their {@link Budget}. */
-public final class BudgetGuard {
+final class BudgetGuard {
   // An order with its masks, its trail and its place in a pool, and its share of the checkpoints.
   private static final int BYTES_PER_ORDER = 256;
 
@@ -21,7 +21,7 @@ public final class BudgetGuard {
   private final long nanos;
   private final long bytesEach;
 
-  public BudgetGuard(Budget budget, int keys) {
+  BudgetGuard(Budget budget, int keys) {
     this.budget = budget;
     nanos = TimeUnit.NANOSECONDS.convert(budget.time());
     int atOnce = Math.min(keys, Runtime.getRuntime().availableProcessors());

@@ -5,13 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.beforehand.checker.linear.models.CompiledModel.ActionKind;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntFunction;
-import org.jspecify.annotations.Nullable;
 
 /** The states that a stuck operation could meet, worked out with the model itself. */
 final class CandidateStates<S, A> {
@@ -24,22 +23,24 @@ final class CandidateStates<S, A> {
   private record StateBranch<S>(S state, List<Integer> options) {}
 
   private final KeyPartition<S, A> partition;
+  private final IndexedOperations indexed;
   private final int stuck;
   private final Map<S, CandidateState<S>> found = new LinkedHashMap<>();
   private boolean more;
 
   CandidateStates(KeyPartition<S, A> partition, StuckPoint stuckPoint) {
     this.partition = partition;
-    stuck = partition.indexed().returning[stuckPoint.level()];
+    indexed = partition.indexed();
+    stuck = indexed.returning[stuckPoint.level()];
     more = !stuckPoint.complete() || hasRacingAppend(stuckPoint.level());
     Deque<StateBranch<S>> branches = new ArrayDeque<>();
     List<CandidateState<S>> earlier = new ArrayList<>();
-    for (StuckPoint.StuckConfiguration stuckConfiguration : stuckPoint.configurations()) {
-      List<CandidateState<S>> passed = replay(stuckConfiguration.prefix());
+    for (LinearizedPrefix prefix : stuckPoint.prefixes()) {
+      List<CandidateState<S>> passed = replay(prefix);
       CandidateState<S> last = passed.remove(0);
       addCandidate(last);
       earlier.addAll(passed);
-      branches.add(new StateBranch<>(last.state, stuckConfiguration.remainingUpdates()));
+      branches.add(new StateBranch<>(last.state, remainingUpdates(prefix, stuckPoint.level())));
     }
     earlier.forEach(this::addCandidate);
     branchOut(branches);
@@ -50,19 +51,18 @@ final class CandidateStates<S, A> {
    * The search keeps only one of their orders if nobody reads any.
    */
   private boolean hasRacingAppend(int level) {
-    IndexedOperations indexed = partition.indexed();
-    IntFunction<ActionKind> effect = op -> partition.compiled().kind(indexed.action[op]);
+
     int settled = 0;
     for (int op = 0; op < stuck; op++) {
-      if (indexed.returned[op] < indexed.called[stuck] && effect.apply(op) != ActionKind.EXTEND) {
+      if (indexed.returned[op] < indexed.called[stuck] && partition.kind(op) != ActionKind.EXTEND) {
         settled = indexed.called[op];
       }
     }
     int lastUpdate = -1;
     int lastAppend = -1;
     for (int op = 0; op < indexed.called.length && indexed.called[op] <= level; op++) {
-      boolean appends = effect.apply(op) == ActionKind.EXTEND;
-      if (indexed.returned[op] >= settled && effect.apply(op) != ActionKind.READ) {
+      boolean appends = partition.kind(op) == ActionKind.EXTEND;
+      if (indexed.returned[op] >= settled && partition.kind(op) != ActionKind.READ) {
         if (indexed.called[op] <= (appends ? lastUpdate : lastAppend)) {
           return true;
         }
@@ -74,14 +74,14 @@ final class CandidateStates<S, A> {
   }
 
   /** The states of an order since the stuck operation was called, latest first. */
-  private List<CandidateState<S>> replay(@Nullable LinearizedPrefix prefix) {
-    IndexedOperations indexed = partition.indexed();
+  private List<CandidateState<S>> replay(LinearizedPrefix prefix) {
+
     int since = indexed.called[stuck];
     Deque<LinearizedPrefix> steps = new ArrayDeque<>();
-    for (LinearizedPrefix step = prefix; step != null; step = step.previous) {
+    for (LinearizedPrefix step = prefix; step.previous() != null; step = step.previous()) {
       steps.push(step);
-      if (step.level < since
-          && partition.compiled().kind(indexed.action[step.op]) == ActionKind.OVERWRITE) {
+      // The state before an overwrite makes no difference, so the replay can begin at one.
+      if (step.level() < since && partition.kind(step.op()) == ActionKind.OVERWRITE) {
         break;
       }
     }
@@ -89,16 +89,33 @@ final class CandidateStates<S, A> {
     S state = partition.model.initial();
     passed.add(new CandidateState<>(state, -1));
     for (LinearizedPrefix step : steps) {
-      state = requireNonNull(partition.model.step(state, partition.action(step.op)));
-      if (step.level < since) {
+      state = requireNonNull(partition.model.step(state, partition.action(step.op())));
+      if (step.level() < since) {
         passed.clear();
       }
-      passed.add(new CandidateState<>(state, step.op));
+      passed.add(new CandidateState<>(state, step.op()));
     }
     Collections.reverse(passed);
     return passed;
   }
 
+  /** The updates that could still follow the prefix at this level, the latest call first. */
+  private List<Integer> remainingUpdates(LinearizedPrefix prefix, int level) {
+    BitSet taken = new BitSet();
+    for (LinearizedPrefix step = prefix; step.previous() != null; step = step.previous()) {
+      taken.set(step.op());
+    }
+    List<Integer> remaining = new ArrayList<>();
+    for (int op = indexed.called.length - 1; op >= 0; op--) {
+      boolean open = indexed.called[op] <= level && indexed.returned[op] > level;
+      if (open && !taken.get(op) && partition.kind(op) != ActionKind.READ) {
+        remaining.add(op);
+      }
+    }
+    return remaining;
+  }
+
+  /** Adds the states that further updates lead to, breadth first, until there are enough. */
   private void branchOut(Deque<StateBranch<S>> branches) {
     int steps = 0;
     while (!branches.isEmpty() && found.size() <= MAX_STATES) {

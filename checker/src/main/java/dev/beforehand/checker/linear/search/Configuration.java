@@ -1,7 +1,6 @@
 package dev.beforehand.checker.linear.search;
 
 import java.util.Comparator;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One way to order the operations so far, cut down to what its future depends on. Immutable once it
@@ -11,37 +10,19 @@ import org.jspecify.annotations.Nullable;
  * it cannot be. An update that is done and not spent may have been overwritten unseen, or may be
  * still to come, so one order stands for both.
  */
-final class Configuration {
+@SuppressWarnings("ArrayRecordComponent") // Configurations are compared only by dominance.
+record Configuration(
+    Object state,
+    long[] marks,
+    IndeterminateUsage used,
+    LinearizedPrefix prefix,
+    boolean lastStepUnobserved) {
   /** Puts first the orders that have given away least. */
   static final Comparator<Configuration> LEAST_CONSTRAINED_FIRST =
       (a, b) ->
           a.used.cost != b.used.cost
               ? a.used.cost - b.used.cost
               : a.constraintScore() - b.constraintScore();
-
-  final Object state;
-
-  /** For each 64 slots, a word of done marks and a word of spent marks. */
-  final long[] marks;
-
-  final IndeterminateUsage used;
-  final @Nullable LinearizedPrefix prefix;
-
-  /** Whether the last step achieved nothing that an overwrite would not wipe out. */
-  final boolean lastStepUnobserved;
-
-  Configuration(
-      Object state,
-      long[] marks,
-      IndeterminateUsage used,
-      @Nullable LinearizedPrefix prefix,
-      boolean lastStepUnobserved) {
-    this.state = state;
-    this.marks = marks;
-    this.used = used;
-    this.prefix = prefix;
-    this.lastStepUnobserved = lastStepUnobserved;
-  }
 
   static boolean isDone(long[] marks, int slot) {
     return (marks[2 * (slot >> 6)] & (1L << slot)) != 0;

@@ -13,7 +13,7 @@ final class ConfigurationSet {
   private static final int SMALL = 32;
 
   private final IndeterminateOperations indeterminate;
-  private final BeamSettings beam;
+  private BeamSettings beam = BeamSettings.of(1, 0, false);
   // The operations whose done marks must agree for two orders to be worth comparing.
   private final long[] mustAgree;
   // In the order of arrival, with null for those that were bettered.
@@ -26,13 +26,15 @@ final class ConfigurationSet {
   private int size;
   private boolean lossy;
 
-  ConfigurationSet(IndeterminateOperations indeterminate, BeamSettings beam, long[] mustAgree) {
+  ConfigurationSet(IndeterminateOperations indeterminate, long[] mustAgree) {
     this.indeterminate = indeterminate;
-    this.beam = beam;
+
     this.mustAgree = mustAgree;
   }
 
-  void clear() {
+  /** Empties the set, and says how much it may hold from now on. */
+  void reset(BeamSettings settings) {
+    beam = settings;
     if (heads.length > SMALL && heads.length > 8 * end) {
       configurations = new Configuration[SMALL];
       hashes = new int[SMALL];
@@ -55,19 +57,19 @@ final class ConfigurationSet {
       Configuration other = requireNonNull(configurations[link - 1]);
       boolean worse = other.marksDominate(config);
       boolean better = config.marksDominate(other);
-      if ((worse || better) && hashes[link - 1] == hash && other.state.equals(config.state)) {
-        if (worse && other.used.isSubsetOf(config.used)) {
+      if ((worse || better) && hashes[link - 1] == hash && other.state().equals(config.state())) {
+        if (worse && other.used().isSubsetOf(config.used())) {
           return;
         }
         if (worse && better && beam.relaxed()) {
-          IndeterminateUsage least = config.used.intersection(other.used, indeterminate);
-          config = new Configuration(config.state, config.marks, least, config.prefix, false);
+          IndeterminateUsage least = config.used().intersection(other.used(), indeterminate);
+          config = new Configuration(config.state(), config.marks(), least, config.prefix(), false);
         }
-        if (better && config.used.isSubsetOf(other.used)) {
+        if (better && config.used().isSubsetOf(other.used())) {
           remove(link, previous);
           continue;
         }
-        if (worse && other.used.cost <= config.used.cost && ++variants >= beam.maxVariants()) {
+        if (worse && other.used().cost <= config.used().cost && ++variants >= beam.maxVariants()) {
           lossy = true;
           return;
         }
@@ -112,9 +114,9 @@ final class ConfigurationSet {
   }
 
   private int hash(Configuration config) {
-    long hash = config.state.hashCode();
+    long hash = config.state().hashCode();
     for (int i = 0; i < mustAgree.length; i += 2) {
-      hash = HashCommon.mix(hash) + (config.marks[i] & mustAgree[i]);
+      hash = HashCommon.mix(hash) + (config.marks()[i] & mustAgree[i]);
     }
     return (int) HashCommon.mix(hash);
   }

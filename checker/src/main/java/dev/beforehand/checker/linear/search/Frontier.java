@@ -1,6 +1,5 @@
 package dev.beforehand.checker.linear.search;
 
-import dev.beforehand.checker.linear.models.CompiledModel;
 import java.util.List;
 
 /**
@@ -15,22 +14,17 @@ import java.util.List;
 record Frontier(
     int level, int[] open, int calls, List<Configuration> configurations, boolean lossy) {
 
-  static Frontier start(IndexedOperations indexed, CompiledModel compiled) {
-    Configuration first =
-        new Configuration(
-            compiled.initial(), new long[2 * indexed.words], IndeterminateUsage.NONE, null, false);
-    return new Frontier(0, new int[0], 0, List.of(first), false);
-  }
-
   /**
-   * This moment as if nothing were known of the past: any state, and no operation owed or spent.
+   * This frontier with one configuration that has no past: it is in the given state, has used no
+   * indeterminate operation, and may take each open operation or leave it out.
    */
-  Frontier withUnknownPast(IndexedOperations indexed, Object wildcard) {
+  Frontier restart(IndexedOperations indexed, Object state) {
     long[] marks = new long[2 * indexed.words];
     for (int op : open) {
       Configuration.markDone(marks, indexed.slot[op]);
     }
-    Configuration any = new Configuration(wildcard, marks, IndeterminateUsage.NONE, null, false);
+    Configuration any =
+        new Configuration(state, marks, IndeterminateUsage.NONE, LinearizedPrefix.EMPTY, false);
     return new Frontier(level, open, calls, List.of(any), false);
   }
 }

@@ -1,5 +1,10 @@
 package dev.beforehand.checker.linear.search;
 
+import static dev.beforehand.checker.linear.search.Configuration.isDone;
+import static dev.beforehand.checker.linear.search.Configuration.isSpent;
+import static dev.beforehand.checker.linear.search.Configuration.markDone;
+import static dev.beforehand.checker.linear.search.Configuration.markSpent;
+
 import dev.beforehand.checker.linear.models.CompiledModel;
 import dev.beforehand.checker.linear.models.CompiledModel.ActionKind;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
@@ -31,9 +36,8 @@ final class FrontierExpander {
   private final IntArrayList helpful = new IntArrayList();
   private final long[] hideable;
   private final long[] mustAgree;
-  private BeamSettings beam = BeamSettings.of(1, 0, false);
-  private ConfigurationSet before;
-  private ConfigurationSet after;
+  private final ConfigurationSet before;
+  private final ConfigurationSet after;
   private int level;
   private int due;
 
@@ -41,30 +45,24 @@ final class FrontierExpander {
       IndexedOperations indexed,
       CompiledModel compiled,
       IndeterminateOperations indeterminate,
-      int actions,
       BudgetGuard guard) {
     this.indexed = indexed;
     this.compiled = compiled;
     this.indeterminate = indeterminate;
     this.guard = guard;
+    int actions = indexed.actionCount;
     kinds = new ActionKind[actions];
     Arrays.setAll(kinds, compiled::kind);
     tried = new long[2 * actions];
     offered = new long[actions];
     hideable = new long[2 * indexed.words];
     mustAgree = new long[2 * indexed.words];
-    before = new ConfigurationSet(indeterminate, beam, mustAgree);
-    after = new ConfigurationSet(indeterminate, beam, mustAgree);
-  }
-
-  void use(BeamSettings next) {
-    beam = next;
-    before = new ConfigurationSet(indeterminate, beam, mustAgree);
-    after = new ConfigurationSet(indeterminate, beam, mustAgree);
+    before = new ConfigurationSet(indeterminate, mustAgree);
+    after = new ConfigurationSet(indeterminate, mustAgree);
   }
 
   /** The next frontier, which has no orders if the returning operation found no place. */
-  Frontier pass(Frontier from) {
+  Frontier pass(Frontier from, BeamSettings beam) {
     level = from.level();
     due = indexed.returning[level];
     int calls = from.calls();
@@ -73,16 +71,15 @@ final class FrontierExpander {
     }
     int[] open = opened(from, calls);
     classifyOpen(open);
-    before.clear();
-    after.clear();
+    before.reset(beam);
+    after.reset(beam);
     for (Configuration config : from.configurations()) {
       carryOver(config, from.calls());
     }
-    boolean complete = before.size() == 0 || expandAll(open);
-    List<Configuration> configurations = after.best(0);
+    boolean complete = before.size() == 0 || expandAll(open, beam);
+    List<Configuration> kept = after.best(0);
     boolean lossy = from.lossy() || !complete || before.isLossy() || after.isLossy();
-    return new Frontier(
-        level + 1, Arrays.copyOfRange(open, 1, open.length), calls, configurations, lossy);
+    return new Frontier(level + 1, Arrays.copyOfRange(open, 1, open.length), calls, kept, lossy);
   }
 
   private int[] opened(Frontier from, int calls) {
@@ -114,31 +111,30 @@ final class FrontierExpander {
       } else {
         updates.add(op);
         boolean hides = kind != ActionKind.OTHER && !indexed.tied.get(op);
-        Configuration.markDone(hides ? hideable : mustAgree, indexed.slot[op]);
+        markDone(hides ? hideable : mustAgree, indexed.slot[op]);
       }
     }
   }
 
   private void carryOver(Configuration config, int firstNew) {
     countWork(1);
-    long[] marks = config.marks.clone();
-    placeReads(config.state, marks, firstNew);
-    IndeterminateUsage used = config.used.asOf(level, indeterminate);
+    long[] marks = config.marks().clone();
+    placeReads(config.state(), marks, firstNew);
+    IndeterminateUsage used = config.used().asOf(level, indeterminate);
     int slot = indexed.slot[due];
-    boolean done = Configuration.isDone(marks, slot);
-    if (!done
-        || (kinds[indexed.action[due]] != ActionKind.READ && !Configuration.isSpent(marks, slot))) {
-      before.add(new Configuration(config.state, marks, used, config.prefix, false));
+    boolean done = isDone(marks, slot);
+    if (!done || (kinds[indexed.action[due]] != ActionKind.READ && !isSpent(marks, slot))) {
+      before.add(new Configuration(config.state(), marks, used, config.prefix(), false));
       marks = done ? marks.clone() : marks;
     }
     if (done) {
       Configuration.clear(marks, slot);
-      after.add(new Configuration(config.state, marks, used, config.prefix, false));
+      after.add(new Configuration(config.state(), marks, used, config.prefix(), false));
     }
   }
 
   /** Grows the orders one operation at a time, and says whether it came to the end of them. */
-  private boolean expandAll(int[] open) {
+  private boolean expandAll(int[] open, BeamSettings beam) {
     boolean all =
         indeterminate.listHelpful(open, level, beam.oldestLevelTried(level, open.length), helpful);
     int from = 0;
@@ -162,8 +158,7 @@ final class FrontierExpander {
     expansionNumber++;
     for (int i = 0; i < updates.size(); i++) {
       int op = updates.getInt(i);
-      if (!Configuration.isSpent(config.marks, indexed.slot[op])
-          && isFirstOfItsKind(op, config.marks)) {
+      if (!isSpent(config.marks(), indexed.slot[op]) && isFirstOfItsKind(op, config.marks())) {
         take(config, op);
       }
     }
@@ -173,7 +168,7 @@ final class FrontierExpander {
     for (int i = 0; i < helpful.size(); i++) {
       takeIndeterminate(config, helpful.getInt(i));
     }
-    int exit = compiled.exitAction(config.state);
+    int exit = compiled.exitAction(config.state());
     if (exit >= 0) {
       takeIndeterminate(config, exit);
     }
@@ -185,8 +180,7 @@ final class FrontierExpander {
       return isFree(op, marks);
     }
     int action = indexed.action[op];
-    boolean optional =
-        kinds[action] != ActionKind.OVERWRITE && Configuration.isDone(marks, indexed.slot[op]);
+    boolean optional = kinds[action] != ActionKind.OVERWRITE && isDone(marks, indexed.slot[op]);
     int kind = 2 * action + (optional ? 1 : 0);
     boolean first = tried[kind] != expansionNumber;
     tried[kind] = expansionNumber;
@@ -195,8 +189,7 @@ final class FrontierExpander {
 
   private boolean isFree(int op, long[] marks) {
     for (int earlier : indexed.follows[op]) {
-      if (indexed.returned[earlier] >= level
-          && !Configuration.isDone(marks, indexed.slot[earlier])) {
+      if (indexed.returned[earlier] >= level && !isDone(marks, indexed.slot[earlier])) {
         return false;
       }
     }
@@ -204,19 +197,21 @@ final class FrontierExpander {
   }
 
   private void takeIndeterminate(Configuration config, int action) {
-    if (tried[2 * action] != expansionNumber && tried[2 * action + 1] != expansionNumber) {
-      Object state = successor(config, action);
-      // An overwrite that leaves the state as it is can still hide an open update.
-      boolean achieves = kinds[action] == ActionKind.OVERWRITE || !config.state.equals(state);
-      if (state != null && achieves && !compiled.isUnobservable(state)) {
-        int waiting =
-            indexed.tied.isEmpty()
-                ? 0
-                : indeterminate.waiting(action, level, op -> isFree(op, config.marks));
-        int op = indeterminate.next(action, config.used.count(action) + waiting, level);
-        if (op >= 0) {
-          place(config, op, state, true);
-        }
+    if (tried[2 * action] == expansionNumber || tried[2 * action + 1] == expansionNumber) {
+      return;
+    }
+    Object state = successor(config, action);
+    // An overwrite that leaves the state as it is can still hide an open update.
+    boolean achieves = kinds[action] == ActionKind.OVERWRITE || !config.state().equals(state);
+    if (state != null && achieves && !compiled.isUnobservable(state)) {
+      long[] marks = config.marks();
+      int waiting =
+          indexed.tied.isEmpty()
+              ? 0
+              : indeterminate.waiting(action, level, op -> isFree(op, marks));
+      int op = indeterminate.next(action, config.used().count(action) + waiting, level);
+      if (op >= 0) {
+        place(config, op, state, true);
       }
     }
   }
@@ -226,7 +221,7 @@ final class FrontierExpander {
     if (state == null) {
       return;
     }
-    boolean canWait = Configuration.isDone(hideable, indexed.slot[op]);
+    boolean canWait = isDone(hideable, indexed.slot[op]);
     if (op == due || !((canWait && compiled.isUnobservable(state)) || locksOut(state))) {
       place(config, op, state, canWait);
     }
@@ -234,8 +229,8 @@ final class FrontierExpander {
 
   private @Nullable Object successor(Configuration config, int action) {
     // The order before the idle step takes this overwrite too, and is left with more.
-    boolean pointless = config.lastStepUnobserved && kinds[action] == ActionKind.OVERWRITE;
-    return pointless ? null : compiled.step(config.state, action);
+    boolean pointless = config.lastStepUnobserved() && kinds[action] == ActionKind.OVERWRITE;
+    return pointless ? null : compiled.step(config.state(), action);
   }
 
   /** Whether the operation that is due can never follow this state in time. */
@@ -249,11 +244,11 @@ final class FrontierExpander {
 
   private void place(Configuration config, int op, Object state, boolean canWait) {
     int action = indexed.action[op];
-    long[] marks = config.marks.clone();
-    IndeterminateUsage used = config.used;
+    long[] marks = config.marks().clone();
+    IndeterminateUsage used = config.used();
     if (indexed.hasReturn(op)) {
-      Configuration.markDone(marks, indexed.slot[op]);
-      Configuration.markSpent(marks, indexed.slot[op]);
+      markDone(marks, indexed.slot[op]);
+      markSpent(marks, indexed.slot[op]);
     } else {
       used = used.plus(action, indeterminate);
     }
@@ -264,10 +259,9 @@ final class FrontierExpander {
       }
     }
     boolean seen = placeReads(state, marks, 0);
-    LinearizedPrefix prefix = new LinearizedPrefix(op, level, config.prefix);
+    LinearizedPrefix prefix = new LinearizedPrefix(op, level, config.prefix());
     int slot = indexed.slot[due];
-    if (op == due
-        || (kinds[indexed.action[due]] == ActionKind.READ && Configuration.isDone(marks, slot))) {
+    if (op == due || (kinds[indexed.action[due]] == ActionKind.READ && isDone(marks, slot))) {
       Configuration.clear(marks, slot);
       after.add(new Configuration(state, marks, used, prefix, false));
     } else {
@@ -281,10 +275,10 @@ final class FrontierExpander {
     for (int i = 0; i < reads.size(); i++) {
       int op = reads.getInt(i);
       if (op >= firstOp
-          && !Configuration.isDone(marks, indexed.slot[op])
+          && !isDone(marks, indexed.slot[op])
           && isFree(op, marks)
           && compiled.step(state, indexed.action[op]) != null) {
-        Configuration.markDone(marks, indexed.slot[op]);
+        markDone(marks, indexed.slot[op]);
         any = true;
       }
     }

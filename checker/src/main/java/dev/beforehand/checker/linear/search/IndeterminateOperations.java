@@ -1,5 +1,6 @@
 package dev.beforehand.checker.linear.search;
 
+import dev.beforehand.checker.BinarySearch;
 import dev.beforehand.checker.linear.models.CompiledModel;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
@@ -30,36 +31,31 @@ final class IndeterminateOperations {
   private final long[] listed;
   private long listing;
 
-  IndeterminateOperations(IndexedOperations indexed, CompiledModel compiled, int actionCount) {
+  IndeterminateOperations(IndexedOperations indexed, CompiledModel compiled) {
     this.indexed = indexed;
     this.compiled = compiled;
-    byAction = new int[actionCount][];
+    byAction = new int[indexed.actionCount][];
     Arrays.fill(byAction, NONE);
+    all = IntStream.range(0, indexed.action.length).filter(op -> !indexed.hasReturn(op)).toArray();
     Map<Integer, IntArrayList> found = new LinkedHashMap<>();
-    all =
-        IntStream.range(0, indexed.operations.length)
-            .filter(op -> !indexed.hasReturn(op))
-            .toArray();
     for (int op : all) {
       found.computeIfAbsent(indexed.action[op], action -> new IntArrayList(1)).add(op);
     }
     found.forEach((action, ops) -> byAction[action] = ops.toIntArray());
     actions.addAll(found.keySet());
     knowsEnablers = !actions.isEmpty() && compiled.enablers(0) != null;
-    enablers = new int[knowsEnablers ? actionCount : 0][];
+    enablers = new int[knowsEnablers ? indexed.actionCount : 0][];
     IdentityHashMap<int[], int[]> filtered = new IdentityHashMap<>();
-    for (int action = 0; action < enablers.length; action++) {
-      enablers[action] =
-          filtered.computeIfAbsent(compiled.enablers(action), this::withIndeterminateCalls);
-    }
-    listed = new long[all.length == 0 ? 0 : actionCount];
+    Arrays.setAll(enablers, a -> filtered.computeIfAbsent(compiled.enablers(a), this::available));
+    listed = new long[all.length == 0 ? 0 : indexed.actionCount];
     usefulUntil = new int[enablers.length];
     if (knowsEnablers) {
       findLastUses();
     }
   }
 
-  private int[] withIndeterminateCalls(int[] some) {
+  /** Those of the actions that have an indeterminate operation. */
+  private int[] available(int[] some) {
     return Arrays.stream(some).filter(action -> byAction[action].length > 0).toArray();
   }
 
@@ -104,17 +100,7 @@ final class IndeterminateOperations {
 
   /** How many of these operations, which are in the order of their calls, are called by then. */
   private int calledBy(int[] ops, int level) {
-    int low = 0;
-    int high = ops.length;
-    while (low < high) {
-      int middle = (low + high) >>> 1;
-      if (indexed.called[ops[middle]] <= level) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return low;
+    return BinarySearch.first(0, ops.length, i -> indexed.called[ops[i]] > level);
   }
 
   /** The last level at which it matters how many of the action's operations are used. */

@@ -77,11 +77,10 @@ final class IndeterminateUsage {
 
   /** Without the actions that can help nobody from this level on. */
   IndeterminateUsage asOf(int level, IndeterminateOperations indeterminate) {
-    return level <= firstExpiry
-        ? this
-        : capped(
-            action -> indeterminate.usefulUntil(action) < level ? 0 : Integer.MAX_VALUE,
-            indeterminate);
+    if (level <= firstExpiry) {
+      return this;
+    }
+    return capped(a -> indeterminate.usefulUntil(a) < level ? 0 : Integer.MAX_VALUE, indeterminate);
   }
 
   private IndeterminateUsage capped(IntUnaryOperator cap, IndeterminateOperations indeterminate) {

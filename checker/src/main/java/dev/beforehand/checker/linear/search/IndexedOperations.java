@@ -19,20 +19,24 @@ import java.util.function.IntToLongFunction;
  * <p>Time is counted in levels: level n is the moment just before the n-th return. An operation
  * that returned has a slot, which is its bit in a mask for as long as it is open.
  */
-public final class IndexedOperations {
+final class IndexedOperations {
   static final int NEVER = Integer.MAX_VALUE;
 
-  public final Operation[] operations;
-  public final int[] action;
+  final Operation[] operations;
+
+  /** The number of each operation's action. Operations that do the same share one. */
+  final int[] action;
+
+  final int actionCount;
 
   /** The first level at which each operation is open. */
-  public final int[] called;
+  final int[] called;
 
   /** The level of each operation's return, or {@link #NEVER} if it is indeterminate. */
-  public final int[] returned;
+  final int[] returned;
 
   /** The operation that returns at each level. */
-  public final int[] returning;
+  final int[] returning;
 
   final int[] slot;
 
@@ -63,6 +67,7 @@ public final class IndexedOperations {
         completed.add(op);
       }
     }
+    actionCount = Arrays.stream(action).max().orElse(-1) + 1;
     returning = sorted(completed.size(), i -> time.at(operations[completed.getInt(i)].end()));
     returned = new int[size];
     Arrays.fill(returned, NEVER);
@@ -140,7 +145,7 @@ public final class IndexedOperations {
     return returned[op] != NEVER;
   }
 
-  public int levels() {
+  int levels() {
     return returning.length;
   }
 }

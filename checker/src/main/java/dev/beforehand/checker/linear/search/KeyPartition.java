@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.linear.Model;
+import dev.beforehand.checker.linear.ValueLabels;
 import dev.beforehand.checker.linear.models.BuiltInModel;
 import dev.beforehand.checker.linear.models.CompiledModel;
+import dev.beforehand.checker.linear.models.CompiledModel.ActionKind;
 import dev.beforehand.checker.linear.models.MutexModel;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.RealTimeOrder;
@@ -17,15 +19,15 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One key's object: its operations, and how far the check of them has come. Not thread-safe. */
-public final class KeyPartition<S, A> {
-  public final Model<S, A> model;
-  public final @Nullable String key;
+final class KeyPartition<S, A> {
+  final Model<S, A> model;
+  private final @Nullable String key;
 
   /** The distinct actions, by number. */
-  final List<A> actions = new ArrayList<>();
+  private final List<A> actions = new ArrayList<>();
 
   /** The updates that failed, which only an explanation needs. */
-  public final List<Operation> failed = new ArrayList<>();
+  final List<Operation> failed = new ArrayList<>();
 
   private final Map<A, Integer> numbers = new HashMap<>();
   private final List<Operation> operations = new ArrayList<>();
@@ -35,15 +37,15 @@ public final class KeyPartition<S, A> {
   private @Nullable LinearizationSearch search;
   private @Nullable StuckPoint stuckPoint;
   private @Nullable String limit;
-  private boolean decided;
+
   private int progress;
 
-  public KeyPartition(Model<S, A> model, @Nullable String key) {
+  KeyPartition(Model<S, A> model, @Nullable String key) {
     this.model = model;
     this.key = key;
   }
 
-  public void add(Operation operation, A action) {
+  void add(Operation operation, A action) {
     if (!operation.isOk() && model.isRead(action)) {
       return;
     }
@@ -59,8 +61,8 @@ public final class KeyPartition<S, A> {
     operations.add(operation);
   }
 
-  /** Gets ready to {@link #check}, with a search that starts out carrying {@code width} orders. */
-  public void prepare(History history, RealTimeOrder time, BudgetGuard guard, int width) {
+  /** Begins the check, once all operations are added, and runs it as {@link #check} does. */
+  void start(History history, RealTimeOrder time, BudgetGuard guard, int width, int rounds) {
     numbers.clear();
     indexed = new IndexedOperations(operations, actionNumbers, history, time);
     compiled =
@@ -69,18 +71,22 @@ public final class KeyPartition<S, A> {
             : new CompiledModel.Unoptimized<>(model, actions);
     if (model instanceof MutexModel) {
       stuckPoint = MutexFastPath.stuckPoint(indexed);
-      decided = stuckPoint != null || indexed.tied.isEmpty();
+      // Ties forbid some orders, and the fast path ignores them. With ties it can only refute.
+      if (stuckPoint != null || indexed.tied.isEmpty()) {
+        progress = indexed.levels();
+        return;
+      }
     }
-    if (!decided) {
-      search = new LinearizationSearch(indexed, compiled, actions.size(), guard, width);
-    }
+    search = new LinearizationSearch(indexed, compiled, guard, width);
+    check(rounds);
   }
 
   /** Searches on, unless one return takes more than this many rounds. */
-  public void check(int rounds) {
+  void check(int rounds) {
     if (search == null) {
       return;
     }
+    boolean decided = false;
     try {
       decided = search.run(rounds);
       stuckPoint = search.stuckPoint();
@@ -96,38 +102,44 @@ public final class KeyPartition<S, A> {
     }
   }
 
-  public boolean isDecided() {
-    return decided;
+  /** Whether there is neither a verdict nor a limit reached. */
+  boolean isSearching() {
+    return search != null;
   }
 
-  public @Nullable StuckPoint stuckPoint() {
+  @Nullable StuckPoint stuckPoint() {
     return stuckPoint;
   }
 
   /** The limit that stopped the search, if one did. */
-  public @Nullable String limit() {
+  @Nullable String limit() {
     return limit;
   }
 
   /** How many of the operations that returned are known to fit, in the order of their returns. */
-  public int progress() {
-    return stuckPoint != null ? stuckPoint.level() : decided ? indexed().levels() : progress;
+  int progress() {
+    return stuckPoint != null ? stuckPoint.level() : progress;
   }
 
   /** The operation that the check did not get past. */
-  public Operation blockedOperation() {
+  Operation blockedOperation() {
     return indexed().operations[indexed().returning[progress()]];
   }
 
-  public IndexedOperations indexed() {
+  IndexedOperations indexed() {
     return requireNonNull(indexed);
   }
 
-  public CompiledModel compiled() {
-    return requireNonNull(compiled);
+  ActionKind kind(int op) {
+    return requireNonNull(compiled).kind(indexed().action[op]);
   }
 
-  public A action(int op) {
+  /** The key as the end of a phrase, or nothing if the history has none. */
+  String onKey() {
+    return key == null ? "" : " on key " + ValueLabels.clip(key);
+  }
+
+  A action(int op) {
     return actions.get(indexed().action[op]);
   }
 }

@@ -1,8 +1,6 @@
 package dev.beforehand.checker.linear.search;
 
 import dev.beforehand.checker.linear.models.CompiledModel;
-import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -18,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class LinearizationSearch {
   private static final int CHECKPOINT_LEVELS = 8;
-  private static final int MAX_STUCK_CONFIGURATIONS = 16;
+  private static final int MAX_STUCK = 16;
   // From this round on, a lenient search starts at the beginning, and from the next but one it
   // also goes past the hard return, in case a plain violation lies behind it.
   private static final int GLOBAL_ROUND = 3;
@@ -41,17 +39,14 @@ final class LinearizationSearch {
 
   /** A search that carries {@code width} orders where nothing forces it to carry more. */
   LinearizationSearch(
-      IndexedOperations indexed,
-      CompiledModel compiled,
-      int actions,
-      BudgetGuard guard,
-      int width) {
+      IndexedOperations indexed, CompiledModel compiled, BudgetGuard guard, int width) {
+
     this.indexed = indexed;
     this.compiled = compiled;
     this.width = width;
-    indeterminate = new IndeterminateOperations(indexed, compiled, actions);
-    expander = new FrontierExpander(indexed, compiled, indeterminate, actions, guard);
-    exact = Frontier.start(indexed, compiled);
+    indeterminate = new IndeterminateOperations(indexed, compiled);
+    expander = new FrontierExpander(indexed, compiled, indeterminate, guard);
+    exact = new Frontier(0, new int[0], 0, List.of(), false).restart(indexed, compiled.initial());
     relaxed = exact;
     furthest = exact;
   }
@@ -100,11 +95,11 @@ final class LinearizationSearch {
     BeamSettings beam = BeamSettings.of(width, round, true);
     Object wildcard = compiled.wildcard();
     Frontier near = checkpointBefore(hard);
-    if (near.lossy() && wildcard != null) {
-      if (sweep(near.withUnknownPast(indexed, wildcard), hard + 1, beam).refuted) {
-        stuckPoint = stuckPointAt(furthest, false);
-        return true;
-      }
+    if (near.lossy()
+        && wildcard != null
+        && sweep(near.restart(indexed, wildcard), hard + 1, beam).refuted) {
+      stuckPoint = stuckPointAt(furthest, false);
+      return true;
     }
     if (!indeterminate.isEmpty() && (round >= GLOBAL_ROUND || !near.lossy())) {
       Frontier from = exact.level() >= relaxed.level() ? exact : relaxed;
@@ -125,10 +120,10 @@ final class LinearizationSearch {
   }
 
   private SweepResult sweep(Frontier from, int until, BeamSettings beam) {
-    expander.use(beam);
+
     Frontier at = from;
     while (at.level() < until) {
-      Frontier next = expander.pass(at);
+      Frontier next = expander.pass(at, beam);
       if (next.configurations().isEmpty() || (beam.relaxed() && next.lossy())) {
         return new SweepResult(at, !next.lossy());
       }
@@ -156,37 +151,12 @@ final class LinearizationSearch {
   }
 
   private StuckPoint stuckPointAt(Frontier frontier, boolean complete) {
-    List<StuckPoint.StuckConfiguration> stuckConfigurations =
-        frontier.configurations().stream()
-            .sorted(Configuration.LEAST_CONSTRAINED_FIRST)
-            .limit(MAX_STUCK_CONFIGURATIONS)
-            .map(
-                config ->
-                    new StuckPoint.StuckConfiguration(
-                        config.prefix, remainingUpdates(frontier, config)))
-            .toList();
+    List<Configuration> all = frontier.configurations();
+    List<Configuration> kept =
+        all.stream().sorted(Configuration.LEAST_CONSTRAINED_FIRST).limit(MAX_STUCK).toList();
     return new StuckPoint(
         frontier.level(),
-        stuckConfigurations,
-        complete && frontier.configurations().size() <= MAX_STUCK_CONFIGURATIONS);
-  }
-
-  /** The updates that the order could still take at this return, the latest call first. */
-  private List<Integer> remainingUpdates(Frontier frontier, Configuration config) {
-    int level = frontier.level();
-    BitSet taken = new BitSet();
-    for (LinearizedPrefix step = config.prefix; step != null; step = step.previous) {
-      taken.set(step.op);
-    }
-    List<Integer> options = new ArrayList<>();
-    for (int op = indexed.called.length - 1; op >= 0; op--) {
-      if (indexed.called[op] <= level
-          && indexed.returned[op] > level
-          && !taken.get(op)
-          && compiled.kind(indexed.action[op]) != CompiledModel.ActionKind.READ) {
-        options.add(op);
-      }
-    }
-    return options;
+        kept.stream().map(Configuration::prefix).toList(),
+        complete && all.size() <= MAX_STUCK);
   }
 }

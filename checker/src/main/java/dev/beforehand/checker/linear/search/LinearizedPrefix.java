@@ -3,14 +3,7 @@ package dev.beforehand.checker.linear.search;
 import org.jspecify.annotations.Nullable;
 
 /** The updates of an order, latest first, each with the level at which it was placed. */
-public final class LinearizedPrefix {
-  public final int op;
-  public final int level;
-  public final @Nullable LinearizedPrefix previous;
-
-  LinearizedPrefix(int op, int level, @Nullable LinearizedPrefix previous) {
-    this.op = op;
-    this.level = level;
-    this.previous = previous;
-  }
+record LinearizedPrefix(int op, int level, @Nullable LinearizedPrefix previous) {
+  /** The end of every list. It is the only one without a predecessor, and holds no update. */
+  static final LinearizedPrefix EMPTY = new LinearizedPrefix(-1, -1, null);
 }

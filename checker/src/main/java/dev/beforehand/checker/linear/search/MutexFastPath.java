@@ -25,7 +25,7 @@ final class MutexFastPath {
     IntHeapPriorityQueue waiting = new IntHeapPriorityQueue(byReturn);
     boolean held = false;
     BitSet placed = new BitSet();
-    LinearizedPrefix prefix = null;
+    LinearizedPrefix prefix = LinearizedPrefix.EMPTY;
     int calls = 0;
     for (int level = 0; level < indexed.levels(); level++) {
       for (; calls < indexed.called.length && indexed.called[calls] <= level; calls++) {
@@ -34,11 +34,10 @@ final class MutexFastPath {
       }
       while (!placed.get(indexed.returning[level])) {
         if (fitting.isEmpty()) {
-          return new StuckPoint(
-              level, List.of(new StuckPoint.StuckConfiguration(prefix, List.of())), true);
+          return new StuckPoint(level, List.of(prefix), true);
         }
         prefix = new LinearizedPrefix(fitting.dequeueInt(), level, prefix);
-        placed.set(prefix.op);
+        placed.set(prefix.op());
         held = !held;
         IntHeapPriorityQueue other = fitting;
         fitting = waiting;

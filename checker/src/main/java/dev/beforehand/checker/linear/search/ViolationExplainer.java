@@ -5,22 +5,25 @@ import static java.util.Objects.requireNonNull;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.Phrases;
 import dev.beforehand.checker.Violation;
+import dev.beforehand.checker.linear.Call;
 import dev.beforehand.checker.linear.CallReader;
 import dev.beforehand.checker.linear.LinearizabilityWitness;
 import dev.beforehand.checker.linear.LinearizabilityWitness.InvolvedOperation;
 import dev.beforehand.checker.linear.LinearizabilityWitness.RejectingState;
+import dev.beforehand.checker.linear.Linearizable;
 import dev.beforehand.checker.linear.Model;
-import dev.beforehand.checker.linear.Models;
 import dev.beforehand.checker.linear.ValueLabels;
+import dev.beforehand.checker.linear.models.BuiltInModel;
 import dev.beforehand.checker.linear.models.KeyValueModel;
 import dev.beforehand.checker.linear.models.RegisterModel;
+import dev.beforehand.checker.linear.models.RegisterModel.RegisterAction;
 import dev.beforehand.checker.linear.search.CandidateStates.CandidateState;
+import dev.beforehand.histories.History;
 import dev.beforehand.histories.RealTimeOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -28,46 +31,43 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Puts an impasse into words. It never decides a verdict. */
-public final class ViolationExplainer<S, A> {
+final class ViolationExplainer<S, A> {
   // How far from the stuck operation to look for one that it may have seen.
   private static final int REACH = 20_000;
 
   private final KeyPartition<S, A> partition;
   private final Model<S, A> model;
   private final IndexedOperations indexed;
-  private final CallReader calls;
+  private final History history;
   private final RealTimeOrder time;
   private final int stuckOp;
   private final Operation stuck;
   private final CandidateStates<S, A> candidates;
 
-  public ViolationExplainer(KeyPartition<S, A> partition, CallReader calls, RealTimeOrder time) {
+  ViolationExplainer(KeyPartition<S, A> partition, History history, RealTimeOrder time) {
     StuckPoint stuckPoint = requireNonNull(partition.stuckPoint());
     this.partition = partition;
     this.model = partition.model;
     this.indexed = partition.indexed();
-    this.calls = calls;
+    this.history = history;
     this.time = time;
     stuckOp = indexed.returning[stuckPoint.level()];
     stuck = indexed.operations[stuckOp];
     candidates = new CandidateStates<>(partition, stuckPoint);
   }
 
-  public Violation violation(String property) {
+  Violation violation() {
     List<RejectingState> states =
         candidates.shown().stream()
-            .map(
-                candidate ->
-                    new RejectingState(
-                        model.describe(candidate.state()), refusal(candidate.state())))
+            .map(CandidateState::state)
+            .map(state -> new RejectingState(model.describe(state), refusal(state)))
             .toList();
-    String on = partition.key == null ? "" : " on key " + ValueLabels.clip(partition.key);
-    InvolvedOperation part =
-        new InvolvedOperation(stuck, label(stuck), name(stuck) + on + " fits in no order");
+    String subject = name(stuck) + partition.onKey();
+    InvolvedOperation own = involved(stuck, partition.onKey() + " fits in no order");
     return new Violation(
-        property,
-        name(stuck) + on + " does not fit model " + model.name() + ": " + cause(),
-        new LinearizabilityWitness(model.name(), part, conflicts(), states, candidates.hasMore()));
+        Linearizable.NAME,
+        subject + " does not fit model " + model.name() + ": " + cause(),
+        new LinearizabilityWitness(model.name(), own, conflicts(), states, candidates.hasMore()));
   }
 
   private String refusal(S state) {
@@ -78,26 +78,23 @@ public final class ViolationExplainer<S, A> {
 
   private String cause() {
     List<CandidateState<S>> refusing =
-        candidates.shown().stream()
-            .filter(candidate -> candidates.rejects(candidate.state()))
-            .toList();
+        candidates.shown().stream().filter(one -> candidates.rejects(one.state())).toList();
     if (refusing.isEmpty()) {
       return "it fits only where another operation then does not";
     }
-    CandidateState<S> first = refusing.get(0);
-    String state = model.describe(first.state());
-    String since =
-        first.producer() < 0 ? "" : " after " + name(indexed.operations[first.producer()]);
-    int others = refusing.size() - 1;
-    String rest =
-        candidates.hasMore()
-            ? "; no other possible state fits either"
-            : others == 0
-                ? ""
-                : others == 1
-                    ? "; nor does it fit if " + model.describe(refusing.get(1).state())
-                    : "; nor does it fit the " + others + " other possible states";
-    return state + since + ", and " + refusal(first.state()) + rest;
+    S state = refusing.get(0).state();
+    int producer = refusing.get(0).producer();
+    String since = producer < 0 ? "" : " after " + name(indexed.operations[producer]);
+    String first = model.describe(state) + since + ", and " + refusal(state);
+    if (candidates.hasMore()) {
+      return first + "; no other possible state fits either";
+    }
+    return switch (refusing.size()) {
+      case 1 -> first;
+      case 2 -> first + "; nor does it fit if " + model.describe(refusing.get(1).state());
+      default ->
+          first + "; nor does it fit the " + (refusing.size() - 1) + " other possible states";
+    };
   }
 
   private List<InvolvedOperation> conflicts() {
@@ -105,9 +102,8 @@ public final class ViolationExplainer<S, A> {
     Map<Operation, String> relevance = new LinkedHashMap<>();
     for (CandidateState<S> candidate : candidates.shown()) {
       if (candidate.producer() >= 0) {
-        relevance.putIfAbsent(
-            indexed.operations[candidate.producer()],
-            "; after it, " + model.describe(candidate.state()));
+        String after = "; after it, " + model.describe(candidate.state());
+        relevance.putIfAbsent(indexed.operations[candidate.producer()], after);
       }
     }
     CandidateState<S> first = candidates.shown().get(0);
@@ -116,26 +112,22 @@ public final class ViolationExplainer<S, A> {
       observer(first)
           .ifPresent(read -> relevance.put(read, "; it saw that " + model.describe(first.state())));
     }
-    Optional<Operation> source = Models.isLock(model) ? failedExit(first) : source(first.state());
-    Set<Operation> all = new LinkedHashSet<>(relevance.keySet());
-    source.ifPresent(all::add);
-    all.add(stuck);
-    RealTimeOrderGraph realTimeOrder = new RealTimeOrderGraph(all, calls.history, time);
-    source.ifPresent(found -> relevance.put(found, asSource(found, realTimeOrder)));
+    boolean lock = model instanceof BuiltInModel<S, A> builtIn && builtIn.isLock();
+    (lock ? failedExit(first) : source(first.state()))
+        .ifPresent(source -> relevance.put(source, asSource(source, relevance.keySet())));
     return relevance.keySet().stream()
         .sorted(Comparator.comparingLong(operation -> time.at(operation.invoke())))
-        .map(
-            other ->
-                new InvolvedOperation(
-                    other,
-                    label(other),
-                    name(other) + " " + timing(other, realTimeOrder) + relevance.get(other)))
+        .map(other -> involved(other, " " + timing(other) + relevance.get(other)))
         .toList();
   }
 
-  private String timing(Operation other, RealTimeOrderGraph realTimeOrder) {
+  private InvolvedOperation involved(Operation operation, String predicate) {
+    return new InvolvedOperation(operation, label(operation), name(operation) + predicate);
+  }
+
+  private String timing(Operation other) {
     String it = "the " + stuck.f() + (other.f().equals(stuck.f()) ? " in question" : "");
-    if (realTimeOrder.precedes(stuck, other)) {
+    if (precedes(stuck, other)) {
       return "was called only after " + it + " had returned";
     }
     if (!other.isOk()) {
@@ -143,34 +135,41 @@ public final class ViolationExplainer<S, A> {
           ? "failed"
           : "has no known outcome, so it may have taken effect once";
     }
-    return realTimeOrder.precedes(other, stuck)
-        ? "returned before " + it + " was called"
-        : "overlaps " + it;
+    return precedes(other, stuck) ? "returned before " + it + " was called" : "overlaps " + it;
   }
 
-  private String asSource(Operation source, RealTimeOrderGraph realTimeOrder) {
+  /** Why an update that would let the stuck operation fit does not help. */
+  private String asSource(Operation source, Set<Operation> others) {
     String fits = "; it would explain the " + stuck.f();
-    if (source.outcome() == Operation.Outcome.FAIL || realTimeOrder.precedes(stuck, source)) {
-      return fits
-          + (source.outcome() == Operation.Outcome.FAIL
-              ? " if it had taken effect"
-              : " if it had come earlier");
+    if (source.outcome() == Operation.Outcome.FAIL) {
+      return fits + " if it had taken effect";
     }
-    return realTimeOrder
-        .between(source, stuck)
+    if (precedes(stuck, source)) {
+      return fits + " if it had come earlier";
+    }
+    List<Operation> between =
+        others.stream().filter(other -> precedes(source, other) && precedes(other, stuck)).toList();
+    return between.stream()
+        .filter(other -> between.stream().noneMatch(earlier -> precedes(earlier, other)))
+        .findFirst()
         .map(other -> fits + ", but " + name(other) + " came between them")
         .orElse(fits + ", but no order lets it take effect just before");
   }
 
+  /** Whether a returned before b was called. Within a process, file order settles equal times. */
+  private boolean precedes(Operation a, Operation b) {
+    boolean sameProcess = history.process(a.invoke()) == history.process(b.invoke());
+    return a.isOk()
+        && (sameProcess ? a.end() < b.invoke() : time.at(a.end()) < time.at(b.invoke()));
+  }
+
   /** The last read to return before the stuck operation that shows the state had been reached. */
   private Optional<Operation> observer(CandidateState<S> candidate) {
-    if (candidate.producer() < 0
-        || indexed.returned[candidate.producer()] < indexed.called[stuckOp] - REACH) {
+    int producer = candidate.producer();
+    if (producer < 0 || indexed.returned[producer] < indexed.called[stuckOp] - REACH) {
       return Optional.empty();
     }
-    for (int level = indexed.returned[stuckOp] - 1;
-        level >= indexed.called[candidate.producer()];
-        level--) {
+    for (int level = indexed.returned[stuckOp] - 1; level >= indexed.called[producer]; level--) {
       A action = partition.action(indexed.returning[level]);
       if (model.isRead(action) && model.step(candidate.state(), action) != null) {
         return Optional.of(indexed.operations[indexed.returning[level]]);
@@ -193,7 +192,7 @@ public final class ViolationExplainer<S, A> {
     near.addAll(failed.subList(Math.max(0, failed.size() - REACH), failed.size()));
     near.sort(
         Comparator.comparing((Operation other) -> time.at(other.invoke()) > end)
-            .thenComparing(other -> isStaleFailure(other))
+            .thenComparing(this::isStaleFailure)
             .thenComparingLong(other -> Math.abs(end - time.at(other.invoke()))));
     return near.stream().filter(other -> !other.equals(stuck) && enables(other, state)).findFirst();
   }
@@ -205,7 +204,7 @@ public final class ViolationExplainer<S, A> {
     }
     int grant = indexed.operations[candidate.producer()].invoke();
     return partition.failed.stream()
-        .filter(other -> calls.history.process(other.invoke()) == calls.history.process(grant))
+        .filter(other -> history.process(other.invoke()) == history.process(grant))
         .filter(other -> other.invoke() > grant && time.at(other.invoke()) <= time.at(stuck.end()))
         .filter(other -> enables(other, candidate.state()))
         .findFirst();
@@ -217,9 +216,9 @@ public final class ViolationExplainer<S, A> {
   }
 
   private boolean enables(Operation other, S state) {
-    A action = calls.action(model, other);
-    if (action instanceof RegisterModel.RegisterAction update
-        && partition.action(stuckOp) instanceof RegisterModel.RegisterAction wanted) {
+    A action = CallReader.action(history, model, other);
+    if (action instanceof RegisterAction update
+        && partition.action(stuckOp) instanceof RegisterAction wanted) {
       // A cas from another value is a source too, unless it failed, as most do.
       boolean counts = !update.tests() || other.outcome() != Operation.Outcome.FAIL;
       return counts && !update.isRead() && Objects.equals(update.gives(), wanted.needs());
@@ -228,11 +227,21 @@ public final class ViolationExplainer<S, A> {
     return next != null && !candidates.rejects(next) && candidates.rejects(state);
   }
 
+  /** The operation in short, such as "write 3" or "read → 2". */
   private String label(Operation operation) {
-    return ValueLabels.label(calls.call(operation), model.isRead(calls.action(model, operation)));
+    Call call = CallReader.call(history, operation);
+    String result = " → " + ValueLabels.value(call.result());
+    if (call.returned()
+        && model.isRead(CallReader.action(history, model, operation))
+        && !call.f().equals("cas")) {
+      return call.f() + result;
+    }
+    String argument = call.argument() == null ? "" : " " + ValueLabels.value(call.argument());
+    boolean echoes = call.result() == null || call.result().equals(call.argument());
+    return call.f() + argument + (echoes ? "" : result);
   }
 
   private String name(Operation operation) {
-    return Phrases.who(calls.history, operation.invoke()) + "'s " + label(operation);
+    return Phrases.who(history, operation.invoke()) + "'s " + label(operation);
   }
 }
