@@ -3,7 +3,10 @@ package dev.beforehand.checker;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 
-/** A list of numbers for each number from 0 up, packed into two arrays. */
+/**
+ * The adjacency lists of a graph whose vertices are numbered from 0, packed into two arrays
+ * (compressed sparse rows).
+ */
 final class AdjacencyLists {
   private final int[] starts;
   private final int[] items;

@@ -17,7 +17,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Judges histories. */
+/**
+ * The entry point of the checker. It has the built-in properties, and judges a history for them or
+ * for a user's own.
+ */
 public final class Checker {
   /** The name under which a run is reported that stopped because the code under test failed. */
   public static final String HANDLERS = "handlers";

@@ -5,7 +5,10 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Collects what one property's check comes across, and makes the {@link Finding} of it. */
+/**
+ * Collects the violations and doubts that the check of one property comes across, and makes its
+ * {@link Finding}.
+ */
 public final class FindingBuilder {
   private final List<Violation> shown = new ArrayList<>();
   private long count;

@@ -11,7 +11,10 @@ import org.jgrapht.graph.AsUnmodifiableGraph;
 import org.jgrapht.graph.SimpleDirectedGraph;
 import org.jspecify.annotations.Nullable;
 
-/** A {@link CausalGraph} as JGraphT sees it. Edges are made on demand, so the view is free. */
+/**
+ * A read-only JGraphT graph over a {@link CausalGraph}. Edges are made on demand, so nothing is
+ * copied.
+ */
 final class JGraphTView extends AsUnmodifiableGraph<Integer, Edge> {
   private final CausalGraph graph;
   private @Nullable AdjacencyLists receipts;

@@ -12,7 +12,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What became of one lock. Each process's entries are in its own order.
+ * The requests and holds of one lock in a history. Each process's entries are in its own order.
  *
  * @param key the lock's name, if the history gives one
  * @param requests the calls of acquire, but for those by a process that already held the lock

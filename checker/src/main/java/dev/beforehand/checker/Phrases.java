@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Names processes, values and events in sentences. */
+/** Turns processes, values and events into the phrases that violations and reports use for them. */
 public final class Phrases {
   /** A longer name is cut in the middle. */
   public static final int MAX_NAME = 40;

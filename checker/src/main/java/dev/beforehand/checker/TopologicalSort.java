@@ -3,7 +3,10 @@ package dev.beforehand.checker;
 import dev.beforehand.histories.History;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 
-/** Orders events so that causes come first, staying as close to file order as it can. */
+/**
+ * Sorts a history's events so that every cause comes before its effects, staying as close to file
+ * order as it can.
+ */
 final class TopologicalSort {
   private TopologicalSort() {}
 

@@ -4,7 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntPredicate;
 
-/** For chosen events, how much of each process lies in their causal past. */
+/**
+ * The true vector clocks of chosen events, kept so that happened-before can be answered in constant
+ * time. It also counts the ordered pairs of all events.
+ */
 final class VectorClockIndex {
   private final VectorClockPass pass;
   // For each event, its place among the rows plus one, or 0 if it was not chosen.

@@ -7,8 +7,9 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Walks a history with causes first, and works out each event's true vector clock on the way. It
- * keeps a vector only while a message that carries it is in flight.
+ * One pass over a history, causes first, that works out each event's true vector clock from the
+ * messages and shows it to a visitor. It keeps a vector only while a message that carries it is in
+ * flight.
  */
 public final class VectorClockPass {
   /** Time and memory grow with the square of this. Processes that send nothing do not count. */

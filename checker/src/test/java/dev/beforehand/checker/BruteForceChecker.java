@@ -13,7 +13,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The properties as their definitions read: a full transitive closure, and a look at every pair.
+ * The slow twin of the checker: each property as its definition reads, with a full transitive
+ * closure and a look at every pair.
  */
 final class BruteForceChecker {
   private static final int NEVER = -1;

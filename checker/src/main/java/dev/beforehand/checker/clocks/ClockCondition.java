@@ -14,7 +14,10 @@ import dev.beforehand.histories.Stamp;
 import java.util.Arrays;
 import java.util.List;
 
-/** Lamport's clock condition, and for vectors its converse too. */
+/**
+ * The property {@code clock-condition}: if a happened before b, then a has the smaller stamp.
+ * Vector stamps must also keep the converse.
+ */
 public final class ClockCondition extends BuiltInProperty {
   public ClockCondition() {
     super(

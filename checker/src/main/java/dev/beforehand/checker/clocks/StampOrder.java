@@ -15,7 +15,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What a global clock promises. */
+/**
+ * The property {@code stamp-order}: a global clock never gives one stamp twice, and a stamp that is
+ * asked for after another was returned is larger.
+ */
 public final class StampOrder extends BuiltInProperty {
   public StampOrder() {
     super(

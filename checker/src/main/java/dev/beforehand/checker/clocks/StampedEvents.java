@@ -6,7 +6,10 @@ import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
-/** Finds the stamped events on either side of a point in a process, in constant time. */
+/**
+ * An index of the events that have a stamp. It finds the nearest one on either side of a point in a
+ * process, in constant time.
+ */
 final class StampedEvents {
   // For each process, its stamped events, and for each n how many are among its first n events.
   private final IntArrayList[] stamped;

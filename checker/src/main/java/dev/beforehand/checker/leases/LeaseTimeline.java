@@ -21,9 +21,11 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cuts holds into the stretches that the service had promised and those that it had not. A promise
- * is known from the return of an acquire or renewal, and its lease counts from the call. Both
- * favour the service, so no slow client or network can make it look guilty.
+ * The rules for when a lease begins and ends. It splits each hold into segments during which the
+ * service had, or had not, promised the lock to the holder.
+ *
+ * <p>A promise is known from the return of an acquire or renewal, and its lease counts from the
+ * call. Both favour the service, so no slow client or network can make it look at fault.
  */
 public final class LeaseTimeline {
   private record LeaseHolder(int process, @Nullable String key) {}
@@ -75,7 +77,7 @@ public final class LeaseTimeline {
     return terms.get(terms.size() - 1).until();
   }
 
-  /** The stretches of all holds of the lock, by their start. */
+  /** The segments of all holds of the lock, by their start. */
   List<LeaseSegment> segments(LockLog lock) {
     List<LeaseSegment> all = new ArrayList<>();
     lock.holds().forEach(hold -> all.addAll(split(hold, terms(hold), LeaseStatus.PROMISED)));
@@ -125,6 +127,7 @@ public final class LeaseTimeline {
     return found;
   }
 
+  /** The promise of the grant, and that of each successful renewal. */
   private List<LeaseTerm> terms(Hold hold) {
     long granted = history.time(hold.grant());
     long called = history.time(hold.request().invoke());
@@ -147,7 +150,7 @@ public final class LeaseTimeline {
     return endless ? LeaseSegment.NEVER : called + lease;
   }
 
-  /** Those that were called from the request to the end of the hold. */
+  /** The renewals that were called from the request to the end of the hold. */
   private Collection<Operation> renewalsOf(Hold hold) {
     int process = history.process(hold.grant());
     TreeMap<Integer, Operation> own =
@@ -158,12 +161,13 @@ public final class LeaseTimeline {
     return own == null ? List.of() : own.subMap(hold.request().invoke(), end).values();
   }
 
+  /** The hold's segments: for each term, the part before it expires and the part after. */
   private List<LeaseSegment> split(Hold hold, List<LeaseTerm> terms, LeaseStatus promised) {
     long start = history.time(hold.grant());
     long end = endOf(hold);
     boolean session = Event.SESSION.equals(history.value(hold.grant()));
     String holder = history.processName(hold.grant());
-List<LeaseSegment> parts = new ArrayList<>();
+    List<LeaseSegment> parts = new ArrayList<>();
     for (int i = 0; i < terms.size(); i++) {
       LeaseTerm term = terms.get(i);
       LeaseTerm next = i + 1 < terms.size() ? terms.get(i + 1) : null;
@@ -175,19 +179,16 @@ List<LeaseSegment> parts = new ArrayList<>();
       long until = next == null ? term.until() : Math.min(term.until(), next.until());
       AppliedFault fault = session ? faults.first(holder, term.called(), until) : null;
       long expiry = fault == null ? until : SessionFaults.start(fault);
-LeaseStatus lapsed = fault == null ? LeaseStatus.EXPIRED : LeaseStatus.SESSION_LOST;
-if (start == end) {
-LeaseStatus status = start < expiry ? promised : lapsed;
-return List.of(new LeaseSegment(hold, start, end, status, expiry, fault)); }
-long from = term.known();
-append(parts, new LeaseSegment(hold, from, Math.min(to, expiry), promised, expiry, null));
-append(parts, new LeaseSegment(hold, Math.max(from, expiry), to, lapsed, expiry, fault)); }
-      append(
-          parts,
-          new LeaseSegment(hold, term.known(), Math.min(to, expiry), promised, expiry, null));
-      append(
-          parts, new LeaseSegment(hold, Math.max(term.known(), expiry), to, lapsed, expiry, fault));
+      LeaseStatus lapsed = fault == null ? LeaseStatus.EXPIRED : LeaseStatus.SESSION_LOST;
+      if (start == end) {
+        LeaseStatus status = start < expiry ? promised : lapsed;
+        return List.of(new LeaseSegment(hold, start, end, status, expiry, fault));
+      }
+      long from = term.known();
+      append(parts, new LeaseSegment(hold, from, Math.min(to, expiry), promised, expiry, null));
+      append(parts, new LeaseSegment(hold, Math.max(from, expiry), to, lapsed, expiry, fault));
     }
+
     return parts;
   }
 

@@ -28,8 +28,8 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a lock is for: nobody else writes the guarded resource between a client's read and the write
- * that follows from it.
+ * The property {@code no-lost-update}: nobody else writes the guarded resource between a client's
+ * read and the write that follows from it.
  */
 public final class NoLostUpdate extends BuiltInProperty {
   private record ClientAndKey(int process, @Nullable String key) {}

@@ -14,7 +14,10 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the first fault that may have ended a client's session. */
+/**
+ * An index of a history's faults that finds the first one that may have ended a client's session,
+ * and so its hold.
+ */
 final class SessionFaults {
   private static final Comparator<AppliedFault> BY_START =
       Comparator.comparingLong(SessionFaults::start);

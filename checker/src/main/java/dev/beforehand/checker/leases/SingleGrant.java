@@ -7,7 +7,10 @@ import dev.beforehand.histories.History;
 import dev.beforehand.histories.util.Durations;
 import org.jspecify.annotations.Nullable;
 
-/** The service's share of exclusion: it never promises one lock to two clients at once. */
+/**
+ * The property {@code single-grant}, the service's share of exclusion: it never promises one lock
+ * to two clients at once.
+ */
 public final class SingleGrant extends LeaseProperty {
   public SingleGrant() {
     super("single-grant", "A lock service never grants a lock twice within a lease");

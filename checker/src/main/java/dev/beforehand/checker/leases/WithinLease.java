@@ -8,8 +8,9 @@ import dev.beforehand.histories.util.Durations;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The clients' share of exclusion: none carries on past its lease or session while another holds
- * the lock. Overstaying alone is no violation, since a driver may renew unseen.
+ * The property {@code within-lease}, the clients' share of exclusion: none carries on past its
+ * lease or session while another holds the lock. Carrying on while nobody else holds it is no
+ * violation, since a client library may renew without the history showing it.
  */
 public final class WithinLease extends LeaseProperty {
   public WithinLease() {

@@ -3,9 +3,10 @@ package dev.beforehand.checker.linear;
 import java.time.Duration;
 
 /**
- * What the search of one history may spend before its verdict is unknown.
+ * The time and memory that the linearizability search of one history may use before its verdict is
+ * unknown.
  *
- * @param bytes the memory for the orders that the search keeps in mind, beside the history itself
+ * @param bytes the memory for the search's configurations, beside the history itself
  */
 public record Budget(Duration time, long bytes) {
 

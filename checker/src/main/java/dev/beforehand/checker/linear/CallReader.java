@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the {@link Call} of each operation. */
+/** Turns a history's operations into the {@link Call}s and actions that a model sees. */
 public final class CallReader {
   private CallReader() {}
 

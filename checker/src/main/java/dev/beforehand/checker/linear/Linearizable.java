@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class Linearizable extends BuiltInProperty {
   public static final String NAME = "linearizable";
 
+  // How many configurations the search carries until it is stuck.
   private static final int WIDTH = 32;
 
   private final @Nullable Model<?, ?> model;

@@ -8,11 +8,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a history shows of the kind of lock that it is about.
+ * Whether a history's processes re-enter locks or release those of others, which tells what kind of
+ * lock it is about.
  *
  * @param reentrantAcquire the first acquire that succeeded for a process that already held the lock
  * @param foreignRelease the first release that may have succeeded for a process that had not taken
- *     it
+ *     the lock
  */
 public record LockUsage(@Nullable Operation reentrantAcquire, @Nullable Operation foreignRelease) {
 

@@ -5,7 +5,7 @@ import dev.beforehand.histories.InputException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The built-in models. */
+/** The built-in models, by the names that the command line uses. */
 public final class Models {
   private Models() {}
 

@@ -4,7 +4,7 @@ import dev.beforehand.checker.Phrases;
 import dev.beforehand.histories.util.TextFormat;
 import org.jspecify.annotations.Nullable;
 
-/** Names values and operations in sentences and labels. */
+/** Writes a model's values and states short enough for a sentence or a label. */
 public final class ValueLabels {
   private static final int MAX_LENGTH = 48;
 

@@ -12,7 +12,10 @@ import dev.beforehand.histories.History;
 import java.util.List;
 import java.util.function.ToLongFunction;
 
-/** Fencing tokens order the holds of a lock, so that a resource can refuse a stale holder. */
+/**
+ * The property {@code fencing}: the tokens that come with grants rise from hold to hold, so that a
+ * resource can refuse a stale holder.
+ */
 public final class FencingTokens extends BuiltInProperty {
   public FencingTokens() {
     super(

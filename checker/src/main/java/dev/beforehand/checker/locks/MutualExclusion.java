@@ -13,7 +13,10 @@ import dev.beforehand.histories.History;
 import dev.beforehand.histories.RealTimeOrder;
 import java.util.Optional;
 
-/** Lamport's condition I: holds of one lock by different processes never overlap. */
+/**
+ * The property {@code exclusion}, Lamport's condition I: holds of one lock by different processes
+ * never overlap.
+ */
 public final class MutualExclusion extends BuiltInProperty {
 
   public MutualExclusion() {
@@ -51,6 +54,7 @@ public final class MutualExclusion extends BuiltInProperty {
     return findings.build();
   }
 
+  /** The hold as short as it can have been: if open, it ends at its process's last event. */
   private static Hold endedAtLastEvent(Analysis analysis, Hold hold) {
     if (!hold.isOpen()) {
       return hold;

@@ -19,7 +19,11 @@ import java.util.Objects;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
-/** Lamport's condition III: if every holder releases, every request is granted. */
+/**
+ * The property {@code progress}, Lamport's condition III: if every holder releases, every request
+ * is granted. It can be judged only once the run has settled, or has gone without a fault or a
+ * grant for as long as its end record allows.
+ */
 public final class Progress extends BuiltInProperty {
   public Progress() {
     super(
@@ -69,7 +73,8 @@ public final class Progress extends BuiltInProperty {
   }
 
   /**
-   * The calls that waited, with no fault and no grant to anyone, for as long as counts as never.
+   * The calls that waited for the whole of the run's patience, with no fault and no grant to
+   * anyone.
    */
   private static List<Operation> waitingPastTimeout(Analysis analysis, List<Operation> waiting) {
     History history = analysis.history();

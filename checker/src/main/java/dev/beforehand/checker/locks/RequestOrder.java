@@ -26,7 +26,10 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Lamport's condition II: requests are granted in the order in which they were made. */
+/**
+ * The property {@code order}, Lamport's condition II: if one request for a lock happened before
+ * another, it is granted first.
+ */
 public final class RequestOrder extends BuiltInProperty {
   public RequestOrder() {
     super("order", "A request that happened before another is granted before it");
@@ -46,8 +49,9 @@ public final class RequestOrder extends BuiltInProperty {
   }
 
   /**
-   * One process's requests of one class, in order. Their grants are in that order too, so the last
-   * of them that happened before another request decides for all.
+   * One process's requests whose grants are compared in one way, in real time or causally, in
+   * order. Their grants are in that order too, so the last of them that happened before another
+   * request decides for all.
    */
   private static final class ProcessRequests {
     final int process;
@@ -78,6 +82,7 @@ public final class RequestOrder extends BuiltInProperty {
     }
   }
 
+  /** Finds the requests for one lock that were granted ahead of one that happened before them. */
   private final class OvertakingSearch {
     private final Analysis analysis;
     private final History history;

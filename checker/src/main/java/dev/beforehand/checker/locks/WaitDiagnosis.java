@@ -27,8 +27,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Explains requests that are never answered. It knows no protocol, so it gives the most direct
- * cause that the history shows. The explanation never decides a verdict.
+ * Finds the likely cause of each request that is never answered, such as a crash or a lost message.
+ * It knows no protocol, so it gives the most direct cause that the history shows. It never decides
+ * a verdict.
  */
 final class WaitDiagnosis {
   private static final int MAX_EXPLAINED = 16;

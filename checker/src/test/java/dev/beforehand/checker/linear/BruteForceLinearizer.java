@@ -11,7 +11,10 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** The built-in models as their documentation states them, on one map of registers. */
+/**
+ * The slow twin of the search: the built-in models as their documentation states them, tried in
+ * every order.
+ */
 final class BruteForceLinearizer {
   /** A call with its outcome. The result of one that is not {@code OK} means nothing. */
   record Op(

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 
 /**
  * Changes a history by one operation at a time. Keeping only the changes that hold leads to
- * histories with one contrived order, which clients of a real object seldom record.
+ * histories with one contrived linearization, which clients of a real object seldom record.
  */
 final class HistoryMutator {
   private final List<String> names;

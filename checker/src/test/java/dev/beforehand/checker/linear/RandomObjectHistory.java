@@ -14,7 +14,10 @@ import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
 
-/** Clients of a real object that now and then fails, times out or gives a wrong answer. */
+/**
+ * A random history of clients of an object that now and then fails, times out or gives a wrong
+ * answer.
+ */
 final class RandomObjectHistory {
   final List<Op> ops = new ArrayList<>();
   private final List<Event> events = new ArrayList<>();

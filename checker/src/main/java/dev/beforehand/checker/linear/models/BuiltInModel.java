@@ -7,7 +7,10 @@ import dev.beforehand.histories.Event;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A model that has a name on the command line, and may know a faster way to run. */
+/**
+ * The base of the built-in models. Each has a name and a fixed list of operations, and may compile
+ * itself into a form that is faster to search.
+ */
 public abstract class BuiltInModel<S, A> implements Model<S, A> {
   private final String name;
   public final List<String> operations;

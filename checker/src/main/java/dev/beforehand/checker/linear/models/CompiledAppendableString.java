@@ -9,9 +9,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A string that is put, appended to and read. Only a string that begins some get's result can ever
- * be seen, so all others are one state. That spares the search every order of concurrent appends
- * but the one that was read, and it never builds a string.
+ * A key with put, append and get, prepared for the search. A state is a prefix of some get's
+ * result, so no string is ever built.
+ *
+ * <p>All other strings are one state: appends cannot turn them into any get's result, so no get
+ * fits until a put replaces them. That spares the search every order of concurrent appends but
+ * those that were read.
  */
 final class CompiledAppendableString implements CompiledModel {
 

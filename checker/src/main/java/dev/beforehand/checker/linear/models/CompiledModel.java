@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A model prepared for the actions of one key, which it knows by number. Beyond {@link #step}, each
- * method tells the search of orders that it need not try.
+ * method states a fact about the model that lets the search skip configurations. The defaults state
+ * nothing, and are always right.
  */
 public interface CompiledModel {
   /** From {@link #exitAction}: the state has no single way out. */
@@ -32,7 +33,7 @@ public interface CompiledModel {
 
   ActionKind kind(int action);
 
-  /** Whether no action that can be refused fits from here on, until the state is overwritten. */
+  /** Whether only actions that fit every state fit from here on, until the state is overwritten. */
   default boolean isUnobservable(Object state) {
     return false;
   }
@@ -43,8 +44,8 @@ public interface CompiledModel {
   }
 
   /**
-   * The actions that are worth taking just so that this one fits, apart from an {@link
-   * #exitAction}. Null for all actions if the model cannot tell.
+   * The actions that can turn a state which refuses this action into one which allows it, apart
+   * from an {@link #exitAction}. Null for all actions if the model cannot tell.
    */
   default int @Nullable [] enablers(int action) {
     return null;
@@ -55,7 +56,7 @@ public interface CompiledModel {
     return NO_SINGLE_EXIT;
   }
 
-  /** Runs a model as it is. */
+  /** Runs any model as it is written, knowing only which of its actions are reads. */
   class Unoptimized<S, A> implements CompiledModel {
     private final Model<S, A> model;
     private final List<A> actions;

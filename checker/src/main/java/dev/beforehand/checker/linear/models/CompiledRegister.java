@@ -7,7 +7,11 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A register in which all the values that no operation asks for are one state. */
+/**
+ * A register prepared for the search. All values that no read or cas of this key asks for are one
+ * state: the same operations fit each of them and lead to the same values, so no verdict can depend
+ * on which it is.
+ */
 final class CompiledRegister implements CompiledModel {
   private static final int[] NOTHING = {};
 

@@ -8,7 +8,10 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One key of a store with get, put and append. A missing value is the empty string. */
+/**
+ * The model {@code kv}: one key of a store with get, put and append. A missing value is the empty
+ * string.
+ */
 public final class KeyValueModel extends BuiltInModel<Object, KeyValueModel.KeyValueAction> {
 
   /** The value is what a get returned or what an update wrote. */

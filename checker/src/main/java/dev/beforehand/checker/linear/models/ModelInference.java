@@ -17,7 +17,10 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Works out which model a history's operations name. */
+/**
+ * Decides from the names of a history's operations whether to check linearizability, and with which
+ * built-in model.
+ */
 public final class ModelInference {
   private static final Set<String> OF_OTHER_PROPERTIES =
       Set.of(Event.ACQUIRE, Event.RELEASE, Event.STAMP);

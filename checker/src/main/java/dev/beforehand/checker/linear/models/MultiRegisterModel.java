@@ -11,7 +11,10 @@ import java.util.StringJoiner;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Several registers under atomic transactions. The state holds those that left the first value. */
+/**
+ * The model {@code multi-register}: several registers under atomic transactions. The state holds
+ * only the registers that differ from the initial value.
+ */
 final class MultiRegisterModel
     extends BuiltInModel<Map<String, @Nullable Object>, List<MultiRegisterModel.TransactionStep>> {
 

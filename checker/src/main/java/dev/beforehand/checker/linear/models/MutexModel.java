@@ -5,7 +5,8 @@ import dev.beforehand.histories.Event;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Knossos's lock, which has no owner. The state says whether it is held; a true action acquires.
+ * The model {@code mutex}: a lock that anyone may release, as in Knossos. The state says whether it
+ * is held, and an action whether it acquires.
  */
 public final class MutexModel extends BuiltInModel<Boolean, Boolean> {
   MutexModel() {

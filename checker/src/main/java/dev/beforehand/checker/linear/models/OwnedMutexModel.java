@@ -8,7 +8,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A lock that only its holder may release, and that its holder may perhaps take again. */
+/**
+ * The models {@code owned-mutex} and {@code reentrant-mutex}: a lock that only its holder may
+ * release, and in the latter may also take again.
+ */
 final class OwnedMutexModel
     extends BuiltInModel<OwnedMutexModel.Ownership, OwnedMutexModel.MutexAction> {
 
@@ -66,6 +69,7 @@ final class OwnedMutexModel
         : "nobody else can take it before that process releases it";
   }
 
+  /** Only a process's own acquire enables its release, and only that release frees the lock. */
   @Override
   public CompiledModel compile(List<MutexAction> requests) {
     Map<String, Integer> acquires = new HashMap<>();

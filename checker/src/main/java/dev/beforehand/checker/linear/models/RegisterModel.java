@@ -6,7 +6,10 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** One value that is read, written and perhaps compared and set. */
+/**
+ * The models {@code register} and {@code cas-register}: one value that is read and written, and in
+ * the latter also compared and set.
+ */
 public final class RegisterModel
     extends BuiltInModel<RegisterModel.RegisterState, RegisterModel.RegisterAction> {
 

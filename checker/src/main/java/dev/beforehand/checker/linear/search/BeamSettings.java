@@ -1,15 +1,16 @@
 package dev.beforehand.checker.linear.search;
 
 /**
- * How thoroughly a stretch of the history is searched.
+ * The limits of one sweep of the search. They grow fourfold with each round.
  *
- * @param width how many orders are carried from one return to the next
- * @param maxVariants how many orders are kept that differ only in the indeterminate operations they
- *     took
- * @param relaxed whether such orders are merged into one that took only what all of them took. That
- *     allows too much, so it can refute a history but never pass one
- * @param recentOnly whether old indeterminate operations are passed over. Most take effect soon or
- *     never
+ * @param width how many configurations are carried from one return to the next
+ * @param maxVariants how many configurations are kept that differ only in the indeterminate
+ *     operations they used
+ * @param relaxed whether such variants are merged into one that used only what all of them used. It
+ *     can do all that any of them can, and perhaps more, so it can refute a history but never pass
+ *     one
+ * @param recentOnly whether old indeterminate operations are passed over, as most take effect soon
+ *     or never. A frontier for which any was passed over is lossy
  */
 record BeamSettings(int width, int maxVariants, boolean relaxed, boolean recentOnly) {
   static BeamSettings of(int width, int round, boolean relaxed) {

@@ -4,9 +4,12 @@ import dev.beforehand.checker.linear.Budget;
 import dev.beforehand.histories.util.Durations;
 import java.util.concurrent.TimeUnit;
 
-/** Holds the searches of one history to their {@link Budget}. */
+/**
+ * Stops the searches of one history when they exceed their {@link Budget}. The keys that are
+ * searched at once share the memory equally.
+ */
 final class BudgetGuard {
-  // An order with its masks, its trail and its place in a pool, and its share of the checkpoints.
+  // A configuration with its prefix, its place in a set and its share of the checkpoints.
   private static final int BYTES_PER_ORDER = 256;
 
   /** Stops a search. The message names the limit. */
@@ -29,8 +32,8 @@ final class BudgetGuard {
   }
 
   /**
-   * Throws {@link BudgetExceededException} if time is up, or if this many orders with such masks
-   * are too many.
+   * Throws {@link BudgetExceededException} if time is up, or if this many configurations, with
+   * marks of this many words, do not fit.
    */
   void check(int orders, int words) {
     if (System.nanoTime() - start > nanos) {

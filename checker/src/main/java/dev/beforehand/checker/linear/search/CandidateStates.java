@@ -12,7 +12,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The states that a stuck operation could meet, worked out with the model itself. */
+/**
+ * Some of the states that the object could have been in while the stuck operation was open, for an
+ * explanation. They are worked out with the model itself, since the search's own states are merged
+ * and cannot be described.
+ */
 final class CandidateStates<S, A> {
   static final int MAX_STATES = 5;
   private static final int MAX_STEPS = 5_000;
@@ -73,7 +77,7 @@ final class CandidateStates<S, A> {
     return false;
   }
 
-  /** The states of an order since the stuck operation was called, latest first. */
+  /** The states that a prefix passed through since the stuck operation was called, latest first. */
   private List<CandidateState<S>> replay(LinearizedPrefix prefix) {
 
     int since = indexed.called[stuck];
@@ -142,7 +146,7 @@ final class CandidateStates<S, A> {
     return partition.model.step(state, partition.action(stuck)) == null;
   }
 
-  /** The first few, led by one in which an order ended. */
+  /** The first few, led by one in which a configuration was stuck. */
   List<CandidateState<S>> shown() {
     return found.values().stream().limit(MAX_STATES).toList();
   }

@@ -8,15 +8,23 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A set of orders without those whose every future another one has too. */
+/**
+ * The configurations reached at one return, without those that another dominates.
+ *
+ * <p>One dominates another if it has the same state, has done all that the other has, has spent no
+ * more, and has used no more indeterminate operations of any action. It can then follow every
+ * continuation of the other, leaving out what it has already done, so dropping the other loses no
+ * linearization. Dropping one for any other reason, to keep within the beam, makes the set lossy.
+ */
 final class ConfigurationSet {
   private static final int SMALL = 32;
 
   private final IndeterminateOperations indeterminate;
   private BeamSettings beam = BeamSettings.of(1, 0, false);
-  // The operations whose done marks must agree for two orders to be worth comparing.
+  // The updates that are done only when spent. One configuration dominates another only if they
+  // agree on these, so they are part of the hash.
   private final long[] mustAgree;
-  // In the order of arrival, with null for those that were bettered.
+  // In the order of arrival, with null for those that a later one dominated.
   private @Nullable Configuration[] configurations = new Configuration[SMALL];
   private int[] hashes = new int[SMALL];
   // Chains by hash. Both hold a place + 1, and 0 at the end.
@@ -121,7 +129,7 @@ final class ConfigurationSet {
     return (int) HashCommon.mix(hash);
   }
 
-  /** The most promising of those that arrived from this place on, as many as the effort allows. */
+  /** The most promising of those that arrived from this place on, as many as the beam allows. */
   List<Configuration> best(int from) {
     List<Configuration> kept = new ArrayList<>(Math.min(size, end - from));
     for (int place = from; place < end; place++) {
@@ -140,7 +148,7 @@ final class ConfigurationSet {
     return kept;
   }
 
-  /** How many have arrived and been kept, if only for a while. */
+  /** How many have been added, counting those that were dominated later. */
   int end() {
     return end;
   }
@@ -149,7 +157,7 @@ final class ConfigurationSet {
     return size;
   }
 
-  /** Whether an order was dropped that might have led somewhere. */
+  /** Whether a configuration was dropped that no other dominated. */
   boolean isLossy() {
     return lossy;
   }

@@ -3,12 +3,13 @@ package dev.beforehand.checker.linear.search;
 import java.util.List;
 
 /**
- * The orders that are possible once {@code level} operations have returned.
+ * The configurations that the search has once {@code level} operations have returned.
  *
  * @param open the operations that were open before the last of those returns and still are, in the
  *     order of their own returns
- * @param calls how many of the track's operations had been called by that return
- * @param lossy whether possible orders were dropped on the way here
+ * @param calls how many operations had been called by that return
+ * @param lossy whether the beam dropped a configuration on the way here. If so, a dead end further
+ *     on proves nothing
  */
 @SuppressWarnings("ArrayRecordComponent") // Frontiers are never compared, and nothing changes one.
 record Frontier(

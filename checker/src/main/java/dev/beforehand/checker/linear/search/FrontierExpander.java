@@ -13,8 +13,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes a frontier past one return. Operations are placed as late as they can be: an order grows
- * only by the operation that returns, and by what could come before it. Not thread-safe.
+ * Takes a frontier past one return: it extends each configuration by open updates, in every order
+ * that matters, until the due operation is placed. Not thread-safe.
+ *
+ * <p>It places no update after the due operation. This is just-in-time linearization, and loses
+ * nothing: whatever follows the due operation is still open at the next level, and can be placed
+ * then in the same order.
  */
 final class FrontierExpander {
   private final IndexedOperations indexed;
@@ -22,9 +26,9 @@ final class FrontierExpander {
   private final IndeterminateOperations indeterminate;
   private final BudgetGuard guard;
   private final ActionKind[] kinds;
-  // For each action, the last turn in which an owed and a done operation of it were tried.
+  // For each action, the last expansion that tried an operation of it: one not done, then one done.
   private final long[] tried;
-  // For each action, the last passage in which it had an open operation.
+  // For each action, the last return at which it had an open operation.
   private final long[] offered;
   private long expansionNumber;
   private long returnNumber;
@@ -34,8 +38,10 @@ final class FrontierExpander {
   private final IntArrayList reads = new IntArrayList();
   private final IntArrayList updates = new IntArrayList();
   private final IntArrayList helpful = new IntArrayList();
+  // As done marks: the open updates that an overwrite can hide, and the others.
   private final long[] hideable;
   private final long[] mustAgree;
+  // The configurations that have yet to place the due operation, and those that have.
   private final ConfigurationSet before;
   private final ConfigurationSet after;
   private int level;
@@ -61,7 +67,7 @@ final class FrontierExpander {
     after = new ConfigurationSet(indeterminate, mustAgree);
   }
 
-  /** The next frontier, which has no orders if the returning operation found no place. */
+  /** The next frontier, which is empty if no configuration could place the due operation. */
   Frontier pass(Frontier from, BeamSettings beam) {
     level = from.level();
     due = indexed.returning[level];
@@ -82,6 +88,7 @@ final class FrontierExpander {
     return new Frontier(level + 1, Arrays.copyOfRange(open, 1, open.length), calls, kept, lossy);
   }
 
+  /** The operations that are open at this level and will return, in the order of their returns. */
   private int[] opened(Frontier from, int calls) {
     int[] open = Arrays.copyOf(from.open(), from.open().length + calls - from.calls());
     int size = from.open().length;
@@ -116,6 +123,10 @@ final class FrontierExpander {
     }
   }
 
+  /**
+   * Brings a configuration to this level. It passes if the due operation is done, and is extended
+   * if that can still be placed. An update that is done and not spent does both.
+   */
   private void carryOver(Configuration config, int firstNew) {
     countWork(1);
     long[] marks = config.marks().clone();
@@ -133,7 +144,10 @@ final class FrontierExpander {
     }
   }
 
-  /** Grows the orders one operation at a time, and says whether it came to the end of them. */
+  /**
+   * Extends the configurations breadth first, one operation at a time. Says whether it tried
+   * everything, or stopped early for the beam.
+   */
   private boolean expandAll(int[] open, BeamSettings beam) {
     boolean all =
         indeterminate.listHelpful(open, level, beam.oldestLevelTried(level, open.length), helpful);
@@ -153,6 +167,7 @@ final class FrontierExpander {
     return all;
   }
 
+  /** Tries each open update, and each indeterminate one that could help, as the next step. */
   private void expand(Configuration config) {
     countWork(1 + updates.size() + helpful.size());
     expansionNumber++;
@@ -174,7 +189,12 @@ final class FrontierExpander {
     }
   }
 
-  /** Of operations that do the same, the one that returns first can stand in for the others. */
+  /**
+   * Pruning: of open operations with the same action, only the one that returns first is tried. A
+   * linearization that takes another here stays valid with the two swapped, since the other is open
+   * for at least as long. That fails for tied operations, and between one that must still be placed
+   * and one that need not, unless they overwrite: placing one then makes the other done.
+   */
   private boolean isFirstOfItsKind(int op, long[] marks) {
     if (indexed.tied.get(op)) {
       return isFree(op, marks);
@@ -187,6 +207,7 @@ final class FrontierExpander {
     return first;
   }
 
+  /** Whether every operation that this one is tied to follow has returned or is done. */
   private boolean isFree(int op, long[] marks) {
     for (int earlier : indexed.follows[op]) {
       if (indexed.returned[earlier] >= level && !isDone(marks, indexed.slot[earlier])) {
@@ -196,6 +217,14 @@ final class FrontierExpander {
     return true;
   }
 
+  /**
+   * Tries an indeterminate operation of this action as the next step.
+   *
+   * <p>Pruning: not if an open operation of the action was tried, since the indeterminate one stays
+   * available for ever and can take that one's place later. Nor if it changes nothing or leads to
+   * an unobservable state, since it need never be placed, and leaving it out allows at least as
+   * much.
+   */
   private void takeIndeterminate(Configuration config, int action) {
     if (tried[2 * action] == expansionNumber || tried[2 * action + 1] == expansionNumber) {
       return;
@@ -216,6 +245,12 @@ final class FrontierExpander {
     }
   }
 
+  /**
+   * Tries an open update as the next step.
+   *
+   * <p>Pruning: one that always fits is not placed early if it leads to an unobservable state.
+   * Every state allows what that one does, and the update can still be placed when it is due.
+   */
   private void take(Configuration config, int op) {
     Object state = successor(config, indexed.action[op]);
     if (state == null) {
@@ -227,13 +262,23 @@ final class FrontierExpander {
     }
   }
 
+  /**
+   * The state after the action, or null if it does not fit or is not worth trying.
+   *
+   * <p>Pruning: no overwrite follows an unobserved step. The configuration before that step takes
+   * the overwrite too, and reaches the same state with that step's operation not spent or used, so
+   * it dominates.
+   */
   private @Nullable Object successor(Configuration config, int action) {
-    // The order before the idle step takes this overwrite too, and is left with more.
+
     boolean pointless = config.lastStepUnobserved() && kinds[action] == ActionKind.OVERWRITE;
     return pointless ? null : compiled.step(config.state(), action);
   }
 
-  /** Whether the operation that is due can never follow this state in time. */
+  /**
+   * Pruning: whether this state is a dead end. The due operation does not fit it, and the only
+   * action that leads out of it has no operation available, so the due one would return unplaced.
+   */
   private boolean locksOut(Object state) {
     int exit = compiled.exitAction(state);
     return exit != CompiledModel.NO_SINGLE_EXIT
@@ -253,7 +298,8 @@ final class FrontierExpander {
       used = used.plus(action, indeterminate);
     }
     if (kinds[action] == ActionKind.OVERWRITE) {
-      // Any update that always fits may have come just before, and left no trace.
+      // Pruning: any open update that always fits may have come just before this overwrite, and
+      // left no trace. Marking each as done but not spent stands for every subset of them.
       for (int i = 0; i < marks.length; i += 2) {
         marks[i] |= hideable[i];
       }
@@ -269,7 +315,13 @@ final class FrontierExpander {
     }
   }
 
-  /** A read that fits is placed at once, since that costs nothing. Says whether there was one. */
+  /**
+   * Places the open reads from {@code firstOp} on that fit this state, and says whether there was
+   * one.
+   *
+   * <p>Pruning: the search never tries leaving such a read for later. It changes no state, so any
+   * linearization that places it later stays valid with it moved here.
+   */
   private boolean placeReads(Object state, long[] marks, int firstOp) {
     boolean any = false;
     for (int i = 0; i < reads.size(); i++) {

@@ -11,8 +11,9 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
- * The indeterminate operations of one key. Each may take effect at any time after its call, or
- * never, so those with the same action differ only in when they became available.
+ * The indeterminate operations of one key, by action. Each may take effect at any time after its
+ * call, or never. So two that have been called and have the same action are interchangeable: the
+ * search takes them in the order of their calls, and only counts how many it has used.
  */
 final class IndeterminateOperations {
   private static final int[] NONE = {};
@@ -59,6 +60,9 @@ final class IndeterminateOperations {
     return Arrays.stream(some).filter(action -> byAction[action].length > 0).toArray();
   }
 
+  /**
+   * Finds for each action the last return that it could help, directly or through other actions.
+   */
   private void findLastUses() {
     // What stays at NEVER enables nothing, so it is only ever taken as an exit.
     Arrays.fill(usefulUntil, IndexedOperations.NEVER);
@@ -86,7 +90,7 @@ final class IndeterminateOperations {
     return used < ops.length && indexed.called[ops[used]] <= level ? ops[used] : -1;
   }
 
-  /** How many of the action's operations that are called by this level must still wait. */
+  /** How many of the action's operations that are called by this level are held back by a tie. */
   int waiting(int action, int level, IntPredicate isFree) {
     int[] ops = byAction[action];
     int low = calledBy(ops, level);
@@ -108,14 +112,20 @@ final class IndeterminateOperations {
     return knowsEnablers ? usefulUntil[action] : IndexedOperations.NEVER;
   }
 
-  /** An overwrite fits anywhere, which makes it the greater loss. */
+  /**
+   * A weight for ranking configurations. An overwrite fits anywhere, so using one up costs more.
+   */
   int cost(int action) {
     return compiled.kind(action) == CompiledModel.ActionKind.OVERWRITE ? 3 : 2;
   }
 
   /**
    * Lists the available actions that could help one of the open operations to fit. If the model
-   * cannot tell which those are, it lists the ones that were called from the {@code horizon} on.
+   * cannot tell which those are, it lists the ones that were called from level {@code horizon} on.
+   *
+   * <p>Pruning: an indeterminate operation has no deadline, so it can be put off until just before
+   * an operation that needs its effect, or for ever. Only the enablers of open operations, and
+   * their enablers in turn, are needed now.
    *
    * @return whether it left out none that could help
    */

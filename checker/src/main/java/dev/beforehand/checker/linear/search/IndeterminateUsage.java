@@ -4,7 +4,7 @@ import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
 
-/** How many indeterminate operations of each action an order has taken. Immutable. */
+/** How many indeterminate operations of each action a configuration has used. Immutable. */
 final class IndeterminateUsage {
   static final IndeterminateUsage NONE =
       new IndeterminateUsage(new int[0], new int[0], 0, IndexedOperations.NEVER);
@@ -13,9 +13,10 @@ final class IndeterminateUsage {
   private final int[] actions;
   private final int[] counts;
 
-  /** A guess at how much of the future this gives away. */
+  /** The weights of the used operations in all, by which the beam ranks configurations. */
   final int cost;
 
+  // The last level at which all of these actions can still help.
   private final int firstExpiry;
 
   private IndeterminateUsage(int[] actions, int[] counts, int cost, int firstExpiry) {
@@ -75,7 +76,10 @@ final class IndeterminateUsage {
     return capped(other::count, indeterminate);
   }
 
-  /** Without the actions that can help nobody from this level on. */
+  /**
+   * Pruning: this usage without the actions that can help no operation from this level on. None of
+   * them will be placed again, so their counts only keep equal configurations apart.
+   */
   IndeterminateUsage asOf(int level, IndeterminateOperations indeterminate) {
     if (level <= firstExpiry) {
       return this;

@@ -14,10 +14,11 @@ import java.util.function.IntPredicate;
 import java.util.function.IntToLongFunction;
 
 /**
- * The operations of one key that may have taken effect, numbered in the order of their calls.
+ * The operations of one key that may have taken effect, as arrays, numbered in the order of their
+ * calls.
  *
- * <p>Time is counted in levels: level n is the moment just before the n-th return. An operation
- * that returned has a slot, which is its bit in a mask for as long as it is open.
+ * <p>Time is counted in levels: level n is the moment at which n operations have returned. An
+ * operation that returns has a slot, which is its bit in a configuration's marks while it is open.
  */
 final class IndexedOperations {
   static final int NEVER = Integer.MAX_VALUE;
@@ -46,10 +47,13 @@ final class IndexedOperations {
    */
   final int[][] follows;
 
-  /** The operations at either end of {@link #follows}, which cannot stand in for others. */
+  /**
+   * The <i>tied</i> operations: those at either end of {@link #follows}. They cannot swap places
+   * with others.
+   */
   final BitSet tied = new BitSet();
 
-  /** How many longs a mask takes. */
+  /** How many longs it takes to give each slot a bit. */
   final int words;
 
   /** The operations come in file order, each with the number of its action. */

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One key's object: its operations, and how far the check of them has come. Not thread-safe. */
+/** The operations on one key, and how far the check of them has come. Not thread-safe. */
 final class KeyPartition<S, A> {
   final Model<S, A> model;
   private final @Nullable String key;
@@ -45,6 +45,10 @@ final class KeyPartition<S, A> {
     this.key = key;
   }
 
+  /**
+   * Adds an operation, unless it cannot matter: one that failed had no effect, and a read without a
+   * result fits anywhere.
+   */
   void add(Operation operation, A action) {
     if (!operation.isOk() && model.isRead(action)) {
       return;

@@ -7,18 +7,20 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Looks for a linearization of one key, return by return.
+ * Searches for a linearization of one key: Lowe's just-in-time linearization, as a beam search that
+ * widens where it is stuck. Not thread-safe.
  *
- * <p>It carries only a few of the possible orders, which is enough for most of most histories.
- * Where they all end, it goes back further and further with more and more of them, until one
- * passes, or until a search that dropped none ends there too. It keeps only the frontier and a few
- * checkpoints, whose orders share one trail of the updates so far. Not thread-safe.
+ * <p>It carries only a few configurations from return to return, which is usually enough. Where
+ * none passes a return, each further round goes back four times as far with four times as many. A
+ * configuration that reaches the end is a real linearization, whatever was dropped. A dead end is a
+ * violation only if the sweep that met it had at least every possible configuration.
  */
 final class LinearizationSearch {
   private static final int CHECKPOINT_LEVELS = 8;
   private static final int MAX_STUCK = 16;
-  // From this round on, a lenient search starts at the beginning, and from the next but one it
-  // also goes past the hard return, in case a plain violation lies behind it.
+  // From this round on, a relaxed sweep is tried however far back it must start. Two rounds later
+  // it
+  // also goes past the stuck return, in case a violation that is easier to prove lies behind it.
   private static final int GLOBAL_ROUND = 3;
 
   private final IndexedOperations indexed;
@@ -27,17 +29,18 @@ final class LinearizationSearch {
   private final FrontierExpander expander;
   private final int width;
   private final TreeMap<Integer, Frontier> checkpoints = new TreeMap<>();
-  // The latest frontiers with exactly the possible orders, with at least those, and with some.
+  // The latest frontiers with exactly the possible configurations, with at least those, and with
+  // some.
   private Frontier exact;
   private Frontier relaxed;
   private Frontier furthest;
   private int round;
   private @Nullable StuckPoint stuckPoint;
 
-  /** The last frontier that a run reached, and whether it proved that none follows. */
+  /** The last frontier that a sweep reached, and whether it proved that none follows. */
   private record SweepResult(Frontier last, boolean refuted) {}
 
-  /** A search that carries {@code width} orders where nothing forces it to carry more. */
+  /** A search that carries {@code width} configurations where nothing forces it to carry more. */
   LinearizationSearch(
       IndexedOperations indexed, CompiledModel compiled, BudgetGuard guard, int width) {
 
@@ -79,7 +82,7 @@ final class LinearizationSearch {
     return stuckPoint;
   }
 
-  /** How many returns some order has passed. */
+  /** How many returns some configuration has passed. */
   int progress() {
     return furthest.level();
   }
@@ -91,6 +94,12 @@ final class LinearizationSearch {
     }
   }
 
+  /**
+   * Tries to prove that nothing passes the return at level {@code hard}, more cheaply than by an
+   * exact sweep. It sweeps from a nearby checkpoint with the past forgotten, or from further back
+   * with variants merged. Each allows all that is really possible and more, so if it meets a dead
+   * end without dropping anything, the exact search would too.
+   */
   private boolean refute(int hard) {
     BeamSettings beam = BeamSettings.of(width, round, true);
     Object wildcard = compiled.wildcard();
@@ -112,6 +121,7 @@ final class LinearizationSearch {
     return stuckPoint != null;
   }
 
+  /** The frontier to go back to in this round. It is never older than the last exact one. */
   private Frontier checkpointBefore(int level) {
     long distance = (long) CHECKPOINT_LEVELS << Math.min(2 * round - 2, 32);
     Map.Entry<Integer, Frontier> found =
@@ -119,6 +129,7 @@ final class LinearizationSearch {
     return found == null || found.getKey() <= exact.level() ? exact : found.getValue();
   }
 
+  /** Passes returns until it reaches level {@code until} or a dead end. */
   private SweepResult sweep(Frontier from, int until, BeamSettings beam) {
 
     Frontier at = from;

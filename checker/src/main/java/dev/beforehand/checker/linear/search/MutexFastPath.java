@@ -8,8 +8,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides the lock without an owner, with no search. Its acquires and releases must alternate, and
- * of two that are open, the one that returns first can always stand in for the other.
+ * Decides the model {@code mutex} without a search. Acquires and releases must alternate, so the
+ * only choice is which open one of the right kind comes next. The one that returns first is always
+ * right: in any linearization it can swap places with the one that was taken, which stays open for
+ * at least as long.
  */
 final class MutexFastPath {
   private MutexFastPath() {}

@@ -18,7 +18,11 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Per key. */
+/**
+ * Checks linearizability key by key, in parallel, and makes one finding of the results. That is
+ * exact by Herlihy and Wing's locality principle: a history is linearizable if and only if the
+ * history of each object is.
+ */
 public final class PerKeySearch {
   // Every key gets this many rounds before any gets more, so that a hard one hides no violation.
   private static final int FIRST_ROUNDS = 3;

@@ -30,7 +30,10 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
-/** Puts an impasse into words. It never decides a verdict. */
+/**
+ * Explains why a key is not linearizable: which operation is stuck, which states it could have met,
+ * and which other operations led to them. It never decides a verdict.
+ */
 final class ViolationExplainer<S, A> {
   // How far from the stuck operation to look for one that it may have seen.
   private static final int REACH = 20_000;
