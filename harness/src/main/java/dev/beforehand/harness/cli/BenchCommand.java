@@ -25,6 +25,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** The command {@code bench}, which measures locks under injected latency. */
 @Command(name = "bench", description = "Measures locks under injected latency.")
 final class BenchCommand implements Callable<Integer> {
   private static final int SIMULATED_REQUESTS = 200;

@@ -33,6 +33,7 @@ import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
+/** The command {@code check}, which judges recorded histories. */
 @Command(name = "check", description = "Judges recorded histories, each file by itself.")
 final class CheckCommand implements Callable<Integer> {
   private static final Set<String> OF_OUTPUT =

@@ -21,6 +21,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
+/** The command {@code convert}, which prints a history in another tool's format. */
 @Command(name = "convert", description = "Prints a history as Jepsen's EDN or as a ShiViz log.")
 final class ConvertCommand implements Callable<Integer> {
   /** The formats that other tools open. */

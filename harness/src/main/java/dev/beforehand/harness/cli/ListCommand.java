@@ -16,6 +16,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
+/** The command {@code list}, which names what is built in. */
 @Command(name = "list", description = "Lists the protocols, clocks, faults and properties.")
 final class ListCommand implements Callable<Integer> {
   @Option(names = "--json", description = "Print one JSON object a line, and nothing else.")

@@ -26,6 +26,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** The command {@code matrix}, which searches each protocol under each fault in turn. */
 @Command(
     name = "matrix",
     description = "Runs protocols under each fault in turn, and shows which property fails where.")

@@ -15,6 +15,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
+/** The command {@code merge}, which joins output folders. */
 @Command(
     name = "merge",
     description = "Joins output folders, such as those of shards, into one index.")

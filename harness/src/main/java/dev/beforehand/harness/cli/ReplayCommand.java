@@ -14,6 +14,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** The command {@code replay}, which runs a saved failure again. */
 @Command(name = "replay", description = "Runs a saved failure again, exactly.")
 final class ReplayCommand implements Callable<Integer> {
   @CommandLine.Parameters(

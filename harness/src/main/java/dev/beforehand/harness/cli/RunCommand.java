@@ -17,6 +17,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** The command {@code run}, which searches one protocol under a mix of faults. */
 @Command(name = "run", description = "Searches for violations, shrinks them and reports them.")
 final class RunCommand implements Callable<Integer> {
   @Option(

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param parameters the values that the protocol was made with
  * @param classpath where users' classes are, for a command or another JVM that must load them
- * @param loadable whether the names and parameters make this subject again; not so for instances
+ * @param loadable whether the names and parameters make this protocol again; not so for instances
  */
 public record ProtocolUnderTest(
     Protocol<?, ?> protocol,
@@ -50,7 +50,7 @@ public record ProtocolUnderTest(
     }
   }
 
-  /** The subject of these names, each a built-in one or that of a class. */
+  /** The protocol and clock of these names, each a built-in one or that of a class. */
   public static ProtocolUnderTest load(
       String protocol, String clock, Map<String, String> parameters, UserClassLoader classes) {
     Class<?> protocolType =
@@ -59,7 +59,7 @@ public record ProtocolUnderTest(
     return of(protocolType, clockType, parameters, classes.classpath());
   }
 
-  /** The subject of two instances or classes, or one of each. */
+  /** The protocol and clock of two instances or classes, or one of each. */
   public static ProtocolUnderTest of(
       Object protocol, Object clock, Map<String, String> parameters, List<Path> classpath) {
     if (!(protocol instanceof Class) && !parameters.isEmpty()) {
@@ -125,7 +125,7 @@ public record ProtocolUnderTest(
     return new StepFunction(protocol, clock, nodes);
   }
 
-  /** The header of this subject's histories. The seed is left out where it would not give them. */
+  /** The header of this protocol's histories. The seed is left out where it would not give them. */
   public Header header(List<String> properties, @Nullable Long seed) {
     Map<String, @Nullable Object> about = new LinkedHashMap<>();
     about.put(HistoryFile.RECORDER, HistoryFile.BEFOREHAND);

@@ -1,4 +1,4 @@
-/** PLACEHOLDER. */
+/** Finds and makes the protocols, clocks and properties that users name, built in or their own. */
 @NullMarked
 package dev.beforehand.harness.load;
 

@@ -27,7 +27,7 @@ public final class ShellCommands {
     return beforehand(List.of("check", argument(history)));
   }
 
-  /** How to run a saved failure of this subject again. */
+  /** How to run a saved failure of this protocol again. */
   static String replay(ProtocolUnderTest subject, Path file) {
     if (!subject.loadable()) {
       return "Beforehand.test(...).replay(Path.of(" + PlainValues.json(file.toString()) + "))";

@@ -34,6 +34,7 @@ public final class VerdictAccumulator {
   private final Map<String, Set<String>> heldUnder = new HashMap<>();
   private final Map<String, String> untested = new HashMap<>();
   private final Map<String, String> undecided = new HashMap<>();
+  private final Map<String, String> remarks = new HashMap<>();
   private SearchCoverage coverage = SearchCoverage.NOTHING;
   private @Nullable JudgedRun last;
 
@@ -42,8 +43,17 @@ public final class VerdictAccumulator {
     judged.forEach(property -> properties.add(property.name()));
   }
 
+  /** Adds a run, and keeps the first remark on each property, such as that a write was refused. */
   public void add(JudgedRun run) {
     add(RunSummary.of(run), run);
+    run.result()
+        .findings()
+        .forEach(
+            (property, finding) -> {
+              if (finding.verdict() == Verdict.HOLDS && !finding.reason().isEmpty()) {
+                remarks.putIfAbsent(property, finding.reason());
+              }
+            });
   }
 
   /**
@@ -168,6 +178,7 @@ public final class VerdictAccumulator {
         return Finding.unknown("in " + runs + ", the fault " + kind + " never put it to the test");
       }
     }
-    return new Finding(Verdict.HOLDS, List.of(), 0, "no violation in " + runs);
+    return new Finding(
+        Verdict.HOLDS, List.of(), 0, remarks.getOrDefault(property, "no violation in " + runs));
   }
 }

@@ -65,14 +65,9 @@ final class ShrinkPredicate {
     return property == null || property.isSafety();
   }
 
-  /**
-   * Whether what happens after the violation might excuse it, as a request that then fails does for
-   * order. That cannot be ruled out for a user's property.
-   */
+  /** Whether what happens after the violation can excuse it, as a request that then fails does. */
   boolean canBeExcused() {
-    return property != null
-        && property.isSafety()
-        && (property == Checker.ORDER || !Checker.builtIn().contains(property));
+    return Checker.ORDER.equals(property);
   }
 
   /** Whether the failure is that a run went on for too long, which no shorter schedule shows. */

@@ -83,7 +83,8 @@ class LockExperimentTest {
     assertThat(report.runs().get(0).contended()).isGreaterThanOrEqualTo(10);
     assertThat(Checker.check(history(report)).findings())
         .containsKey("fencing")
-        .isEqualTo(report.findings());
+        .containsOnlyKeys(report.findings().keySet())
+        .allSatisfy((name, finding) -> assertThat(finding.verdict()).isEqualTo(Verdict.HOLDS));
     assertThat(report.page()).exists().hasFileName("toy-none-holds.html");
   }
 

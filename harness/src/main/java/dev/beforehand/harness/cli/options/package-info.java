@@ -1,4 +1,4 @@
-/** PLACEHOLDER. */
+/** Groups of options that several commands share. */
 @NullMarked
 package dev.beforehand.harness.cli.options;
 
