@@ -188,7 +188,6 @@ public final class LeaseTimeline {
       append(parts, new LeaseSegment(hold, from, Math.min(to, expiry), promised, expiry, null));
       append(parts, new LeaseSegment(hold, Math.max(from, expiry), to, lapsed, expiry, fault));
     }
-
     return parts;
   }
 

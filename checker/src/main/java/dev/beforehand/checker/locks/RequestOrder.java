@@ -101,12 +101,12 @@ public final class RequestOrder extends BuiltInProperty {
     }
 
     void run() {
-      List<ProcessRequests> queues = queues();
+      List<ProcessRequests> byProcess = byProcess();
       for (Operation later : lock.requests()) {
         if (later.isOk()) {
-          for (ProcessRequests queue : queues) {
-            Operation earlier = queue.lastAmong(graph.known(later.invoke(), queue.process));
-            if (earlier != null && isOvertaken(earlier, later, queue.timed)) {
+          for (ProcessRequests requests : byProcess) {
+            Operation earlier = requests.lastAmong(graph.known(later.invoke(), requests.process));
+            if (earlier != null && isOvertaken(earlier, later, requests.timed)) {
               findings.violation(() -> violation(earlier, later));
               break;
             }
@@ -115,7 +115,7 @@ public final class RequestOrder extends BuiltInProperty {
       }
     }
 
-    private List<ProcessRequests> queues() {
+    private List<ProcessRequests> byProcess() {
       Set<Operation> endedByCrash = new HashSet<>();
       lock.holds().stream().filter(Hold::crashed).forEach(hold -> endedByCrash.add(hold.request()));
       if (history.ending().state() == Ending.State.CUT_SHORT && !analysis.isTimed()) {
@@ -124,18 +124,18 @@ public final class RequestOrder extends BuiltInProperty {
             .forEach(hold -> maybeCrashed.add(hold.request()));
         endedByCrash.addAll(maybeCrashed);
       }
-      Map<Integer, ProcessRequests> queues = new TreeMap<>();
+      Map<Integer, ProcessRequests> byProcess = new TreeMap<>();
       for (Operation request : lock.requests()) {
         if (request.isOk() || request.outcome() == Outcome.OPEN) {
           int process = history.process(request.invoke());
           boolean timed = analysis.isTimed() || endedByCrash.contains(request);
-          queues
+          byProcess
               .computeIfAbsent(
                   2 * process + (timed ? 1 : 0), any -> new ProcessRequests(process, timed))
               .add(request, graph.position(request.invoke()));
         }
       }
-      return List.copyOf(queues.values());
+      return List.copyOf(byProcess.values());
     }
 
     private boolean isOvertaken(Operation earlier, Operation later, boolean timed) {

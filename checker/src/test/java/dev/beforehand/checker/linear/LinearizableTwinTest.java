@@ -48,15 +48,15 @@ class LinearizableTwinTest {
 
   @Property(tries = 4, seed = "6")
   void agreesAtTheEdgeOfLongerHistories(@ForAll("seeds") long seed) {
-    wander(seed % 2 == 0 ? "kv" : "cas-register", seed, 24);
+    compareWhileMutating(seed % 2 == 0 ? "kv" : "cas-register", seed, 24);
   }
 
   @Property(tries = 50, seed = "6")
   void agreesAtTheEdgeOfWhatHolds(@ForAll("models") String model, @ForAll("seeds") long seed) {
-    wander(model, seed, 6 + Math.floorMod(seed, 7));
+    compareWhileMutating(model, seed, 6 + Math.floorMod(seed, 7));
   }
 
-  static void wander(String name, long seed, int size) {
+  static void compareWhileMutating(String name, long seed, int size) {
     HistoryMutator mutator = new HistoryMutator(name, seed, size);
     List<Op> ops = List.of();
     for (int step = 0; step < 10 * size; step++) {

@@ -36,25 +36,25 @@ final class CompiledAppendableString implements CompiledModel {
   private static final ResultPrefix UNOBSERVABLE = new ResultPrefix(-1, -1, 0);
   private static final ResultPrefix WILDCARD = new ResultPrefix(-2, -2, 0);
 
-  private final List<KeyValueAction> commands;
+  private final List<KeyValueAction> actions;
   private final String[] results;
   // For a get or a put, the state that is its value.
   private final ResultPrefix[] wholeValues;
   private final ResultPrefix initial;
 
-  CompiledAppendableString(Object start, List<KeyValueAction> commands) {
-    this.commands = commands;
+  CompiledAppendableString(Object start, List<KeyValueAction> actions) {
+    this.actions = actions;
     results =
-        commands.stream()
-            .filter(command -> command.kind() == ActionKind.READ)
-            .map(command -> text(command.value()))
+        actions.stream()
+            .filter(action -> action.kind() == ActionKind.READ)
+            .map(action -> text(action.value()))
             .sorted()
             .toArray(String[]::new);
     ResultPrefix empty = new ResultPrefix(0, results.length, 0);
     initial = extend(empty, text(start));
-    wholeValues = new ResultPrefix[commands.size()];
+    wholeValues = new ResultPrefix[actions.size()];
     for (int i = 0; i < wholeValues.length; i++) {
-      String text = text(commands.get(i).value());
+      String text = text(actions.get(i).value());
       if (kind(i) == ActionKind.READ) {
         // A string sorts before all that extend it.
         int at = Arrays.binarySearch(results, text);
@@ -82,7 +82,7 @@ final class CompiledAppendableString implements CompiledModel {
   public @Nullable Object step(Object state, int action) {
     return switch (kind(action)) {
       case OVERWRITE -> wholeValues[action];
-      case EXTEND -> extend((ResultPrefix) state, (String) commands.get(action).value());
+      case EXTEND -> extend((ResultPrefix) state, (String) actions.get(action).value());
       default -> state.equals(wholeValues[action]) || state.equals(WILDCARD) ? state : null;
     };
   }
@@ -117,7 +117,7 @@ final class CompiledAppendableString implements CompiledModel {
 
   @Override
   public ActionKind kind(int action) {
-    return commands.get(action).kind();
+    return actions.get(action).kind();
   }
 
   @Override

@@ -30,21 +30,21 @@ final class CompiledRegister implements CompiledModel {
   CompiledRegister(@Nullable Object start, List<RegisterAction> actions) {
     needs = new InternedValue[actions.size()];
     gives = new InternedValue[actions.size()];
-    Map<@Nullable Object, InternedValue> cells = new HashMap<>();
+    Map<@Nullable Object, InternedValue> values = new HashMap<>();
     for (int i = 0; i < needs.length; i++) {
       if (actions.get(i).tests()) {
-        needs[i] = cells.computeIfAbsent(actions.get(i).needs(), value -> new InternedValue());
+        needs[i] = values.computeIfAbsent(actions.get(i).needs(), value -> new InternedValue());
       }
     }
     for (int i = 0; i < gives.length; i++) {
       if (!actions.get(i).isRead()) {
-        InternedValue cell = cells.getOrDefault(actions.get(i).gives(), unobservable);
-        cell.setters.add(i);
-        gives[i] = cell;
+        InternedValue value = values.getOrDefault(actions.get(i).gives(), unobservable);
+        value.setters.add(i);
+        gives[i] = value;
       }
     }
-    cells.values().forEach(cell -> cell.enablers = cell.setters.toIntArray());
-    initial = cells.getOrDefault(start, unobservable);
+    values.values().forEach(value -> value.enablers = value.setters.toIntArray());
+    initial = values.getOrDefault(start, unobservable);
   }
 
   @Override

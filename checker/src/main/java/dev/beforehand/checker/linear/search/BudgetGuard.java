@@ -10,7 +10,7 @@ import java.util.concurrent.TimeUnit;
  */
 final class BudgetGuard {
   // A configuration with its prefix, its place in a set and its share of the checkpoints.
-  private static final int BYTES_PER_ORDER = 256;
+  private static final int BYTES_PER_CONFIGURATION = 256;
 
   /** Stops a search. The message names the limit. */
   static final class BudgetExceededException extends RuntimeException {
@@ -35,11 +35,11 @@ final class BudgetGuard {
    * Throws {@link BudgetExceededException} if time is up, or if this many configurations, with
    * marks of this many words, do not fit.
    */
-  void check(int orders, int words) {
+  void check(int configurations, int words) {
     if (System.nanoTime() - start > nanos) {
       throw new BudgetExceededException("its time limit of " + Durations.format(nanos));
     }
-    if (orders * (BYTES_PER_ORDER + 32L * words) > bytesEach) {
+    if (configurations * (BYTES_PER_CONFIGURATION + 32L * words) > bytesEach) {
       throw new BudgetExceededException("its memory limit of " + (budget.bytes() >> 20) + " MB");
     }
   }

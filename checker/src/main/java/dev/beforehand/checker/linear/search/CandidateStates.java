@@ -24,7 +24,7 @@ final class CandidateStates<S, A> {
   /** A state, and the operation that led to it, or -1 for the initial one. */
   record CandidateState<S>(S state, int producer) {}
 
-  private record StateBranch<S>(S state, List<Integer> options) {}
+  private record StateBranch<S>(S state, List<Integer> updates) {}
 
   private final KeyPartition<S, A> partition;
   private final IndexedOperations indexed;
@@ -124,7 +124,7 @@ final class CandidateStates<S, A> {
     int steps = 0;
     while (!branches.isEmpty() && found.size() <= MAX_STATES) {
       StateBranch<S> branch = branches.poll();
-      for (int op : branch.options) {
+      for (int op : branch.updates) {
         if (++steps > MAX_STEPS) {
           more = true;
           return;
@@ -132,7 +132,7 @@ final class CandidateStates<S, A> {
         S state = partition.model.step(branch.state, partition.action(op));
         if (state != null && rejects(state) && addCandidate(new CandidateState<>(state, op))) {
           branches.add(
-              new StateBranch<>(state, branch.options.stream().filter(o -> o != op).toList()));
+              new StateBranch<>(state, branch.updates.stream().filter(o -> o != op).toList()));
         }
       }
     }

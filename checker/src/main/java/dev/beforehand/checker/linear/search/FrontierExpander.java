@@ -173,7 +173,7 @@ final class FrontierExpander {
     expansionNumber++;
     for (int i = 0; i < updates.size(); i++) {
       int op = updates.getInt(i);
-      if (!isSpent(config.marks(), indexed.slot[op]) && isFirstOfItsKind(op, config.marks())) {
+      if (!isSpent(config.marks(), indexed.slot[op]) && isFirstWithItsAction(op, config.marks())) {
         take(config, op);
       }
     }
@@ -195,7 +195,7 @@ final class FrontierExpander {
    * for at least as long. That fails for tied operations, and between one that must still be placed
    * and one that need not, unless they overwrite: placing one then makes the other done.
    */
-  private boolean isFirstOfItsKind(int op, long[] marks) {
+  private boolean isFirstWithItsAction(int op, long[] marks) {
     if (indexed.tied.get(op)) {
       return isFree(op, marks);
     }

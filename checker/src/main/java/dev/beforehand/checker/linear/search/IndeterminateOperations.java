@@ -121,7 +121,7 @@ final class IndeterminateOperations {
 
   /**
    * Lists the available actions that could help one of the open operations to fit. If the model
-   * cannot tell which those are, it lists the ones that were called from level {@code horizon} on.
+   * cannot tell which those are, it lists the ones that were called from level {@code oldest} on.
    *
    * <p>Pruning: an indeterminate operation has no deadline, so it can be put off until just before
    * an operation that needs its effect, or for ever. Only the enablers of open operations, and
@@ -129,10 +129,10 @@ final class IndeterminateOperations {
    *
    * @return whether it left out none that could help
    */
-  boolean listHelpful(int[] open, int level, int horizon, IntArrayList helpful) {
+  boolean listHelpful(int[] open, int level, int oldest, IntArrayList helpful) {
     helpful.clear();
     listing++;
-    int old = knowsEnablers ? 0 : calledBy(all, horizon - 1);
+    int old = knowsEnablers ? 0 : calledBy(all, oldest - 1);
     if (old > 0) {
       for (int i = old; i < all.length && indexed.called[all[i]] <= level; i++) {
         list(indexed.action[all[i]], level, helpful);

@@ -65,13 +65,13 @@ final class LinearizationSearch {
       if (round > rounds) {
         return false;
       }
-      int hard = furthest.level();
+      int stuck = furthest.level();
       if (round == 0) {
         advance(furthest, indexed.levels());
         round = 1;
-      } else if (!refute(hard)) {
-        advance(checkpointBefore(hard), Math.min(indexed.levels(), hard + CHECKPOINT_LEVELS));
-        round = furthest.level() > hard ? 0 : round + 1;
+      } else if (!refute(stuck)) {
+        advance(checkpointBefore(stuck), Math.min(indexed.levels(), stuck + CHECKPOINT_LEVELS));
+        round = furthest.level() > stuck ? 0 : round + 1;
       }
     }
     return true;
@@ -88,34 +88,35 @@ final class LinearizationSearch {
   }
 
   private void advance(Frontier from, int until) {
-    SweepResult run = sweep(from, until, BeamSettings.of(width, round, false));
-    if (run.refuted) {
-      stuckPoint = stuckPointAt(run.last, true);
+    SweepResult result = sweep(from, until, BeamSettings.of(width, round, false));
+    if (result.refuted) {
+      stuckPoint = stuckPointAt(result.last, true);
     }
   }
 
   /**
-   * Tries to prove that nothing passes the return at level {@code hard}, more cheaply than by an
+   * Tries to prove that nothing passes the return at level {@code stuck}, more cheaply than by an
    * exact sweep. It sweeps from a nearby checkpoint with the past forgotten, or from further back
    * with variants merged. Each allows all that is really possible and more, so if it meets a dead
    * end without dropping anything, the exact search would too.
    */
-  private boolean refute(int hard) {
+  private boolean refute(int stuck) {
     BeamSettings beam = BeamSettings.of(width, round, true);
     Object wildcard = compiled.wildcard();
-    Frontier near = checkpointBefore(hard);
+    Frontier near = checkpointBefore(stuck);
     if (near.lossy()
         && wildcard != null
-        && sweep(near.restart(indexed, wildcard), hard + 1, beam).refuted) {
+        && sweep(near.restart(indexed, wildcard), stuck + 1, beam).refuted) {
       stuckPoint = stuckPointAt(furthest, false);
       return true;
     }
     if (!indeterminate.isEmpty() && (round >= GLOBAL_ROUND || !near.lossy())) {
       Frontier from = exact.level() >= relaxed.level() ? exact : relaxed;
-      SweepResult run = sweep(from, round > GLOBAL_ROUND + 1 ? indexed.levels() : hard + 1, beam);
-      relaxed = run.last;
-      if (run.refuted) {
-        stuckPoint = stuckPointAt(run.last.level() == hard ? furthest : run.last, false);
+      SweepResult result =
+          sweep(from, round > GLOBAL_ROUND + 1 ? indexed.levels() : stuck + 1, beam);
+      relaxed = result.last;
+      if (result.refuted) {
+        stuckPoint = stuckPointAt(result.last.level() == stuck ? furthest : result.last, false);
       }
     }
     return stuckPoint != null;
