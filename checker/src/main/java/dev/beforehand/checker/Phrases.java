@@ -24,11 +24,6 @@ public final class Phrases {
     return (NUMBER.matcher(name).matches() ? "process " : "") + TextFormat.clip(name, MAX_NAME);
   }
 
-  /** The text in about {@code most} characters. The end stays: similar names differ there. */
-  public static String clip(String text, int most) {
-    return TextFormat.clip(text, most);
-  }
-
   /** The event's process in a sentence. */
   public static String who(History history, int event) {
     return process(history.processName(event));

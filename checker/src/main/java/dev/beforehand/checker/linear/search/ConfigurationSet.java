@@ -21,8 +21,8 @@ final class ConfigurationSet {
 
   private final IndeterminateOperations indeterminate;
   private BeamSettings beam = BeamSettings.of(1, 0, false);
-  // The updates that are done only when spent. One configuration dominates another only if they
-  // agree on these, so they are part of the hash.
+  // The updates that no overwrite can hide. Configurations that differ in having placed one cannot
+  // dominate each other, so their done marks are part of the hash.
   private final long[] mustAgree;
   // In the order of arrival, with null for those that a later one dominated.
   private @Nullable Configuration[] configurations = new Configuration[SMALL];
