@@ -22,4 +22,9 @@ public abstract class BuiltInProperty implements Property {
   public final String description() {
     return description;
   }
+
+  @Override
+  public boolean isSafety() {
+    return true;
+  }
 }

@@ -15,10 +15,11 @@ public interface Property {
 
   /**
    * Whether this is a safety property: once broken it stays broken, so a failing run may be cut at
-   * its violation. Return false if it asks that something happens in the end, as progress does.
+   * its violation. Return true only if nothing that happens later could mend a violation: a
+   * property that asks for something to happen in the end would fail on any run that is cut.
    */
   default boolean isSafety() {
-    return true;
+    return false;
   }
 
   /** Whether to judge this history for this property when nobody named any. */

@@ -140,6 +140,11 @@ class CheckerTest {
   }
 
   @Test
+  void aPropertyThatDoesNotSayIsNoSafetyProperty() {
+    assertThat(Checker.listed("a-users-own").isSafety()).isFalse();
+  }
+
+  @Test
   void endlessRetriesViolateProgressOnlyAfterThePatience() {
     String script =
         "A invoke acquire time=10; {\"fault\":\"pause\",\"until\":50}; {\"end\":true,\"settled\":false,\"patience\":100,\"time\":%d}";
