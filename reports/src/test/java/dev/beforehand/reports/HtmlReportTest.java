@@ -4,25 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.beforehand.checker.Checker;
-import dev.beforehand.histories.AppliedFault;
-import dev.beforehand.histories.History;
-import dev.beforehand.histories.JsonReader;
-import dev.beforehand.reports.diagram.AcquireLatencyPlot;
-import dev.beforehand.reports.diagram.TimelineDiagram;
-import dev.beforehand.reports.story.AxisPosition;
-import dev.beforehand.reports.story.DisplayOrder;
 import dev.beforehand.reports.story.Expectation;
-import dev.beforehand.reports.story.FaultSpan;
 import dev.beforehand.reports.story.RunDescription;
 import dev.beforehand.reports.story.SearchCoverage;
 import dev.beforehand.reports.story.Story;
 import dev.beforehand.reports.story.StoryView;
 import dev.beforehand.reports.story.ViolationView;
-import dev.beforehand.reports.svg.LegendSymbol;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 class HtmlReportTest {
@@ -72,62 +61,5 @@ class HtmlReportTest {
         .contains("No violation was found in 3,000 runs", "pause (12 times)")
         .contains("up to 3 processes waiting at once", "Space-time diagram")
         .doesNotContain("Why this is a violation");
-  }
-
-  @Test
-  void aLocksTimelineHasItsLeasesFaultsAndLatencies() {
-    StoryView storyView =
-        new StoryView(SampleHistories.story(SampleHistories.stall(false), "within-lease"));
-    assertThat(TimelineDiagram.draw(storyView.mainView, true).symbols())
-        .contains(
-            LegendSymbol.HOLD,
-            LegendSymbol.OTHER_HOLDS,
-            LegendSymbol.LEASE,
-            LegendSymbol.FAULT,
-            LegendSymbol.BOTH);
-    assertThat(AcquireLatencyPlot.of(storyView).orElseThrow().symbols())
-        .containsExactly(LegendSymbol.FAULT, LegendSymbol.GRANTED);
-  }
-
-  @Test
-  void aProcessActsOnlyAfterItsPauseHasEnded() {
-    History history = SampleHistories.stall(false);
-    DisplayOrder order = new StoryView(SampleHistories.story(history, "within-lease")).order;
-    int staleWrite = history.size() - 3;
-    assertThat(FaultSpan.of(order).get(0).end().place()).isEqualTo(order.place(staleWrite) - 0.5);
-  }
-
-  @Test
-  void aFaultShadesOnlyWhomItStruck() {
-    ViolationView view =
-        new StoryView(SampleHistories.story(SampleHistories.ring(100, 100), "exclusion")).mainView;
-    AxisPosition start = view.order.position(0);
-    Function<String, List<Integer>> lanes =
-        target ->
-            view.lanes(
-                new FaultSpan(
-                    new AppliedFault("pause", List.of(target), null, null, null, ""), start, null));
-    assertThat(view.excerpt.lanes).containsExactly("P1", "P2");
-    assertThat(lanes.apply("P2")).containsExactly(1);
-    assertThat(lanes.apply("P5")).isEmpty();
-    assertThat(lanes.apply("the server")).containsExactly(0, 1);
-  }
-
-  @Test
-  void theNemesisIsABandFromItsStartToItsStop() {
-    List<String> lines = new ArrayList<>(SampleHistories.STALE_READ.lines().toList());
-    String nemesis = "{\"process\":\"nemesis\",\"type\":\"info\",\"f\":\"%s\"}\n".repeat(2);
-    lines.add(4, nemesis.formatted("stop", "stop"));
-    lines.add(2, nemesis.formatted("start", "start"));
-    ViolationView view =
-        new StoryView(
-                SampleHistories.story(JsonReader.parse(String.join("\n", lines)), "linearizable"))
-            .mainView;
-    assertThat(view.faults)
-        .singleElement()
-        .satisfies(span -> assertThat(span.from().place()).isEqualTo(1.5))
-        .satisfies(span -> assertThat(span.end().place()).isEqualTo(3.5));
-    assertThat(TimelineDiagram.draw(view, false).symbols())
-        .contains(LegendSymbol.FAULT, LegendSymbol.STUCK);
   }
 }

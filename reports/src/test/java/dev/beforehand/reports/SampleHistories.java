@@ -62,7 +62,7 @@ public final class SampleHistories {
       """;
 
   /** A read sees a value that was overwritten before it began. */
-  static final String STALE_READ =
+  public static final String STALE_READ =
       """
       {"process":0,"type":"invoke","f":"write","value":1}
       {"process":0,"type":"ok","f":"write","value":1}
@@ -78,12 +78,12 @@ public final class SampleHistories {
     return story(JsonReader.parse(history), property);
   }
 
-  static Story story(History history, String property) {
+  public static Story story(History history, String property) {
     return new Story(Checker.check(history, property), property, RunDescription.of("a sample"));
   }
 
   /** The story of {@link #REORDER}, as a search would tell it. */
-  static Story reorder() {
+  public static Story reorder() {
     Result result = Checker.check(JsonReader.parse(REORDER), "exclusion");
     return new Story(
         result,
@@ -137,7 +137,7 @@ public final class SampleHistories {
   }
 
   /** Eight processes pass a lock round, but every so many turns one does not wait for it. */
-  static History ring(int turns, int every) {
+  public static History ring(int turns, int every) {
     HistoryBuilder history = History.builder();
     long time = 0;
     for (int turn = 0; turn < turns; turn++) {

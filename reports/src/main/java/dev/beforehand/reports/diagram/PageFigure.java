@@ -1,5 +1,6 @@
 package dev.beforehand.reports.diagram;
 
+import dev.beforehand.histories.util.PlainValues;
 import dev.beforehand.reports.story.NarrativeStep;
 import dev.beforehand.reports.story.StepAncestors;
 import dev.beforehand.reports.story.ViolationView;
@@ -7,7 +8,6 @@ import dev.beforehand.reports.svg.Drawing;
 import java.util.BitSet;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,15 +29,13 @@ public record PageFigure(
 
   public static PageFigure of(int id, ViolationView view) {
     SpaceTimeLayout layout = view.history.hasMessages() ? new SpaceTimeLayout(view) : null;
-    return new PageFigure(
-        id,
-        view,
-        layout,
+    Drawing logical =
         layout == null
             ? TimelineDiagram.draw(view, false)
-            : SpaceTimeDiagram.draw(view, layout, true),
-        view.order.hasTimes() ? TimelineDiagram.draw(view, true) : null,
-        StepAncestors.of(view.order, view.steps));
+            : SpaceTimeDiagram.draw(view, layout, true);
+    Drawing timed = view.order.hasTimes() ? TimelineDiagram.draw(view, true) : null;
+    return new PageFigure(
+        id, view, layout, logical, timed, StepAncestors.of(view.order, view.steps));
   }
 
   /** Leases are best seen to scale. */
@@ -52,19 +50,15 @@ public record PageFigure(
   }
 
   public String css(NarrativeStep step) {
-    return "step "
-        + step.topic().name().toLowerCase(Locale.ROOT)
-        + "-step"
-        + (view.isCulprit(step) ? " marked" : "")
-        + (view.isRefusal(step) ? " refusal" : "");
+    String topic = step.topic().name().toLowerCase(Locale.ROOT);
+    String marked = view.isCulprit(step) ? " marked" : "";
+    return "step " + topic + "-step" + marked + (view.isRefusal(step) ? " refusal" : "");
   }
 
   /** The steps in this one's past, for the script; none for a step that is no event. */
   public @Nullable String past(NarrativeStep step) {
     BitSet past = pasts.get(step.number());
-    return past == null
-        ? null
-        : past.stream().mapToObj(Integer::toString).collect(Collectors.joining(",", "[", "]"));
+    return past == null ? null : PlainValues.json(past.stream().boxed().toList());
   }
 
   public @Nullable String height(int row) {

@@ -160,9 +160,7 @@ public final class TimelineDiagram {
 
   private double end(TimelineBar bar) {
     AxisPosition until = bar.until();
-    return until == null
-        ? axis.right() + OVERHANG
-        : Math.max(axis.x(bar.from()) + 3, axis.x(until));
+    return until == null ? x(view.order.end()) : Math.max(axis.x(bar.from()) + 3, axis.x(until));
   }
 
   /** The label is inside the bar if it fits, and else after it or before it. */
@@ -193,9 +191,8 @@ public final class TimelineDiagram {
   }
 
   private void lanes() {
-    for (int lane = tops[1] > 0 ? TimelineBar.FAULTS : 0;
-        lane < view.excerpt.lanes.size();
-        lane++) {
+    int first = tops[1] > 0 ? TimelineBar.FAULTS : 0;
+    for (int lane = first; lane < view.excerpt.lanes.size(); lane++) {
       boolean faults = lane == TimelineBar.FAULTS;
       String name = faults ? "faults" : Wording.process(view.excerpt.lanes.get(lane));
       TextStyle style = faults ? TextStyle.WARNING : TextStyle.NAME;
@@ -272,14 +269,11 @@ public final class TimelineDiagram {
     if (bar.until() != null) {
       return SvgPaths.box(start, y - half, end, y + half);
     }
-    Point left = new Point(start, y);
-    Point tip = new Point(end, y);
+    Point top = new Point(start, y - half);
+    Point bottom = new Point(start, y + half);
+    double shaft = end - half - start;
     return SvgPaths.polygon(
-        left.plus(0, -half),
-        tip.plus(-half, -half),
-        tip,
-        tip.plus(-half, half),
-        left.plus(0, half));
+        top, top.plus(shaft, 0), new Point(end, y), bottom.plus(shaft, 0), bottom);
   }
 
   private Point at(int event) {

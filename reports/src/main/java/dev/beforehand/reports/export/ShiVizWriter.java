@@ -62,7 +62,8 @@ public final class ShiVizWriter {
     String text =
         history.type(event) == EventType.LOCAL && f != null
             ? f
-            : Phrases.event(history, event).substring(history.processName(event).length() + 3);
+            : Phrases.event(history, event)
+                .substring((Phrases.who(history, event) + "'s ").length());
     if (history.key(event) != null) {
       text += " on " + history.key(event);
     }

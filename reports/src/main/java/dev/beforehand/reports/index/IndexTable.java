@@ -8,22 +8,19 @@ import java.util.List;
 import java.util.Map;
 
 /** The rows that share a subject and a setup, as property against fault. */
-public record IndexTable(
-    String subject, String setup, List<String> properties, List<IndexRow> rows) {
-
-  public static List<IndexTable> of(List<IndexRow> rows) {
-    Map<List<String>, List<IndexRow>> groups = new LinkedHashMap<>();
+public record IndexTable(String subject, String setup, List<IndexRow> rows) {
+  static List<IndexTable> of(List<IndexRow> rows) {
+    Map<List<String>, IndexTable> tables = new LinkedHashMap<>();
     for (IndexRow row : rows) {
-      List<String> key = List.of(row.subject(), row.setup());
-      groups.computeIfAbsent(key, any -> new ArrayList<>()).add(row);
+      IndexTable empty = new IndexTable(row.subject(), row.setup(), new ArrayList<>());
+      tables.computeIfAbsent(List.of(row.subject(), row.setup()), any -> empty).rows.add(row);
     }
-    return groups.values().stream().map(IndexTable::ofGroup).toList();
+    return List.copyOf(tables.values());
   }
 
-  private static IndexTable ofGroup(List<IndexRow> rows) {
-    List<String> properties =
-        rows.stream().flatMap(row -> row.cells().keySet().stream()).distinct().toList();
-    return new IndexTable(rows.get(0).subject(), rows.get(0).setup(), properties, rows);
+  /** The headings of the other columns. */
+  List<String> properties() {
+    return rows.stream().flatMap(row -> row.cells().keySet().stream()).distinct().toList();
   }
 
   /** The heading of the first column. */

@@ -1,7 +1,5 @@
 package dev.beforehand.reports.story;
 
-import java.util.Comparator;
-
 /**
  * A point on both axes of a diagram.
  *
@@ -9,11 +7,11 @@ import java.util.Comparator;
  * @param time in nanoseconds, where the history has times
  */
 public record AxisPosition(double place, long time) implements Comparable<AxisPosition> {
-  private static final Comparator<AxisPosition> ORDER =
-      Comparator.comparingDouble(AxisPosition::place).thenComparingLong(AxisPosition::time);
 
   @Override
   public int compareTo(AxisPosition other) {
-    return ORDER.compare(this, other);
+    return place == other.place
+        ? Long.compare(time, other.time)
+        : Double.compare(place, other.place);
   }
 }

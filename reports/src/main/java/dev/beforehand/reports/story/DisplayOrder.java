@@ -3,7 +3,7 @@ package dev.beforehand.reports.story;
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.LockLog;
 import dev.beforehand.checker.Operation;
-import dev.beforehand.histories.Event;
+import dev.beforehand.checker.leases.LeaseTimeline;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.RealTimeOrder;
@@ -19,6 +19,7 @@ import java.util.function.IntToLongFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** All events of a history in the order of telling: causes first, and else by real time. */
 public final class DisplayOrder {
@@ -27,7 +28,11 @@ public final class DisplayOrder {
   public final List<Operation> operations;
   public final List<LockLog> locks;
   public final Optional<RealTimeOrder> realTime;
-  private final Map<Integer, List<Operation>> renewals;
+  // None if the history has no lock.
+  final @Nullable LeaseTimeline leases;
+
+  // For each event at which links end, those links.
+  private final Map<Integer, List<History.CausalLink>> links;
   private final int[] order;
   private final int[] places;
   // The latest time up to each place. Empty if the history has too few times to draw by.
@@ -40,11 +45,8 @@ public final class DisplayOrder {
     operations = ifWellFormed(analysis::operations, List.of());
     locks = ifWellFormed(analysis::locks, List.of());
     realTime = ifWellFormed(analysis::realTime, Optional.empty());
-    renewals =
-        operations.stream()
-            .filter(call -> call.isOk() && call.f().equals(Event.RENEW))
-            .filter(call -> history.lease(call.end()) != History.ABSENT)
-            .collect(Collectors.groupingBy(call -> history.process(call.invoke())));
+    leases = locks.isEmpty() ? null : new LeaseTimeline(analysis);
+    links = history.links().stream().collect(Collectors.groupingBy(History.CausalLink::to));
     int size = history.size();
     long timed = IntStream.range(0, size).filter(e -> history.time(e) != History.ABSENT).count();
     boolean hasTimes = timed > size / 2;
@@ -78,48 +80,32 @@ public final class DisplayOrder {
 
   private void sortBy(IntToLongFunction instant) {
     long[] keys = new long[order.length];
-    Map<Integer, List<Integer>> links = linksByEnd();
     for (int event : order) {
-      long key = instant.applyAsLong(event);
-      int previous = analysis.graph().previous(event);
-      int send = history.sendOf(event);
-      key = previous == History.NONE ? key : Math.max(key, keys[previous]);
-      key = send == History.NONE ? key : Math.max(key, keys[send]);
-      for (int cause : links.getOrDefault(event, List.of())) {
-        key = Math.max(key, keys[cause]);
-      }
-      keys[event] = key;
+      keys[event] =
+          causes(event).mapToLong(e -> keys[e]).reduce(instant.applyAsLong(event), Math::max);
     }
     IntArrays.mergeSort(order, (a, b) -> Long.compare(keys[a], keys[b]));
   }
 
   private long[] runningTimes() {
     long[] times = new long[order.length];
-    long latest =
+    long first =
         Arrays.stream(order)
             .mapToLong(history::time)
             .filter(time -> time != History.ABSENT)
             .findFirst()
             .orElseThrow();
     for (int place = 0; place < order.length; place++) {
-      latest = Math.max(latest, history.time(order[place]));
-      times[place] = latest;
+      times[place] = Math.max(place == 0 ? first : times[place - 1], history.time(order[place]));
     }
     return times;
   }
 
-  /** For each event at which links end, the events at which they start. */
-  public Map<Integer, List<Integer>> linksByEnd() {
-    return history.links().stream()
-        .collect(
-            Collectors.groupingBy(
-                History.CausalLink::to,
-                Collectors.mapping(History.CausalLink::from, Collectors.toList())));
-  }
-
-  /** The renewals that gave the process a new lease, in order. */
-  public List<Operation> renewals(int process) {
-    return renewals.getOrDefault(process, List.of());
+  /** The events right before this one: its process's last, its send, and the starts of links. */
+  IntStream causes(int event) {
+    IntStream own = IntStream.of(analysis.graph().previous(event), history.sendOf(event));
+    IntStream linked = links.getOrDefault(event, List.of()).stream().mapToInt(link -> link.from());
+    return IntStream.concat(own, linked).filter(cause -> cause != History.NONE);
   }
 
   public int size() {

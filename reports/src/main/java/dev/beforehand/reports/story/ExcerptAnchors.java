@@ -40,12 +40,13 @@ record ExcerptAnchors(List<Integer> events, int context) {
   /** Where a history with no violation is most worth a look: a refusal, or the most contention. */
   static ExcerptAnchors withoutViolation(DisplayOrder order) {
     History history = order.history;
+    EventSentences sentences = new EventSentences(order);
     int best = history.size() - 1;
     int most = 0;
     int fenced = History.NONE;
     PriorityQueue<Double> ends = new PriorityQueue<>();
     for (Operation call : order.operations) {
-      if (new EventSentences(order).isRefused(call)) {
+      if (sentences.isRefused(call)) {
         return around(
             order, fenced == History.NONE ? List.of(call.end()) : List.of(call.end(), fenced));
       }

@@ -87,7 +87,7 @@ public record FaultSpan(AppliedFault fault, AxisPosition from, @Nullable AxisPos
 
   /** Whether events tell of it, so that it needs no step or band of its own. */
   boolean isShownByEvents(History history) {
-    boolean stops = fault.kind().equals("crash") || fault.kind().equals("restart");
+    boolean stops = fault.type().isCrashOrRestart();
     return history.hasMessages()
         && (fault.message() != null
             || (stops && !Collections.disjoint(fault.targets(), history.processes())));

@@ -66,21 +66,17 @@ public final class HistoryExcerpt {
     events.stream()
         .flatMap(event -> history.to(event).stream())
         .forEach(name -> addLane(name, isWhole() ? MAX_LANES : CROPPED_LANES));
-    lanes =
-        names.stream()
-            .sorted(
-                Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()))
-            .toList();
+    Comparator<String> byLength = Comparator.comparingInt(String::length);
+    lanes = names.stream().sorted(byLength.thenComparing(Comparator.naturalOrder())).toList();
   }
 
   private void crop(List<Integer> anchors, int context) {
     anchors.forEach(anchor -> choose(anchor, MAX_LANES));
     anchors.forEach(anchor -> anchorProcesses.add(history.process(anchor)));
-    for (int anchor : anchors) {
-      if (history.sendOf(anchor) != History.NONE) {
-        choose(history.sendOf(anchor), MAX_LANES);
-      }
-    }
+    anchors.stream()
+        .map(history::sendOf)
+        .filter(send -> send != History.NONE)
+        .forEach(send -> choose(send, MAX_LANES));
     int wanted = chosen.size() + context;
     int[] back = anchors.stream().mapToInt(order::place).toArray();
     int[] forth = back.clone();

@@ -1,7 +1,6 @@
 package dev.beforehand.reports.story;
 
 import dev.beforehand.checker.Hold;
-import dev.beforehand.checker.Operation;
 import dev.beforehand.histories.History;
 import java.util.List;
 import java.util.Optional;
@@ -37,28 +36,12 @@ public record HoldSpan(
   }
 
   static HoldSpan of(DisplayOrder order, Hold hold) {
-    return new HoldSpan(
-        hold, order.position(hold.grant()), order.position(hold.end()), leaseEnd(order, hold));
-  }
-
-  private static @Nullable AxisPosition leaseEnd(DisplayOrder order, Hold hold) {
-    History history = order.history;
-    if (!order.hasTimes() || history.lease(hold.grant()) == History.ABSENT) {
-      return null;
-    }
-    Operation request = hold.request();
-    Operation last = request;
-    for (Operation call : order.renewals(history.process(hold.grant()))) {
-      if (call.invoke() > request.invoke()
-          && (hold.isOpen() || call.invoke() < hold.end())
-          && (call.key() == null || call.key().equals(request.key()))) {
-        last = call;
-      }
-    }
-    // A client cannot know when the server began to count, so only its own call is a safe start.
-    long called = order.position(last.invoke()).time();
-    long length = Math.min(history.lease(last.end()), Long.MAX_VALUE - Math.max(0, called));
-    return order.before(called + length);
+    long called = order.history.time(hold.request().invoke());
+    long end = order.leases == null ? Long.MAX_VALUE : order.leases.leaseEnd(hold);
+    // The end means nothing if the call that it counts from has no time.
+    boolean known = order.hasTimes() && called != History.ABSENT && end >= called;
+    AxisPosition leaseEnd = known && end != Long.MAX_VALUE ? order.before(end) : null;
+    return new HoldSpan(hold, order.position(hold.grant()), order.position(hold.end()), leaseEnd);
   }
 
   /**

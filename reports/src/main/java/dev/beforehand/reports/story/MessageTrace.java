@@ -1,6 +1,7 @@
 package dev.beforehand.reports.story;
 
 import dev.beforehand.histories.History;
+import dev.beforehand.reports.text.Wording;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +30,11 @@ public record MessageTrace(
     public boolean isFault() {
       return this == OVERTAKEN || this == DUPLICATE || this == LOST;
     }
+  }
+
+  /** The receiver in a sentence. */
+  String targetInWords() {
+    return target == null ? "anyone" : Wording.process(target);
   }
 
   /** The event that is last on its way. */

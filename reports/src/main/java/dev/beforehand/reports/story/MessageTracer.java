@@ -1,5 +1,6 @@
 package dev.beforehand.reports.story;
 
+import dev.beforehand.histories.AppliedFaultType;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
@@ -38,6 +39,7 @@ final class MessageTracer {
   // The last place at which each process that ever crashed was down.
   private final Map<String, Integer> downUntil = new HashMap<>();
   private final Set<RecordedLoss> losses = new HashSet<>();
+  private final List<MessageTrace> messages = new ArrayList<>();
 
   private MessageTracer(DisplayOrder order, HistoryExcerpt excerpt) {
     this.order = order;
@@ -52,10 +54,9 @@ final class MessageTracer {
             .collect(Collectors.groupingBy(history::process, TreeMap::new, Collectors.toList()));
     for (History.PlacedFault placed : history.faults()) {
       List<String> ends = placed.fault().targets();
-      if (placed.fault().kind().equals("loss")) {
-        losses.add(
-            new RecordedLoss(
-                placed.fault().message(), ends.isEmpty() ? "" : ends.get(ends.size() - 1)));
+      String target = ends.isEmpty() ? "" : ends.get(ends.size() - 1);
+      if (placed.fault().type() == AppliedFaultType.LOSS) {
+        losses.add(new RecordedLoss(placed.fault().message(), target));
       }
     }
   }
@@ -64,17 +65,19 @@ final class MessageTracer {
   static List<MessageTrace> of(DisplayOrder order, HistoryExcerpt excerpt) {
     MessageTracer tracer = new MessageTracer(order, excerpt);
     tracer.scanHistory();
-    List<MessageTrace> messages = new ArrayList<>();
-    tracer.receipts.forEach((addressed, events) -> tracer.addReceived(addressed, events, messages));
-    excerpt.events.forEach(event -> tracer.addUnreceived(event, messages));
-    for (History.CausalLink link : order.history.links()) {
-      if (excerpt.shows(link.from()) || excerpt.shows(link.to())) {
-        String target = order.history.processName(link.to());
-        messages.add(
-            new MessageTrace(link.from(), target, link.to(), Fate.DELIVERED, History.NONE));
-      }
+    tracer.receipts.forEach(tracer::addReceived);
+    excerpt.events.stream()
+        .filter(event -> order.history.type(event) == EventType.SEND)
+        .forEach(tracer::addUnreceived);
+    order.history.links().forEach(link -> tracer.addLink(link.from(), link.to()));
+    return tracer.messages;
+  }
+
+  private void addLink(int from, int to) {
+    if (excerpt.shows(from) || excerpt.shows(to)) {
+      String target = history.processName(to);
+      messages.add(new MessageTrace(from, target, to, Fate.DELIVERED, History.NONE));
     }
-    return messages;
   }
 
   private void scanHistory() {
@@ -111,8 +114,7 @@ final class MessageTracer {
     }
   }
 
-  private void addReceived(
-      AddressedSend addressed, List<Integer> events, List<MessageTrace> messages) {
+  private void addReceived(AddressedSend addressed, List<Integer> events) {
     for (int i = 0; i < events.size(); i++) {
       int receipt = events.get(i);
       int overtaker = i == 0 ? overtakenBy.getOrDefault(addressed, History.NONE) : History.NONE;
@@ -125,10 +127,8 @@ final class MessageTracer {
     }
   }
 
-  private void addUnreceived(int send, List<MessageTrace> messages) {
-    if (history.type(send) != EventType.SEND) {
-      return;
-    }
+  private void addUnreceived(int send) {
+
     String id = history.event(send).message();
     boolean settled = history.ending().state() == Ending.State.SETTLED;
     if (history.to(send).isEmpty()
@@ -147,20 +147,17 @@ final class MessageTracer {
         continue;
       }
       int overtaker = overtakenBy.getOrDefault(addressed, History.NONE);
-      Fate fate;
-      if (losses.contains(new RecordedLoss(id, target))
-          || losses.contains(new RecordedLoss(id, ""))) {
-        fate = Fate.LOST;
-      } else if (downUntil.getOrDefault(target, -1) > order.place(send)) {
+      boolean recorded =
+          losses.contains(new RecordedLoss(id, target))
+              || losses.contains(new RecordedLoss(id, ""));
+      Fate fate = overtaker == History.NONE ? Fate.IN_FLIGHT : Fate.OVERTAKEN;
+      if (!recorded && downUntil.getOrDefault(target, -1) > order.place(send)) {
         fate = Fate.RECEIVER_DOWN;
-      } else if (settled) {
+      } else if (recorded || settled) {
         fate = Fate.LOST;
-      } else {
-        fate = overtaker == History.NONE ? Fate.IN_FLIGHT : Fate.OVERTAKEN;
       }
-      messages.add(
-          new MessageTrace(
-              send, target, History.NONE, fate, fate == Fate.OVERTAKEN ? overtaker : History.NONE));
+      overtaker = fate == Fate.OVERTAKEN ? overtaker : History.NONE;
+      messages.add(new MessageTrace(send, target, History.NONE, fate, overtaker));
     }
   }
 }

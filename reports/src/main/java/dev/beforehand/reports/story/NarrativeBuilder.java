@@ -14,7 +14,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -49,29 +49,23 @@ final class NarrativeBuilder {
       addOperationSteps();
     }
     addGaps();
-    faults.forEach(span -> steps.add(step(span)));
+    faults.forEach(span -> addNote(Topic.FAULT, span.from(), "", "Fault: " + span.clause()));
     for (HoldSpan span : holds) {
       String name = history.processName(span.hold().grant());
-      span.expiry()
-          .ifPresent(
-              end ->
-                  steps.add(
-                      NarrativeStep.withoutEvents(Topic.LAPSE, end, name, expiryClause(span))));
+      span.expiry().ifPresent(end -> addNote(Topic.LAPSE, end, name, expiryClause(span)));
     }
     for (Witness.Wait wait : explanation.waits) {
       if (excerpt.hasLane(wait.request())) {
         String name = history.processName(wait.request());
-        steps.add(
-            NarrativeStep.withoutEvents(Topic.WAIT, order.end(), name, explanation.clause(wait)));
+        addNote(Topic.WAIT, order.end(), name, explanation.clause(wait));
       }
     }
     steps.sort(Comparator.comparing(NarrativeStep::position));
     int number = 0;
-    List<NarrativeStep> numbered = new ArrayList<>();
-    for (NarrativeStep step : steps) {
-      numbered.add(step.topic() == Topic.GAP ? step : step.numbered(++number));
+    for (int i = 0; i < steps.size(); i++) {
+      steps.set(i, steps.get(i).numbered(steps.get(i).topic() == Topic.GAP ? 0 : ++number));
     }
-    return numbered;
+    return steps;
   }
 
   private String expiryClause(HoldSpan span) {
@@ -81,22 +75,21 @@ final class NarrativeBuilder {
             : "'s lease runs out, but it still acts as the holder");
   }
 
-  static NarrativeStep step(FaultSpan span) {
-    return NarrativeStep.withoutEvents(Topic.FAULT, span.from(), "", "Fault: " + span.clause());
+  /** Adds a step that is no event. */
+  private void addNote(Topic topic, AxisPosition at, String process, String clause) {
+    String text = Wording.sentence(clause);
+    steps.add(new NarrativeStep(0, topic, at, process, List.of(), text, List.of(), "", ""));
   }
 
   private void addEventSteps() {
-    List<Integer> group = new ArrayList<>();
+    List<List<Integer>> groups = new ArrayList<>();
     for (int event : excerpt.events) {
-      if (!group.isEmpty() && !continues(group, event)) {
-        add(group.get(0), group, clause(group));
-        group = new ArrayList<>();
+      if (groups.isEmpty() || !continues(groups.get(groups.size() - 1), event)) {
+        groups.add(new ArrayList<>());
       }
-      group.add(event);
+      groups.get(groups.size() - 1).add(event);
     }
-    if (!group.isEmpty()) {
-      add(group.get(0), group, clause(group));
-    }
+    groups.forEach(group -> add(group.get(0), group, clause(group)));
   }
 
   /** A call and what it does at once read as one step, as long as that has one stamp. */
@@ -125,12 +118,9 @@ final class NarrativeBuilder {
     if (group.size() > 1 && holdsFromStart(first, group.get(1))) {
       return sentences.event(group.get(1)) + " at the start";
     }
-    return sentences.event(first)
-        + group.stream()
-            .skip(1)
-            .filter(event -> history.type(event) == EventType.SEND)
-            .map(event -> " and " + sentences.predicate(event))
-            .collect(Collectors.joining());
+    // Only the second of a group can be a send.
+    boolean sends = group.size() > 1 && history.type(group.get(1)) == EventType.SEND;
+    return sentences.event(first) + (sends ? " and " + sentences.predicate(group.get(1)) : "");
   }
 
   private void addOperationSteps() {
@@ -143,11 +133,9 @@ final class NarrativeBuilder {
       int when = call.isOk() && call.f().equals(Event.ACQUIRE) ? call.end() : call.invoke();
       add(when, ends, sentences.operation(call));
     }
-    for (int event : excerpt.events) {
-      if (!told.contains(event)) {
-        add(event, List.of(event), sentences.event(event));
-      }
-    }
+    excerpt.events.stream()
+        .filter(event -> !told.contains(event))
+        .forEach(event -> add(event, List.of(event), sentences.event(event)));
   }
 
   private void add(int when, List<Integer> events, String clause) {
@@ -198,7 +186,7 @@ final class NarrativeBuilder {
   private List<String> targets(int send, Fate fate) {
     return messages.stream()
         .filter(trace -> trace.send() == send && trace.fate() == fate)
-        .map(trace -> trace.target() == null ? "anyone" : Wording.process(trace.target()))
+        .map(MessageTrace::targetInWords)
         .toList();
   }
 
@@ -216,14 +204,14 @@ final class NarrativeBuilder {
   private void addGap(int from, int to) {
     int[] hidden =
         IntStream.range(from, to).map(order::eventAt).filter(e -> !excerpt.shows(e)).toArray();
+    IntPredicate missed = event -> excerpt.hasLane(event) && excerpt.follows(event);
     boolean worthTelling =
         history.hasMessages()
-            ? IntStream.of(hidden)
-                .anyMatch(event -> excerpt.hasLane(event) && excerpt.follows(event))
+            ? IntStream.of(hidden).anyMatch(missed)
             : hidden.length > TIMELINE_GAP;
     if (worthTelling) {
       String clause = TextFormat.count(hidden.length, "event") + " left out";
-      steps.add(NarrativeStep.withoutEvents(Topic.GAP, order.position(hidden[0]), "", clause));
+      addNote(Topic.GAP, order.position(hidden[0]), "", clause);
     }
   }
 }

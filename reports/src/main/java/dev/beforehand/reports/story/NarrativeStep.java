@@ -1,6 +1,5 @@
 package dev.beforehand.reports.story;
 
-import dev.beforehand.reports.text.Wording;
 import java.util.List;
 
 /**
@@ -32,13 +31,6 @@ public record NarrativeStep(
     WAIT,
     /** Events that are left out. */
     GAP
-  }
-
-  /** A step that is no event. */
-  public static NarrativeStep withoutEvents(
-      Topic topic, AxisPosition position, String process, String clause) {
-    String text = Wording.sentence(clause);
-    return new NarrativeStep(0, topic, position, process, List.of(), text, List.of(), "", "");
   }
 
   public NarrativeStep numbered(int next) {

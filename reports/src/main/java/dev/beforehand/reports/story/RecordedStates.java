@@ -5,6 +5,7 @@ import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.util.PlainValues;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
@@ -14,6 +15,8 @@ import java.util.stream.IntStream;
  */
 final class RecordedStates {
   private static final int MAX_REACH = 1_000;
+  private static final Set<EventType> EFFECTS =
+      Set.of(EventType.SEND, EventType.OK, EventType.FAIL);
 
   private final History history;
   private final CausalGraph graph;
@@ -44,19 +47,11 @@ final class RecordedStates {
   private boolean follows(int event, int receipt) {
     return event != History.NONE
         && history.time(event) == history.time(receipt)
-        && switch (history.type(event)) {
-          case SEND, OK, FAIL -> true;
-          default -> false;
-        };
+        && EFFECTS.contains(history.type(event));
   }
 
   private static String first(IntStream events, IntFunction<String> state) {
-    return events
-        .limit(MAX_REACH)
-        .mapToObj(state)
-        .filter(text -> !text.isEmpty())
-        .findFirst()
-        .orElse("");
+    return events.limit(MAX_REACH).mapToObj(state).filter(s -> !s.isEmpty()).findFirst().orElse("");
   }
 
   private String recorded(int event) {

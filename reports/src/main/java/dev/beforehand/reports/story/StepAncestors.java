@@ -6,7 +6,6 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntFunction;
 
 /** Which steps come before which, also by way of events that are left out. */
 public final class StepAncestors {
@@ -27,27 +26,24 @@ public final class StepAncestors {
     steps.forEach(step -> step.events().forEach(event -> numbers.put(event, step.number())));
     int first = numbers.keySet().stream().mapToInt(order::place).min().orElse(0);
     int last = numbers.keySet().stream().mapToInt(order::place).max().orElse(-1);
-    Map<Integer, List<Integer>> links = order.linksByEnd();
+
     Map<Integer, BitSet> pasts = new HashMap<>();
     // Sets are shared until they grow, so a long stretch of hidden events costs a reference each.
     BitSet[] known = new BitSet[last + 1 - first];
     BitSet nothing = new BitSet();
-    IntFunction<BitSet> knownAt =
-        e -> e == History.NONE || order.place(e) < first ? nothing : known[order.place(e) - first];
     for (int place = first; place <= last; place++) {
       int event = order.eventAt(place);
-      BitSet past = knownAt.apply(order.analysis.graph().previous(event));
-      past = union(past, knownAt.apply(order.history.sendOf(event)));
-      for (int cause : links.getOrDefault(event, List.of())) {
-        past = union(past, knownAt.apply(cause));
+      BitSet past = nothing;
+      for (int cause : order.causes(event).map(order::place).toArray()) {
+        past = cause < first ? past : union(past, known[cause - first]);
       }
       Integer number = numbers.get(event);
       if (number != null) {
-        past = (BitSet) past.clone();
-        past.set(number);
         BitSet strict = (BitSet) past.clone();
         strict.clear(number);
         pasts.put(number, strict);
+        past = (BitSet) past.clone();
+        past.set(number);
       }
       known[place - first] = past;
     }
@@ -84,9 +80,7 @@ public final class StepAncestors {
     if (history.process(end) == history.process(start)) {
       return end < start;
     }
-    return order
-        .realTime
-        .map(time -> time.at(end) != History.ABSENT && time.at(end) < time.at(start))
-        .orElse(false);
+    var time = order.realTime.orElse(null);
+    return time != null && time.at(end) != History.ABSENT && time.at(end) < time.at(start);
   }
 }

@@ -6,18 +6,20 @@ import dev.beforehand.checker.Verdict;
 import dev.beforehand.checker.Violation;
 import dev.beforehand.checker.Witness;
 import dev.beforehand.histories.AppliedFault;
+import dev.beforehand.histories.AppliedFaultType;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.util.TextFormat;
 import dev.beforehand.reports.text.Wording;
 import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A story as it is told, on a page and as text alike. */
 public final class StoryView {
   private static final int MAX_NAMED_FAULTS = 2;
-  private static final String NO_FAULT = "in a run with no fault";
 
   public final Story story;
   public final RunDescription description;
@@ -26,6 +28,8 @@ public final class StoryView {
 
   /** The first few violations of the story's property. */
   public final List<Violation> violations;
+
+  private final @Nullable Finding finding;
 
   /** How many there are in all. */
   public final long count;
@@ -38,7 +42,7 @@ public final class StoryView {
     description = story.description();
     order = new DisplayOrder(story.result().analysis());
     faults = FaultSpan.of(order);
-    Finding finding = story.result().findings().get(story.property());
+    finding = story.result().findings().get(story.property());
     violations = finding == null ? List.of() : finding.violations();
     count = finding == null ? 0 : finding.count();
     mainView = new ViolationView(order, faults, violations.isEmpty() ? null : violations.get(0));
@@ -55,11 +59,8 @@ public final class StoryView {
     if (property == null) {
       return overall();
     }
-    Finding finding = story.result().findings().get(property);
-    String why =
-        finding == null || finding.summary().isEmpty()
-            ? ""
-            : ": " + Wording.clause(finding.summary());
+    String summary = finding == null ? "" : finding.summary();
+    String why = summary.isEmpty() ? "" : ": " + Wording.clause(summary);
     if (property.equals(Checker.HANDLERS)) {
       return "The protocol's own code failed" + why;
     }
@@ -69,7 +70,9 @@ public final class StoryView {
   }
 
   private static String noun(String property) {
-    return property.equals("linearizable") ? "linearizability" : Wording.name(property);
+    return property.equals(Checker.LINEARIZABLE.name())
+        ? "linearizability"
+        : Wording.name(property);
   }
 
   private String overall() {
@@ -92,15 +95,15 @@ public final class StoryView {
       return "";
     }
     List<String> assumptions = description.assumptions().stream().map(Wording::clause).toList();
-    String faults = faultsClause();
-    if (assumptions.isEmpty()) {
-      return faults;
+    String assumes = " assumes that " + String.join(", and that ", assumptions);
+    String cause = faultsClause();
+    // Only our own runtimes record every fault, and only they state an expectation.
+    if (cause.isEmpty() && faults.isEmpty() && description.expectation() != Expectation.UNSTATED) {
+      return "in a run with no fault"
+          + (assumptions.isEmpty() ? "" : "; the protocol merely" + assumes);
     }
-    String joint =
-        faults.equals(NO_FAULT)
-            ? "; the protocol merely"
-            : (faults.isEmpty() ? "" : ", ") + "though the protocol";
-    return faults + joint + " assumes that " + String.join(", and that ", assumptions);
+    String joint = cause.isEmpty() ? "" : ", ";
+    return assumptions.isEmpty() ? cause : cause + joint + "though the protocol" + assumes;
   }
 
   /** How the page's heading is coloured. A search's own verdict is not that of its sample. */
@@ -147,11 +150,9 @@ public final class StoryView {
     if (causes.size() > MAX_NAMED_FAULTS) {
       List<String> kinds =
           causes.stream().map(span -> Wording.name(span.fault().kind())).distinct().toList();
-      return "after %s (%s), among them that %s"
-          .formatted(
-              TextFormat.count(causes.size(), "fault"),
-              Wording.list(kinds),
-              mainView.likeliestCause().orElseThrow().clause());
+      String likeliest = mainView.likeliestCause().orElseThrow().clause();
+      String many = TextFormat.count(causes.size(), "fault");
+      return "after %s (%s), among them that %s".formatted(many, Wording.list(kinds), likeliest);
     }
     List<String> clauses =
         causes.isEmpty()
@@ -161,32 +162,32 @@ public final class StoryView {
                 .map(this::clause)
                 .toList()
             : causes.stream().map(StoryView::clause).toList();
-    if (!clauses.isEmpty()) {
-      boolean twice = clauses.size() == 2 && clauses.get(0).equals(clauses.get(1));
-      return "in a run where "
-          + (twice ? clauses.get(0) + ", twice" : String.join(", and ", clauses));
-    }
-    // Only our own runtimes record every fault.
-    boolean none = faults.isEmpty() && description.expectation() != Expectation.UNSTATED;
-    return none ? NO_FAULT : "";
+    boolean twice = clauses.size() == 2 && clauses.get(0).equals(clauses.get(1));
+    String all = twice ? clauses.get(0) + ", twice" : String.join(", and ", clauses);
+    return clauses.isEmpty() ? "" : "in a run where " + all;
   }
 
-  /** The reason for a wait already tells of the crash or the message to blame. */
+  /** Whether the violation's summary already tells of the fault, as a wait's or a session's end. */
   private boolean isNamedInHeadline(AppliedFault fault) {
-    List<Witness.Wait> waits = mainView.explanation.waits;
-    return (!waits.isEmpty()
-            && fault.equals(waits.get(0).fault())
-            && (fault.message() != null || fault.kind().equals("crash")))
-        || (!fault.detail().isBlank() && violations.get(0).summary().contains(fault.detail()));
+    if (violations.get(0).witness() instanceof Witness.Overlap overlap) {
+      return fault.equals(overlap.sessionFault());
+    }
+    return blamedFor(fault).isPresent()
+        && (fault.message() != null || fault.type() == AppliedFaultType.CRASH);
   }
 
   /** The reason for a wait tells of a crash, but not that the process came back. */
   private boolean isRestartOfCrashInHeadline(AppliedFault fault) {
-    List<Witness.Wait> waits = mainView.explanation.waits;
-    return fault.kind().equals("restart")
-        && !waits.isEmpty()
-        && fault.equals(waits.get(0).fault())
-        && waits.get(0).reason().contains(" crashed");
+    return fault.type() == AppliedFaultType.RESTART
+        && blamedFor(fault).equals(Optional.of(Witness.WaitKind.CRASH));
+  }
+
+  /** The kind of the wait that the headline is about, if it blames this fault. */
+  private Optional<Witness.WaitKind> blamedFor(AppliedFault fault) {
+    return mainView.explanation.waits.stream()
+        .findFirst()
+        .filter(wait -> fault.equals(wait.fault()))
+        .map(Witness.Wait::kind);
   }
 
   /** What the story's property asks for, as a sentence, or nothing if it is not built in. */
@@ -200,13 +201,14 @@ public final class StoryView {
         .collect(Collectors.joining());
   }
 
+  /** The fault's recorded detail, which is free text, and its kind unless that repeats a word. */
   private static String clause(FaultSpan span) {
     String kind = Wording.name(span.fault().kind());
     return span.clause() + (span.clause().contains(kind) ? "" : " (" + kind + ")");
   }
 
   private String clause(MessageTrace trace) {
-    String target = trace.target() == null ? "anyone" : Wording.process(trace.target());
+    String target = trace.targetInWords();
     return mainView.sentences.who(trace.send())
         + "'s "
         + mainView.sentences.message(trace.send())
@@ -231,11 +233,9 @@ public final class StoryView {
     };
   }
 
-  /** How many violations follow the first, as a sentence, or nothing. */
+  /** How many violations there are, as a sentence. There must be one. */
   public String violationCount() {
-    return count < 2
-        ? ""
-        : "This history has %s of %s."
-            .formatted(TextFormat.count(count, "violation"), noun(violations.get(0).property()));
+    return "This history has %s of %s."
+        .formatted(TextFormat.count(count, "violation"), noun(violations.get(0).property()));
   }
 }

@@ -3,7 +3,9 @@ package dev.beforehand.reports.story;
 import dev.beforehand.checker.Violation;
 import dev.beforehand.checker.Witness;
 import dev.beforehand.histories.AppliedFault;
+import dev.beforehand.histories.AppliedFaultType;
 import dev.beforehand.histories.History;
+import dev.beforehand.reports.story.NarrativeStep.Topic;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -11,7 +13,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -37,27 +38,22 @@ public final class ViolationView {
 
   public final List<NarrativeStep> steps;
   private final Map<Integer, NarrativeStep> byEvent = new HashMap<>();
-  private final Set<Integer> culprits;
 
   public ViolationView(
       DisplayOrder order, List<FaultSpan> allFaults, @Nullable Violation violation) {
     this.order = order;
     history = order.history;
     sentences = new EventSentences(order);
-    explanation =
-        new WitnessExplanation(
-            order, violation == null ? new Witness.Events(List.of()) : violation.witness());
-    culprits = Set.copyOf(explanation.culprits);
+    Witness witness = violation == null ? new Witness.Events(List.of()) : violation.witness();
+    explanation = new WitnessExplanation(order, witness);
+
     ExcerptAnchors focus =
         explanation.anchors().isEmpty()
             ? ExcerptAnchors.withoutViolation(order)
             : ExcerptAnchors.around(order, explanation.anchors());
     possibleCauses = violation == null ? List.of() : possibleCauses(allFaults, focus);
     excerpt = new HistoryExcerpt(order, withLikeliestCause(focus));
-    List<FaultSpan> recent =
-        new ArrayList<>(
-            possibleCauses.subList(
-                Math.max(0, possibleCauses.size() - MAX_FAULTS / 4), possibleCauses.size()));
+    List<FaultSpan> recent = new ArrayList<>(last(MAX_FAULTS / 4, possibleCauses));
     likeliestCause().ifPresent(recent::add);
     messages = history.hasMessages() ? MessageTracer.of(order, excerpt) : List.of();
     holds = HoldSpan.of(order, excerpt);
@@ -67,9 +63,13 @@ public final class ViolationView {
             .filter(span -> !span.isShownByEvents(history))
             .filter(span -> recent.contains(span) || excerpt.touches(span.from(), span.end()))
             .toList();
-    faults = near.subList(Math.max(0, near.size() - MAX_FAULTS), near.size());
+    faults = last(MAX_FAULTS, near);
     steps = new NarrativeBuilder(order, excerpt, messages).build(explanation, faults, holds);
     steps.forEach(step -> step.events().forEach(event -> byEvent.put(event, step)));
+  }
+
+  private static <T> List<T> last(int most, List<T> items) {
+    return items.subList(Math.max(0, items.size() - most), items.size());
   }
 
   private List<FaultSpan> possibleCauses(List<FaultSpan> all, ExcerptAnchors focus) {
@@ -80,7 +80,7 @@ public final class ViolationView {
     // A wait lasts to the end, so any fault may have a part in it.
     int last =
         explanation.waits.isEmpty()
-            ? culprits.stream().mapToInt(order::place).max().orElse(order.size())
+            ? explanation.culprits.stream().mapToInt(order::place).max().orElse(order.size())
             : order.size();
     List<FaultSpan> earlier = all.stream().filter(span -> span.from().place() < last).toList();
     // With no messages to carry an old fault's harm along, those of the time are the likeliest.
@@ -91,7 +91,10 @@ public final class ViolationView {
     }
     // A loss is recorded when the message would have arrived, which may be after the harm is done.
     return earlier.isEmpty()
-        ? all.stream().filter(span -> span.fault().kind().equals("loss")).limit(1).toList()
+        ? all.stream()
+            .filter(span -> span.fault().type() == AppliedFaultType.LOSS)
+            .limit(1)
+            .toList()
         : earlier;
   }
 
@@ -105,7 +108,7 @@ public final class ViolationView {
     Comparator<FaultSpan> likelihood =
         Comparator.<FaultSpan>comparingLong(span -> names.stream().filter(span::affects).count())
             .thenComparing(span -> names.stream().limit(1).anyMatch(span::affects))
-            .thenComparing(span -> span.fault().kind().equals("pause"))
+            .thenComparing(span -> span.fault().type() == AppliedFaultType.PAUSE)
             .thenComparingLong(span -> span.end().time() - span.from().time());
     return possibleCauses.stream().reduce((a, b) -> likelihood.compare(a, b) > 0 ? a : b);
   }
@@ -124,14 +127,12 @@ public final class ViolationView {
     return step == null ? 0 : step.number();
   }
 
-  /** The number of the step that tells the fault, or 0. */
+  /** The number of the step that tells one of {@link #faults}. */
   public int number(FaultSpan span) {
-    NarrativeStep told = NarrativeBuilder.step(span);
-    return steps.stream()
-        .filter(step -> step.numbered(0).equals(told))
-        .mapToInt(NarrativeStep::number)
-        .findFirst()
-        .orElse(0);
+    List<NarrativeStep> faultSteps =
+        steps.stream().filter(step -> step.topic() == Topic.FAULT).toList();
+    // Both lists are in the order of the faults' beginnings.
+    return faultSteps.get(faults.indexOf(span)).number();
   }
 
   /** The last few steps at which a fault shows before the violation is complete. */
@@ -140,15 +141,16 @@ public final class ViolationView {
         steps.stream().filter(this::isCulprit).mapToInt(NarrativeStep::number).max().orElse(0);
     List<Integer> numbers =
         steps.stream()
-            .filter(step -> step.number() <= last)
-            .filter(
-                step ->
-                    step.topic() == NarrativeStep.Topic.FAULT
-                        || !step.faults().isEmpty()
-                        || step.events().stream().anyMatch(e -> history.type(e).isCrashOrRestart()))
+            .filter(step -> step.number() <= last && showsFault(step))
             .map(NarrativeStep::number)
             .toList();
-    return numbers.subList(Math.max(0, numbers.size() - MAX_FAULT_STEPS), numbers.size());
+    return last(MAX_FAULT_STEPS, numbers);
+  }
+
+  private boolean showsFault(NarrativeStep step) {
+    return step.topic() == Topic.FAULT
+        || !step.faults().isEmpty()
+        || step.events().stream().anyMatch(e -> history.type(e).isCrashOrRestart());
   }
 
   public @Nullable NarrativeStep step(int event) {
@@ -164,12 +166,11 @@ public final class ViolationView {
   }
 
   public boolean isCulprit(int event) {
-    return culprits.contains(event);
+    return explanation.culprits.contains(event);
   }
 
   public boolean isCulprit(NarrativeStep step) {
-    return step.topic() == NarrativeStep.Topic.WAIT
-        || step.events().stream().anyMatch(culprits::contains);
+    return step.topic() == Topic.WAIT || step.events().stream().anyMatch(this::isCulprit);
   }
 
   /** The lanes that a fault struck: all of them, if it names no process, as on a server. */

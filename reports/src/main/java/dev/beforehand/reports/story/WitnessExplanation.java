@@ -17,8 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -53,11 +51,13 @@ public final class WitnessExplanation {
     this.order = order;
     this.history = order.history;
     this.sentences = new EventSentences(order);
-    Witness told =
-        witness instanceof Witness.Waiting waiting
-            ? new Witness.Waiting(waiting.waits().stream().limit(MAX_WAITS).toList())
-            : witness;
-    this.culprits = told.culprits().stream().filter(e -> e >= 0 && e < history.size()).toList();
+
+    Witness shown = witness;
+    if (witness instanceof Witness.Waiting waiting) {
+      waits.addAll(waiting.waits());
+      shown = new Witness.Waiting(waits.stream().limit(MAX_WAITS).toList());
+    }
+    culprits = shown.culprits().stream().filter(e -> e >= 0 && e < history.size()).toList();
     if (witness instanceof Witness.StampConflict stamps) {
       explain(stamps);
     } else if (witness instanceof Witness.Overlap holds) {
@@ -71,10 +71,10 @@ public final class WitnessExplanation {
               + leaseSentence(holds.second(), holds.first());
     } else if (witness instanceof Witness.Overtaking overtaking) {
       explain(overtaking);
-    } else if (witness instanceof Witness.Waiting waiting) {
+    } else if (shown instanceof Witness.Waiting waiting) {
       explain(waiting);
-    } else if (witness instanceof LinearizabilityWitness unplaceable) {
-      explain(unplaceable);
+    } else if (witness instanceof LinearizabilityWitness linear) {
+      explain(linear);
     } else {
       culprits.stream().limit(2 * MAX_HOPS).forEach(this::citeOperation);
     }
@@ -124,12 +124,12 @@ public final class WitnessExplanation {
     String holder = who(first.grant());
     citeRefusedRenewal(first);
     citeRefusedRenewal(holds.second());
-    cite(first.grant(), "");
+    cite(first.grant());
     boolean endsFirst = !first.isOpen() && order.place(first.end()) < order.place(secondGrant);
     if (endsFirst) {
-      cite(first.end(), "");
+      cite(first.end());
     }
-    cite(secondGrant, "");
+    cite(secondGrant);
     if (first.isOpen()) {
       conclusion = "Both hold it at once: " + holder + " has not released it.";
       return;
@@ -143,10 +143,9 @@ public final class WitnessExplanation {
           "An edge is missing: no chain of messages leads from %s's release to %s's grant, so nothing keeps the two holds apart."
               .formatted(holder, who(secondGrant));
     } else {
+      int secondEnd = holds.second().end();
       int ends =
-          order.position(holds.second().end()).place() < order.place(first.end())
-              ? holds.second().end()
-              : first.end();
+          order.position(secondEnd).place() < order.place(first.end()) ? secondEnd : first.end();
       long nanos = order.position(ends).time() - order.position(secondGrant).time();
       conclusion =
           "Both hold it at once" + (nanos > 0 ? ", for " + Durations.format(nanos) : "") + ".";
@@ -160,7 +159,7 @@ public final class WitnessExplanation {
         .filter(call -> history.process(call.invoke()) == history.process(hold.grant()))
         .filter(call -> hold.request().invoke() < call.invoke() && call.end() < hold.grant())
         .findFirst()
-        .ifPresent(call -> cite(call.end(), ""));
+        .ifPresent(call -> cite(call.end()));
   }
 
   /** How the hold's lease stood when the other was granted, as a further sentence, or nothing. */
@@ -171,10 +170,8 @@ public final class WitnessExplanation {
       return "";
     }
     if (span.expiresWhileWaiting()) {
-      return " "
-          + Wording.sentence(
-              who(hold.grant())
-                  + " had waited longer than its lease, so it could count on none of it");
+      String why = " had waited longer than its lease, so it could count on none of it";
+      return " " + Wording.sentence(who(hold.grant()) + why);
     }
     long both = Math.max(span.from().time(), order.position(other.grant()).time());
     long late = both - leaseEnd.time();
@@ -191,24 +188,24 @@ public final class WitnessExplanation {
   private void explain(Witness.Overtaking overtaking) {
     Operation earlier = overtaking.earlier();
     Operation later = overtaking.later();
-    cite(earlier.invoke(), "");
+    cite(earlier.invoke());
     citePath(overtaking.path());
-    cite(later.invoke(), "");
+    cite(later.invoke());
     String first = who(earlier.invoke());
     String second = who(later.invoke());
     String rule =
         "%s's request happened before %s's, so it must be granted first.".formatted(first, second);
     conclusion = Wording.sentence(rule);
     if (!earlier.isOk()) {
-      cite(later.end(), "");
+      cite(later.end());
       conclusion += " But " + first + " is still waiting.";
     } else if (order.place(later.end()) < order.place(earlier.end())) {
-      cite(later.end(), "");
+      cite(later.end());
       cite(earlier.end(), ", but only now");
       conclusion += " But " + second + " does not wait for that.";
     } else {
-      cite(earlier.end(), "");
-      cite(later.end(), "");
+      cite(earlier.end());
+      cite(later.end());
       missing = new MissingEdge(earlier.end(), later.end());
       conclusion +=
           " But no chain of messages leads from %s's grant to %s's, so nothing keeps them in that order."
@@ -217,18 +214,10 @@ public final class WitnessExplanation {
   }
 
   private void explain(Witness.Waiting waiting) {
-    waits.addAll(waiting.waits());
-    culprits.stream()
-        .sorted(Comparator.comparingInt(order::place))
-        .forEach(event -> cite(event, ""));
-    conclusion =
-        waits.stream()
-            .limit(MAX_WAITS)
-            .map(wait -> Wording.sentence(clause(wait)))
-            .collect(Collectors.joining(" "));
-    if (waits.size() > MAX_WAITS) {
-      conclusion += " Others wait too.";
-    }
+    culprits.stream().sorted(Comparator.comparingInt(order::place)).forEach(this::cite);
+    List<String> reasons =
+        waiting.waits().stream().map(this::clause).map(Wording::sentence).toList();
+    conclusion = String.join(" ", reasons) + (waits.size() > MAX_WAITS ? " Others wait too." : "");
   }
 
   /** Who waits for whom, and why. */
@@ -241,13 +230,12 @@ public final class WitnessExplanation {
 
   private void explain(LinearizabilityWitness witness) {
     stuck = witness.stuck().operation().invoke();
-    Stream.concat(witness.conflicts().stream(), Stream.of(witness.stuck()))
-        .forEach(
-            part -> {
-              labels.put(part.operation().invoke(), part.label());
-              claim(part.operation().invoke(), Wording.clause(part.role()));
-            });
-    for (LinearizabilityWitness.RejectingState end : witness.states()) {
+    for (var part :
+        Stream.concat(witness.conflicts().stream(), Stream.of(witness.stuck())).toList()) {
+      labels.put(part.operation().invoke(), part.label());
+      claim(part.operation().invoke(), Wording.clause(part.role()));
+    }
+    for (var end : witness.states()) {
       claim(
           History.NONE, "If " + Wording.clause(end.state()) + ", " + Wording.clause(end.reason()));
     }
@@ -263,17 +251,16 @@ public final class WitnessExplanation {
   /** Tells the messages and restarts that the path runs through. */
   private void citePath(List<Integer> path) {
     chain = path;
-    List<Integer> hops =
-        IntStream.range(1, path.size() - 1)
-            .filter(
-                i ->
-                    history.process(path.get(i)) != history.process(path.get(i - 1))
-                        || history.type(path.get(i)) == EventType.RESTART)
-            .mapToObj(path::get)
-            .toList();
+    List<Integer> hops = new ArrayList<>();
+    for (int i = 1; i < path.size() - 1; i++) {
+      boolean crosses = history.process(path.get(i)) != history.process(path.get(i - 1));
+      if (crosses || history.type(path.get(i)) == EventType.RESTART) {
+        hops.add(path.get(i));
+      }
+    }
     for (int i = 0; i < hops.size(); i++) {
       if (i < MAX_HOPS / 2 || i >= hops.size() - MAX_HOPS / 2) {
-        cite(hops.get(i), "");
+        cite(hops.get(i));
       } else if (i == MAX_HOPS / 2) {
         claim(
             History.NONE, "The chain has " + TextFormat.count(hops.size() - MAX_HOPS, "more link"));
@@ -286,14 +273,13 @@ public final class WitnessExplanation {
     Optional<Operation> operation =
         order.operations.stream()
             .filter(call -> call.invoke() == event || call.end() == event)
-            .filter(
-                call ->
-                    culprits.contains(call.end()) && call.outcome() != Operation.Outcome.CRASHED)
+            .filter(call -> culprits.contains(call.end()))
+            .filter(call -> call.outcome() != Operation.Outcome.CRASHED)
             .findFirst();
     // With messages, a call that the witness names is a step of its own, and its place matters.
     if (operation.isEmpty()
         || (history.hasMessages() && culprits.contains(operation.get().invoke()))) {
-      cite(event, "");
+      cite(event);
     } else if (operation.get().end() == event) {
       claim(event, sentences.operation(operation.get()));
     }
@@ -304,6 +290,10 @@ public final class WitnessExplanation {
     return overlap != null
         ? OptionalInt.of(overlap.second().grant())
         : culprits.stream().mapToInt(order::place).max().stream().map(order::eventAt).findAny();
+  }
+
+  private void cite(int event) {
+    cite(event, "");
   }
 
   private void cite(int event, String more) {

@@ -1,0 +1,36 @@
+package dev.beforehand.reports.story;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.beforehand.histories.AppliedFault;
+import dev.beforehand.histories.History;
+import dev.beforehand.reports.SampleHistories;
+import java.util.List;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+
+class FaultSpanTest {
+  @Test
+  void aProcessActsOnlyAfterItsPauseHasEnded() {
+    History history = SampleHistories.stall(false);
+    DisplayOrder order = new StoryView(SampleHistories.story(history, "within-lease")).order;
+    int staleWrite = history.size() - 3;
+    assertThat(FaultSpan.of(order).get(0).end().place()).isEqualTo(order.place(staleWrite) - 0.5);
+  }
+
+  @Test
+  void aFaultShadesOnlyWhomItStruck() {
+    ViolationView view =
+        new StoryView(SampleHistories.story(SampleHistories.ring(100, 100), "exclusion")).mainView;
+    AxisPosition start = view.order.position(0);
+    Function<String, List<Integer>> lanes =
+        target ->
+            view.lanes(
+                new FaultSpan(
+                    new AppliedFault("pause", List.of(target), null, null, null, ""), start, null));
+    assertThat(view.excerpt.lanes).containsExactly("P1", "P2");
+    assertThat(lanes.apply("P2")).containsExactly(1);
+    assertThat(lanes.apply("P5")).isEmpty();
+    assertThat(lanes.apply("the server")).containsExactly(0, 1);
+  }
+}
