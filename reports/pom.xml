@@ -46,7 +46,7 @@
 
   <build>
     <plugins>
-      <!-- Templates become classes of this package, so that what they show need not be public. -->
+      <!-- Templates become classes of their folder's package, so what they show need not be public. -->
       <plugin>
         <groupId>gg.jte</groupId>
         <artifactId>jte-maven-plugin</artifactId>

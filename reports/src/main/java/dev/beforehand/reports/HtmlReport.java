@@ -14,7 +14,10 @@ import gg.jte.output.StringOutput;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Offline HTML pages. Each is one file that loads nothing and reads without its script. */
+/**
+ * Renders reports as HTML pages and SVG files. Each is one file that loads nothing from elsewhere,
+ * and can be read with scripts turned off.
+ */
 @SuppressWarnings("NullAway") // A template's second argument, an interceptor, is optional.
 public final class HtmlReport {
   private HtmlReport() {}

@@ -14,7 +14,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Reports for a terminal or a test failure. Their own characters are all ASCII. */
+/**
+ * Renders reports as plain text, for a terminal or a failed test. Apart from users' own text, they
+ * are all ASCII.
+ */
 public final class TextReport {
   private static final int MAX_STEPS = 40;
 
@@ -59,9 +62,9 @@ public final class TextReport {
     for (NarrativeStep step : view.steps) {
       int number = step.number();
       boolean marked = view.isCulprit(step) || (number > 0 && cited.contains(number));
-      boolean telling =
+      boolean notable =
           marked || step.topic() != NarrativeStep.Topic.EVENTS || !step.faults().isEmpty();
-      if (brief && !telling && !cited.contains(number + 1) && !cited.contains(number + 2)) {
+      if (brief && !notable && !cited.contains(number + 1) && !cited.contains(number + 2)) {
         if (!skipping) {
           lines.add(numbered(" ", 0, "..."));
         }
@@ -81,7 +84,7 @@ public final class TextReport {
   private static String stamp(ViolationView view, NarrativeStep step) {
     return step.events().stream()
         .filter(view.history::isStamped)
-        .map(event -> " (stamp " + Wording.value(String.valueOf(view.history.stamp(event))) + ")")
+        .map(event -> " (stamp " + view.sentences.stamp(event) + ")")
         .collect(Collectors.joining());
   }
 

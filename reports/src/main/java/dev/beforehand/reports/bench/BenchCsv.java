@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
-/** A benchmark's points for a spreadsheet. What was not measured is an empty field. */
+/**
+ * Writes a benchmark's results as CSV, one line for each point. What was not measured is an empty
+ * field.
+ */
 final class BenchCsv {
   private static final String HEADINGS =
       "protocol,runtime,nodes,contenders,latency_ms,jitter_ms,hold_ms,grants,acquire_p50_ms,"

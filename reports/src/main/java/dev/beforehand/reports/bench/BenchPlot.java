@@ -20,8 +20,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One figure of a benchmark against the injected latency, with a line for each protocol. */
-public final class BenchPlot {
+/**
+ * Plots one measure of a benchmark against the injected latency, with a line for each protocol and
+ * one for what theory predicts.
+ */
+final class BenchPlot {
   private static final int WIDTH = 420;
   private static final int LEFT = 62;
   private static final int RIGHT = WIDTH - 24;
@@ -58,7 +61,7 @@ public final class BenchPlot {
   }
 
   /** The plots of points that differ only in protocol and latency. */
-  public static List<Drawing> of(BenchReport report, List<BenchPoint> group) {
+  static List<Drawing> of(BenchReport report, List<BenchPoint> group) {
     // Lamport's mutex needs a round trip to ask, and one message to hand the lock over.
     int contenders = group.get(0).load().contenders();
     double hold = (double) report.hold();
@@ -78,12 +81,12 @@ public final class BenchPlot {
     return plots;
   }
 
-  public static List<String> protocols(List<BenchPoint> group) {
+  static List<String> protocols(List<BenchPoint> group) {
     return group.stream().map(BenchPoint::protocol).distinct().toList();
   }
 
   /** A sample of a protocol's line for the legend, or for -1, of the theoretical one. */
-  public static Drawing swatch(int index) {
+  static Drawing swatch(int index) {
     Canvas canvas = new Canvas(44, 24);
     String line = SvgPaths.line(new Point(2, 12), new Point(42, 12));
     canvas.shape(Layer.LINES, index < 0 ? "theory" : "series s" + index % LINE_STYLES, line);

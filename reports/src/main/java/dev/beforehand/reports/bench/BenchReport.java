@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record BenchReport(
     String runtime, long hold, long slow, int warmup, List<BenchPoint> points) {
-  public static final List<String> HEADINGS =
+  static final List<String> HEADINGS =
       List.of(
           "protocol",
           "latency",
@@ -61,7 +61,7 @@ public record BenchReport(
   }
 
   /** The points that differ only in protocol and latency, by what they share. */
-  public Map<String, List<BenchPoint>> groups() {
+  Map<String, List<BenchPoint>> groups() {
     Map<String, List<BenchPoint>> groups = new LinkedHashMap<>();
     for (BenchPoint point : points) {
       groups.computeIfAbsent(point.load().describe(), any -> new ArrayList<>()).add(point);
@@ -69,11 +69,11 @@ public record BenchReport(
     return groups;
   }
 
-  public Verdict verdict() {
+  Verdict verdict() {
     return points.stream().map(BenchPoint::verdict).reduce(Verdict::and).orElse(Verdict.UNKNOWN);
   }
 
-  public String method() {
+  String method() {
     return "Runtime %s. Each contender holds for %s and asks again at once. Percentiles are of the time to acquire, after %s of warm-up.%s"
         .formatted(
             runtime,
@@ -85,7 +85,7 @@ public record BenchReport(
                     .formatted(Durations.format(slow)));
   }
 
-  public static String remark(BenchPoint point) {
+  static String remark(BenchPoint point) {
     String latency = Durations.format(point.load().latency());
     return Wording.value(point.protocol())
         + " at "
@@ -94,7 +94,7 @@ public record BenchReport(
         + Wording.clause(point.remark());
   }
 
-  public static List<String> cells(BenchPoint point) {
+  static List<String> cells(BenchPoint point) {
     Figures figures = point.figures();
     return List.of(
         Wording.value(point.protocol()),
@@ -112,7 +112,7 @@ public record BenchReport(
     return figures == null ? "-" : Durations.format(which.applyAsLong(figures));
   }
 
-  public static String amount(double number) {
+  static String amount(double number) {
     return Double.isInfinite(number)
         ? "no limit"
         : String.format(Locale.ROOT, "%,.1f", number).replaceFirst("\\.0$", "");

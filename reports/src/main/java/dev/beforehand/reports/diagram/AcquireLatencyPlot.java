@@ -21,7 +21,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** How long each acquire of a whole history took, under the faults of the time. */
+/**
+ * A scatter plot of how long each acquire of a whole history took against when it was called, on a
+ * log scale, with the faults as shaded bands.
+ */
 public final class AcquireLatencyPlot {
   private static final int MIN_CALLS = 5;
   private static final int LEFT = 72;

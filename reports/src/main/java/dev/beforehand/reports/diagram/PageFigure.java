@@ -11,7 +11,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A scene as a page shows it.
+ * The diagrams of one violation on a page, with what the page's script needs to step through them.
  *
  * @param id tells it from the page's other figures
  * @param layout of the space-time diagram; none where the history has no messages
@@ -39,29 +39,29 @@ public record PageFigure(
   }
 
   /** Leases are best seen to scale. */
-  public boolean startsTimed() {
+  boolean startsTimed() {
     return timed != null
         && view.order.analysis.isTimed()
         && view.holds.stream().anyMatch(any -> any.leaseEnd() != null);
   }
 
-  public String anchor(int step) {
+  String anchor(int step) {
     return "s" + id + "-" + step;
   }
 
-  public String css(NarrativeStep step) {
+  String css(NarrativeStep step) {
     String topic = step.topic().name().toLowerCase(Locale.ROOT);
     String marked = view.isCulprit(step) ? " marked" : "";
     return "step " + topic + "-step" + marked + (view.isRefusal(step) ? " refusal" : "");
   }
 
   /** The steps in this one's past, for the script; none for a step that is no event. */
-  public @Nullable String past(NarrativeStep step) {
+  @Nullable String past(NarrativeStep step) {
     BitSet past = pasts.get(step.number());
     return past == null ? null : PlainValues.json(past.stream().boxed().toList());
   }
 
-  public @Nullable String height(int row) {
+  @Nullable String height(int row) {
     return layout == null ? null : "--height:" + layout.height(row) + "px";
   }
 }

@@ -22,9 +22,12 @@ import dev.beforehand.reports.text.Wording;
 import java.util.Objects;
 import java.util.Optional;
 
-/** Lamport's space-time diagram, with time running down: a lane a process, and a row a step. */
-public final class SpaceTimeDiagram {
-  public static final int HEADER = 32;
+/**
+ * Draws Lamport's space-time diagram, for histories with messages. Time runs down, each process has
+ * a vertical lane, and each step of the narrative has a row.
+ */
+final class SpaceTimeDiagram {
+  static final int HEADER = 32;
 
   private final ViolationView view;
   private final History history;
@@ -39,7 +42,7 @@ public final class SpaceTimeDiagram {
   }
 
   /** The names over the lanes. They are drawn apart, to stay in view while the rest scrolls. */
-  public static Drawing header(ViolationView view, SpaceTimeLayout layout) {
+  static Drawing header(ViolationView view, SpaceTimeLayout layout) {
     Canvas canvas = new Canvas(layout.width(), HEADER);
     for (String name : view.excerpt.lanes) {
       String fitted = TextStyle.NAME.fit(name, layout.laneWidth - 10);
@@ -50,7 +53,7 @@ public final class SpaceTimeDiagram {
   }
 
   /** The diagram. Only one that is {@code live}, on a page, has what shows on request. */
-  public static Drawing draw(ViolationView view, SpaceTimeLayout layout, boolean live) {
+  static Drawing draw(ViolationView view, SpaceTimeLayout layout, boolean live) {
     SpaceTimeDiagram diagram = new SpaceTimeDiagram(view, layout);
     diagram.lanes();
     diagram.waits();
@@ -172,7 +175,7 @@ public final class SpaceTimeDiagram {
   }
 
   /** Draws an event that has no stamp. */
-  public static void drawUnstampedEvent(Canvas canvas, ViolationView view, int event, Point at) {
+  static void drawUnstampedEvent(Canvas canvas, ViolationView view, int event, Point at) {
     EventType type = view.history.type(event);
     boolean grant = view.sentences.is(event, EventType.OK, Event.ACQUIRE);
     String path =

@@ -12,13 +12,16 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Where the lanes and rows of a space-time diagram lie. Each row is as high as its narrative. */
-public final class SpaceTimeLayout {
+/**
+ * The coordinates of the lanes, rows and events of a space-time diagram. Each row is as high as the
+ * text of its step, which stands beside it.
+ */
+final class SpaceTimeLayout {
   /** The least width of a step's text, which the style sheet grants too. */
-  public static final int TEXT_WIDTH = 440;
+  static final int TEXT_WIDTH = 440;
 
-  public static final int GUTTER = 36;
-  public static final int TAIL = 52;
+  static final int GUTTER = 36;
+  static final int TAIL = 52;
 
   /** Half the height of an event's mark with its stamp. */
   static final int RADIUS = 10;
@@ -26,13 +29,13 @@ public final class SpaceTimeLayout {
   private static final int PADDING = 8;
 
   /** The width of a lane that has events. */
-  public final int laneWidth;
+  final int laneWidth;
 
   private final ViolationView view;
   private final int[] lefts;
   private final int[] tops;
 
-  public SpaceTimeLayout(ViolationView view) {
+  SpaceTimeLayout(ViolationView view) {
     this.view = view;
     List<String> names = view.excerpt.lanes;
     Set<String> busy = view.steps.stream().map(NarrativeStep::process).collect(Collectors.toSet());
@@ -40,8 +43,8 @@ public final class SpaceTimeLayout {
         names.stream().filter(name -> view.excerpt.isWhole() || busy.contains(name)).count();
     double stamps = view.excerpt.events.stream().mapToDouble(this::stampWidth).max().orElse(0);
     double widest = names.stream().mapToDouble(SpaceTimeLayout::nameWidth).max().orElse(0);
-    int roomy = names.size() <= 2 ? 230 : names.size() <= 3 ? 190 : lanes <= 5 ? 136 : 92;
-    laneWidth = (int) Math.max(roomy, Math.min(Math.max(stamps, widest), 160));
+    int preferred = names.size() <= 2 ? 230 : names.size() <= 3 ? 190 : lanes <= 5 ? 136 : 92;
+    laneWidth = (int) Math.max(preferred, Math.min(Math.max(stamps, widest), 160));
     lefts = new int[names.size() + 1];
     lefts[0] = GUTTER;
     for (int lane = 0; lane < names.size(); lane++) {
@@ -73,13 +76,13 @@ public final class SpaceTimeLayout {
         time.isEmpty() ? step.text() : step.text() + " (" + time + ")", TEXT_WIDTH);
   }
 
-  public static List<String> faultLines(NarrativeStep step) {
+  static List<String> faultLines(NarrativeStep step) {
     return step.faults().stream()
         .flatMap(fault -> TextStyle.WARNING.wrap(fault, TEXT_WIDTH).stream())
         .toList();
   }
 
-  public static List<String> stateLines(NarrativeStep step) {
+  static List<String> stateLines(NarrativeStep step) {
     return step.after().isEmpty() ? List.of() : TextStyle.TAG.wrap(step.change("→"), TEXT_WIDTH);
   }
 
@@ -116,37 +119,37 @@ public final class SpaceTimeLayout {
     return lefts[lefts.length - 1] + 12;
   }
 
-  public int width(int lane) {
+  int width(int lane) {
     return lefts[lane + 1] - lefts[lane];
   }
 
-  public int bottom() {
+  int bottom() {
     return tops[tops.length - 1] + TAIL;
   }
 
-  public int top(int row) {
+  int top(int row) {
     return tops[row];
   }
 
-  public int height(int row) {
+  int height(int row) {
     return tops[row + 1] - tops[row];
   }
 
-  public double x(int lane) {
+  double x(int lane) {
     return lefts[lane] + width(lane) / 2.0;
   }
 
-  public double x(String process) {
+  double x(String process) {
     return x(view.excerpt.lanes.indexOf(process));
   }
 
   /** The level of a row's first line. */
-  public double y(int row) {
+  double y(int row) {
     return tops[row] + PADDING + 10;
   }
 
-  /** The level of the last row that is not later than the moment, or just below it. */
-  public double y(AxisPosition position) {
+  /** The level of the last row that is not later than the position, or just below it. */
+  double y(AxisPosition position) {
     if (position.place() >= view.order.size()) {
       return bottom() - 6;
     }
@@ -177,7 +180,7 @@ public final class SpaceTimeLayout {
   }
 
   /** The level at which a fault's own step stands. */
-  public double y(FaultSpan span) {
+  double y(FaultSpan span) {
     return y(view.steps.stream().map(NarrativeStep::number).toList().indexOf(view.number(span)));
   }
 }

@@ -14,7 +14,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A story's sentence, diagram, narrative and legend as one picture that stands alone.
+ * Lays out a story's headline, diagram, narrative and legend as one SVG picture, for use outside a
+ * page.
  *
  * @param parts each drawing with its top left corner
  */

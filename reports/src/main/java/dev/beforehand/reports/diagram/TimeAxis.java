@@ -12,7 +12,10 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 
-/** Lays moments out from left to right. */
+/**
+ * The horizontal axis of a timeline, which turns a position in the history into an x coordinate: by
+ * real time, or by the order of events alone.
+ */
 sealed interface TimeAxis {
   double x(AxisPosition position);
 

@@ -16,11 +16,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something that a timeline shows in a lane.
+ * A bar in a timeline: an operation, a hold, a lease or a fault.
  *
  * @param lane or {@link #FAULTS}
  * @param until none if it has no end
- * @param step the number of the step that tells it, or 0
+ * @param step the number of the step that describes it, or 0
  */
 record TimelineBar(
     int lane,
@@ -35,7 +35,7 @@ record TimelineBar(
 
   private static final int MAX_LABEL = 260;
 
-  /** The faults, operations, holds and leases of a scene. */
+  /** The faults, operations, holds and leases that the view shows. */
   static List<TimelineBar> of(ViolationView view) {
     List<TimelineBar> bars = new ArrayList<>();
     for (FaultSpan span : view.faults) {

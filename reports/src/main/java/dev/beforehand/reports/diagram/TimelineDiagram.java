@@ -30,8 +30,11 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A lane for each process, with time running to the right and operations as bars. */
-public final class TimelineDiagram {
+/**
+ * Draws a timeline: time runs to the right, each process has a horizontal lane, and operations,
+ * holds, leases and faults are bars.
+ */
+final class TimelineDiagram {
   static final int WIDTH = 1200;
   private static final int TRACK = 28;
   private static final int PADDING = 6;
@@ -73,7 +76,7 @@ public final class TimelineDiagram {
   }
 
   /** The timeline by real time, or else by the order of events. */
-  public static Drawing draw(ViolationView view, boolean timed) {
+  static Drawing draw(ViolationView view, boolean timed) {
     List<TimelineBar> bars = TimelineBar.of(view);
     Set<Integer> calls = new HashSet<>();
     if (!view.history.hasMessages()) {
@@ -210,7 +213,7 @@ public final class TimelineDiagram {
     }
   }
 
-  /** Shades the lanes that a fault struck. */
+  /** Shades the lanes that a fault affected. */
   private void faultBand(FaultSpan span) {
     double start = axis.x(span.from());
     double end = Math.max(start + 3, x(span.end()));

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Spells plain data as EDN. */
+/** Writes names and plain values in the syntax of EDN, Clojure's data notation. */
 final class EdnSyntax {
   private static final Pattern KEYWORD = Pattern.compile("[A-Za-z_][\\w.*+!?<>=-]*");
 

@@ -1,4 +1,7 @@
-/** Histories in the formats that other tools open. */
+/**
+ * Writes histories in the formats of other tools: {@code EdnWriter} for Jepsen and Knossos, and
+ * {@code ShiVizWriter} for ShiViz.
+ */
 @NullMarked
 package dev.beforehand.reports.export;
 

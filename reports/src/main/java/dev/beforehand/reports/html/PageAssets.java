@@ -10,14 +10,17 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
 
-/** The styles and script that every page carries inside itself. */
+/**
+ * The style sheets and the script that are inlined in every page, and the content security policy
+ * that allows only them.
+ */
 public final class PageAssets {
   public static final String DIAGRAM_STYLE = read("diagram.css");
-  public static final String STYLE = DIAGRAM_STYLE + read("page.css");
+  static final String STYLE = DIAGRAM_STYLE + read("page.css");
   public static final String SCRIPT = read("steps.js");
 
   /** Lets a page run our script and nothing else, and load nothing at all. */
-  public static final String POLICY =
+  static final String POLICY =
       "default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'sha256-"
           + digest(SCRIPT)
           + "'";

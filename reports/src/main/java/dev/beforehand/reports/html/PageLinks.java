@@ -8,7 +8,7 @@ import java.net.URLEncoder;
 import java.util.Base64;
 import java.util.Optional;
 
-/** The addresses that pages link to. */
+/** Builds the targets of a page's links: files beside it, and its own embedded history. */
 public final class PageLinks {
   private static final int MAX_EMBEDDED_EVENTS = 2_000;
   private static final int MAX_EMBEDDED_BYTES = 200_000;

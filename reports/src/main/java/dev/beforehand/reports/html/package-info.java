@@ -1,4 +1,7 @@
-/** PLACEHOLDER. */
+/**
+ * What all pages share: their frame, the inlined styles and script ({@code PageAssets}), and safe
+ * links ({@code PageLinks}).
+ */
 @NullMarked
 package dev.beforehand.reports.html;
 

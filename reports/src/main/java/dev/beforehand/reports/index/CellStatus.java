@@ -5,8 +5,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** What a cell of the index may claim. Only an exhaustive search may say that a property holds. */
-public enum CellStatus {
+/**
+ * How the index shows a verdict, given how it was reached and whether it was expected. Only an
+ * exhaustive search may claim that a property is proved. The gravest comes first.
+ */
+enum CellStatus {
   SURPRISE("‼ violated", "A surprise: the protocol promises this property under this fault."),
   VIOLATED("✕ violated", "This history breaks the property."),
   EXPECTED("✕ expected", "Violated, as foretold: the run breaks an assumption of the protocol."),
@@ -15,15 +18,15 @@ public enum CellStatus {
   PROVED("✓ proved", "Every interleaving within the stated bounds was tried."),
   HELD("✓ holds", "This one history keeps the property.");
 
-  public final String word;
-  public final String meaning;
+  final String word;
+  final String meaning;
 
   CellStatus(String word, String meaning) {
     this.word = word;
     this.meaning = meaning;
   }
 
-  public static CellStatus of(IndexRow row, IndexRow.Cell cell) {
+  static CellStatus of(IndexRow row, IndexRow.Cell cell) {
     return switch (cell.verdict()) {
       case UNKNOWN -> UNKNOWN;
       case VIOLATED ->
@@ -42,7 +45,7 @@ public enum CellStatus {
   }
 
   /** Those that occur, the gravest first. */
-  public static List<CellStatus> in(List<IndexRow> rows) {
+  static List<CellStatus> in(List<IndexRow> rows) {
     return Stream.of(values()).filter(status -> status.countIn(rows) > 0).toList();
   }
 
@@ -53,12 +56,12 @@ public enum CellStatus {
         .count();
   }
 
-  public String css() {
+  String css() {
     return name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
   /** The words that follow {@link #word} in a cell. */
-  public String detail(IndexRow row, IndexRow.Cell cell) {
+  String detail(IndexRow row, IndexRow.Cell cell) {
     return switch (this) {
       case SURPRISE -> "a surprise";
       case VIOLATED -> "";

@@ -7,8 +7,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The rows that share a subject and a setup, as property against fault. */
-public record IndexTable(String subject, String setup, List<IndexRow> rows) {
+/**
+ * One table of the index: the rows that share a subject and a setup, with a column for each
+ * property.
+ */
+record IndexTable(String subject, String setup, List<IndexRow> rows) {
   static List<IndexTable> of(List<IndexRow> rows) {
     Map<List<String>, IndexTable> tables = new LinkedHashMap<>();
     for (IndexRow row : rows) {
@@ -24,13 +27,13 @@ public record IndexTable(String subject, String setup, List<IndexRow> rows) {
   }
 
   /** The heading of the first column. */
-  public String firstHeading() {
+  String firstHeading() {
     // Only a recorded history comes with no setup.
     return setup.isEmpty() ? "history" : "fault";
   }
 
   /** How much was tried for a row. */
-  public static String amountTried(IndexRow row) {
+  static String amountTried(IndexRow row) {
     return switch (row.method()) {
       case SEARCH -> TextFormat.count(row.runs(), "run");
       case EXHAUSTIVE -> TextFormat.count(row.runs(), "state");
@@ -39,7 +42,7 @@ public record IndexTable(String subject, String setup, List<IndexRow> rows) {
   }
 
   /** How the index's heading is coloured. */
-  public static String headerClass(List<IndexRow> rows) {
+  static String headerClass(List<IndexRow> rows) {
     return switch (CellStatus.in(rows).stream().findFirst().orElse(CellStatus.UNKNOWN)) {
       case SURPRISE, VIOLATED -> "bad";
       case EXPECTED -> "foretold";
@@ -49,7 +52,7 @@ public record IndexTable(String subject, String setup, List<IndexRow> rows) {
   }
 
   /** What all the rows add up to, as a sentence. */
-  public static String summary(List<IndexRow> rows) {
+  static String summary(List<IndexRow> rows) {
     long surprises = CellStatus.SURPRISE.countIn(rows);
     long expected = CellStatus.EXPECTED.countIn(rows);
     long others = CellStatus.VIOLATED.countIn(rows);

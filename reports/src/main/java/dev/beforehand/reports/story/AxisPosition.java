@@ -1,7 +1,8 @@
 package dev.beforehand.reports.story;
 
 /**
- * A point on both axes of a diagram.
+ * A position in a history, both by the order of events and by time, so that a diagram can be drawn
+ * by either. It need not be that of an event: a fault or a lease may end between two.
  *
  * @param place in the order of a {@link DisplayOrder}; a fraction lies between two events
  * @param time in nanoseconds, where the history has times

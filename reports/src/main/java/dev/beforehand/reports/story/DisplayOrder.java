@@ -21,13 +21,16 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** All events of a history in the order of telling: causes first, and else by real time. */
+/**
+ * Puts all events of a history in the order in which reports show them: causes before their
+ * effects, and otherwise by real time. An event's index in that order is its <i>place</i>.
+ */
 public final class DisplayOrder {
   public final Analysis analysis;
   public final History history;
   public final List<Operation> operations;
-  public final List<LockLog> locks;
-  public final Optional<RealTimeOrder> realTime;
+  final List<LockLog> locks;
+  final Optional<RealTimeOrder> realTime;
   // None if the history has no lock.
   final @Nullable LeaseTimeline leases;
 
@@ -39,7 +42,7 @@ public final class DisplayOrder {
   private final long[] latestTimes;
   private final long origin;
 
-  public DisplayOrder(Analysis analysis) {
+  DisplayOrder(Analysis analysis) {
     this.analysis = analysis;
     history = analysis.history();
     operations = ifWellFormed(analysis::operations, List.of());
@@ -112,11 +115,11 @@ public final class DisplayOrder {
     return order.length;
   }
 
-  public int place(int event) {
+  int place(int event) {
     return places[event];
   }
 
-  public int eventAt(int place) {
+  int eventAt(int place) {
     return order[place];
   }
 
@@ -133,13 +136,13 @@ public final class DisplayOrder {
     return new AxisPosition(places[event], time == History.ABSENT ? timeAt(places[event]) : time);
   }
 
-  /** The moment before all events from this time on. */
-  public AxisPosition before(long time) {
+  /** The position before all events from this time on. */
+  AxisPosition before(long time) {
     return new AxisPosition(after(time - 1).place(), time);
   }
 
-  /** The moment after all events up to this time. */
-  public AxisPosition after(long time) {
+  /** The position after all events up to this time. */
+  AxisPosition after(long time) {
     int low = 0;
     int high = latestTimes.length;
     while (low < high) {
@@ -168,7 +171,7 @@ public final class DisplayOrder {
   }
 
   /** The time since the history began, fine enough to tell neighbouring steps apart. */
-  public String formatElapsed(long time) {
+  String formatElapsed(long time) {
     long nanos = time - origin;
     return nanos < Durations.SECOND
         ? Durations.format(nanos)

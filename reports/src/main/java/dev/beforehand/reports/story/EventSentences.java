@@ -13,7 +13,7 @@ import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Says what events and operations did, in the present tense. */
+/** Describes events and operations in English, in the present tense. */
 public final class EventSentences {
 
   private final DisplayOrder order;
@@ -31,6 +31,11 @@ public final class EventSentences {
 
   String who(int event) {
     return Wording.process(history.processName(event));
+  }
+
+  /** The stamp of an event that has one. */
+  public String stamp(int event) {
+    return Wording.value(String.valueOf(history.stamp(event)));
   }
 
   public String message(int event) {

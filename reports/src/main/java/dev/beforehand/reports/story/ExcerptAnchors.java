@@ -11,13 +11,14 @@ import java.util.PriorityQueue;
 import java.util.stream.IntStream;
 
 /**
- * What an excerpt is cut around.
+ * The events around which a long history is cropped to a {@link HistoryExcerpt}.
  *
- * @param events the events that it must show, the most telling first
+ * @param events the events that it must show, the most important first
  * @param context how many of their neighbours it should show as well
  */
 record ExcerptAnchors(List<Integer> events, int context) {
-  // Of a long turn, so many events from its start, and twice as many from its end.
+  // A turn is what a client does from its request to its release. Of a long one, so many events
+  // from its start, and twice as many from its end.
   private static final int TURN_START = 5;
   private static final int OVERVIEW = 120;
 

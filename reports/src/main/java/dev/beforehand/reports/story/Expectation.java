@@ -1,6 +1,6 @@
 package dev.beforehand.reports.story;
 
-/** What a protocol said beforehand of a property under some faults. */
+/** Whether a protocol promises a property under the faults of a run. */
 public enum Expectation {
   /** It promised the property, so a violation is a surprise. */
   PROMISED,

@@ -12,16 +12,16 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A fault, placed among the events.
+ * A recorded fault, with the positions in the history at which it began and healed.
  *
  * @param until when it healed, or the end of the history; none for a fault of one instant
  */
 public record FaultSpan(AppliedFault fault, AxisPosition from, @Nullable AxisPosition until) {
   // How far from a fault's record the events that it touched are sought.
-  private static final int MAX_REACH = 20_000;
+  private static final int MAX_DISTANCE = 20_000;
 
   /** All faults, in the order of their beginnings. */
-  public static List<FaultSpan> of(DisplayOrder order) {
+  static List<FaultSpan> of(DisplayOrder order) {
     return order.history.faults().stream()
         .map(placed -> new FaultSpan(placed.fault(), from(order, placed), until(order, placed)))
         .sorted(Comparator.comparing(FaultSpan::from))
@@ -47,13 +47,13 @@ public record FaultSpan(AppliedFault fault, AxisPosition from, @Nullable AxisPos
     return placed.healed() == History.NONE ? null : recorded(order, placed.healed());
   }
 
-  /** The moment of a record that stands after this many events. */
+  /** The position of a record that stands after this many events. */
   private static AxisPosition recorded(DisplayOrder order, int position) {
     AxisPosition next = order.position(position < order.size() ? position : History.NONE);
     return new AxisPosition(next.place() - 0.5, next.time());
   }
 
-  /** The events that show the fault: those of its message, or else its victim's around its ends. */
+  /** The events that show the fault: those of its message, or else its target's around its ends. */
   List<Integer> events(DisplayOrder order) {
     History history = order.history;
     int start = (int) Math.ceil(from.place());
@@ -61,14 +61,14 @@ public record FaultSpan(AppliedFault fault, AxisPosition from, @Nullable AxisPos
         event -> fault.targets().isEmpty() || affects(history.processName(event));
     String message = fault.message();
     if (message != null) {
-      return between(order, start - MAX_REACH, start + 1)
+      return between(order, start - MAX_DISTANCE, start + 1)
           .filter(event -> history.type(event) == EventType.SEND || affected.test(event))
           .filter(event -> message.equals(history.event(event).message()))
           .boxed()
           .toList();
     }
     return IntStream.of(start, (int) Math.ceil(end().place()))
-        .flatMap(place -> between(order, place, place + MAX_REACH).filter(affected).limit(1))
+        .flatMap(place -> between(order, place, place + MAX_DISTANCE).filter(affected).limit(1))
         .boxed()
         .toList();
   }
@@ -85,7 +85,7 @@ public record FaultSpan(AppliedFault fault, AxisPosition from, @Nullable AxisPos
     return until == null ? from : until;
   }
 
-  /** Whether events tell of it, so that it needs no step or band of its own. */
+  /** Whether events already show it, so that it needs no step or band of its own. */
   boolean isShownByEvents(History history) {
     boolean stops = fault.type().isCrashOrRestart();
     return history.hasMessages()

@@ -12,18 +12,21 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The events and processes that a diagram has room for, chosen around some anchors. */
+/**
+ * The events and processes that a report shows. A short history is shown whole. A long one is
+ * cropped to its anchors, such as a witness's events, and their nearest neighbours.
+ */
 public final class HistoryExcerpt {
   private static final int MAX_LANES = 12;
   private static final int CROPPED_LANES = 8;
   private static final int MAX_ANCHORS = 48;
   // How far from an anchor its context is sought.
-  private static final int MAX_REACH = 20_000;
+  private static final int MAX_DISTANCE = 20_000;
 
   /** The names of the processes, in natural order. */
   public final List<String> lanes;
 
-  /** The events, in the order of the chronicle. */
+  /** The events, in display order. */
   public final List<Integer> events;
 
   /** The operations that are called or return among the events. */
@@ -33,29 +36,29 @@ public final class HistoryExcerpt {
   private final History history;
   private final Set<Integer> chosen = new HashSet<>();
   private final Set<String> names = new HashSet<>();
-  // The processes whose story it is. With messages, the others' events would only be noise.
+  // The anchors' processes. With messages, the others' events would only be noise.
   private final Set<Integer> anchorProcesses = new HashSet<>();
   private final @Nullable String key;
 
-  public HistoryExcerpt(DisplayOrder order, ExcerptAnchors focus) {
-    List<Integer> anchors = focus.events();
+  HistoryExcerpt(DisplayOrder order, ExcerptAnchors around) {
+    List<Integer> anchors = around.events();
     this.order = order;
     history = order.history;
 
-    int room = history.hasMessages() ? 150 : 40;
-    if (history.size() <= room && history.processes().size() <= MAX_LANES) {
+    int maxEvents = history.hasMessages() ? 150 : 40;
+    if (history.size() <= maxEvents && history.processes().size() <= MAX_LANES) {
       key = null;
       IntStream.range(0, history.size()).forEach(event -> choose(event, MAX_LANES));
     } else {
       List<String> keys =
           anchors.stream().map(history::key).filter(Objects::nonNull).distinct().toList();
       key = keys.size() == 1 ? keys.get(0) : null;
-      crop(anchors.stream().limit(MAX_ANCHORS).toList(), focus.context());
+      crop(anchors.stream().limit(MAX_ANCHORS).toList(), around.context());
     }
     operations =
         order.operations.stream()
             .filter(call -> chosen.contains(call.invoke()) || chosen.contains(call.end()))
-            .limit(room)
+            .limit(maxEvents)
             .toList();
     if (!history.hasMessages()) {
       operations.forEach(call -> chosen.addAll(List.of(call.invoke(), call.end())));
@@ -97,7 +100,7 @@ public final class HistoryExcerpt {
     int place = from + direction;
     for (; place >= 0 && place < order.size(); place += direction) {
       int event = order.eventAt(place);
-      if (Math.abs(place - from) > MAX_REACH) {
+      if (Math.abs(place - from) > MAX_DISTANCE) {
         return direction < 0 ? -1 : order.size();
       }
       if (matchesKey(history.key(event)) && follows(event) && choose(event, CROPPED_LANES)) {
@@ -116,12 +119,12 @@ public final class HistoryExcerpt {
   }
 
   /** Whether something with this key belongs in the excerpt. */
-  public boolean matchesKey(@Nullable String other) {
+  boolean matchesKey(@Nullable String other) {
     return key == null || other == null || key.equals(other);
   }
 
   /** Whether the excerpt follows the event's process, so that leaving the event out is a gap. */
-  public boolean follows(int event) {
+  boolean follows(int event) {
     return !history.hasMessages()
         || anchorProcesses.size() < 2
         || anchorProcesses.contains(history.process(event));
@@ -152,7 +155,7 @@ public final class HistoryExcerpt {
   }
 
   /** Whether the span holds an event that is shown, or is right before one. */
-  public boolean touches(AxisPosition from, AxisPosition until) {
+  boolean touches(AxisPosition from, AxisPosition until) {
     return isWhole()
         || events.stream()
             .mapToInt(order::place)

@@ -8,7 +8,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A hold as it is drawn.
+ * One hold of a lock, with the positions in the history of its grant, its end and its lease's end.
+ * The lease ends where the checker says that it does.
  *
  * @param leaseEnd when its lease, as last renewed, runs out; none if it has no lease
  */

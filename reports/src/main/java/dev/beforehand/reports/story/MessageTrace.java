@@ -5,7 +5,8 @@ import dev.beforehand.reports.text.Wording;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One message on its way to one process, or a link that a log implies.
+ * What became of one message to one receiver. A causal link that a log implies counts as a
+ * delivered message.
  *
  * @param target the receiver, unless the history does not say who that was to be
  * @param receipt or {@link History#NONE}

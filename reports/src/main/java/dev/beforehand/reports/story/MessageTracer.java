@@ -61,7 +61,7 @@ final class MessageTracer {
     }
   }
 
-  /** The flights that start or end at an event of the excerpt. Takes one pass over the history. */
+  /** The messages that start or end at an event of the excerpt. Takes one pass over the history. */
   static List<MessageTrace> of(DisplayOrder order, HistoryExcerpt excerpt) {
     MessageTracer tracer = new MessageTracer(order, excerpt);
     tracer.scanHistory();

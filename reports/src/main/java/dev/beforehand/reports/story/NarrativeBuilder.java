@@ -18,7 +18,10 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Tells an excerpt in numbered steps. */
+/**
+ * Builds the numbered steps of a narrative from an excerpt's events, faults, expired leases and
+ * endless waits, and marks where events are left out.
+ */
 final class NarrativeBuilder {
   // A timeline leaves out events all along, so only a real jump is marked.
   private static final int TIMELINE_GAP = 40;
@@ -124,17 +127,17 @@ final class NarrativeBuilder {
   }
 
   private void addOperationSteps() {
-    Set<Integer> told = new HashSet<>();
+    Set<Integer> described = new HashSet<>();
     for (Operation call : excerpt.operations) {
       boolean returned = call.end() != History.NONE && call.outcome() != Operation.Outcome.CRASHED;
       List<Integer> ends = returned ? List.of(call.invoke(), call.end()) : List.of(call.invoke());
-      told.addAll(ends);
+      described.addAll(ends);
       // What counts of an acquire is when it was granted, however long it waited.
       int when = call.isOk() && call.f().equals(Event.ACQUIRE) ? call.end() : call.invoke();
       add(when, ends, sentences.operation(call));
     }
     excerpt.events.stream()
-        .filter(event -> !told.contains(event))
+        .filter(event -> !described.contains(event))
         .forEach(event -> add(event, List.of(event), sentences.event(event)));
   }
 
@@ -190,7 +193,7 @@ final class NarrativeBuilder {
         .toList();
   }
 
-  /** Marks what is left out between one told moment and the next. */
+  /** Marks what is left out between one step and the next. */
   private void addGaps() {
     int from = 0;
     for (int place :
@@ -205,11 +208,11 @@ final class NarrativeBuilder {
     int[] hidden =
         IntStream.range(from, to).map(order::eventAt).filter(e -> !excerpt.shows(e)).toArray();
     IntPredicate missed = event -> excerpt.hasLane(event) && excerpt.follows(event);
-    boolean worthTelling =
+    boolean worthMarking =
         history.hasMessages()
             ? IntStream.of(hidden).anyMatch(missed)
             : hidden.length > TIMELINE_GAP;
-    if (worthTelling) {
+    if (worthMarking) {
       String clause = TextFormat.count(hidden.length, "event") + " left out";
       addNote(Topic.GAP, order.position(hidden[0]), "", clause);
     }

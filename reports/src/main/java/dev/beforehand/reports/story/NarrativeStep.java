@@ -7,7 +7,7 @@ import java.util.List;
  *
  * @param number from 1; a gap has none, which is 0
  * @param process whose step it is, or empty
- * @param events those that it tells, all of one process
+ * @param events those that it describes, all of one process
  * @param faults what a fault did here, as sentences
  * @param before the process's state until now, where this step changes it and it is known
  * @param after its state from now on, where this step changes it
@@ -23,17 +23,18 @@ public record NarrativeStep(
     String before,
     String after) {
 
-  /** What a step tells of. */
+  /** What a step describes. */
   public enum Topic {
     EVENTS,
     FAULT,
+    /** A lease runs out. */
     LAPSE,
     WAIT,
     /** Events that are left out. */
     GAP
   }
 
-  public NarrativeStep numbered(int next) {
+  NarrativeStep numbered(int next) {
     return new NarrativeStep(next, topic, position, process, events, text, faults, before, after);
   }
 

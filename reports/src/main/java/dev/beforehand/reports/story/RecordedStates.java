@@ -10,11 +10,12 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /**
- * The states that events record, as text. A recorder writes the state when a handler is done, but
- * the change is told at the receipt that caused it, and not at the last reply.
+ * Finds a process's state before and after an event, as text. A recorder writes the state when a
+ * handler is done, but the change is shown at the receipt that caused it, and not at the last
+ * reply.
  */
 final class RecordedStates {
-  private static final int MAX_REACH = 1_000;
+  private static final int MAX_DISTANCE = 1_000;
   private static final Set<EventType> EFFECTS =
       Set.of(EventType.SEND, EventType.OK, EventType.FAIL);
 
@@ -51,7 +52,12 @@ final class RecordedStates {
   }
 
   private static String first(IntStream events, IntFunction<String> state) {
-    return events.limit(MAX_REACH).mapToObj(state).filter(s -> !s.isEmpty()).findFirst().orElse("");
+    return events
+        .limit(MAX_DISTANCE)
+        .mapToObj(state)
+        .filter(s -> !s.isEmpty())
+        .findFirst()
+        .orElse("");
   }
 
   private String recorded(int event) {

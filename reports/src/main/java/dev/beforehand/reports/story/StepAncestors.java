@@ -7,7 +7,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Which steps come before which, also by way of events that are left out. */
+/**
+ * Works out which steps of a narrative precede which, also by way of events that are left out. A
+ * page uses it to shade the past and future of the selected step.
+ */
 public final class StepAncestors {
   private StepAncestors() {}
 
@@ -16,8 +19,9 @@ public final class StepAncestors {
    * without messages, those that returned before it began.
    */
   public static Map<Integer, BitSet> of(DisplayOrder order, List<NarrativeStep> steps) {
-    List<NarrativeStep> told = steps.stream().filter(step -> !step.events().isEmpty()).toList();
-    return order.history.hasMessages() ? causal(order, told) : timed(order, told);
+    List<NarrativeStep> withEvents =
+        steps.stream().filter(step -> !step.events().isEmpty()).toList();
+    return order.history.hasMessages() ? causal(order, withEvents) : timed(order, withEvents);
   }
 
   /** The graph's own index grows with the number of processes; this pass does not. */

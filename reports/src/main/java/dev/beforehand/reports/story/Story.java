@@ -4,7 +4,8 @@ import dev.beforehand.checker.Result;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one page tells.
+ * The input of one report: a checked history, the property to explain, and where the history came
+ * from.
  *
  * @param property the property whose violation or doubt it is about; none for a run that holds
  */

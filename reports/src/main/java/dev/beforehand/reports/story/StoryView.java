@@ -17,7 +17,10 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A story as it is told, on a page and as text alike. */
+/**
+ * Prepares a {@link Story} for HTML and text alike: its headline, the faults that may have caused
+ * it, and the view of its first violation.
+ */
 public final class StoryView {
   private static final int MAX_NAMED_FAULTS = 2;
 
@@ -34,7 +37,7 @@ public final class StoryView {
   /** How many there are in all. */
   public final long count;
 
-  /** The scene of the first violation, or of a history that has none. */
+  /** The view of the first violation, or of a history that has none. */
   public final ViolationView mainView;
 
   public StoryView(Story story) {
@@ -48,7 +51,7 @@ public final class StoryView {
     mainView = new ViolationView(order, faults, violations.isEmpty() ? null : violations.get(0));
   }
 
-  public Verdict verdict() {
+  Verdict verdict() {
     String property = story.property();
     return property == null ? story.result().verdict() : story.result().verdict(property);
   }
@@ -219,7 +222,7 @@ public final class StoryView {
         };
   }
 
-  /** Whether the protocol had foretold this, as a sentence, or nothing. */
+  /** Whether the protocol had expected this, as a sentence, or nothing. */
   public String expectation() {
     if (violations.isEmpty()) {
       return "";

@@ -17,7 +17,11 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One violation, or the liveliest part of a history without one, ready to tell or to draw. */
+/**
+ * All that is shown of one violation: the cropped history, its messages, holds and faults, the
+ * numbered steps, and the explanation of the witness. For a history with no violation, it shows the
+ * part with the most contention.
+ */
 public final class ViolationView {
   private static final int MAX_FAULTS = 24;
   private static final int MAX_FAULT_STEPS = 8;
@@ -34,7 +38,7 @@ public final class ViolationView {
   public final List<FaultSpan> faults;
 
   /** The faults that the witness blames, or else those that began before it was complete. */
-  public final List<FaultSpan> possibleCauses;
+  final List<FaultSpan> possibleCauses;
 
   public final List<NarrativeStep> steps;
   private final Map<Integer, NarrativeStep> byEvent = new HashMap<>();
@@ -47,12 +51,12 @@ public final class ViolationView {
     Witness witness = violation == null ? new Witness.Events(List.of()) : violation.witness();
     explanation = new WitnessExplanation(order, witness);
 
-    ExcerptAnchors focus =
+    ExcerptAnchors around =
         explanation.anchors().isEmpty()
             ? ExcerptAnchors.withoutViolation(order)
             : ExcerptAnchors.around(order, explanation.anchors());
-    possibleCauses = violation == null ? List.of() : possibleCauses(allFaults, focus);
-    excerpt = new HistoryExcerpt(order, withLikeliestCause(focus));
+    possibleCauses = violation == null ? List.of() : possibleCauses(allFaults, around);
+    excerpt = new HistoryExcerpt(order, withLikeliestCause(around));
     List<FaultSpan> recent = new ArrayList<>(last(MAX_FAULTS / 4, possibleCauses));
     likeliestCause().ifPresent(recent::add);
     messages = history.hasMessages() ? MessageTracer.of(order, excerpt) : List.of();
@@ -72,7 +76,7 @@ public final class ViolationView {
     return items.subList(Math.max(0, items.size() - most), items.size());
   }
 
-  private List<FaultSpan> possibleCauses(List<FaultSpan> all, ExcerptAnchors focus) {
+  private List<FaultSpan> possibleCauses(List<FaultSpan> all, ExcerptAnchors around) {
     AppliedFault blamed = explanation.waits.isEmpty() ? null : explanation.waits.get(0).fault();
     if (blamed != null) {
       return all.stream().filter(span -> span.fault().equals(blamed)).limit(1).toList();
@@ -84,7 +88,7 @@ public final class ViolationView {
             : order.size();
     List<FaultSpan> earlier = all.stream().filter(span -> span.from().place() < last).toList();
     // With no messages to carry an old fault's harm along, those of the time are the likeliest.
-    int first = focus.events().stream().mapToInt(order::place).min().orElse(0);
+    int first = around.events().stream().mapToInt(order::place).min().orElse(0);
     List<FaultSpan> during = earlier.stream().filter(span -> span.end().place() > first).toList();
     if (!history.hasMessages() && !during.isEmpty()) {
       return during;
@@ -99,10 +103,11 @@ public final class ViolationView {
   }
 
   /**
-   * The suspect that struck the most of the witness's processes. Of equals, it is one that struck
-   * the first of them, then a pause, which stops it altogether, then the longest, then the last.
+   * The possible cause that affected the most of the witness's processes. Of equals, it is one that
+   * affected the first of them, then a pause, which stops it altogether, then the longest, then the
+   * last.
    */
-  public Optional<FaultSpan> likeliestCause() {
+  Optional<FaultSpan> likeliestCause() {
     List<String> names =
         explanation.culprits.stream().map(history::processName).distinct().toList();
     Comparator<FaultSpan> likelihood =
@@ -113,21 +118,21 @@ public final class ViolationView {
     return possibleCauses.stream().reduce((a, b) -> likelihood.compare(a, b) > 0 ? a : b);
   }
 
-  private ExcerptAnchors withLikeliestCause(ExcerptAnchors focus) {
-    List<Integer> anchors = new ArrayList<>(focus.events());
+  private ExcerptAnchors withLikeliestCause(ExcerptAnchors around) {
+    List<Integer> anchors = new ArrayList<>(around.events());
     if (history.hasMessages()) {
       likeliestCause().ifPresent(span -> anchors.addAll(span.events(order)));
     }
-    return new ExcerptAnchors(anchors, focus.context());
+    return new ExcerptAnchors(anchors, around.context());
   }
 
-  /** The number of the step that tells the event, or 0. */
+  /** The number of the step that describes the event, or 0. */
   public int number(int event) {
     NarrativeStep step = byEvent.get(event);
     return step == null ? 0 : step.number();
   }
 
-  /** The number of the step that tells one of {@link #faults}. */
+  /** The number of the step that describes one of {@link #faults}. */
   public int number(FaultSpan span) {
     List<NarrativeStep> faultSteps =
         steps.stream().filter(step -> step.topic() == Topic.FAULT).toList();
@@ -173,7 +178,7 @@ public final class ViolationView {
     return step.topic() == Topic.WAIT || step.events().stream().anyMatch(this::isCulprit);
   }
 
-  /** The lanes that a fault struck: all of them, if it names no process, as on a server. */
+  /** The lanes that a fault affected: all of them, if it names no process, as on a server. */
   public List<Integer> lanes(FaultSpan span) {
     List<Integer> affected =
         span.fault().targets().stream()
@@ -186,7 +191,7 @@ public final class ViolationView {
     return general ? IntStream.range(0, excerpt.lanes.size()).boxed().toList() : affected;
   }
 
-  /** Whether the step tells of a stale token that was turned away. */
+  /** Whether the step is a call that was refused for its stale fencing token. */
   public boolean isRefusal(NarrativeStep step) {
     return excerpt.operations.stream()
         .anyMatch(call -> sentences.isRefused(call) && step.events().contains(call.end()));

@@ -20,7 +20,10 @@ import java.util.OptionalInt;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A witness in words, with what a diagram should mark of it. */
+/**
+ * Explains why a checker's witness is a violation, as claims about its events and a conclusion, and
+ * says what a diagram should highlight.
+ */
 public final class WitnessExplanation {
   private static final int MAX_HOPS = 8;
   private static final int MAX_WAITS = 3;
@@ -34,20 +37,25 @@ public final class WitnessExplanation {
   public final List<Integer> culprits;
   public final List<Claim> claims = new ArrayList<>();
   public final List<Witness.Wait> waits = new ArrayList<>();
-  // The checker's own words for operations, by their calls.
+
+  /** The checker's own words for operations, by their calls. */
   public final Map<Integer, String> labels = new HashMap<>();
+
+  /** The path of happened-before that the witness rests on, if any. */
   public List<Integer> chain = List.of();
+
   public String conclusion = "";
   public @Nullable MissingEdge missing;
   public Witness.@Nullable Overlap overlap;
-  // The call of the one operation that is to blame above the others.
+
+  /** The call of the operation that fits in no linearization, if any. */
   public int stuck = History.NONE;
 
   private final DisplayOrder order;
   private final History history;
   private final EventSentences sentences;
 
-  public WitnessExplanation(DisplayOrder order, Witness witness) {
+  WitnessExplanation(DisplayOrder order, Witness witness) {
     this.order = order;
     this.history = order.history;
     this.sentences = new EventSentences(order);
@@ -80,7 +88,7 @@ public final class WitnessExplanation {
     }
   }
 
-  /** The events that a diagram must show, the most telling first. */
+  /** The events that a diagram must show, the most important first. */
   public List<Integer> anchors() {
     return Stream.concat(culprits.stream(), claims.stream().map(Claim::event))
         .filter(event -> event != History.NONE)
@@ -100,8 +108,8 @@ public final class WitnessExplanation {
   }
 
   private void explain(Witness.StampConflict stamps) {
-    String first = stamp(stamps.earlier());
-    String second = stamp(stamps.later());
+    String first = sentences.stamp(stamps.earlier());
+    String second = sentences.stamp(stamps.later());
     cite(stamps.earlier(), ", stamped " + first);
     citePath(stamps.path());
     cite(stamps.later(), ", stamped " + second);
@@ -221,7 +229,7 @@ public final class WitnessExplanation {
   }
 
   /** Who waits for whom, and why. */
-  public String clause(Witness.Wait wait) {
+  String clause(Witness.Wait wait) {
     String other = wait.waitsFor();
     return who(wait.request())
         + (other == null ? " waits: " : " waits for " + Wording.process(other) + ": ")
@@ -248,7 +256,7 @@ public final class WitnessExplanation {
                 Wording.name(witness.model()), who(stuck), Wording.value(witness.stuck().label()));
   }
 
-  /** Tells the messages and restarts that the path runs through. */
+  /** Cites the messages and restarts that the path runs through. */
   private void citePath(List<Integer> path) {
     chain = path;
     List<Integer> hops = new ArrayList<>();
@@ -268,7 +276,7 @@ public final class WitnessExplanation {
     }
   }
 
-  /** Tells a completion together with its call, which says what was asked. */
+  /** Cites a completion together with its call, which says what was asked. */
   private void citeOperation(int event) {
     Optional<Operation> operation =
         order.operations.stream()
@@ -285,7 +293,7 @@ public final class WitnessExplanation {
     }
   }
 
-  /** The event at which the harm is done. */
+  /** The event that completes the violation. */
   public OptionalInt decisiveEvent() {
     return overlap != null
         ? OptionalInt.of(overlap.second().grant())
@@ -306,9 +314,5 @@ public final class WitnessExplanation {
 
   private String who(int event) {
     return sentences.who(event);
-  }
-
-  private String stamp(int event) {
-    return Wording.value(String.valueOf(history.stamp(event)));
   }
 }

@@ -34,7 +34,7 @@ public final class Canvas {
     final Set<LegendSymbol> symbols = EnumSet.noneOf(LegendSymbol.class);
   }
 
-  public final int width;
+  final int width;
   private final int height;
   private final DrawnSoFar content;
   private final Drawing.MarkOwner owner;

@@ -4,7 +4,10 @@ import dev.beforehand.reports.svg.Canvas.Layer;
 import java.util.Locale;
 import java.util.stream.IntStream;
 
-/** What a legend explains. Each differs from the others in shape, and not only in colour. */
+/**
+ * The kinds of mark that a diagram's legend explains. Each differs from the others in shape, and
+ * not only in colour.
+ */
 public enum LegendSymbol {
   STAMP("event, with its stamp"),
   CULPRIT("part of the violation"),
@@ -18,6 +21,7 @@ public enum LegendSymbol {
   LEASE("lease, from its call"),
   PENDING("waits"),
   DOWN("is down"),
+  /** Where two holds overlap. */
   BOTH("two holders"),
   FAULT("fault"),
   MESSAGE("message"),
@@ -25,6 +29,7 @@ public enum LegendSymbol {
   OVERTAKEN("overtaken"),
   DUPLICATE("duplicate"),
   LOST("lost"),
+  /** A message whose receiver crashed. */
   UNHEARD("receiver crashed"),
   IN_FLIGHT("still on its way"),
   CROPPED("other end left out"),

@@ -11,7 +11,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Small pieces of sentences. Users' text is made safe and bounded here. */
+/**
+ * Formats names, values, lists and sentences for reports. Users' text is cut to a bounded length
+ * here, and its control characters are made visible.
+ */
 public final class Wording {
   private static final int MAX_VALUE = 120;
   private static final int MAX_SENTENCE = 1_000;

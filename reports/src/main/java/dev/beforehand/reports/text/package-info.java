@@ -1,4 +1,7 @@
-/** PLACEHOLDER. */
+/**
+ * Helpers for all reports' text: {@code Wording} makes users' text safe and short, and {@code
+ * TextTable} aligns columns.
+ */
 @NullMarked
 package dev.beforehand.reports.text;
 

@@ -27,7 +27,7 @@ class SpaceTimeDiagramTest {
       {"process":"P3","type":"receive","message":"m3","clock":1}
       """;
 
-  private static ViolationView scene(String before, String after) {
+  private static ViolationView view(String before, String after) {
     String history =
         before
             + IDLING
@@ -43,22 +43,21 @@ class SpaceTimeDiagramTest {
 
   @Test
   void aProcessThatCrashedEarlierIsDown() {
-    ViolationView view = scene("{\"process\":\"P1\",\"type\":\"crash\"}\n", "");
+    ViolationView view = view("{\"process\":\"P1\",\"type\":\"crash\"}\n", "");
     assertThat(view.excerpt.shows(0)).isFalse();
     assertThat(draw(view).symbols()).contains(LegendSymbol.DOWN);
   }
 
   @Test
   void aProcessThatAskedEarlierStillWaits() {
-    ViolationView view = scene("{\"process\":\"P1\",\"type\":\"invoke\",\"f\":\"acquire\"}\n", "");
+    ViolationView view = view("{\"process\":\"P1\",\"type\":\"invoke\",\"f\":\"acquire\"}\n", "");
     assertThat(view.excerpt.shows(0)).isFalse();
     assertThat(draw(view).symbols()).contains(LegendSymbol.PENDING);
   }
 
   @Test
   void aMessageThatLeavesThePictureEndsByItsReceiver() {
-    ViolationView view =
-        scene("", "{\"process\":\"P2\",\"type\":\"receive\",\"message\":\"m1\"}\n");
+    ViolationView view = view("", "{\"process\":\"P2\",\"type\":\"receive\",\"message\":\"m1\"}\n");
     SpaceTimeLayout layout = new SpaceTimeLayout(view);
     List<Double> ends =
         draw(view).marks().stream()

@@ -27,25 +27,25 @@ class StoryWordingTest {
       {"process":"%s","type":"ok","f":"acquire"}
       """;
 
-  private static String told(String history, String property) {
+  private static String storyText(String history, String property) {
     return TextReport.story(SampleHistories.story(history, property));
   }
 
   @Test
   void aNumberIsCalledAProcessInEveryHeadline() {
     UnaryOperator<String> numbered = history -> history.replaceAll("\"P(\\d)\"", "$1");
-    assertThat(told(numbered.apply(SampleHistories.REORDER), "exclusion"))
+    assertThat(storyText(numbered.apply(SampleHistories.REORDER), "exclusion"))
         .contains("process 1 was granted the lock while process 0 still held it");
-    assertThat(told(numbered.apply(SampleHistories.RELAY), "clock-condition"))
+    assertThat(storyText(numbered.apply(SampleHistories.RELAY), "clock-condition"))
         .contains("process 0's send", "process 2's receipt of PONG from process 1");
-    assertThat(told(numbered.apply(SampleHistories.CRASH), "progress"))
+    assertThat(storyText(numbered.apply(SampleHistories.CRASH), "progress"))
         .contains("process 1 waits for ever: it needs an answer from process 0");
-    assertThat(told(numbered.apply(REQUESTS + GRANT.formatted("P1")), "order"))
+    assertThat(storyText(numbered.apply(REQUESTS + GRANT.formatted("P1")), "order"))
         .contains("process 1 was granted it while process 0 still waited");
   }
 
   @Test
-  void stepsWriteValuesAsTheProofDoes() {
+  void stepsWriteValuesAsTheExplanationDoes() {
     String history =
         """
         {"process":0,"type":"invoke","f":"cas","value":[null,2]}
@@ -53,7 +53,7 @@ class StoryWordingTest {
         {"process":1,"type":"invoke","f":"read"}
         {"process":1,"type":"ok","f":"read"}
         """;
-    assertThat(told(history, "linearizable"))
+    assertThat(storyText(history, "linearizable"))
         .containsSubsequence(
             "calls cas [nil 2], which succeeds",
             "calls read, which returns nil",
@@ -72,7 +72,7 @@ class StoryWordingTest {
         {"process":"P1","type":"invoke","f":"acquire","time":12000000}
         {"process":"P1","type":"ok","f":"acquire","time":15000000}
         """;
-    assertThat(told(history, "exclusion")).contains("[0 ms] Fault: pause", "[13 ms] P1");
+    assertThat(storyText(history, "exclusion")).contains("[0 ms] Fault: pause", "[13 ms] P1");
   }
 
   @Test
@@ -90,13 +90,13 @@ class StoryWordingTest {
                 .replace("\"fault\":\"crash\"", "\"fault\":\"restart\"")
                 .replace("P0 crashed", "P0 crashed and restarted")
             + "{\"process\":\"P0\",\"type\":\"restart\"}";
-    assertThat(told(history, "progress").lines().findFirst().orElseThrow())
+    assertThat(storyText(history, "progress").lines().findFirst().orElseThrow())
         .endsWith("never reached P0, which crashed, and later restarted.");
   }
 
   @Test
   void grantsThatOnlyLuckPutInOrderLackAnEdge() {
-    assertThat(told(REQUESTS + GRANT.formatted("P0") + GRANT.formatted("P1"), "order"))
+    assertThat(storyText(REQUESTS + GRANT.formatted("P0") + GRANT.formatted("P1"), "order"))
         .containsSubsequence(
             "Why",
             "P1 receives an application message (APP) from P0.",
@@ -125,7 +125,7 @@ class StoryWordingTest {
         {"process":"P1","type":"ok","f":"acquire","time":3}
         {"process":"P1","type":"invoke","f":"release","time":4}
         """;
-    assertThat(told(oneLogAfterTheOther, "exclusion"))
+    assertThat(storyText(oneLogAfterTheOther, "exclusion"))
         .contains("no chain of messages leads from P1's release to P0's grant")
         .doesNotContain("Both hold it at once");
   }
@@ -140,7 +140,7 @@ class StoryWordingTest {
         {"process":"P1","type":"send","message":"m1","f":"ASK","time":2}
         {"process":"P1","type":"ok","f":"stamp","value":3,"time":4}
         """;
-    assertThat(told(history, "stamp-order"))
+    assertThat(storyText(history, "stamp-order"))
         .containsSubsequence(
             "Why",
             "2. P0 asks for a stamp and is given 7.",
@@ -161,7 +161,7 @@ class StoryWordingTest {
         {"process":"P0","type":"invoke","f":"release","time":3000}
         {"process":"P0","type":"fail","f":"release","error":"not held","time":3001}
         """;
-    assertThat(told(history, "within-lease"))
+    assertThat(storyText(history, "within-lease"))
         .contains("P0's lease had run out", "P1 had waited longer than its lease")
         .contains("P0 releases the lock, but the call fails: not held.")
         .doesNotContain("P1's lease");
@@ -177,7 +177,7 @@ class StoryWordingTest {
             + pause.formatted("P1").replace("pause", "delay")
             + pause.formatted("P8")
             + SampleHistories.RACE;
-    assertThat(told(history, "exclusion"))
+    assertThat(storyText(history, "exclusion"))
         .contains("after 3 faults (pause and delay), among them that pause struck P1.");
   }
 
@@ -185,7 +185,8 @@ class StoryWordingTest {
   void anErrorThatAClientLogsIsTold() {
     String error =
         "{\"process\":\"P1\",\"type\":\"local\",\"f\":\"error\",\"error\":\"READONLY\"}\n";
-    assertThat(told(error + SampleHistories.RACE, "exclusion")).contains("\"error\": READONLY");
+    assertThat(storyText(error + SampleHistories.RACE, "exclusion"))
+        .contains("\"error\": READONLY");
   }
 
   @Test
