@@ -37,8 +37,7 @@ public final class TextReport {
       conclusion = "The rule: " + storyView.rule();
     }
     if (!view.explanation.claims.isEmpty() && !conclusion.isEmpty()) {
-      lines.add("");
-      lines.add("Why (the steps marked *):");
+      lines.addAll(List.of("", "Why (the steps marked *):"));
       for (WitnessExplanation.Claim claim : view.explanation.claims) {
         lines.add(numbered(" ", view.number(claim.event()), claim.text()));
       }

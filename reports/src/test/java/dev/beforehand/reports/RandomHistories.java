@@ -10,7 +10,6 @@ import dev.beforehand.histories.History;
 import dev.beforehand.histories.HistoryBuilder;
 import dev.beforehand.histories.Stamp;
 import dev.beforehand.histories.util.Durations;
-import dev.beforehand.reports.story.RunDescription;
 import dev.beforehand.reports.story.Story;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,11 +65,11 @@ public final class RandomHistories {
             "fencing",
             "within-lease");
     List<Story> stories =
-        new ArrayList<>(List.of(new Story(result, null, RunDescription.of("random"))));
+        new ArrayList<>(List.of(new Story(result, null, SampleHistories.titled("random"))));
     result
         .findings()
         .keySet()
-        .forEach(name -> stories.add(new Story(result, name, RunDescription.of(name))));
+        .forEach(name -> stories.add(new Story(result, name, SampleHistories.titled(name))));
     return stories;
   }
 

@@ -74,12 +74,17 @@ public final class SampleHistories {
 
   private SampleHistories() {}
 
+  public static RunDescription titled(String title) {
+    return new RunDescription(
+        title, Map.of(), Expectation.UNSTATED, List.of(), null, Map.of(), null);
+  }
+
   public static Story story(String history, String property) {
     return story(JsonReader.parse(history), property);
   }
 
   public static Story story(History history, String property) {
-    return new Story(Checker.check(history, property), property, RunDescription.of("a sample"));
+    return new Story(Checker.check(history, property), property, titled("a sample"));
   }
 
   /** The story of {@link #REORDER}, as a search would tell it. */

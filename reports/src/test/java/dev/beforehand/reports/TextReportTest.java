@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.beforehand.checker.Checker;
 import dev.beforehand.histories.History;
-import dev.beforehand.reports.story.RunDescription;
 import dev.beforehand.reports.story.Story;
 import org.junit.jupiter.api.Test;
 
@@ -93,7 +92,8 @@ class TextReportTest {
   @Test
   void showsARefusedWriteWithTheTurnThatItCameFrom() {
     History history = SampleHistories.stall(true);
-    Story story = new Story(Checker.check(history, "fencing"), null, RunDescription.of("fenced"));
+    Story story =
+        new Story(Checker.check(history, "fencing"), null, SampleHistories.titled("fenced"));
     assertThat(TextReport.story(story))
         .containsSubsequence(
             "P0 is granted the lock after waiting",

@@ -23,10 +23,9 @@ final class BenchCsv {
   private BenchCsv() {}
 
   static String of(BenchReport report) {
+    List<List<Object>> rows = report.points().stream().map(point -> row(report, point)).toList();
     try {
-      return HEADINGS
-          + new CsvMapper()
-              .writeValueAsString(report.points().stream().map(any -> row(report, any)).toList());
+      return HEADINGS + new CsvMapper().writeValueAsString(rows);
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
     }

@@ -48,9 +48,8 @@ public record BenchReport(
     List<String> lines = new ArrayList<>();
     for (var group : groups().entrySet()) {
       lines.addAll(List.of(group.getKey(), ""));
-      lines.addAll(
-          TextTable.withHeadings(
-              HEADINGS, group.getValue().stream().map(BenchReport::cells).toList()));
+      List<List<String>> rows = group.getValue().stream().map(BenchReport::cells).toList();
+      lines.addAll(TextTable.withHeadings(HEADINGS, rows));
       group.getValue().stream()
           .filter(point -> !point.remark().isEmpty())
           .forEach(point -> lines.add("  " + remark(point)));
@@ -74,24 +73,17 @@ public record BenchReport(
   }
 
   String method() {
-    return "Runtime %s. Each contender holds for %s and asks again at once. Percentiles are of the time to acquire, after %s of warm-up.%s"
-        .formatted(
-            runtime,
-            Durations.format(hold),
-            TextFormat.count(warmup, "grant"),
-            slow == 0
-                ? ""
-                : " With one slow process, each message to or from P0 takes %s more, and only the others' acquires count."
-                    .formatted(Durations.format(slow)));
+    String oneSlow =
+        " With one slow process, each message to or from P0 takes %s more, and only the others' acquires count.";
+    return "Runtime %s. Each contender holds for %s and asks again at once. Percentiles are of the time to acquire, after %s of warm-up."
+            .formatted(runtime, Durations.format(hold), TextFormat.count(warmup, "grant"))
+        + (slow == 0 ? "" : oneSlow.formatted(Durations.format(slow)));
   }
 
   static String remark(BenchPoint point) {
     String latency = Durations.format(point.load().latency());
-    return Wording.value(point.protocol())
-        + " at "
-        + latency
-        + ": "
-        + Wording.clause(point.remark());
+    String where = Wording.value(point.protocol()) + " at " + latency;
+    return where + ": " + Wording.clause(point.remark());
   }
 
   static List<String> cells(BenchPoint point) {

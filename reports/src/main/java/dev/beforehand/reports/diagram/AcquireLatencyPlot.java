@@ -28,6 +28,7 @@ import java.util.Set;
 public final class AcquireLatencyPlot {
   private static final int MIN_CALLS = 5;
   private static final int LEFT = 72;
+  private static final int RIGHT = TimelineDiagram.WIDTH - 30;
   private static final int TOP = 26;
   private static final int BOTTOM = 206;
   // Calls that fall in one cell of this size share a mark, which bounds the size of the page.
@@ -41,9 +42,7 @@ public final class AcquireLatencyPlot {
 
   private AcquireLatencyPlot(DisplayOrder order, List<Operation> calls) {
     this.order = order;
-    long origin = order.origin();
-    axis =
-        new TimeAxis.ByTime(origin, origin, order.end().time(), LEFT, TimelineDiagram.WIDTH - 30);
+    axis = new TimeAxis.ByTime(order.origin, order.origin, order.end().time(), LEFT, RIGHT);
     DoubleSummaryStatistics decades = calls.stream().mapToDouble(this::decade).summaryStatistics();
     lowest = (int) Math.floor(decades.getMin());
     highest = Math.max(lowest + 1, (int) Math.ceil(decades.getMax()));

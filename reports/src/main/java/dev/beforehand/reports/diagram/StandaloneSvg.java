@@ -93,11 +93,10 @@ public record StandaloneSvg(String title, int width, int height, List<PlacedDraw
       at = at.plus(room, 0);
     }
     Canvas canvas = new Canvas(width, at.y() + 12);
-    places.forEach(
-        (symbol, start) -> {
-          symbol.draw(canvas, start.plus(20, 0));
-          canvas.textFrom(TextStyle.TAG, symbol.caption, start.plus(44, 0));
-        });
+    for (var place : places.entrySet()) {
+      place.getKey().draw(canvas, place.getValue().plus(20, 0));
+      canvas.textFrom(TextStyle.TAG, place.getKey().caption, place.getValue().plus(44, 0));
+    }
     return canvas.finish("");
   }
 }

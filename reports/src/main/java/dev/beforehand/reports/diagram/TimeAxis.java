@@ -75,7 +75,7 @@ sealed interface TimeAxis {
       return x(position.time());
     }
 
-    double x(long time) {
+    private double x(long time) {
       double share = (double) (time - from) / Math.max(1, until - from);
       return left + (right - left) * Math.max(0, Math.min(1, share));
     }

@@ -114,9 +114,10 @@ final class TimelineDiagram {
                 view.holds.stream().flatMap(span -> span.expiry().stream()))
             .mapToLong(AxisPosition::time)
             .summaryStatistics();
-    long origin = view.order.origin();
+
     double right = WIDTH - OVERHANG - 42;
-    return new TimeAxis.ByTime(origin, times.getMin(), times.getMax(), left(view), right);
+    return new TimeAxis.ByTime(
+        view.order.origin, times.getMin(), times.getMax(), left(view), right);
   }
 
   private static TimeAxis ordered(ViolationView view, List<TimelineBar> bars) {

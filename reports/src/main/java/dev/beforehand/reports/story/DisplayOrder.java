@@ -40,7 +40,9 @@ public final class DisplayOrder {
   private final int[] places;
   // The latest time up to each place. Empty if the history has too few times to draw by.
   private final long[] latestTimes;
-  private final long origin;
+
+  /** The time of the first event, or of a fault that came before it. */
+  public final long origin;
 
   DisplayOrder(Analysis analysis) {
     this.analysis = analysis;
@@ -159,11 +161,6 @@ public final class DisplayOrder {
   public AxisPosition end() {
     Long stopped = history.ending().time();
     return new AxisPosition(size(), Math.max(timeAt(size() - 1), stopped == null ? 0 : stopped));
-  }
-
-  /** The time of the first event, or of a fault that came before it. */
-  public long origin() {
-    return origin;
   }
 
   private long timeAt(int place) {

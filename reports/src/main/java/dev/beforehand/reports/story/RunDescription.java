@@ -22,11 +22,4 @@ public record RunDescription(
     List<String> assumptions,
     @Nullable String replay,
     Map<String, String> links,
-    @Nullable SearchCoverage coverage) {
-
-  /** The setting of a history of which only a title is known. */
-  public static RunDescription of(String title) {
-    return new RunDescription(
-        title, Map.of(), Expectation.UNSTATED, List.of(), null, Map.of(), null);
-  }
-}
+    @Nullable SearchCoverage coverage) {}

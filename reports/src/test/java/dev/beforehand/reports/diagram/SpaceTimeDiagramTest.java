@@ -6,7 +6,6 @@ import dev.beforehand.checker.Checker;
 import dev.beforehand.histories.History;
 import dev.beforehand.reports.RandomHistories;
 import dev.beforehand.reports.SampleHistories;
-import dev.beforehand.reports.story.RunDescription;
 import dev.beforehand.reports.story.Story;
 import dev.beforehand.reports.story.StoryView;
 import dev.beforehand.reports.story.ViolationView;
@@ -72,7 +71,7 @@ class SpaceTimeDiagramTest {
   void aRunThatHoldsShowsWholeMessages() {
     History history = RandomHistories.of(1, RandomHistories.names(8), 400, true, true);
     ViolationView view =
-        new StoryView(new Story(Checker.check(history), null, RunDescription.of(""))).mainView;
+        new StoryView(new Story(Checker.check(history), null, SampleHistories.titled(""))).mainView;
     assertThat(view.excerpt.isWhole()).isFalse();
     assertThat(view.messages)
         .filteredOn(
