@@ -170,6 +170,19 @@ class StoryWordingTest {
   }
 
   @Test
+  void aLeaseWhoseCallHasNoTimeIsNotSaidToHaveEnded() {
+    String history =
+        """
+        {"process":"P0","type":"invoke","f":"acquire","time":0}
+        {"process":"P0","type":"ok","f":"acquire","lease":1000,"time":10}
+        {"process":"P0","type":"invoke","f":"release","time":2000}
+        """;
+    assertThat(storyText(history, "exclusion")).contains("lease runs out");
+    assertThat(storyText(history.replace(",\"time\":0", ""), "exclusion"))
+        .doesNotContain("lease runs out", "as long as its lease");
+  }
+
+  @Test
   void ofManyFaultsOneThatStruckTheWitnessIsNamed() {
     String pause = "{\"fault\":\"pause\",\"targets\":[\"%s\"]}\n";
     String history =
