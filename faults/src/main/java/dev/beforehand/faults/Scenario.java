@@ -30,10 +30,6 @@ public record Scenario(
     return new Scenario(nodes, other, latency, plan, seed);
   }
 
-  public Scenario withSeed(long other) {
-    return new Scenario(nodes, workload, latency, plan, other);
-  }
-
   /** When the last fault has healed. */
   public long healedNanos() {
     return plan.stream().mapToLong(Fault::endNanos).max().orElse(0);

@@ -9,7 +9,9 @@ import com.github.dockerjava.api.model.PortBinding;
 import com.github.dockerjava.api.model.Ports;
 import dev.beforehand.faults.locks.Address;
 import dev.beforehand.faults.net.NodeHost;
+import dev.beforehand.faults.run.RootCause;
 import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.util.DaemonThreads;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.List;
@@ -50,7 +52,7 @@ final class DockerEngine implements AutoCloseable {
     } catch (RuntimeException | UnknownHostException e) {
       throw new InputException(
           "no Docker engine can be used; start one, name it in DOCKER_HOST, or take the runtime tcp ("
-              + rootOf(e)
+              + RootCause.describe(e)
               + ")");
     }
   }
@@ -71,7 +73,7 @@ final class DockerEngine implements AutoCloseable {
       container.start();
       return container.getContainerId();
     } catch (RuntimeException e) {
-      throw new InputException("the image " + image + " did not start: " + rootOf(e));
+      throw new InputException("the image " + image + " did not start: " + RootCause.describe(e));
     } finally {
       closeLock.readLock().unlock();
     }
@@ -94,7 +96,8 @@ final class DockerEngine implements AutoCloseable {
 
   /** Calls the engine, with the deadline that its client lacks. */
   void call(Consumer<DockerClient> call) {
-    CompletableFuture.runAsync(() -> call.accept(client), DockerEngine::onOwnThread)
+    CompletableFuture.runAsync(
+            () -> call.accept(client), task -> DaemonThreads.start("docker", task))
         .orTimeout(DEADLINE_SECONDS, TimeUnit.SECONDS)
         .join();
   }
@@ -137,16 +140,5 @@ final class DockerEngine implements AutoCloseable {
         .withFilter("label", List.of(LABEL + "=" + run))
         .exec()
         .forEach(each -> docker.removeNetworkCmd(each.getId()).exec());
-  }
-
-  private static void onOwnThread(Runnable task) {
-    Thread thread = new Thread(task, "beforehand-docker");
-    thread.setDaemon(true);
-    thread.start();
-  }
-
-  private static String rootOf(Throwable failure) {
-    Throwable cause = failure.getCause();
-    return cause == null ? String.valueOf(failure.getMessage()).strip() : rootOf(cause);
   }
 }

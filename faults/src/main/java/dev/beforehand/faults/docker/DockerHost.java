@@ -8,13 +8,11 @@ import org.testcontainers.containers.wait.strategy.Wait;
 /** A container for each process and one for Toxiproxy, on a network of their own. */
 public final class DockerHost implements NodeHost {
   private static final int API_PORT = 8474;
-  private static final String EVERY_INTERFACE = "0.0.0.0";
 
   private final DockerEngine engine = new DockerEngine();
   private final NodeLaunchSpec launchSpec;
   private final String javaImage;
   private final Toxiproxy toxiproxy;
-  private final String proxyHost;
 
   /**
    * Starts Toxiproxy.
@@ -32,12 +30,12 @@ public final class DockerHost implements NodeHost {
               API_PORT,
               server ->
                   server
-                      .withCommand("-host=" + EVERY_INTERFACE)
+                      .withCommand("-host=0.0.0.0")
                       .withEnv("LOG_LEVEL", "fatal")
                       .waitingFor(Wait.forHttp("/version")));
       Endpoints endpoints = engine.endpoints(container, API_PORT);
-      proxyHost = endpoints.forProxies().host();
-      toxiproxy = Toxiproxy.borrow(endpoints.forCoordinator().toString(), EVERY_INTERFACE);
+      toxiproxy =
+          Toxiproxy.borrow(endpoints.forCoordinator().toString(), endpoints.forProxies().host());
     } catch (RuntimeException e) {
       engine.close();
       throw e;
@@ -47,11 +45,6 @@ public final class DockerHost implements NodeHost {
   @Override
   public Toxiproxy toxiproxy() {
     return toxiproxy;
-  }
-
-  @Override
-  public String proxyHost() {
-    return proxyHost;
   }
 
   @Override

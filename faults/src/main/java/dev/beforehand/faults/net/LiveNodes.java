@@ -1,6 +1,6 @@
 package dev.beforehand.faults.net;
 
-import dev.beforehand.faults.net.wire.JournalEntry;
+import dev.beforehand.faults.net.wire.NodeCommand;
 import java.util.Collection;
 import java.util.Map;
 import java.util.TreeMap;
@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 /** The processes that are up, and what their journals say is still to happen. */
 final class LiveNodes {
   private final Map<Integer, NodeIncarnation> up = new TreeMap<>();
-  private long lateNanos;
 
   Collection<NodeIncarnation> all() {
     return up.values();
@@ -20,48 +19,29 @@ final class LiveNodes {
     return up.get(process);
   }
 
-  void add(NodeIncarnation incarnation) {
-    up.put(incarnation.process, incarnation);
+  void add(NodeIncarnation node) {
+    up.put(node.process, node);
   }
 
-  boolean remove(NodeIncarnation incarnation) {
-    return up.remove(incarnation.process, incarnation);
+  boolean remove(NodeIncarnation node) {
+    return up.remove(node.process, node);
   }
 
-  void observe(NodeIncarnation incarnation, JournalEntry entry) {
-    incarnation.counters = entry.counters();
-    incarnation.lastTime = entry.time();
-    lateNanos = Math.max(lateNanos, entry.counters().lateNanos());
-  }
-
-  /** The most that the machine has held anything up. */
-  long lateNanos() {
-    return lateNanos;
-  }
-
-  /** Below 0 while the receiver's journal is ahead of the sender's. */
-  static long inFlight(NodeIncarnation from, NodeIncarnation to) {
-    return from.counters.sent().get(to.process) - to.counters.arrived().get(from.process);
+  void sendToAll(NodeCommand command) {
+    all().forEach(node -> node.send(command));
   }
 
   /** Whether any link, given by its sender and receiver, passes the test. */
   boolean anyLink(BiPredicate<NodeIncarnation, NodeIncarnation> test) {
-    for (NodeIncarnation from : all()) {
-      for (NodeIncarnation to : all()) {
-        if (test.test(from, to)) {
-          return true;
-        }
-      }
-    }
-    return false;
+    return all().stream().anyMatch(from -> all().stream().anyMatch(to -> test.test(from, to)));
   }
 
   /** Whether the process has a step coming. */
-  boolean isBusy(NodeIncarnation incarnation) {
-    return incarnation.hasPendingCommand()
-        || incarnation.counters.timers() > 0
-        || incarnation.counters.held() > 0
-        || all().stream().anyMatch(from -> inFlight(from, incarnation) != 0);
+  boolean isBusy(NodeIncarnation node) {
+    return node.hasPendingCommand()
+        || node.counters.timers() > 0
+        || node.counters.held() > 0
+        || all().stream().anyMatch(from -> from.inFlightTo(node) != 0);
   }
 
   /**

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.faults.locks.Address;
 import dev.beforehand.faults.net.node.NodeServer;
-import dev.beforehand.faults.net.wire.EventLoop;
 import dev.beforehand.faults.run.ChildProcesses;
 import dev.beforehand.faults.toxiproxy.Toxiproxy;
+import dev.beforehand.histories.util.DaemonThreads;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
@@ -41,11 +41,6 @@ public final class LocalProcessHost implements NodeHost {
   @Override
   public Toxiproxy toxiproxy() {
     return toxiproxy;
-  }
-
-  @Override
-  public String proxyHost() {
-    return LOOPBACK;
   }
 
   @Override
@@ -108,7 +103,7 @@ public final class LocalProcessHost implements NodeHost {
       Process started = launch(secret);
       process = started;
       NodeOutputRelay output = new NodeOutputRelay();
-      EventLoop.spawn("output", () -> relay(started, output));
+      DaemonThreads.start("output", () -> relay(started, output));
       Address address = new Address(LOOPBACK, output.awaitPort());
       return new Endpoints(address, address);
     }
@@ -132,8 +127,9 @@ public final class LocalProcessHost implements NodeHost {
       Process target = requireNonNull(process);
       String kill = "kill -s " + name + " " + target.pid();
       try {
+        ProcessBuilder shell = new ProcessBuilder("/bin/sh", "-c", kill);
         if (!target.isAlive()
-            || new ProcessBuilder("/bin/sh", "-c", kill)
+            || shell
                     .start()
                     .onExit()
                     .orTimeout(DEADLINE_SECONDS, TimeUnit.SECONDS)

@@ -3,16 +3,17 @@ package dev.beforehand.faults.net;
 import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.faults.locks.Address;
-import dev.beforehand.faults.net.wire.EventLoop;
 import dev.beforehand.faults.net.wire.FramedSocket;
 import dev.beforehand.faults.net.wire.JournalEntry;
 import dev.beforehand.faults.net.wire.NodeCommand;
 import dev.beforehand.faults.net.wire.WireCodec;
+import dev.beforehand.histories.util.DaemonThreads;
 import dev.beforehand.histories.util.Durations;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,20 +24,25 @@ final class NodeConnection {
   private static final long START_NANOS = 120 * Durations.SECOND;
   private static final int ANSWER_MILLIS = 30_000;
 
-  /** Hears a node's journal, on a thread of the worker's. */
-  interface JournalListener {
-    void entry(JournalEntry entry);
+  /**
+   * Callbacks for a node's journal, made on the thread that reads it.
+   *
+   * @param onEnd called once the process is gone and all its entries have been passed on
+   */
+  record JournalListener(Consumer<JournalEntry> onEntry, Runnable onEnd) {}
 
-    /** The process is gone, and this was all of its journal. */
-    void end();
-  }
+  final NodeHost.NodeMachine machine;
 
-  private final NodeHost.NodeMachine machine;
+  /** Where Toxiproxy reaches the node. */
+  final Address address;
+
+  /** What to add to this JVM's {@link System#nanoTime} to get the node's. */
+  final long clockOffset;
+
   private final WireCodec codec;
-  private final Address address;
   private final FramedSocket journal;
   private final FramedSocket commands;
-  private final long clockOffset;
+
   private volatile @Nullable JournalListener listener;
   private volatile boolean ended;
   private boolean killed;
@@ -74,7 +80,7 @@ final class NodeConnection {
     while (true) {
       try {
         NodeConnection connection = new NodeConnection(machine, endpoints, codec, secret);
-        EventLoop.spawn("journal", connection::readJournal);
+        DaemonThreads.start("journal", connection::readJournal);
         return connection;
       } catch (IOException e) {
         if (System.nanoTime() > deadline) {
@@ -85,24 +91,10 @@ final class NodeConnection {
     }
   }
 
-  NodeHost.NodeMachine machine() {
-    return machine;
-  }
-
-  /** Where Toxiproxy reaches the node. */
-  Address address() {
-    return address;
-  }
-
-  /** What to add to this JVM's {@link System#nanoTime} to get the node's. */
-  long clockOffset() {
-    return clockOffset;
-  }
-
   void listen(JournalListener to) {
     listener = to;
     if (ended) {
-      to.end();
+      to.onEnd().run();
     }
   }
 
@@ -148,13 +140,13 @@ final class NodeConnection {
         commands) {
       while (true) {
         JournalEntry entry = codec.decode(JournalEntry.class, journal.read());
-        requireNonNull(listener).entry(entry);
+        requireNonNull(listener).onEntry().accept(entry);
       }
     } catch (IOException e) {
       // An entry that a kill tore apart is dropped; its messages never left.
     } finally {
       ended = true;
-      Optional.ofNullable(listener).ifPresent(JournalListener::end);
+      Optional.ofNullable(listener).ifPresent(last -> last.onEnd().run());
     }
   }
 }

@@ -16,7 +16,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
@@ -45,7 +46,7 @@ final class NodeFaultInjector implements AutoCloseable {
   }
 
   private final RunCoordinator coordinator;
-  private final RunResources resources;
+  private final NodeProxies network;
   private final LiveNodes liveNodes;
   private final HistoryAssembler assembler;
   private final RunClock clock;
@@ -58,18 +59,13 @@ final class NodeFaultInjector implements AutoCloseable {
   private int changes;
   private volatile boolean stopped;
 
-  NodeFaultInjector(
-      RunCoordinator coordinator,
-      RunResources resources,
-      LiveNodes liveNodes,
-      HistoryAssembler assembler,
-      RunClock clock) {
+  NodeFaultInjector(RunCoordinator coordinator) {
     this.coordinator = coordinator;
-    this.resources = resources;
-    this.liveNodes = liveNodes;
-    this.assembler = assembler;
-    this.clock = clock;
-    this.callLoop = new EventLoop("monkey", coordinator::fail);
+    this.network = coordinator.resources.network;
+    this.liveNodes = coordinator.liveNodes;
+    this.assembler = coordinator.assembler;
+    this.clock = coordinator.clock;
+    this.callLoop = new EventLoop("fault-injector", coordinator::fail);
   }
 
   /** Whether the fault is in the network before the first message is. */
@@ -78,10 +74,10 @@ final class NodeFaultInjector implements AutoCloseable {
   }
 
   void start() {
-    for (Fault fault : resources.scenario().plan()) {
-      if (isSetUpFirst(fault)) {
-        onLinks(fault, 0);
-      } else {
+    coordinator.resources.initialFaults.forEach(
+        first -> keepOnLinks(first.getKey(), 0, first.getValue()));
+    for (Fault fault : coordinator.scenario.plan()) {
+      if (!isSetUpFirst(fault)) {
         coordinator.at(fault.startNanos(), () -> inject(fault));
       }
     }
@@ -140,7 +136,7 @@ final class NodeFaultInjector implements AutoCloseable {
     switch (fault.kind()) {
       case DELAY, PARTITION, BANDWIDTH -> {
         long since = clock.now();
-        call(() -> resources.network().begin(fault), () -> onLinks(fault, since));
+        callFor(() -> network.begin(fault), heal -> keepOnLinks(fault, since, heal));
       }
       case RESET -> reset(fault);
       case PAUSE -> pause(fault);
@@ -154,14 +150,12 @@ final class NodeFaultInjector implements AutoCloseable {
     coordinator.at(clock.now() + Durations.MILLISECOND, () -> inject(fault));
   }
 
-  private void onLinks(Fault fault, long since) {
+  private void keepOnLinks(Fault fault, long since, Runnable heal) {
     BooleanSupplier hasEffect =
         () ->
             liveNodes.anyLink(
-                (from, to) ->
-                    fault.covers(from.process, to.process) && LiveNodes.inFlight(from, to) > 0);
-    keepForDuration(
-        new OngoingFault(fault, since, hasEffect), () -> resources.network().end(fault), () -> {});
+                (from, to) -> fault.covers(from.process, to.process) && from.inFlightTo(to) > 0);
+    keepForDuration(new OngoingFault(fault, since, hasEffect), heal, () -> {});
   }
 
   private void reset(Fault fault) {
@@ -171,26 +165,22 @@ final class NodeFaultInjector implements AutoCloseable {
             (from, to) ->
                 fault.covers(from.process, to.process) && from.counters.sent().get(to.process) > 0);
     if (connected) {
-      call(
-          () -> resources.network().reset(fault),
-          () -> assembler.fault(fault.applied(time, clock.now())));
+      call(() -> network.reset(fault), () -> assembler.fault(fault.applied(time, clock.now())));
     } else {
       injectLater(fault);
     }
   }
 
   private void pause(Fault fault) {
-    NodeIncarnation incarnation = liveNodes.of(fault.process());
-    if (incarnation != null) {
+    NodeIncarnation node = liveNodes.of(fault.process());
+    if (node != null) {
       long since = clock.now();
       OngoingFault ongoing =
-          new OngoingFault(
-              fault, since, () -> incarnation.killedAt == null && liveNodes.isBusy(incarnation));
-      incarnation.pauses++;
+          new OngoingFault(fault, since, () -> node.killedAt == null && liveNodes.isBusy(node));
+      node.pauses++;
       call(
-          incarnation.connection::pause,
-          () ->
-              keepForDuration(ongoing, incarnation.connection::resume, () -> incarnation.pauses--));
+          node.connection::pause,
+          () -> keepForDuration(ongoing, node.connection::resume, () -> node.pauses--));
     }
   }
 
@@ -224,48 +214,55 @@ final class NodeFaultInjector implements AutoCloseable {
     } else if (!requireNonNull(liveNodes.of(process)).hasBegun()) {
       // A history has no place for a crash before the start or restart that it ends.
       injectLater(fault);
-    } else if (coordinator.isWorking() || !returning.isEmpty()) {
+    } else if (!coordinator.workload.isDone() || !returning.isEmpty()) {
       // A crash after the workload would test nothing, and must not count as applied.
-      NodeIncarnation incarnation = requireNonNull(liveNodes.of(process));
+      NodeIncarnation node = requireNonNull(liveNodes.of(process));
       down.add(process);
       if (fault.kind() == FaultKind.RESTART) {
         returning.put(process, fault.durationNanos());
       }
       call(
           () -> {
-            incarnation.killedAt = clock.now();
-            incarnation.connection.kill();
+            node.killedAt = clock.now();
+            node.connection.kill();
             // In the same call, so that no healing comes between and stalls Toxiproxy.
-            resources.network().leave(process);
+            network.leave(process);
           },
           () -> {});
     }
   }
 
   private void restart(int process, LongConsumer back) {
-    CompletableFuture<RunResources.NodeAssignment> assignment = new CompletableFuture<>();
-    call(
-        () -> assignment.complete(resources.assign(process)),
-        () -> {
+    callFor(
+        () -> coordinator.resources.assign(process),
+        node -> {
           if (returning.remove(process) != null) {
             down.remove(process);
             back.accept(clock.now());
-            coordinator.restart(process, assignment.join());
+            coordinator.restart(node);
           }
         });
   }
 
-  /** Makes a call, and then goes on on the conductor's loop. One that fails ends the run. */
   private void call(Runnable call, Runnable then) {
+    callFor(Executors.callable(call, true), done -> then.run());
+  }
+
+  /**
+   * Makes a blocking call, and passes its result to {@code then} on the coordinator's loop. A call
+   * that fails ends the run.
+   */
+  private <T> void callFor(Callable<T> call, Consumer<T> then) {
     calls++;
     callLoop.soon(
         () -> {
           if (stopped) {
             return;
           }
+          T result;
           try {
-            call.run();
-          } catch (RuntimeException e) {
+            result = call.call();
+          } catch (Exception e) {
             coordinator.stopIncomplete(
                 "a fault could not be applied: " + RealProcessRunner.reason(e));
             return;
@@ -275,7 +272,7 @@ final class NodeFaultInjector implements AutoCloseable {
               () -> {
                 calls--;
                 changes++;
-                then.run();
+                then.accept(result);
               });
         });
   }

@@ -9,9 +9,6 @@ public interface NodeHost extends AutoCloseable {
   /** The Toxiproxy that the processes can reach. */
   Toxiproxy toxiproxy();
 
-  /** The name under which the processes reach Toxiproxy's proxies. */
-  String proxyHost();
-
   /**
    * A new machine, not yet started, whose {@link dev.beforehand.faults.net.node.NodeServer} is to
    * know this secret.

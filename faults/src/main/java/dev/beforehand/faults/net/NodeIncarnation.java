@@ -38,6 +38,11 @@ final class NodeIncarnation {
     lastCall = commands;
   }
 
+  /** The messages on a link. Below 0 while the receiver's journal is ahead of the sender's. */
+  long inFlightTo(NodeIncarnation to) {
+    return counters.sent().get(to.process) - to.counters.arrived().get(process);
+  }
+
   boolean hasBegun() {
     return counters.commands() > 0;
   }

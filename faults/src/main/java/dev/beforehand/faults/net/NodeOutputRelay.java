@@ -1,23 +1,22 @@
 package dev.beforehand.faults.net;
 
+import dev.beforehand.faults.net.node.NodeServer;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /** Passes on what a node prints, but for the line that says that it listens. */
 public final class NodeOutputRelay {
-  /** What a node prints before its port. */
-  public static final String LISTENS = "beforehand node listens on port ";
 
   private static final long DEADLINE_SECONDS = 120;
 
   private final CompletableFuture<Integer> port = new CompletableFuture<>();
 
   public void line(String line) {
-    int at = line.indexOf(LISTENS);
+    int at = line.indexOf(NodeServer.LISTENS);
     if (at < 0 || port.isDone()) {
       System.err.println(line);
     } else {
-      port.complete(Integer.valueOf(line.substring(at + LISTENS.length())));
+      port.complete(Integer.valueOf(line.substring(at + NodeServer.LISTENS.length())));
     }
   }
 

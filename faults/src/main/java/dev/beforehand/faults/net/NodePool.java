@@ -1,14 +1,14 @@
 package dev.beforehand.faults.net;
 
-import dev.beforehand.faults.net.wire.EventLoop;
 import dev.beforehand.faults.net.wire.WireCodec;
+import dev.beforehand.histories.util.DaemonThreads;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The JVMs of a runtime. They are kept from run to run, and started again after a kill. */
 final class NodePool {
@@ -25,25 +25,16 @@ final class NodePool {
 
   /** At least this many running workers, for a new run. */
   Deque<NodeConnection> awaitNodes(int count) {
-    List<CompletableFuture<NodeConnection>> starting = new ArrayList<>();
-    for (long alive = connections.stream().filter(NodeConnection::isAlive).count();
-        alive < count;
-        alive++) {
-      NodeHost.NodeMachine machine = vacantMachine();
-      starting.add(
-          CompletableFuture.supplyAsync(
-              () -> NodeConnection.start(machine, codec, secret),
-              task -> EventLoop.spawn("start", task)));
-    }
+    long alive = connections.stream().filter(NodeConnection::isAlive).count();
+    List<CompletableFuture<NodeConnection>> starting =
+        Stream.generate(this::launch).limit(Math.max(0, count - alive)).toList();
     starting.forEach(connection -> connections.add(connection.join()));
-    return connections.stream()
-        .filter(NodeConnection::isAlive)
-        .collect(Collectors.toCollection(ArrayDeque::new));
+    return new ArrayDeque<>(connections.stream().filter(NodeConnection::isAlive).toList());
   }
 
-  /** One more worker, started now. */
+  /** Starts one more node, and waits for it. */
   NodeConnection startNode() {
-    NodeConnection connection = NodeConnection.start(vacantMachine(), codec, secret);
+    NodeConnection connection = launch().join();
     connections.add(connection);
     return connection;
   }
@@ -53,12 +44,19 @@ final class NodePool {
     return ++incarnations;
   }
 
+  private CompletableFuture<NodeConnection> launch() {
+    NodeHost.NodeMachine machine = vacantMachine();
+    return CompletableFuture.supplyAsync(
+        () -> NodeConnection.start(machine, codec, secret),
+        task -> DaemonThreads.start("start", task));
+  }
+
   private NodeHost.NodeMachine vacantMachine() {
     for (NodeConnection connection : connections) {
       if (!connection.isAlive()) {
         connections.remove(connection);
         connection.kill();
-        return connection.machine();
+        return connection.machine;
       }
     }
     return host.machine(secret);

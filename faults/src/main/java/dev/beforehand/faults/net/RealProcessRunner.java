@@ -13,9 +13,7 @@ import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.impl.Traits;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Semaphore;
@@ -124,14 +122,14 @@ public final class RealProcessRunner implements Runner {
     for (int attempt = 1; ; attempt++) {
       Run run;
       long late;
-      try (RunResources resources = new RunResources(host, pool, scenario, slowdown)) {
-        List<RunResources.NodeAssignment> assignments =
+      try (RunResources resources = new RunResources(host.toxiproxy(), pool, scenario, slowdown)) {
+        List<NodeIncarnation> nodes =
             IntStream.range(0, scenario.nodes()).mapToObj(resources::assign).toList();
-        try (HistoryAssembler assembler = begin(about(header, slowdown), scenario.nodes())) {
+        try (HistoryAssembler assembler =
+            begin(header.with("slowdown", slowdown), scenario.nodes())) {
           RunCoordinator coordinator =
-              new RunCoordinator(
-                  resources, assignments, traits, slowdown, tempo == Tempo.SLOW, assembler);
-          run = coordinator.run();
+              new RunCoordinator(resources, traits, tempo == Tempo.SLOW, assembler);
+          run = coordinator.run(nodes);
           late = coordinator.lateNanos();
           save(assembler, run.history());
         }
@@ -168,12 +166,6 @@ public final class RealProcessRunner implements Runner {
     } finally {
       fileLock.release();
     }
-  }
-
-  private static Header about(Header header, int slowdown) {
-    Map<String, @Nullable Object> about = new LinkedHashMap<>(header.about());
-    about.put("slowdown", slowdown);
-    return new Header(header.properties(), header.timed(), about);
   }
 
   private void abandon() {

@@ -38,57 +38,51 @@ final class RunCoordinator {
   /** How a run ends, and why it cannot be trusted, if so. */
   private record RunEnd(Ending ending, @Nullable RunDoubt doubt) {}
 
-  private final RunResources resources;
-  private final Scenario scenario;
+  // The injector and the stall detector use these too.
+  final RunResources resources;
+  final Scenario scenario;
+  final HistoryAssembler assembler;
+  final RunClock clock;
+  final LockWorkload workload;
+  final LiveNodes liveNodes = new LiveNodes();
+
   private final Traits traits;
   private final boolean narrate;
-  private final HistoryAssembler assembler;
-  private final List<RunResources.NodeAssignment> assignments;
-  private final RunClock clock;
-  private final LiveNodes liveNodes = new LiveNodes();
   private final CompletableFuture<RunEnd> end = new CompletableFuture<>();
   private final CompletableFuture<Void> drained = new CompletableFuture<>();
-  private final CompletableFuture<Void> built = new CompletableFuture<>();
-  private final EventLoop loop = new EventLoop("conductor", this::fail);
+
+  private final EventLoop loop = new EventLoop("coordinator", this::fail);
   private final NodeFaultInjector injector;
   private final StallDetector stallDetector;
-  private final LockWorkload workload;
+
   // The causes of the steps of each process that the plan restarts.
   private final Map<Integer, List<JournalEntry.StepCause>> earlierSteps = new HashMap<>();
   private volatile @Nullable Throwable failure;
   private @Nullable String handlerError;
+  private long lateNanos;
   private boolean timersStopped;
   private boolean draining;
 
   RunCoordinator(
-      RunResources resources,
-      List<RunResources.NodeAssignment> assignments,
-      Traits traits,
-      int slowdown,
-      boolean narrate,
-      HistoryAssembler assembler) {
+      RunResources resources, Traits traits, boolean narrate, HistoryAssembler assembler) {
     this.resources = resources;
-    this.scenario = resources.scenario();
-    this.assignments = assignments;
+    this.scenario = resources.scenario;
     this.traits = traits;
     this.narrate = narrate;
     this.assembler = assembler;
-    this.clock = new RunClock(System.nanoTime() + LEAD_NANOS, slowdown);
-    this.injector = new NodeFaultInjector(this, resources, liveNodes, assembler, clock);
-    this.stallDetector = new StallDetector(this, liveNodes, injector, scenario, clock);
-    // Nothing that the clients plan may happen before the processes have begun.
-    loop.soon(built::join);
-    loop.soon(this::begin);
+    this.clock = new RunClock(System.nanoTime() + LEAD_NANOS, resources.slowdown);
     this.workload =
         new LockWorkload(scenario, ClientMove::new, new SplittableRandom(scenario.seed()));
+    this.injector = new NodeFaultInjector(this);
+    this.stallDetector = new StallDetector(this, injector);
   }
 
   /** Runs to the end, and leaves the workers that live ready for another run. */
-  Run run() {
+  Run run(List<NodeIncarnation> nodes) {
     RunEnd how;
     try (loop) {
       try (injector) {
-        built.complete(null);
+        loop.soon(() -> begin(nodes));
         how = await();
         loop.soon(injector::stop);
       }
@@ -105,7 +99,7 @@ final class RunCoordinator {
 
   /** The most that the machine held anything up, once the run is over. */
   long lateNanos() {
-    return liveNodes.lateNanos();
+    return lateNanos;
   }
 
   /** Does something on the loop at this time of the run, unless the run is over by then. */
@@ -118,10 +112,6 @@ final class RunCoordinator {
             checkForEnd();
           }
         });
-  }
-
-  boolean isWorking() {
-    return workload.hasScheduledCall() || workload.hasWaitingClient();
   }
 
   void stop(Ending ending) {
@@ -145,68 +135,47 @@ final class RunCoordinator {
     stop(Ending.UNSETTLED);
   }
 
-  void restart(int process, RunResources.NodeAssignment assignment) {
-    for (NodeIncarnation other : peersOf(process)) {
-      other.send(
-          new NodeCommand.AddPeer(
-              new NodeCommand.Peer(
-                  process, assignment.incarnation(), assignment.proxy(other.process, process))));
-    }
-    NodeIncarnation incarnation = addIncarnation(process, assignment);
-    startProcess(incarnation, assignment);
+  void restart(NodeIncarnation node) {
+    peersOf(node.process).forEach(other -> other.send(new NodeCommand.AddPeer(peer(other, node))));
+    addIncarnation(node);
+    startProcess(node);
   }
 
-  private void begin() {
+  private void begin(List<NodeIncarnation> nodes) {
     for (Fault fault : scenario.plan()) {
       if (fault.kind() == FaultKind.RESTART) {
         earlierSteps.put(fault.process(), new ArrayList<>());
       }
     }
-    for (int process = 0; process < assignments.size(); process++) {
-      addIncarnation(process, assignments.get(process));
-    }
-    liveNodes
-        .all()
-        .forEach(incarnation -> startProcess(incarnation, assignments.get(assignments.size() - 1)));
+    nodes.forEach(this::addIncarnation);
+    nodes.forEach(this::startProcess);
+    workload.start();
     injector.start();
-    stallDetector.scheduleRound(workload, assembler);
+    stallDetector.scheduleRound();
   }
 
-  private NodeIncarnation addIncarnation(int process, RunResources.NodeAssignment assignment) {
-    NodeIncarnation incarnation =
-        new NodeIncarnation(
-            process, assignment.incarnation(), assignment.connection(), scenario.nodes());
-    liveNodes.add(incarnation);
-    incarnation.connection.listen(
-        new NodeConnection.JournalListener() {
-          @Override
-          public void entry(JournalEntry entry) {
-            loop.soon(() -> onJournalEntry(incarnation, entry));
-          }
-
-          @Override
-          public void end() {
-            loop.soon(() -> onJournalEnd(incarnation));
-          }
-        });
-    return incarnation;
+  private void addIncarnation(NodeIncarnation node) {
+    liveNodes.add(node);
+    node.connection.listen(
+        new NodeConnection.JournalListener(
+            entry -> loop.soon(() -> onJournalEntry(node, entry)),
+            () -> loop.soon(() -> onJournalEnd(node))));
   }
 
-  /** Tells a process its part, with the proxies that the latest seat knows of. */
-  private void startProcess(NodeIncarnation incarnation, RunResources.NodeAssignment latest) {
-    int self = incarnation.process;
-    List<NodeCommand.Peer> peers =
-        peersOf(self).stream()
-            .map(
-                other ->
-                    new NodeCommand.Peer(
-                        other.process, other.id, latest.proxy(self, other.process)))
-            .toList();
-    RunClock theirs = new RunClock(clock.origin() + resources.clockOffset(), clock.slowdown());
+  private void startProcess(NodeIncarnation node) {
+    int self = node.process;
+    List<NodeCommand.Peer> peers = peersOf(self).stream().map(other -> peer(node, other)).toList();
+    RunClock theirs = new RunClock(clock.origin() + resources.clockOffset, clock.slowdown());
     List<JournalEntry.StepCause> past = earlierSteps.getOrDefault(self, List.of());
-    incarnation.sendCall(
+    node.sendCall(
         new NodeCommand.StartProcess(
-            self, incarnation.id, scenario, theirs, narrate, peers, past, assembler.sentBy(self)));
+            self, node.id, scenario, theirs, narrate, peers, past, assembler.sentBy(self)));
+  }
+
+  /** What one node needs to know in order to reach another. */
+  private NodeCommand.Peer peer(NodeIncarnation from, NodeIncarnation to) {
+    return new NodeCommand.Peer(
+        to.process, to.id, resources.network.address(from.process, to.process));
   }
 
   /** One that is being killed may have lost its proxies before its journal has ended. */
@@ -216,16 +185,18 @@ final class RunCoordinator {
         .toList();
   }
 
-  private void onJournalEntry(NodeIncarnation incarnation, JournalEntry entry) {
-    liveNodes.observe(incarnation, entry);
+  private void onJournalEntry(NodeIncarnation node, JournalEntry entry) {
+    node.counters = entry.counters();
+    node.lastTime = entry.time();
+    lateNanos = Math.max(lateNanos, entry.counters().lateNanos());
     entry.faults().forEach(assembler::fault);
     if (entry.refusal() != null) {
       fail(new InputException(entry.refusal()));
     }
     JournalEntry.TakenStep step = entry.step();
     if (step != null) {
-      record(incarnation.process, entry.time(), step);
-      stallDetector.observe(step, workload.lastActive());
+      record(node.process, entry.time(), step);
+      stallDetector.observe(step);
     }
     checkForEnd();
   }
@@ -243,26 +214,24 @@ final class RunCoordinator {
     }
   }
 
-  private void onJournalEnd(NodeIncarnation incarnation) {
-    if (!liveNodes.remove(incarnation)) {
+  private void onJournalEnd(NodeIncarnation node) {
+    if (!liveNodes.remove(node)) {
       return;
     }
-    Long killedAt = incarnation.killedAt;
+    Long killedAt = node.killedAt;
     if (killedAt == null) {
-      stopStalled(incarnation.name() + " ended by itself");
+      stopStalled(node.name() + " ended by itself");
     } else {
       // The earliest that it can have died, so that no hold is made longer than it was.
-      long time = Math.max(killedAt, incarnation.lastTime);
-      injector.onKilled(incarnation.process, time);
+      long time = Math.max(killedAt, node.lastTime);
+      injector.onKilled(node.process, time);
       JournalEntry.StepCause crash = new JournalEntry.StepCause(Input.Simple.CRASH, 0);
       record(
-          incarnation.process,
+          node.process,
           time,
           new JournalEntry.TakenStep(crash, List.of(new Effect.Crash()), null, null, null));
       if (!draining) {
-        liveNodes
-            .all()
-            .forEach(other -> other.send(new NodeCommand.RemovePeer(incarnation.process)));
+        liveNodes.sendToAll(new NodeCommand.RemovePeer(node.process));
       }
     }
     checkForEnd();
@@ -286,7 +255,7 @@ final class RunCoordinator {
       stop(Ending.SETTLED);
     } else if (over && !timersStopped) {
       timersStopped = true;
-      liveNodes.all().forEach(incarnation -> incarnation.send(NodeCommand.Control.STOP_TIMERS));
+      liveNodes.sendToAll(NodeCommand.Control.STOP_TIMERS);
     }
   }
 
@@ -308,14 +277,14 @@ final class RunCoordinator {
     loop.soon(
         () -> {
           draining = true;
-          liveNodes.all().forEach(incarnation -> incarnation.send(NodeCommand.Control.END));
+          liveNodes.sendToAll(NodeCommand.Control.END);
           checkForEnd();
           loop.at(
               System.nanoTime() + DRAIN_SECONDS * Durations.SECOND,
               () ->
                   liveNodes.all().stream()
                       .filter(NodeIncarnation::hasPendingCommand)
-                      .forEach(incarnation -> incarnation.connection.kill()));
+                      .forEach(node -> node.connection.kill()));
         });
     drained.orTimeout(4 * DRAIN_SECONDS, TimeUnit.SECONDS).join();
   }
@@ -330,17 +299,9 @@ final class RunCoordinator {
     ClientMove(Move.Kind kind, int process, int peer, long time) {
       this.kind = kind;
       this.process = process;
-      Input input =
-          kind == Move.Kind.TELL
-              ? new Input.SendAppMessage(peer)
-              : Input.Simple.valueOf(kind.name());
-      this.command = new NodeCommand.ClientInput(input, time);
+      this.command =
+          new NodeCommand.ClientInput(Move.between(kind, process, peer, 0).input(), time);
       at(time, this::run);
-    }
-
-    @Override
-    public Move.Kind kind() {
-      return kind;
     }
 
     @Override
@@ -349,17 +310,17 @@ final class RunCoordinator {
     }
 
     private void run() {
-      NodeIncarnation incarnation = liveNodes.of(process);
-      if (cancelled || incarnation == null) {
+      NodeIncarnation node = liveNodes.of(process);
+      if (cancelled || node == null) {
         return;
       }
       if (kind == Move.Kind.LOCAL || kind == Move.Kind.TELL) {
-        incarnation.send(command);
-      } else if (incarnation.hasPendingCall()) {
+        node.send(command);
+      } else if (node.hasPendingCall()) {
         // Its answer may well cancel this one.
         at(clock.now() + Durations.MILLISECOND / clock.slowdown(), this::run);
       } else {
-        incarnation.sendCall(command);
+        node.sendCall(command);
       }
     }
   }

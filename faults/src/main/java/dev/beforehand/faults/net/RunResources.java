@@ -1,65 +1,57 @@
 package dev.beforehand.faults.net;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.Scenario;
-import dev.beforehand.faults.locks.Address;
-import dev.beforehand.faults.toxiproxy.ToxiproxyException;
+import dev.beforehand.faults.toxiproxy.ProxyGroup;
+import dev.beforehand.faults.toxiproxy.Toxiproxy;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 
-/** The workers and the network of one run. One thread at a time may use it. */
+/** x */
 final class RunResources implements AutoCloseable {
   // A new JVM takes longer than most workloads, so some stand by for the processes that restart.
   private static final int MAX_STANDING_BY = 3;
 
-  /** A process's worker, and the proxy of each link as of its joining. */
-  record NodeAssignment(
-      NodeConnection connection, int incarnation, Map<List<Integer>, Address> proxies) {
-    Address proxy(int from, int to) {
-      return requireNonNull(proxies.get(List.of(from, to)));
-    }
-  }
+  final Scenario scenario;
+  final int slowdown;
+  final NodeProxies network;
+
+  /** What to add to this JVM's clock to get the one that all nodes share. */
+  final long clockOffset;
+
+  /** The faults that are on the links before the first message is, each with what heals it. */
+  final List<Map.Entry<Fault, Runnable>> initialFaults;
 
   private final NodePool pool;
-  private final Scenario scenario;
-  private final NodeProxies network;
+  private final ProxyGroup proxies;
   private final Deque<NodeConnection> idle;
-  private final long clockOffset;
   private final List<NodeConnection> assigned = new ArrayList<>();
 
-  RunResources(NodeHost host, NodePool pool, Scenario scenario, int slowdown) {
+  RunResources(Toxiproxy toxiproxy, NodePool pool, Scenario scenario, int slowdown) {
     long restarts = scenario.plan().stream().filter(any -> any.kind() == FaultKind.RESTART).count();
     this.pool = pool;
     this.scenario = scenario;
-    this.network = new NodeProxies(host, scenario, slowdown);
+    this.slowdown = slowdown;
+    this.proxies = new ProxyGroup(toxiproxy);
+    this.network = new NodeProxies(proxies, scenario.latency(), slowdown);
     this.idle = pool.awaitNodes(scenario.nodes() + (int) Math.min(restarts, MAX_STANDING_BY));
-    this.clockOffset = idle.stream().mapToLong(NodeConnection::clockOffset).max().orElseThrow();
-    scenario.plan().stream().filter(NodeFaultInjector::isSetUpFirst).forEach(network::begin);
+    this.clockOffset = idle.stream().mapToLong(node -> node.clockOffset).max().orElseThrow();
+    this.initialFaults =
+        scenario.plan().stream()
+            .filter(NodeFaultInjector::isSetUpFirst)
+            .map(fault -> Map.entry(fault, network.begin(fault)))
+            .toList();
   }
 
-  Scenario scenario() {
-    return scenario;
-  }
-
-  /** What to add to this JVM's clock to get the one that all nodes share. */
-  long clockOffset() {
-    return clockOffset;
-  }
-
-  NodeProxies network() {
-    return network;
-  }
-
-  /** Gives a process a worker, and links it with those seated before. */
-  NodeAssignment assign(int process) {
+  /** Gives a process a JVM, and links it with the processes that have one. */
+  NodeIncarnation assign(int process) {
     NodeConnection connection = idle.isEmpty() ? pool.startNode() : idle.remove();
     assigned.add(connection);
-    network.join(process, connection.address());
-    return new NodeAssignment(connection, pool.nextIncarnation(), network.proxies());
+    network.join(process, connection.address);
+    return new NodeIncarnation(process, pool.nextIncarnation(), connection, scenario.nodes());
   }
 
   void resumeAll() {
@@ -68,10 +60,6 @@ final class RunResources implements AutoCloseable {
 
   @Override
   public void close() {
-    try {
-      network.close();
-    } catch (ToxiproxyException e) {
-      // The run is over. The next one, or else the closing of the host, will tell of this.
-    }
+    proxies.close();
   }
 }

@@ -2,7 +2,6 @@ package dev.beforehand.faults.net;
 
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
-import dev.beforehand.faults.Scenario;
 import dev.beforehand.faults.net.wire.FramedSocket;
 import dev.beforehand.faults.net.wire.JournalEntry;
 import dev.beforehand.faults.net.wire.NodeCommand;
@@ -27,6 +26,7 @@ final class StallDetector {
 
   private final RunCoordinator coordinator;
   private final LiveNodes liveNodes;
+  private final LockWorkload workload;
   private final NodeFaultInjector injector;
   private final ProgressTimeout timeout;
   private final RunClock clock;
@@ -48,75 +48,69 @@ final class StallDetector {
     }
   }
 
-  StallDetector(
-      RunCoordinator coordinator,
-      LiveNodes liveNodes,
-      NodeFaultInjector injector,
-      Scenario scenario,
-      RunClock clock) {
+  StallDetector(RunCoordinator coordinator, NodeFaultInjector injector) {
     this.coordinator = coordinator;
-    this.liveNodes = liveNodes;
+    this.liveNodes = coordinator.liveNodes;
+    this.workload = coordinator.workload;
     this.injector = injector;
-    this.timeout = new ProgressTimeout(scenario);
-    this.clock = clock;
+    this.timeout = new ProgressTimeout(coordinator.scenario);
+    this.clock = coordinator.clock;
     this.healed =
-        scenario.plan().stream()
+        coordinator.scenario.plan().stream()
             .filter(fault -> fault.kind() != FaultKind.DELAY)
             .mapToLong(Fault::endNanos)
             .max()
             .orElse(0);
   }
 
-  void observe(JournalEntry.TakenStep step, long clientActive) {
+  void observe(JournalEntry.TakenStep step) {
     for (Effect effect : step.effects()) {
       if (effect instanceof Effect.SetTimer timer) {
         timeout.allowFor(timer.delayNanos());
       }
     }
-    if (flood.add(clientActive, true) > MAX_ENTRIES_WITHOUT_CLIENT) {
+    if (flood.add(workload.lastActive(), true) > MAX_ENTRIES_WITHOUT_CLIENT) {
       coordinator.stopIncomplete(MAX_ENTRIES_WITHOUT_CLIENT + " steps in a row served no client");
     }
   }
 
   /** Plans the next round. */
-  void scheduleRound(LockWorkload workload, HistoryAssembler assembler) {
+  void scheduleRound() {
     coordinator.at(
         clock.now() + ROUND_NANOS / clock.slowdown(),
         () -> {
           if (allHaveAnswered()) {
-            round(workload, assembler);
+            round();
           }
-          scheduleRound(workload, assembler);
+          scheduleRound();
         });
   }
 
   private boolean allHaveAnswered() {
     boolean all = true;
-    for (NodeIncarnation incarnation : liveNodes.all()) {
-      all &= !incarnation.hasPendingCommand();
-      RepeatCounter silence = silences.computeIfAbsent(incarnation.id, any -> new RepeatCounter());
-      if (silence.add(
-              incarnation.lastTime, incarnation.hasPendingCommand() && incarnation.pauses == 0)
+    for (NodeIncarnation node : liveNodes.all()) {
+      all &= !node.hasPendingCommand();
+      RepeatCounter silence = silences.computeIfAbsent(node.id, any -> new RepeatCounter());
+      if (silence.add(node.lastTime, node.hasPendingCommand() && node.pauses == 0)
           > MAX_SILENT_ROUNDS) {
-        coordinator.stopStalled(
-            incarnation.name() + " stopped answering; a handler of it may never end");
+        coordinator.stopStalled(node.name() + " stopped answering; a handler of it may never end");
       }
     }
     return all;
   }
 
-  private void round(LockWorkload workload, HistoryAssembler assembler) {
+  private void round() {
     boolean calm =
         !workload.hasScheduledCall() && !injector.blocksProgress() && clock.now() > healed;
-    long rounds =
-        quiet.add(List.of(workload.lastActive(), assembler.faultCount(), injector.changes()), calm);
+    int faults = coordinator.assembler.faultCount();
+    long rounds = quiet.add(List.of(workload.lastActive(), faults, injector.changes()), calm);
     long enough = timeout.nanos() / ROUND_NANOS * clock.slowdown() + 1;
     boolean linkBlocked = longestBlockedLink() > enough / 2;
     if (rounds < enough) {
       // A paused process has nothing to answer for, and its pause must not seem to matter.
       liveNodes.all().stream()
-          .filter(incarnation -> incarnation.pauses == 0)
-          .forEach(incarnation -> incarnation.send(NodeCommand.Control.PING));
+          .filter(node -> node.pauses == 0)
+          .forEach(node -> node.send(NodeCommand.Control.PING));
     } else if (linkBlocked) {
       coordinator.stopStalled(
           "messages are stuck between the processes with no fault to hold them");
@@ -137,7 +131,7 @@ final class StallDetector {
             blockedLinks.computeIfAbsent(
                 FramedSocket.linkName(from.id, to.id), any -> new RepeatCounter());
         long arrived = to.counters.arrived().get(from.process);
-        longest = Math.max(longest, blocked.add(arrived, LiveNodes.inFlight(from, to) > 0));
+        longest = Math.max(longest, blocked.add(arrived, from.inFlightTo(to) > 0));
       }
     }
     return longest;

@@ -3,12 +3,16 @@ package dev.beforehand.faults.run;
 import dev.beforehand.faults.DurationRange;
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
+import dev.beforehand.histories.util.Durations;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 
 /** What a fault plan does to a message or a process at a given time. */
 public final class ActiveFaults {
+  /** Physical clocks start here, so that one that is set back stays above 0. */
+  public static final long EPOCH_NANOS = 10 * Durations.SECOND;
+
   private final Fault[] plan;
   private final SplittableRandom random;
   private final Consumer<Fault> onFirstEffect;

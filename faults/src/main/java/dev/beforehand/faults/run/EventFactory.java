@@ -16,11 +16,13 @@ public final class EventFactory {
   private final List<List<String>> one;
   private final List<List<String>> allBut;
   private final long[] invokeTimes;
+  private final @Nullable String[] states;
 
   public EventFactory(int nodes) {
     one = new ArrayList<>(nodes);
     allBut = new ArrayList<>(nodes);
     invokeTimes = new long[nodes];
+    states = new String[nodes];
     for (int process = 0; process < nodes; process++) {
       one.add(List.of(StepFunction.name(process)));
       List<String> others = new ArrayList<>(nodes);
@@ -74,21 +76,12 @@ public final class EventFactory {
     throw new IllegalArgumentException(effect + " is no event");
   }
 
-  /** The record of a message that vanished. */
-  public static AppliedFault lost(int from, int to, String id, String label, long time) {
-    return onLink(FaultKind.LOSS, from, to, id, time, label + " to %s was lost");
-  }
-
-  /** The record of a message that arrived again. */
-  public static AppliedFault duplicated(int from, int to, String id, String label, long time) {
-    return onLink(FaultKind.DUPLICATE, from, to, id, time, label + " reached %s a second time");
-  }
-
-  /** The record of a message that arrived before the earlier one labelled {@code passed}. */
-  public static AppliedFault overtook(
-      int from, int to, String id, String label, String passed, long time) {
-    String what = label + " overtook its earlier " + passed + " on the way to %s";
-    return onLink(FaultKind.REORDER, from, to, id, time, what);
+  /** Adds the process's state, if there is one, to a step's last event, unless it is unchanged. */
+  public void addState(Event.Builder event, int process, @Nullable String state) {
+    if (state != null && !state.equals(states[process])) {
+      states[process] = state;
+      event.extra(Event.STATE, state);
+    }
   }
 
   /** The record of a crash, or with the time of its return, of a restart. */
@@ -97,12 +90,5 @@ public final class EventFactory {
     FaultKind kind = back == null ? FaultKind.CRASH : FaultKind.RESTART;
     String detail = name + (back == null ? " crashed" : " crashed and restarted");
     return new AppliedFault(kind.toString(), List.of(name), null, time, back, detail);
-  }
-
-  private static AppliedFault onLink(
-      FaultKind kind, int from, int to, String id, long time, String what) {
-    List<String> ends = List.of(StepFunction.name(from), StepFunction.name(to));
-    String detail = ends.get(0) + "'s " + what.replace("%s", ends.get(1));
-    return new AppliedFault(kind.toString(), ends, id, time, null, detail);
   }
 }

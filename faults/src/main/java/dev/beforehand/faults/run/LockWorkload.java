@@ -22,7 +22,6 @@ public final class LockWorkload {
 
   /** A move to come. */
   public interface ScheduledMove {
-    Kind kind();
 
     void cancel();
   }
@@ -33,6 +32,7 @@ public final class LockWorkload {
   private final int[] requestsLeft;
   // Each client's coming request or release.
   private final @Nullable ScheduledMove[] next;
+  private final boolean[] thinking;
   private final boolean[] waiting;
   private long lastActive;
 
@@ -43,20 +43,24 @@ public final class LockWorkload {
     this.random = random;
     this.requestsLeft = new int[nodes];
     this.next = new ScheduledMove[nodes];
+    this.thinking = new boolean[nodes];
     this.waiting = new boolean[nodes];
-    for (int process = 0; process < nodes; process++) {
-      requestsLeft[process] = settings.requestsOf(process, nodes);
-      think(process, 0);
-    }
+    Arrays.setAll(requestsLeft, process -> settings.requestsOf(process, nodes));
+  }
+
+  /** Schedules each client's first request. */
+  public void start() {
+    IntStream.range(0, next.length).forEach(process -> think(process, 0));
   }
 
   /** Reacts to what a process did. */
   public void observe(int process, Effect effect, long time) {
     if (effect instanceof Effect.Receive receipt) {
-      ScheduledMove coming = next[process];
-      boolean thinking = coming != null && coming.kind() == Kind.REQUEST;
+
       // A request that follows from another process's word is what puts order to the test.
-      if (receipt.message() == MessageLabels.Application.APP && thinking && random.nextBoolean()) {
+      if (receipt.message() == MessageLabels.Application.APP
+          && thinking[process]
+          && random.nextBoolean()) {
         scheduleNext(process, Kind.REQUEST, time);
       }
     } else if (effect instanceof Effect.Invoke call) {
@@ -104,6 +108,7 @@ public final class LockWorkload {
 
   private void scheduleNext(int process, Kind kind, long time) {
     cancel(process);
+    thinking[process] = kind == Kind.REQUEST;
     next[process] = scheduler.schedule(kind, process, 0, time);
   }
 
@@ -112,6 +117,7 @@ public final class LockWorkload {
     if (coming != null) {
       coming.cancel();
       next[process] = null;
+      thinking[process] = false;
     }
   }
 
@@ -123,6 +129,11 @@ public final class LockWorkload {
   /** Whether some client is still going to request or release of its own accord. */
   public boolean hasScheduledCall() {
     return Arrays.stream(next).anyMatch(Objects::nonNull);
+  }
+
+  /** Whether no client has a call to make or waits for an answer. */
+  public boolean isDone() {
+    return !hasScheduledCall() && !hasWaitingClient();
   }
 
   public boolean hasWaitingClient() {

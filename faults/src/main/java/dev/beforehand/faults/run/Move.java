@@ -1,6 +1,9 @@
 package dev.beforehand.faults.run;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.beforehand.histories.AppliedFault;
+import dev.beforehand.impl.step.Input;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -74,6 +77,20 @@ public record Move(
     int newProcess = process > gone ? process - 1 : process;
     int newPeer = peer > gone ? peer - 1 : peer;
     return Optional.of(new Move(kind, time, newProcess, newPeer, position, skew, timer, note));
+  }
+
+  /** What the process is given. A move that delivers a message has its input on the link. */
+  public Input input() {
+    return switch (kind) {
+      case REQUEST -> Input.Simple.REQUEST;
+      case RELEASE -> Input.Simple.RELEASE;
+      case LOCAL -> Input.Simple.LOCAL;
+      case CRASH -> Input.Simple.CRASH;
+      case RESTART -> Input.Simple.RESTART;
+      case TELL -> new Input.SendAppMessage(peer);
+      case TIMER -> new Input.Timer(requireNonNull(timer));
+      default -> throw new IllegalArgumentException(this + " takes its input from a link");
+    };
   }
 
   /** This move at another time, with a true clock. */

@@ -1,6 +1,6 @@
 package dev.beforehand.faults.run;
 
-import dev.beforehand.faults.FaultKind;
+import dev.beforehand.histories.AppliedFaultType;
 import dev.beforehand.histories.History;
 import org.jspecify.annotations.Nullable;
 
@@ -15,9 +15,11 @@ public record Run(History history, @Nullable Schedule schedule, @Nullable RunDou
   /** Whether half the processes or more stopped for good, so that no majority was left. */
   public boolean lostMajority() {
     int nodes = schedule != null ? schedule.nodes() : history.processes().size();
-    String crash = FaultKind.CRASH.toString();
+
     long crashed =
-        history.faults().stream().filter(one -> one.fault().kind().equals(crash)).count();
+        history.faults().stream()
+            .filter(one -> one.fault().type() == AppliedFaultType.CRASH)
+            .count();
     return crashed > 0 && 2 * crashed >= nodes;
   }
 }

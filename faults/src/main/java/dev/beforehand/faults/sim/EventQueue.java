@@ -1,6 +1,7 @@
 package dev.beforehand.faults.sim;
 
 import dev.beforehand.faults.run.LockWorkload;
+import dev.beforehand.faults.run.MessageEnvelope;
 import dev.beforehand.faults.run.Move;
 import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
@@ -11,8 +12,8 @@ final class EventQueue implements LockWorkload.MoveScheduler {
   static final class PendingMove implements Comparable<PendingMove>, LockWorkload.ScheduledMove {
     final Move.Kind kind;
     final int process;
-    int peer;
-    SimulatedLink.@Nullable SentMessage message;
+    final int peer;
+    @Nullable MessageEnvelope message;
     @Nullable String timer;
     // For a crash, how long the process stays down, or -1 for ever.
     long downNanos = -1;
@@ -20,16 +21,12 @@ final class EventQueue implements LockWorkload.MoveScheduler {
     long time;
     private final long sequence;
 
-    private PendingMove(Move.Kind kind, int process, long time, long sequence) {
+    private PendingMove(Move.Kind kind, int process, int peer, long time, long sequence) {
       this.kind = kind;
       this.process = process;
+      this.peer = peer;
       this.time = time;
       this.sequence = sequence;
-    }
-
-    @Override
-    public Move.Kind kind() {
-      return kind;
     }
 
     @Override
@@ -48,16 +45,10 @@ final class EventQueue implements LockWorkload.MoveScheduler {
   private final PriorityQueue<PendingMove> entries = new PriorityQueue<>();
   private long added;
 
-  PendingMove add(Move.Kind kind, int process, long time) {
-    PendingMove entry = new PendingMove(kind, process, time, added++);
-    entries.add(entry);
-    return entry;
-  }
-
   @Override
   public PendingMove schedule(Move.Kind kind, int process, int peer, long time) {
-    PendingMove entry = add(kind, process, time);
-    entry.peer = peer;
+    PendingMove entry = new PendingMove(kind, process, peer, time, added++);
+    entries.add(entry);
     return entry;
   }
 

@@ -5,10 +5,11 @@ import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.Scenario;
 import dev.beforehand.faults.run.ActiveFaults;
 import dev.beforehand.faults.run.LockWorkload;
+import dev.beforehand.faults.run.MessageEnvelope;
 import dev.beforehand.faults.run.Move;
 import dev.beforehand.faults.run.Move.Kind;
 import dev.beforehand.faults.run.Run;
-import dev.beforehand.faults.sim.SimulatedLink.SentMessage;
+import dev.beforehand.faults.sim.EventQueue.PendingMove;
 import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.Header;
@@ -32,8 +33,8 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
   private final ActiveFaults activeFaults;
   private final TerminationDetector termination;
   private final long[] lastArrivals;
-  private final List<Map<String, EventQueue.PendingMove>> timers = new ArrayList<>();
-  private final EventQueue.@Nullable PendingMove[] restarts;
+  private final List<Map<String, PendingMove>> timers = new ArrayList<>();
+  private final @Nullable PendingMove[] restarts;
   // A fault may first take effect in the middle of a move, and is noted right after it.
   private final List<Fault> unrecordedFaults = new ArrayList<>();
 
@@ -46,22 +47,23 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
     this.activeFaults = new ActiveFaults(scenario.plan(), random, unrecordedFaults::add);
     this.termination = new TerminationDetector(scenario, function.traits(), workload, cluster);
     this.lastArrivals = new long[nodes * nodes];
-    this.restarts = new EventQueue.PendingMove[nodes];
+    this.restarts = new PendingMove[nodes];
     for (int process = 0; process < nodes; process++) {
       timers.add(new HashMap<>());
     }
   }
 
   Run run() {
+    workload.start();
     for (Fault fault : scenario.plan()) {
       if (fault.kind() == FaultKind.CRASH || fault.kind() == FaultKind.RESTART) {
-        queue.add(Kind.CRASH, fault.process(), fault.startNanos()).downNanos =
+        queue.schedule(Kind.CRASH, fault.process(), 0, fault.startNanos()).downNanos =
             fault.kind() == FaultKind.CRASH ? -1 : fault.durationNanos();
       }
     }
     cluster.start();
     recordFaults(0);
-    for (EventQueue.PendingMove next = queue.take(); next != null; next = queue.take()) {
+    for (PendingMove next = queue.take(); next != null; next = queue.take()) {
       Ending ending = cluster.hasFailed() ? Ending.UNSETTLED : termination.endingBefore(next.time);
       if (ending != null) {
         return cluster.finish(ending);
@@ -73,7 +75,7 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
     return cluster.finish(Ending.SETTLED);
   }
 
-  private void execute(EventQueue.PendingMove entry) {
+  private void execute(PendingMove entry) {
     int process = entry.process;
     if (entry.kind == Kind.CRASH) {
       crash(entry);
@@ -108,49 +110,46 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
     }
   }
 
-  private int position(EventQueue.PendingMove entry) {
-    SentMessage message = entry.message;
+  private int position(PendingMove entry) {
+    MessageEnvelope message = entry.message;
     if (message == null) {
       return 0;
     }
     SimulatedLink link = cluster.link(entry.peer, entry.process);
-    return entry.kind == Kind.DUPLICATE
-        ? link.delivered.size() - 1 - link.delivered.lastIndexOf(message)
-        : link.positionOf(message);
+    return entry.kind == Kind.DUPLICATE ? link.deliveredSince(message) : link.positionOf(message);
   }
 
-  private void crash(EventQueue.PendingMove entry) {
+  private void crash(PendingMove entry) {
     int process = entry.process;
-    EventQueue.PendingMove restart = restarts[process];
+    PendingMove restart = restarts[process];
     if (cluster.phase(process) == Phase.DOWN) {
       if (entry.downNanos < 0 && restart != null) {
         restart.cancelled = true;
       }
-    } else if (workload.hasScheduledCall()
-        || workload.hasWaitingClient()
-        || cluster.anyIs(Phase.DOWN)) {
+    } else if (!workload.isDone() || cluster.anyIs(Phase.DOWN)) {
       // A crash after the workload would test nothing, and must not count as applied.
       cluster.make(Move.of(Kind.CRASH, process).at(entry.time));
       timers.get(process).values().forEach(timer -> timer.cancelled = true);
       restarts[process] =
           entry.downNanos < 0
               ? null
-              : queue.add(Kind.RESTART, process, entry.time + entry.downNanos);
+              : queue.schedule(Kind.RESTART, process, 0, entry.time + entry.downNanos);
     }
   }
 
-  private void maybeDuplicate(EventQueue.PendingMove first) {
+  private void maybeDuplicate(PendingMove first) {
     long lag = activeFaults.lag(FaultKind.DUPLICATE, first.peer, first.process, first.time);
     if (lag >= 0) {
-      scheduleOnLink(Kind.DUPLICATE, first.peer, first.process, first.message, first.time + lag);
+      queue.schedule(Kind.DUPLICATE, first.process, first.peer, first.time + lag).message =
+          first.message;
     }
   }
 
   @Override
-  public void onSend(int from, int to, SentMessage message) {
+  public void onSend(int from, int to, MessageEnvelope message) {
     long now = cluster.time();
     if (activeFaults.lag(FaultKind.LOSS, from, to, now) >= 0) {
-      scheduleOnLink(Kind.LOSE, from, to, message, now);
+      queue.schedule(Kind.LOSE, to, from, now).message = message;
       return;
     }
     int link = from * scenario.nodes() + to;
@@ -161,22 +160,15 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
     if (lag < 0) {
       lastArrivals[link] = arrival;
     }
-    scheduleOnLink(Kind.DELIVER, from, to, message, arrival + Math.max(0, lag));
-  }
-
-  private void scheduleOnLink(
-      Kind kind, int from, int to, @Nullable SentMessage message, long time) {
-    EventQueue.PendingMove entry = queue.add(kind, to, time);
-    entry.peer = from;
-    entry.message = message;
+    queue.schedule(Kind.DELIVER, to, from, arrival + Math.max(0, lag)).message = message;
   }
 
   @Override
   public void onEffect(int process, Effect effect) {
-    EventQueue.PendingMove replaced = null;
+    PendingMove replaced = null;
     if (effect instanceof Effect.SetTimer timer) {
-      EventQueue.PendingMove entry =
-          queue.add(Kind.TIMER, process, cluster.time() + timer.delayNanos());
+      PendingMove entry =
+          queue.schedule(Kind.TIMER, process, 0, cluster.time() + timer.delayNanos());
       entry.timer = timer.name();
       replaced = timers.get(process).put(timer.name(), entry);
       termination.allowFor(timer.delayNanos());

@@ -16,26 +16,16 @@ import java.util.Optional;
  * a {@linkplain Run#doubt doubt}. Whether the run has settled is worked out afresh, so a protocol
  * that has changed is never blamed for a message that the old schedule does not deliver.
  */
-public final class ScheduleReplayer {
+public record ScheduleReplayer(
+    StepFunction function,
+    Header header,
+    SimulationMode mode,
+    boolean isPaced,
+    boolean isSettling) {
   private static final int MAX_SETTLING_MOVES = 100_000;
-
-  private final StepFunction function;
-  private final Header header;
-  private final SimulationMode mode;
-  private final boolean paced;
-  private final boolean settling;
 
   public ScheduleReplayer(StepFunction function, Header header, SimulationMode mode) {
     this(function, header, mode, false, false);
-  }
-
-  private ScheduleReplayer(
-      StepFunction function, Header header, SimulationMode mode, boolean paced, boolean settling) {
-    this.function = function;
-    this.header = header;
-    this.mode = mode;
-    this.paced = paced;
-    this.settling = settling;
   }
 
   /**
@@ -43,12 +33,12 @@ public final class ScheduleReplayer {
    * before, or when its timer is due.
    */
   public ScheduleReplayer paced() {
-    return new ScheduleReplayer(function, header, mode, true, settling);
+    return new ScheduleReplayer(function, header, mode, true, isSettling);
   }
 
   /** A replay that goes on after the last move, to deliver all messages and release all holds. */
   public ScheduleReplayer settling() {
-    return new ScheduleReplayer(function, header, mode, paced, true);
+    return new ScheduleReplayer(function, header, mode, isPaced, true);
   }
 
   public Run run(Schedule schedule) {
@@ -61,24 +51,25 @@ public final class ScheduleReplayer {
     cluster.start();
     int skipped = 0;
     for (Move given : schedule.moves()) {
-      if (paced && given.kind() == Move.Kind.NOTE) {
+      if (isPaced && given.kind() == Move.Kind.NOTE) {
         continue;
       }
-      Move move = paced ? pace(cluster, given) : given;
+      Move move = isPaced ? pace(cluster, given) : given;
       if (cluster.allows(move)) {
         cluster.make(move);
       } else {
         skipped++;
       }
     }
-    for (int i = 0; settling && i < MAX_SETTLING_MOVES && !cluster.hasFailed(); i++) {
+    for (int i = 0; isSettling && i < MAX_SETTLING_MOVES && !cluster.hasFailed(); i++) {
       Optional<Move> fair = cluster.nextFairMove();
       if (fair.isEmpty()) {
         break;
       }
       cluster.make(pace(cluster, fair.get()));
     }
-    boolean exact = skipped == 0 && !paced && !settling && cluster.events() == schedule.events();
+    boolean exact =
+        skipped == 0 && !isPaced && !isSettling && cluster.events() == schedule.events();
     Run run = cluster.finish(ending(cluster, schedule.ending(), exact));
     String doubt =
         "%d of the %d moves could not be made, so the protocol has changed since they were saved"
@@ -94,7 +85,7 @@ public final class ScheduleReplayer {
 
   private Ending ending(SimulatedCluster cluster, Ending saved, boolean exact) {
     boolean quiet = cluster.nextFairMove().isEmpty() && !cluster.hasTimers();
-    if (!settling && saved.state() != Ending.State.SETTLED) {
+    if (!isSettling && saved.state() != Ending.State.SETTLED) {
       // A flood, or retries that never ended, can only be claimed of the very same run.
       return exact && !quiet ? saved : Ending.UNSETTLED;
     }

@@ -2,11 +2,12 @@ package dev.beforehand.faults.sim;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.beforehand.faults.run.ActiveFaults;
 import dev.beforehand.faults.run.EventFactory;
+import dev.beforehand.faults.run.MessageEnvelope;
 import dev.beforehand.faults.run.Move;
 import dev.beforehand.faults.run.Run;
 import dev.beforehand.faults.run.Schedule;
-import dev.beforehand.faults.sim.SimulatedLink.SentMessage;
 import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.Event;
@@ -36,8 +37,7 @@ import org.jspecify.annotations.Nullable;
  * them and their events; it chooses nothing.
  */
 final class SimulatedCluster {
-  // Physical clocks start here, so that one that is set back stays above 0.
-  private static final long EPOCH_NANOS = 10 * Durations.SECOND;
+
   // Guards and narration cost far more than a step, so a very long run goes on without them.
   private static final int MAX_GUARDED_MOVES = 5_000;
 
@@ -45,7 +45,7 @@ final class SimulatedCluster {
   interface EffectListener {
     EffectListener NONE = new EffectListener() {};
 
-    default void onSend(int from, int to, SentMessage message) {}
+    default void onSend(int from, int to, MessageEnvelope message) {}
 
     /** Any effect but a send. */
     default void onEffect(int process, Effect effect) {}
@@ -63,7 +63,7 @@ final class SimulatedCluster {
   private final List<Move> moves = new ArrayList<>();
   private final List<History.PlacedFault> faults = new ArrayList<>();
   private final int[] crashRecords;
-  private final @Nullable String[] described;
+
   private long time;
   private long physicalTime;
   private int messages;
@@ -84,7 +84,7 @@ final class SimulatedCluster {
     this.processes = new ProcessState[nodes];
     this.links = new SimulatedLink[nodes * nodes];
     this.crashRecords = new int[nodes];
-    this.described = new String[nodes];
+
     this.restsOnTime = function.traits().isTimed();
     for (int process = 0; process < nodes; process++) {
       processes[process] = ProcessState.UNSTARTED;
@@ -111,7 +111,7 @@ final class SimulatedCluster {
               && phase(process) != Phase.DOWN;
       case TIMER -> dueAt(process, move.timer()) <= move.time();
       case NOTE -> true;
-      default -> processes[process].accepts(inputOf(move));
+      default -> processes[process].accepts(move.input());
     };
   }
 
@@ -122,20 +122,17 @@ final class SimulatedCluster {
     int process = move.process();
     switch (move.kind()) {
       case DELIVER -> deliver(move);
-      case LOSE -> {
-        SentMessage lost = take(move);
-        record(EventFactory.lost(move.peer(), process, lost.id, lost.label(), time));
-      }
+      case LOSE -> record(take(move).lost(process, time));
       case DUPLICATE -> {
-        List<SentMessage> delivered = link(move.peer(), process).delivered;
-        SentMessage copy = delivered.get(delivered.size() - 1 - move.position());
-        record(EventFactory.duplicated(move.peer(), process, copy.id, copy.label(), time));
-        step(process, copy.input, move.skew(), copy.id);
+        List<MessageEnvelope> delivered = link(move.peer(), process).delivered;
+        MessageEnvelope copy = delivered.get(delivered.size() - 1 - move.position());
+        record(copy.duplicated(process, time));
+        step(process, copy.delivery(), move.skew(), copy.id());
       }
       case NOTE -> record(requireNonNull(move.note()));
       default -> {
         prepare(move);
-        step(process, inputOf(move), move.skew(), null);
+        step(process, move.input(), move.skew(), null);
       }
     }
   }
@@ -159,36 +156,20 @@ final class SimulatedCluster {
     }
   }
 
-  private static Input inputOf(Move move) {
-    return switch (move.kind()) {
-      case REQUEST -> Input.Simple.REQUEST;
-      case RELEASE -> Input.Simple.RELEASE;
-      case LOCAL -> Input.Simple.LOCAL;
-      case CRASH -> Input.Simple.CRASH;
-      case RESTART -> Input.Simple.RESTART;
-      case TELL -> new Input.SendAppMessage(move.peer());
-      case TIMER -> new Input.Timer(requireNonNull(move.timer()));
-      default -> throw new IllegalArgumentException(move + " takes its input from a link");
-    };
-  }
-
   private void deliver(Move move) {
     SimulatedLink link = link(move.peer(), move.process());
-    SentMessage message = take(move);
+    MessageEnvelope message = take(move);
     if (phase(move.process()) == Phase.DOWN) {
       return;
     }
     if (move.position() > 0) {
-      String passed = link.inFlight.getFirst().label();
-      record(
-          EventFactory.overtook(
-              move.peer(), move.process(), message.id, message.label(), passed, time));
+      record(message.overtook(link.inFlight.getFirst(), move.process(), time));
     }
     link.delivered.add(message);
-    step(move.process(), message.input, move.skew(), message.id);
+    step(move.process(), message.delivery(), move.skew(), message.id());
   }
 
-  private SentMessage take(Move move) {
+  private MessageEnvelope take(Move move) {
     inFlight--;
     return link(move.peer(), move.process()).take(move.position());
   }
@@ -198,7 +179,7 @@ final class SimulatedCluster {
     lastInput = input;
     // Steps of one instant still see the physical clock move, by a nanosecond for each event.
     physicalTime = Math.max(physicalTime, time);
-    long now = EPOCH_NANOS + physicalTime + skew;
+    long now = ActiveFaults.EPOCH_NANOS + physicalTime + skew;
     boolean guarded = mode != SimulationMode.FAST && moves.size() < MAX_GUARDED_MOVES;
     List<Effect> effects;
     String state = null;
@@ -240,18 +221,16 @@ final class SimulatedCluster {
       }
       if (EventFactory.isEvent(effect)) {
         Event.Builder event = eventFactory.event(process, effect, time).message(id).time(boxedTime);
-        if (i == lastEvent && state != null && !state.equals(described[process])) {
-          described[process] = state;
-          event.extra(Event.STATE, state);
-        }
+        eventFactory.addState(event, process, i == lastEvent ? state : null);
         history.add(event.build());
       }
     }
   }
 
   private String send(int from, Effect.Send send) {
-    SentMessage message =
-        new SentMessage("m" + ++messages, new Input.Deliver(from, send.message(), send.stamp()));
+    MessageEnvelope message =
+        new MessageEnvelope(
+            "m" + ++messages, new Input.Deliver(from, send.message(), send.stamp()), time);
     for (int to = 0; to < processes.length; to++) {
       if (send.reaches(from, to)) {
         link(from, to).inFlight.add(message);
@@ -259,7 +238,7 @@ final class SimulatedCluster {
         listener.onSend(from, to, message);
       }
     }
-    return message.id;
+    return message.id();
   }
 
   private void updateTimers(int process, Effect effect) {

@@ -42,9 +42,7 @@ final class TerminationDetector {
 
   /** Whether timers are no longer run, since the workload has ended and nobody waits. */
   boolean isWindingDown(long time) {
-    return time > quietSince() + ProgressTimeout.GRACE_NANOS
-        && !workload.hasScheduledCall()
-        && !workload.hasWaitingClient();
+    return time > quietSince() + ProgressTimeout.GRACE_NANOS && workload.isDone();
   }
 
   /** How the run ends, if it should end before a step that is due at this time. */
@@ -61,8 +59,7 @@ final class TerminationDetector {
     if (steps > maxStepsWithoutClient) {
       if (neverQuiet) {
         // On links with no latency, time stands still and would never wind the run down.
-        boolean done =
-            healed <= time && !workload.hasScheduledCall() && !workload.hasWaitingClient();
+        boolean done = healed <= time && workload.isDone();
         return done ? Ending.SETTLED : Ending.UNSETTLED;
       }
       return time - activeSeen < ProgressTimeout.MIN_NANOS

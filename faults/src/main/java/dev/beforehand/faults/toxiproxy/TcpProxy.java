@@ -1,8 +1,13 @@
 package dev.beforehand.faults.toxiproxy;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.beforehand.faults.locks.Address;
+import dev.beforehand.histories.util.Durations;
 import eu.rekawek.toxiproxy.Proxy;
 import eu.rekawek.toxiproxy.ToxiproxyClient;
 import eu.rekawek.toxiproxy.model.Toxic;
+import eu.rekawek.toxiproxy.model.ToxicDirection;
 import eu.rekawek.toxiproxy.model.ToxicList;
 import eu.rekawek.toxiproxy.model.toxic.Latency;
 import java.io.IOException;
@@ -11,13 +16,15 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One proxy, and the faults on it. Connecting to it succeeds even when its target is down. Safe for
- * several threads; a call that fails or runs late throws {@link ToxiproxyException}.
+ * One proxy of a Toxiproxy server. A method that begins a fault returns what heals it, and faults
+ * may overlap. Connecting to a proxy succeeds even when its target is down. Safe for several
+ * threads; a call that fails or runs late throws {@link ToxiproxyException}.
  */
 public final class TcpProxy implements AutoCloseable {
-  private static final long HOLD_MILLIS = Duration.ofDays(1).toMillis();
+  private static final long HOLD_NANOS = Duration.ofDays(1).toNanos();
 
   /** Port 0 takes no connection. */
   private static final String NOWHERE = "127.0.0.1:0";
@@ -26,78 +33,72 @@ public final class TcpProxy implements AutoCloseable {
   private final DeadlineExecutor executor;
   private final String name;
   private final List<ActiveToxic> activeToxics = new ArrayList<>();
-  private final Map<ProxyDirection, LatencySetting> lags = new EnumMap<>(ProxyDirection.class);
-  private final Map<ProxyDirection, Latency> latencies = new EnumMap<>(ProxyDirection.class);
-  private String target;
-  private Proxy proxy;
+  private final Map<ToxicDirection, SummedLatency> delays = new EnumMap<>(ToxicDirection.class);
+  private final Map<ToxicDirection, SummedLatency> holds = new EnumMap<>(ToxicDirection.class);
+  private Address target;
+  private @Nullable Proxy proxy;
   private int named;
   private volatile boolean closed;
-
-  private record LatencySetting(long millis, long jitterMillis) {}
 
   private interface ToxicFactory {
     Toxic add(ToxicList toxics, String name) throws IOException;
   }
 
   TcpProxy(
-      ToxiproxyClient client,
-      DeadlineExecutor executor,
-      String name,
-      String listenHost,
-      String target) {
+      ToxiproxyClient client, DeadlineExecutor executor, String name, String host, Address target) {
     this.client = client;
     this.executor = executor;
     this.name = name;
     this.target = target;
-    proxy =
-        executor.get("create a proxy", () -> client.createProxy(name, listenHost + ":0", target));
+    executor.run(
+        "create a proxy", () -> proxy = client.createProxy(name, host + ":0", target.toString()));
   }
 
-  /** The port to connect to. It stays the same. */
-  public synchronized int port() {
-    String listen = proxy.getListen();
-    return Integer.parseInt(listen.substring(listen.lastIndexOf(':') + 1));
+  /** Where to connect to. It stays the same. */
+  public synchronized Address address() {
+    return Address.parse(proxy().getListen());
   }
 
   /**
-   * From now on bytes take this long, give or take the jitter, in whole milliseconds. They keep
-   * their order. A change hurries on the one chunk that is next.
+   * Makes bytes take this much longer, give or take the jitter; they keep their order. The sum of
+   * all delays is rounded to milliseconds. When it changes, the next chunk passes at once.
    */
-  public synchronized void latency(ProxyDirection direction, Duration latency, Duration jitter) {
-    LatencySetting lag = new LatencySetting(latency.toMillis(), jitter.toMillis());
-    if (!lag.equals(lags.put(direction, lag))) {
-      executor.run("set a latency", () -> apply(direction, lag));
-    }
+  public synchronized Runnable delay(ToxicDirection direction, long nanos, long jitterNanos) {
+    return delays.computeIfAbsent(direction, SummedLatency::new).add(nanos, jitterNanos);
   }
 
-  /** Holds bytes back, and delivers them in order once it is removed. */
-  public ActiveToxic hold(ProxyDirection direction) {
-    return add((toxics, id) -> toxics.latency(id, direction.stream(), HOLD_MILLIS));
+  /**
+   * Holds bytes back, and delivers them in order on healing. This is a day's latency that is later
+   * set to 0: removing a toxic stalls Toxiproxy if it holds bytes for a receiver that has hung up.
+   */
+  public synchronized Runnable hold(ToxicDirection direction) {
+    return holds.computeIfAbsent(direction, SummedLatency::new).add(HOLD_NANOS, 0);
   }
 
-  /** Discards bytes. Removing it closes the connections. */
-  public ActiveToxic blackhole(ProxyDirection direction) {
-    return add((toxics, id) -> toxics.timeout(id, direction.stream(), 0));
+  /** Discards bytes. Healing closes the connections, as their streams have gaps. */
+  public Runnable blackhole(ToxicDirection direction) {
+    return activate((toxics, id) -> toxics.timeout(id, direction, 0))::removeAndDisconnect;
   }
 
   /** Limits each connection to this rate, in whole kilobytes a second and at least one. */
-  public ActiveToxic bandwidth(ProxyDirection direction, long bytesPerSecond) {
+  public Runnable bandwidth(ToxicDirection direction, long bytesPerSecond) {
     long kilobytes = Math.max(1, bytesPerSecond / 1000);
-    return add((toxics, id) -> toxics.bandwidth(id, direction.stream(), kilobytes));
+    return activate((toxics, id) -> toxics.bandwidth(id, direction, kilobytes))::remove;
   }
 
-  /** Ends each connection as soon as it carries bytes this way, and drops them. */
-  public ActiveToxic reset(ProxyDirection direction) {
-    return add((toxics, id) -> toxics.resetPeer(id, direction.stream(), 0));
+  /** Drops all connections, and resets each later one as soon as it sends a byte. */
+  public void disconnectForGood() {
+    activate((toxics, id) -> toxics.resetPeer(id, ToxicDirection.UPSTREAM, 0));
+    disconnect();
   }
 
-  /** Drops all connections and the bytes on their way. The port and the faults stay. */
-  public synchronized void recreate() {
-    recreate(target);
+  /** Drops all connections and the bytes on their way. The address and the faults stay. */
+  public synchronized void disconnect() {
+    redirect(target);
   }
 
-  /** As {@link #recreate()}, and leads to another {@code host:port} from now on. */
-  public synchronized void recreate(String newTarget) {
+  /** Drops all connections, and leads new ones to another target. */
+  public synchronized void redirect(Address newTarget) {
     if (closed) {
       throw new ToxiproxyException("the proxy was closed", null);
     }
@@ -105,26 +106,23 @@ public final class TcpProxy implements AutoCloseable {
     executor.run(
         "recreate a proxy",
         () -> {
-          proxy.delete();
+          proxy().delete();
           // No byte may pass before the faults are back.
-          proxy = client.createProxy(name, proxy.getListen(), NOWHERE);
-          latencies.clear();
-          for (Map.Entry<ProxyDirection, LatencySetting> lag : lags.entrySet()) {
-            apply(lag.getKey(), lag.getValue());
+          proxy = client.createProxy(name, proxy().getListen(), NOWHERE);
+          for (ActiveToxic toxic : activeToxics) {
+            toxic.install();
           }
-          for (ActiveToxic added : activeToxics) {
-            added.install();
-          }
-          proxy.setUpstream(newTarget);
+          proxy().setUpstream(newTarget.toString());
         });
   }
 
-  /** Deletes the proxy. */
+  /** Deletes the proxy. Healing its faults does nothing from now on. */
   @Override
   public synchronized void close() {
     if (!closed) {
       closed = true;
-      executor.run("delete a proxy", proxy::delete);
+      activeToxics.clear();
+      executor.run("delete a proxy", proxy()::delete);
     }
   }
 
@@ -132,73 +130,97 @@ public final class TcpProxy implements AutoCloseable {
     return closed;
   }
 
-  private void apply(ProxyDirection direction, LatencySetting lag) throws IOException {
-    Latency toxic = latencies.get(direction);
-    if (toxic == null) {
-      toxic = proxy.toxics().latency(nextName(), direction.stream(), lag.millis());
-      latencies.put(direction, toxic);
-      addSpacer(toxic);
+  private Proxy proxy() {
+    return requireNonNull(proxy);
+  }
+
+  /** One latency toxic whose value is the sum of the faults that share it. */
+  private final class SummedLatency {
+    private final ToxicDirection direction;
+    private @Nullable Latency toxic;
+    private long nanos;
+    private long jitterNanos;
+
+    SummedLatency(ToxicDirection direction) {
+      this.direction = direction;
     }
-    if (toxic.getLatency() != lag.millis()) {
-      toxic.setLatency(lag.millis());
+
+    Runnable add(long more, long moreJitter) {
+      change(more, moreJitter);
+      return () -> change(-more, -moreJitter);
     }
-    if (toxic.getJitter() != lag.jitterMillis()) {
-      toxic.setJitter(lag.jitterMillis());
+
+    private void change(long more, long moreJitter) {
+      synchronized (TcpProxy.this) {
+        nanos += more;
+        jitterNanos += moreJitter;
+        if (toxic == null) {
+          activate(this::install);
+        } else if (!closed) {
+          executor.run("set a latency", () -> update(requireNonNull(toxic)));
+        }
+      }
+    }
+
+    private Toxic install(ToxicList toxics, String id) throws IOException {
+      toxic = toxics.latency(id, direction, millis(nanos));
+      update(toxic);
+      return toxic;
+    }
+
+    /** Each change lets one chunk pass at once, so none is made without need. */
+    private void update(Latency latency) throws IOException {
+      if (latency.getLatency() != millis(nanos)) {
+        latency.setLatency(millis(nanos));
+      }
+      if (latency.getJitter() != millis(jitterNanos)) {
+        latency.setJitter(millis(jitterNanos));
+      }
+    }
+
+    /** The cap keeps a second hold from changing the toxic, which would let a chunk pass. */
+    private static long millis(long nanos) {
+      return Math.round((double) Math.min(nanos, HOLD_NANOS) / Durations.MILLISECOND);
     }
   }
 
-  private synchronized ActiveToxic add(ToxicFactory factory) {
-    ActiveToxic added = new ActiveToxic(factory);
-    executor.run("add a toxic", added::install);
-    activeToxics.add(added);
-    return added;
+  private synchronized ActiveToxic activate(ToxicFactory factory) {
+    ActiveToxic toxic = new ActiveToxic(factory);
+    executor.run("add a toxic", toxic::install);
+    activeToxics.add(toxic);
+    return toxic;
   }
 
-  /** A toxic lets a chunk go when the one behind it comes or goes, so an idle one stands there. */
-  private Toxic addSpacer(Toxic before) throws IOException {
-    return proxy.toxics().slowClose(nextName(), before.getStream(), 0);
-  }
-
-  private String nextName() {
-    return "toxic-" + named++;
-  }
-
-  /** A fault on a route, until it is removed. */
-  public final class ActiveToxic {
+  /** A toxic that is installed again whenever the proxy is recreated, until it is removed. */
+  private final class ActiveToxic {
     private final ToxicFactory factory;
     private List<Toxic> parts = List.of();
 
-    private ActiveToxic(ToxicFactory factory) {
+    ActiveToxic(ToxicFactory factory) {
       this.factory = factory;
     }
 
-    /**
-     * Ends the fault and delivers what it held. Toxiproxy stalls on this if bytes are held for a
-     * receiver that is gone: then use {@link #removeAndDisconnect}, or {@link TcpProxy#recreate()}
-     * first.
-     */
-    public void remove() {
+    /** A toxic lets a chunk pass when the next toxic comes or goes, so an idle one follows it. */
+    void install() throws IOException {
+      ToxicList toxics = proxy().toxics();
+      Toxic toxic = factory.add(toxics, "toxic-" + named++);
+      parts = List.of(toxic, toxics.slowClose("toxic-" + named++, toxic.getStream(), 0));
+    }
+
+    void remove() {
       synchronized (TcpProxy.this) {
         if (activeToxics.remove(this)) {
-          for (Toxic part : parts) {
-            executor.run("remove a toxic", part::remove);
-          }
+          parts.forEach(part -> executor.run("remove a toxic", part::remove));
         }
       }
     }
 
-    /** Ends the fault by dropping the route's connections and all that is held. */
-    public void removeAndDisconnect() {
+    void removeAndDisconnect() {
       synchronized (TcpProxy.this) {
         if (activeToxics.remove(this)) {
-          recreate();
+          disconnect();
         }
       }
-    }
-
-    private void install() throws IOException {
-      Toxic toxic = factory.add(proxy.toxics(), nextName());
-      parts = List.of(toxic, addSpacer(toxic));
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.beforehand.faults.toxiproxy;
 
+import dev.beforehand.faults.locks.Address;
 import dev.beforehand.faults.run.ChildProcesses;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.util.Durations;
@@ -9,8 +10,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.net.URI;
-import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -73,7 +72,7 @@ public final class Toxiproxy implements AutoCloseable {
    * @param binary the server's program, or null for the one on the PATH
    * @throws InputException if there is no such program, or it does not start
    */
-  public static Toxiproxy start(@Nullable Path binary) {
+  static Toxiproxy start(@Nullable Path binary) {
     Path program = binary != null ? binary : onPath().orElseThrow(Toxiproxy::notInstalled);
     if (!isProgram(program)) {
       throw new InputException(program + " is not a program that can be run");
@@ -100,7 +99,8 @@ public final class Toxiproxy implements AutoCloseable {
    * Uses a private server that the caller has started and will stop.
    *
    * @param address its API, as {@code host:port}
-   * @param listenHost where its proxies are to listen, as the server sees it
+   * @param listenHost the address of the server's machine on which its proxies listen and are
+   *     reached
    * @throws InputException if no Toxiproxy answers there
    */
   public static Toxiproxy borrow(String address, String listenHost) {
@@ -108,8 +108,8 @@ public final class Toxiproxy implements AutoCloseable {
   }
 
   private static Toxiproxy attach(String address, String listenHost, @Nullable Runnable stop) {
-    URI api = parse(address.strip());
-    Toxiproxy toxiproxy = new Toxiproxy(api.getHost(), api.getPort(), listenHost, stop, DEADLINE);
+    Address api = parse(address.strip());
+    Toxiproxy toxiproxy = new Toxiproxy(api.host(), api.port(), listenHost, stop, DEADLINE);
     if (!toxiproxy.answers()) {
       toxiproxy.close();
       throw new InputException("no Toxiproxy answers at " + address);
@@ -117,8 +117,8 @@ public final class Toxiproxy implements AutoCloseable {
     return toxiproxy;
   }
 
-  /** Makes a proxy, on a free port, for connections to {@code host:port}. */
-  public synchronized TcpProxy createProxy(String target) {
+  /** Makes a proxy, on a free port, for connections to the target. */
+  public synchronized TcpProxy createProxy(Address target) {
     if (closed) {
       throw new ToxiproxyException("Toxiproxy was closed", null);
     }
@@ -158,16 +158,12 @@ public final class Toxiproxy implements AutoCloseable {
     }
   }
 
-  private static URI parse(String address) {
-    String problem = "a Toxiproxy address is host:port, such as localhost:8474, not " + address;
+  private static Address parse(String address) {
     try {
-      URI api = new URI(address.startsWith("http://") ? address : "http://" + address);
-      if (api.getHost() == null || api.getPort() < 0) {
-        throw new InputException(problem);
-      }
-      return api;
-    } catch (URISyntaxException e) {
-      throw new InputException(problem);
+      return Address.parse(address.replaceFirst("^http://", "").replaceFirst("/.*", ""));
+    } catch (InputException e) {
+      throw new InputException(
+          "a Toxiproxy address is host:port, such as localhost:8474, not " + address);
     }
   }
 

@@ -1,10 +1,11 @@
 package dev.beforehand.faults.toxiproxy;
 
-import static dev.beforehand.faults.toxiproxy.ProxyDirection.UPSTREAM;
+import static eu.rekawek.toxiproxy.model.ToxicDirection.UPSTREAM;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.beforehand.faults.locks.Address;
 import dev.beforehand.histories.InputException;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -40,40 +41,41 @@ class ToxiproxyTest {
   @Test
   void aHoldLosesAndLeaksNothingWhileOtherFaultsComeAndGo() throws IOException {
     start();
-    TcpProxy.ActiveToxic hold = proxy.hold(UPSTREAM);
+    Runnable hold = proxy.hold(UPSTREAM);
     near.getOutputStream().write(1);
     assertNothingArrives();
-    proxy.bandwidth(UPSTREAM, 5000).remove();
-    proxy.latency(UPSTREAM, Duration.ofMillis(2), Duration.ofMillis(1));
+    proxy.bandwidth(UPSTREAM, 5000).run();
+    proxy.delay(UPSTREAM, 2_000_000, 1_000_000);
+    proxy.hold(UPSTREAM).run();
     near.getOutputStream().write(2);
     assertNothingArrives();
-    hold.remove();
+    hold.run();
     assertThat(far.getInputStream().readNBytes(2)).containsExactly(1, 2);
   }
 
   @Test
   void recreatingKeepsThePortAndTheFaults() throws IOException {
     start();
-    int port = proxy.port();
-    TcpProxy.ActiveToxic hold = proxy.hold(UPSTREAM);
+    int port = proxy.address().port();
+    Runnable hold = proxy.hold(UPSTREAM);
     near.getOutputStream().write(1);
-    proxy.recreate();
+    proxy.disconnect();
     assertThat(far.getInputStream().read()).isEqualTo(-1);
-    assertThat(proxy.port()).isEqualTo(port);
+    assertThat(proxy.address().port()).isEqualTo(port);
     connect();
     near.getOutputStream().write(2);
     assertNothingArrives();
-    hold.remove();
+    hold.run();
     assertThat(far.getInputStream().read()).isEqualTo(2);
   }
 
   @Test
   void aBlackholeLosesBytesAndEndsWithTheConnection() throws IOException {
     start();
-    TcpProxy.ActiveToxic blackhole = proxy.blackhole(UPSTREAM);
+    Runnable blackhole = proxy.blackhole(UPSTREAM);
     near.getOutputStream().write(1);
     assertNothingArrives();
-    blackhole.remove();
+    blackhole.run();
     assertThat(far.getInputStream().read()).isEqualTo(-1);
   }
 
@@ -84,7 +86,7 @@ class ToxiproxyTest {
         keep(
             new Toxiproxy(
                 "127.0.0.1", silent.getLocalPort(), "127.0.0.1", null, Duration.ofMillis(100)));
-    assertThatThrownBy(() -> toxiproxy.createProxy("127.0.0.1:0"))
+    assertThatThrownBy(() -> toxiproxy.createProxy(new Address("127.0.0.1", 0)))
         .isInstanceOf(ToxiproxyException.class)
         .hasMessageContaining("did not create a proxy within");
   }
@@ -106,12 +108,13 @@ class ToxiproxyTest {
     }
     assumeTrue(installed);
     target = keep(new ServerSocket(0, 5, LOOPBACK));
-    proxy = keep(Toxiproxy.start(null)).createProxy("127.0.0.1:" + target.getLocalPort());
+    proxy =
+        keep(Toxiproxy.start(null)).createProxy(new Address("127.0.0.1", target.getLocalPort()));
     connect();
   }
 
   private void connect() throws IOException {
-    near = keep(new Socket(LOOPBACK, proxy.port()));
+    near = keep(new Socket(LOOPBACK, proxy.address().port()));
     far = keep(target.accept());
   }
 

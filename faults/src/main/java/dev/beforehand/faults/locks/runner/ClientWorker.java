@@ -7,31 +7,34 @@ import dev.beforehand.faults.locks.Grant;
 import dev.beforehand.faults.locks.LockClient;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
+import dev.beforehand.histories.util.DaemonThreads;
 import dev.beforehand.histories.util.Durations;
 import java.time.Duration;
 import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** One client of a run. It takes its steps one after another, on a thread of its own. */
-public final class ClientWorker {
+final class ClientWorker {
   /** Something for the client's thread to do. */
-  public interface ClientTask {
+  interface ClientTask {
     void run() throws InterruptedException;
   }
 
   private static final DurationRange BETWEEN_ATTEMPTS =
       new DurationRange(200 * Durations.MICROSECOND, 5 * Durations.MILLISECOND);
-  public static final long AFTER_ERROR_MILLIS = 50;
+  static final long AFTER_ERROR_MILLIS = 50;
   private static final int MAX_HANGS = 3;
 
-  public final String name;
+  final String name;
   final PauseGate gate = new PauseGate();
   private final LockRunSettings setup;
   private final LockRunRecorder recorder;
@@ -45,6 +48,7 @@ public final class ClientWorker {
   private volatile @Nullable Grant grant;
   private volatile @Nullable String lastError;
   private volatile boolean killed;
+  private @Nullable Future<?> lastTask;
   private OptionalLong seen = OptionalLong.empty();
   private long grantsAtLastError = -1;
   private long leasedAt;
@@ -60,10 +64,10 @@ public final class ClientWorker {
     this.connection = connection;
     this.random = random;
     renewer = new LeaseRenewer(name, recorder, gate, setup.lease());
-    steps = Executors.newSingleThreadExecutor(Threads.named(name));
+    steps = Executors.newSingleThreadExecutor(DaemonThreads.named(name));
   }
 
-  public Future<?> submit(ClientTask step) {
+  Future<?> submit(ClientTask step) {
     return steps.submit(
         () -> {
           step.run();
@@ -71,11 +75,35 @@ public final class ClientWorker {
         });
   }
 
-  public boolean holds() {
+  /** Submits the task with which the client's part in the run ends. */
+  void finishWith(ClientTask task) {
+    lastTask = killed ? null : submit(task);
+  }
+
+  /** Throws if the last task has failed. */
+  boolean hasFinished() throws InterruptedException {
+    return killed || ends(requireNonNull(lastTask), Duration.ZERO);
+  }
+
+  /** Whether a task ends within the limit. Throws if it has failed. */
+  static boolean ends(Future<?> step, Duration limit) throws InterruptedException {
+    try {
+      step.get(limit.toNanos(), TimeUnit.NANOSECONDS);
+      return true;
+    } catch (TimeoutException e) {
+      return false;
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof IncompleteRunException incomplete
+          ? incomplete
+          : new IllegalStateException("a client of the harness failed", e.getCause());
+    }
+  }
+
+  boolean holds() {
     return grant != null && !killed;
   }
 
-  public boolean isKilled() {
+  boolean isKilled() {
     return killed;
   }
 
@@ -125,7 +153,7 @@ public final class ClientWorker {
   }
 
   /** One request, which lasts over all attempts that are refused. Tells whether it was granted. */
-  public boolean acquire() throws InterruptedException {
+  boolean acquire() throws InterruptedException {
     gate.pass();
     long called = recorder.add(event(EventType.INVOKE, Event.ACQUIRE));
     while (true) {
@@ -187,7 +215,7 @@ public final class ClientWorker {
     return true;
   }
 
-  public void read() throws InterruptedException {
+  void read() throws InterruptedException {
     gate.pass();
     Grant held = grant;
     if (held != null) {
@@ -196,7 +224,7 @@ public final class ClientWorker {
   }
 
   /** Writes one more than it read, unless it has been told that the lock is lost. */
-  public void write() throws InterruptedException {
+  void write() throws InterruptedException {
     gate.pass();
     Grant held = grant;
     if (held != null && seen.isPresent() && !renewer.wasRefused()) {
@@ -205,7 +233,7 @@ public final class ClientWorker {
     seen = OptionalLong.empty();
   }
 
-  public void release() throws InterruptedException {
+  void release() throws InterruptedException {
     gate.pass();
     if (grant == null) {
       return;

@@ -3,6 +3,7 @@ package dev.beforehand.faults.locks.runner;
 import dev.beforehand.faults.locks.LockClient;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
+import dev.beforehand.histories.util.DaemonThreads;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Future;
@@ -28,7 +29,7 @@ final class LeaseRenewer {
     this.recorder = recorder;
     this.gate = gate;
     periodNanos = lease.toNanos() / 3;
-    timer = new ScheduledThreadPoolExecutor(1, Threads.named(client + "-renewer"));
+    timer = new ScheduledThreadPoolExecutor(1, DaemonThreads.named(client + "-renewer"));
     timer.setRemoveOnCancelPolicy(true);
   }
 

@@ -2,10 +2,10 @@ package dev.beforehand.faults.locks.runner;
 
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
-import dev.beforehand.faults.toxiproxy.ProxyDirection;
 import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.impl.step.StepFunction;
+import eu.rekawek.toxiproxy.model.ToxicDirection;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -18,13 +18,18 @@ import java.util.Set;
  * @param directions upstream are requests, downstream replies
  * @param latency for a delay, how much
  */
-public record LockFault(
-    FaultKind kind, int client, int server, Set<ProxyDirection> directions, Duration latency) {
-  public static final Set<ProxyDirection> BOTH_WAYS =
-      Set.of(ProxyDirection.UPSTREAM, ProxyDirection.DOWNSTREAM);
+record LockFault(
+    FaultKind kind, int client, int server, Set<ToxicDirection> directions, Duration latency) {
+  static final Set<ToxicDirection> BOTH_WAYS =
+      Set.of(ToxicDirection.UPSTREAM, ToxicDirection.DOWNSTREAM);
 
-  public static LockFault of(FaultKind kind, int client, int server) {
+  static LockFault of(FaultKind kind, int client, int server) {
     return new LockFault(kind, client, server, BOTH_WAYS, Duration.ZERO);
+  }
+
+  /** Whether the fault is on the link from this client to this server. */
+  boolean covers(int from, int to) {
+    return (client == Fault.ANY || client == from) && (server == Fault.ANY || server == to);
   }
 
   /** The record of this fault, in a run with so many servers. */
@@ -35,7 +40,7 @@ public record LockFault(
     String traffic =
         directions.size() == 2
             ? "traffic between %s and %s was".formatted(who, where)
-            : directions.contains(ProxyDirection.UPSTREAM)
+            : directions.contains(ToxicDirection.UPSTREAM)
                 ? "requests from %s to %s were".formatted(who, where)
                 : "replies from %s to %s were".formatted(where, who);
     String length = " for " + Durations.format(until - time);

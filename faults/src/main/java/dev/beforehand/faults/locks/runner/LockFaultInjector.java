@@ -2,10 +2,14 @@ package dev.beforehand.faults.locks.runner;
 
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
+import dev.beforehand.faults.run.RootCause;
+import dev.beforehand.faults.toxiproxy.ProxyGroup;
+import dev.beforehand.faults.toxiproxy.TcpProxy;
 import dev.beforehand.faults.toxiproxy.ToxiproxyException;
+import dev.beforehand.histories.util.DaemonThreads;
 import dev.beforehand.histories.util.Durations;
+import eu.rekawek.toxiproxy.model.ToxicDirection;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -13,29 +17,27 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BiFunction;
 
 /** Applies faults, heals them and records them. */
-public final class LockFaultInjector implements AutoCloseable {
+final class LockFaultInjector implements AutoCloseable {
   private static final Duration LEAST_FOR_A_RESTART = Duration.ofMinutes(2);
 
   private final LockRunSettings setup;
   private final LockRunRecorder recorder;
-  private final ClientProxies network;
+  private final ProxyGroup network;
   private final LockServers servers;
   private final List<ClientWorker> clients;
-  private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("fault"));
+  private final ExecutorService threads =
+      Executors.newCachedThreadPool(DaemonThreads.named("fault"));
   private final ExecutorService restarts =
-      Executors.newSingleThreadExecutor(Threads.named("restart"));
+      Executors.newSingleThreadExecutor(DaemonThreads.named("restart"));
   private final Set<InjectedFault> active = ConcurrentHashMap.newKeySet();
 
   LockFaultInjector(
-      LockRunContext context,
-      ClientProxies network,
-      LockServers servers,
-      List<ClientWorker> clients) {
+      LockRunContext context, ProxyGroup network, LockServers servers, List<ClientWorker> clients) {
     this.setup = context.setup();
     this.recorder = context.recorder();
     this.network = network;
@@ -44,7 +46,7 @@ public final class LockFaultInjector implements AutoCloseable {
   }
 
   /** A fault that has begun. */
-  public final class InjectedFault {
+  final class InjectedFault {
     private final LockFault lockFault;
     private final long since = recorder.now();
     private Runnable undo = () -> {};
@@ -53,7 +55,7 @@ public final class LockFaultInjector implements AutoCloseable {
       this.lockFault = lockFault;
     }
 
-    public void heal() {
+    void heal() {
       if (active.contains(this)) {
         try {
           undo.run();
@@ -73,19 +75,12 @@ public final class LockFaultInjector implements AutoCloseable {
   }
 
   /** Returns when the plan's last fault has healed. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The completion service gives each future back.
   void execute(LockFaultPlan plan) throws InterruptedException {
-    ExecutorCompletionService<LockFaultPlan.PlannedFault> done =
-        new ExecutorCompletionService<>(threads);
-    List<Future<?>> faults = new ArrayList<>();
-    plan.entries().forEach(entry -> faults.add(done.submit(() -> execute(entry))));
-    for (int left = faults.size(); left > 0; left--) {
-      try {
-        done.take().get();
-      } catch (ExecutionException e) {
-        throw e.getCause() instanceof IncompleteRunException incomplete
-            ? incomplete
-            : new IllegalStateException(e);
-      }
+    var done = new ExecutorCompletionService<LockFaultPlan.PlannedFault>(threads);
+    plan.entries().forEach(entry -> done.submit(() -> execute(entry)));
+    for (int left = plan.entries().size(); left > 0; left--) {
+      ClientWorker.ends(done.take(), Duration.ZERO);
     }
   }
 
@@ -112,14 +107,17 @@ public final class LockFaultInjector implements AutoCloseable {
   }
 
   /** Begins a fault. A reset, a crash and a restart are over when this returns. */
-  public InjectedFault apply(LockFault lockFault) throws InterruptedException {
+  InjectedFault apply(LockFault lockFault) throws InterruptedException {
     InjectedFault fault = new InjectedFault(lockFault);
     active.add(fault);
     try {
       switch (lockFault.kind()) {
-        case DELAY -> fault.undo = network.delay(lockFault, lockFault.latency());
-        case PARTITION -> fault.undo = network.delay(lockFault, ClientProxies.HELD);
-        case LOSS -> fault.undo = network.lose(lockFault);
+        case DELAY ->
+            fault.undo =
+                onLinks(
+                    lockFault, (proxy, way) -> proxy.delay(way, lockFault.latency().toNanos(), 0));
+        case PARTITION -> fault.undo = onLinks(lockFault, TcpProxy::hold);
+        case LOSS -> fault.undo = onLinks(lockFault, TcpProxy::blackhole);
         case PAUSE -> fault.undo = pause(lockFault);
         default -> {
           applyInstantFault(lockFault);
@@ -137,19 +135,32 @@ public final class LockFaultInjector implements AutoCloseable {
   private Runnable pause(LockFault lockFault) {
     PauseGate gate = clients.get(lockFault.client()).gate;
     gate.close();
-    Runnable deliver = network.delay(lockFault, ClientProxies.HELD);
+    Runnable deliver = onLinks(lockFault, TcpProxy::hold);
     return () -> {
       deliver.run();
       gate.open();
     };
   }
 
+  /** Begins a fault in each of its directions on each of its links, and returns what heals it. */
+  private Runnable onLinks(LockFault fault, BiFunction<TcpProxy, ToxicDirection, Runnable> begin) {
+    return network.apply(
+        fault::covers,
+        proxy -> {
+          List<Runnable> heals =
+              fault.directions().stream().map(way -> begin.apply(proxy, way)).toList();
+          return () -> heals.forEach(Runnable::run);
+        });
+  }
+
   private void applyInstantFault(LockFault lockFault) throws InterruptedException {
     switch (lockFault.kind()) {
-      case RESET -> network.reset(lockFault);
+      case RESET -> network.proxies(lockFault::covers).forEach(TcpProxy::disconnect);
       case CRASH -> {
         clients.get(lockFault.client()).kill();
-        network.disconnectForGood(lockFault.client());
+        network
+            .proxies((client, server) -> client == lockFault.client())
+            .forEach(TcpProxy::disconnectForGood);
       }
       default -> restart(lockFault.server());
     }
@@ -159,15 +170,9 @@ public final class LockFaultInjector implements AutoCloseable {
     long limit = LEAST_FOR_A_RESTART.plus(setup.patience()).toNanos();
     String problem = "the fault restart could not be applied: the hook ";
     try {
-      restarts
-          .submit(
-              () -> {
-                servers.restart(server, network);
-                return true;
-              })
-          .get(limit, TimeUnit.NANOSECONDS);
+      restarts.submit(() -> servers.restart(server, network)).get(limit, TimeUnit.NANOSECONDS);
     } catch (ExecutionException e) {
-      throw new IncompleteRunException(problem + "failed with " + Threads.describe(e));
+      throw new IncompleteRunException(problem + "failed with " + RootCause.describe(e));
     } catch (TimeoutException e) {
       throw new IncompleteRunException(problem + "did not return in " + Durations.format(limit));
     }

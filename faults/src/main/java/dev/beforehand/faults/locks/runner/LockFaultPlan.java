@@ -4,9 +4,9 @@ import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.Scenario;
 import dev.beforehand.faults.ScenarioGenerator;
-import dev.beforehand.faults.toxiproxy.ProxyDirection;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.util.Durations;
+import eu.rekawek.toxiproxy.model.ToxicDirection;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -97,10 +97,10 @@ record LockFaultPlan(List<PlannedFault> entries) {
     }
     // A lost request is no different from a lossy partition; a lost reply is.
     boolean replies = fault.kind() == FaultKind.LOSS || random.nextBoolean();
-    Set<ProxyDirection> ways =
+    Set<ToxicDirection> ways =
         fault.bothWays()
             ? LockFault.BOTH_WAYS
-            : Set.of(replies ? ProxyDirection.DOWNSTREAM : ProxyDirection.UPSTREAM);
+            : Set.of(replies ? ToxicDirection.DOWNSTREAM : ToxicDirection.UPSTREAM);
     return new LockFault(fault.kind(), client, server, ways, scaled(fault.amount(), scale));
   }
 

@@ -1,7 +1,9 @@
 package dev.beforehand.faults.locks.runner;
 
 import dev.beforehand.faults.locks.ClientSetup;
+import dev.beforehand.faults.run.RootCause;
 import dev.beforehand.faults.run.RunDoubt;
+import dev.beforehand.faults.toxiproxy.ProxyGroup;
 import dev.beforehand.faults.toxiproxy.Toxiproxy;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.Header;
@@ -10,55 +12,48 @@ import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.step.StepFunction;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** One run, from connecting its clients to closing them. */
-public final class LockRun implements AutoCloseable {
+final class LockRun implements AutoCloseable {
   private static final long TICK_MILLIS = 20;
   private static final Duration LONGEST_CLOSE = Duration.ofSeconds(5);
 
   private final LockRunSettings setup;
   private final LockServers servers;
-  private final ClientProxies network = new ClientProxies();
+  private final ProxyGroup network;
   private final List<ReconnectingClient> connections = new ArrayList<>();
   private final List<ClientWorker> clients = new ArrayList<>();
 
-  /** What happens until the last fault has healed. It gives each client's last step. */
+  /** What happens until the last fault has healed. It must give each client its last task. */
   interface FaultPhase {
-    Map<ClientWorker, Future<?>> run(List<ClientWorker> clients, LockFaultInjector injector)
-        throws InterruptedException;
+    void run(List<ClientWorker> clients, LockFaultInjector injector) throws InterruptedException;
   }
 
-  LockRun(LockRunSettings setup, LockServers servers) {
+  LockRun(LockRunSettings setup, LockServers servers, Toxiproxy toxiproxy) {
+    this.network = new ProxyGroup(toxiproxy);
     this.setup = setup;
     this.servers = servers;
   }
 
   /** Gives the history to {@code sink} however the run ends, once its clients have started. */
   void run(
-      Toxiproxy toxiproxy,
       long seed,
       FaultPhase action,
       LockRunner.HeaderFactory headers,
       Consumer<LockRunner.RecordedRun> sink)
       throws InterruptedException {
     servers.requireReachable();
-    network.connect(toxiproxy, setup.clients(), servers.addresses());
+
     // A name of its own, so that neither an earlier run nor the server's real users can matter.
     String lock = "beforehand-" + UUID.randomUUID();
     for (int client = 0; client < setup.clients(); client++) {
-      ClientSetup own = new ClientSetup(network.proxiesOf(client), lock, setup.lease());
+      ClientSetup own = new ClientSetup(servers.openProxies(client, network), lock, setup.lease());
       connections.add(new ReconnectingClient(setup, own));
     }
     boolean tokens = new PreflightCheck(setup, network, connections).run();
@@ -72,24 +67,21 @@ public final class LockRun implements AutoCloseable {
     Ending ending = Ending.UNSETTLED;
     String doubt = null;
     try (LockFaultInjector injector = new LockFaultInjector(context, network, servers, clients)) {
-      Map<ClientWorker, Future<?>> lastSteps = action.run(clients, injector);
+      action.run(clients, injector);
       context.progress().heal(context.recorder().now());
-      ending = settle(context, lastSteps);
+      ending = settle(context);
     } catch (IncompleteRunException e) {
       doubt = e.getMessage();
     } catch (InterruptedException | RuntimeException | Error e) {
-      doubt = "the run was cut short by " + Threads.describe(e);
+      doubt = "the run was cut short by " + RootCause.describe(e);
       throw e;
     } finally {
-      Header header = headers.header(tokens);
-      Map<String, @Nullable Object> about = new LinkedHashMap<>(header.about());
-      if (doubt != null) {
-        about.put("doubt", doubt);
-      }
+      Header plain = headers.header(tokens);
+      Header header = doubt == null ? plain : plain.with("doubt", doubt);
       History history;
       synchronized (context.recorder()) {
         clients.forEach(ClientWorker::stop);
-        history = context.recorder().close(new Header(header.properties(), true, about), ending);
+        history = context.recorder().close(header, ending);
       }
       RunDoubt incomplete = doubt == null ? null : RunDoubt.incomplete(doubt);
       sink.accept(
@@ -97,10 +89,9 @@ public final class LockRun implements AutoCloseable {
     }
   }
 
-  private Ending settle(LockRunContext context, Map<ClientWorker, Future<?>> lastSteps)
-      throws InterruptedException {
+  private Ending settle(LockRunContext context) throws InterruptedException {
     long patience = setup.patience().toNanos();
-    while (!allEnded(lastSteps)) {
+    while (!allFinished()) {
       long now = context.recorder().now();
       if (context.progress().isStuck(now, patience)) {
         requireServersAreUp();
@@ -121,26 +112,12 @@ public final class LockRun implements AutoCloseable {
   }
 
   /** Looks at each, since one that has failed can leave the others working for ever. */
-  private static boolean allEnded(Map<ClientWorker, Future<?>> steps) throws InterruptedException {
+  private boolean allFinished() throws InterruptedException {
     boolean all = true;
-    for (Map.Entry<ClientWorker, Future<?>> step : steps.entrySet()) {
-      all &= step.getKey().isKilled() || ends(step.getValue(), Duration.ZERO);
+    for (ClientWorker client : clients) {
+      all &= client.hasFinished();
     }
     return all;
-  }
-
-  /** Whether a client's step ends within the limit. */
-  public static boolean ends(Future<?> step, Duration limit) throws InterruptedException {
-    try {
-      step.get(limit.toNanos(), TimeUnit.NANOSECONDS);
-      return true;
-    } catch (TimeoutException e) {
-      return false;
-    } catch (ExecutionException e) {
-      throw e.getCause() instanceof IncompleteRunException incomplete
-          ? incomplete
-          : new IllegalStateException("a client of the harness failed", e.getCause());
-    }
   }
 
   @Override

@@ -7,11 +7,8 @@ import dev.beforehand.faults.toxiproxy.Toxiproxy;
 import dev.beforehand.histories.Header;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -60,10 +57,8 @@ public final class LockRunner {
         headers,
         sink,
         (clients, injector) -> {
-          Map<ClientWorker, Future<?>> work = new LinkedHashMap<>();
-          clients.forEach(client -> work.put(client, client.submit(client::work)));
+          clients.forEach(client -> client.finishWith(client::work));
           injector.execute(plan);
-          return work;
         });
   }
 
@@ -80,20 +75,16 @@ public final class LockRunner {
         headers,
         sink,
         (clients, injector) -> {
-          steps.play(new Script(setup, clients, injector, servers));
+          steps.play(new ScriptInterpreter(setup, clients, injector, servers));
           injector.healAll();
-          Map<ClientWorker, Future<?>> rest = new LinkedHashMap<>();
-          clients.stream()
-              .filter(client -> !client.isKilled())
-              .forEach(client -> rest.put(client, client.submit(client::finishAfterScript)));
-          return rest;
+          clients.forEach(client -> client.finishWith(client::finishAfterScript));
         });
   }
 
   private void run(
       long seed, HeaderFactory headers, Consumer<RecordedRun> sink, LockRun.FaultPhase action) {
-    try (LockRun run = new LockRun(setup, servers)) {
-      run.run(toxiproxy, seed, action, headers, sink);
+    try (LockRun run = new LockRun(setup, servers, toxiproxy)) {
+      run.run(seed, action, headers, sink);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new CancellationException("the run was interrupted");

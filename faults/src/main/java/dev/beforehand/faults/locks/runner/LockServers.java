@@ -2,16 +2,19 @@ package dev.beforehand.faults.locks.runner;
 
 import dev.beforehand.faults.locks.Address;
 import dev.beforehand.faults.locks.RestartHook;
+import dev.beforehand.faults.run.RootCause;
+import dev.beforehand.faults.toxiproxy.ProxyGroup;
 import dev.beforehand.histories.InputException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Where the lock's servers listen, which a restart may change. */
-public final class LockServers {
+final class LockServers {
   private static final int CONNECT_MILLIS = 10_000;
 
   private final List<Address> addresses;
@@ -22,8 +25,11 @@ public final class LockServers {
     hook = setup.restart();
   }
 
-  List<Address> addresses() {
-    return List.copyOf(addresses);
+  /** Opens a proxy from a client to each server, and returns their addresses. */
+  List<Address> openProxies(int client, ProxyGroup network) {
+    return IntStream.range(0, addresses.size())
+        .mapToObj(server -> network.open(client, server, addresses.get(server)))
+        .toList();
   }
 
   /** A proxy takes connections whether its server is there or not, so this asks the servers. */
@@ -33,23 +39,24 @@ public final class LockServers {
         socket.connect(new InetSocketAddress(server.host(), server.port()), CONNECT_MILLIS);
       } catch (IOException e) {
         throw new InputException(
-            "cannot reach the lock server at " + server + ": " + Threads.describe(e));
+            "cannot reach the lock server at " + server + ": " + RootCause.describe(e));
       }
     }
   }
 
-  public RestartHook requireHook() {
+  RestartHook requireHook() {
     if (hook == null) {
       throw new InputException("the fault restart needs a hook that restarts a server: onRestart");
     }
     return hook;
   }
 
-  /** Restarts a server, and leads the proxies to it if it has moved. */
-  void restart(int server, ClientProxies network) throws Exception {
+  /** Restarts a server, leads the proxies to it if it has moved, and returns its address. */
+  Address restart(int server, ProxyGroup network) throws Exception {
     Address now = Address.parse(requireHook().restart(server));
     if (!now.equals(addresses.set(server, now))) {
-      network.move(server, now);
+      network.proxies((from, to) -> to == server).forEach(proxy -> proxy.redirect(now));
     }
+    return now;
   }
 }

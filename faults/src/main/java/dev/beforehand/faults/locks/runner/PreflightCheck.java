@@ -1,24 +1,23 @@
 package dev.beforehand.faults.locks.runner;
 
-import dev.beforehand.faults.Fault;
-import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.locks.Address;
 import dev.beforehand.faults.locks.Grant;
+import dev.beforehand.faults.toxiproxy.ProxyGroup;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.util.Durations;
-import java.time.Duration;
-import java.util.Collections;
+import eu.rekawek.toxiproxy.model.ToxicDirection;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Shows, before anything is recorded, that each client can take the lock and that faults will reach
  * it. It also keeps the drivers' slow first calls out of the run.
  */
 record PreflightCheck(
-    LockRunSettings setup, ClientProxies network, List<ReconnectingClient> connections) {
-  private static final Duration MOST_LAG = Duration.ofMillis(100);
+    LockRunSettings setup, ProxyGroup network, List<ReconnectingClient> connections) {
+  private static final long MAX_LAG_MILLIS = 100;
   private static final int CONNECTIONS_TRIED = 3;
 
   /**
@@ -68,13 +67,16 @@ record PreflightCheck(
 
   /** A turn cannot be faster than its proxy. A slow machine can only hide that it was. */
   private void requireProxies() throws InterruptedException {
-    Duration lag = Collections.min(List.of(MOST_LAG, setup.lease().dividedBy(20)));
-    Runnable heal = network.delay(LockFault.of(FaultKind.DELAY, 0, Fault.ANY), lag);
+    long lag = Math.min(MAX_LAG_MILLIS, setup.lease().toMillis() / 20) * Durations.MILLISECOND;
+    List<Runnable> heals =
+        Stream.of(ToxicDirection.values())
+            .map(way -> network.apply((from, to) -> from == 0, proxy -> proxy.delay(way, lag, 0)))
+            .toList();
     long start = System.nanoTime();
     takeTurn(connections.get(0));
     long took = System.nanoTime() - start;
-    heal.run();
-    if (took < lag.toMillis() * Durations.MILLISECOND) {
+    heals.forEach(Runnable::run);
+    if (took < lag) {
       throw new InputException(
           "the client does not connect to the addresses in its ClientSetup, so no fault would reach it");
     }

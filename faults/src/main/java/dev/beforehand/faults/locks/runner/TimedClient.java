@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.beforehand.faults.locks.ClientSetup;
 import dev.beforehand.faults.locks.Grant;
 import dev.beforehand.faults.locks.LockClient;
+import dev.beforehand.faults.run.RootCause;
+import dev.beforehand.histories.util.DaemonThreads;
 import dev.beforehand.histories.util.Durations;
 import java.time.Duration;
 import java.util.Optional;
@@ -36,9 +38,10 @@ final class TimedClient {
     }
   }
 
-  private final ExecutorService calls = Executors.newSingleThreadExecutor(Threads.named("call"));
+  private final ExecutorService calls =
+      Executors.newSingleThreadExecutor(DaemonThreads.named("call"));
   private final ExecutorService renewals =
-      Executors.newSingleThreadExecutor(Threads.named("renew"));
+      Executors.newSingleThreadExecutor(DaemonThreads.named("renew"));
   private final CompletableFuture<LockClient> client = new CompletableFuture<>();
   private final Duration limit;
 
@@ -97,14 +100,14 @@ final class TimedClient {
             throw new CompletionException(e);
           }
         },
-        task -> Threads.named("close").newThread(task).start());
+        task -> DaemonThreads.start("close", task));
   }
 
   private <T> T await(Future<T> call) throws CallFailedException, InterruptedException {
     try {
       return call.get(limit.toNanos(), TimeUnit.NANOSECONDS);
     } catch (ExecutionException e) {
-      throw new CallFailedException(Threads.describe(e), e.getCause());
+      throw new CallFailedException(RootCause.describe(e), e.getCause());
     } catch (TimeoutException e) {
       throw new CallFailedException("no answer in " + Durations.format(limit.toNanos()), e);
     }

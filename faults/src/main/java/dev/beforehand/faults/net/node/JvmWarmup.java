@@ -8,6 +8,8 @@ import dev.beforehand.faults.net.wire.JournalEntry;
 import dev.beforehand.faults.net.wire.NodeCommand;
 import dev.beforehand.faults.net.wire.RunClock;
 import dev.beforehand.faults.net.wire.WireCodec;
+import dev.beforehand.faults.run.ActiveFaults;
+import dev.beforehand.faults.run.MessageEnvelope;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.ProcessState;
 import dev.beforehand.impl.step.Effect;
@@ -40,7 +42,7 @@ final class JvmWarmup {
             new NodeCommand.ClientInput(new Input.SendAppMessage(0), 0),
             new NodeCommand.ClientInput(Input.Simple.REQUEST, 0),
             NodeCommand.Control.PING)) {
-      codec.decode(NodeCommand.class, codec.encode(NodeCommand.class, command));
+      codec.roundTrip(NodeCommand.class, command);
     }
     List<byte[]> entries = new ArrayList<>();
     try {
@@ -63,33 +65,24 @@ final class JvmWarmup {
       if (!states[self].accepts(next.input())) {
         continue;
       }
-      Step step = function.step(self, states[self], next.input(), ProtocolHost.EPOCH_NANOS);
+      Step step = function.step(self, states[self], next.input(), ActiveFaults.EPOCH_NANOS);
       states[self] = step.next();
       for (Effect effect : step.effects()) {
         if (effect instanceof Effect.Send send) {
           codec.requireSendable(send.message());
           MessageEnvelope envelope =
               new MessageEnvelope("", new Input.Deliver(self, send.message(), send.stamp()), 0);
-          Input delivery =
-              codec
-                  .decode(MessageEnvelope.class, codec.encode(MessageEnvelope.class, envelope))
-                  .delivery();
+          Input delivery = codec.roundTrip(MessageEnvelope.class, envelope).delivery();
           pending.add(new PendingInput(send.reaches(self, self) ? self : 1 - self, delivery));
         } else if (effect instanceof Effect.Ok) {
           pending.add(new PendingInput(self, Input.Simple.RELEASE));
         }
       }
-      JournalEntry.TakenStep taken =
-          new JournalEntry.TakenStep(
-              new JournalEntry.StepCause(next.input(), 0),
-              step.effects(),
-              null,
-              function.describe(step.next()),
-              null);
-      entries.add(
-          codec.encode(
-              JournalEntry.class,
-              new JournalEntry(0, taken, List.of(), null, JournalEntry.NodeCounters.zero(2))));
+      var cause = new JournalEntry.StepCause(next.input(), 0);
+      String state = function.describe(step.next());
+      var taken = new JournalEntry.TakenStep(cause, step.effects(), null, state, null);
+      var entry = new JournalEntry(0, taken, List.of(), null, JournalEntry.NodeCounters.zero(2));
+      entries.add(codec.encode(JournalEntry.class, entry));
     }
   }
 }

@@ -1,8 +1,8 @@
 package dev.beforehand.faults.net.node;
 
 import dev.beforehand.faults.locks.Address;
-import dev.beforehand.faults.net.wire.EventLoop;
 import dev.beforehand.faults.net.wire.FramedSocket;
+import dev.beforehand.histories.util.DaemonThreads;
 import dev.beforehand.histories.util.Durations;
 import java.io.EOFException;
 import java.io.IOException;
@@ -30,7 +30,7 @@ final class LinkSender implements AutoCloseable {
     this.address = address;
     this.secret = secret;
     this.link = link;
-    EventLoop.spawn("outbox", this::run);
+    DaemonThreads.start("outbox", this::run);
   }
 
   synchronized void send(byte[] frame) {
@@ -71,7 +71,7 @@ final class LinkSender implements AutoCloseable {
   private void write(FramedSocket wire) throws IOException, InterruptedException {
     long next = adopt(wire);
     wire.send(next);
-    EventLoop.spawn("acks", () -> readAcks(wire));
+    DaemonThreads.start("acks", () -> readAcks(wire));
     while (true) {
       wire.send(awaitFrame(wire, next++));
     }

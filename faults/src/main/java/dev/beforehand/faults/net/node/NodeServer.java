@@ -2,13 +2,12 @@ package dev.beforehand.faults.net.node;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.beforehand.faults.locks.Address;
-import dev.beforehand.faults.net.NodeOutputRelay;
 import dev.beforehand.faults.net.wire.EventLoop;
 import dev.beforehand.faults.net.wire.FramedSocket;
 import dev.beforehand.faults.net.wire.JournalEntry;
 import dev.beforehand.faults.net.wire.NodeCommand;
 import dev.beforehand.faults.net.wire.WireCodec;
+import dev.beforehand.histories.util.DaemonThreads;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.impl.step.StepFunction;
 import java.io.IOException;
@@ -35,13 +34,16 @@ public final class NodeServer {
   /** The environment variable that holds the port to listen on in a container. */
   public static final String CONTAINER_PORT = "BEFOREHAND_CONTAINER_PORT";
 
+  /** What a node prints before its port. */
+  public static final String LISTENS = "beforehand node listens on port ";
+
   private static final long ORPHAN_NANOS = 120 * Durations.SECOND;
   private static final long STALE_LINK_SECONDS = 30;
 
-  private final StepFunction function;
-  private final String secret;
-  private final WireCodec codec = new WireCodec(NodeServer.class.getClassLoader());
-  private final EventLoop loop = new EventLoop("node", NodeServer::exitOnFailure);
+  final StepFunction function;
+  final String secret;
+  final WireCodec codec = new WireCodec(NodeServer.class.getClassLoader());
+  final EventLoop loop = new EventLoop("node", NodeServer::exitOnFailure);
   private final Map<String, CompletableFuture<LinkReceiver>> inboxes = new ConcurrentHashMap<>();
   private final CompletableFuture<FramedSocket> journal = new CompletableFuture<>();
   private final List<byte[]> warmupEntries;
@@ -63,28 +65,12 @@ public final class NodeServer {
         port == null
             ? new ServerSocket(0, 0, InetAddress.getLoopbackAddress())
             : new ServerSocket(Integer.parseInt(port))) {
-      System.out.println(NodeOutputRelay.LISTENS + server.getLocalPort());
+      System.out.println(LISTENS + server.getLocalPort());
       while (true) {
         Socket socket = server.accept();
-        EventLoop.spawn("connection", () -> node.serveConnection(socket));
+        DaemonThreads.start("connection", () -> node.serveConnection(socket));
       }
     }
-  }
-
-  StepFunction function() {
-    return function;
-  }
-
-  WireCodec codec() {
-    return codec;
-  }
-
-  EventLoop loop() {
-    return loop;
-  }
-
-  LinkSender outbox(Address via, String link) {
-    return new LinkSender(via, secret, link);
   }
 
   /** Takes the connections of a link, some of which may be waiting already. */

@@ -2,6 +2,7 @@ package dev.beforehand.faults.net.node;
 
 import dev.beforehand.faults.net.wire.FramedSocket;
 import dev.beforehand.faults.net.wire.NodeCommand;
+import dev.beforehand.faults.run.MessageEnvelope;
 import dev.beforehand.impl.step.Effect;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -38,14 +39,11 @@ final class PeerLinks {
     LinkReceiver inbox =
         new LinkReceiver(
             frame -> {
-              MessageEnvelope envelope = node.codec().decode(MessageEnvelope.class, frame);
-              node.loop().soon(() -> arriveOn(name, envelope));
+              MessageEnvelope envelope = node.codec.decode(MessageEnvelope.class, frame);
+              node.loop.soon(() -> arriveOn(name, envelope));
             });
-    ends[peer.process()] =
-        new LinkEnds(
-            node.outbox(peer.via(), FramedSocket.linkName(incarnation, peer.incarnation())),
-            inbox,
-            name);
+    String back = FramedSocket.linkName(incarnation, peer.incarnation());
+    ends[peer.process()] = new LinkEnds(new LinkSender(peer.via(), node.secret, back), inbox, name);
     node.open(name, inbox);
   }
 
@@ -77,9 +75,9 @@ final class PeerLinks {
     }
     if (send.reaches(self, self)) {
       sent[self]++;
-      node.loop().soon(() -> arrive(envelope));
+      node.loop.soon(() -> arrive(envelope));
     }
-    byte[] frame = node.codec().encode(MessageEnvelope.class, envelope);
+    byte[] frame = node.codec.encode(MessageEnvelope.class, envelope);
     return () -> outboxes.forEach(outbox -> outbox.send(frame));
   }
 

@@ -7,10 +7,9 @@ import dev.beforehand.faults.net.wire.JournalEntry;
 import dev.beforehand.faults.net.wire.NodeCommand;
 import dev.beforehand.faults.net.wire.RunClock;
 import dev.beforehand.faults.run.ActiveFaults;
-import dev.beforehand.faults.run.EventFactory;
+import dev.beforehand.faults.run.MessageEnvelope;
 import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.InputException;
-import dev.beforehand.histories.util.Durations;
 import dev.beforehand.impl.ProcessState;
 import dev.beforehand.impl.step.Effect;
 import dev.beforehand.impl.step.Input;
@@ -30,8 +29,6 @@ import org.jspecify.annotations.Nullable;
  * messages or on the clock. It runs on its node's loop.
  */
 final class ProtocolHost {
-  /** Physical clocks start here, so that one that is set back stays above 0. */
-  static final long EPOCH_NANOS = 10 * Durations.SECOND;
 
   private final NodeServer node;
   private final NodeCommand.StartProcess start;
@@ -60,7 +57,7 @@ final class ProtocolHost {
     this.self = start.self();
     this.clock = start.clock();
     this.sent = start.sent();
-    this.function = node.function().withNodes(scenario.nodes());
+    this.function = node.function.withNodes(scenario.nodes());
     this.links = new PeerLinks(node, start, this::arrive);
     this.activeFaults =
         new ActiveFaults(
@@ -117,7 +114,7 @@ final class ProtocolHost {
     long now = clock.now();
     measureLateness(envelope.sentAt() + start.scenario().latency().maxNanos(), from);
     if (activeFaults.lag(FaultKind.LOSS, from, self, envelope.sentAt()) >= 0) {
-      faults.add(EventFactory.lost(from, self, envelope.id(), envelope.label(), now));
+      faults.add(envelope.lost(self, now));
       journal(now, null);
       return;
     }
@@ -137,8 +134,7 @@ final class ProtocolHost {
         lagging.stream().filter(any -> any.delivery().from() == from).findFirst().orElseThrow();
     lagging.removeIf(any -> any.id().equals(envelope.id()));
     if (!first.id().equals(envelope.id())) {
-      faults.add(
-          EventFactory.overtook(from, self, envelope.id(), envelope.label(), first.label(), now));
+      faults.add(envelope.overtook(first, self, now));
     }
     long lag = activeFaults.lag(FaultKind.DUPLICATE, from, self, now);
     if (lag >= 0) {
@@ -150,19 +146,17 @@ final class ProtocolHost {
 
   private void deliverAgain(MessageEnvelope envelope) {
     copies--;
-    int from = envelope.delivery().from();
-    faults.add(EventFactory.duplicated(from, self, envelope.id(), envelope.label(), clock.now()));
+    faults.add(envelope.duplicated(self, clock.now()));
     step(envelope.delivery(), envelope.id());
   }
 
   private void step(Input input, @Nullable String received) {
     long time = clock.now();
     physicalTime = Math.max(physicalTime, time);
-    JournalEntry.StepCause cause =
-        new JournalEntry.StepCause(
-            input, EPOCH_NANOS + physicalTime + activeFaults.skew(self, time));
+    long now = ActiveFaults.EPOCH_NANOS + physicalTime + activeFaults.skew(self, time);
+    JournalEntry.StepCause cause = new JournalEntry.StepCause(input, now);
     try {
-      Step step = function.step(self, state, input, cause.now());
+      Step step = function.step(self, state, input, now);
       state = step.next();
       physicalTime += step.effects().size();
       List<Runnable> departures = prepare(step.effects(), time);
@@ -184,7 +178,7 @@ final class ProtocolHost {
     List<Runnable> departures = new ArrayList<>();
     for (Effect effect : effects) {
       if (effect instanceof Effect.Send send) {
-        node.codec().requireSendable(send.message());
+        node.codec.requireSendable(send.message());
         Input.Deliver delivery = new Input.Deliver(self, send.message(), send.stamp());
         departures.add(
             links.prepareSend(
@@ -211,14 +205,13 @@ final class ProtocolHost {
   }
 
   private Runnable later(long time, Runnable task) {
-    return node.loop()
-        .at(
-            clock.nanoTimeOf(time),
-            () -> {
-              if (!stopped) {
-                task.run();
-              }
-            });
+    return node.loop.at(
+        clock.nanoTimeOf(time),
+        () -> {
+          if (!stopped) {
+            task.run();
+          }
+        });
   }
 
   /** Notes how late something from this process is, unless the plan may be what held it up. */

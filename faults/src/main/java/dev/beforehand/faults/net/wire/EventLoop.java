@@ -1,5 +1,6 @@
 package dev.beforehand.faults.net.wire;
 
+import dev.beforehand.histories.util.DaemonThreads;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -15,19 +16,8 @@ public final class EventLoop implements AutoCloseable {
     this.onFailure = onFailure;
     thread =
         new ScheduledThreadPoolExecutor(
-            1, task -> daemon(name, task), new ThreadPoolExecutor.DiscardPolicy());
+            1, DaemonThreads.named(name), new ThreadPoolExecutor.DiscardPolicy());
     thread.setRemoveOnCancelPolicy(true);
-  }
-
-  /** Starts a thread that does not keep the JVM alive. */
-  public static void spawn(String name, Runnable task) {
-    daemon(name, task).start();
-  }
-
-  private static Thread daemon(String name, Runnable task) {
-    Thread thread = new Thread(task, "beforehand-" + name);
-    thread.setDaemon(true);
-    return thread;
   }
 
   public void soon(Runnable task) {

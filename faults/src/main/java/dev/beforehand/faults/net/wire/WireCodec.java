@@ -81,11 +81,16 @@ public final class WireCodec {
     }
   }
 
+  /** What the other side would read of this value. */
+  public <T> T roundTrip(Class<T> type, T value) {
+    return decode(type, encode(type, value));
+  }
+
   /** Fails unless the receiver would get the message as it was sent. */
   public void requireSendable(Object message) {
     String problem;
     try {
-      Object copy = decode(Object.class, encode(Object.class, message));
+      Object copy = roundTrip(Object.class, message);
       if (message.equals(copy)
           || Objects.equals(PlainValues.plain(message), PlainValues.plain(copy))) {
         return;

@@ -5,16 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.beforehand.faults.locks.Address;
-import dev.beforehand.faults.net.wire.EventLoop;
 import dev.beforehand.faults.net.wire.FramedSocket;
-import dev.beforehand.faults.toxiproxy.ProxyDirection;
 import dev.beforehand.faults.toxiproxy.TcpProxy;
 import dev.beforehand.faults.toxiproxy.Toxiproxy;
+import dev.beforehand.histories.util.DaemonThreads;
+import eu.rekawek.toxiproxy.model.ToxicDirection;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
-import java.time.Duration;
 import java.util.SplittableRandom;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -40,7 +39,7 @@ class ReliableLinkTest {
   void listen() throws IOException {
     server = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
     address = new Address("127.0.0.1", server.getLocalPort());
-    EventLoop.spawn("test-accept", this::accept);
+    DaemonThreads.start("test-accept", this::accept);
   }
 
   @AfterEach
@@ -56,10 +55,10 @@ class ReliableLinkTest {
     }
     assumeTrue(installed);
     SplittableRandom random = new SplittableRandom(1);
-    try (Toxiproxy toxiproxy = Toxiproxy.start(null);
-        TcpProxy proxy = toxiproxy.createProxy(address.toString());
-        LinkSender outbox = new LinkSender(new Address("127.0.0.1", proxy.port()), SECRET, "1>2")) {
-      proxy.latency(ProxyDirection.UPSTREAM, Duration.ofMillis(3), Duration.ofMillis(3));
+    try (Toxiproxy toxiproxy = Toxiproxy.open(null, null);
+        TcpProxy proxy = toxiproxy.createProxy(address);
+        LinkSender outbox = new LinkSender(proxy.address(), SECRET, "1>2")) {
+      proxy.delay(ToxicDirection.UPSTREAM, 3_000_000, 3_000_000);
       int sent = 0;
       int received = 0;
       for (int reset = 0; reset < 10; reset++) {
@@ -70,9 +69,10 @@ class ReliableLinkTest {
           assertThat(arrived.take()).isEqualTo(Integer.toString(received++));
         }
         // This one is surely on its way when the connection goes, and nothing follows it.
-        TcpProxy.ActiveToxic hold = proxy.hold(ProxyDirection.UPSTREAM);
+        Runnable hold = proxy.hold(ToxicDirection.UPSTREAM);
         outbox.send(Integer.toString(sent++).getBytes(UTF_8));
-        hold.removeAndDisconnect();
+        proxy.disconnect();
+        hold.run();
         assertThat(arrived.take()).isEqualTo(Integer.toString(received++));
       }
     }
@@ -105,7 +105,7 @@ class ReliableLinkTest {
       while (true) {
         Socket socket = server.accept();
         connections.incrementAndGet();
-        EventLoop.spawn("test-serve", () -> serve(socket));
+        DaemonThreads.start("test-serve", () -> serve(socket));
       }
     } catch (IOException e) {
       // The test is over.

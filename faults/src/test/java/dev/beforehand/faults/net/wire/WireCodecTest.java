@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.beforehand.faults.net.node.MessageEnvelope;
+import dev.beforehand.faults.run.MessageEnvelope;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.Stamp;
 import dev.beforehand.histories.Timestamp;

@@ -1,0 +1,168 @@
+package dev.beforehand.faults.locks.runner;
+
+import dev.beforehand.faults.Fault;
+import dev.beforehand.faults.FaultKind;
+import dev.beforehand.faults.locks.Script;
+import dev.beforehand.histories.InputException;
+import eu.rekawek.toxiproxy.model.ToxicDirection;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+
+/** Carries out the steps of a user's {@link Script} on the clients and faults of one run. */
+final class ScriptInterpreter implements Script {
+  private final LockRunSettings setup;
+  private final List<ClientWorker> clients;
+  private final LockFaultInjector injector;
+  private final LockServers servers;
+  private final Map<ClientWorker, Future<?>> requests = new HashMap<>();
+
+  ScriptInterpreter(
+      LockRunSettings setup,
+      List<ClientWorker> clients,
+      LockFaultInjector injector,
+      LockServers servers) {
+    this.setup = setup;
+    this.clients = clients;
+    this.injector = injector;
+    this.servers = servers;
+  }
+
+  @Override
+  public Duration lease() {
+    return setup.lease();
+  }
+
+  @Override
+  public void acquire(int client) throws InterruptedException {
+    long end = System.nanoTime() + setup.patience().toNanos();
+    request(client);
+    while (!await(client, Duration.ofNanos(end - System.nanoTime()))) {
+      if (System.nanoTime() - end >= 0) {
+        throw new IncompleteRunException(
+            "the script waited in vain for " + live(client).name + "'s grant");
+      }
+      Thread.sleep(ClientWorker.AFTER_ERROR_MILLIS);
+      request(client);
+    }
+  }
+
+  @Override
+  public void request(int client) {
+    ClientWorker worker = live(client);
+    Future<?> earlier = requests.get(worker);
+    if (worker.holds() || (earlier != null && !earlier.isDone())) {
+      throw new InputException(worker.name + " asks for the lock that it holds or waits for");
+    }
+    requests.put(
+        worker,
+        worker.submit(
+            () -> {
+              worker.acquire();
+              worker.read();
+            }));
+  }
+
+  @Override
+  public boolean await(int client, Duration limit) throws InterruptedException {
+    Future<?> request = requests.get(live(client));
+    if (request == null) {
+      throw new InputException(live(client).name + " has not asked for the lock");
+    }
+    return ClientWorker.ends(request, limit) && live(client).holds();
+  }
+
+  @Override
+  public void finish(int client) throws InterruptedException {
+    ClientWorker worker = live(client);
+    if (!worker.holds()) {
+      throw new InputException(worker.name + " cannot finish: it does not hold the lock");
+    }
+    Future<?> step =
+        worker.submit(
+            () -> {
+              worker.write();
+              worker.release();
+            });
+    if (!ClientWorker.ends(step, setup.patience())) {
+      throw new IncompleteRunException(
+          "the script waited in vain for " + worker.name + " to finish");
+    }
+  }
+
+  @Override
+  public void sleep(Duration length) throws InterruptedException {
+    TimeUnit.NANOSECONDS.sleep(length.toNanos());
+  }
+
+  @Override
+  public Healable pause(int client) throws InterruptedException {
+    return apply(LockFault.of(FaultKind.PAUSE, client, ALL));
+  }
+
+  @Override
+  public Healable delay(int client, int server, Duration latency) throws InterruptedException {
+    return apply(new LockFault(FaultKind.DELAY, client, server, LockFault.BOTH_WAYS, latency));
+  }
+
+  @Override
+  public Healable partition(int client, int server) throws InterruptedException {
+    return apply(LockFault.of(FaultKind.PARTITION, client, server));
+  }
+
+  @Override
+  public Healable lose(int client, int server) throws InterruptedException {
+    return apply(LockFault.of(FaultKind.LOSS, client, server));
+  }
+
+  @Override
+  public Healable loseReplies(int client, int server) throws InterruptedException {
+    Set<ToxicDirection> replies = Set.of(ToxicDirection.DOWNSTREAM);
+    return apply(new LockFault(FaultKind.LOSS, client, server, replies, Duration.ZERO));
+  }
+
+  @Override
+  public void reset(int client, int server) throws InterruptedException {
+    apply(LockFault.of(FaultKind.RESET, client, server));
+  }
+
+  @Override
+  public void kill(int client) throws InterruptedException {
+    apply(LockFault.of(FaultKind.CRASH, client, ALL));
+  }
+
+  @Override
+  public void restart(int server) throws InterruptedException {
+    servers.requireHook();
+    require("server", server, setup.servers().size());
+    injector.apply(LockFault.of(FaultKind.RESTART, Fault.ANY, server));
+  }
+
+  private Healable apply(LockFault lockFault) throws InterruptedException {
+    live(lockFault.client());
+    if (lockFault.server() != ALL) {
+      require("server", lockFault.server(), setup.servers().size());
+    }
+    return injector.apply(lockFault)::heal;
+  }
+
+  private ClientWorker live(int client) {
+    require("client", client, clients.size());
+    ClientWorker worker = clients.get(client);
+    if (worker.isKilled()) {
+      throw new InputException("the script names " + worker.name + ", which it has killed");
+    }
+    return worker;
+  }
+
+  private static void require(String what, int number, int count) {
+    if (number < 0 || number >= count) {
+      throw new InputException(
+          "the script names %s %d, but they run from 0 to %d".formatted(what, number, count - 1));
+    }
+  }
+}
