@@ -29,6 +29,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -55,7 +56,9 @@ final class SimulatedCluster {
   private final EventFactory eventFactory;
   private final SimulationMode mode;
   private final EffectListener listener;
-  private final HandlerHeartbeat heartbeat = HandlerHeartbeat.current();
+  private final HandlerHeartbeat<Function<Duration, Run>> heartbeat =
+      HandlerHeartbeat.ofSimulator();
+  private final Function<Duration, Run> onStuck = this::abandon;
   private final HistoryBuilder history;
   private final ProcessState[] processes;
   private final @Nullable SimulatedLink[] links;
@@ -183,7 +186,7 @@ final class SimulatedCluster {
     boolean guarded = mode != SimulationMode.FAST && moves.size() < MAX_GUARDED_MOVES;
     List<Effect> effects;
     String state = null;
-    heartbeat.enter(this);
+    heartbeat.enter(onStuck);
     try {
       Step step =
           guarded
@@ -327,7 +330,7 @@ final class SimulatedCluster {
   }
 
   /** Ends the run because the handler that is running does not return. */
-  Run abandon(Duration waited) {
+  private Run abandon(Duration waited) {
     error =
         lastHandler()
             + " never ends: it has not returned after "

@@ -14,6 +14,7 @@ import dev.beforehand.impl.step.StepFunction;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.FutureTask;
@@ -29,8 +30,8 @@ class HandlerHeartbeatTest {
     List<Integer> sizes = new ArrayList<>();
     simulate(
         () -> {
-          HandlerHeartbeat heartbeat = HandlerHeartbeat.current();
-          heartbeat.abandon(heartbeat.beats(), WAITED).ifPresent(taken::add);
+          assertThat(poll()).isEmpty();
+          poll().ifPresent(taken::add);
           sizes.add(taken.get(0).history().size());
         },
         run -> assertThatThrownBy(run::run).isInstanceOf(CancellationException.class));
@@ -40,16 +41,23 @@ class HandlerHeartbeatTest {
 
   @Test
   void aCallThatHasReturnedCannotBeGivenUp() throws Exception {
-    List<Long> calls = new ArrayList<>();
     simulate(
-        () -> calls.add(HandlerHeartbeat.current().beats()),
+        () -> assertThat(poll()).isEmpty(),
         run -> {
           run.run();
-          assertThat(HandlerHeartbeat.current().abandon(calls.get(0), WAITED)).isEmpty();
+          assertThat(poll()).isEmpty();
+          assertThat(poll()).isEmpty();
         });
   }
 
-  /** Uses a thread of its own, since a pulse that was given up stays with its thread. */
+  /** With no time allowed, a call is abandoned by the second poll that sees it. */
+  private static Optional<Run> poll() {
+    return HandlerHeartbeat.ofSimulator()
+        .abandonIfStuck(Duration.ZERO)
+        .map(end -> end.apply(WAITED));
+  }
+
+  /** Uses a thread of its own, since a heartbeat that was abandoned stays with its thread. */
   private static void simulate(Runnable onRequest, Consumer<Runnable> test) throws Exception {
     Protocol<String, String> protocol =
         new Protocol<>() {

@@ -6,18 +6,14 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 
 /** Threads that run users' code, and a watch on them for a handler that never returns. */
 final class WatchedExecutor implements AutoCloseable {
-  private static final Duration POLL = Duration.ofMillis(100);
 
   /** A handler did not return. Java cannot stop its thread, which is left as a daemon. */
   static final class StuckHandlerException extends Exception {
@@ -28,14 +24,9 @@ final class WatchedExecutor implements AutoCloseable {
     }
   }
 
-  private static final class WatchedThread {
-    final HandlerHeartbeat pulse = HandlerHeartbeat.current();
-    long beats = -1;
-    long polls;
-  }
-
   private final ExecutorService pool;
-  private final List<WatchedThread> watches = new CopyOnWriteArrayList<>();
+  private final List<HandlerHeartbeat<Function<Duration, Run>>> heartbeats =
+      new CopyOnWriteArrayList<>();
   private final List<Thread> started = new CopyOnWriteArrayList<>();
   private final Duration limit;
 
@@ -47,7 +38,7 @@ final class WatchedExecutor implements AutoCloseable {
             work -> {
               Runnable watched =
                   () -> {
-                    watches.add(new WatchedThread());
+                    heartbeats.add(HandlerHeartbeat.ofSimulator());
                     work.run();
                   };
               Thread thread = new Thread(watched, "beforehand-worker");
@@ -71,33 +62,12 @@ final class WatchedExecutor implements AutoCloseable {
   /** The task's result. What it throws is thrown here. */
   <T> T await(Future<T> task) throws StuckHandlerException {
     while (true) {
-      try {
-        return task.get(POLL.toMillis(), TimeUnit.MILLISECONDS);
-      } catch (TimeoutException e) {
-        checkForStuckHandler();
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        throw new CancellationException("interrupted");
-      } catch (ExecutionException e) {
-        if (e.getCause() instanceof Error error) {
-          throw error;
-        }
-        throw e.getCause() instanceof RuntimeException thrown
-            ? thrown
-            : new IllegalStateException(e);
+      Optional<T> result = HandlerHeartbeat.awaitPoll(task);
+      if (result.isPresent()) {
+        return result.get();
       }
-    }
-  }
-
-  // Counts polls and not time, so that a suspended machine or a long collection is no stuck
-  // handler.
-  private void checkForStuckHandler() throws StuckHandlerException {
-    for (WatchedThread watch : watches) {
-      long beats = watch.pulse.beats();
-      watch.polls = beats >= 0 && beats == watch.beats ? watch.polls + 1 : 0;
-      watch.beats = beats;
-      if (watch.polls > limit.dividedBy(POLL)) {
-        Optional<Run> run = watch.pulse.abandon(beats, limit);
+      for (HandlerHeartbeat<Function<Duration, Run>> heartbeat : heartbeats) {
+        Optional<Run> run = heartbeat.abandonIfStuck(limit).map(end -> end.apply(limit));
         if (run.isPresent()) {
           throw new StuckHandlerException(run.get());
         }
