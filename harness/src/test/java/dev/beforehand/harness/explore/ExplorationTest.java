@@ -82,7 +82,9 @@ class ExplorationTest {
                 .toList());
   }
 
-  /** Answers its client after two notes to itself, and throws unless each comes once, in order. */
+  /**
+   * Answers its client after two messages to itself, and throws unless each comes once, in order.
+   */
   private record SelfMessagingClock() implements Protocol<Integer, Integer> {
     @Override
     public Integer initial(Context<Integer> context) {
@@ -266,7 +268,7 @@ class ExplorationTest {
     assertThat(paused.outcome().failures().get(0).faults()).containsExactly("pause");
   }
 
-  /** Greets the others when it is asked, and leaves the rest to a handler. */
+  /** Broadcasts on a request, and leaves each message to the given handler. */
   private record CustomHandlerLock(BiFunction<Object, Context<String>, Object> handler)
       implements Protocol<Object, String> {
     @Override
@@ -379,7 +381,7 @@ class ExplorationTest {
     }
   }
 
-  /** P0 spells a word to P1, which durably notes each letter and restart. */
+  /** P0 sends four letters to P1, which keeps a durable log of each letter and restart. */
   private record MessageLogProtocol(int longestNote) implements Protocol<String, String> {
     @Override
     public String initial(Context<String> context) {

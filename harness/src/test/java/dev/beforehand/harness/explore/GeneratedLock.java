@@ -8,8 +8,8 @@ import java.time.Duration;
 import java.util.SplittableRandom;
 
 /**
- * A lock whose handlers a seed makes up. Each message or timer that a process adds uses up its
- * fuel, so every run ends.
+ * A lock whose handlers are generated from a seed. A process may add only a few messages and
+ * timers, so every run ends.
  */
 record GeneratedLock(long seed, boolean hasClock)
     implements Protocol<GeneratedLock.State, Integer> {

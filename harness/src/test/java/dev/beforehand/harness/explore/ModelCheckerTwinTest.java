@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Verdict;
+import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.run.Move;
 import dev.beforehand.faults.run.Run;
 import dev.beforehand.faults.run.Schedule;
@@ -12,6 +13,7 @@ import dev.beforehand.faults.sim.SimulationMode;
 import dev.beforehand.harness.Beforehand;
 import dev.beforehand.harness.Outcome;
 import dev.beforehand.harness.SavedSchedules;
+import dev.beforehand.harness.explore.NaiveModelChecker.ReachedState;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.Header;
 import dev.beforehand.impl.Clock;
@@ -53,6 +55,10 @@ class ModelCheckerTwinTest {
       return new StepFunction(protocol, clock, nodes);
     }
 
+    Set<FaultKind> faults() {
+      return FaultKind.parse(List.of(fault));
+    }
+
     Outcome explore(Exploration bounds, String... properties) {
       return Beforehand.test(protocol)
           .clock(clock)
@@ -89,21 +95,21 @@ class ModelCheckerTwinTest {
     GeneratedSystem lamport =
         new GeneratedSystem(new LamportMutex(), new LamportClock(), 2, fault, 0);
     requireSameStates(
-        lamport, new NaiveModelChecker(lamport.function(), fault, 0, false).search(100_000));
+        lamport,
+        new NaiveModelChecker(lamport.function(), lamport.faults(), 0, false).search(100_000));
   }
 
   @Property(tries = 40, seed = "7", shrinking = ShrinkingMode.OFF)
   void aRandomLockHasTheSameStates(@ForAll("cases") GeneratedSystem given) {
-    List<NaiveModelChecker.ReachedState> visits =
-        new NaiveModelChecker(given.function(), given.fault(), given.appMessages(), false)
+    List<ReachedState> visits =
+        new NaiveModelChecker(given.function(), given.faults(), given.appMessages(), false)
             .search(3000);
     // With an invariant, the last state of a crashed process is kept, which the twin forgets.
-    Assume.that(!visits.isEmpty() && !given.fault().equals("crash"));
+    Assume.that(!visits.isEmpty() && !given.faults().contains(FaultKind.CRASH));
     requireSameStates(given, visits);
   }
 
-  private static void requireSameStates(
-      GeneratedSystem given, List<NaiveModelChecker.ReachedState> visits) {
+  private static void requireSameStates(GeneratedSystem given, List<ReachedState> visits) {
     Exploration toTheEnd = new Exploration().invariant("true", Object.class, all -> true);
     Outcome outcome = given.explore(toTheEnd, "progress");
     assertThat(outcome.stats()).containsEntry("states", (long) visits.size());
@@ -118,8 +124,7 @@ class ModelCheckerTwinTest {
     }
   }
 
-  private static Optional<Long> nearest(
-      List<NaiveModelChecker.ReachedState> visits, Predicate<NaiveModelChecker.ReachedState> test) {
+  private static Optional<Long> nearest(List<ReachedState> visits, Predicate<ReachedState> test) {
     return visits.stream().filter(test).findFirst().map(visit -> steps(visit.moves));
   }
 
@@ -143,8 +148,8 @@ class ModelCheckerTwinTest {
   }
 
   private static void requireSameVerdicts(GeneratedSystem given, int limit) {
-    List<NaiveModelChecker.ReachedState> visits =
-        new NaiveModelChecker(given.function(), given.fault(), given.appMessages(), true)
+    List<ReachedState> visits =
+        new NaiveModelChecker(given.function(), given.faults(), given.appMessages(), true)
             .search(limit);
     Assume.that(!visits.isEmpty());
     List<String> properties = given.protocol().traits().properties();
@@ -153,7 +158,7 @@ class ModelCheckerTwinTest {
             given.function(), new Header(properties, false, Map.of()), SimulationMode.FAST);
     Set<String> violated = new HashSet<>();
     Set<String> held = new HashSet<>();
-    for (NaiveModelChecker.ReachedState visit : visits) {
+    for (ReachedState visit : visits) {
       // Until a run is over, a request that has been overtaken may still be excused.
       if (visit.isQuiet() && (!visit.hasTimers() || visit.count(Phase.WAITING) == 0)) {
         Run run =
@@ -169,6 +174,10 @@ class ModelCheckerTwinTest {
                 });
       }
     }
+    // With timers, the search can prove order only where exclusion holds.
+    boolean orderMayBeUnknown =
+        violated.contains(Checker.EXCLUSION.name())
+            && visits.stream().anyMatch(ReachedState::hasTimers);
     Outcome together = given.explore(new Exploration());
     for (String property : properties) {
       Verdict truth =
@@ -176,10 +185,11 @@ class ModelCheckerTwinTest {
               ? Verdict.VIOLATED
               : held.contains(property) ? Verdict.HOLDS : Verdict.UNKNOWN;
       Statistics.label(property).collect(truth);
+      boolean mayBeUnknown = orderMayBeUnknown && Checker.property(property).equals(Checker.ORDER);
       for (Outcome outcome : List.of(together, given.explore(new Exploration(), property))) {
-        if (!outcome.findings().get(property).reason().contains("only where exclusion holds")) {
-          assertThat(outcome.verdict(property)).as("%s: %s", property, outcome).isEqualTo(truth);
-        }
+        assertThat(outcome.verdict(property))
+            .as("%s: %s", property, outcome)
+            .isIn(truth, mayBeUnknown ? Verdict.UNKNOWN : truth);
       }
     }
     for (String property : List.of("exclusion", "order", "progress", "fencing")) {

@@ -1,7 +1,9 @@
 package dev.beforehand.harness.explore;
 
+import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.run.Move;
 import dev.beforehand.faults.run.Move.Kind;
+import dev.beforehand.histories.Event;
 import dev.beforehand.impl.ProcessState;
 import dev.beforehand.impl.ProcessState.Phase;
 import dev.beforehand.impl.step.Effect;
@@ -24,7 +26,7 @@ import java.util.stream.Stream;
  */
 final class NaiveModelChecker {
   /** A message, and which of its sender's steps sent it if runs are told apart. */
-  private record SentMessage(Input.Deliver input, int step) {}
+  private record MessageInFlight(Input.Deliver input, int step) {}
 
   /**
    * The system's state. A copy is changed until it is added to the set, and never after.
@@ -35,7 +37,7 @@ final class NaiveModelChecker {
    */
   private record SystemState(
       List<ProcessState> processes,
-      List<List<SentMessage>> links,
+      List<List<MessageInFlight>> links,
       List<String> spent,
       List<Object> copy,
       List<List<Object>> logs) {
@@ -66,7 +68,7 @@ final class NaiveModelChecker {
     /** Whether nothing but timers is obliged to happen. */
     boolean isQuiet() {
       return count(Phase.HOLDING) == 0
-          && (count(Phase.DOWN) == 0 || !fault.equals("restart"))
+          && (count(Phase.DOWN) == 0 || !faults.contains(FaultKind.RESTART))
           && system.links.stream().allMatch(List::isEmpty);
     }
 
@@ -81,7 +83,7 @@ final class NaiveModelChecker {
 
   private final StepFunction function;
   private final int nodes;
-  private final String fault;
+  private final Set<FaultKind> faults;
   private final int appMessages;
   private final boolean tellsRunsApart;
   private final Set<SystemState> seen = new HashSet<>();
@@ -92,10 +94,11 @@ final class NaiveModelChecker {
    *
    * @param tellsRunsApart whether runs are the same only if no checker could tell them apart
    */
-  NaiveModelChecker(StepFunction function, String fault, int appMessages, boolean tellsRunsApart) {
+  NaiveModelChecker(
+      StepFunction function, Set<FaultKind> faults, int appMessages, boolean tellsRunsApart) {
     this.function = function;
     this.nodes = function.nodes();
-    this.fault = fault;
+    this.faults = faults;
     this.appMessages = appMessages;
     this.tellsRunsApart = tellsRunsApart;
   }
@@ -132,7 +135,7 @@ final class NaiveModelChecker {
     ProcessState state = visit.system.processes.get(process);
     List<String> spent = visit.system.spent;
     if (state.phase() == Phase.DOWN) {
-      if (fault.equals("restart")) {
+      if (faults.contains(FaultKind.RESTART)) {
         take(visit, Move.of(Kind.RESTART, process), Simple.RESTART);
       }
       return;
@@ -157,7 +160,7 @@ final class NaiveModelChecker {
         take(visit, Move.between(Kind.TELL, process, to, 0), new Input.SendAppMessage(to), "app");
       }
     }
-    if (may(visit, "crash") || may(visit, "restart")) {
+    if (may(visit, FaultKind.CRASH) || may(visit, FaultKind.RESTART)) {
       take(visit, Move.of(Kind.CRASH, process), Simple.CRASH, "fault");
     }
   }
@@ -168,13 +171,15 @@ final class NaiveModelChecker {
     if (length > 0) {
       add(receive(visit, Move.between(Kind.DELIVER, to, from, 0), up));
     }
-    for (int position = 1; position < length && from != to && may(visit, "reorder"); position++) {
+    for (int position = 1;
+        position < length && from != to && may(visit, FaultKind.REORDER);
+        position++) {
       add(receive(visit, Move.between(Kind.DELIVER, to, from, position), true), "fault");
     }
-    if (length > 0 && from != to && may(visit, "loss")) {
+    if (length > 0 && from != to && may(visit, FaultKind.LOSS)) {
       add(receive(visit, Move.between(Kind.LOSE, to, from, 0), false), "fault");
     }
-    if (length > 0 && from != to && may(visit, "duplicate")) {
+    if (length > 0 && from != to && may(visit, FaultKind.DUPLICATE)) {
       ReachedState next = receive(visit, Move.between(Kind.DELIVER, to, from, 0), true);
       next.system.copy.addAll(List.of(to, visit.system.links.get(from * nodes + to).get(0)));
       // A replay ignores this move, which marks the place of the original.
@@ -183,29 +188,29 @@ final class NaiveModelChecker {
     List<Object> copy = visit.system.copy;
     if (!copy.isEmpty()
         && copy.get(0).equals(to)
-        && ((SentMessage) copy.get(1)).input.from() == from) {
+        && ((MessageInFlight) copy.get(1)).input.from() == from) {
       Move delivery = Move.between(Kind.DELIVER, to, from, 0);
       List<Move> since =
           visit.moves.subList(visit.moves.indexOf(Move.of(Kind.NOTE, to)), visit.moves.size());
       ReachedState next =
           visit.after(
               Move.between(Kind.DUPLICATE, to, from, Collections.frequency(since, delivery)));
-      SentMessage sent = (SentMessage) copy.get(1);
+      MessageInFlight sent = (MessageInFlight) copy.get(1);
       next.system.copy.clear();
       step(next.system, to, sent.input, sent.step);
       add(next);
     }
   }
 
-  private boolean may(ReachedState visit, String kind) {
-    return fault.equals(kind) && !visit.system.spent.contains("fault");
+  private boolean may(ReachedState visit, FaultKind kind) {
+    return faults.contains(kind) && !visit.system.spent.contains("fault");
   }
 
   private ReachedState receive(ReachedState visit, Move move, boolean arrives) {
     ReachedState next = visit.after(move);
     int link = move.peer() * nodes + move.process();
-    List<SentMessage> rest = new ArrayList<>(next.system.links.get(link));
-    SentMessage sent = rest.remove(move.position());
+    List<MessageInFlight> rest = new ArrayList<>(next.system.links.get(link));
+    MessageInFlight sent = rest.remove(move.position());
     next.system.links.set(link, rest);
     if (arrives) {
       step(next.system, move.process(), sent.input, sent.step);
@@ -227,16 +232,16 @@ final class NaiveModelChecker {
     for (Effect effect : step.effects()) {
       if (effect instanceof Effect.Send send) {
         Input.Deliver message = new Input.Deliver(process, send.message(), send.stamp());
-        SentMessage sent = new SentMessage(message, system.logs.get(process).size());
+        MessageInFlight sent = new MessageInFlight(message, system.logs.get(process).size());
         for (int to = 0; to < nodes; to++) {
           if (send.reaches(process, to)) {
             int link = process * nodes + to;
             system.links.set(link, plus(system.links.get(link), sent));
           }
         }
-      } else if (effect instanceof Effect.Invoke call && call.f().equals("acquire")) {
+      } else if (effect instanceof Effect.Invoke call && call.f().equals(Event.ACQUIRE)) {
         log(system, process, system.logs.get(nodes));
-      } else if (effect instanceof Effect.Ok ok && ok.f().equals("acquire")) {
+      } else if (effect instanceof Effect.Ok ok && ok.f().equals(Event.ACQUIRE)) {
         log(system, nodes, process);
         system.spent.removeIf("timeout"::equals);
       } else if (effect instanceof Effect.Fail) {
@@ -254,7 +259,7 @@ final class NaiveModelChecker {
   private void add(ReachedState visit, String... spends) {
     SystemState system = visit.system;
     Collections.addAll(system.spent, spends);
-    for (int gone = 0; gone < nodes && fault.equals("crash"); gone++) {
+    for (int gone = 0; gone < nodes && faults.contains(FaultKind.CRASH); gone++) {
       if (system.processes.get(gone).phase() == Phase.DOWN) {
         system.processes.set(gone, ProcessState.UNSTARTED);
         system.spent.remove("request " + gone);
