@@ -1,36 +1,34 @@
 package dev.beforehand.explore;
 
+import static dev.beforehand.histories.util.TextFormat.count;
+
 import dev.beforehand.explore.process.Observation;
 import dev.beforehand.explore.store.BitLayout;
 import dev.beforehand.explore.store.FirstObservations;
 import dev.beforehand.explore.store.StateQueue;
 import dev.beforehand.explore.store.VisitedStateSet;
-import dev.beforehand.explore.system.ExplorationScope;
 import dev.beforehand.explore.system.ExplorationSettings;
-import dev.beforehand.explore.system.PackedMove;
 import dev.beforehand.explore.system.StateSchema;
 import dev.beforehand.explore.system.SuccessorGenerator;
-import dev.beforehand.explore.system.TransitionApplier;
-import dev.beforehand.faults.run.Move;
 import dev.beforehand.histories.util.Durations;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntConsumer;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One breadth-first search. It takes the states in batches: threads expand them a page each, add
- * the successors to the set a shard each, and sift out the new ones a page each. No step needs a
- * lock, and the states come in the order in which one thread would find them.
+ * One parallel breadth-first search of the system's states. It takes them in batches, each in three
+ * phases: threads expand one page of the queue each, add the successors to one shard of the visited
+ * set each, and drop the old ones from one page each. No phase needs a lock, and the states come in
+ * the order in which one thread would find them.
  */
 final class BreadthFirstSearch {
   /**
-   * How far a sweep came.
+   * How far a search came.
    *
    * @param depth every run of up to this many steps was tried
    * @param complete whether there are no other states
@@ -55,7 +53,7 @@ final class BreadthFirstSearch {
   private VisitedStateSet seen;
   private int expanded;
   private int levelEnd = 1;
-  // That of the states that are being expanded. The root is before the start.
+  // The depth of the states that are being expanded. The root comes before the initial state.
   private int depth = -1;
 
   BreadthFirstSearch(StateSchema schema, ParallelFor workers, Duration handlerLimit) {
@@ -70,7 +68,8 @@ final class BreadthFirstSearch {
   }
 
   /**
-   * Searches until there are no more states, a limit is reached, or the signs seen are enough.
+   * Searches until there are no more states, a limit is reached, or the mask of observations is
+   * enough.
    *
    * @param began when the time began to count, by {@link System#nanoTime}
    */
@@ -93,16 +92,14 @@ final class BreadthFirstSearch {
     return new SearchExtent(states(), covered(), complete, complete ? null : limit);
   }
 
-  /** The signs that were seen, each with the moves of a shortest run that shows it. */
-  Map<Long, List<Move>> paths() {
-    Map<Long, List<Move>> paths = new HashMap<>();
-    for (long rest = observations.seen(); rest != 0; rest &= rest - 1) {
-      long observation = Long.lowestOneBit(rest);
-      paths.put(
-          observation,
-          PackedMove.toMoves(queue.movesTo(observations.edgeOf(observation)), schema.transitions));
-    }
-    return paths;
+  /** The mask of the observations that were made. */
+  long observed() {
+    return observations.seen();
+  }
+
+  /** The packed moves of a shortest run that shows an observation, given by its bit. */
+  List<Integer> pathTo(long observation) {
+    return queue.movesTo(observations.edgeOf(observation));
   }
 
   /** However the search ended, the heap may be all but full, and the verdicts need some of it. */
@@ -122,7 +119,7 @@ final class BreadthFirstSearch {
 
   private @Nullable String limit(long bytes, long began) {
     if (states() > settings.maxStates()) {
-      return "the limit of " + ExplorationScope.count(settings.maxStates(), "state");
+      return "the limit of " + count(settings.maxStates(), "state");
     }
     if (bytes > MAX_BYTES) {
       return memoryLimit();
@@ -137,6 +134,9 @@ final class BreadthFirstSearch {
         .formatted(Runtime.getRuntime().maxMemory() >> 20);
   }
 
+  /**
+   * Expands one batch. If an id outgrows its slot, it widens the layout, and the batch is redone.
+   */
   private void advance() {
     int firstPage = expanded / StateQueue.PAGE;
     int end = Math.min(levelEnd, (firstPage + BATCH_PAGES) * StateQueue.PAGE);
@@ -160,10 +160,10 @@ final class BreadthFirstSearch {
       return;
     }
     workers.forEach(VisitedStateSet.SHARDS, shard -> addSuccessors(shard, pages));
-    workers.forEach(pages, page -> generators[page].next.retainNew());
+    workers.forEach(pages, page -> generators[page].successors.retainNew());
     for (int page = 0; page < pages; page++) {
-      observations.addAll(generators[page].next.observations);
-      generators[page].next.appendTo(queue);
+      observations.addAll(generators[page].successors.observations);
+      generators[page].successors.appendTo(queue);
     }
     expanded = end;
     queue.dropKeysBefore(expanded);
@@ -175,7 +175,7 @@ final class BreadthFirstSearch {
 
   private void addSuccessors(int shard, int pages) {
     for (int page = 0; page < pages; page++) {
-      prefetched[shard] += generators[page].next.addTo(seen, shard);
+      prefetched[shard] += generators[page].successors.addTo(seen, shard);
     }
   }
 
@@ -187,12 +187,11 @@ final class BreadthFirstSearch {
     Arrays.setAll(generators, any -> new SuccessorGenerator(schema, wider));
   }
 
-  // Counts polls and not time, so that a suspended machine is no stuck handler.
   private boolean isStuck() {
     for (SuccessorGenerator generator : generators) {
-      TransitionApplier.RunningHandler call = generator.stepper.call;
-      if (call != null && ++call.polls > handlerLimit.dividedBy(ParallelFor.POLL)) {
-        observations.record(Observation.HANDLER_FAILS.bit, call.edge);
+      Optional<Long> edge = generator.abandonIfStuck(handlerLimit);
+      if (edge.isPresent()) {
+        observations.record(Observation.HANDLER_FAILS.bit, edge.get());
         return true;
       }
     }

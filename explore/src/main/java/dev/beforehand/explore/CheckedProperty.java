@@ -3,50 +3,60 @@ package dev.beforehand.explore;
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Property;
 import dev.beforehand.explore.process.Observation;
-import dev.beforehand.explore.system.StateSchema;
+import dev.beforehand.explore.system.StateSchema.Tracked;
 import dev.beforehand.impl.Traits;
 import java.util.Arrays;
 import java.util.Optional;
 
-/** The built-in properties that the search covers. */
+/**
+ * The built-in properties that the model checker covers, each with the observation that violates
+ * it.
+ */
 enum CheckedProperty {
   CLOCK_CONDITION(
-      "clock-condition", Observation.STAMP_NOT_RISING, Observation.STAMPED, "no event has a stamp"),
-  EXCLUSION("exclusion", Observation.TWO_HOLDERS, Observation.GRANT, "no lock is ever granted"),
-  ORDER("order", Observation.OVERTAKEN, Observation.GRANT, "no lock is ever granted"),
-  PROGRESS("progress", Observation.DEADLOCK, Observation.ANSWER, "no request is ever granted"),
+      Checker.CLOCK_CONDITION,
+      Observation.STAMP_NOT_RISING,
+      Observation.STAMPED,
+      "no event has a stamp"),
+  EXCLUSION(
+      Checker.EXCLUSION, Observation.TWO_HOLDERS, Observation.GRANT, "no lock is ever granted"),
+  ORDER(Checker.ORDER, Observation.OVERTAKEN, Observation.GRANT, "no lock is ever granted"),
+  PROGRESS(
+      Checker.PROGRESS, Observation.DEADLOCK, Observation.ANSWER, "no request is ever granted"),
   FENCING(
-      "fencing",
+      Checker.FENCING,
       Observation.NUMBER_NOT_RISING,
       Observation.NUMBERED,
       "the lock gives no fencing tokens"),
   STAMP_ORDER(
-      "stamp-order",
+      Checker.STAMP_ORDER,
       Observation.NUMBER_NOT_RISING,
       Observation.NUMBERED,
       "no stamp is ever returned");
 
-  final String property;
+  @SuppressWarnings("ImmutableEnumChecker") // The built-in properties have no state.
+  private final Property property;
+
   final Observation violation;
 
-  /** Without this sign the property was never put to the test, for the reason {@link #untested}. */
+  /**
+   * Without this observation the property was never put to the test, for the reason {@link
+   * #untested}.
+   */
   final Observation tested;
 
   final String untested;
 
-  CheckedProperty(String property, Observation violation, Observation tested, String untested) {
+  CheckedProperty(Property property, Observation violation, Observation tested, String untested) {
     this.property = property;
     this.violation = violation;
     this.tested = tested;
     this.untested = untested;
   }
 
-  /** The check of a property. One of the user's own has none, whatever its name. */
+  /** The constant for a property. One of the user's own has none, whatever its name. */
   static Optional<CheckedProperty> of(Property property) {
-    return Arrays.stream(values())
-        .filter(check -> check.property.equals(property.name()))
-        .filter(check -> Checker.builtIn().contains(property))
-        .findFirst();
+    return Arrays.stream(values()).filter(check -> check.property.equals(property)).findFirst();
   }
 
   /** Whether the protocol is of the kind that the property is about. */
@@ -59,11 +69,11 @@ enum CheckedProperty {
     };
   }
 
-  /** What a sweep must keep for this check, if anything. */
-  Optional<StateSchema.Tracked> tracked() {
+  /** What a search must keep in each state for this property, if anything. */
+  Optional<Tracked> tracked() {
     return switch (this) {
-      case ORDER -> Optional.of(StateSchema.Tracked.REQUESTS);
-      case FENCING, STAMP_ORDER -> Optional.of(StateSchema.Tracked.NUMBERS);
+      case ORDER -> Optional.of(Tracked.REQUESTS);
+      case FENCING, STAMP_ORDER -> Optional.of(Tracked.NUMBERS);
       default -> Optional.empty();
     };
   }

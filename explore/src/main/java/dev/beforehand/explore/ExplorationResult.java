@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param answers for each property and invariant, and for {@link Checker#HANDLERS} if one failed
  * @param depth every run of up to this many steps was tried
- * @param bounds the bounds, for people
+ * @param bounds the bounds in words
  */
 public record ExplorationResult(
     Map<String, PropertyAnswer> answers, long states, int depth, String bounds) {

@@ -1,20 +1,26 @@
 package dev.beforehand.explore;
 
+import static dev.beforehand.histories.util.TextFormat.count;
 import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Verdict;
+import dev.beforehand.explore.BreadthFirstSearch.SearchExtent;
 import dev.beforehand.explore.ExplorationResult.Counterexample;
 import dev.beforehand.explore.ExplorationResult.PropertyAnswer;
 import dev.beforehand.explore.process.Observation;
-import dev.beforehand.explore.system.ExplorationScope;
+import dev.beforehand.explore.process.TransitionCache;
+import dev.beforehand.explore.system.PackedMove;
 import dev.beforehand.faults.run.Move;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What follows from the signs that the sweeps have seen. */
+/**
+ * Collects the observations of all searches, each with a shortest run that shows it, and draws from
+ * them the answer for a property: a counterexample, a proof, or why it is unknown.
+ */
 final class ExplorationVerdicts {
   private static final Finding UNCONFIRMED =
       Finding.unknown(
@@ -30,12 +36,13 @@ final class ExplorationVerdicts {
     this.timed = timed;
   }
 
-  void add(Map<Long, List<Move>> found) {
-    found.forEach(
-        (observation, moves) -> {
-          paths.merge(observation, moves, (old, other) -> other.size() < old.size() ? other : old);
-          seen |= observation;
-        });
+  void add(BreadthFirstSearch search, TransitionCache transitions) {
+    seen |= search.observed();
+    for (long rest = search.observed(); rest != 0; rest &= rest - 1) {
+      long observation = Long.lowestOneBit(rest);
+      List<Move> moves = PackedMove.toMoves(search.pathTo(observation), transitions);
+      paths.merge(observation, moves, (old, other) -> other.size() < old.size() ? other : old);
+    }
   }
 
   boolean saw(long observed) {
@@ -50,7 +57,7 @@ final class ExplorationVerdicts {
     return violated(Observation.HANDLER_FAILS.bit, failure);
   }
 
-  PropertyAnswer onInvariant(int index, String name, BreadthFirstSearch.SearchExtent extent) {
+  PropertyAnswer onInvariant(int index, String name, SearchExtent extent) {
     long observation = Observation.ofInvariant(index);
     return saw(observation)
         ? violated(observation, "the invariant '" + name + "' is false after this run")
@@ -62,8 +69,8 @@ final class ExplorationVerdicts {
     return saw(Observation.REQUEST_FAILS) ? Observation.OVERTAKEN : Observation.OVERTAKING;
   }
 
-  /** The answer for a check, of which the last sweep came this far. */
-  PropertyAnswer on(CheckedProperty check, BreadthFirstSearch.SearchExtent extent) {
+  /** The answer for a property whose last search came this far. */
+  PropertyAnswer on(CheckedProperty check, SearchExtent extent) {
     if (saw(check.violation)) {
       return violated(
           (check == CheckedProperty.ORDER ? endOfOvertaking() : check.violation).bit, null);
@@ -115,7 +122,7 @@ final class ExplorationVerdicts {
         : null;
   }
 
-  private @Nullable String unfinished(BreadthFirstSearch.SearchExtent extent) {
+  private @Nullable String unfinished(SearchExtent extent) {
     if (saw(Observation.HANDLER_FAILS)) {
       return "the search stopped at a handler's failure";
     }
@@ -129,15 +136,11 @@ final class ExplorationVerdicts {
         ? null
         : "the search reached %s after %s, and found nothing in the runs of up to %s"
             .formatted(
-                extent.limit(),
-                ExplorationScope.count(extent.states(), "state"),
-                ExplorationScope.count(extent.depth(), "step"));
+                extent.limit(), count(extent.states(), "state"), count(extent.depth(), "step"));
   }
 
-  private static PropertyAnswer verdict(
-      @Nullable String doubt, BreadthFirstSearch.SearchExtent extent) {
-    String proof =
-        "proved within the bounds, in " + ExplorationScope.count(extent.states(), "state");
+  private static PropertyAnswer verdict(@Nullable String doubt, SearchExtent extent) {
+    String proof = "proved within the bounds, in " + count(extent.states(), "state");
     return new PropertyAnswer(
         doubt == null ? new Finding(Verdict.HOLDS, List.of(), 0, proof) : Finding.unknown(doubt),
         null);

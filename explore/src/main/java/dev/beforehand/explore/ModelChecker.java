@@ -1,10 +1,14 @@
 package dev.beforehand.explore;
 
+import static dev.beforehand.explore.CheckedProperty.EXCLUSION;
+import static dev.beforehand.explore.CheckedProperty.ORDER;
+import static dev.beforehand.explore.process.Observation.TWO_HOLDERS;
 import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Property;
+import dev.beforehand.explore.BreadthFirstSearch.SearchExtent;
 import dev.beforehand.explore.ExplorationResult.PropertyAnswer;
 import dev.beforehand.explore.process.Observation;
 import dev.beforehand.explore.process.TransitionCache;
@@ -22,15 +26,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Tries every interleaving within a scope, until each property is decided. */
+/**
+ * Decides properties and invariants by trying every interleaving within a scope. It runs one main
+ * search, and then further ones, with more tracked in each state, only where the first leaves a gap
+ * in a proof.
+ */
 public final class ModelChecker {
   private final ExplorationScope scope;
   private final ParallelFor workers;
   private final Duration handlerLimit;
   private final TransitionCache transitions;
   private final ExplorationVerdicts verdicts;
-  private final Map<CheckedProperty, BreadthFirstSearch.SearchExtent> extents =
-      new EnumMap<>(CheckedProperty.class);
+  private final Map<CheckedProperty, SearchExtent> extents = new EnumMap<>(CheckedProperty.class);
   private final long began = System.nanoTime();
 
   private ModelChecker(ExplorationScope scope, ParallelFor workers, Duration handlerLimit) {
@@ -66,7 +73,7 @@ public final class ModelChecker {
     Set<CheckedProperty> open = EnumSet.noneOf(CheckedProperty.class);
     properties.forEach(property -> CheckedProperty.of(property).ifPresent(open::add));
     open.removeIf(check -> !check.suits(scope.function().traits()));
-    BreadthFirstSearch.SearchExtent extent = decide(open);
+    SearchExtent extent = decide(open);
     if (extent.complete() && !verdicts.saw(Observation.FATAL)) {
       closeProofGaps(open);
     }
@@ -87,10 +94,11 @@ public final class ModelChecker {
   }
 
   /**
-   * Sweeps until every check is violated or no state is left, and removes the violated ones. When
-   * one that needs a watch is violated, the others start again without it, on far fewer states.
+   * Searches until every open property is violated or no state is left, and removes the violated
+   * ones. When one that needs tracking is violated, the others start again without that, on far
+   * fewer states.
    */
-  private BreadthFirstSearch.SearchExtent decide(Set<CheckedProperty> open) {
+  private SearchExtent decide(Set<CheckedProperty> open) {
     long invariants = 0;
     for (int i = 0; i < scope.settings().invariants().size(); i++) {
       invariants |= Observation.ofInvariant(i);
@@ -98,17 +106,17 @@ public final class ModelChecker {
     while (true) {
       Set<Tracked> tracked = EnumSet.noneOf(Tracked.class);
       long wanted = invariants;
-      long watched = 0;
+      long trackedViolations = 0;
       for (CheckedProperty check : open) {
         check.tracked().ifPresent(tracked::add);
         wanted |= check.violation.bit;
-        watched |= check.tracked().isPresent() ? check.violation.bit : 0;
+        trackedViolations |= check.tracked().isPresent() ? check.violation.bit : 0;
       }
-      BreadthFirstSearch.SearchExtent extent = search(open, tracked, wanted, watched);
+      SearchExtent extent = search(open, tracked, wanted, trackedViolations);
       open.removeIf(check -> verdicts.saw(check.violation));
       boolean stopped =
           extent.complete() || extent.limit() != null || verdicts.saw(Observation.FATAL);
-      if (stopped || !verdicts.saw(watched) || (open.isEmpty() && invariants == 0)) {
+      if (stopped || !verdicts.saw(trackedViolations) || (open.isEmpty() && invariants == 0)) {
         return extent;
       }
     }
@@ -117,27 +125,19 @@ public final class ModelChecker {
   /** Some proofs have a gap that is costly to close, so that is done only where it may matter. */
   private void closeProofGaps(Set<CheckedProperty> open) {
     if (!scope.function().traits().isTimed()) {
-      if (verdicts.saw(Observation.TIMER) && !verdicts.saw(Observation.TWO_HOLDERS)) {
-        searchAgain(
-            open,
-            EnumSet.of(CheckedProperty.EXCLUSION, CheckedProperty.ORDER),
-            Observation.TWO_HOLDERS,
-            Tracked.RELEASES);
+      if (verdicts.saw(Observation.TIMER) && !verdicts.saw(TWO_HOLDERS)) {
+        searchAgain(open, EnumSet.of(EXCLUSION, ORDER), TWO_HOLDERS, Tracked.RELEASES);
       }
-      if (verdicts.saw(Observation.TWO_HOLDERS)) {
+      if (verdicts.saw(TWO_HOLDERS)) {
         searchAgain(
-            open,
-            EnumSet.of(CheckedProperty.ORDER),
-            Observation.OVERTAKEN,
-            Tracked.REQUESTS,
-            Tracked.GRANTS);
+            open, EnumSet.of(ORDER), Observation.OVERTAKEN, Tracked.REQUESTS, Tracked.GRANTS);
       }
     }
     // Where every step raises a clock, no state recurs, so every run comes to an end.
     if (verdicts.saw(Observation.CLOCK_UNCHANGED) && verdicts.endlessWait() == null) {
       Set<CheckedProperty> needEnds = EnumSet.of(CheckedProperty.PROGRESS);
       if (verdicts.saw(Observation.OVERTAKING)) {
-        needEnds.add(CheckedProperty.ORDER);
+        needEnds.add(ORDER);
       }
       searchAgain(open, needEnds, Observation.POSSIBLE_LIVELOCK, Tracked.BUSY_STEPS);
     }
@@ -146,14 +146,16 @@ public final class ModelChecker {
   /** Where two can hold the lock, a shorter run may break order in a way that needs more marks. */
   private void shortenOvertaking() {
     if (verdicts.saw(Observation.OVERTAKEN)
-        && verdicts.saw(Observation.TWO_HOLDERS)
+        && verdicts.saw(TWO_HOLDERS)
         && !verdicts.saw(Observation.FATAL)
         && !scope.function().traits().isTimed()) {
       search(Set.of(), Set.of(Tracked.REQUESTS, Tracked.GRANTS), verdicts.endOfOvertaking().bit, 0);
     }
   }
 
-  /** Looks for one sign, if any of the checks that depend on it may still be proved. */
+  /**
+   * Searches for one observation, if any of the properties that depend on it may still be proved.
+   */
   private void searchAgain(
       Set<CheckedProperty> open,
       Set<CheckedProperty> checks,
@@ -169,14 +171,14 @@ public final class ModelChecker {
     }
   }
 
-  /** Sweeps until it has seen all of one mask of signs, or any of another. */
-  private BreadthFirstSearch.SearchExtent search(
+  /** Searches until it has seen all of one mask of observations, or any of another. */
+  private SearchExtent search(
       Set<CheckedProperty> checks, Set<Tracked> tracked, long all, long any) {
     BreadthFirstSearch search =
         new BreadthFirstSearch(new StateSchema(scope, transitions, tracked), workers, handlerLimit);
-    BreadthFirstSearch.SearchExtent extent =
+    SearchExtent extent =
         search.run(seen -> (seen & all) == all || (seen & (any | Observation.FATAL)) != 0, began);
-    verdicts.add(search.paths());
+    verdicts.add(search, transitions);
     checks.forEach(check -> extents.put(check, extent));
     return extent;
   }
@@ -187,7 +189,7 @@ public final class ModelChecker {
       String reason = "the model checker does not cover a property of histories; give an invariant";
       return new PropertyAnswer(Finding.unknown(reason), null);
     }
-    BreadthFirstSearch.SearchExtent extent = extents.get(check);
+    SearchExtent extent = extents.get(check);
     return extent == null
         ? new PropertyAnswer(Finding.unknown(check.untested), null)
         : verdicts.on(check, extent);

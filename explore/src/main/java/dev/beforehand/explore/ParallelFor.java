@@ -1,46 +1,37 @@
 package dev.beforehand.explore;
 
-import java.time.Duration;
+import dev.beforehand.faults.sim.HandlerHeartbeat;
+import dev.beforehand.histories.util.DaemonThreads;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** The threads of a search. The thread that gives them work stays free to watch them. */
+/**
+ * Runs a loop's iterations on a fixed pool of threads. The calling thread does none of them, so it
+ * stays free to notice a handler that never returns.
+ */
 final class ParallelFor implements AutoCloseable {
-  static final Duration POLL = Duration.ofMillis(100);
 
   private final ExecutorService pool;
   private final int threads;
 
   ParallelFor(int threads) {
     this.threads = threads;
-    this.pool =
-        Executors.newFixedThreadPool(
-            threads,
-            work -> {
-              // Java cannot stop a thread that is stuck in a handler.
-              Thread thread = new Thread(work, "beforehand-explorer");
-              thread.setDaemon(true);
-              return thread;
-            });
+    this.pool = Executors.newFixedThreadPool(threads, DaemonThreads.named("explorer"));
   }
 
   /**
    * Does a task for each number below {@code count}. What a task throws is thrown here, once no
    * other is still running and using up memory.
    *
-   * @param giveUp asked after each {@link #POLL} of waiting
+   * @param giveUp asked after each {@link HandlerHeartbeat#awaitPoll} that ends with work left
    * @return false if it gave up
    */
   boolean forEach(int count, IntConsumer task, BooleanSupplier giveUp) {
@@ -57,12 +48,12 @@ final class ParallelFor implements AutoCloseable {
             failure.set(e);
           }
         };
-    List<Future<?>> shares = new ArrayList<>();
+    List<Future<Boolean>> shares = new ArrayList<>();
     for (int i = 0; i < Math.min(threads, count); i++) {
-      shares.add(pool.submit(share));
+      shares.add(pool.submit(share, true));
     }
-    for (Future<?> one : shares) {
-      while (!isDone(one)) {
+    for (Future<Boolean> one : shares) {
+      while (HandlerHeartbeat.awaitPoll(one).isEmpty()) {
         if (giveUp.getAsBoolean()) {
           return false;
         }
@@ -79,20 +70,6 @@ final class ParallelFor implements AutoCloseable {
 
   void forEach(int count, IntConsumer task) {
     forEach(count, task, () -> false);
-  }
-
-  private static boolean isDone(Future<?> share) {
-    try {
-      share.get(POLL.toMillis(), TimeUnit.MILLISECONDS);
-      return true;
-    } catch (TimeoutException e) {
-      return false;
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new CancellationException("interrupted");
-    } catch (ExecutionException e) {
-      throw new IllegalStateException(e);
-    }
   }
 
   @Override

@@ -17,23 +17,11 @@ import org.jspecify.annotations.Nullable;
  * Runs a step more than once, since the search will take its outcome as the only one: it must be
  * the same each time, at any physical time, and be made of values that can be compared.
  */
-final class DeterminismCheck {
+record DeterminismCheck(StepFunction function, int process, ProcessState before, Input input) {
   private static final long NOW = 10 * Durations.SECOND;
   // So much later that even a coarse clock has moved.
   private static final long LATER = NOW + Duration.ofDays(400).toNanos() + 123_456_789;
   private static final int REPEATS = 20;
-
-  private final StepFunction function;
-  private final int process;
-  private final ProcessState before;
-  private final Input input;
-
-  DeterminismCheck(StepFunction function, int process, ProcessState before, Input input) {
-    this.function = function;
-    this.process = process;
-    this.before = before;
-    this.input = input;
-  }
 
   /**
    * The step, or null if it depends on physical time.

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** One state of one process, with the outcome of each input that it has been given so far. */
 public final class LocalState extends MemoTable<LocalTransition> {
   /**
-   * What tells one site from another.
+   * What tells one local state from another.
    *
    * @param lastStamp that of the last stamped event, which a restart may have made the clock forget
    * @param due the timers that were set to no length
@@ -24,35 +24,34 @@ public final class LocalState extends MemoTable<LocalTransition> {
 
   private static final int[] NO_TIMERS = {};
 
-  final int id;
   public final LocalStateKey key;
   public final Phase phase;
   final boolean withinBounds;
   final boolean immutable;
 
-  /** The numbers of the timers that are due at once, and of the others. */
+  /** The ids of the timers that are due at once. {@code laterTimers} has those of the others. */
   public final int[] dueTimers;
 
   public final int[] laterTimers;
 
-  LocalState(int id, LocalStateKey key, boolean withinBounds, ToIntFunction<String> timers) {
-    this.id = id;
+  LocalState(LocalStateKey key, boolean withinBounds, ToIntFunction<String> timers) {
+
     this.key = key;
     this.phase = key.process().phase();
     this.withinBounds = withinBounds;
     this.immutable = ValueInspector.isImmutable(key.process().state());
-    this.dueTimers = numbers(key, true, timers);
-    this.laterTimers = numbers(key, false, timers);
+    this.dueTimers = ids(key, true, timers);
+    this.laterTimers = ids(key, false, timers);
   }
 
-  private static int[] numbers(LocalStateKey key, boolean due, ToIntFunction<String> timers) {
-    int[] numbers = new int[key.process().timers().size()];
+  private static int[] ids(LocalStateKey key, boolean due, ToIntFunction<String> timers) {
+    int[] ids = new int[key.process().timers().size()];
     int count = 0;
     for (String name : key.process().timers()) {
       if (key.due().contains(name) == due) {
-        numbers[count++] = timers.applyAsInt(name);
+        ids[count++] = timers.applyAsInt(name);
       }
     }
-    return count == 0 ? NO_TIMERS : Arrays.copyOf(numbers, count);
+    return count == 0 ? NO_TIMERS : Arrays.copyOf(ids, count);
   }
 }

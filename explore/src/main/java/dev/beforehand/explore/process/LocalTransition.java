@@ -4,14 +4,15 @@ import dev.beforehand.impl.ProcessState.Phase;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one input does to a {@link LocalState}. It has all that the search needs of the next one,
- * which is seldom in the processor's cache.
+ * What one input does to a {@link LocalState}. It repeats what the search needs of the next state,
+ * as that object is seldom in the processor's cache.
  *
- * @param next the number of the next site, unless a sign is {@linkplain Observation#FATAL fatal}
- * @param phase that of the next site
+ * @param next the id of the next state, unless an observation is {@link Observation#FATAL}
+ * @param phase the phase of the next state
  * @param observations a mask of {@link Observation}s
  * @param sends one for each receiver of each message, in order
  * @param requests whether the client asks in this step
+ * @param releases whether the client releases the lock in this step
  * @param number the token or the global clock's stamp that the step gives out
  */
 @SuppressWarnings("ArrayRecordComponent") // Read in the innermost loop, and never compared.
@@ -21,13 +22,15 @@ public record LocalTransition(
     long observations,
     AddressedMessage[] sends,
     boolean requests,
+    boolean releases,
     @Nullable Long number) {
 
-  /** A message, by its number, on its way to one process. */
+  /** A message, by its id, on its way to one process. */
   public record AddressedMessage(int to, int message, boolean afterGrant) {}
 
   static LocalTransition deadEnd(Observation reason) {
-    return new LocalTransition(0, Phase.DOWN, reason.bit, new AddressedMessage[0], false, null);
+    return new LocalTransition(
+        0, Phase.DOWN, reason.bit, new AddressedMessage[0], false, false, null);
   }
 
   public boolean shows(Observation observation) {

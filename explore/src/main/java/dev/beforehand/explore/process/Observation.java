@@ -1,19 +1,22 @@
 package dev.beforehand.explore.process;
 
-/** Something that a search can come upon, in a step or a state, and that bears on a verdict. */
+/** A fact about a step or a state on which a verdict rests. Sets of them are bit masks. */
 public enum Observation {
+  /** A handler throws, never returns, or breaks a rule of the protocol API. */
   HANDLER_FAILS,
   /** The protocol or the clock looks at physical time, which the search does not model. */
   READS_TIME,
+  /** An event has a stamp. */
   STAMPED,
   /** A stamp is not above that of the process's last event, or that of the message. */
   STAMP_NOT_RISING,
   /** A vector keeps its own entry, or raises another that it has not heard of. */
   INEXACT_VECTOR,
+  /** A request succeeds. For a lock, that is also a {@link #GRANT}. */
   ANSWER,
   GRANT,
   REQUEST_FAILS,
-  /** A grant comes during another hold, or with no word of its end. */
+  /** A grant comes during another hold, or does not follow causally from its release. */
   TWO_HOLDERS,
   /** A request is granted while an earlier one waits. It is excused if that one then fails. */
   OVERTAKING,
@@ -21,6 +24,7 @@ public enum Observation {
   OVERTAKEN,
   /** A process waits, and nothing more is obliged to happen. */
   DEADLOCK,
+  /** An answer comes with a fencing token or a global clock's stamp. */
   NUMBERED,
   UNNUMBERED,
   /** A token or a global clock's stamp is given out twice, or is too small. */
@@ -33,18 +37,20 @@ public enum Observation {
   CLOCK_UNCHANGED,
   /** A process waits while steps go on and on. */
   POSSIBLE_LIVELOCK,
+  /** A process reaches a state that the protocol's {@code isWithinBounds} rejects. */
   OUT_OF_BOUNDS;
 
   /** The most invariants of one search. */
   public static final int MAX_INVARIANTS = 32;
 
-  /** The signs after which the search cannot go on. */
+  /** The observations after which the search cannot go on. */
   public static final long FATAL = HANDLER_FAILS.bit | READS_TIME.bit;
 
-  /** Sets of signs are masks. The bits above those of the constants are the user's invariants. */
+  /** This constant in a mask. The bits above those of the constants are the user's invariants. */
   @SuppressWarnings("EnumOrdinal") // No mask outlives its search.
   public final long bit = 1L << ordinal();
 
+  /** The bit which says that the invariant with this index is false. */
   public static long ofInvariant(int index) {
     return 1L << (Long.SIZE - MAX_INVARIANTS + index);
   }

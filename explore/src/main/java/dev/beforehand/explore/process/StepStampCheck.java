@@ -7,8 +7,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The clock condition, one event at a time. Happened-before is made of steps within a process and
- * of messages, so it holds in a run if stamps grow along each of those.
+ * Checks the clock condition one event at a time. Happened-before is made of steps within a process
+ * and of messages, so it holds in a run if stamps grow along each of those.
  */
 final class StepStampCheck {
   private StepStampCheck() {}
@@ -24,7 +24,7 @@ final class StepStampCheck {
     return effect instanceof Effect.Local local ? local.stamp() : null;
   }
 
-  /** The signs of an event that follows {@code last}, and receives {@code carried}. */
+  /** The observations about an event that follows {@code last}, and receives {@code carried}. */
   static long observations(
       int process, Stamp stamp, @Nullable Stamp last, @Nullable Stamp carried) {
     long observed = Observation.STAMPED.bit;

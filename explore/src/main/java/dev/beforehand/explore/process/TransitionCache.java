@@ -1,7 +1,8 @@
 package dev.beforehand.explore.process;
 
+import dev.beforehand.explore.process.LocalState.LocalStateKey;
+import dev.beforehand.explore.process.LocalTransition.AddressedMessage;
 import dev.beforehand.explore.store.ConcurrentInterner;
-import dev.beforehand.explore.system.ExplorationScope;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.Stamp;
@@ -18,46 +19,37 @@ import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
 
 /**
- * The step function on numbered states and inputs. A process has few states beside those of the
- * whole system, so nearly every step is looked up and the protocol is seldom called. Thread-safe.
+ * The protocol's step function, memoized over the ids of states and inputs. One process has few
+ * states compared with the whole system, so nearly every step is looked up and the protocol is
+ * seldom called. Thread-safe.
  */
 public final class TransitionCache {
-  // Inputs are numbers: those of messages from 0 up, and all others below.
+  // An input is a number: a message's id from 0 up, and all others below. Their complements are
+  // the simple inputs, and then application messages and timers in turn.
   private static final Input.Simple[] SIMPLE = Input.Simple.values();
-  private static final int TELLS = SIMPLE.length;
-  private static final int TIMERS = TELLS + ExplorationScope.MAX_NODES;
 
-  // Rough sizes of a site with its protocol's state, and of a transition with its memo entry.
+  // Rough sizes of a local state with its protocol's state, and of a transition with its memo
+  // entry.
   private static final int LOCAL_STATE_BYTES = 400;
   private static final int TRANSITION_BYTES = 150;
-
-  private record Interned<T>(int id, T value) {}
 
   private record MessageKey(Input.Deliver input, List<Object> orders) {}
 
   private final StepFunction function;
-  private final List<ConcurrentInterner<LocalState.LocalStateKey, LocalState>> localStates =
-      new ArrayList<>();
-  private final ConcurrentInterner<MessageKey, Interned<MessageKey>> messages =
-      new ConcurrentInterner<>(Interned::new);
-  private final ConcurrentInterner<String, Interned<String>> timers =
-      new ConcurrentInterner<>(Interned::new);
+  private final List<ConcurrentInterner<LocalStateKey, LocalState>> localStates = new ArrayList<>();
+  private final ConcurrentInterner<MessageKey, MessageKey> messages = ConcurrentInterner.ofKeys();
+  private final ConcurrentInterner<String, String> timers = ConcurrentInterner.ofKeys();
   // Many transitions send the same, and what they share stays in the processor's cache.
-  private final ConcurrentInterner<
-          List<LocalTransition.AddressedMessage>, LocalTransition.AddressedMessage[]>
-      sendLists =
-          new ConcurrentInterner<>(
-              (id, sends) -> sends.toArray(new LocalTransition.AddressedMessage[0]));
+  private final ConcurrentInterner<List<AddressedMessage>, AddressedMessage[]> sendLists =
+      new ConcurrentInterner<>((id, sends) -> sends.toArray(new AddressedMessage[0]));
   private final LongAdder transitions = new LongAdder();
   private volatile String failure = "a handler does not return";
 
   public TransitionCache(StepFunction function) {
     this.function = function;
     for (int process = 0; process < function.nodes(); process++) {
-      ConcurrentInterner<LocalState.LocalStateKey, LocalState> pool =
-          new ConcurrentInterner<>(this::newLocalState);
-      pool.intern(new LocalState.LocalStateKey(ProcessState.UNSTARTED, null, Set.of(), List.of()));
-      localStates.add(pool);
+      localStates.add(new ConcurrentInterner<>(this::newLocalState));
+      statesOf(process).idOf(new LocalStateKey(ProcessState.UNSTARTED, null, Set.of(), List.of()));
     }
   }
 
@@ -66,21 +58,21 @@ public final class TransitionCache {
     return ~simple.ordinal();
   }
 
-  public static int tell(int to) {
-    return ~(TELLS + to);
+  public static int appMessage(int to) {
+    return ~(SIMPLE.length + 2 * to);
   }
 
-  public static int timer(int number) {
-    return ~(TIMERS + number);
+  public static int timer(int id) {
+    return ~(SIMPLE.length + 2 * id + 1);
   }
 
-  /** The states of a process. The one before its start has the number 0. */
-  public ConcurrentInterner<LocalState.LocalStateKey, LocalState> statesOf(int process) {
+  /** The states of a process. The one before its start has the id 0. */
+  public ConcurrentInterner<LocalStateKey, LocalState> statesOf(int process) {
     return localStates.get(process);
   }
 
-  public String timerName(int number) {
-    return timers.get(number).value();
+  public String timerName(int id) {
+    return timers.get(id);
   }
 
   /** What a handler did wrong, once {@link Observation#HANDLER_FAILS} has been seen. */
@@ -93,10 +85,7 @@ public final class TransitionCache {
         + TRANSITION_BYTES * transitions.sum();
   }
 
-  /**
-   * Calls the protocol, for an input that the site does not {@linkplain
-   * dev.beforehand.explore.store.MemoTable#lookup recall}.
-   */
+  /** Calls the protocol for an input that is new to the state, and stores the result in it. */
   public LocalTransition compute(int process, LocalState localState, int number) {
     Input input = decode(number);
     boolean immutable =
@@ -120,23 +109,22 @@ public final class TransitionCache {
 
   private Input decode(int number) {
     if (number >= 0) {
-      return messages.get(number).value().input();
+      return messages.get(number).input();
     }
-    int index = ~number;
-    if (index < TELLS) {
-      return SIMPLE[index];
+    int index = ~number - SIMPLE.length;
+    if (index < 0) {
+      return SIMPLE[~number];
     }
-    return index < TIMERS
-        ? new Input.SendAppMessage(index - TELLS)
-        : new Input.Timer(timerName(index - TIMERS));
+    return index % 2 == 0
+        ? new Input.SendAppMessage(index / 2)
+        : new Input.Timer(timerName(index / 2));
   }
 
-  private LocalTransition toTransition(
-      int process, LocalState.LocalStateKey before, Input input, Step step) {
+  private LocalTransition toTransition(int process, LocalStateKey before, Input input, Step step) {
     long observed = function.traits().hasClock() ? 0 : Observation.CLOCK_UNCHANGED.bit;
     Stamp last = before.lastStamp();
     Stamp carried = input instanceof Input.Deliver in ? in.stamp() : null;
-    List<LocalTransition.AddressedMessage> sends = new ArrayList<>();
+    List<AddressedMessage> sends = new ArrayList<>();
     Set<String> due = new HashSet<>(before.due());
     Long number = null;
     for (Effect effect : step.effects()) {
@@ -164,38 +152,35 @@ public final class TransitionCache {
     }
     due.retainAll(step.next().timers());
     List<Object> orders = ValueInspector.orders(step.next().state());
-    LocalState next =
-        localStates
-            .get(process)
-            .intern(new LocalState.LocalStateKey(step.next(), last, Set.copyOf(due), orders));
+    int id = statesOf(process).idOf(new LocalStateKey(step.next(), last, Set.copyOf(due), orders));
+    LocalState next = statesOf(process).get(id);
     return new LocalTransition(
-        next.id,
+        id,
         next.phase,
         observed | (next.withinBounds ? 0 : Observation.OUT_OF_BOUNDS.bit),
         sendLists.intern(sends),
         input == Input.Simple.REQUEST,
+        input == Input.Simple.RELEASE,
         number);
   }
 
-  private void address(
-      int from, Effect.Send send, boolean afterGrant, List<LocalTransition.AddressedMessage> out) {
+  private void address(int from, Effect.Send send, boolean afterGrant, List<AddressedMessage> out) {
     Input.Deliver input = new Input.Deliver(from, send.message(), send.stamp());
-    int message =
-        messages.intern(new MessageKey(input, ValueInspector.orders(send.message()))).id();
+    int message = messages.idOf(new MessageKey(input, ValueInspector.orders(send.message())));
     for (int to = 0; to < function.nodes(); to++) {
       if (send.reaches(from, to)) {
-        out.add(new LocalTransition.AddressedMessage(to, message, afterGrant));
+        out.add(new AddressedMessage(to, message, afterGrant));
       }
     }
   }
 
-  private LocalState newLocalState(int id, LocalState.LocalStateKey key) {
+  private LocalState newLocalState(int id, LocalStateKey key) {
     boolean withinBounds;
     try {
       withinBounds = id == 0 || function.isWithinBounds(key.process());
     } catch (RuntimeException e) {
       throw new InputException("the protocol's isWithinBounds threw " + e);
     }
-    return new LocalState(id, key, withinBounds, name -> timers.intern(name).id());
+    return new LocalState(key, withinBounds, timers::idOf);
   }
 }

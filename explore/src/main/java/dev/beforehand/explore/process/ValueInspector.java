@@ -15,7 +15,10 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Looks into users' states and messages, for what their equals does not tell. */
+/**
+ * Finds out by reflection what {@code equals} does not tell about a user's state or message:
+ * whether it is immutable, and in which order its sets and maps iterate.
+ */
 final class ValueInspector {
   private static final Set<Class<?>> LEAVES =
       Set.of(
@@ -63,7 +66,7 @@ final class ValueInspector {
       }
       return true;
     }
-    if (!isConstant(value)) {
+    if (!value.getClass().getName().startsWith("java.util.ImmutableCollections$")) {
       return false;
     }
     return value instanceof Map<?, ?> map
@@ -101,17 +104,8 @@ final class ValueInspector {
     }
   }
 
-  private static boolean isConstant(Object container) {
-    return container.getClass().getName().startsWith("java.util.ImmutableCollections$");
-  }
-
   private static boolean areImmutable(Collection<?> items) {
-    for (Object item : items) {
-      if (!isImmutable(item)) {
-        return false;
-      }
-    }
-    return true;
+    return items.stream().allMatch(ValueInspector::isImmutable);
   }
 
   private static @Nullable Object read(Field field, Object owner) {

@@ -18,8 +18,8 @@ public final class BitLayout {
   /** How many bits a slot needs now, and whether it may come to need more. */
   public record SlotWidth(int bits, boolean grows) {
     public static SlotWidth upTo(int largest, boolean grows) {
-      return new SlotWidth(
-          Integer.SIZE - Integer.numberOfLeadingZeros(largest), grows && largest > 0);
+      int bits = Integer.SIZE - Integer.numberOfLeadingZeros(largest);
+      return new SlotWidth(bits, grows && largest > 0);
     }
   }
 
@@ -32,11 +32,11 @@ public final class BitLayout {
 
   public BitLayout(List<SlotWidth> widths) {
     int slots = widths.size();
-    int[] bits = new int[slots];
+    int[] bits = widths.stream().mapToInt(SlotWidth::bits).toArray();
     word = new int[slots];
     shift = new int[slots];
     mask = new int[slots];
-    Arrays.setAll(bits, slot -> widths.get(slot).bits());
+
     int count = 1;
     while (!spread(bits, count)) {
       count++;

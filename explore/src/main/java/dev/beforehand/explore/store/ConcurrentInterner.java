@@ -5,9 +5,9 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
 
-/** Gives each distinct value one object and a number, counted from 0. Thread-safe. */
+/** Gives each distinct key an id, counted from 0, and one value made from it. Thread-safe. */
 public final class ConcurrentInterner<K, V> {
-  private final Map<K, V> byKey = new ConcurrentHashMap<>();
+  private final Map<K, Integer> ids = new ConcurrentHashMap<>();
   private final BiFunction<Integer, K, V> maker;
   private volatile Object[] byId = new Object[16];
   private int size;
@@ -16,17 +16,27 @@ public final class ConcurrentInterner<K, V> {
     this.maker = maker;
   }
 
-  public V intern(K key) {
-    V known = byKey.get(key);
-    return known != null ? known : byKey.computeIfAbsent(key, this::add);
+  /** An interner whose values are its keys. */
+  public static <K> ConcurrentInterner<K, K> ofKeys() {
+    return new ConcurrentInterner<>((id, key) -> key);
   }
 
-  private synchronized V add(K key) {
+  /** The id of the key, which is added if it is new. */
+  public int idOf(K key) {
+    Integer known = ids.get(key);
+    return known != null ? known : ids.computeIfAbsent(key, this::add);
+  }
+
+  public V intern(K key) {
+    return get(idOf(key));
+  }
+
+  private synchronized int add(K key) {
     V value = maker.apply(size, key);
     Object[] values = size == byId.length ? Arrays.copyOf(byId, 2 * size) : byId;
-    values[size++] = value;
+    values[size] = value;
     byId = values;
-    return value;
+    return size++;
   }
 
   @SuppressWarnings("unchecked") // Only add fills the array.

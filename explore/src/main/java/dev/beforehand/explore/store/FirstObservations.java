@@ -1,9 +1,6 @@
 package dev.beforehand.explore.store;
 
-/**
- * Where each {@link dev.beforehand.explore.process.Observation} was first seen, as an edge of the
- * {@link StateQueue}.
- */
+/** For each bit of a mask of observations, the {@link StateQueue#edge} where it was first seen. */
 public final class FirstObservations {
   private final long[] edges = new long[Long.SIZE];
   private long seen;

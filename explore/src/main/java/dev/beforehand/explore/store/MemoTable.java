@@ -17,7 +17,7 @@ public abstract class MemoTable<V> {
   private volatile @Nullable MemoEntry<?>[] table = EMPTY;
   private int size;
 
-  @SuppressWarnings("unchecked") // Only remember fills the table.
+  @SuppressWarnings("unchecked") // Only putIfAbsent fills the table.
   public final @Nullable V lookup(long key) {
     @Nullable MemoEntry<?>[] entries = table;
     int mask = entries.length - 1;

@@ -1,8 +1,9 @@
 package dev.beforehand.explore.store;
 
 /**
- * Works on keys that lie side by side in arrays. Most have two or three words, so those come before
- * the loops, which the compiler prepares for long runs at more cost than so few words have.
+ * Copies, compares and hashes the keys of states, which lie side by side in arrays of longs. Most
+ * have two or three words, so those come before the loops, which the compiler prepares for long
+ * runs at more cost than so few words have.
  */
 final class PackedKeys {
   private PackedKeys() {}

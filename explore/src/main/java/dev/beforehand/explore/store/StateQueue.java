@@ -5,9 +5,9 @@ import java.util.Collections;
 import java.util.List;
 
 /**
- * The states in the order in which they were found. For each it keeps the edge that led to it: the
- * index of the state before, and the {@link dev.beforehand.explore.system.PackedMove} made there.
- * Keys are kept only until their states have been expanded.
+ * The queue of the breadth-first search: the states in the order in which they were found. For each
+ * it keeps the edge that led to it, from which a path is rebuilt. Keys are kept only until their
+ * states have been expanded.
  */
 public final class StateQueue {
   /** States are stored, and handed to threads, in pages of this many. */
@@ -29,8 +29,9 @@ public final class StateQueue {
     addAll(layout.blank(), new long[1], 1);
   }
 
-  public static long edge(int parent, int choice) {
-    return (long) parent << 32 | Integer.toUnsignedLong(choice);
+  /** An edge in one long: the index of a state, and the packed move that is made there. */
+  public static long edge(int parent, int move) {
+    return (long) parent << 32 | Integer.toUnsignedLong(move);
   }
 
   void addAll(long[] newKeys, long[] newEdges, int count) {
@@ -74,15 +75,15 @@ public final class StateQueue {
     words = wider.words;
   }
 
-  /** The choices from the start up to and including those of the edge. */
+  /** The moves from the start up to and including those of the edge. */
   public List<Integer> movesTo(long last) {
-    List<Integer> choices = new ArrayList<>();
+    List<Integer> moves = new ArrayList<>();
     for (long edge = last; ; ) {
-      choices.add((int) edge);
+      moves.add((int) edge);
       int parent = (int) (edge >>> 32);
       if (parent == ROOT) {
-        Collections.reverse(choices);
-        return choices;
+        Collections.reverse(moves);
+        return moves;
       }
       edge = edges.get(parent / PAGE)[parent % PAGE];
     }

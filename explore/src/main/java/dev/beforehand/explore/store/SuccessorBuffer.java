@@ -1,17 +1,15 @@
 package dev.beforehand.explore.store;
 
-import dev.beforehand.explore.system.ChannelContents;
-import dev.beforehand.explore.system.StateSchema;
 import java.util.Arrays;
 
 /**
- * The states that follow from one page of states. They are made one at a time, each as a draft that
- * starts as a copy of its parent, and then sifted down to those that are new.
+ * The successors of one page of states. They are made one at a time, each as a <em>draft</em> that
+ * starts as a copy of its parent. Then they are sorted by shard, added to the visited set, and cut
+ * down to those that were new there.
  */
 public final class SuccessorBuffer {
   public final FirstObservations observations = new FirstObservations();
 
-  private final StateSchema schema;
   private final BitLayout layout;
   private final int words;
   private long[] keys;
@@ -25,8 +23,8 @@ public final class SuccessorBuffer {
   private int[] sortedHashes = new int[0];
   private int[] hashes = new int[0];
 
-  public SuccessorBuffer(StateSchema schema, BitLayout layout) {
-    this.schema = schema;
+  public SuccessorBuffer(BitLayout layout) {
+
     this.layout = layout;
     this.words = layout.words;
     this.keys = new long[edges.length * words];
@@ -64,22 +62,12 @@ public final class SuccessorBuffer {
     set(slot, get(slot) + 1);
   }
 
-  public ChannelContents channel(int slot) {
-    return schema.channels[slot].pool.get(get(slot));
-  }
-
-  /** Takes these marks off all messages that are on their way. */
-  public void unmarkMessages(int marks) {
-    for (int link = schema.links; link < schema.copies; link++) {
-      set(link, channel(link).withoutMarks(marks).id);
-    }
-  }
-
-  /** Notes signs that the step to the draft shows. */
+  /** Records a mask of observations about the step that leads to the draft. */
   public void observe(long observed) {
     observations.record(observed, edges[count]);
   }
 
+  /** Keeps the draft as a successor. */
   public void keep() {
     count++;
   }

@@ -3,8 +3,9 @@ package dev.beforehand.explore.store;
 import java.util.Arrays;
 
 /**
- * The keys of all states seen, whole, so that no two states are ever taken for one. It is split by
- * hash into shards, each an open-addressed table that one thread at a time may use.
+ * The set of all states seen so far. It keeps whole keys and no fingerprints, so that no two states
+ * are ever taken for one. It is split by hash into shards, each an open-addressed table that one
+ * thread at a time may use.
  */
 public final class VisitedStateSet {
   public static final int SHARDS = 64;
@@ -106,10 +107,6 @@ public final class VisitedStateSet {
   }
 
   public long bytes() {
-    long longs = 0;
-    for (HashShard shard : shards) {
-      longs += shard.table.length;
-    }
-    return longs * Long.BYTES;
+    return Arrays.stream(shards).mapToLong(shard -> shard.table.length).sum() * Long.BYTES;
   }
 }

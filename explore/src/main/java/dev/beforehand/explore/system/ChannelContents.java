@@ -7,11 +7,12 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The messages on one link, oldest first. Each is a letter: the number of a message, and the marks
- * of a monitor. Equal contents of a link are one object.
+ * The messages on one link, oldest first. Each entry is a message's id with the marks that a {@link
+ * PropertyMonitor} has put on it. Equal contents of a link are one immutable object, which
+ * remembers the result of each operation on it.
  */
-public final class ChannelContents extends MemoTable<ChannelContents> {
-  /** The letters as a key. */
+final class ChannelContents extends MemoTable<ChannelContents> {
+  /** The entries as a key of a hash map. */
   static final class EntriesKey {
     private final long[] entries;
 
@@ -21,7 +22,7 @@ public final class ChannelContents extends MemoTable<ChannelContents> {
 
     @Override
     public boolean equals(@Nullable Object other) {
-      return other instanceof EntriesKey contents && Arrays.equals(entries, contents.entries);
+      return other instanceof EntriesKey key && Arrays.equals(entries, key.entries);
     }
 
     @Override
@@ -34,18 +35,23 @@ public final class ChannelContents extends MemoTable<ChannelContents> {
     }
   }
 
-  /** All contents that one link has had. The empty one has the number 0. */
-  public static final class ChannelInterner {
-    public final ConcurrentInterner<EntriesKey, ChannelContents> pool =
+  /** All contents that one link has had. The empty one has the id 0. */
+  static final class ChannelInterner {
+    final ConcurrentInterner<EntriesKey, ChannelContents> contents =
         new ConcurrentInterner<>((id, key) -> new ChannelContents(this, id, key.entries));
-    final AtomicLong entries = new AtomicLong();
+    private final AtomicLong entries = new AtomicLong();
 
     ChannelInterner() {
-      pool.intern(new EntriesKey(new long[0]));
+      contents.intern(new EntriesKey(new long[0]));
+    }
+
+    /** An estimate of the memory that they take. */
+    long bytes() {
+      return 300L * contents.size() + Long.BYTES * entries.get();
     }
   }
 
-  public final int id;
+  final int id;
   final long[] entries;
   private final ChannelInterner interner;
   private final int marks;
@@ -54,15 +60,11 @@ public final class ChannelContents extends MemoTable<ChannelContents> {
     this.interner = interner;
     this.id = id;
     this.entries = entries;
-    int all = 0;
-    for (long entry : entries) {
-      all |= marksOf(entry);
-    }
-    this.marks = all;
+    this.marks = marksOf(Arrays.stream(entries).reduce(0, (all, entry) -> all | entry));
     interner.entries.addAndGet(entries.length);
   }
 
-  static long entry(int message, int marks) {
+  private static long entry(int message, int marks) {
     return (long) marks << 32 | message;
   }
 
@@ -74,7 +76,8 @@ public final class ChannelContents extends MemoTable<ChannelContents> {
     return (int) (entry >>> 32);
   }
 
-  ChannelContents plus(long entry) {
+  ChannelContents plus(int message, int messageMarks) {
+    long entry = entry(message, messageMarks);
     ChannelContents known = lookup(entry);
     if (known != null) {
       return known;
@@ -95,7 +98,7 @@ public final class ChannelContents extends MemoTable<ChannelContents> {
     return memoize(key, shorter);
   }
 
-  public ChannelContents withoutMarks(int gone) {
+  ChannelContents withoutMarks(int gone) {
     if ((marks & gone) == 0) {
       return this;
     }
@@ -107,6 +110,6 @@ public final class ChannelContents extends MemoTable<ChannelContents> {
   }
 
   private ChannelContents memoize(long key, long[] result) {
-    return putIfAbsent(key, interner.pool.intern(new EntriesKey(result)));
+    return putIfAbsent(key, interner.contents.intern(new EntriesKey(result)));
   }
 }

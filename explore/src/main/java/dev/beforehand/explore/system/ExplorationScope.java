@@ -1,17 +1,18 @@
 package dev.beforehand.explore.system;
 
+import static dev.beforehand.histories.util.TextFormat.count;
+
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.Traits;
 import dev.beforehand.impl.step.StepFunction;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.function.Supplier;
 
 /**
- * What to explore.
+ * What to explore: a protocol, the faults that may strike it, and the bounds.
  *
  * @param requests how often each process requests, or {@link Traits#UNBOUNDED}
  */
@@ -42,18 +43,16 @@ public record ExplorationScope(
     }
   }
 
-  int nodes() {
-    return function.nodes();
-  }
-
   boolean has(FaultKind kind) {
     return faults.contains(kind);
   }
 
-  /** The bounds, for people. Some matter only if the search has come upon them. */
+  /**
+   * The bounds in words. Those on timers, and the protocol's own, are named only if they mattered.
+   */
   public String describe(boolean hasTimers, boolean hasOwnBound) {
     List<String> parts = new ArrayList<>();
-    parts.add(nodes() + " processes");
+    parts.add(function.nodes() + " processes");
     parts.add(
         requests == Traits.UNBOUNDED
             ? "any number of requests"
@@ -72,9 +71,5 @@ public record ExplorationScope(
 
   private static String atMost(int count, String noun) {
     return count == 0 ? "no " + noun + "s" : "at most " + count(count, noun);
-  }
-
-  public static String count(long count, String noun) {
-    return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
   }
 }

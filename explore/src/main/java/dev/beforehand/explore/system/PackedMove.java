@@ -3,6 +3,7 @@ package dev.beforehand.explore.system;
 import dev.beforehand.explore.process.TransitionCache;
 import dev.beforehand.faults.run.Move;
 import dev.beforehand.faults.run.Move.Kind;
+import dev.beforehand.histories.InputException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -10,25 +11,54 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** A {@link Move} in one int: its kind, process and peer, and a position or a timer's number. */
+/**
+ * A {@link Move} in one int. From the lowest bit: its kind, process and peer in four bits each, a
+ * flag, and a detail, which is the position of a message or the id of a timer.
+ */
 public final class PackedMove {
-  /** No move: the start, or for a sign, the state itself. */
+  /** No move: the start, or for an observation, the state itself. */
   static final int NONE = -1;
 
   /** Added to a delivery or a duplicate: a copy of the message stays, and may arrive later. */
   static final int KEEP_COPY = 1 << 12;
 
+  /** Added to a timer, which has no peer, if it counts against the bound on early timers. */
+  static final int EARLY = 1 << 8;
+
+  /** Added to a timer if it counts against the bound on timeouts. */
+  static final int TIMEOUT = 1 << 9;
+
+  private static final int MAX_TIMERS = 1 << 19;
   private static final Kind[] KINDS = Kind.values();
 
   private PackedMove() {}
 
-  static int of(Kind kind, int process) {
-    return of(kind, process, 0, 0);
-  }
-
-  @SuppressWarnings("EnumOrdinal") // No choice outlives its search.
+  @SuppressWarnings("EnumOrdinal") // No packed move outlives its search.
   static int of(Kind kind, int process, int peer, int detail) {
     return kind.ordinal() | process << 4 | peer << 8 | detail << 13;
+  }
+
+  static int timer(int process, int id) {
+    if (id >= MAX_TIMERS) {
+      throw new InputException("the model checker takes at most " + MAX_TIMERS + " timer names");
+    }
+    return of(Kind.TIMER, process, 0, id);
+  }
+
+  static Kind kind(int move) {
+    return KINDS[move & 15];
+  }
+
+  static int process(int move) {
+    return (move >> 4) & 15;
+  }
+
+  static int peer(int move) {
+    return (move >> 8) & 15;
+  }
+
+  static int detail(int move) {
+    return move >>> 13;
   }
 
   /** The moves that make the simulator follow a path from the start. */
@@ -36,17 +66,17 @@ public final class PackedMove {
     List<Move> moves = new ArrayList<>();
     Set<Integer> down = new HashSet<>();
     Map<List<Integer>, PendingDuplicates> links = new HashMap<>();
-    for (int choice : path) {
-      if (choice == NONE) {
+    for (int move : path) {
+      if (move == NONE) {
         continue;
       }
-      Kind kind = KINDS[choice & 15];
-      int process = (choice >> 4) & 15;
-      int peer = (choice >> 8) & 15;
-      int detail = choice >>> 13;
-      boolean keep = (choice & KEEP_COPY) != 0;
+      Kind kind = kind(move);
+      int process = process(move);
+
+      int detail = detail(move);
+      boolean keep = (move & KEEP_COPY) != 0;
       PendingDuplicates copies =
-          links.computeIfAbsent(List.of(peer, process), any -> new PendingDuplicates());
+          links.computeIfAbsent(List.of(peer(move), process), any -> new PendingDuplicates());
       if (kind == Kind.CRASH) {
         down.add(process);
       } else if (kind == Kind.RESTART) {
@@ -59,12 +89,15 @@ public final class PackedMove {
       moves.add(
           kind == Kind.TIMER
               ? Move.timer(process, transitions.timerName(detail))
-              : Move.between(kind, process, peer, detail));
+              : Move.between(kind, process, peer(move), detail));
     }
     return moves;
   }
 
-  /** The search names a copy by its place among the copies, and a move by how long ago it came. */
+  /**
+   * Translates between two names for a copy on a link: the search uses its place among the pending
+   * copies, and the simulator the number of deliveries since its original.
+   */
   private static final class PendingDuplicates {
     private final List<Integer> kept = new ArrayList<>();
     private int delivered;

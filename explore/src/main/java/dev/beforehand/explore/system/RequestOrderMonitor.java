@@ -6,79 +6,94 @@ import dev.beforehand.explore.store.SuccessorBuffer;
 import dev.beforehand.impl.ProcessState.Phase;
 
 /**
- * Watches for a grant out of order. Each process has at most one request open, so one bit for each
- * process tells which open requests a process or a message has in its past: its marks.
+ * Looks for a request that is granted before one that happened before it. Each process has at most
+ * one request open, so one mark for each process tells which open requests a process or a message
+ * has in its causal past.
  *
  * <p>A request can be forgotten once it is granted. If a later grant does not follow from that one,
  * it comes first in another interleaving, and is caught there. The exception is a grant that
  * follows from a message sent just before the other, in the same step. Both processes then hold the
- * lock together, so only then does it take {@link StateSchema.Tracked#GRANTS} to be sure.
+ * lock together, so only then does it take {@link StateSchema.Tracked#GRANTS} to be sure: a request
+ * stays open until its release, and a second mark tells who knows of its grant.
  */
-final class RequestOrderMonitor {
+final class RequestOrderMonitor implements PropertyMonitor {
   private final StateSchema schema;
-  private final SuccessorBuffer draft;
-  private final boolean throughHolds;
+  private final boolean tracksGrants;
   private final int everyone;
 
-  RequestOrderMonitor(StateSchema schema, SuccessorBuffer draft) {
+  // For each process, a slot with the marks in its past, and one with the requests before its own.
+  private final int knownSlots;
+  private final int earlierSlots;
+
+  // The processes whose open requests have been overtaken.
+  private final int overtakenSlot;
+
+  RequestOrderMonitor(StateSchema schema, boolean tracksGrants) {
     this.schema = schema;
-    this.draft = draft;
-    this.throughHolds = schema.tracked.contains(StateSchema.Tracked.GRANTS);
-    this.everyone = (1 << schema.nodes) - 1;
+    this.tracksGrants = tracksGrants;
+    everyone = (1 << schema.nodes) - 1;
+    knownSlots =
+        schema.boundedSlots(schema.nodes, tracksGrants ? everyone << schema.nodes : everyone);
+    earlierSlots = schema.boundedSlots(schema.nodes, everyone);
+    overtakenSlot = schema.boundedSlots(1, everyone);
   }
 
-  /** Begins a step, and returns the marks of the messages that it sends. */
-  int begin(int process, int carried, boolean requests) {
-    int known = draft.get(schema.known + process) | carried;
-    if (requests) {
-      draft.set(schema.earlier + process, known & everyone);
+  @Override
+  public long onState(ParentState state, long observed) {
+    boolean deadlock = (observed & Observation.DEADLOCK.bit) != 0;
+    return deadlock && state.get(overtakenSlot) != 0 ? Observation.OVERTAKEN.bit : 0;
+  }
+
+  @Override
+  public void onStep(
+      ParentState parent, int process, LocalTransition step, int carried, SuccessorBuffer draft) {
+    int known = draft.get(knownSlots + process) | carried;
+    if (step.requests()) {
+      draft.set(earlierSlots + process, known & everyone);
       known |= 1 << process;
     }
-    draft.set(schema.known + process, known);
-    return known;
-  }
-
-  /** The mark that the process's messages have after its grant, if grants are watched. */
-  int grantMark(int process) {
-    return throughHolds ? 1 << (schema.nodes + process) : 0;
-  }
-
-  /** Ends a step that was taken while {@code holders} held the lock. */
-  void end(int process, LocalTransition step, int holders) {
-    int known = draft.get(schema.known + process);
     if (step.shows(Observation.GRANT)) {
-      int earlier = draft.get(schema.earlier + process);
-      int overtaken = draft.get(schema.overtaken);
-      int waiting = earlier & ~holders;
-      if (waiting != 0) {
-        draft.observe(Observation.OVERTAKING.bit);
-      }
-      if ((overtaken & 1 << process) != 0 || (earlier & holders & ~(known >> schema.nodes)) != 0) {
-        draft.observe(Observation.OVERTAKING.bit | Observation.OVERTAKEN.bit);
-      }
-      draft.set(schema.overtaken, overtaken | waiting);
-      draft.set(schema.earlier + process, 0);
-      draft.set(schema.known + process, known | grantMark(process));
+      judgeGrant(process, known >> schema.nodes, parent.holders, draft);
+      known |= grantMark(process);
     }
-    Phase phase = step.phase();
-    boolean open = phase == Phase.WAITING || (throughHolds && phase == Phase.HOLDING);
-    if (!open && (known & (1 << process | grantMark(process))) != 0) {
-      forget(process);
+    boolean goneForGood = step.phase() == Phase.DOWN && !schema.restarts;
+    draft.set(knownSlots + process, goneForGood ? 0 : known);
+    boolean open = step.phase() == Phase.WAITING || (tracksGrants && step.phase() == Phase.HOLDING);
+    int own = 1 << process | grantMark(process);
+    if (!open && (known & own) != 0) {
+      draft.set(earlierSlots + process, 0);
+      forget(own, draft);
     }
   }
 
-  private void forget(int process) {
-    int marks = 1 << process | grantMark(process);
-    draft.set(schema.earlier + process, 0);
-    clear(schema.overtaken, marks);
-    for (int to = 0; to < schema.nodes; to++) {
-      clear(schema.known + to, marks);
-      clear(schema.earlier + to, marks);
-    }
-    draft.unmarkMessages(marks);
+  @Override
+  public int marksToSend(int process, boolean beforeGrant, SuccessorBuffer draft) {
+    return draft.get(knownSlots + process) & ~(beforeGrant ? grantMark(process) : 0);
   }
 
-  private void clear(int slot, int marks) {
-    draft.set(slot, draft.get(slot) & ~marks);
+  private int grantMark(int process) {
+    return tracksGrants ? 1 << (schema.nodes + process) : 0;
+  }
+
+  private void judgeGrant(int process, int knownGrants, int holders, SuccessorBuffer draft) {
+    int earlier = draft.get(earlierSlots + process);
+    int overtaken = draft.get(overtakenSlot);
+    int waiting = earlier & ~holders;
+    if (waiting != 0) {
+      draft.observe(Observation.OVERTAKING.bit);
+    }
+    if ((overtaken & 1 << process) != 0 || (earlier & holders & ~knownGrants) != 0) {
+      draft.observe(Observation.OVERTAKING.bit | Observation.OVERTAKEN.bit);
+    }
+    draft.set(overtakenSlot, overtaken | waiting);
+    draft.set(earlierSlots + process, 0);
+  }
+
+  /** Takes the marks of a closed request off every slot and message. */
+  private void forget(int marks, SuccessorBuffer draft) {
+    for (int slot = knownSlots; slot <= overtakenSlot; slot++) {
+      draft.set(slot, draft.get(slot) & ~marks);
+    }
+    schema.unmarkMessages(marks, draft);
   }
 }

@@ -4,6 +4,9 @@ import dev.beforehand.explore.process.TransitionCache;
 import dev.beforehand.explore.store.BitLayout;
 import dev.beforehand.explore.store.BitLayout.SlotWidth;
 import dev.beforehand.explore.store.ConcurrentInterner;
+import dev.beforehand.explore.store.SuccessorBuffer;
+import dev.beforehand.explore.system.ChannelContents.ChannelInterner;
+import dev.beforehand.faults.FaultKind;
 import dev.beforehand.impl.Traits;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,12 +17,12 @@ import java.util.function.IntFunction;
 import java.util.function.Supplier;
 
 /**
- * What a state of the whole system consists of, in one sweep. Each part is a slot of the {@link
- * BitLayout}, and the int fields here are the first slots of their groups. A part that is not used
- * stays 0 and takes no room.
+ * What a state of the whole system consists of, in one search: the contents of each link, the state
+ * of each process, a counter for each bound, and what the monitors keep. Each part is a small
+ * number in a slot of the {@link BitLayout}. A part that is not used stays 0 and takes no room.
  */
 public final class StateSchema {
-  /** What a sweep keeps beside the system's own state, to judge a property. Each adds states. */
+  /** What a search keeps beside the system's own state, to judge a property. Each adds states. */
   public enum Tracked {
     /** Which waiting requests each process and message knows of. */
     REQUESTS,
@@ -34,96 +37,109 @@ public final class StateSchema {
   }
 
   public final ExplorationScope scope;
-  public final TransitionCache transitions;
-  final Set<Tracked> tracked;
+  final TransitionCache transitions;
+  final PropertyMonitor[] monitors;
   final int nodes;
-  final int maxBusySteps;
-  public final ChannelContents.ChannelInterner[] channels;
-  final ConcurrentInterner<IssuedNumbers.Key, IssuedNumbers> ledgers =
-      new ConcurrentInterner<>(IssuedNumbers::new);
+  final boolean restarts;
 
+  /** The bound on {@link Tracked#BUSY_STEPS}, or 0 if they are not tracked. */
+  final int maxBusySteps;
+
+  // The first of one slot for each process.
   final int localStates;
-  public final int links;
-  public final int copies;
   final int requestsMade;
+
+  // The slots of single counters.
   final int faultsMade;
   final int appMessagesMade;
   final int earlyTimers;
   final int timeouts;
   final int busySteps;
-  final int known;
-  final int earlier;
-  final int overtaken;
-  final int informed;
-  final int ledger;
 
+  // The links and then their pending copies take the first slots, so a slot is an index here.
+  private final ChannelInterner[] channels;
   private final List<Supplier<SlotWidth>> widths = new ArrayList<>();
 
   public StateSchema(ExplorationScope scope, TransitionCache transitions, Set<Tracked> tracked) {
     this.scope = scope;
     this.transitions = transitions;
-    this.tracked = tracked;
-    nodes = scope.nodes();
-    maxBusySteps = 10 * nodes * nodes;
-    ExplorationSettings settings = scope.settings();
-    int pairs = nodes * nodes;
-    ChannelContents.ChannelInterner[] all = new ChannelContents.ChannelInterner[2 * pairs];
-    Arrays.setAll(all, any -> new ChannelContents.ChannelInterner());
-    channels = all;
-    ledgers.intern(IssuedNumbers.Key.empty(nodes));
-    // The links come first, so that the slot of one is its index in lines.
-    links = internedSlots(pairs, link -> all[link].pool);
-    copies = internedSlots(pairs, link -> all[pairs + link].pool);
+    nodes = scope.function().nodes();
+    restarts = scope.has(FaultKind.RESTART);
+    maxBusySteps = tracked.contains(Tracked.BUSY_STEPS) ? 10 * nodes * nodes : 0;
+    channels = new ChannelInterner[2 * nodes * nodes];
+    Arrays.setAll(channels, any -> new ChannelInterner());
+    internedSlots(channels.length, slot -> channels[slot].contents);
     localStates = internedSlots(nodes, transitions::statesOf);
-    ledger = internedSlots(1, any -> ledgers);
+
+    ExplorationSettings settings = scope.settings();
     requestsMade = boundedSlots(nodes, scope.requests() == Traits.UNBOUNDED ? 0 : scope.requests());
     faultsMade = boundedSlots(1, scope.faults().isEmpty() ? 0 : settings.faults());
     appMessagesMade = boundedSlots(1, settings.appMessages());
     earlyTimers = boundedSlots(1, settings.earlyTimers());
     timeouts = boundedSlots(1, settings.timeouts());
-    busySteps = boundedSlots(1, tracked.contains(Tracked.BUSY_STEPS) ? maxBusySteps : 0);
-    int everyone = tracked.contains(Tracked.REQUESTS) ? (1 << nodes) - 1 : 0;
-    known =
-        boundedSlots(nodes, tracked.contains(Tracked.GRANTS) ? (1 << (2 * nodes)) - 1 : everyone);
-    earlier = boundedSlots(nodes, everyone);
-    overtaken = boundedSlots(1, everyone);
-    informed = boundedSlots(1, tracked.contains(Tracked.RELEASES) ? (1 << nodes) - 1 : 0);
-  }
+    busySteps = boundedSlots(1, maxBusySteps);
 
-  private int internedSlots(int count, IntFunction<ConcurrentInterner<?, ?>> pools) {
-    int first = widths.size();
-    for (int i = 0; i < count; i++) {
-      ConcurrentInterner<?, ?> pool = pools.apply(i);
-      widths.add(() -> SlotWidth.upTo(pool.size() - 1, true));
+    List<PropertyMonitor> chosen = new ArrayList<>();
+    if (tracked.contains(Tracked.REQUESTS)) {
+      chosen.add(new RequestOrderMonitor(this, tracked.contains(Tracked.GRANTS)));
+    } else if (tracked.contains(Tracked.RELEASES)) {
+      chosen.add(new ReleaseMonitor(this));
     }
-    return first;
+    if (tracked.contains(Tracked.NUMBERS)) {
+      chosen.add(new IssuedNumberMonitor(this));
+    }
+    if (!settings.invariants().isEmpty()) {
+      chosen.add(new InvariantMonitor(settings.invariants()));
+    }
+    monitors = chosen.toArray(PropertyMonitor[]::new);
   }
 
-  private int boundedSlots(int count, int largest) {
+  /** Reserves slots for the ids of interned values, which may grow, and returns the first. */
+  int internedSlots(int count, IntFunction<ConcurrentInterner<?, ?>> interners) {
+    for (int i = 0; i < count; i++) {
+      ConcurrentInterner<?, ?> interner = interners.apply(i);
+      widths.add(() -> SlotWidth.upTo(interner.size() - 1, true));
+    }
+    return widths.size() - count;
+  }
+
+  /** Reserves slots with as many bits as {@code largest} has, and returns the first. */
+  int boundedSlots(int count, int largest) {
     widths.addAll(Collections.nCopies(count, () -> SlotWidth.upTo(largest, false)));
     return widths.size() - count;
   }
 
+  /** The slot of the messages on a link. */
   int link(int from, int to) {
-    return links + to * nodes + from;
+    return to * nodes + from;
   }
 
   /** The slot of the copies that may still arrive on a link. */
   int copiesOf(int link) {
-    return link - links + copies;
+    return link + nodes * nodes;
   }
 
-  /** A layout with room for every part that has been numbered so far. */
+  /** The messages that an id in a link's slot, or in that of its copies, stands for. */
+  ChannelContents channel(int slot, int id) {
+    return channels[slot].contents.get(id);
+  }
+
+  /** Takes these marks off all messages that are on their way in the draft. */
+  void unmarkMessages(int marks, SuccessorBuffer draft) {
+    for (int link = 0; link < nodes * nodes; link++) {
+      draft.set(link, channel(link, draft.get(link)).withoutMarks(marks).id);
+    }
+  }
+
+  /** A layout with room for every value that has been interned so far. */
   public BitLayout layout() {
     return new BitLayout(widths.stream().map(Supplier::get).toList());
   }
 
-  /** An estimate of the memory that the numbered parts take. */
+  /** An estimate of the memory that the interned values take. */
   public long bytes() {
-    long bytes = transitions.bytes() + 400L * ledgers.size();
-    for (ChannelContents.ChannelInterner link : channels) {
-      bytes += 300L * link.pool.size() + Long.BYTES * link.entries.get();
-    }
-    return bytes;
+    return transitions.bytes()
+        + Arrays.stream(monitors).mapToLong(PropertyMonitor::bytes).sum()
+        + Arrays.stream(channels).mapToLong(ChannelInterner::bytes).sum();
   }
 }

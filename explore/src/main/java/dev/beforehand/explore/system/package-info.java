@@ -1,4 +1,12 @@
-/** PLACEHOLDER. */
+/**
+ * The transition system that the model checker searches: processes, the links between them, faults,
+ * and the monitors that judge properties on the way.
+ *
+ * <p>{@code ExplorationScope} says what to explore, and {@code StateSchema} what a state consists
+ * of. {@code EnabledMoves} lists what may happen next, {@code MoveApplier} makes one such move, and
+ * each {@code PropertyMonitor} sees the states and steps. {@code SuccessorGenerator} joins the
+ * three.
+ */
 @NullMarked
 package dev.beforehand.explore.system;
 

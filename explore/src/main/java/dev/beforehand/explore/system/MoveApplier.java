@@ -1,0 +1,204 @@
+package dev.beforehand.explore.system;
+
+import dev.beforehand.explore.process.LocalTransition;
+import dev.beforehand.explore.process.Observation;
+import dev.beforehand.explore.process.TransitionCache;
+import dev.beforehand.explore.store.StateQueue;
+import dev.beforehand.explore.store.SuccessorBuffer;
+import dev.beforehand.faults.run.Move.Kind;
+import dev.beforehand.faults.sim.HandlerHeartbeat;
+import dev.beforehand.impl.Traits;
+import dev.beforehand.impl.step.Input.Simple;
+
+/**
+ * Makes a move that {@link EnabledMoves} has listed: it copies the parent state to a draft, changes
+ * that, and keeps it as a successor. It is for one thread at a time.
+ *
+ * <p>The private methods that return a boolean say whether the search may go on from the draft. It
+ * may not after a handler has failed, or outside the protocol's own bounds.
+ */
+final class MoveApplier {
+  /** Shows the edge whose handler is running to the thread that watches for a stuck one. */
+  final HandlerHeartbeat<Long> heartbeat = new HandlerHeartbeat<>();
+
+  private final StateSchema schema;
+  private final ParentState parent;
+  private final SuccessorBuffer draft;
+
+  MoveApplier(StateSchema schema, ParentState parent, SuccessorBuffer draft) {
+    this.schema = schema;
+    this.parent = parent;
+    this.draft = draft;
+  }
+
+  /** Starts all processes, which leads from the root to the initial state. */
+  void start() {
+    draft.begin(parent.keys, parent.at, StateQueue.edge(parent.index, PackedMove.NONE));
+    for (int process = 0; process < schema.nodes; process++) {
+      if (!step(process, Simple.START)) {
+        return;
+      }
+    }
+    draft.keep();
+  }
+
+  void apply(int move) {
+    draft.begin(parent.keys, parent.at, StateQueue.edge(parent.index, move));
+    int process = PackedMove.process(move);
+    boolean goesOn =
+        switch (PackedMove.kind(move)) {
+          case REQUEST -> request(process);
+          case RELEASE -> step(process, Simple.RELEASE);
+          case LOCAL -> applicationEvent(process, TransitionCache.input(Simple.LOCAL));
+          case TELL -> applicationEvent(process, TransitionCache.appMessage(PackedMove.peer(move)));
+          case DELIVER, LOSE -> takeMessage(process, move);
+          case DUPLICATE -> deliverCopy(process, move);
+          case TIMER -> fireTimer(process, move);
+          case CRASH -> crash(process);
+          case RESTART -> step(process, Simple.RESTART);
+          case NOTE -> throw new IllegalArgumentException("a note is no move of the search");
+        };
+    if (goesOn) {
+      draft.keep();
+    }
+  }
+
+  private boolean request(int process) {
+    if (schema.scope.requests() != Traits.UNBOUNDED) {
+      draft.increment(schema.requestsMade + process);
+    }
+    return step(process, Simple.REQUEST);
+  }
+
+  private boolean applicationEvent(int process, int input) {
+    draft.increment(schema.appMessagesMade);
+    return step(process, input, 0);
+  }
+
+  /** Takes a message off its link, and delivers it unless it is lost or its receiver is down. */
+  private boolean takeMessage(int to, int move) {
+    int link = schema.link(PackedMove.peer(move), to);
+    int position = PackedMove.detail(move);
+    boolean lost = PackedMove.kind(move) == Kind.LOSE;
+    ChannelContents channel = parent.channel(link);
+    draft.set(link, channel.without(position).id);
+    if (lost || position > 0) {
+      draft.increment(schema.faultsMade);
+    }
+    if (lost || parent.isDown(to)) {
+      return true;
+    }
+    long entry = channel.entries[position];
+    int message = ChannelContents.messageOf(entry);
+    if ((move & PackedMove.KEEP_COPY) != 0) {
+      // The copy needs no marks: its receiver gets them now.
+      append(schema.copiesOf(link), message, 0);
+      draft.increment(schema.faultsMade);
+    }
+    return countBusyStep() && step(to, message, ChannelContents.marksOf(entry));
+  }
+
+  private boolean deliverCopy(int to, int move) {
+    int slot = schema.copiesOf(schema.link(PackedMove.peer(move), to));
+    int position = PackedMove.detail(move);
+    ChannelContents copies = parent.channel(slot);
+    if ((move & PackedMove.KEEP_COPY) != 0) {
+      draft.increment(schema.faultsMade);
+    } else {
+      draft.set(slot, copies.without(position).id);
+    }
+    return step(to, ChannelContents.messageOf(copies.entries[position]), 0);
+  }
+
+  private boolean fireTimer(int process, int move) {
+    if ((move & PackedMove.EARLY) != 0) {
+      draft.increment(schema.earlyTimers);
+    } else if ((move & PackedMove.TIMEOUT) != 0) {
+      draft.increment(schema.timeouts);
+    } else if (!countBusyStep()) {
+      return false;
+    }
+    return step(process, TransitionCache.timer(PackedMove.detail(move)), 0);
+  }
+
+  private boolean crash(int process) {
+    draft.increment(schema.faultsMade);
+    boolean goesOn = step(process, Simple.CRASH);
+    if (!schema.restarts) {
+      // Nothing about a process that is gone for good can matter again, but to an invariant.
+      if (schema.scope.settings().invariants().isEmpty()) {
+        draft.set(schema.localStates + process, 0);
+      }
+      draft.set(schema.requestsMade + process, 0);
+      for (int from = 0; from < schema.nodes; from++) {
+        draft.set(schema.link(from, process), 0);
+        draft.set(schema.copiesOf(schema.link(from, process)), 0);
+      }
+    }
+    return goesOn;
+  }
+
+  /** Counts a step that is taken while a client waits, unless there have been too many in a row. */
+  private boolean countBusyStep() {
+    if (schema.maxBusySteps == 0 || !parent.anyWaits) {
+      return true;
+    }
+    if (parent.get(schema.busySteps) == schema.maxBusySteps) {
+      draft.observe(Observation.POSSIBLE_LIVELOCK.bit);
+      return false;
+    }
+    draft.increment(schema.busySteps);
+    return true;
+  }
+
+  private boolean step(int process, Simple input) {
+    return step(process, TransitionCache.input(input), 0);
+  }
+
+  /** Gives the process an input. If that is a message, {@code carried} are its marks. */
+  private boolean step(int process, int input, int carried) {
+    LocalTransition step = parent.processes[process].lookup(input);
+    if (step == null) {
+      heartbeat.enter(draft.edge());
+      try {
+        step = schema.transitions.compute(process, parent.processes[process], input);
+      } finally {
+        heartbeat.leave();
+      }
+    }
+    draft.observe(step.observations());
+    if ((step.observations() & Observation.FATAL) != 0) {
+      return false;
+    }
+    draft.set(schema.localStates + process, step.next());
+    if (step.shows(Observation.ANSWER) || step.shows(Observation.REQUEST_FAILS)) {
+      draft.set(schema.timeouts, 0);
+      draft.set(schema.busySteps, 0);
+    }
+    if (step.shows(Observation.GRANT) && parent.holders != 0) {
+      draft.observe(Observation.TWO_HOLDERS.bit);
+    }
+    for (PropertyMonitor monitor : schema.monitors) {
+      monitor.onStep(parent, process, step, carried, draft);
+    }
+    send(process, step);
+    return !step.shows(Observation.OUT_OF_BOUNDS);
+  }
+
+  private void send(int from, LocalTransition step) {
+    for (LocalTransition.AddressedMessage send : step.sends()) {
+      if (schema.restarts || !parent.isDown(send.to())) {
+        boolean beforeGrant = step.shows(Observation.GRANT) && !send.afterGrant();
+        int marks = 0;
+        for (PropertyMonitor monitor : schema.monitors) {
+          marks |= monitor.marksToSend(from, beforeGrant, draft);
+        }
+        append(schema.link(from, send.to()), send.message(), marks);
+      }
+    }
+  }
+
+  private void append(int slot, int message, int marks) {
+    draft.set(slot, schema.channel(slot, draft.get(slot)).plus(message, marks).id);
+  }
+}
