@@ -9,7 +9,6 @@ import dev.beforehand.impl.step.StepFunction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Supplier;
 
 /**
  * What to explore: a protocol, the faults that may strike it, and the bounds.
@@ -20,14 +19,6 @@ public record ExplorationScope(
     StepFunction function, int requests, Set<FaultKind> faults, ExplorationSettings settings) {
   /** The most processes. Hardly any protocol can be searched to the end with even five. */
   public static final int MAX_NODES = 15;
-
-  public ExplorationScope(
-      StepFunction function,
-      int requests,
-      Set<FaultKind> faults,
-      Supplier<ExplorationSettings> settings) {
-    this(function, requests, faults, settings.get());
-  }
 
   public ExplorationScope {
     if (function.nodes() > MAX_NODES) {

@@ -9,14 +9,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 
 /**
  * The bounds and limits of an exhaustive search, and any invariants of your own. Bounds say which
  * runs a verdict is about. Limits say when to give up, with the verdict unknown. Each setting
  * changes this object and returns it.
  */
-public final class Exploration implements Supplier<ExplorationSettings> {
+public final class Exploration {
   /** The most invariants of one search. */
   public static final int MAX_INVARIANTS = Observation.MAX_INVARIANTS;
 
@@ -105,11 +104,6 @@ public final class Exploration implements Supplier<ExplorationSettings> {
   public Exploration onProgress(Consumer<Status> progress) {
     listener = progress;
     return this;
-  }
-
-  @Override
-  public ExplorationSettings get() {
-    return settings();
   }
 
   ExplorationSettings settings() {
