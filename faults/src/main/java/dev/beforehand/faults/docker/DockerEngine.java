@@ -119,19 +119,11 @@ final class DockerEngine implements AutoCloseable {
   }
 
   private void removeContainers(DockerClient docker) {
-    docker
-        .listContainersCmd()
-        .withShowAll(true)
-        .withLabelFilter(Map.of(LABEL, run))
-        .exec()
-        .parallelStream()
-        .forEach(
-            each ->
-                docker
-                    .removeContainerCmd(each.getId())
-                    .withForce(true)
-                    .withRemoveVolumes(true)
-                    .exec());
+    var containers =
+        docker.listContainersCmd().withShowAll(true).withLabelFilter(Map.of(LABEL, run));
+    containers.exec().parallelStream()
+        .map(each -> docker.removeContainerCmd(each.getId()))
+        .forEach(removal -> removal.withForce(true).withRemoveVolumes(true).exec());
   }
 
   private void removeNetwork(DockerClient docker) {

@@ -13,7 +13,6 @@ import dev.beforehand.faults.net.node.NodeServer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.jspecify.annotations.Nullable;
@@ -94,11 +93,9 @@ final class NodeContainer implements NodeHost.NodeMachine {
     container
         .withEnv(NodeServer.SECRET, secret)
         .withEnv(NodeServer.CONTAINER_PORT, Integer.toString(PORT));
-    container.withEnv(
-        "CLASSPATH",
-        IntStream.range(0, classpath.size())
-            .mapToObj(i -> FOLDER + "/" + i)
-            .collect(Collectors.joining(":")));
+    List<String> copies =
+        IntStream.range(0, classpath.size()).mapToObj(i -> FOLDER + "/" + i).toList();
+    container.withEnv("CLASSPATH", String.join(":", copies));
     container.withCopyToContainer(new ClasspathArchive(classpath), FOLDER);
     // Waits for nothing: every start, and not only this first one, waits for the node's word.
     container.waitingFor(new WaitAllStrategy());

@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Processes on this machine, on loopback, stopped and killed by signals. */
@@ -66,19 +65,12 @@ public final class LocalProcessHost implements NodeHost {
     // Options meant for the harness, such as a debugger or another collector, would clash.
     environment.keySet().removeAll(Set.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS"));
     environment.put(NodeServer.SECRET, secret);
-    environment.put(
-        "CLASSPATH",
-        launchSpec.classpath().stream()
-            .map(Path::toString)
-            .collect(Collectors.joining(File.pathSeparator)));
-    try {
-      Process process = builder.start();
-      running.removeIf(old -> !old.isAlive());
-      running.add(process);
-      return process;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    List<String> classpath = launchSpec.classpath().stream().map(Path::toString).toList();
+    environment.put("CLASSPATH", String.join(File.pathSeparator, classpath));
+    Process process = ChildProcesses.start(builder);
+    running.removeIf(old -> !old.isAlive());
+    running.add(process);
+    return process;
   }
 
   private static void relay(Process process, NodeOutputRelay output) {
@@ -126,21 +118,14 @@ public final class LocalProcessHost implements NodeHost {
     private void signal(String name) {
       Process target = requireNonNull(process);
       String kill = "kill -s " + name + " " + target.pid();
-      try {
-        ProcessBuilder shell = new ProcessBuilder("/bin/sh", "-c", kill);
-        if (!target.isAlive()
-            || shell
-                    .start()
-                    .onExit()
-                    .orTimeout(DEADLINE_SECONDS, TimeUnit.SECONDS)
-                    .join()
-                    .exitValue()
-                != 0) {
-          throw new IllegalStateException("'" + kill + "' failed");
-        }
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
+      if (!target.isAlive() || exitStatus(kill) != 0) {
+        throw new IllegalStateException("'" + kill + "' failed");
       }
+    }
+
+    private static int exitStatus(String command) {
+      Process shell = ChildProcesses.start(new ProcessBuilder("/bin/sh", "-c", command));
+      return shell.onExit().orTimeout(DEADLINE_SECONDS, TimeUnit.SECONDS).join().exitValue();
     }
   }
 }

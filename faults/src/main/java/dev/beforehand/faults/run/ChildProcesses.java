@@ -1,5 +1,7 @@
 package dev.beforehand.faults.run;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -18,6 +20,14 @@ public final class ChildProcesses {
     List<String> words = new ArrayList<>(List.of("/bin/sh", "-c", SCRIPT, "sh"));
     words.addAll(command);
     return new ProcessBuilder(words);
+  }
+
+  public static Process start(ProcessBuilder builder) {
+    try {
+      return builder.start();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** Kills a process and waits until it is gone, also on a thread that was interrupted. */

@@ -9,6 +9,7 @@ import dev.beforehand.impl.step.MessageLabels;
 import dev.beforehand.impl.step.StepFunction;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the effects of steps into the events of a history, the same way for every runtime. */
@@ -23,14 +24,11 @@ public final class EventFactory {
     allBut = new ArrayList<>(nodes);
     invokeTimes = new long[nodes];
     states = new String[nodes];
+    List<String> names = IntStream.range(0, nodes).mapToObj(StepFunction::name).toList();
     for (int process = 0; process < nodes; process++) {
       one.add(List.of(StepFunction.name(process)));
-      List<String> others = new ArrayList<>(nodes);
-      for (int other = 0; other < nodes; other++) {
-        if (other != process) {
-          others.add(StepFunction.name(other));
-        }
-      }
+      List<String> others = new ArrayList<>(names);
+      others.remove(process);
       allBut.add(List.copyOf(others));
     }
   }

@@ -174,11 +174,7 @@ public final class Toxiproxy implements AutoCloseable {
             .redirectErrorStream(true)
             .redirectOutput(ProcessBuilder.Redirect.DISCARD);
     builder.environment().put("LOG_LEVEL", "fatal");
-    try {
-      return builder.start();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return ChildProcesses.start(builder);
   }
 
   private static int freePort() {

@@ -47,12 +47,12 @@ final class LockFaultInjector implements AutoCloseable {
 
   /** A fault that has begun. */
   final class InjectedFault {
-    private final LockFault lockFault;
+    private final LockFault fault;
     private final long since = recorder.now();
     private Runnable undo = () -> {};
 
-    private InjectedFault(LockFault lockFault) {
-      this.lockFault = lockFault;
+    private InjectedFault(LockFault fault) {
+      this.fault = fault;
     }
 
     void heal() {
@@ -61,7 +61,7 @@ final class LockFaultInjector implements AutoCloseable {
           undo.run();
         } catch (ToxiproxyException e) {
           throw new IncompleteRunException(
-              "the fault " + lockFault.kind() + " could not be healed: " + e.getMessage());
+              "the fault " + fault.kind() + " could not be healed: " + e.getMessage());
         }
         record();
       }
@@ -69,7 +69,7 @@ final class LockFaultInjector implements AutoCloseable {
 
     private void record() {
       if (active.remove(this)) {
-        recorder.add(lockFault.applied(since, recorder.now(), setup.servers().size()));
+        recorder.add(fault.applied(since, recorder.now(), setup.servers().size()));
       }
     }
   }
@@ -96,46 +96,44 @@ final class LockFaultInjector implements AutoCloseable {
       // To keep a lease waiting while the fault is applied would be a pause that nobody planned.
       rendezvous.letGo();
     }
-    InjectedFault fault = apply(entry.fault());
+    InjectedFault injected = apply(entry.fault());
     rendezvous.letGo();
-    if (active.contains(fault)) {
+    if (active.contains(injected)) {
       TimeUnit.NANOSECONDS.sleep(entry.length().toNanos());
-      fault.heal();
+      injected.heal();
     }
     rendezvous.heal();
     return entry;
   }
 
   /** Begins a fault. A reset, a crash and a restart are over when this returns. */
-  InjectedFault apply(LockFault lockFault) throws InterruptedException {
-    InjectedFault fault = new InjectedFault(lockFault);
-    active.add(fault);
+  InjectedFault apply(LockFault fault) throws InterruptedException {
+    InjectedFault injected = new InjectedFault(fault);
+    active.add(injected);
+    long nanos = fault.latency().toNanos();
     try {
-      switch (lockFault.kind()) {
-        case DELAY ->
-            fault.undo =
-                onLinks(
-                    lockFault, (proxy, way) -> proxy.delay(way, lockFault.latency().toNanos(), 0));
-        case PARTITION -> fault.undo = onLinks(lockFault, TcpProxy::hold);
-        case LOSS -> fault.undo = onLinks(lockFault, TcpProxy::blackhole);
-        case PAUSE -> fault.undo = pause(lockFault);
+      switch (fault.kind()) {
+        case DELAY -> injected.undo = onLinks(fault, (proxy, way) -> proxy.delay(way, nanos, 0));
+        case PARTITION -> injected.undo = onLinks(fault, TcpProxy::hold);
+        case LOSS -> injected.undo = onLinks(fault, TcpProxy::blackhole);
+        case PAUSE -> injected.undo = pause(fault);
         default -> {
-          applyInstantFault(lockFault);
-          fault.record();
+          applyInstantFault(fault);
+          injected.record();
         }
       }
     } catch (ToxiproxyException e) {
       throw new IncompleteRunException(
-          "the fault " + lockFault.kind() + " could not be applied: " + e.getMessage());
+          "the fault " + fault.kind() + " could not be applied: " + e.getMessage());
     }
-    return fault;
+    return injected;
   }
 
   /** A driver's own threads cannot be stopped, so what they send and receive is held. */
-  private Runnable pause(LockFault lockFault) {
-    PauseGate gate = clients.get(lockFault.client()).gate;
+  private Runnable pause(LockFault fault) {
+    PauseGate gate = clients.get(fault.client()).gate;
     gate.close();
-    Runnable deliver = onLinks(lockFault, TcpProxy::hold);
+    Runnable deliver = onLinks(fault, TcpProxy::hold);
     return () -> {
       deliver.run();
       gate.open();
@@ -153,16 +151,14 @@ final class LockFaultInjector implements AutoCloseable {
         });
   }
 
-  private void applyInstantFault(LockFault lockFault) throws InterruptedException {
-    switch (lockFault.kind()) {
-      case RESET -> network.proxies(lockFault::covers).forEach(TcpProxy::disconnect);
+  private void applyInstantFault(LockFault fault) throws InterruptedException {
+    switch (fault.kind()) {
+      case RESET -> network.proxies(fault::covers).forEach(TcpProxy::disconnect);
       case CRASH -> {
-        clients.get(lockFault.client()).kill();
-        network
-            .proxies((client, server) -> client == lockFault.client())
-            .forEach(TcpProxy::disconnectForGood);
+        clients.get(fault.client()).kill();
+        network.proxies(fault::covers).forEach(TcpProxy::disconnectForGood);
       }
-      default -> restart(lockFault.server());
+      default -> restart(fault.server());
     }
   }
 

@@ -124,16 +124,12 @@ final class LockRun implements AutoCloseable {
   public void close() {
     try (network) {
       clients.forEach(ClientWorker::halt);
-      CompletableFuture.allOf(
-              connections.stream()
-                  .flatMap(connection -> connection.close().stream())
-                  .toArray(CompletableFuture<?>[]::new))
+      var closing = connections.stream().flatMap(connection -> connection.close().stream());
+      long limit = Math.min(LONGEST_CLOSE.toNanos(), setup.callLimit().toNanos());
+      CompletableFuture.allOf(closing.toArray(CompletableFuture<?>[]::new))
           // How a driver closes is no part of the history.
           .exceptionally(failure -> null)
-          .completeOnTimeout(
-              null,
-              Math.min(LONGEST_CLOSE.toNanos(), setup.callLimit().toNanos()),
-              TimeUnit.NANOSECONDS)
+          .completeOnTimeout(null, limit, TimeUnit.NANOSECONDS)
           .join();
     }
   }

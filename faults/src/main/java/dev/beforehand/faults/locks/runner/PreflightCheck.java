@@ -8,7 +8,6 @@ import dev.beforehand.histories.util.Durations;
 import eu.rekawek.toxiproxy.model.ToxicDirection;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -83,8 +82,7 @@ record PreflightCheck(
   }
 
   private InputException cannotTake(String reason) {
-    String servers =
-        setup.servers().stream().map(Address::toString).collect(Collectors.joining(", "));
+    String servers = String.join(", ", setup.servers().stream().map(Address::toString).toList());
     return new InputException(
         "cannot take and release the lock at %s, even with no fault and no rival: %s"
             .formatted(servers, reason));

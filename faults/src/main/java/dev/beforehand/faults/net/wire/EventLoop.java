@@ -1,6 +1,7 @@
 package dev.beforehand.faults.net.wire;
 
 import dev.beforehand.histories.util.DaemonThreads;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -11,12 +12,18 @@ import java.util.function.Consumer;
 public final class EventLoop implements AutoCloseable {
   private final ScheduledThreadPoolExecutor thread;
   private final Consumer<Throwable> onFailure;
+  private final CompletableFuture<Void> terminated = new CompletableFuture<>();
 
   public EventLoop(String name, Consumer<Throwable> onFailure) {
     this.onFailure = onFailure;
     thread =
         new ScheduledThreadPoolExecutor(
-            1, DaemonThreads.named(name), new ThreadPoolExecutor.DiscardPolicy());
+            1, DaemonThreads.named(name), new ThreadPoolExecutor.DiscardPolicy()) {
+          @Override
+          protected void terminated() {
+            terminated.complete(null);
+          }
+        };
     thread.setRemoveOnCancelPolicy(true);
   }
 
@@ -46,16 +53,6 @@ public final class EventLoop implements AutoCloseable {
   public void close() {
     thread.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
     thread.shutdown();
-    boolean interrupted = false;
-    while (!thread.isTerminated()) {
-      try {
-        thread.awaitTermination(1, TimeUnit.SECONDS);
-      } catch (InterruptedException e) {
-        interrupted = true;
-      }
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
+    terminated.join();
   }
 }

@@ -16,7 +16,6 @@ import com.fasterxml.jackson.databind.KeyDeserializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.SerializerProvider;
-import com.fasterxml.jackson.databind.cfg.MapperConfig;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.jsontype.BasicPolymorphicTypeValidator;
 import com.fasterxml.jackson.databind.jsontype.PolymorphicTypeValidator;
@@ -150,23 +149,10 @@ public final class WireCodec {
     }
 
     private static PolymorphicTypeValidator onlyData() {
-      return BasicPolymorphicTypeValidator.builder()
-          .allowIfSubType(
-              new BasicPolymorphicTypeValidator.TypeMatcher() {
-                @Override
-                public boolean match(MapperConfig<?> config, Class<?> type) {
-                  return type.isRecord()
-                      || Stream.of(
-                              Enum.class,
-                              Stamp.class,
-                              Number.class,
-                              Character.class,
-                              Collection.class,
-                              Map.class)
-                          .anyMatch(base -> base.isAssignableFrom(type));
-                }
-              })
-          .build();
+      var validator = BasicPolymorphicTypeValidator.builder();
+      Stream.of(Record.class, Enum.class, Stamp.class, Number.class, Character.class)
+          .forEach(validator::allowIfSubType);
+      return validator.allowIfSubType(Collection.class).allowIfSubType(Map.class).build();
     }
   }
 
