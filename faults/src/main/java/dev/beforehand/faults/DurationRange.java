@@ -4,7 +4,7 @@ import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.util.Durations;
 import java.util.SplittableRandom;
 
-/** A length of time that is drawn evenly from a range, in whole microseconds above its minimum. */
+/** A range of durations to draw from uniformly, in whole microseconds above its minimum. */
 public record DurationRange(long minNanos, long maxNanos) {
   public DurationRange {
     if (minNanos < 0 || maxNanos < minNanos) {

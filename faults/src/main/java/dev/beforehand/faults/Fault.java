@@ -12,11 +12,11 @@ import java.util.stream.IntStream;
  * One entry of a fault plan. Each ends by itself, a crash excepted, so any sublist of a plan is a
  * plan. Make them with the factories; times are from the start of the run.
  *
- * @param process the process that is struck, or the sending end of the links, or {@link #ANY}
+ * @param process the process that it affects, or the sending end of the links, or {@link #ANY}
  * @param peer the receiving end of the links, or {@link #ANY}
- * @param bothWays whether the links in the other direction are struck too
+ * @param bothWays whether the links in the other direction are affected too
  * @param amount nanoseconds of delay or of clock offset, or bytes a second of bandwidth
- * @param rate the share of messages that are struck, or a clock's drift
+ * @param rate the share of messages that are affected, or a clock's drift
  */
 public record Fault(
     FaultKind kind,
@@ -105,7 +105,7 @@ public record Fault(
     return new Fault(kind, startNanos, durationNanos, process, peer, true, amount, rate);
   }
 
-  /** Whether a fault of this kind strikes links, and not a process. */
+  /** Whether a fault of this kind affects links, and not a process. */
   public static boolean affectsLinks(FaultKind kind) {
     return switch (kind) {
       case PAUSE, SKEW, CRASH, RESTART -> false;
@@ -121,7 +121,7 @@ public record Fault(
     return startNanos <= nanos && nanos < endNanos();
   }
 
-  /** Whether the link is among those struck. What a process sends to itself crosses no link. */
+  /** Whether the link is among those affected. What a process sends to itself crosses no link. */
   public boolean covers(int from, int to) {
     return from != to && (matches(from, to) || (bothWays && matches(to, from)));
   }
@@ -135,7 +135,7 @@ public record Fault(
     return amount + (long) (rate * (double) (nanos - startNanos));
   }
 
-  /** The record of this fault as a whole, for the kinds that strike no single message. */
+  /** The record of this fault as a whole, for the kinds that affect no single message. */
   public AppliedFault applied(long time, long until) {
     List<String> targets =
         IntStream.of(process, peer).filter(p -> p != ANY).mapToObj(StepFunction::name).toList();

@@ -1,7 +1,8 @@
 package dev.beforehand.faults;
 
 /**
- * What the clients do. Each one thinks, requests, holds and releases, over and over.
+ * How much load the clients make. Each one waits a think time, requests the lock, holds it and
+ * releases it, over and over.
  *
  * @param requests how often each contender requests; a hold at the start does not count
  * @param contenders how many processes request: the last ones, since P0 often has a role of its own

@@ -4,7 +4,7 @@ import dev.beforehand.histories.InputException;
 import java.util.List;
 
 /**
- * All that decides one run, but for the protocol.
+ * Everything that decides one run, apart from the protocol.
  *
  * @param latency the one-way delay of a healthy link
  * @param plan the faults

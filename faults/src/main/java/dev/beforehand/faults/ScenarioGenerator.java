@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.SplittableRandom;
 
 /**
- * Makes a scenario of each seed. The seed picks the pace of the workload and the mix and rate of
+ * Draws a scenario from each seed. The seed picks the pace of the workload and the mix and rate of
  * the faults as well as the schedule, since each mix hides some bugs and shows others.
  *
  * @param requests how often each process requests

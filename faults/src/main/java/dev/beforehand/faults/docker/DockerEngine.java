@@ -28,7 +28,10 @@ import org.testcontainers.containers.Network;
 import org.testcontainers.utility.DockerImageName;
 import org.testcontainers.utility.ResourceReaper;
 
-/** A network of our own on the container engine. Closing it removes the containers on it too. */
+/**
+ * Starts containers on a Docker network of their own. Closing it removes the network and the
+ * containers.
+ */
 final class DockerEngine implements AutoCloseable {
   private static final String LABEL = "dev.beforehand.run";
   private static final long DEADLINE_SECONDS = 60;

@@ -97,7 +97,8 @@ final class NodeContainer implements NodeHost.NodeMachine {
         IntStream.range(0, classpath.size()).mapToObj(i -> FOLDER + "/" + i).toList();
     container.withEnv("CLASSPATH", String.join(":", copies));
     container.withCopyToContainer(new ClasspathArchive(classpath), FOLDER);
-    // Waits for nothing: every start, and not only this first one, waits for the node's word.
+    // Waits for nothing: every start, and not only this first one, waits for the node to print its
+    // port.
     container.waitingFor(new WaitAllStrategy());
   }
 

@@ -1,4 +1,7 @@
-/** Runs the processes and Toxiproxy as containers. Only this package needs Testcontainers. */
+/**
+ * Runs the real processes and Toxiproxy as containers: {@code DockerHost} is the host, and {@code
+ * NodeContainer} one of its machines. Only this package needs Testcontainers.
+ */
 @NullMarked
 package dev.beforehand.faults.docker;
 

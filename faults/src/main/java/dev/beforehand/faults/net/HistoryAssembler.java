@@ -18,7 +18,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Makes one history of the processes' journals, and writes it to a file as it grows. */
+/**
+ * Merges the nodes' journals into one history. It also writes each record to a file on arrival, so
+ * that a run that is killed leaves its history behind.
+ */
 final class HistoryAssembler implements AutoCloseable {
 
   private interface WriteAction {

@@ -7,7 +7,7 @@ import java.util.TreeMap;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** The processes that are up, and what their journals say is still to happen. */
+/** The processes of a real run that are up, with what their journals say is still pending. */
 final class LiveNodes {
   private final Map<Integer, NodeIncarnation> up = new TreeMap<>();
 

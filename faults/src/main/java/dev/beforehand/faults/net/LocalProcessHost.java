@@ -20,7 +20,7 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Processes on this machine, on loopback, stopped and killed by signals. */
+/** Runs the nodes as child processes on loopback, and pauses and kills them with signals. */
 public final class LocalProcessHost implements NodeHost {
   private static final String LOOPBACK = "127.0.0.1";
 

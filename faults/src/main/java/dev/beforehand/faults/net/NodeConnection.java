@@ -17,8 +17,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The harness's end of one running {@link dev.beforehand.faults.net.node.NodeServer}. It serves run
- * after run until it is killed.
+ * The coordinator's connection to one node JVM: it sends commands and reads the journal. It serves
+ * run after run until the JVM is killed.
  */
 final class NodeConnection {
   private static final long START_NANOS = 120 * Durations.SECOND;

@@ -24,8 +24,8 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Carries out the faults that strike from outside a process: by Toxiproxy, signals or the container
- * engine. It thinks on the conductor's loop, and makes the calls, which block, on its own.
+ * Applies the faults that come from outside a process: by Toxiproxy, signals or the container
+ * engine. It decides on the coordinator's loop, and makes the blocking calls on a loop of its own.
  */
 final class NodeFaultInjector implements AutoCloseable {
   private static final Set<FaultKind> TOXICS =
@@ -145,7 +145,7 @@ final class NodeFaultInjector implements AutoCloseable {
     }
   }
 
-  /** For a fault that has nothing to strike yet. */
+  /** Tries again shortly, for a fault whose link or process is not in use yet. */
   private void injectLater(Fault fault) {
     coordinator.at(clock.now() + Durations.MILLISECOND, () -> inject(fault));
   }

@@ -3,16 +3,16 @@ package dev.beforehand.faults.net;
 import dev.beforehand.faults.locks.Address;
 import dev.beforehand.faults.toxiproxy.Toxiproxy;
 
-/** Where the processes and their Toxiproxy run. It is all that real runtimes differ in. */
+/**
+ * Where the nodes and their Toxiproxy run: on this machine, or in containers. The real runtimes
+ * differ in nothing else.
+ */
 public interface NodeHost extends AutoCloseable {
 
   /** The Toxiproxy that the processes can reach. */
   Toxiproxy toxiproxy();
 
-  /**
-   * A new machine, not yet started, whose {@link dev.beforehand.faults.net.node.NodeServer} is to
-   * know this secret.
-   */
+  /** A new machine, not yet started, whose node is given this secret. */
   NodeMachine machine(String secret);
 
   /** Stops Toxiproxy and removes the machines. */
@@ -32,6 +32,6 @@ public interface NodeHost extends AutoCloseable {
     void kill();
   }
 
-  /** Where the harness reaches a node, and where Toxiproxy does. */
+  /** Where the coordinator reaches a node, and where Toxiproxy does. */
   record Endpoints(Address forCoordinator, Address forProxies) {}
 }

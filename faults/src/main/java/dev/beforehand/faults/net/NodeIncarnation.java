@@ -5,7 +5,10 @@ import dev.beforehand.faults.net.wire.NodeCommand;
 import dev.beforehand.impl.step.StepFunction;
 import org.jspecify.annotations.Nullable;
 
-/** What the harness knows of one process, from a start to the next crash. */
+/**
+ * What the coordinator knows of one incarnation of a process: the time from its start or restart to
+ * its next crash.
+ */
 final class NodeIncarnation {
   final int process;
   final int id;
@@ -14,7 +17,7 @@ final class NodeIncarnation {
   long lastTime;
   int pauses;
 
-  /** When the harness began to kill it. */
+  /** When the coordinator began to kill it. */
   volatile @Nullable Long killedAt;
 
   private long commands;
@@ -32,7 +35,7 @@ final class NodeIncarnation {
     connection.send(command);
   }
 
-  /** An order that changes what the client may do next. */
+  /** Sends a command whose outcome decides what the client may do next. */
   void sendCall(NodeCommand command) {
     send(command);
     lastCall = commands;

@@ -6,8 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * What each process runs: a main class that calls {@link
- * dev.beforehand.faults.net.node.NodeServer#serve}.
+ * How to launch a node's JVM. Its main class must call {@code NodeServer.serve}.
  *
  * @param function the protocol that it serves, as the harness has it
  * @param loader where the harness finds the protocol's messages

@@ -4,7 +4,7 @@ import dev.beforehand.faults.net.node.NodeServer;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
-/** Passes on what a node prints, but for the line that says that it listens. */
+/** Copies what a node prints to standard error, except for the line that announces its port. */
 public final class NodeOutputRelay {
 
   private static final long DEADLINE_SECONDS = 120;

@@ -10,7 +10,10 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
-/** The JVMs of a runtime. They are kept from run to run, and started again after a kill. */
+/**
+ * The node JVMs of a runtime. Starting one is slow, so they are reused from run to run, and started
+ * again only after a kill.
+ */
 final class NodePool {
   private final NodeHost host;
   private final WireCodec codec;
@@ -23,7 +26,7 @@ final class NodePool {
     this.codec = codec;
   }
 
-  /** At least this many running workers, for a new run. */
+  /** Starts nodes side by side until at least this many are running, and returns all that are. */
   Deque<NodeConnection> awaitNodes(int count) {
     long alive = connections.stream().filter(NodeConnection::isAlive).count();
     List<CompletableFuture<NodeConnection>> starting =
@@ -39,7 +42,7 @@ final class NodePool {
     return connection;
   }
 
-  /** A number for a new life, so that no link of an earlier one can be taken for its own. */
+  /** An id that no incarnation has had, so that an old connection is never taken for a new link. */
   int nextIncarnation() {
     return ++incarnations;
   }

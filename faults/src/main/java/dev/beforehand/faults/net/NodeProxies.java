@@ -13,7 +13,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** x */
+/**
+ * The proxies between the nodes of one run, one for each directed link. It translates a plan's
+ * network faults into faults on those proxies.
+ */
 final class NodeProxies {
   private final ProxyGroup group;
   private final int slowdown;

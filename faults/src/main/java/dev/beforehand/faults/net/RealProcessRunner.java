@@ -22,7 +22,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Runs scenarios on real processes, one at a time. */
+/** The runtime that runs scenarios on real processes, one run at a time. */
 public final class RealProcessRunner implements Runner {
   /** The most processes of a real run: each is a JVM, and each pair has two proxies. */
   public static final int MAX_NODES = 32;
@@ -43,7 +43,7 @@ public final class RealProcessRunner implements Runner {
   private final Path file;
   private final NodePool pool;
   private final Thread atExit = new Thread(this::abandon, "beforehand-exit");
-  // Held while the file is emptied. The end of the JVM takes it for good.
+  // Held while the file is rewritten. The shutdown hook takes it and never gives it back.
   private final Semaphore fileLock = new Semaphore(1);
   private volatile boolean exiting;
   private @Nullable String broken;
@@ -83,7 +83,7 @@ public final class RealProcessRunner implements Runner {
       // Each later run would only wait for the same deadline.
       broken = "the run could not be set up: " + reason(e);
     } finally {
-      // What failed because the JVM is ending is no news.
+      // While the JVM exits, failures are its own doing, and must not be reported.
       while (exiting) {
         LockSupport.park();
       }

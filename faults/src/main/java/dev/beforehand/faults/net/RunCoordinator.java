@@ -30,7 +30,10 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** One real run: it plays the clients, reads the journals and decides when the run is over. */
+/**
+ * Coordinates one run on real processes: it starts them, plays the clients, reads the journals and
+ * decides when the run is over. Its state, and that of its helpers, is used on one event loop.
+ */
 final class RunCoordinator {
   private static final long LEAD_NANOS = 5 * Durations.MILLISECOND;
   private static final long DRAIN_SECONDS = 15;
@@ -77,7 +80,7 @@ final class RunCoordinator {
     this.stallDetector = new StallDetector(this, injector);
   }
 
-  /** Runs to the end, and leaves the workers that live ready for another run. */
+  /** Runs to the end, and leaves the surviving nodes ready for another run. */
   Run run(List<NodeIncarnation> nodes) {
     RunEnd how;
     try (loop) {
@@ -178,7 +181,7 @@ final class RunCoordinator {
         to.process, to.id, resources.network.address(from.process, to.process));
   }
 
-  /** One that is being killed may have lost its proxies before its journal has ended. */
+  /** The other live processes, less those being killed, whose proxies may be gone already. */
   private List<NodeIncarnation> peersOf(int process) {
     return liveNodes.all().stream()
         .filter(other -> other.process != process && other.killedAt == null)
@@ -289,7 +292,7 @@ final class RunCoordinator {
     drained.orTimeout(4 * DRAIN_SECONDS, TimeUnit.SECONDS).join();
   }
 
-  /** A move that a client plans. */
+  /** A client's scheduled move, which is sent to its node when it is due. */
   private final class ClientMove implements LockWorkload.ScheduledMove {
     private final Move.Kind kind;
     private final int process;
@@ -317,7 +320,7 @@ final class RunCoordinator {
       if (kind == Move.Kind.LOCAL || kind == Move.Kind.TELL) {
         node.send(command);
       } else if (node.hasPendingCall()) {
-        // Its answer may well cancel this one.
+        // The pending call's outcome may cancel this move.
         at(clock.now() + Durations.MILLISECOND / clock.slowdown(), this::run);
       } else {
         node.sendCall(command);

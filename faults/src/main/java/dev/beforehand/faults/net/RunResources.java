@@ -10,7 +10,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 
-/** x */
+/** The node JVMs and the proxies that one run uses. One thread at a time may use it. */
 final class RunResources implements AutoCloseable {
   // A new JVM takes longer than most workloads, so some stand by for the processes that restart.
   private static final int MAX_STANDING_BY = 3;

@@ -16,8 +16,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Ends a run that does not fall silent by itself. It counts rounds in which every process has
- * answered, and not time, so a machine that is slow or suspended uses up no patience.
+ * Ends a real run that does not settle by itself. It pings the nodes, and counts the rounds that
+ * all have answered instead of time, so a slow or suspended machine cannot make a run seem stuck.
  */
 final class StallDetector {
   private static final long ROUND_NANOS = 100 * Durations.MILLISECOND;
@@ -74,7 +74,7 @@ final class StallDetector {
     }
   }
 
-  /** Plans the next round. */
+  /** Schedules the next round of pings, which schedules the one after it. */
   void scheduleRound() {
     coordinator.at(
         clock.now() + ROUND_NANOS / clock.slowdown(),
@@ -107,7 +107,7 @@ final class StallDetector {
     long enough = timeout.nanos() / ROUND_NANOS * clock.slowdown() + 1;
     boolean linkBlocked = longestBlockedLink() > enough / 2;
     if (rounds < enough) {
-      // A paused process has nothing to answer for, and its pause must not seem to matter.
+      // A ping waiting at a paused process would make its pause count as having had an effect.
       liveNodes.all().stream()
           .filter(node -> node.pauses == 0)
           .forEach(node -> node.send(NodeCommand.Control.PING));

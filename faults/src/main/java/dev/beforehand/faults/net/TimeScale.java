@@ -15,8 +15,8 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 
 /**
- * Picks how much to slow a scenario down. Most last milliseconds, which is less than it takes to
- * apply a fault, so each is stretched to about a second.
+ * Picks how much to slow a scenario down on real processes. Most scenarios last milliseconds, which
+ * is less than it takes to apply a fault, so each is stretched to about a second.
  */
 final class TimeScale {
   private static final int MAX_SLOWDOWN = 20;

@@ -1,9 +1,11 @@
 /**
- * Runs a protocol as real processes, each directed link through Toxiproxy.
+ * Runs a protocol as real processes, with each directed link going through Toxiproxy. This package
+ * is the coordinator's side, which runs in the harness's JVM; {@code node} runs in each process's
+ * JVM, and {@code wire} is what passes between them.
  *
- * <p>In each process, a {@code Node} takes connections and a {@code Player} runs the protocol. In
- * the harness, a {@code Conductor} plays the clients and reads the journals, and a {@code Monkey}
- * carries out the fault plan. A {@code Host} starts and stops the processes.
+ * <p>{@code RealProcessRunner} is the entry point. For each run, a {@code RunCoordinator} plays the
+ * clients and reads the nodes' journals, a {@code NodeFaultInjector} carries out the fault plan,
+ * and a {@code HistoryAssembler} merges the journals. A {@code NodeHost} starts and stops the JVMs.
  */
 @NullMarked
 package dev.beforehand.faults.net;

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 
-/** What a fault plan does to a message or a process at a given time. */
+/** Looks up what a fault plan does to a given message or process at a given time. */
 public final class ActiveFaults {
   /** Physical clocks start here, so that one that is set back stays above 0. */
   public static final long EPOCH_NANOS = 10 * Durations.SECOND;
@@ -39,7 +39,7 @@ public final class ActiveFaults {
     return extra;
   }
 
-  /** If a fault of this kind strikes a message that is sent now, a lag drawn for it; else -1. */
+  /** If a fault of this kind affects a message that is sent now, a lag drawn for it; else -1. */
   public long lag(FaultKind kind, int from, int to, long time) {
     for (Fault fault : plan) {
       if (affects(fault, kind, from, to, time)) {

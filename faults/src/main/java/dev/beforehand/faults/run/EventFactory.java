@@ -33,7 +33,7 @@ public final class EventFactory {
     }
   }
 
-  /** Whether the effect is an event, and not an order to the runtime. */
+  /** Whether the effect is an event, and not an instruction to the runtime. */
   public static boolean isEvent(Effect effect) {
     return !(effect instanceof Effect.SetTimer || effect instanceof Effect.CancelTimer);
   }

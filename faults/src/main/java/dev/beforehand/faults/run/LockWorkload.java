@@ -12,15 +12,18 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Plays the workload: decides when each client requests, releases and chatters. */
+/**
+ * Plays the clients of a lock protocol. It decides when each one requests, releases, has a local
+ * event or sends an application message, and asks the runtime to schedule that move.
+ */
 public final class LockWorkload {
-  /** Where a runtime keeps what is to come. */
+  /** The runtime's way to make a client's move at a later time. */
   public interface MoveScheduler {
-    /** Plans a move of a client. Only a {@link Kind#TELL} has a peer. */
+    /** Schedules a move of a client. Only a {@link Kind#TELL} has a peer. */
     ScheduledMove schedule(Kind kind, int process, int peer, long time);
   }
 
-  /** A move to come. */
+  /** A move that has been scheduled and not yet made. */
   public interface ScheduledMove {
 
     void cancel();
@@ -57,7 +60,7 @@ public final class LockWorkload {
   public void observe(int process, Effect effect, long time) {
     if (effect instanceof Effect.Receive receipt) {
 
-      // A request that follows from another process's word is what puts order to the test.
+      // A request that is caused by a message is what tests the order of grants.
       if (receipt.message() == MessageLabels.Application.APP
           && thinking[process]
           && random.nextBoolean()) {
@@ -81,7 +84,7 @@ public final class LockWorkload {
     }
   }
 
-  /** Counts a request that is about to be made. A hold at the start does not come this way. */
+  /** Counts a request that is about to be made. A process that starts as the holder makes none. */
   public void countRequest(int process) {
     requestsLeft[process]--;
   }

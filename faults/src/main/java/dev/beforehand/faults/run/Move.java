@@ -8,8 +8,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One choice of a scheduler. A message is named by its place on its link, so any list of moves
- * makes a legal run once those that cannot be made are left out, and its faults follow from it.
+ * One choice of a scheduler, such as delivering a message or firing a timer. A message is named by
+ * its position on its link, so any list of moves is a legal run once the impossible ones are left
+ * out. The run's faults follow from its moves.
  *
  * @param time virtual nanoseconds since the start
  * @param process the process that takes the step, or would have

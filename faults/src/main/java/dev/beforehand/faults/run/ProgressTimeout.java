@@ -5,9 +5,12 @@ import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.Scenario;
 import dev.beforehand.histories.util.Durations;
 
-/** How long a busy run may go without a fault or a grant before that counts as never. */
+/**
+ * How long a run may go on with no fault and no grant before a waiting client counts as stuck. It
+ * grows with the run's latency, delays and timers.
+ */
 public final class ProgressTimeout {
-  /** The least patience. */
+  /** The shortest timeout. */
   public static final long MIN_NANOS = 10 * Durations.SECOND;
 
   /** After the workload, timers go on for this long, which lets a late one do its harm. */
@@ -26,7 +29,7 @@ public final class ProgressTimeout {
     }
   }
 
-  /** A protocol that waits for a long timer is not stuck, so patience grows with its timers. */
+  /** A protocol that waits for a long timer is not stuck, so the timeout grows with its timers. */
   public void allowFor(long waitNanos) {
     nanos = Math.max(nanos, Math.min(10 * waitNanos, MAX_NANOS));
   }

@@ -3,7 +3,7 @@ package dev.beforehand.faults.run;
 import dev.beforehand.faults.Scenario;
 import dev.beforehand.histories.Header;
 
-/** A runtime: it carries out scenarios on one protocol and records what happens. */
+/** A runtime, such as the simulator: it runs scenarios on one protocol and records what happens. */
 public interface Runner extends AutoCloseable {
 
   /** Runs a scenario, and gives its history this header. */

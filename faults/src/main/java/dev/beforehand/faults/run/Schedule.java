@@ -4,7 +4,7 @@ import dev.beforehand.histories.Ending;
 import java.util.List;
 
 /**
- * The moves of one run. It replays without a random generator.
+ * The moves of one simulated run, from which it can be replayed without a random generator.
  *
  * @param events how many events the moves gave
  * @param ending how the run ended; a replay checks this before it believes it

@@ -6,9 +6,12 @@ import dev.beforehand.faults.run.Move;
 import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 
-/** What is due to happen in virtual time. Entries of one instant come in the order first added. */
+/**
+ * The simulator's pending moves, in order of virtual time. Moves of the same instant come in the
+ * order in which they were first added.
+ */
 final class EventQueue implements LockWorkload.MoveScheduler {
-  /** A move to come. Its place on a link is found only when its time comes. */
+  /** A scheduled move. Its message's position on the link is worked out only when it is due. */
   static final class PendingMove implements Comparable<PendingMove>, LockWorkload.ScheduledMove {
     final Move.Kind kind;
     final int process;
@@ -52,7 +55,7 @@ final class EventQueue implements LockWorkload.MoveScheduler {
     return entry;
   }
 
-  /** Puts back an entry that was taken. It keeps its seniority, so links stay FIFO. */
+  /** Puts back an entry that was taken. It keeps its sequence number, so links stay FIFO. */
   void postpone(PendingMove entry, long time) {
     entry.time = time;
     entries.add(entry);

@@ -23,7 +23,10 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
-/** One run of the simulator: chooses the moves that a scenario calls for. */
+/**
+ * Chooses the moves of one simulated run. It draws latencies, client calls and the effects of
+ * faults from the scenario's seed, and gives the moves to the cluster in order of virtual time.
+ */
 final class ScenarioScheduler implements SimulatedCluster.EffectListener {
   private final Scenario scenario;
   private final SplittableRandom random;
@@ -101,7 +104,7 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
     Move move =
         new Move(
             entry.kind, entry.time, process, entry.peer, position(entry), skew, entry.timer, null);
-    // Chatter and copies may find their process down.
+    // A local event, application message or duplicate may find its process down.
     if (cluster.allows(move)) {
       cluster.make(move);
       if (entry.kind == Kind.DELIVER && !down) {

@@ -12,9 +12,9 @@ import dev.beforehand.impl.step.StepFunction;
 import java.util.Optional;
 
 /**
- * Makes the moves of a schedule again. Those that cannot be made are left out, and the run then has
- * a {@linkplain Run#doubt doubt}. Whether the run has settled is worked out afresh, so a protocol
- * that has changed is never blamed for a message that the old schedule does not deliver.
+ * Makes the moves of a schedule again. Impossible moves are left out, and the run is then
+ * {@linkplain Run#doubt incomplete}. Whether the run has settled is worked out afresh, so a
+ * protocol that has changed is never blamed for a message that the old schedule does not deliver.
  */
 public record ScheduleReplayer(
     StepFunction function,

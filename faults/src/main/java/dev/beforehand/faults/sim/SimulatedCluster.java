@@ -34,15 +34,15 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The processes and links of one simulated run. It makes the moves that it is given and records
- * them and their events; it chooses nothing.
+ * The processes and links of one simulated run. It makes the moves that it is given, and records
+ * them and their events. It never chooses a move itself.
  */
 final class SimulatedCluster {
 
   // Guards and narration cost far more than a step, so a very long run goes on without them.
   private static final int MAX_GUARDED_MOVES = 5_000;
 
-  /** Hears of the effects that a scheduler must act on. */
+  /** Is told of the effects that a scheduler must act on. */
   interface EffectListener {
     EffectListener NONE = new EffectListener() {};
 
@@ -279,7 +279,9 @@ final class SimulatedCluster {
     return Arrays.stream(processes).anyMatch(process -> process.phase() == phase);
   }
 
-  /** A delivery to a live process or a holder's release, if one of those is still obliged. */
+  /**
+   * A move that a fair run must still make: a delivery to a live process, or a holder's release.
+   */
   Optional<Move> nextFairMove() {
     for (int to = 0; to < processes.length; to++) {
       for (int from = 0; from < processes.length && phase(to) != Phase.DOWN; from++) {

@@ -6,7 +6,10 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 
-/** The messages on the way from one process to another, and those that have arrived. */
+/**
+ * One directed link of the simulator: the messages in flight on it, and those delivered, which a
+ * fault may deliver again.
+ */
 final class SimulatedLink {
 
   final ArrayDeque<MessageEnvelope> inFlight = new ArrayDeque<>(4);

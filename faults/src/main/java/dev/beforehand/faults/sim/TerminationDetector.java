@@ -8,7 +8,10 @@ import dev.beforehand.histories.util.Durations;
 import dev.beforehand.impl.Traits;
 import org.jspecify.annotations.Nullable;
 
-/** Decides when a run that does not fall silent by itself has gone on for long enough. */
+/**
+ * Decides when to end a simulated run whose queue of moves never empties, and whether the run then
+ * counts as settled, stuck or flooded with messages.
+ */
 final class TerminationDetector {
   private static final String ADVICE = " (if that is by design, say Traits.neverQuiet)";
 

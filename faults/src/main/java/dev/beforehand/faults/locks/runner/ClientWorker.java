@@ -22,7 +22,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** One client of a run. It takes its steps one after another, on a thread of its own. */
+/**
+ * One client of a real-lock run. On a thread of its own it acquires the lock, increments the
+ * guarded counter and releases, and records each call.
+ */
 final class ClientWorker {
   /** Something for the client's thread to do. */
   interface ClientTask {
@@ -107,7 +110,10 @@ final class ClientWorker {
     return killed;
   }
 
-  /** Takes turns until the run has done enough, and then one more to show that it still can. */
+  /**
+   * Takes turns until the run has enough grants, and then one more to show that the lock still
+   * works.
+   */
   void work() throws InterruptedException {
     DurationRange hold = new DurationRange(0, setup.hold().toNanos());
     boolean last;
@@ -172,7 +178,8 @@ final class ClientWorker {
         boolean leaseIsOver = renewer.stop();
         lastError = e.reason();
         discardClient(e);
-        // Errors that go on when all is well are one long wait, or nobody would seem stuck.
+        // Errors that repeat after the faults have healed count as one long wait, so that a client
+        // that only ever fails is seen to be stuck.
         boolean again = progress.isHealed() && progress.grants() == grantsAtLastError;
         grantsAtLastError = progress.grants();
         if (leaseIsOver || !again) {
@@ -266,7 +273,7 @@ final class ClientWorker {
     }
   }
 
-  /** Ends the client's claim, and its steps. Its driver must be cut off next. */
+  /** Records the client's crash, and ends its tasks. Its connections must be cut next. */
   void kill() {
     synchronized (recorder) {
       renewer.close();

@@ -6,9 +6,11 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The counter that the lock guards. It lives in the harness, so its order of events is exact. A
- * fenced one raises its mark on reads too: else a stale write could land between the next holder's
- * read and write.
+ * The shared resource that the lock guards: a counter that holders read and then write. It lives in
+ * the harness, so its order of events is exact.
+ *
+ * <p>A fenced counter refuses a token below the highest that it has seen. Reads count as well, or
+ * else a stale write could land between the next holder's read and write.
  */
 final class GuardedCounter {
   private final LockRunRecorder recorder;

@@ -5,7 +5,10 @@ import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
-/** A fault's meeting with a holder that is between its read and its write. */
+/**
+ * Makes a fault begin while a lock holder is between its read and its write. The fault waits for
+ * the holder to get there, and the holder waits until the fault lets it go on.
+ */
 final class HolderRendezvous {
   private final CountDownLatch arrived = new CountDownLatch(1);
   private final CountDownLatch letGo = new CountDownLatch(1);

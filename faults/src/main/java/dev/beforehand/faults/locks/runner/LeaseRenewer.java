@@ -18,7 +18,7 @@ final class LeaseRenewer {
   private final PauseGate gate;
   private final long periodNanos;
   private final ScheduledThreadPoolExecutor timer;
-  // Guarded by the journal.
+  // Guarded by the recorder's monitor.
   private @Nullable Future<?> schedule;
   private long round;
   private boolean refused;

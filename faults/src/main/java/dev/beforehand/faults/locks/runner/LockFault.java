@@ -13,8 +13,8 @@ import java.util.Set;
 /**
  * One fault on a lock's clients or servers.
  *
- * @param client the client that is struck, or {@link Fault#ANY}
- * @param server the server that restarts, or whose links are struck, or {@link Fault#ANY}
+ * @param client the client that it affects, or {@link Fault#ANY}
+ * @param server the server that restarts, or whose links it affects, or {@link Fault#ANY}
  * @param directions upstream are requests, downstream replies
  * @param latency for a delay, how much
  */

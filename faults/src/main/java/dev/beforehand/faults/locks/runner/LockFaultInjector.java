@@ -21,7 +21,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BiFunction;
 
-/** Applies faults, heals them and records them. */
+/** Applies the faults of a real-lock run, heals them and records them. */
 final class LockFaultInjector implements AutoCloseable {
   private static final Duration LEAST_FOR_A_RESTART = Duration.ofMinutes(2);
 
@@ -93,7 +93,7 @@ final class LockFaultInjector implements AutoCloseable {
       clients.get(entry.target()).awaitHolder(rendezvous, limit);
     }
     if (entry.fault().kind() != FaultKind.PAUSE) {
-      // To keep a lease waiting while the fault is applied would be a pause that nobody planned.
+      // Keeping the holder waiting while the fault is applied would add an unplanned pause.
       rendezvous.letGo();
     }
     InjectedFault injected = apply(entry.fault());

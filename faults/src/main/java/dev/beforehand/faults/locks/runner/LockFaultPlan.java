@@ -15,8 +15,8 @@ import java.util.Set;
 import java.util.SplittableRandom;
 
 /**
- * The faults of one run: those that {@link ScenarioGenerator} draws for a seed, scaled to the
- * lease.
+ * Draws the faults of one real-lock run: those that {@link ScenarioGenerator} gives for the seed,
+ * scaled to the lease and aimed at lock holders.
  */
 record LockFaultPlan(List<PlannedFault> entries) {
   /** The lease that the lengths in a scenario suit: its faults last from 5 ms to 500 ms. */
@@ -32,7 +32,7 @@ record LockFaultPlan(List<PlannedFault> entries) {
           FaultKind.RESTART,
           FaultKind.RESET);
 
-  /** The first of each outlasts the lease, or a plan could pass by being too gentle. */
+  /** The first fault of each of these kinds outlasts the lease, so that no plan is too gentle. */
   private static final Set<FaultKind> OUTAGES =
       EnumSet.of(FaultKind.PAUSE, FaultKind.PARTITION, FaultKind.LOSS);
 

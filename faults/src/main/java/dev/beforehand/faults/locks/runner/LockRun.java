@@ -19,7 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
-/** One run, from connecting its clients to closing them. */
+/** One run on a real lock, from connecting its clients to closing them. */
 final class LockRun implements AutoCloseable {
   private static final long TICK_MILLIS = 20;
   private static final Duration LONGEST_CLOSE = Duration.ofSeconds(5);
@@ -111,7 +111,7 @@ final class LockRun implements AutoCloseable {
     }
   }
 
-  /** Looks at each, since one that has failed can leave the others working for ever. */
+  /** Asks every client, since one that has failed can leave the others working for ever. */
   private boolean allFinished() throws InterruptedException {
     boolean all = true;
     for (ClientWorker client : clients) {

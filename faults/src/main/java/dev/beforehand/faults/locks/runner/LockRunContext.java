@@ -1,6 +1,6 @@
 package dev.beforehand.faults.locks.runner;
 
-/** What the clients of one run share. */
+/** The settings and state that the clients and the fault injector of one run share. */
 record LockRunContext(
     LockRunSettings setup, RunProgress progress, LockRunRecorder recorder, GuardedCounter counter) {
 

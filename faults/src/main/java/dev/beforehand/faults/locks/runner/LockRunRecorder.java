@@ -12,8 +12,8 @@ import java.util.Set;
 import java.util.concurrent.CancellationException;
 
 /**
- * The history of a run as it is made, on one monotonic clock that never shows a time twice. Whoever
- * synchronizes on it records several events as one step.
+ * Records the history of a real-lock run, on one monotonic clock that never shows a time twice. A
+ * caller that synchronizes on it records several events as one step.
  */
 final class LockRunRecorder {
   private final long origin = System.nanoTime();

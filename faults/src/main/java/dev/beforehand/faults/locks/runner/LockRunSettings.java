@@ -9,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The lock under test, and how hard to work it.
+ * The lock under test, and the load to put on it.
  *
  * @param hold the longest that a client works between its read and its write
  * @param grants how many contended grants a run has at least

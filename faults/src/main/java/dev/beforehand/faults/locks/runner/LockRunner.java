@@ -12,7 +12,10 @@ import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Works a real lock through Toxiproxy, and records what its clients saw. */
+/**
+ * Runs clients of a real lock through Toxiproxy, under a seeded fault plan or a script, and records
+ * what they saw.
+ */
 public final class LockRunner {
   private final LockRunSettings setup;
   private final Toxiproxy toxiproxy;

@@ -1,6 +1,6 @@
 package dev.beforehand.faults.locks.runner;
 
-/** Where the threads of a client stop while it is paused. */
+/** Blocks the threads of a client while a pause fault is on it. Pauses nest. */
 final class PauseGate {
   private int pauses;
 

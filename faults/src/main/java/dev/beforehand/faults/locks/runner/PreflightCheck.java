@@ -11,8 +11,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Shows, before anything is recorded, that each client can take the lock and that faults will reach
- * it. It also keeps the drivers' slow first calls out of the run.
+ * Checks, before anything is recorded, that each client can take the lock and that faults will
+ * reach it. It also keeps the drivers' slow first calls out of the run.
  */
 record PreflightCheck(
     LockRunSettings setup, ProxyGroup network, List<ReconnectingClient> connections) {
@@ -64,7 +64,10 @@ record PreflightCheck(
     throw cannotTake("it was not granted in " + Durations.format(setup.patience().toNanos()));
   }
 
-  /** A turn cannot be faster than its proxy. A slow machine can only hide that it was. */
+  /**
+   * Checks that the client uses its proxy: with a delay on the proxy, a turn must take that long. A
+   * slow machine can hide a bypass, but cannot fake one.
+   */
   private void requireProxies() throws InterruptedException {
     long lag = Math.min(MAX_LAG_MILLIS, setup.lease().toMillis() / 20) * Durations.MILLISECOND;
     List<Runnable> heals =

@@ -8,7 +8,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
-/** A client's driver, which is replaced after each call whose outcome is unknown. */
+/**
+ * The current connection of one client to the lock. It is discarded after each call whose outcome
+ * is unknown, and a new one is made on the next use.
+ */
 final class ReconnectingClient {
   private final LockRunSettings setup;
   private final ClientSetup own;
@@ -39,7 +42,7 @@ final class ReconnectingClient {
     }
   }
 
-  /** Connects no more, and gives the drivers that are still closing. */
+  /** Connects no more, and returns the futures of the clients that are still closing. */
   synchronized List<CompletableFuture<?>> close() {
     closed = true;
     discard();

@@ -7,7 +7,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 
-/** How far a run has come, which decides when it may end and when it is stuck. */
+/** Follows the events of a real-lock run, to tell when it has done enough and when it is stuck. */
 final class RunProgress {
   private final Map<String, Long> waitingSince = new HashMap<>();
   private final Set<String> holders = new HashSet<>();

@@ -21,7 +21,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** One connected {@link LockClient}, on threads of its own and with a deadline on every call. */
+/**
+ * Calls one {@link LockClient} on threads of its own, with a deadline on every call, so that a
+ * driver that hangs cannot hang the run.
+ */
 final class TimedClient {
   /** A call threw or hung. */
   static final class CallFailedException extends Exception {

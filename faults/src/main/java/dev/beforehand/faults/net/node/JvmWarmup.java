@@ -23,7 +23,10 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 
-/** Warms a new JVM up, so that loading classes does not hold up its first run. */
+/**
+ * Runs a few steps of the protocol in a new node JVM, so that class loading does not delay its
+ * first run.
+ */
 final class JvmWarmup {
   private static final int MAX_STEPS = 40;
 
@@ -31,7 +34,7 @@ final class JvmWarmup {
 
   private JvmWarmup() {}
 
-  /** Plays a few steps in memory, and returns their entries, which warm the harness up too. */
+  /** Returns the journal entries of those steps. Decoding them warms the coordinator up too. */
   static List<byte[]> run(StepFunction function, WireCodec codec) {
     Scenario scenario = new ScenarioGenerator(2, 1, Set.of(FaultKind.LOSS), 1).generate(1);
     List<NodeCommand.Peer> peers = List.of(new NodeCommand.Peer(1, 1, new Address("", 0)));

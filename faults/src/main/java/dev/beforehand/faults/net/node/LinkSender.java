@@ -30,7 +30,7 @@ final class LinkSender implements AutoCloseable {
     this.address = address;
     this.secret = secret;
     this.link = link;
-    DaemonThreads.start("outbox", this::run);
+    DaemonThreads.start("link-sender", this::run);
   }
 
   synchronized void send(byte[] frame) {

@@ -24,8 +24,9 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One real process. It plays whatever part the harness gives it, run after run, and exits when the
- * harness is gone. Only connections that know the harness's secret are served.
+ * The server in the JVM of a real process. Run after run, it hosts whichever process the
+ * coordinator assigns to it, and it exits when the coordinator is gone. It serves only connections
+ * that know the coordinator's secret.
  */
 public final class NodeServer {
   /** The environment variable that holds the secret. */
@@ -44,7 +45,7 @@ public final class NodeServer {
   final String secret;
   final WireCodec codec = new WireCodec(NodeServer.class.getClassLoader());
   final EventLoop loop = new EventLoop("node", NodeServer::exitOnFailure);
-  private final Map<String, CompletableFuture<LinkReceiver>> inboxes = new ConcurrentHashMap<>();
+  private final Map<String, CompletableFuture<LinkReceiver>> receivers = new ConcurrentHashMap<>();
   private final CompletableFuture<FramedSocket> journal = new CompletableFuture<>();
   private final List<byte[]> warmupEntries;
   private final Runnable cancelOrphanExit =
@@ -57,7 +58,7 @@ public final class NodeServer {
     this.warmupEntries = JvmWarmup.run(function, codec);
   }
 
-  /** Serves the harness that started this JVM, and never returns. */
+  /** Serves the coordinator that started this JVM, and never returns. */
   public static void serve(StepFunction function) throws IOException {
     NodeServer node = new NodeServer(function, requireNonNull(System.getenv(SECRET), SECRET));
     String port = System.getenv(CONTAINER_PORT);
@@ -74,12 +75,12 @@ public final class NodeServer {
   }
 
   /** Takes the connections of a link, some of which may be waiting already. */
-  void open(String link, LinkReceiver inbox) {
-    inboxOf(link).complete(inbox);
+  void open(String link, LinkReceiver receiver) {
+    receiverOf(link).complete(receiver);
   }
 
   void forget(String link) {
-    inboxes.remove(link);
+    receivers.remove(link);
   }
 
   /** The kernel delivers this even if the process is killed right after, as nothing is unread. */
@@ -91,8 +92,8 @@ public final class NodeServer {
     }
   }
 
-  private CompletableFuture<LinkReceiver> inboxOf(String link) {
-    return inboxes.computeIfAbsent(link, any -> new CompletableFuture<>());
+  private CompletableFuture<LinkReceiver> receiverOf(String link) {
+    return receivers.computeIfAbsent(link, any -> new CompletableFuture<>());
   }
 
   private void serveConnection(Socket socket) {
@@ -102,10 +103,10 @@ public final class NodeServer {
       switch (purpose) {
         case FramedSocket.COMMANDS -> readCommands(wire);
         case FramedSocket.JOURNAL -> openJournal(wire);
-        default -> inboxOf(purpose).get(STALE_LINK_SECONDS, TimeUnit.SECONDS).serve(wire);
+        default -> receiverOf(purpose).get(STALE_LINK_SECONDS, TimeUnit.SECONDS).serve(wire);
       }
     } catch (IOException | TimeoutException e) {
-      // A stranger is refused, and a peer connects again.
+      // A connection without the secret is dropped, and a peer connects again by itself.
     } catch (InterruptedException | ExecutionException | RuntimeException e) {
       exitOnFailure(e);
     }
@@ -140,7 +141,7 @@ public final class NodeServer {
     requireNonNull(host).execute(command);
   }
 
-  @SuppressWarnings("CatchAndPrintStackTrace") // The harness passes on what a node prints.
+  @SuppressWarnings("CatchAndPrintStackTrace") // The coordinator passes on what a node prints.
   private static void exitOnFailure(Throwable failure) {
     failure.printStackTrace();
     exit();

@@ -11,9 +11,12 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A player's links to and from the present life of each other process, and their counts. */
+/**
+ * A process's links to and from the current incarnation of each other process, with the count of
+ * messages on each.
+ */
 final class PeerLinks {
-  private record LinkEnds(LinkSender outbox, LinkReceiver inbox, String name) {}
+  private record LinkEnds(LinkSender sender, LinkReceiver receiver, String name) {}
 
   private final NodeServer node;
   private final int self;
@@ -36,22 +39,23 @@ final class PeerLinks {
 
   void add(NodeCommand.Peer peer) {
     String name = FramedSocket.linkName(peer.incarnation(), incarnation);
-    LinkReceiver inbox =
+    LinkReceiver receiver =
         new LinkReceiver(
             frame -> {
               MessageEnvelope envelope = node.codec.decode(MessageEnvelope.class, frame);
               node.loop.soon(() -> arriveOn(name, envelope));
             });
     String back = FramedSocket.linkName(incarnation, peer.incarnation());
-    ends[peer.process()] = new LinkEnds(new LinkSender(peer.via(), node.secret, back), inbox, name);
-    node.open(name, inbox);
+    ends[peer.process()] =
+        new LinkEnds(new LinkSender(peer.via(), node.secret, back), receiver, name);
+    node.open(name, receiver);
   }
 
   void remove(int process) {
     LinkEnds gone = ends[process];
     if (gone != null) {
-      gone.outbox().close();
-      gone.inbox().close();
+      gone.sender().close();
+      gone.receiver().close();
       node.forget(gone.name());
       ends[process] = null;
       sent[process] = 0;
@@ -63,13 +67,13 @@ final class PeerLinks {
     IntStream.range(0, ends.length).forEach(this::remove);
   }
 
-  /** Counts a letter, and returns what sends it. A process that is down gets nothing. */
+  /** Counts a message, and returns what sends it. A process that is down gets nothing. */
   Runnable prepareSend(Effect.Send send, MessageEnvelope envelope) {
-    List<LinkSender> outboxes = new ArrayList<>();
+    List<LinkSender> senders = new ArrayList<>();
     for (int to = 0; to < ends.length; to++) {
       LinkEnds link = ends[to];
       if (link != null && send.reaches(self, to)) {
-        outboxes.add(link.outbox());
+        senders.add(link.sender());
         sent[to]++;
       }
     }
@@ -78,7 +82,7 @@ final class PeerLinks {
       node.loop.soon(() -> arrive(envelope));
     }
     byte[] frame = node.codec.encode(MessageEnvelope.class, envelope);
-    return () -> outboxes.forEach(outbox -> outbox.send(frame));
+    return () -> senders.forEach(sender -> sender.send(frame));
   }
 
   List<Long> sent() {

@@ -25,8 +25,9 @@ import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One life of one process: it takes steps, keeps timers, and applies the faults that act on whole
- * messages or on the clock. It runs on its node's loop.
+ * Runs one incarnation of one process inside a node. It takes the protocol's steps, keeps its
+ * timers, and applies the faults that act on whole messages or on the clock: loss, reorder,
+ * duplicate and skew. It is used on its node's event loop.
  */
 final class ProtocolHost {
 
@@ -214,7 +215,7 @@ final class ProtocolHost {
         });
   }
 
-  /** Notes how late something from this process is, unless the plan may be what held it up. */
+  /** Notes how late an input from this sender is, unless a planned fault may have delayed it. */
   private void measureLateness(long due, int from) {
     long by = clock.now() - due;
     if (by > late && start.scenario().plan().stream().noneMatch(fault -> mayDelay(fault, from))) {

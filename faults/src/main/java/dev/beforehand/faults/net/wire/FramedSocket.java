@@ -14,9 +14,12 @@ import java.net.Socket;
 import java.security.MessageDigest;
 import java.util.Arrays;
 
-/** A TCP connection that carries whole frames. One thread may read while another writes. */
+/**
+ * A TCP connection that carries length-prefixed frames, and opens with a secret and a purpose. One
+ * thread may read while another writes.
+ */
 public final class FramedSocket implements AutoCloseable {
-  /** What the connecting side wants: to give orders, or to read the journal. */
+  /** What the connecting side wants: to send commands, or to read the journal. */
   public static final String COMMANDS = "orders";
 
   public static final String JOURNAL = "journal";
@@ -51,7 +54,7 @@ public final class FramedSocket implements AutoCloseable {
     }
   }
 
-  /** The purpose of the link from one life of a process to one life of another. */
+  /** The purpose of the link from one incarnation of a process to one of another. */
   public static String linkName(int fromIncarnation, int toIncarnation) {
     return fromIncarnation + ">" + toIncarnation;
   }

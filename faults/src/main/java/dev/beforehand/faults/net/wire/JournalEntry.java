@@ -8,10 +8,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One entry of a process's journal. It is written before any message of its step leaves.
+ * One entry of a node's journal, the stream in which it reports to the coordinator. An entry is
+ * written before any message of its step is sent, so no receipt can lack its send.
  *
  * @param step the step that was taken, if any
- * @param faults those of our own layer that took effect
+ * @param faults the faults that the node itself has applied since its last entry
  * @param refusal why the protocol cannot run as a real process
  */
 public record JournalEntry(
@@ -21,7 +22,7 @@ public record JournalEntry(
     @Nullable String refusal,
     NodeCounters counters) {
 
-  /** All that a step depends on, but for the state before it. */
+  /** Everything that a step depends on, apart from the state before it. */
   public record StepCause(Input input, long now) {}
 
   /**
@@ -41,8 +42,8 @@ public record JournalEntry(
   /**
    * The counts that tell whether a run has settled.
    *
-   * @param sent the messages to each process's present life
-   * @param arrived the messages from each process's present life
+   * @param sent the messages to each process's current incarnation
+   * @param arrived the messages from each process's current incarnation
    * @param held the messages and copies that a fault keeps waiting in this process
    * @param lateNanos the most that anything was late by with no fault to explain it
    */

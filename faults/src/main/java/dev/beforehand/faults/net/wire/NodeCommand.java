@@ -6,23 +6,23 @@ import dev.beforehand.impl.step.Input;
 import java.util.List;
 
 /**
- * What the harness tells a process. Each order is counted in the process's next {@link
- * JournalEntry}.
+ * What the coordinator tells a node to do. The node acknowledges each command by counting it in its
+ * next {@link JournalEntry}.
  */
 public sealed interface NodeCommand {
   /**
    * Another process.
    *
-   * @param incarnation the number of its stretch between two crashes, unique over all runs
+   * @param incarnation the id of its current incarnation, unique over all runs
    * @param via the proxy that leads to it
    */
   record Peer(int process, int incarnation, Address via) {}
 
   /**
-   * Plays a process from its start or, if it has a past, from a restart.
+   * Runs a process from its start or, if it has earlier steps, from a restart.
    *
    * @param earlierSteps the causes of its earlier steps, which give it its last state again
-   * @param sent how many messages it has sent in earlier lives
+   * @param sent how many messages it has sent in earlier incarnations
    */
   record StartProcess(
       int self,
@@ -44,7 +44,7 @@ public sealed interface NodeCommand {
   /** A process has crashed. Nothing more goes to it or comes from it. */
   record RemovePeer(int process) implements NodeCommand {}
 
-  /** The orders that need no more said. */
+  /** The commands that have no arguments. */
   enum Control implements NodeCommand {
     /** Asks for nothing but an entry. */
     PING,

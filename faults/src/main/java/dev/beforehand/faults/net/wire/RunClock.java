@@ -1,8 +1,8 @@
 package dev.beforehand.faults.net.wire;
 
 /**
- * The clock of a run: the machine's monotonic one, from an origin and in slow motion. Protocols,
- * plans and histories all see this time.
+ * The clock of a real run: the machine's monotonic clock, counted from an origin and slowed down.
+ * Protocols, plans and histories all see this time.
  *
  * @param origin the {@link System#nanoTime} of the start
  * @param slowdown how many real seconds one second takes

@@ -37,7 +37,10 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** JSON of records, enums and sealed interfaces of those, a protocol's own included. */
+/**
+ * Writes and reads commands, journal entries and a protocol's messages as JSON. It takes records,
+ * enums and sealed interfaces of those, with no annotations.
+ */
 public final class WireCodec {
   private final ObjectMapper json;
 

@@ -29,7 +29,7 @@ class ReliableLinkTest {
 
   private final BlockingQueue<String> arrived = new LinkedBlockingQueue<>();
   private final BlockingQueue<String> failures = new LinkedBlockingQueue<>();
-  private final LinkReceiver inbox =
+  private final LinkReceiver receiver =
       new LinkReceiver(frame -> arrived.add(new String(frame, UTF_8)));
   private final AtomicInteger connections = new AtomicInteger();
   private ServerSocket server;
@@ -57,20 +57,20 @@ class ReliableLinkTest {
     SplittableRandom random = new SplittableRandom(1);
     try (Toxiproxy toxiproxy = Toxiproxy.open(null, null);
         TcpProxy proxy = toxiproxy.createProxy(address);
-        LinkSender outbox = new LinkSender(proxy.address(), SECRET, "1>2")) {
+        LinkSender sender = new LinkSender(proxy.address(), SECRET, "1>2")) {
       proxy.delay(ToxicDirection.UPSTREAM, 3_000_000, 3_000_000);
       int sent = 0;
       int received = 0;
       for (int reset = 0; reset < 10; reset++) {
         for (int frames = 1 + random.nextInt(100); frames > 0; frames--) {
-          outbox.send(Integer.toString(sent++).getBytes(UTF_8));
+          sender.send(Integer.toString(sent++).getBytes(UTF_8));
         }
         while (received < sent) {
           assertThat(arrived.take()).isEqualTo(Integer.toString(received++));
         }
         // This one is surely on its way when the connection goes, and nothing follows it.
         Runnable hold = proxy.hold(ToxicDirection.UPSTREAM);
-        outbox.send(Integer.toString(sent++).getBytes(UTF_8));
+        sender.send(Integer.toString(sent++).getBytes(UTF_8));
         proxy.disconnect();
         hold.run();
         assertThat(arrived.take()).isEqualTo(Integer.toString(received++));
@@ -115,7 +115,7 @@ class ReliableLinkTest {
   private void serve(Socket socket) {
     try (FramedSocket wire = new FramedSocket(socket)) {
       wire.readPurpose(SECRET);
-      inbox.serve(wire);
+      receiver.serve(wire);
     } catch (IOException e) {
       failures.add(e.getMessage() == null ? "closed" : e.getMessage());
     }
