@@ -1,6 +1,6 @@
 package dev.beforehand.checker;
 
-/** The base of the properties that come with Beforehand. {@link Checker} has one of each. */
+/** The base of the built-in properties of clocks and locks. {@link Checker} has one of each. */
 public abstract class BuiltInProperty implements Property {
   /** The finding of a lock property that had no hold to judge. */
   protected static final Finding NO_GRANT = Finding.unknown("no lock was ever granted");

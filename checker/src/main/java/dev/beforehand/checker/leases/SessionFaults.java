@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -64,7 +65,7 @@ final class SessionFaults {
     return until == null ? start(fault) : until;
   }
 
-  private static void add(TreeMap<Long, AppliedFault> faults, AppliedFault fault) {
+  private static void add(NavigableMap<Long, AppliedFault> faults, AppliedFault fault) {
     if (faults.isEmpty() || BY_START.compare(fault, faults.firstEntry().getValue()) < 0) {
       faults.put(healed(fault), fault);
     }

@@ -1,8 +1,8 @@
 package dev.beforehand.checker.linear;
 
 import dev.beforehand.checker.Analysis;
-import dev.beforehand.checker.BuiltInProperty;
 import dev.beforehand.checker.Finding;
+import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.checker.linear.models.BuiltInModel;
 import dev.beforehand.checker.linear.models.ModelInference;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Result result = Checker.check(new Analysis(history), List.of(property));
  * }</pre>
  */
-public final class Linearizable extends BuiltInProperty {
+public final class Linearizable implements Property {
   public static final String NAME = "linearizable";
 
   // How many configurations the search carries until it is stuck.
@@ -37,7 +37,6 @@ public final class Linearizable extends BuiltInProperty {
 
   private Linearizable(
       @Nullable Model<?, ?> model, @Nullable Object initial, Budget budget, int width) {
-    super(NAME, "The operations fit the model in some order that respects real time");
     this.model = model;
     this.initial = initial;
     this.budget = budget;
@@ -61,6 +60,21 @@ public final class Linearizable extends BuiltInProperty {
   /** With a search so narrow that even a small history makes it go back. */
   Linearizable narrow() {
     return new Linearizable(model, initial, budget, 1);
+  }
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public String description() {
+    return "The operations fit the model in some order that respects real time";
+  }
+
+  @Override
+  public boolean isSafety() {
+    return true;
   }
 
   @Override
