@@ -152,6 +152,80 @@
           <doclint>all,-missing</doclint>
           <quiet>true</quiet>
           <detectOfflineLinks>false</detectOfflineLinks>
+          <!-- The API: the types that users may rely on. ApiTest reads this list. -->
+          <sourceFileIncludes>
+            <api>dev/beforehand/histories/AppliedFault.java</api>
+            <api>dev/beforehand/histories/AppliedFaultType.java</api>
+            <api>dev/beforehand/histories/Ending.java</api>
+            <api>dev/beforehand/histories/Event.java</api>
+            <api>dev/beforehand/histories/EventType.java</api>
+            <api>dev/beforehand/histories/Header.java</api>
+            <api>dev/beforehand/histories/History.java</api>
+            <api>dev/beforehand/histories/HistoryBuilder.java</api>
+            <api>dev/beforehand/histories/HistoryFormat.java</api>
+            <api>dev/beforehand/histories/Importer.java</api>
+            <api>dev/beforehand/histories/InputException.java</api>
+            <api>dev/beforehand/histories/JsonReader.java</api>
+            <api>dev/beforehand/histories/RealTimeOrder.java</api>
+            <api>dev/beforehand/histories/Recorder.java</api>
+            <api>dev/beforehand/histories/Stamp.java</api>
+            <api>dev/beforehand/histories/Stamps.java</api>
+            <api>dev/beforehand/histories/Timestamp.java</api>
+            <api>dev/beforehand/impl/Clock.java</api>
+            <api>dev/beforehand/impl/Context.java</api>
+            <api>dev/beforehand/impl/Parameters.java</api>
+            <api>dev/beforehand/impl/ProcessState.java</api>
+            <api>dev/beforehand/impl/Protocol.java</api>
+            <api>dev/beforehand/impl/Received.java</api>
+            <api>dev/beforehand/impl/Traits.java</api>
+            <api>dev/beforehand/impl/clocks/HybridClock.java</api>
+            <api>dev/beforehand/impl/clocks/LamportClock.java</api>
+            <api>dev/beforehand/impl/clocks/Postmark.java</api>
+            <api>dev/beforehand/impl/clocks/ProcessClock.java</api>
+            <api>dev/beforehand/impl/clocks/VectorClock.java</api>
+            <api>dev/beforehand/impl/clocks/WallClock.java</api>
+            <api>dev/beforehand/impl/locks/LamportMutex.java</api>
+            <api>dev/beforehand/checker/Analysis.java</api>
+            <api>dev/beforehand/checker/CausalGraph.java</api>
+            <api>dev/beforehand/checker/Checker.java</api>
+            <api>dev/beforehand/checker/Finding.java</api>
+            <api>dev/beforehand/checker/Hold.java</api>
+            <api>dev/beforehand/checker/LockLog.java</api>
+            <api>dev/beforehand/checker/Operation.java</api>
+            <api>dev/beforehand/checker/Property.java</api>
+            <api>dev/beforehand/checker/Result.java</api>
+            <api>dev/beforehand/checker/Verdict.java</api>
+            <api>dev/beforehand/checker/Violation.java</api>
+            <api>dev/beforehand/checker/Witness.java</api>
+            <api>dev/beforehand/checker/linear/Budget.java</api>
+            <api>dev/beforehand/checker/linear/Call.java</api>
+            <api>dev/beforehand/checker/linear/Linearizable.java</api>
+            <api>dev/beforehand/checker/linear/Model.java</api>
+            <api>dev/beforehand/faults/Fault.java</api>
+            <api>dev/beforehand/faults/FaultKind.java</api>
+            <api>dev/beforehand/faults/locks/Address.java</api>
+            <api>dev/beforehand/faults/locks/ClientSetup.java</api>
+            <api>dev/beforehand/faults/locks/Grant.java</api>
+            <api>dev/beforehand/faults/locks/LockClient.java</api>
+            <api>dev/beforehand/faults/locks/RestartHook.java</api>
+            <api>dev/beforehand/faults/locks/Script.java</api>
+            <api>dev/beforehand/faults/run/ChildProcesses.java</api>
+            <api>dev/beforehand/reports/TestMethod.java</api>
+            <api>dev/beforehand/reports/story/SearchCoverage.java</api>
+            <api>dev/beforehand/harness/AbstractExperiment.java</api>
+            <api>dev/beforehand/harness/Beforehand.java</api>
+            <api>dev/beforehand/harness/Experiment.java</api>
+            <api>dev/beforehand/harness/Failure.java</api>
+            <api>dev/beforehand/harness/Outcome.java</api>
+            <api>dev/beforehand/harness/Report.java</api>
+            <api>dev/beforehand/harness/Runtimes.java</api>
+            <api>dev/beforehand/harness/Shard.java</api>
+            <api>dev/beforehand/harness/explore/Exploration.java</api>
+            <api>dev/beforehand/harness/explore/Snapshot.java</api>
+            <api>dev/beforehand/harness/jqwik/FaultPlans.java</api>
+            <api>dev/beforehand/harness/locks/LockExperiment.java</api>
+            <api>dev/beforehand/harness/locks/LockReport.java</api>
+          </sourceFileIncludes>
         </configuration>
         <executions>
           <execution>

@@ -2,6 +2,7 @@ package dev.beforehand.harness;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -41,6 +42,16 @@ class ArchitectureTest {
         .whereLayer("explore")
         .mayOnlyAccessLayers("histories", "impl", "faults", "checker")
         .check(CLASSES);
+  }
+
+  @Test
+  void noTwoTypesShareAName() {
+    assertThat(
+            CLASSES.stream()
+                .filter(
+                    type -> type.isTopLevelClass() && !type.getSimpleName().equals("package-info"))
+                .map(type -> type.getSimpleName()))
+        .doesNotHaveDuplicates();
   }
 
   @Test

@@ -10,44 +10,60 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.api.Test;
 
-/** The code in these pages must be taken from a file that is compiled. */
+/**
+ * Each block of Java or XML in the README and the manual must be taken from a file that CI builds.
+ */
 class DocumentedCodeTest {
+  static final String SNIPPETS = "harness/src/test/java/com/example";
+
   private static final Path ROOT = Path.of(System.getProperty("beforehand.root"));
   private static final Pattern BLOCK = Pattern.compile("(?ms)^```(?:java|xml)$(.*?)^```$");
-  private static final String OMISSION = "// ...";
+  private static final String OMISSION = "//...";
 
-  @ParameterizedTest
-  @ValueSource(strings = {"docs/tutorial.md", "docs/protocols.md"})
-  void eachBlockIsFoundInOneSourceFile(String page) throws IOException {
+  @Test
+  void eachBlockIsFoundInOneSourceFile() throws IOException {
     List<String> sources = new ArrayList<>();
-    for (String place : List.of("examples/own-lock/pom.xml", "examples/own-lock/src", "impl/src")) {
-      try (Stream<Path> files = Files.walk(ROOT.resolve(place))) {
-        for (Path file : files.filter(any -> any.toString().matches(".*\\.(java|xml)")).toList()) {
-          sources.add(lines(Files.readString(file)).collect(Collectors.joining("\n", "\n", "\n")));
-        }
-      }
+    for (Path file : files("examples", "impl/src/main", SNIPPETS)) {
+      sources.add(withoutSpace(Files.readString(file)));
     }
-    List<String> blocks =
-        BLOCK.matcher(Files.readString(ROOT.resolve(page))).results().map(m -> m.group(1)).toList();
-    assertThat(blocks).isNotEmpty();
+    List<String> blocks = new ArrayList<>();
+    for (Path page : files("README.md", "docs")) {
+      BLOCK.matcher(Files.readString(page)).results().forEach(block -> blocks.add(block.group(1)));
+    }
     assertThat(blocks)
+        .isNotEmpty()
         .filteredOn(block -> sources.stream().noneMatch(excerpt(block).asPredicate()))
         .as("code that no source file has")
         .isEmpty();
   }
 
-  private static Pattern excerpt(String block) {
-    return Pattern.compile(
-        lines(block)
-            .map(line -> line.equals(OMISSION) ? ".*?" : Pattern.quote(line))
-            .collect(Collectors.joining("\n", "\n", "\n")),
-        Pattern.DOTALL);
+  /** The pages and sources in these places, without what a build has made. */
+  static List<Path> files(String... places) throws IOException {
+    List<Path> found = new ArrayList<>();
+    for (String place : places) {
+      try (Stream<Path> files = Files.walk(ROOT.resolve(place))) {
+        files
+            .filter(
+                file ->
+                    ROOT.relativize(file)
+                        .toString()
+                        .matches("(?!.*\\btarget\\b).*\\.(java|xml)|(README|docs.*)\\.md"))
+            .forEach(found::add);
+      }
+    }
+    return found;
   }
 
-  private static Stream<String> lines(String code) {
-    return code.lines().map(String::strip).filter(line -> !line.isEmpty());
+  private static Pattern excerpt(String block) {
+    return Pattern.compile(
+        Stream.of(withoutSpace(block).split(Pattern.quote(OMISSION), -1))
+            .map(Pattern::quote)
+            .collect(Collectors.joining(".*?")));
+  }
+
+  private static String withoutSpace(String code) {
+    return code.replaceAll("\\s", "");
   }
 }

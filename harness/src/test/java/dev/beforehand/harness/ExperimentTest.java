@@ -13,10 +13,16 @@ import dev.beforehand.checker.Violation;
 import dev.beforehand.checker.Witness;
 import dev.beforehand.faults.Fault;
 import dev.beforehand.histories.Ending;
+import dev.beforehand.histories.EventType;
+import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.Stamp;
 import dev.beforehand.histories.json.JsonHistoryWriter;
 import dev.beforehand.impl.Clock;
+import dev.beforehand.impl.Context;
+import dev.beforehand.impl.Protocol;
+import dev.beforehand.impl.Received;
+import dev.beforehand.impl.Traits;
 import dev.beforehand.impl.clocks.LamportClock;
 import dev.beforehand.impl.locks.LamportMutex;
 import dev.beforehand.reports.story.SearchCoverage;
@@ -114,6 +120,103 @@ class ExperimentTest {
         .as("it may not be cut short")
         .isEqualTo(Ending.SETTLED);
     experiment.replay(told.replay()).assertViolates("only-p0");
+  }
+
+  @Test
+  void aUsersSafetyPropertyIsCutAtItsViolation() {
+    Property safety =
+        new Property() {
+          @Override
+          public String name() {
+            return "only-p0";
+          }
+
+          @Override
+          public boolean isSafety() {
+            return true;
+          }
+
+          @Override
+          public Finding check(Analysis analysis) {
+            return new OnlyP0().check(analysis);
+          }
+        };
+    History history =
+        lamport().property(safety).assertViolates("only-p0").outcome().history().orElseThrow();
+    assertThat(history.ending()).isEqualTo(Ending.UNSETTLED);
+    assertThat(history.type(history.size() - 1)).isEqualTo(EventType.OK);
+  }
+
+  @Test
+  void assertionsCanNameTheirProperties() {
+    Report report = lamport().faults("crash").runs(50).run();
+    report.assertHolds("Exclusion", "order").assertNotViolated("exclusion", "fencing");
+    assertThatThrownBy(() -> report.assertHolds("exclusion", "progress"))
+        .isInstanceOf(AssertionError.class);
+    assertThatThrownBy(() -> report.assertHolds("fencing"))
+        .as("it was not judged")
+        .isInstanceOf(AssertionError.class);
+    lamport().faults("crash").runs(50).assertHolds("exclusion");
+    assertThatThrownBy(() -> lamport().faults("crash").assertNotViolated())
+        .isInstanceOf(AssertionError.class);
+  }
+
+  @Test
+  void aMisspeltPropertyIsAnError() {
+    Report report = lamport().runs(1).run();
+    List<Runnable> uses =
+        List.of(
+            () -> report.verdict("exclusoin"),
+            () -> report.assertHolds("exclusoin"),
+            () -> report.assertNotViolated("exclusoin"),
+            () -> report.assertViolates("exclusoin"),
+            () -> lamport().assertHolds("exclusoin"),
+            () -> assuming("crash", "exclusoin").run());
+    for (Runnable use : uses) {
+      assertThatThrownBy(use::run)
+          .isInstanceOf(InputException.class)
+          .hasMessageContaining("unknown property 'exclusoin'");
+    }
+    assertThatThrownBy(() -> assuming("crsh", "progress").run())
+        .hasMessageContaining("unknown fault 'crsh'");
+    assertThat(
+            assuming(Traits.ALWAYS, "only-p0")
+                .property(new OnlyP0())
+                .run()
+                .outcome()
+                .failure("only-p0")
+                .orElseThrow()
+                .excuses())
+        .containsExactly("all is well");
+  }
+
+  private Experiment assuming(String fault, String property) {
+    return Beforehand.test(
+            new Protocol<String, String>() {
+              @Override
+              public String initial(Context<String> context) {
+                return "";
+              }
+
+              @Override
+              public String onRequest(String state, Context<String> context) {
+                context.grant();
+                return state;
+              }
+
+              @Override
+              public String onMessage(
+                  String state, Received<String> received, Context<String> context) {
+                return state;
+              }
+
+              @Override
+              public Traits traits() {
+                return Traits.lock().assumes("all is well", fault, property);
+              }
+            })
+        .runs(5)
+        .reportTo(null);
   }
 
   @Test

@@ -1,43 +1,43 @@
 package dev.beforehand.harness.output;
 
 import dev.beforehand.checker.Verdict;
+import dev.beforehand.histories.InputException;
 import dev.beforehand.reports.TestMethod;
 import dev.beforehand.reports.index.IndexRow;
 import dev.beforehand.reports.story.Expectation;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The content of an output folder's {@code beforehand-ledger.json}. These records and enums are the
- * format: their names are those of the JSON.
+ * The content of an output folder's {@code beforehand-ledger.json}. These records are the format:
+ * their names are those of the JSON.
  *
  * @param beforehand the version of the format
  * @param files by name, the files that Beforehand wrote
  * @param rows by owner, the rows of the index
  */
-@SuppressWarnings(
-    "EnumOrdinal") // SavedFilesTest reads a released ledger, so a change of order fails there.
 record LedgerFile(int beforehand, Map<String, WrittenFile> files, Map<String, Listing> rows) {
-  // In the order of the constants that they stand for.
-  enum SavedMethod {
-    SEARCH,
-    EXHAUSTIVE,
-    HISTORY
-  }
-
-  enum SavedVerdict {
-    HOLDS,
-    UNKNOWN,
-    VIOLATED
-  }
-
-  enum SavedExpectation {
-    PROMISED,
-    NOT_PROMISED,
-    UNSTATED
-  }
+  private static final Map<String, TestMethod> METHODS =
+      Map.of(
+          "SEARCH",
+          TestMethod.SEARCH,
+          "EXHAUSTIVE",
+          TestMethod.EXHAUSTIVE,
+          "HISTORY",
+          TestMethod.HISTORY);
+  private static final Map<String, Verdict> VERDICTS =
+      Map.of("HOLDS", Verdict.HOLDS, "UNKNOWN", Verdict.UNKNOWN, "VIOLATED", Verdict.VIOLATED);
+  private static final Map<String, Expectation> EXPECTATIONS =
+      Map.of(
+          "PROMISED",
+          Expectation.PROMISED,
+          "NOT_PROMISED",
+          Expectation.NOT_PROMISED,
+          "UNSTATED",
+          Expectation.UNSTATED);
 
   /** The test that a file was written for, and the file's checksum. */
   record WrittenFile(String owner, long checksum) {}
@@ -47,14 +47,13 @@ record LedgerFile(int beforehand, Map<String, WrittenFile> files, Map<String, Li
 
   record SavedShard(int index, int count) {}
 
-  record SavedCell(
-      SavedVerdict verdict, SavedExpectation expectation, String text, @Nullable String page) {}
+  record SavedCell(String verdict, String expectation, String text, @Nullable String page) {}
 
   record SavedRow(
       String subject,
       String setup,
       String label,
-      SavedMethod method,
+      String method,
       long runs,
       Map<String, SavedCell> cells,
       @Nullable String page) {
@@ -67,15 +66,15 @@ record LedgerFile(int beforehand, Map<String, WrittenFile> files, Map<String, Li
                   cells.put(
                       property,
                       new SavedCell(
-                          SavedVerdict.values()[cell.verdict().ordinal()],
-                          SavedExpectation.values()[cell.expectation().ordinal()],
+                          SavedNames.nameOf(VERDICTS, cell.verdict()),
+                          SavedNames.nameOf(EXPECTATIONS, cell.expectation()),
                           cell.text(),
                           cell.page())));
       return new SavedRow(
           row.subject(),
           row.setup(),
           row.label(),
-          SavedMethod.values()[row.method().ordinal()],
+          SavedNames.nameOf(METHODS, row.method()),
           row.runs(),
           cells,
           row.page());
@@ -89,18 +88,18 @@ record LedgerFile(int beforehand, Map<String, WrittenFile> files, Map<String, Li
               all.put(
                   property,
                   new IndexRow.Cell(
-                      Verdict.values()[cell.verdict.ordinal()],
-                      Expectation.values()[cell.expectation.ordinal()],
+                      read(VERDICTS, cell.verdict),
+                      read(EXPECTATIONS, cell.expectation),
                       cell.text,
                       rename.apply(cell.page))));
       return new IndexRow(
-          subject,
-          setup,
-          label,
-          TestMethod.values()[method.ordinal()],
-          runs,
-          all,
-          rename.apply(page));
+          subject, setup, label, read(METHODS, method), runs, all, rename.apply(page));
     }
+  }
+
+  private static <T> T read(Map<String, T> values, String name) {
+    return Optional.ofNullable(SavedNames.lookUp(values, name))
+        .orElseThrow(
+            () -> new InputException(OutputFolder.LEDGER + " has the unknown word " + name));
   }
 }

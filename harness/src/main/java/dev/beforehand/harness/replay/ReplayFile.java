@@ -8,10 +8,10 @@ import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import dev.beforehand.faults.run.Move;
 import dev.beforehand.faults.run.Schedule;
 import dev.beforehand.harness.load.ProtocolUnderTest;
+import dev.beforehand.harness.output.SavedNames;
 import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.Ending;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -86,7 +86,7 @@ public record ReplayFile(
     static SavedMove of(Move move) {
       AppliedFault note = move.note();
       return new SavedMove(
-          savedName(KINDS, move.kind()),
+          SavedNames.nameOf(KINDS, move.kind()),
           move.time(),
           move.process(),
           move.peer(),
@@ -106,7 +106,7 @@ public record ReplayFile(
 
     Move toMove() {
       return new Move(
-          requireNonNull(lookUp(KINDS, kind)),
+          requireNonNull(SavedNames.lookUp(KINDS, kind)),
           time,
           process,
           peer,
@@ -120,7 +120,7 @@ public record ReplayFile(
     }
 
     boolean isWhole(int nodes) {
-      Move.Kind known = lookUp(KINDS, kind);
+      Move.Kind known = SavedNames.lookUp(KINDS, kind);
       return known != null
           && Math.min(Math.min(process, peer), position) >= 0
           && Math.max(process, peer) < nodes
@@ -134,7 +134,8 @@ public record ReplayFile(
   public static ReplayFile of(ProtocolUnderTest subject, List<String> properties, Schedule run) {
     Ending end = run.ending();
     SavedEnding ending =
-        new SavedEnding(savedName(STATES, end.state()), end.time(), end.patience(), end.error());
+        new SavedEnding(
+            SavedNames.nameOf(STATES, end.state()), end.time(), end.patience(), end.error());
     List<SavedMove> moves = run.moves().stream().map(SavedMove::of).toList();
     return new ReplayFile(
         VERSION,
@@ -148,7 +149,11 @@ public record ReplayFile(
   public Schedule toSchedule() {
     SavedEnding end = schedule.ending;
     Ending ending =
-        new Ending(requireNonNull(lookUp(STATES, end.state)), end.time, end.patience, end.error);
+        new Ending(
+            requireNonNull(SavedNames.lookUp(STATES, end.state)),
+            end.time,
+            end.patience,
+            end.error);
     return new Schedule(
         schedule.nodes,
         schedule.moves.stream().map(SavedMove::toMove).toList(),
@@ -173,7 +178,7 @@ public record ReplayFile(
       return "it needs \"protocol\", \"clock\", \"parameters\", \"properties\" and \"schedule\"";
     }
     if (!allPresent(schedule.moves, schedule.ending)
-        || lookUp(STATES, schedule.ending.state) == null) {
+        || SavedNames.lookUp(STATES, schedule.ending.state) == null) {
       return "its schedule needs \"moves\" and \"ending\"";
     }
     for (int i = 0; i < schedule.moves.size(); i++) {
@@ -186,16 +191,5 @@ public record ReplayFile(
 
   private static boolean allPresent(Object... fields) {
     return Stream.of(fields).allMatch(Objects::nonNull);
-  }
-
-  private static <T> @Nullable T lookUp(Map<String, T> values, @Nullable String name) {
-    return name == null ? null : values.get(name.toLowerCase(Locale.ROOT));
-  }
-
-  private static <T> String savedName(Map<String, T> values, T value) {
-    return values.keySet().stream()
-        .filter(name -> value.equals(values.get(name)))
-        .findFirst()
-        .orElseThrow();
   }
 }

@@ -5,8 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Checker;
+import dev.beforehand.checker.Finding;
+import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Verdict;
+import dev.beforehand.checker.Violation;
+import dev.beforehand.checker.Witness;
 import dev.beforehand.faults.locks.Address;
 import dev.beforehand.faults.locks.ClientSetup;
 import dev.beforehand.faults.locks.Grant;
@@ -86,6 +91,29 @@ class LockExperimentTest {
         .containsOnlyKeys(report.findings().keySet())
         .allSatisfy((name, finding) -> assertThat(finding.verdict()).isEqualTo(Verdict.HOLDS));
     assertThat(report.page()).exists().hasFileName("toy-none-holds.html");
+  }
+
+  @Test
+  void aLockHasTheAssertionsAndOwnPropertiesOfAProtocol() {
+    Property never =
+        new Property() {
+          @Override
+          public String name() {
+            return "never";
+          }
+
+          @Override
+          public Finding check(Analysis analysis) {
+            return Finding.violated(
+                new Violation(name(), "it ran", new Witness.Events(List.of(0))));
+          }
+        };
+    LockReport report = toy().lease(LONG).property(never).reportTo(null).assertViolates("never");
+    report.assertHolds("single-grant").assertNotViolated("progress");
+    assertThat(report.index()).isNull();
+    assertThat(report.runs().get(0).history()).isNull();
+    assertThatThrownBy(() -> report.verdict("nevr"))
+        .hasMessageContaining("unknown property 'nevr'");
   }
 
   @Test

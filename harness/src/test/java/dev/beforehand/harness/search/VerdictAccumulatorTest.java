@@ -1,0 +1,71 @@
+package dev.beforehand.harness.search;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.beforehand.checker.Checker;
+import dev.beforehand.checker.Finding;
+import dev.beforehand.checker.Property;
+import dev.beforehand.checker.Verdict;
+import dev.beforehand.faults.run.Run;
+import dev.beforehand.faults.run.RunDoubt;
+import dev.beforehand.harness.Outcome;
+import dev.beforehand.histories.Event;
+import dev.beforehand.histories.EventType;
+import dev.beforehand.histories.History;
+import dev.beforehand.histories.InputException;
+import dev.beforehand.reports.TestMethod;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+class VerdictAccumulatorTest {
+  private static final List<Property> JUDGED = List.of(Checker.EXCLUSION, Checker.FENCING);
+
+  private final VerdictAccumulator verdicts = new VerdictAccumulator(JUDGED);
+
+  /** Adds a run in which two processes hold the lock at once, with tokens in order. */
+  private void addDoubleGrant(RunDoubt doubt) {
+    List<Event> events = new ArrayList<>();
+    for (long process = 0; process < 2; process++) {
+      events.add(Event.of("P" + process, EventType.INVOKE).f(Event.ACQUIRE).build());
+      events.add(Event.of("P" + process, EventType.OK).f(Event.ACQUIRE).token(process).build());
+    }
+    verdicts.add(JudgedRun.of(new Run(History.of(events), null, doubt), JUDGED, 1L));
+  }
+
+  private List<Verdict> verdicts() {
+    Outcome outcome =
+        verdicts.outcome(
+            new Outcome.Conditions("a", "a", "none", "b", TestMethod.SEARCH), Set.of());
+    return outcome.findings().values().stream().map(Finding::verdict).toList();
+  }
+
+  @Test
+  void aRunWithNoDoubtCountsBothWays() {
+    addDoubleGrant(null);
+    assertThat(verdicts()).containsExactly(Verdict.VIOLATED, Verdict.HOLDS);
+  }
+
+  @Test
+  void aViolationSurvivesAnIncompleteRun() {
+    addDoubleGrant(RunDoubt.incomplete("a node died"));
+    assertThat(verdicts()).containsExactly(Verdict.VIOLATED, Verdict.UNKNOWN);
+  }
+
+  @Test
+  void nothingCountsOfARunWhoseTimingIsNotToBeTrusted() {
+    addDoubleGrant(RunDoubt.untrustedTiming("the machine stalled"));
+    assertThat(verdicts()).containsExactly(Verdict.UNKNOWN, Verdict.UNKNOWN);
+  }
+
+  @Test
+  void aViolationSurvivesALaterRunThatCannotBeMade() {
+    InputException gone = new InputException("the server is gone");
+    assertThatThrownBy(() -> verdicts.endEarly(gone)).isSameAs(gone);
+    addDoubleGrant(null);
+    verdicts.endEarly(gone);
+    assertThat(verdicts()).containsExactly(Verdict.VIOLATED, Verdict.UNKNOWN);
+  }
+}
