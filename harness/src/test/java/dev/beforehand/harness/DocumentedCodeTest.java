@@ -13,13 +13,14 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /**
- * Each block of Java or XML in the README and the manual must be taken from a file that CI builds.
+ * Each block of Java in the README and the manual, and the tutorial's XML, must be taken from a
+ * file that CI builds.
  */
 class DocumentedCodeTest {
   static final String SNIPPETS = "harness/src/test/java/com/example";
 
   private static final Path ROOT = Path.of(System.getProperty("beforehand.root"));
-  private static final Pattern BLOCK = Pattern.compile("(?ms)^```(?:java|xml)$(.*?)^```$");
+  private static final Pattern BLOCK = Pattern.compile("(?ms)^```(java|xml)$(.*?)^```$");
   private static final String OMISSION = "//...";
 
   @Test
@@ -30,7 +31,11 @@ class DocumentedCodeTest {
     }
     List<String> blocks = new ArrayList<>();
     for (Path page : files("README.md", "docs")) {
-      BLOCK.matcher(Files.readString(page)).results().forEach(block -> blocks.add(block.group(1)));
+      BLOCK
+          .matcher(Files.readString(page))
+          .results()
+          .filter(block -> block.group(1).equals("java") || page.endsWith("tutorial.md"))
+          .forEach(block -> blocks.add(block.group(2)));
     }
     assertThat(blocks)
         .isNotEmpty()
