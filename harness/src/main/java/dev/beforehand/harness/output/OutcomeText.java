@@ -8,7 +8,6 @@ import dev.beforehand.reports.story.Story;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** An outcome as text, for a terminal or the message of a failed assertion. */
 public final class OutcomeText {
@@ -16,7 +15,10 @@ public final class OutcomeText {
 
   /** The verdicts, then each failure's story, where its page is and how to run it again. */
   static String of(
-      Outcome outcome, List<Report.FailureFiles> files, List<Story> stories, @Nullable Path page) {
+      Outcome outcome,
+      List<Report.FailureFiles> files,
+      List<Story> stories,
+      List<Path> otherPages) {
     StringBuilder text = new StringBuilder();
     line(text, heading(outcome));
     outcome
@@ -35,9 +37,7 @@ public final class OutcomeText {
         line(text, "Replay: " + stories.get(i).description().replay());
       }
     }
-    if (files.isEmpty() && page != null) {
-      line(text, "Report: " + page);
-    }
+    otherPages.forEach(page -> line(text, "Report: " + page));
     return text.toString();
   }
 

@@ -24,12 +24,14 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -159,8 +161,12 @@ public final class ReportWriter {
         pages.isEmpty() && showLastRun && last != null ? pageOfRun(outcome, last, null) : null;
     Path page = pages.isEmpty() ? whole : pages.values().iterator().next();
     Path index = list(IndexRows.of(outcome, pages::get, whole));
+    List<Path> others =
+        Stream.concat(pages.values().stream().skip(files.size()), Stream.ofNullable(whole))
+            .filter(Objects::nonNull)
+            .toList();
     return new Report(
-        outcome, files, page, index, () -> OutcomeText.of(outcome, files, stories, page));
+        outcome, files, page, index, () -> OutcomeText.of(outcome, files, stories, others));
   }
 
   /** Puts this test's row in the index, and returns the index, or null if there is no folder. */
