@@ -1,7 +1,6 @@
 package dev.beforehand.impl;
 
 import dev.beforehand.histories.Stamp;
-import dev.beforehand.impl.step.Input;
 import java.util.List;
 
 /**
@@ -13,7 +12,7 @@ import java.util.List;
  * @param timers the names of the timers that are set, sorted
  */
 public record ProcessState(Object state, Stamp clock, Phase phase, List<String> timers) {
-  /** A process before {@link Input.Simple#START}. */
+  /** A process that has not started. */
   public static final ProcessState UNSTARTED =
       new ProcessState("unstarted", new Stamp.Scalar(0), Phase.DOWN, List.of());
 
@@ -23,21 +22,5 @@ public record ProcessState(Object state, Stamp clock, Phase phase, List<String> 
     WAITING,
     HOLDING,
     DOWN
-  }
-
-  /**
-   * Whether the input can come now. Only the runtime knows whether a message is there to deliver.
-   */
-  public boolean accepts(Input input) {
-    if (input == Input.Simple.START || input == Input.Simple.RESTART) {
-      return phase == Phase.DOWN;
-    }
-    if (input == Input.Simple.REQUEST) {
-      return phase == Phase.IDLE;
-    }
-    if (input == Input.Simple.RELEASE) {
-      return phase == Phase.HOLDING;
-    }
-    return input instanceof Input.Timer timer ? timers.contains(timer.name()) : phase != Phase.DOWN;
   }
 }

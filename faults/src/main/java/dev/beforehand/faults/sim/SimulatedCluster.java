@@ -114,7 +114,7 @@ final class SimulatedCluster {
               && phase(process) != Phase.DOWN;
       case TIMER -> dueAt(process, move.timer()) <= move.time();
       case NOTE -> true;
-      default -> processes[process].accepts(move.input());
+      default -> move.input().isEnabledIn(processes[process]);
     };
   }
 

@@ -99,14 +99,14 @@ public final class StepFunction {
   }
 
   /**
-   * Gives a process an input that it {@linkplain ProcessState#accepts accepts}.
+   * Gives a process an input that is {@linkplain Input#isEnabledIn enabled}.
    *
    * @param now the process's physical clock in nanoseconds
    * @throws ProtocolException if the protocol or clock throws, or breaks a rule of {@link
    *     dev.beforehand.impl.Context}
    */
   public Step step(int process, ProcessState before, Input input, long now) {
-    if (!before.accepts(input)) {
+    if (!input.isEnabledIn(before)) {
       throw new IllegalArgumentException(name(process) + " is " + before.phase() + ": " + input);
     }
     StepContext<Object> context = new StepContext<>(this, process, before, now);

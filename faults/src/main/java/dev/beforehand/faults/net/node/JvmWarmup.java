@@ -65,7 +65,7 @@ final class JvmWarmup {
     while (!pending.isEmpty() && entries.size() < MAX_STEPS) {
       PendingInput next = pending.remove();
       int self = next.process();
-      if (!states[self].accepts(next.input())) {
+      if (!next.input().isEnabledIn(states[self])) {
         continue;
       }
       Step step = function.step(self, states[self], next.input(), ActiveFaults.EPOCH_NANOS);

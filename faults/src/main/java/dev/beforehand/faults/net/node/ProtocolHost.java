@@ -74,7 +74,7 @@ final class ProtocolHost {
       step(start.earlierSteps().isEmpty() ? Input.Simple.START : restoreState(), null);
     } else if (command instanceof NodeCommand.ClientInput call
         && !stopped
-        && state.accepts(call.input())) {
+        && call.input().isEnabledIn(state)) {
       measureLateness(call.due(), self);
       step(call.input(), null);
     } else {
