@@ -1,6 +1,5 @@
 package dev.beforehand.checker.linear.models;
 
-import dev.beforehand.checker.BinarySearch;
 import dev.beforehand.checker.linear.ValueLabels;
 import dev.beforehand.checker.linear.models.KeyValueModel.KeyValueAction;
 import dev.beforehand.histories.InputException;
@@ -100,8 +99,18 @@ final class CompiledAppendableString implements CompiledModel {
 
   /** The first result with this prefix whose next characters compare above {@code sign}. */
   private int firstAbove(ResultPrefix prefix, String text, int sign) {
-    return BinarySearch.first(
-        prefix.from, prefix.to, i -> compare(results[i], prefix.length, text) > sign);
+    // Written out without a lambda, as this is the inner loop of the search.
+    int low = prefix.from;
+    int high = prefix.to;
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (compare(results[middle], prefix.length, text) > sign) {
+        high = middle;
+      } else {
+        low = middle + 1;
+      }
+    }
+    return low;
   }
 
   private static int compare(String result, int offset, String text) {
