@@ -1,6 +1,7 @@
 package dev.beforehand.impl.step;
 
 import dev.beforehand.histories.Stamp;
+import dev.beforehand.impl.ProcessState;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,6 +9,24 @@ import org.jspecify.annotations.Nullable;
  * they can be keys of a map.
  */
 public sealed interface Input {
+
+  /**
+   * Whether this input can come to the process now. Whether a message is there to deliver is the
+   * runtime's affair.
+   */
+  default boolean isEnabledIn(ProcessState process) {
+    ProcessState.Phase phase = process.phase();
+    if (this == Simple.START || this == Simple.RESTART) {
+      return phase == ProcessState.Phase.DOWN;
+    }
+    if (this == Simple.REQUEST || this == Simple.RELEASE) {
+      return phase
+          == (this == Simple.REQUEST ? ProcessState.Phase.IDLE : ProcessState.Phase.HOLDING);
+    }
+    return this instanceof Timer timer
+        ? process.timers().contains(timer.name())
+        : phase != ProcessState.Phase.DOWN;
+  }
 
   /** The inputs that have no arguments. */
   enum Simple implements Input {
