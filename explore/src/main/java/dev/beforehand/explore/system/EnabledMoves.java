@@ -93,9 +93,10 @@ final class EnabledMoves {
       add(Kind.RELEASE, process, 0, 0);
     }
     for (int from = 0; from < nodes; from++) {
-      if (state.get(schema.link(from, process)) != 0) {
-        add(Kind.DELIVER, process, from, 0);
-      }
+      // An empty link has the id 0. Taking the move back is faster than a branch that is hard to
+      // predict.
+      add(Kind.DELIVER, process, from, 0);
+      size -= 1 - Integer.signum(state.get(schema.link(from, process)));
     }
     for (int timer : local.dueTimers) {
       add(PackedMove.timer(process, timer));

@@ -18,7 +18,7 @@ import java.util.Set;
 public record ExplorationScope(
     StepFunction function, int requests, Set<FaultKind> faults, ExplorationSettings settings) {
   /** The most processes. Hardly any protocol can be searched to the end with even five. */
-  public static final int MAX_NODES = 15;
+  private static final int MAX_NODES = 15;
 
   public ExplorationScope {
     if (function.nodes() > MAX_NODES) {

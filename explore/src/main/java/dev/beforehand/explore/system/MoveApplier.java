@@ -181,8 +181,11 @@ final class MoveApplier {
     for (PropertyMonitor monitor : schema.monitors) {
       monitor.onStep(parent, process, step, carried, draft);
     }
+    if (step.shows(Observation.OUT_OF_BOUNDS)) {
+      return false;
+    }
     send(process, step);
-    return !step.shows(Observation.OUT_OF_BOUNDS);
+    return true;
   }
 
   private void send(int from, LocalTransition step) {

@@ -127,7 +127,10 @@ public final class StateSchema {
   /** Takes these marks off all messages that are on their way in the draft. */
   void unmarkMessages(int marks, SuccessorBuffer draft) {
     for (int link = 0; link < nodes * nodes; link++) {
-      draft.set(link, channel(link, draft.get(link)).withoutMarks(marks).id);
+      int id = draft.get(link);
+      if (id != 0) {
+        draft.set(link, channel(link, id).withoutMarks(marks).id);
+      }
     }
   }
 
