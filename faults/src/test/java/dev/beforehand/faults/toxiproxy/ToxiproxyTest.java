@@ -54,6 +54,21 @@ class ToxiproxyTest {
   }
 
   @Test
+  void aProxyHoldsAgainAfterHealingAlsoIfItsReceiverHadHungUp() throws IOException {
+    start();
+    Runnable first = proxy.hold(UPSTREAM);
+    near.getOutputStream().write(1);
+    far.close();
+    first.run();
+    connect();
+    Runnable second = proxy.hold(UPSTREAM);
+    near.getOutputStream().write(2);
+    assertNothingArrives();
+    second.run();
+    assertThat(far.getInputStream().read()).isEqualTo(2);
+  }
+
+  @Test
   void recreatingKeepsThePortAndTheFaults() throws IOException {
     start();
     int port = proxy.address().port();
