@@ -9,8 +9,6 @@ import dev.beforehand.explore.system.ExplorationScope;
 import dev.beforehand.explore.system.ExplorationSettings;
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
-import dev.beforehand.faults.Scenario;
-import dev.beforehand.faults.ScenarioGenerator;
 import dev.beforehand.faults.net.RealProcessRunner;
 import dev.beforehand.faults.run.Runner;
 import dev.beforehand.harness.explore.Exploration;
@@ -25,11 +23,11 @@ import dev.beforehand.harness.replay.ReplayFile;
 import dev.beforehand.harness.replay.ReplayJson;
 import dev.beforehand.harness.search.CounterexampleReplayer;
 import dev.beforehand.harness.search.FailureRefiner;
+import dev.beforehand.harness.search.SearchSpace;
 import dev.beforehand.harness.search.SeedSearch;
 import dev.beforehand.harness.search.TestTarget;
 import dev.beforehand.harness.search.VerdictAccumulator;
 import dev.beforehand.histories.InputException;
-import dev.beforehand.histories.util.TextFormat;
 import dev.beforehand.impl.Clock;
 import dev.beforehand.impl.Traits;
 import dev.beforehand.impl.clocks.LamportClock;
@@ -39,11 +37,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.LongConsumer;
-import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -54,10 +50,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Experiment extends AbstractExperiment<Experiment, Report> {
   /** How many runs a simulated search of the default size tries. Longer runs get fewer. */
-  public static final int DEFAULT_RUNS = 3000;
-
-  private static final int DEFAULT_RUNS_OF_A_PLAN = 50;
-  private static final int DEFAULT_REAL_RUNS = 20;
+  public static final int DEFAULT_RUNS = SearchSpace.DEFAULT_RUNS;
 
   private final Object protocol;
   private Object clock = LamportClock.class;
@@ -253,7 +246,7 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
 
   /** How many runs {@link #search} makes at most. */
   public long plannedRuns() {
-    return shard.size(runsOf(subject()));
+    return shard.size(runsOf(spaceOf(subject())));
   }
 
   private Report report(TestTarget target, Outcome outcome) {
@@ -281,68 +274,54 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
     return ProtocolUnderTest.of(protocol, clock, parameters, classpath);
   }
 
-  private int requestsOf(ProtocolUnderTest subject) {
-    int own = subject.traits().requests();
-    return requests != null ? requests : own == Traits.UNBOUNDED ? Traits.lock().requests() : own;
+  private SearchSpace spaceOf(ProtocolUnderTest subject) {
+    return new SearchSpace(
+        subject,
+        new SearchSpace.Settings(
+            nodes, requests, faults, plan, crashes, runtime.equals(Runtimes.SIMULATOR)),
+        handlerLimit);
   }
 
-  private long runsOf(ProtocolUnderTest subject) {
-    if (runs != null) {
-      return runs;
-    }
-    if (!runtime.equals(Runtimes.SIMULATOR)) {
-      return DEFAULT_REAL_RUNS;
-    }
-    long most = plan != null ? DEFAULT_RUNS_OF_A_PLAN : DEFAULT_RUNS;
-    return Math.max(1, Math.min(most, 500_000 / weightOf(subject)));
-  }
-
-  /** About how many messages a run has, up to a factor. */
-  private long weightOf(ProtocolUnderTest subject) {
-    return Math.max(1, (long) nodes * nodes * requestsOf(subject));
+  private long runsOf(SearchSpace space) {
+    return runs != null ? runs : space.defaultRuns();
   }
 
   private Outcome search(TestTarget target) {
     ProtocolUnderTest subject = target.subject();
-    long total = runsOf(subject);
+    SearchSpace space = spaceOf(subject);
+    long total = runsOf(space);
     boolean simulated = runtime.equals(Runtimes.SIMULATOR);
 
-    ScenarioGenerator drawn =
-        new ScenarioGenerator(
-            nodes, requestsOf(subject), plan == null ? faults : Set.of(), crashes);
-    List<Fault> fixed = plan;
-    LongFunction<Scenario> scenarios =
-        any -> fixed == null ? drawn.generate(any) : drawn.generate(any).withPlan(fixed);
     VerdictAccumulator verdicts;
     try (Runner runner =
         Runners.open(runtime, subject, nodes, RealProcessRunner.Tempo.SLOW, out, liveHistory)) {
-      int batch = simulated ? (int) Math.max(1, 2000 / weightOf(subject)) : 1;
+
       verdicts =
-          new SeedSearch(target, runner, scenarios, seed + shard.start(total), shard.size(total))
-              .run(simulated ? threads : 1, batch, progress);
+          new SeedSearch(
+                  target, runner, space::scenario, seed + shard.start(total), shard.size(total))
+              .run(simulated ? threads : 1, space.batch(), progress);
     }
     Outcome outcome =
         verdicts.outcome(
-            target.conditions(faults, setup(subject, total), TestMethod.SEARCH),
+            target.conditions(faults, setup(space, total), TestMethod.SEARCH),
             faults,
             (property, run) ->
                 simulated && run.seed() != null
                     ? FailureRefiner.refine(
-                        target, property, run, scenarios.apply(run.seed()), shrink)
+                        target, property, run, space.scenario(run.seed()), shrink)
                     : target.failure(property, run, null));
     Result last = outcome.failures().isEmpty() ? outcome.lastRun() : null;
     if (last != null && simulated && alwaysReport) {
       long lastSeed = seed + shard.start(total) + shard.size(total) - 1;
-      last = FailureRefiner.narrate(target, scenarios.apply(lastSeed), lastSeed).result();
+      last = FailureRefiner.narrate(target, space.scenario(lastSeed), lastSeed).result();
     }
     return target.withExcuses(outcome, faults, last);
   }
 
-  private String setup(ProtocolUnderTest subject, long total) {
-    int each = requestsOf(subject);
+  private String setup(SearchSpace space, long total) {
     List<String> parts = new ArrayList<>();
     parts.add(nodes + " processes");
-    parts.add(TextFormat.count(each, "request") + " each");
+    parts.add(space.describeLoad());
     if (crashes > 1) {
       parts.add("up to " + crashes + " crashes");
     }

@@ -2,6 +2,7 @@ package dev.beforehand.faults.run;
 
 import dev.beforehand.histories.AppliedFaultType;
 import dev.beforehand.histories.History;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,8 +10,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param schedule what replays it exactly, if it was simulated
  * @param doubt why the run did not test what it was meant to, if so
+ * @param trace its steps in order, from the start of each process, if it was simulated
  */
-public record Run(History history, @Nullable Schedule schedule, @Nullable RunDoubt doubt) {
+public record Run(
+    History history,
+    @Nullable Schedule schedule,
+    @Nullable RunDoubt doubt,
+    List<TracedStep> trace) {
+
+  /** A run whose steps are not known. */
+  public Run(History history, @Nullable Schedule schedule, @Nullable RunDoubt doubt) {
+    this(history, schedule, doubt, List.of());
+  }
 
   /** Whether half the processes or more stopped for good, so that no majority was left. */
   public boolean lostMajority() {

@@ -74,7 +74,9 @@ public record ScheduleReplayer(
     String doubt =
         "%d of the %d moves could not be made, so the protocol has changed since they were saved"
             .formatted(skipped, schedule.moves().size());
-    return skipped == 0 ? run : new Run(run.history(), run.schedule(), RunDoubt.incomplete(doubt));
+    return skipped == 0
+        ? run
+        : new Run(run.history(), run.schedule(), RunDoubt.incomplete(doubt), run.trace());
   }
 
   private static Move pace(SimulatedCluster cluster, Move move) {

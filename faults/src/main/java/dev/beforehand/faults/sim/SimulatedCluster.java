@@ -8,6 +8,7 @@ import dev.beforehand.faults.run.MessageEnvelope;
 import dev.beforehand.faults.run.Move;
 import dev.beforehand.faults.run.Run;
 import dev.beforehand.faults.run.Schedule;
+import dev.beforehand.faults.run.TracedStep;
 import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.Event;
@@ -65,6 +66,7 @@ final class SimulatedCluster {
   private final List<Map<String, Long>> timersDue = new ArrayList<>();
   private final List<Move> moves = new ArrayList<>();
   private final List<History.PlacedFault> faults = new ArrayList<>();
+  private final List<TracedStep> trace = new ArrayList<>();
   private final int[] crashRecords;
 
   private long time;
@@ -186,9 +188,10 @@ final class SimulatedCluster {
     boolean guarded = mode != SimulationMode.FAST && moves.size() < MAX_GUARDED_MOVES;
     List<Effect> effects;
     String state = null;
+    Step step = null;
     heartbeat.enter(onStuck);
     try {
-      Step step =
+      step =
           guarded
               ? function.guardedStep(process, processes[process], input, now)
               : function.step(process, processes[process], input, now);
@@ -204,6 +207,9 @@ final class SimulatedCluster {
     }
     physicalTime += effects.size();
     applyEffects(process, effects, received, state);
+    if (step != null) {
+      trace.add(new TracedStep(process, input, step, time, events()));
+    }
   }
 
   private void applyEffects(
@@ -328,7 +334,7 @@ final class SimulatedCluster {
     Schedule schedule = new Schedule(processes.length, moves, events(), scheduled, restsOnTime);
     faults.forEach(placed -> history.fault(placed.fault(), placed.position()));
     return new Run(
-        history.end(error == null ? ending : Ending.failed(error)).build(), schedule, null);
+        history.end(error == null ? ending : Ending.failed(error)).build(), schedule, null, trace);
   }
 
   /** Ends the run because the handler that is running does not return. */

@@ -1,6 +1,9 @@
 package dev.beforehand.harness.search;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.beforehand.checker.Checker;
+import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.faults.Scenario;
 import dev.beforehand.faults.run.Run;
@@ -9,6 +12,7 @@ import dev.beforehand.faults.sim.Simulator;
 import dev.beforehand.harness.Failure;
 import dev.beforehand.harness.shrink.Shrinker;
 import dev.beforehand.impl.step.StepFunction;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a failing seed again with all guards on, then shrinks it for the report. */
@@ -46,6 +50,7 @@ public final class FailureRefiner {
 
   private static Failure shrink(
       TestTarget target, String property, JudgedRun found, Scenario scenario) {
+    Property violated = target.property(property);
     StepFunction function = target.subject().step(scenario.nodes());
     Run run =
         target.watch(
@@ -54,7 +59,15 @@ public final class FailureRefiner {
                     .narratedReplay(scenario.nodes())
                     .run(
                         Shrinker.shrink(
-                            function, target.property(property), scenario, found.run())));
+                            function,
+                            violated,
+                            any ->
+                                JudgedRun.of(any, List.of(requireNonNull(violated)), null)
+                                        .result()
+                                        .verdict()
+                                    == Verdict.VIOLATED,
+                            scenario,
+                            found.run())));
     JudgedRun shrunk = target.judge(run, found.seed());
     // A smaller run may get stuck in a handler, which is not the failure that was asked about.
     boolean same =

@@ -2,10 +2,8 @@ package dev.beforehand.harness.shrink;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Property;
-import dev.beforehand.checker.Verdict;
 import dev.beforehand.faults.run.Run;
 import dev.beforehand.faults.sim.SimulationMode;
 import dev.beforehand.histories.Ending;
@@ -13,8 +11,8 @@ import dev.beforehand.histories.History;
 import dev.beforehand.impl.Traits;
 import java.util.Comparator;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,17 +27,23 @@ final class ShrinkPredicate {
           .thenComparingInt(run -> requireNonNull(run.schedule()).nodes());
 
   private final @Nullable Property property;
-  private final String name;
+  private final Predicate<Run> violates;
   private final Set<String> kinds = new HashSet<>();
   private final SimulationMode mode;
   private final boolean keepsMajority;
   private long work;
 
   /** The property is null for a failure of the handlers. */
-  ShrinkPredicate(@Nullable Property property, Run original, Traits traits, SimulationMode mode) {
+  ShrinkPredicate(
+      @Nullable Property property,
+      Predicate<Run> violates,
+      Run original,
+      Traits traits,
+      SimulationMode mode) {
     this.mode = mode;
     this.property = property;
-    this.name = property == null ? Checker.HANDLERS : property.name();
+    this.violates = violates;
+    String name = property == null ? Checker.HANDLERS : property.name();
     original.history().faults().forEach(placed -> kinds.add(placed.fault().kind()));
     // Else fewer processes would turn a real bug into a failure that the protocol foretells.
     keepsMajority =
@@ -55,9 +59,7 @@ final class ShrinkPredicate {
         && !(keepsMajority && run.lostMajority())
         && (property == null
             ? history.ending().error() != null
-            : history.ending().error() == null
-                && Checker.check(new Analysis(history), List.of(property)).verdict()
-                    == Verdict.VIOLATED);
+            : history.ending().error() == null && violates.test(run));
   }
 
   /** Whether the history may end at the violation, unsettled. */

@@ -11,6 +11,7 @@ import dev.beforehand.faults.sim.Simulator;
 import dev.beforehand.histories.Header;
 import dev.beforehand.impl.step.StepFunction;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a failing simulated run into the simplest one that it can find with the same failure. */
@@ -25,10 +26,15 @@ public final class Shrinker {
    * The schedule of a run that violates the same property, with no other kind of fault.
    *
    * @param property the one that is violated, or null for a failure of the handlers
+   * @param violates whether a run in which no handler failed violates the property
    * @param run the run of {@code scenario}
    */
   public static Schedule shrink(
-      StepFunction function, @Nullable Property property, Scenario scenario, Run run) {
+      StepFunction function,
+      @Nullable Property property,
+      Predicate<Run> violates,
+      Scenario scenario,
+      Run run) {
     Simulator simulator = new Simulator(function);
     // The guards are slow, so they are used only for a failure that takes them to see.
     boolean needsGuards =
@@ -41,6 +47,7 @@ public final class Shrinker {
     ShrinkPredicate predicate =
         new ShrinkPredicate(
             property,
+            violates,
             run,
             function.traits(),
             needsGuards ? SimulationMode.GUARDED : SimulationMode.FAST);
