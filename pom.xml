@@ -152,7 +152,8 @@
           <doclint>all,-missing</doclint>
           <quiet>true</quiet>
           <detectOfflineLinks>false</detectOfflineLinks>
-          <!-- The API: the types that users may rely on. ApiTest reads this list. -->
+          <!-- The API: the types that users may rely on. ApiTest reads this list. Their comments and
+               those of their packages must not link to a record outside it, or Javadoc 17 fails. -->
           <sourceFileIncludes>
             <api>dev/beforehand/histories/AppliedFault.java</api>
             <api>dev/beforehand/histories/AppliedFaultType.java</api>
@@ -225,6 +226,21 @@
             <api>dev/beforehand/harness/jqwik/FaultPlans.java</api>
             <api>dev/beforehand/harness/locks/LockExperiment.java</api>
             <api>dev/beforehand/harness/locks/LockReport.java</api>
+            <package>dev/beforehand/histories/package-info.java</package>
+            <package>dev/beforehand/impl/package-info.java</package>
+            <package>dev/beforehand/impl/clocks/package-info.java</package>
+            <package>dev/beforehand/impl/locks/package-info.java</package>
+            <package>dev/beforehand/checker/package-info.java</package>
+            <package>dev/beforehand/checker/linear/package-info.java</package>
+            <package>dev/beforehand/faults/package-info.java</package>
+            <package>dev/beforehand/faults/locks/package-info.java</package>
+            <package>dev/beforehand/faults/run/package-info.java</package>
+            <package>dev/beforehand/reports/package-info.java</package>
+            <package>dev/beforehand/reports/story/package-info.java</package>
+            <package>dev/beforehand/harness/package-info.java</package>
+            <package>dev/beforehand/harness/explore/package-info.java</package>
+            <package>dev/beforehand/harness/jqwik/package-info.java</package>
+            <package>dev/beforehand/harness/locks/package-info.java</package>
           </sourceFileIncludes>
         </configuration>
         <executions>
