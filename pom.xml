@@ -152,8 +152,17 @@
           <doclint>all,-missing</doclint>
           <quiet>true</quiet>
           <detectOfflineLinks>false</detectOfflineLinks>
-          <!-- The API: the types that users may rely on. ApiTest reads this list. Their comments and
-               those of their packages must not link to a record outside it, or Javadoc 17 fails. -->
+          <!-- Javadoc 17 fails on a record that it finds as source but was not asked to document,
+               so it takes all other types from the module's jar. -->
+          <additionalOptions>-sourcepath none</additionalOptions>
+          <additionalDependencies>
+            <additionalDependency>
+              <groupId>${project.groupId}</groupId>
+              <artifactId>${project.artifactId}</artifactId>
+              <version>${project.version}</version>
+            </additionalDependency>
+          </additionalDependencies>
+          <!-- The API: the types that users may rely on. ApiTest reads this list. -->
           <sourceFileIncludes>
             <api>dev/beforehand/histories/AppliedFault.java</api>
             <api>dev/beforehand/histories/AppliedFaultType.java</api>

@@ -1,6 +1,6 @@
 /**
- * The reference locks, each a protocol: {@link LamportMutex}, {@code RicartAgrawala}, {@code
- * CentralLock} and {@code MajorityLease}. {@code TlaLamportMutex} follows a TLA+ specification, for
+ * The reference locks, each a protocol: {@link LamportMutex}, {@link RicartAgrawala}, {@link
+ * CentralLock} and {@link MajorityLease}. {@link TlaLamportMutex} follows a TLA+ specification, for
  * comparing model checkers.
  */
 @NullMarked
