@@ -10,6 +10,7 @@ import dev.beforehand.explore.ExplorationResult.Counterexample;
 import dev.beforehand.explore.ExplorationResult.PropertyAnswer;
 import dev.beforehand.explore.process.Observation;
 import dev.beforehand.explore.process.TransitionCache;
+import dev.beforehand.explore.system.ExplorationSettings.NamedInvariant;
 import dev.beforehand.explore.system.PackedMove;
 import dev.beforehand.faults.run.Move;
 import java.util.HashMap;
@@ -57,11 +58,20 @@ final class ExplorationVerdicts {
     return violated(Observation.HANDLER_FAILS.bit, failure);
   }
 
-  PropertyAnswer onInvariant(int index, String name, SearchExtent extent) {
+  PropertyAnswer onInvariant(int index, NamedInvariant invariant, SearchExtent extent) {
     long observation = Observation.ofInvariant(index);
-    return saw(observation)
-        ? violated(observation, "the invariant '" + name + "' is false after this run")
-        : verdict(unfinished(extent), extent);
+    String doubt = unfinished(extent);
+    if (!saw(observation)) {
+      return verdict(
+          doubt == null && invariant.mustReach() ? "no run within the bounds reaches it" : doubt,
+          extent);
+    }
+    if (invariant.mustReach()) {
+      String reason = "reached after " + count(pathTo(observation).size(), "step");
+      return new PropertyAnswer(new Finding(Verdict.HOLDS, List.of(), 0, reason), null);
+    }
+    return violated(
+        observation, "the invariant '" + invariant.name() + "' is false after this run");
   }
 
   /** Where no request fails, the story of a broken order ends at the grant that comes too soon. */

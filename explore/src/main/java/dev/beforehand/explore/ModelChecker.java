@@ -86,7 +86,7 @@ public final class ModelChecker {
     List<ExplorationSettings.NamedInvariant> invariants = scope.settings().invariants();
     for (int i = 0; i < invariants.size(); i++) {
       String name = invariants.get(i).name();
-      answers.put(name, verdicts.onInvariant(i, name, extent));
+      answers.put(name, verdicts.onInvariant(i, invariants.get(i), extent));
     }
     String bounds =
         scope.describe(verdicts.saw(Observation.TIMER), verdicts.saw(Observation.OUT_OF_BOUNDS));

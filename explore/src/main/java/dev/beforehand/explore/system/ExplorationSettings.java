@@ -20,12 +20,21 @@ public record ExplorationSettings(
     int earlyTimers,
     int timeouts,
     List<NamedInvariant> invariants,
+    long budget,
     long maxStates,
     Duration maxTime,
     StatusListener listener) {
 
-  /** A condition on the states of all processes, which must be true in every reachable state. */
-  public record NamedInvariant(String name, Predicate<List<ProcessState>> test) {}
+  /**
+   * A condition on the states of all processes.
+   *
+   * @param mustReach whether it must be true in some reachable state, and not in all
+   */
+  public record NamedInvariant(String name, Predicate<List<ProcessState>> test, boolean mustReach) {
+    public NamedInvariant(String name, Predicate<List<ProcessState>> test) {
+      this(name, test, false);
+    }
+  }
 
   /** Is told now and then of the states found, the depth finished and the memory in use. */
   public interface StatusListener {

@@ -7,20 +7,24 @@ import dev.beforehand.impl.ProcessState;
 import java.util.Arrays;
 import java.util.List;
 
-/** Tests the user's invariants in every state. */
+/** Looks in every state for an invariant that is false, and a condition to reach that is true. */
 record InvariantMonitor(List<NamedInvariant> invariants) implements PropertyMonitor {
   @Override
   public long onState(ParentState state, long observed) {
     List<ProcessState> processes =
         Arrays.stream(state.processes).map(local -> local.key.process()).toList();
-    long broken = 0;
+    long found = 0;
     for (int i = 0; i < invariants.size(); i++) {
       try {
-        broken |= invariants.get(i).test().test(processes) ? 0 : Observation.ofInvariant(i);
+        NamedInvariant invariant = invariants.get(i);
+        found |=
+            invariant.test().test(processes) == invariant.mustReach()
+                ? Observation.ofInvariant(i)
+                : 0;
       } catch (RuntimeException | AssertionError | StackOverflowError e) {
         throw new InputException("the invariant '" + invariants.get(i).name() + "' threw " + e);
       }
     }
-    return broken;
+    return found;
   }
 }

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * The bounds and limits of an exhaustive search, and any invariants of your own. Bounds say which
@@ -35,6 +36,7 @@ public final class Exploration {
   private int appMessages;
   private int earlyTimers = 1;
   private int timeouts = 6;
+  private long budget = 8_000_000;
   private long maxStates = MAX_STATES;
   private Duration maxTime = Duration.ofMinutes(10);
   private Consumer<Status> listener = status -> {};
@@ -66,6 +68,18 @@ public final class Exploration {
    */
   public Exploration timeouts(int count) {
     timeouts = bound("timeouts", count, 1);
+    return this;
+  }
+
+  /**
+   * How many states may be spent on widening the bounds that were not given. The default is 8
+   * million, about ten seconds' worth. With 0, those bounds keep their first values.
+   */
+  public Exploration budget(long states) {
+    if (states < 0 || states > MAX_STATES) {
+      throw new InputException("the budget must be from 0 to " + MAX_STATES + " states");
+    }
+    budget = states;
     return this;
   }
 
@@ -106,13 +120,18 @@ public final class Exploration {
     return this;
   }
 
-  ExplorationSettings settings() {
+  ExplorationSettings settings(List<NamedInvariant> more) {
+    List<NamedInvariant> all = Stream.concat(invariants.stream(), more.stream()).toList();
+    if (all.size() > MAX_INVARIANTS) {
+      throw new InputException("a search takes at most " + MAX_INVARIANTS + " invariants");
+    }
     return new ExplorationSettings(
         faults,
         appMessages,
         earlyTimers,
         timeouts,
-        List.copyOf(invariants),
+        all,
+        budget,
         maxStates,
         maxTime,
         (states, depth, bytes) -> listener.accept(new Status(states, depth, bytes)));
