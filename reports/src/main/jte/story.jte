@@ -10,8 +10,10 @@
 @import dev.beforehand.reports.story.ViolationView
 @import dev.beforehand.reports.svg.Drawing
 @import dev.beforehand.reports.text.Wording
+@import java.nio.file.Path
 @import java.util.Map
 @param StoryView storyView
+@param Path folder
 !{RunDescription description = storyView.description; SearchCoverage coverage = description.coverage();}
 @template.html.frame(title = description.title() + ": " + storyView.headline(), body = @`
 <header class="${storyView.headerClass()}">

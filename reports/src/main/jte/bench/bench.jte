@@ -5,6 +5,7 @@
 @import java.util.List
 @param BenchReport report
 @param String csvFile
+@param String indexFile
 @template.html.frame(title = "Locks under injected latency", body = @`
 <header class="${report.verdict() == Verdict.VIOLATED ? "bad" : ""}">
 <p class="subject">Beforehand</p>

@@ -1,7 +1,9 @@
 @import dev.beforehand.reports.html.PageLinks
 @import dev.beforehand.reports.text.Wording
 @import java.util.List
+@import java.util.Map
 @param List<IndexRow> rows
+@param Map<String, String> faults
 @template.html.frame(title = "Which property fails where", body = @`
 <header class="${IndexTable.headerClass(rows)}">
 <p class="subject">Beforehand</p>

@@ -11,8 +11,11 @@ import dev.beforehand.reports.story.StoryView;
 import gg.jte.html.HtmlTemplateOutput;
 import gg.jte.html.OwaspHtmlTemplateOutput;
 import gg.jte.output.StringOutput;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Renders reports as HTML pages and SVG files. Each is one file that loads nothing from elsewhere,
@@ -22,15 +25,29 @@ import java.util.function.Consumer;
 public final class HtmlReport {
   private HtmlReport() {}
 
-  /** The page that tells a story. It is cropped, so its size does not grow with the history. */
+  /** The page that tells a story, with plain links to the files of its description. */
   public static String story(Story story) {
-    StoryView storyView = new StoryView(story);
-    return render(out -> JtestoryGenerated.render(out, null, storyView));
+    return story(story, null);
   }
 
-  /** The page that lists all rows. */
-  public static String index(List<IndexRow> rows) {
-    return render(out -> JteindexGenerated.render(out, null, rows));
+  /**
+   * The page that tells a story. Its size is bounded, however long the history is.
+   *
+   * @param folder where the page will be. Small files that it links to are copied into it from
+   *     there
+   */
+  public static String story(Story story, @Nullable Path folder) {
+    StoryView storyView = new StoryView(story);
+    return render(out -> JtestoryGenerated.render(out, null, storyView, folder));
+  }
+
+  /**
+   * The page that lists all rows.
+   *
+   * @param faults what each fault does, by the name that rows' labels give it
+   */
+  public static String index(List<IndexRow> rows, Map<String, String> faults) {
+    return render(out -> JteindexGenerated.render(out, null, rows, faults));
   }
 
   /** The story's sentence and diagram as an SVG file, for light and dark backgrounds. */
@@ -39,9 +56,9 @@ public final class HtmlReport {
     return render(out -> JtestandaloneGenerated.render(out, null, svg));
   }
 
-  /** The page of a latency benchmark, which links to its CSV file. */
-  public static String bench(BenchReport report, String csvFile) {
-    return render(out -> JtebenchGenerated.render(out, null, report, csvFile));
+  /** The page of a latency benchmark, which links to its CSV file and its index. */
+  public static String bench(BenchReport report, String csvFile, @Nullable String indexFile) {
+    return render(out -> JtebenchGenerated.render(out, null, report, csvFile, indexFile));
   }
 
   /** What a template writes, with its values escaped. */

@@ -77,7 +77,7 @@ class BrowserTest {
     IndexRow row =
         new IndexRow(
             "lamport", "", "reorder", TestMethod.SEARCH, 9, Map.of("exclusion", cell), null);
-    open(page, HtmlReport.index(List.of(row)));
+    open(page, HtmlReport.index(List.of(row), Map.of()));
 
     page.click("td.expected a");
     page.waitForSelector(".live");
@@ -174,7 +174,8 @@ class BrowserTest {
             .replace("\"P0's ACK overtook its REQUEST\"", quoted);
     Map<String, String> pair = Map.of(markup, markup);
     RunDescription description =
-        new RunDescription(markup, pair, Expectation.PROMISED, List.of(markup), markup, pair, null);
+        new RunDescription(
+            markup, pair, Expectation.PROMISED, List.of(markup), markup, pair, null, null, null);
     Story story =
         new Story(SampleHistories.story(history, "exclusion").result(), "exclusion", description);
     IndexRow.Cell cell = new IndexRow.Cell(Verdict.VIOLATED, Expectation.PROMISED, markup, markup);
@@ -183,7 +184,9 @@ class BrowserTest {
 
     for (String html :
         List.of(
-            HtmlReport.index(List.of(row)), HtmlReport.diagram(story), HtmlReport.story(story))) {
+            HtmlReport.index(List.of(row), Map.of()),
+            HtmlReport.diagram(story),
+            HtmlReport.story(story))) {
       open(page, html);
       assertThat(page.locator("img").count()).isZero();
       assertThat(page.textContent("body")).contains(markup);

@@ -54,7 +54,15 @@ class HtmlReportTest {
     SearchCoverage coverage = new SearchCoverage(3000, 500_000, 27_000, 3, Map.of("pause", 12L));
     RunDescription description =
         new RunDescription(
-            "lamport", Map.of(), Expectation.UNSTATED, List.of(), null, Map.of(), coverage);
+            "lamport",
+            Map.of(),
+            Expectation.UNSTATED,
+            List.of(),
+            null,
+            Map.of(),
+            coverage,
+            null,
+            null);
     String page =
         HtmlReport.story(new Story(Checker.check(SampleHistories.ring(4, 100)), null, description));
     assertThat(page)

@@ -76,7 +76,7 @@ public final class SampleHistories {
 
   public static RunDescription titled(String title) {
     return new RunDescription(
-        title, Map.of(), Expectation.UNSTATED, List.of(), null, Map.of(), null);
+        title, Map.of(), Expectation.UNSTATED, List.of(), null, Map.of(), null, null, null);
   }
 
   public static Story story(String history, String property) {
@@ -100,6 +100,8 @@ public final class SampleHistories {
             List.of("links keep their order"),
             "beforehand replay reorder.json",
             Map.of(),
+            null,
+            null,
             null));
   }
 

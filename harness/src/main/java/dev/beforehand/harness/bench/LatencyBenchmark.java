@@ -147,7 +147,8 @@ public final class LatencyBenchmark {
             runtime.name(),
             ".html",
             OutputFolder.Content.of(
-                () -> HtmlReport.bench(report, requireNonNull(csv).getFileName().toString())));
+                () ->
+                    HtmlReport.bench(report, requireNonNull(csv).getFileName().toString(), null)));
     Outcome outcome =
         allRuns.outcome(
             new Outcome.Conditions(

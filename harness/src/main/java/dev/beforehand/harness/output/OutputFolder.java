@@ -22,6 +22,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.zip.CRC32;
@@ -81,7 +82,7 @@ public final class OutputFolder {
                   new LedgerFile.Listing(
                       LedgerFile.SavedRow.of(row),
                       new LedgerFile.SavedShard(shard.index(), shard.count())));
-          String page = HtmlReport.index(IndexRows.joinShards(ledger.rows().values()));
+          String page = HtmlReport.index(IndexRows.joinShards(ledger.rows().values()), Map.of());
           return write(ledger, INDEX_OWNER, "index", ".html", Content.of(() -> page));
         });
   }

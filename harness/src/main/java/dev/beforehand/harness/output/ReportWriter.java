@@ -219,6 +219,8 @@ public final class ReportWriter {
                 failure.excuses(),
                 command,
                 links,
+                null,
+                null,
                 null));
     stories.accept(story);
     link(
@@ -250,7 +252,9 @@ public final class ReportWriter {
             List.of(),
             checkCommand,
             Map.of(),
-            searched ? outcome.coverage() : null);
+            searched ? outcome.coverage() : null,
+            null,
+            null);
     return page(
         property != null ? property : outcome.verdict().toString(),
         new Story(run, property, description));

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param replay the command that runs or checks this again
  * @param links from a caption to a file beside the page
  * @param coverage what the search reached, if there was one
+ * @param index the file, beside the page, that lists it
+ * @param replayNote a sentence that says where to run {@code replay}
  */
 public record RunDescription(
     String title,
@@ -22,4 +24,6 @@ public record RunDescription(
     List<String> assumptions,
     @Nullable String replay,
     Map<String, String> links,
-    @Nullable SearchCoverage coverage) {}
+    @Nullable SearchCoverage coverage,
+    @Nullable String index,
+    @Nullable String replayNote) {}

@@ -22,20 +22,20 @@ class IndexPageTest {
 
   @Test
   void onlyAnExhaustiveSearchProves() {
-    assertThat(HtmlReport.index(List.of(QUIET)))
+    assertThat(HtmlReport.index(List.of(QUIET), Map.of()))
         .contains("○ none", "in 3,000 runs", "evidence, not proof")
         .doesNotContain("✓");
     IndexRow explored = row("none", TestMethod.EXHAUSTIVE, Verdict.HOLDS, Expectation.PROMISED);
-    assertThat(HtmlReport.index(List.of(explored)))
+    assertThat(HtmlReport.index(List.of(explored), Map.of()))
         .contains("✓ proved", "within bounds, 3,000 states");
   }
 
   @Test
   void tellsSurprisesFromExpectedViolations() {
-    assertThat(HtmlReport.index(List.of(EXPECTED)))
+    assertThat(HtmlReport.index(List.of(EXPECTED), Map.of()))
         .contains("No surprise, 1 expected violation.", "✕ expected")
         .doesNotContain("Surprises");
-    assertThat(HtmlReport.index(List.of(EXPECTED, SURPRISE)))
+    assertThat(HtmlReport.index(List.of(EXPECTED, SURPRISE), Map.of()))
         .contains("1 surprise, 1 expected violation.", "Surprises", "‼ violated");
   }
 

@@ -215,7 +215,15 @@ class StoryWordingTest {
   void anAssumptionThatFailsWithNoFaultIsNoParadox() {
     RunDescription description =
         new RunDescription(
-            "", Map.of(), Expectation.NOT_PROMISED, List.of("all is well"), null, Map.of(), null);
+            "",
+            Map.of(),
+            Expectation.NOT_PROMISED,
+            List.of("all is well"),
+            null,
+            Map.of(),
+            null,
+            null,
+            null);
     Story story =
         new Story(
             SampleHistories.story(SampleHistories.RACE, "exclusion").result(),
@@ -235,6 +243,8 @@ class StoryWordingTest {
             List.of(),
             null,
             Map.of(),
+            null,
+            null,
             null);
     Story story =
         new Story(Checker.check(SampleHistories.stall(true), "fencing"), "fencing", description);
