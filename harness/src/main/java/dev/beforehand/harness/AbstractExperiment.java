@@ -4,6 +4,7 @@ import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Property;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.harness.load.PropertyNames;
+import dev.beforehand.harness.output.OutputFolder;
 import dev.beforehand.histories.InputException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -88,6 +89,7 @@ public abstract class AbstractExperiment<E extends AbstractExperiment<E, R>, R e
 
   /** Makes the runs and writes their reports, whatever they find. */
   public R run() {
+    OutputFolder.requireUsable(out);
     return runFor(List.of());
   }
 
@@ -130,6 +132,7 @@ public abstract class AbstractExperiment<E extends AbstractExperiment<E, R>, R e
   private R check(Consumer<Report> assertion, String... properties) {
     Map<String, Property> own = new HashMap<>();
     judged(List.of(), Checker::property).forEach(property -> own.put(property.name(), property));
+    OutputFolder.requireUsable(out);
     R report =
         runFor(
             Stream.of(properties)

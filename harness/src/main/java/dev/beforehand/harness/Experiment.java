@@ -16,6 +16,7 @@ import dev.beforehand.harness.explore.ExplorationAdapter;
 import dev.beforehand.harness.load.BuiltInCatalog;
 import dev.beforehand.harness.load.ProtocolUnderTest;
 import dev.beforehand.harness.load.UserClassLoader;
+import dev.beforehand.harness.output.OutputFolder;
 import dev.beforehand.harness.output.ReportWriter;
 import dev.beforehand.harness.real.Runners;
 import dev.beforehand.harness.replay.FailureReplayer;
@@ -218,6 +219,7 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
       throw new InputException(
           "exploring takes no plan, runtime or number of crashes: it has a bound on all faults");
     }
+    OutputFolder.requireUsable(out);
     ExplorationSettings settings = ExplorationAdapter.settingsOf(bounds);
     TestTarget target =
         target(
@@ -234,7 +236,16 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
 
   /** Runs a saved failure again, exactly, on this protocol as it is now. */
   public Report replay(Path file) {
-    ReplayFile saved = ReplayJson.read(file);
+    return replay(ReplayJson.read(file));
+  }
+
+  /** Like {@link #replay(Path)}, for the content of a replay file, such as a test's resource. */
+  public Report replay(byte[] content) {
+    return replay(ReplayJson.parse("the replay file", content));
+  }
+
+  private Report replay(ReplayFile saved) {
+    OutputFolder.requireUsable(out);
     TestTarget target = target(saved.properties(), List.of());
     return report(target, FailureReplayer.replay(target, saved.toSchedule()));
   }
@@ -263,7 +274,11 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
     List<Property> judged =
         saved.isEmpty()
             ? judged(subject.traits().properties(), Checker::property)
-            : judged(saved, Checker::listed);
+            : judged(
+                saved,
+                name ->
+                    new UserClassLoader(classpath)
+                        .savedProperty(name, judged(List.of(), Checker::property)));
     TestTarget target = new TestTarget(subject, judged, handlerLimit);
     subject.requireKnownNames(
         Stream.of(target.propertyNames(), saved, invariants).flatMap(List::stream).toList());

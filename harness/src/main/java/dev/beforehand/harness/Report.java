@@ -3,6 +3,8 @@ package dev.beforehand.harness;
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Verdict;
+import dev.beforehand.histories.InputException;
+import dev.beforehand.reports.TextReport;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +24,7 @@ public class Report {
   private final List<FailureFiles> files;
   private final @Nullable Path page;
   private final @Nullable Path index;
+  private final @Nullable String writeFailure;
   private final Supplier<String> text;
 
   /** The text is made only when it is asked for, since telling a story takes time. */
@@ -30,16 +33,18 @@ public class Report {
       List<FailureFiles> files,
       @Nullable Path page,
       @Nullable Path index,
+      @Nullable String writeFailure,
       Supplier<String> text) {
     this.outcome = outcome;
     this.files = List.copyOf(files);
     this.page = page;
     this.index = index;
+    this.writeFailure = writeFailure;
     this.text = text;
   }
 
   protected Report(Report other) {
-    this(other.outcome, other.files, other.page, other.index, other.text);
+    this(other.outcome, other.files, other.page, other.index, other.writeFailure, other.text);
   }
 
   public Outcome outcome() {
@@ -64,6 +69,14 @@ public class Report {
   /** The page that lists all reports in the folder, if reports were written. */
   public @Nullable Path index() {
     return index;
+  }
+
+  /**
+   * Why a file could not be written, as on a full disk, or null if all were. An assertion that the
+   * verdict meets then throws an {@link InputException} that has the verdict too.
+   */
+  public @Nullable String writeFailure() {
+    return writeFailure;
   }
 
   /** The verdict on all properties together. */
@@ -105,12 +118,18 @@ public class Report {
     if (!met) {
       throw new AssertionError("Expected " + expectation + ".\n\n" + this);
     }
+    if (writeFailure != null) {
+      throw new InputException(writeFailure + "\n\n" + this);
+    }
     return this;
   }
 
   /** The verdicts, then each failure's story, where its page is and how to run it again. */
   @Override
   public String toString() {
-    return text.get();
+    return text.get()
+        + (writeFailure == null
+            ? ""
+            : "Not all files were written: " + TextReport.safe(writeFailure) + "\n");
   }
 }

@@ -26,6 +26,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -69,7 +70,9 @@ class ProcessClockTest {
       for (int process = 0; process < PROCESSES; process++) {
         InstantSource time =
             InstantSource.offset(InstantSource.system(), Duration.ofHours(process));
-        ProcessClock clock = new ProcessClock("web@" + process, kind, recorder::record, time);
+        ProcessClock clock =
+            new ProcessClock("web@" + process, kind, recorder::record, time)
+                .maxOffset(Duration.ofDays(1));
         Queue<String> inbox = inboxes.get(process);
         Queue<String> next = inboxes.get((process + 1) % PROCESSES);
         work.addAll(Collections.nCopies(THREADS_EACH, () -> chat(clock, inbox, next)));
@@ -99,6 +102,48 @@ class ProcessClockTest {
       clock.receive(Postmark.parse(text));
     }
     return null;
+  }
+
+  @Test
+  void aPeerCannotPullTheClockAheadOrWedgeIt() {
+    List<Event> events = new ArrayList<>();
+    long minute = Duration.ofMinutes(1).toNanos();
+    ProcessClock clock =
+        new ProcessClock("a", new HybridClock(), events::add, InstantSource.fixed(Instant.EPOCH));
+
+    assertThat(clock.receive(new Postmark("m", new Stamp.Hybrid(minute, 0))))
+        .isEqualTo(new Stamp.Hybrid(minute, 1));
+    for (Stamp wild :
+        List.of(
+            new Stamp.Hybrid(minute + 1, 0),
+            new Stamp.Hybrid(Long.MAX_VALUE, 0),
+            new Stamp.Hybrid(minute, Long.MAX_VALUE - 1))) {
+      assertThatThrownBy(() -> clock.receive(new Postmark("m", wild)))
+          .isInstanceOf(InputException.class);
+    }
+    assertThat(clock.local("next")).isEqualTo(new Stamp.Hybrid(minute, 2));
+    assertThat(events).hasSize(2);
+
+    clock.maxOffset(Duration.ofMinutes(2));
+    assertThat(clock.receive(new Postmark("m", new Stamp.Hybrid(2 * minute, 0))))
+        .isEqualTo(new Stamp.Hybrid(2 * minute, 1));
+  }
+
+  @Test
+  void noCounterIsTakenNearToOverflow() {
+    long high = Long.MAX_VALUE - 1;
+    Map.<Clock, Stamp>of(
+            new LamportClock(),
+            new Stamp.Scalar(high),
+            new VectorClock(),
+            Stamp.Vector.of(Map.of("a", high)))
+        .forEach(
+            (kind, wild) -> {
+              ProcessClock clock = new ProcessClock("a", kind);
+              assertThatThrownBy(() -> clock.receive(new Postmark("m", wild)))
+                  .hasMessageContaining("overflow");
+              assertThat(clock.local("one").isBefore(clock.local("two"))).isTrue();
+            });
   }
 
   @Test

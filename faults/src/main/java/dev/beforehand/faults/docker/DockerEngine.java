@@ -22,6 +22,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.testcontainers.DockerClientFactory;
 import org.testcontainers.containers.GenericContainer;
 import org.testcontainers.containers.Network;
@@ -38,6 +39,7 @@ final class DockerEngine implements AutoCloseable {
 
   private final DockerClient client;
   private final String address;
+  private final String publishedOn;
   private final String run = UUID.randomUUID().toString();
   private final Network network =
       Network.builder()
@@ -48,26 +50,47 @@ final class DockerEngine implements AutoCloseable {
   private boolean closed;
 
   DockerEngine() {
+    String host;
+    InetAddress reached;
     try {
       client = DockerClientFactory.instance().client();
-      String host = DockerClientFactory.instance().dockerHostIpAddress();
-      address = InetAddress.getAllByName(host)[0].getHostAddress();
+      host = DockerClientFactory.instance().dockerHostIpAddress();
+      reached = InetAddress.getByName(host);
     } catch (RuntimeException | UnknownHostException e) {
       throw new InputException(
           "no Docker engine can be used; start one, name it in DOCKER_HOST, or take the runtime tcp ("
               + RootCause.describe(e)
               + ")");
     }
+    address = reached.getHostAddress();
+    publishedOn = PublishedAddress.of(reached, () -> isForwarded(host, reached));
   }
 
-  /** Starts a container, with its port published on the engine's address alone. */
+  /**
+   * Whether the engine is in a desktop's virtual machine, and reached from a container. A plain
+   * engine can be given the same name, for the gateway of its bridge.
+   */
+  private static boolean isForwarded(String host, InetAddress reached) {
+    DockerClientFactory docker = DockerClientFactory.instance();
+    if (String.valueOf(docker.getInfo().getOperatingSystem()).contains("Docker Desktop")) {
+      return true;
+    }
+    return host.matches("host\\.\\w+\\.internal")
+        && docker.client().listNetworksCmd().exec().stream()
+            .flatMap(network -> Stream.ofNullable(network.getIpam().getConfig()))
+            .flatMap(List::stream)
+            .noneMatch(subnet -> reached.getHostAddress().equals(subnet.getGateway()));
+  }
+
+  /** Starts a container, with its port published on one address that is not public. */
   String start(String image, int port, Consumer<GenericContainer<?>> setUp) {
     closeLock.readLock().lock();
     try {
       if (closed) {
         throw new IllegalStateException("the runtime was closed");
       }
-      PortBinding binding = new PortBinding(Ports.Binding.bindIp(address), ExposedPort.tcp(port));
+      PortBinding binding =
+          new PortBinding(Ports.Binding.bindIp(publishedOn), ExposedPort.tcp(port));
       GenericContainer<?> container = new GenericContainer<>(DockerImageName.parse(image));
       container.withNetwork(network).withLabel(LABEL, run).withExposedPorts(port);
       container.withCreateContainerCmdModifier(

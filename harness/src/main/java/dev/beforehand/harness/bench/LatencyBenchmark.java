@@ -1,7 +1,5 @@
 package dev.beforehand.harness.bench;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Property;
@@ -27,6 +25,7 @@ import dev.beforehand.reports.bench.BenchReport;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -48,6 +47,9 @@ public final class LatencyBenchmark {
   private final @Nullable Path folder;
   private final List<BenchPoint> points = new ArrayList<>();
   private final VerdictAccumulator allRuns = new VerdictAccumulator(List.of());
+  private final Map<String, List<String>> excuses =
+      new HashMap<>(Map.of(Checker.HANDLERS, List.of()));
+  private @Nullable String writeFailure;
 
   /** Violations and results go to the folder, if there is one. */
   public LatencyBenchmark(Runtimes runtime, BenchWorkload workload, @Nullable Path folder) {
@@ -66,6 +68,7 @@ public final class LatencyBenchmark {
       List<Property> properties,
       List<BenchPoint.Load> loads,
       Consumer<MeasuredPoint> listener) {
+    subject.requireKnownNames(properties.stream().map(Property::name).toList());
     List<Property> promised =
         subject.traits().properties().stream()
             .filter(name -> properties.isEmpty() && subject.excuses(name, List.of()).isEmpty())
@@ -73,6 +76,11 @@ public final class LatencyBenchmark {
             .toList();
     TestTarget target =
         new TestTarget(subject, properties.isEmpty() ? promised : properties, HANDLER_LIMIT);
+    // A property is promised in the benchmark's row if any protocol that was judged for it promises
+    // it.
+    for (String name : target.propertyNames()) {
+      excuses.merge(name, subject.excuses(name, List.of()), (a, b) -> a.isEmpty() ? a : b);
+    }
     for (int nodes : loads.stream().map(BenchPoint.Load::nodes).distinct().toList()) {
       try (Runner runner =
           Runners.open(runtime, subject, nodes, RealProcessRunner.Tempo.EXACT, null, null)) {
@@ -115,10 +123,12 @@ public final class LatencyBenchmark {
                         "a contender was done before the load was steady; try more --requests or fewer --contenders")
                     : Finding.holds());
     String name = protocol + ", " + load.describe() + ", " + latency;
+    ReportWriter writer = new ReportWriter(folder, List.of("bench", name), name);
     Path page =
         outcome.failures().isEmpty()
             ? null
-            : new ReportWriter(folder, List.of("bench", name), name).write(outcome, false).page();
+            : writer.write(target.withExcuses(outcome, Set.of(), null), false).page();
+    keepFailureOf(writer);
     BenchPoint point =
         new BenchPoint(
             protocol,
@@ -142,18 +152,42 @@ public final class LatencyBenchmark {
     BenchReport report = report();
     ReportWriter writer = new ReportWriter(folder, List.of("bench", runtime.name()), "bench");
     Path csv = writer.save(runtime.name(), ".csv", OutputFolder.Content.of(report::csv));
+    String index = writer.indexName();
     Path page =
-        writer.save(
-            runtime.name(),
-            ".html",
-            OutputFolder.Content.of(
-                () ->
-                    HtmlReport.bench(report, requireNonNull(csv).getFileName().toString(), null)));
+        csv == null
+            ? null
+            : writer.save(
+                runtime.name(),
+                ".html",
+                OutputFolder.Content.of(
+                    () -> HtmlReport.bench(report, csv.getFileName().toString(), index)));
     Outcome outcome =
         allRuns.outcome(
             new Outcome.Conditions(
                 "bench", "Benchmark", "latency", "runtime " + runtime.name(), TestMethod.SEARCH),
             Set.of());
-    return new BenchFiles(page, csv, writer.list(IndexRows.of(outcome, any -> page, page)));
+    Path listed = writer.list(IndexRows.of(withExcuses(outcome), any -> page, page));
+    keepFailureOf(writer);
+    return new BenchFiles(page, csv, listed);
+  }
+
+  /** Why a file could not be written, or null if all were. */
+  public @Nullable String writeFailure() {
+    return writeFailure;
+  }
+
+  private Outcome withExcuses(Outcome all) {
+    return new Outcome(
+        all.conditions(),
+        all.findings(),
+        all.failures(),
+        excuses,
+        all.coverage(),
+        null,
+        all.stats());
+  }
+
+  private void keepFailureOf(ReportWriter writer) {
+    writeFailure = writeFailure != null ? writeFailure : writer.writeFailure();
   }
 }

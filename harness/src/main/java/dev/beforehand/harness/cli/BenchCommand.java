@@ -141,9 +141,12 @@ final class BenchCommand implements Callable<Integer> {
     LatencyBenchmark.BenchFiles files = benchmark.write();
     if (files.page() != null) {
       output.text("\nReport: " + TextReport.safe(files.page().toString()));
-      output.text("\nCSV: " + TextReport.safe(String.valueOf(files.csv())));
+    }
+    if (files.csv() != null) {
+      output.text("\nCSV: " + TextReport.safe(files.csv().toString()));
     }
     output.index(files.index());
+    output.writeFailed(benchmark.writeFailure());
     return status;
   }
 

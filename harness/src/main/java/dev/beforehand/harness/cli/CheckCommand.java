@@ -135,7 +135,8 @@ final class CheckCommand implements Callable<Integer> {
     String part = execution.name().isEmpty() ? null : execution.name();
     Report report =
         ReportWriter.ofHistory(
-            output.folder(),
+            output.batch(),
+            logs,
             part == null ? file : file + " (" + part + ")",
             result,
             command(logs),
@@ -149,6 +150,7 @@ final class CheckCommand implements Callable<Integer> {
                 .put("model", modelled ? linearizable.modelFor(analysis).name() : null),
         report::toString);
     index = report.index();
+    output.writeFailed(report.writeFailure());
     return ExitStatus.of(result.verdict());
   }
 

@@ -3,9 +3,14 @@ package dev.beforehand.harness.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.harness.Report;
+import dev.beforehand.harness.output.OutputFolder;
+import dev.beforehand.histories.InputException;
 import dev.beforehand.reports.TextReport;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
@@ -26,6 +31,9 @@ final class CommandOutput {
   @Spec(Spec.Target.MIXEE)
   private @Nullable CommandSpec command;
 
+  private final Set<String> writeFailures = new HashSet<>();
+  private @Nullable OutputFolder batch;
+
   static String outOfMemory() {
     long megabytes = Runtime.getRuntime().maxMemory() >> 20;
     return "ran out of memory with a heap of %d MB; give Java more, as with JAVA_OPTS=-Xmx%dm, or make the job smaller"
@@ -35,6 +43,42 @@ final class CommandOutput {
   /** The folder for reports, unless none are wanted. */
   @Nullable Path folder() {
     return noReport ? null : out;
+  }
+
+  /** The same, for a command that writes a report on each of many files. */
+  @Nullable OutputFolder batch() {
+    if (batch == null && !noReport) {
+      batch = OutputFolder.batched(out);
+    }
+    return batch;
+  }
+
+  /**
+   * Does a command's work, unless its folder is unusable. Returns its exit status, which is an
+   * error if a file could not be written.
+   */
+  int around(Callable<Integer> work) throws Exception {
+    OutputFolder.requireUsable(folder());
+    int status;
+    try {
+      status = work.call();
+    } finally {
+      try {
+        if (batch != null) {
+          batch.commit();
+        }
+      } catch (InputException e) {
+        writeFailed(e.getMessage());
+      }
+    }
+    return writeFailures.isEmpty() ? status : ExitStatus.worse(status, ExitStatus.BAD_INPUT);
+  }
+
+  /** Says why a file could not be written, if one could not. The command goes on, but fails. */
+  void writeFailed(@Nullable String reason) {
+    if (reason != null && writeFailures.add(reason)) {
+      error(reason);
+    }
   }
 
   /** Prints a result as JSON or as text, whichever was asked for. */
@@ -72,6 +116,7 @@ final class CommandOutput {
   int report(Report report) {
     result(() -> JsonResult.of(report), report::toString);
     index(report.index());
+    writeFailed(report.writeFailure());
     return ExitStatus.of(report.verdict());
   }
 }

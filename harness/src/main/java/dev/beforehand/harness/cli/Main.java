@@ -2,9 +2,15 @@ package dev.beforehand.harness.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.beforehand.harness.output.FileNames;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.reports.TextReport;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -45,10 +51,26 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
-    PrintWriter out = new PrintWriter(System.out, true, UTF_8);
     // What users' code prints must not get between the lines that scripts read.
     System.setOut(System.err);
-    System.exit(run(args, out, new PrintWriter(System.err, true, UTF_8)));
+    System.exit(
+        run(
+            args,
+            new FileOutputStream(FileDescriptor.out),
+            new PrintWriter(System.err, true, UTF_8)));
+  }
+
+  /** Runs a command, and returns its exit status, which is an error if any output was lost. */
+  static int run(String[] args, OutputStream out, PrintWriter err) {
+    StandardOutput checked = new StandardOutput(out);
+    int status = run(args, new PrintWriter(checked, true, UTF_8), err);
+    IOException failure = checked.failure();
+    if (failure == null) {
+      return status;
+    }
+    err.println("beforehand: cannot write to standard output: " + failure.getMessage());
+    err.flush();
+    return ExitStatus.worse(status, ExitStatus.BAD_INPUT);
   }
 
   /** Runs a command, and returns its exit status. */
@@ -63,6 +85,7 @@ public final class Main {
       }
     }
     line.setOut(out).setErr(err).setCaseInsensitiveEnumValuesAllowed(true).setExpandAtFiles(false);
+    line.registerConverter(Path.class, Main::path);
     try {
       line.parseArgs(args);
       if (CommandLine.printHelpIfRequested(line.getParseResult())) {
@@ -73,7 +96,7 @@ public final class Main {
         line.usage(err);
         return ExitStatus.BAD_INPUT;
       }
-      return call((Callable<?>) command.commandSpec().userObject());
+      return call(command.commandSpec());
     } catch (ParameterException e) {
       err.println("beforehand: " + TextReport.safe(String.valueOf(e.getMessage())));
       UnmatchedArgumentException.printSuggestions(e, err);
@@ -99,8 +122,22 @@ public final class Main {
     }
   }
 
-  private static int call(Callable<?> command) throws Exception {
-    return (Integer) command.call();
+  private static int call(CommandLine.Model.CommandSpec command) throws Exception {
+    Callable<Integer> work = () -> (Integer) ((Callable<?>) command.userObject()).call();
+    for (CommandLine.Model.CommandSpec mixin : command.mixins().values()) {
+      if (mixin.userObject() instanceof CommandOutput output) {
+        return output.around(work);
+      }
+    }
+    return work.call();
+  }
+
+  private static Path path(String name) {
+    try {
+      return FileNames.parse(name);
+    } catch (InputException e) {
+      throw new CommandLine.TypeConversionException(e.getMessage());
+    }
   }
 
   static final class Version implements CommandLine.IVersionProvider {

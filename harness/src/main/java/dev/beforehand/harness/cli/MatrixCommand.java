@@ -86,6 +86,7 @@ final class MatrixCommand implements Callable<Integer> {
           output.result(() -> JsonResult.of(report), () -> "");
           table.add(IndexRows.of(report.outcome(), any -> null, null));
           index = report.index();
+          output.writeFailed(report.writeFailure());
           status = ExitStatus.worse(status, status(report.outcome()));
           bar.stepTo(table.size());
           bar.say(report.outcome().conditions().subject());

@@ -42,6 +42,7 @@ final class MergeCommand implements Callable<Integer> {
     }
     output.text(TextReport.matrix(merged.rows()));
     output.index(merged.index());
+    output.writeFailed(merged.failure());
     return status;
   }
 

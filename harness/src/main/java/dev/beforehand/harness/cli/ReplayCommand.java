@@ -2,6 +2,7 @@ package dev.beforehand.harness.cli;
 
 import dev.beforehand.harness.cli.options.ClasspathOption;
 import dev.beforehand.harness.cli.options.ProtocolOptions;
+import dev.beforehand.harness.load.ProtocolUnderTest;
 import dev.beforehand.harness.load.UserClassLoader;
 import dev.beforehand.harness.replay.ReplayFile;
 import dev.beforehand.harness.replay.ReplayJson;
@@ -20,7 +21,7 @@ final class ReplayCommand implements Callable<Integer> {
   @CommandLine.Parameters(
       paramLabel = "FILE",
       showDefaultValue = CommandLine.Help.Visibility.NEVER,
-      description = "A replay file.")
+      description = "A replay file; - is standard input.")
   private Path file = Path.of("");
 
   @Mixin private ClasspathOption classpath = new ClasspathOption();
@@ -36,13 +37,17 @@ final class ReplayCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    ReplayFile saved = ReplayJson.read(file);
+    // A pipe can be read only once.
+    byte[] content = ReplayJson.bytesOf(file);
+    ReplayFile saved = ReplayJson.parse(file.toString(), content);
     UserClassLoader classes = classpath.classes();
 
     return output.report(
-        ProtocolOptions.experiment(saved.protocol(), saved.clock(), saved.parameters(), classes)
+        ProtocolOptions.experiment(
+                ProtocolUnderTest.loadSaved(
+                    saved.protocol(), saved.clock(), saved.parameters(), classes))
             .properties(properties.stream().map(classes::property).toList())
             .reportTo(output.folder())
-            .replay(file));
+            .replay(content));
   }
 }

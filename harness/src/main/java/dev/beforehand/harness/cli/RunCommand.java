@@ -68,9 +68,10 @@ final class RunCommand implements Callable<Integer> {
     try (ProgressDisplay bar = new ProgressDisplay(output, "runs", experiment.plannedRuns())) {
       report = experiment.onProgress(bar::stepTo).run();
     }
+    int status = output.report(report);
     if (file != null) {
       report.outcome().history().ifPresent(found -> HistoryFile.save(found, file));
     }
-    return output.report(report);
+    return status;
   }
 }

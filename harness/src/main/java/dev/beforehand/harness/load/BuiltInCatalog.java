@@ -70,12 +70,27 @@ public final class BuiltInCatalog {
     return CLOCKS;
   }
 
-  /** The name of a class: its built-in one, or else the one that Java gives it. */
+  /**
+   * The name of a class: its built-in one, or else the one that Java gives it, marked if that is a
+   * built-in name too.
+   */
   static String nameOf(Class<?> type) {
-    return Stream.concat(PROTOCOLS.stream(), CLOCKS.stream())
+    String own = type.getName();
+    return all()
         .filter(item -> item.type() == type)
         .map(Item::name)
         .findFirst()
-        .orElse(type.getName());
+        .orElse(
+            all().anyMatch(item -> item.name().equals(own))
+                ? UserClassLoader.CLASS_MARK + own
+                : own);
+  }
+
+  static boolean has(Class<?> type) {
+    return all().anyMatch(item -> item.type() == type);
+  }
+
+  private static Stream<Item<?>> all() {
+    return Stream.concat(PROTOCOLS.stream(), CLOCKS.stream());
   }
 }

@@ -59,6 +59,18 @@ public record ProtocolUnderTest(
     return of(protocolType, clockType, parameters, classes.classpath());
   }
 
+  /**
+   * Like {@link #load}, for what {@link #name} and {@link #clockName} gave, as to a replay file.
+   */
+  public static ProtocolUnderTest loadSaved(
+      String protocol, String clock, Map<String, String> parameters, UserClassLoader classes) {
+    return of(
+        classes.findSaved("protocol", protocol, Protocol.class, BuiltInCatalog.protocols()),
+        classes.findSaved("clock", clock, Clock.class, BuiltInCatalog.clocks()),
+        parameters,
+        classes.classpath());
+  }
+
   /** The protocol and clock of two instances or classes, or one of each. */
   public static ProtocolUnderTest of(
       Object protocol, Object clock, Map<String, String> parameters, List<Path> classpath) {
@@ -82,7 +94,7 @@ public record ProtocolUnderTest(
     for (Object instance : instances) {
       Class<?> type = instance.getClass();
       CodeSource source = type.getProtectionDomain().getCodeSource();
-      if (BuiltInCatalog.nameOf(type).equals(type.getName()) && source != null) {
+      if (!BuiltInCatalog.has(type) && source != null) {
         try {
           homes.add(Path.of(source.getLocation().toURI()));
         } catch (URISyntaxException e) {

@@ -6,22 +6,35 @@ import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Property;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.Parameters;
+import java.io.IOException;
+import java.io.InputStream;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds and makes the protocols, clocks and other classes that users name. */
 public final class UserClassLoader {
+  /** Stands before the name of a user's class where it could be taken for a built-in name. */
+  static final String CLASS_MARK = "class:";
+
   private final List<Path> classpath;
   private final ClassLoader loader;
 
@@ -37,39 +50,87 @@ public final class UserClassLoader {
     return classpath;
   }
 
-  /** The built-in class of this name, or else the user's, which must be a {@code base}. */
+  /** The user's class of this name, which must be a {@code base}, or else the built-in one. */
   public Class<?> find(
       String what, String name, Class<?> base, List<? extends BuiltInCatalog.Item<?>> builtIn) {
-    for (BuiltInCatalog.Item<?> item : builtIn) {
-      if (item.name().equalsIgnoreCase(name.strip())) {
-        return item.type();
-      }
+    Optional<Class<?>> ours = builtIn(builtIn, name.strip()::equalsIgnoreCase);
+    try {
+      return find(name.strip(), base)
+          .<Class<?>>map(type -> type)
+          .or(() -> ours)
+          .orElseThrow(() -> unknown(what, name, builtIn));
+    } catch (InputException e) {
+      // A protocol that is called lamport does not take the name from our clock.
+      return builtIn(builtIn, name::equals).orElseThrow(() -> e);
     }
-    return find(name, base)
-        .orElseThrow(
-            () ->
-                InputException.unknown(
-                    what,
-                    name,
-                    Stream.concat(
-                            builtIn.stream().map(BuiltInCatalog.Item::name),
-                            Stream.of("or a class on --classpath"))
-                        .toList()));
   }
 
-  /** The class of this name, if there is one. None of its code runs unless it is a {@code base}. */
+  /**
+   * The class that Beforehand gave this name. Neither a user's nor ours stands in for the other.
+   */
+  Class<?> findSaved(
+      String what, String name, Class<?> base, List<? extends BuiltInCatalog.Item<?>> builtIn) {
+    return builtIn(builtIn, name::equals)
+        .or(() -> findByFullName(unmarked(name), base))
+        .orElseThrow(() -> unknown(what, name, builtIn));
+  }
+
+  private static Optional<Class<?>> builtIn(
+      List<? extends BuiltInCatalog.Item<?>> items, Predicate<String> name) {
+    return items.stream()
+        .filter(item -> name.test(item.name()))
+        .findFirst()
+        .map(BuiltInCatalog.Item::type);
+  }
+
+  private static InputException unknown(
+      String what, String name, List<? extends BuiltInCatalog.Item<?>> builtIn) {
+    return InputException.unknown(
+        what,
+        name,
+        Stream.concat(
+                builtIn.stream().map(BuiltInCatalog.Item::name),
+                Stream.of("or a class on --classpath"))
+            .toList());
+  }
+
+  private static String unmarked(String name) {
+    return name.startsWith(CLASS_MARK) ? name.substring(CLASS_MARK.length()) : name;
+  }
+
+  /**
+   * The class of this name, if there is one. The package may be left out where only one class on
+   * the class path fits. None of its code runs unless it is a {@code base}.
+   */
   public <T> Optional<Class<? extends T>> find(String name, Class<T> base) {
-    Class<?> type;
-    try {
-      type = Class.forName(name, false, loader);
-    } catch (ClassNotFoundException e) {
+    return findByFullName(unmarked(name), base).or(() -> findBySimpleName(name, base));
+  }
+
+  private <T> Optional<Class<? extends T>> findBySimpleName(String name, Class<T> base) {
+    List<Class<? extends T>> found = new ArrayList<>();
+    for (String fullName : ClasspathSearch.classesCalled(name, classpath)) {
+      load(fullName)
+          .filter(base::isAssignableFrom)
+          .ifPresent(type -> found.add(type.asSubclass(base)));
+    }
+    if (found.size() > 1) {
+      throw new InputException(
+          name
+              + " may be "
+              + found.stream().map(Class::getName).collect(Collectors.joining(" or "))
+              + "; give the full name");
+    }
+    return found.stream().findFirst();
+  }
+
+  private <T> Optional<Class<? extends T>> findByFullName(String name, Class<T> base) {
+    Class<?> type = load(name).orElse(null);
+    if (type == null) {
       // People write a nested class as Outer.Inner.
       int dot = name.lastIndexOf('.');
       return dot < 0
           ? Optional.empty()
-          : find(name.substring(0, dot) + '$' + name.substring(dot + 1), base);
-    } catch (LinkageError e) {
-      throw new InputException("cannot load " + name + ": " + e);
+          : findByFullName(name.substring(0, dot) + '$' + name.substring(dot + 1), base);
     }
     if (!base.isAssignableFrom(type)) {
       throw new InputException(name + " does not implement " + base.getName());
@@ -77,11 +138,79 @@ public final class UserClassLoader {
     return Optional.of(type.asSubclass(base));
   }
 
+  private Optional<Class<?>> load(String name) {
+    try {
+      Class<?> type = Class.forName(name, false, loader);
+      requireNotHidden(type);
+      return Optional.of(type);
+    } catch (ClassNotFoundException e) {
+      return Optional.empty();
+    } catch (LinkageError | IOException e) {
+      throw new InputException("cannot load " + name + ": " + e);
+    }
+  }
+
+  /** Java prefers our classes to the user's, so an edited copy in our package would never run. */
+  private void requireNotHidden(Class<?> type) throws IOException {
+    if (classpath.isEmpty() || !BuiltInCatalog.has(type)) {
+      return;
+    }
+    String file = type.getName().replace('.', '/') + ".class";
+    Set<ByteBuffer> versions = new HashSet<>();
+    for (URL copy : Collections.list(loader.getResources(file))) {
+      try (InputStream in = copy.openStream()) {
+        versions.add(ByteBuffer.wrap(in.readAllBytes()));
+      }
+    }
+    if (versions.size() > 1) {
+      throw new InputException(
+          type.getName()
+              + " on --classpath is hidden by Beforehand's own; move it to a package of yours");
+    }
+  }
+
   /** The built-in property of this name, or an instance of the user's class. */
   public Property property(String name) {
     return find(name, Property.class)
         .<Property>map(type -> new UserProperty(create(type, Map.of())))
         .orElseGet(() -> Checker.property(name));
+  }
+
+  /**
+   * What a replay file calls a property: its name, or its class if it came from one or its name is
+   * also a built-in one's.
+   */
+  public static String savedName(Property property) {
+    if (property instanceof UserProperty named) {
+      return CLASS_MARK + named.property.getClass().getName();
+    }
+    boolean namesake =
+        Checker.builtIn().stream()
+            .anyMatch(
+                ours ->
+                    ours.name().equalsIgnoreCase(property.name())
+                        && ours.getClass() != property.getClass());
+    return namesake ? CLASS_MARK + property.getClass().getName() : property.name();
+  }
+
+  /**
+   * The property that {@link #savedName} called so. One that cannot be had has an unknown verdict.
+   *
+   * @param own the user's instances, which come first
+   */
+  public Property savedProperty(String name, Collection<Property> own) {
+    if (!name.startsWith(CLASS_MARK)) {
+      return Checker.listed(name);
+    }
+    return own.stream()
+        .filter(
+            any -> name.equals(savedName(any)) || unmarked(name).equals(any.getClass().getName()))
+        .findFirst()
+        .or(
+            () ->
+                findByFullName(unmarked(name), Property.class)
+                    .map(type -> new UserProperty(create(type, Map.of()))))
+        .orElseGet(() -> Checker.listed(name));
   }
 
   /** A user's property, whose failure is told as the user's and not as Beforehand's own. */

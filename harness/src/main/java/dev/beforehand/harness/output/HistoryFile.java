@@ -10,6 +10,8 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Objects;
 
 /** Saves a history where the user asks, without harm to a file that Beforehand did not write. */
 public final class HistoryFile {
@@ -20,12 +22,23 @@ public final class HistoryFile {
 
   private HistoryFile() {}
 
-  /** Fails unless the file is missing, empty, or a history that Beforehand recorded. */
+  /**
+   * Fails unless the file can be written, and is missing, empty, a stream, or a history that
+   * Beforehand recorded.
+   */
   public static void requireFree(Path file) {
-    if (Files.isDirectory(file)) {
+    if (Files.isDirectory(FileNames.requireDecoded(file))) {
       throw new InputException(file + " is a folder; name a file for the history");
     }
-    if (!Files.isRegularFile(file)) {
+    if (isStream(file)) {
+      return;
+    }
+    try {
+      AtomicFiles.requireWritable(Objects.requireNonNull(followed(file).getParent()));
+    } catch (IOException e) {
+      throw new InputException("cannot write the history to " + file, e);
+    }
+    if (!Files.exists(file)) {
       return;
     }
     try (InputStream in = Files.newInputStream(file)) {
@@ -57,10 +70,29 @@ public final class HistoryFile {
 
   public static void save(History history, Path file) {
     prepare(file);
-    try (OutputStream out = Files.newOutputStream(file)) {
-      JsonHistoryWriter.write(history, out);
+    try {
+      if (isStream(file)) {
+        try (OutputStream out = Files.newOutputStream(file, StandardOpenOption.APPEND)) {
+          JsonHistoryWriter.write(history, out);
+        }
+      } else {
+        AtomicFiles.write(followed(file), out -> JsonHistoryWriter.write(history, out));
+      }
     } catch (IOException e) {
-      throw new InputException(file.toString(), e);
+      throw new InputException("cannot write the history to " + file, e);
     }
+  }
+
+  /** Whether this is a pipe, a device or an open descriptor: it is written once, not replaced. */
+  public static boolean isStream(Path file) {
+    return Files.exists(file)
+        && (!Files.isRegularFile(file)
+            || (Files.isSymbolicLink(file)
+                && (file.startsWith("/dev") || file.startsWith("/proc"))));
+  }
+
+  /** The file that a link stands for, which is replaced in its stead. */
+  private static Path followed(Path file) throws IOException {
+    return Files.exists(file) ? file.toRealPath() : file.toAbsolutePath();
   }
 }

@@ -2,13 +2,18 @@ package dev.beforehand.harness.output;
 
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Verdict;
+import dev.beforehand.faults.FaultKind;
 import dev.beforehand.harness.Outcome;
+import dev.beforehand.reports.HtmlReport;
+import dev.beforehand.reports.TestMethod;
 import dev.beforehand.reports.index.IndexRow;
 import dev.beforehand.reports.story.Expectation;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,7 +47,10 @@ public final class IndexRows {
                         finding.verdict() == Verdict.HOLDS ? "" : finding.summary(),
                         name(pages.apply(property)))));
     Outcome.Conditions test = outcome.conditions();
-    long tried = outcome.stats().getOrDefault("states", Math.max(1, outcome.coverage().runs()));
+    long tried =
+        test.method() == TestMethod.EXHAUSTIVE
+            ? outcome.stats().getOrDefault("states", 0L)
+            : Math.max(1, outcome.coverage().runs());
     return new IndexRow(
         test.subject(), test.setup(), test.faults(), test.method(), tried, cells, name(whole));
   }
@@ -62,11 +70,21 @@ public final class IndexRows {
         .orElse(Verdict.UNKNOWN);
   }
 
+  /** The index page of a ledger's rows. */
+  static String page(Collection<LedgerFile.Listing> listings) {
+    Map<String, String> faults = new LinkedHashMap<>();
+    faults.put(FaultKind.NONE, "No fault: reliable links that keep their order, with small delays");
+    EnumSet.allOf(FaultKind.class).forEach(kind -> faults.put(kind.toString(), kind.description()));
+    return HtmlReport.index(ofLedger(listings), faults);
+  }
+
   /**
-   * The rows, with those that are shards of one search made into one, which says if any are
-   * missing.
+   * The rows of an index. Those that are shards of one search are made into one, which says if any
+   * are missing, and those that share a label get their full ones.
    */
-  static List<IndexRow> joinShards(Collection<LedgerFile.Listing> listings) {
+  static List<IndexRow> ofLedger(Collection<LedgerFile.Listing> listings) {
+    Map<String, Integer> uses = new HashMap<>();
+    listings.forEach(one -> uses.merge(one.row().label(), 1, Integer::sum));
     Map<Object, List<LedgerFile.Listing>> searches = new LinkedHashMap<>();
     for (LedgerFile.Listing one : listings) {
       LedgerFile.SavedRow row = one.row();
@@ -79,10 +97,10 @@ public final class IndexRows {
               : List.of(row.subject(), row.setup(), row.label(), properties, count);
       searches.computeIfAbsent(key, any -> new ArrayList<>()).add(one);
     }
-    return searches.values().stream().map(IndexRows::join).toList();
+    return searches.values().stream().map(shards -> join(shards, uses)).toList();
   }
 
-  private static IndexRow join(List<LedgerFile.Listing> shards) {
+  private static IndexRow join(List<LedgerFile.Listing> shards, Map<String, Integer> labelUses) {
     shards.sort(Comparator.comparingInt(one -> one.shard().index()));
     List<IndexRow> rows = shards.stream().map(one -> one.row().toRow(page -> page)).toList();
     Map<String, IndexRow.Cell> cells = new LinkedHashMap<>();
@@ -94,12 +112,15 @@ public final class IndexRows {
                       property, cell, (a, b) -> b.verdict().compareTo(a.verdict()) > 0 ? b : a));
     }
     IndexRow first = rows.get(0);
+    String full = shards.get(0).fullLabel();
+    String label =
+        full != null && labelUses.getOrDefault(first.label(), 0) > 1 ? full : first.label();
     int count = shards.get(0).shard().count();
     String part = rows.size() == count ? "" : " (%d of %d shards)".formatted(rows.size(), count);
     return new IndexRow(
         first.subject(),
         first.setup(),
-        first.label() + part,
+        label + part,
         first.method(),
         rows.stream().mapToLong(IndexRow::runs).sum(),
         cells,

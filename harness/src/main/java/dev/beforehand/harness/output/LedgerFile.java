@@ -1,13 +1,22 @@
 package dev.beforehand.harness.output;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.reports.TestMethod;
 import dev.beforehand.reports.index.IndexRow;
 import dev.beforehand.reports.story.Expectation;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -42,10 +51,71 @@ record LedgerFile(int beforehand, Map<String, WrittenFile> files, Map<String, Li
   /** The test that a file was written for, and the file's checksum. */
   record WrittenFile(String owner, long checksum) {}
 
-  /** A row, and which part of its search it covers. */
-  record Listing(SavedRow row, SavedShard shard) {}
+  /**
+   * A row, and which part of its search it covers.
+   *
+   * @param fullLabel what to call the row if another has its label, such as a file's whole path
+   */
+  record Listing(SavedRow row, SavedShard shard, @Nullable String fullLabel) {}
 
   record SavedShard(int index, int count) {}
+
+  static final String NAME = "beforehand-ledger.json";
+
+  private static final ObjectMapper JSON =
+      JsonMapper.builder().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES).build();
+
+  /** The ledger of this folder, which is empty if there is none. */
+  static LedgerFile read(Path folder) throws IOException {
+    Path file = folder.resolve(NAME);
+    boolean regular = Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS);
+    if (regular ? Files.size(file) == 0 : !Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
+      return empty();
+    }
+    LedgerFile ledger;
+    try {
+      ledger = regular ? JSON.readValue(Files.readAllBytes(file), LedgerFile.class) : null;
+    } catch (JsonProcessingException e) {
+      ledger = null;
+    }
+    if (ledger == null || !ledger.isWhole()) {
+      throw new InputException(
+          file + " is damaged or not Beforehand's; remove it or use another folder");
+    }
+    return ledger;
+  }
+
+  static LedgerFile empty() {
+    return new LedgerFile(1, new TreeMap<>(), new LinkedHashMap<>());
+  }
+
+  /** Puts a row in place of its owner's earlier one. */
+  void putRow(String owner, Listing listing) {
+    // Older ledgers name the owners of histories and benchmarks in these ways.
+    SavedRow row = listing.row();
+    rows.remove("history " + row.label());
+    rows.remove(row.setup().replaceFirst("^runtime ", "bench "));
+    rows.put(owner, listing);
+  }
+
+  void write(Path folder) throws IOException {
+    AtomicFiles.write(folder.resolve(NAME), out -> out.write(JSON.writeValueAsBytes(this)));
+  }
+
+  /** Jackson leaves a missing field null, whatever its declaration says. */
+  private boolean isWhole() {
+    return beforehand == 1
+        && files != null
+        && rows != null
+        && files.values().stream().allMatch(file -> file != null && file.owner() != null)
+        && rows.values().stream()
+            .allMatch(
+                one ->
+                    one != null
+                        && one.shard() != null
+                        && one.row() != null
+                        && one.row().cells() != null);
+  }
 
   record SavedCell(String verdict, String expectation, String text, @Nullable String page) {}
 
@@ -88,18 +158,17 @@ record LedgerFile(int beforehand, Map<String, WrittenFile> files, Map<String, Li
               all.put(
                   property,
                   new IndexRow.Cell(
-                      read(VERDICTS, cell.verdict),
-                      read(EXPECTATIONS, cell.expectation),
+                      constant(VERDICTS, cell.verdict),
+                      constant(EXPECTATIONS, cell.expectation),
                       cell.text,
                       rename.apply(cell.page))));
       return new IndexRow(
-          subject, setup, label, read(METHODS, method), runs, all, rename.apply(page));
+          subject, setup, label, constant(METHODS, method), runs, all, rename.apply(page));
     }
   }
 
-  private static <T> T read(Map<String, T> values, String name) {
+  private static <T> T constant(Map<String, T> values, String name) {
     return Optional.ofNullable(SavedNames.lookUp(values, name))
-        .orElseThrow(
-            () -> new InputException(OutputFolder.LEDGER + " has the unknown word " + name));
+        .orElseThrow(() -> new InputException(NAME + " has the unknown word " + name));
   }
 }

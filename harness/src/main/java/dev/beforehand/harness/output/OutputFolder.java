@@ -2,44 +2,41 @@ package dev.beforehand.harness.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.json.JsonMapper;
-import dev.beforehand.harness.Shard;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.util.TextFormat;
-import dev.beforehand.reports.HtmlReport;
-import dev.beforehand.reports.index.IndexRow;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.channels.Channels;
+import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A folder of reports with its index. A ledger in the folder lists the index's rows and the
  * checksum of each file that Beforehand wrote, so a file that anyone else wrote or changed is never
- * touched. Threads and processes may share a folder.
+ * touched. Threads and processes may share a folder, each with an instance of its own.
  */
 public final class OutputFolder {
-  static final String LEDGER = "beforehand-ledger.json";
+  static final String INDEX_OWNER = "index";
 
-  private static final String INDEX_OWNER = "index";
+  private static final String LOCK = ".beforehand.lock";
   private static final int MAX_STEM = 80;
-  private static final ObjectMapper JSON =
-      JsonMapper.builder().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES).build();
+  // A batch works this many times as long as its last commit took before it commits again.
+  private static final int WORK_PER_COMMIT = 20;
   // A file lock keeps out other processes, but throws within one JVM.
   private static final Object IN_THIS_JVM = new Object();
 
@@ -53,14 +50,53 @@ public final class OutputFolder {
     }
   }
 
-  private interface LedgerUpdate<T> {
-    T apply(LedgerFile ledger) throws IOException;
+  private interface FolderAction<T> {
+    T run() throws IOException;
   }
 
   private final Path folder;
+  private final boolean batched;
+  private final Map<String, Integer> nextNumbers = new HashMap<>();
+  private final Map<String, Set<String>> namesByOwner = new HashMap<>();
+  // The ledger's files as last read, with those written since.
+  private final Map<String, LedgerFile.WrittenFile> files = new HashMap<>();
+  private LedgerFile uncommitted = LedgerFile.empty();
+  private @Nullable Path index;
+  private long nextCommit = System.nanoTime();
 
+  /** A folder whose ledger and index are brought up to date with each change. */
   public OutputFolder(Path folder) {
+    this(folder, false);
+  }
+
+  private OutputFolder(Path folder, boolean batched) {
     this.folder = folder;
+    this.batched = batched;
+  }
+
+  /**
+   * A folder for many reports. Its ledger and index, which grow with each, are rewritten only now
+   * and then, and the caller ends with {@link #commit}.
+   */
+  public static OutputFolder batched(Path folder) {
+    return new OutputFolder(folder, true);
+  }
+
+  /**
+   * Checks a folder, if there is one, before work is spent on reports for it.
+   *
+   * @throws InputException if reports cannot be written there
+   */
+  public static void requireUsable(@Nullable Path folder) {
+    if (folder == null) {
+      return;
+    }
+    try {
+      AtomicFiles.requireWritable(FileNames.requireDecoded(folder));
+      LedgerFile.read(folder);
+    } catch (IOException e) {
+      throw cannotWrite(folder, e);
+    }
   }
 
   /**
@@ -68,67 +104,141 @@ public final class OutputFolder {
    * same {@code owner} wrote there before; any other keeps its name, and this one gets a number.
    */
   public Path write(String owner, String stem, String extension, Content content) {
-    return change(ledger -> write(ledger, owner, stem, extension, content));
-  }
-
-  /** Puts a row in the index, in place of the owner's earlier one, and returns the index page. */
-  Path list(String owner, IndexRow row, Shard shard) {
-    return change(
-        ledger -> {
-          ledger
-              .rows()
-              .put(
-                  owner,
-                  new LedgerFile.Listing(
-                      LedgerFile.SavedRow.of(row),
-                      new LedgerFile.SavedShard(shard.index(), shard.count())));
-          String page = HtmlReport.index(IndexRows.joinShards(ledger.rows().values()), Map.of());
-          return write(ledger, INDEX_OWNER, "index", ".html", Content.of(() -> page));
+    Path draft = AtomicFiles.draftIn(folder);
+    return attempt(
+        () -> {
+          index();
+          try {
+            AtomicFiles.writeNew(draft, content);
+            return adopt(owner, stem, extension, draft);
+          } finally {
+            Files.deleteIfExists(draft);
+          }
         });
   }
 
-  /** The ledger as it stands. Nothing is written, so the folder may be read-only. */
-  LedgerFile ledger() {
-    Path file = folder.resolve(LEDGER);
-    if (!Files.isRegularFile(file)) {
-      throw new InputException(
-          folder + " is no folder of Beforehand's reports: it has no " + LEDGER);
-    }
-    try {
-      return parse(Files.readAllBytes(file));
-    } catch (IOException e) {
-      throw new InputException(file.toString(), e);
-    }
-  }
-
-  private Path write(
-      LedgerFile ledger, String owner, String stem, String extension, Content content)
-      throws IOException {
-    String safe = safeStem(stem);
-    Path file = folder.resolve(safe + extension);
-    for (int number = 2; !isFree(ledger, owner, file); number++) {
-      file = folder.resolve(safe + "-" + number + extension);
-    }
-    Files.deleteIfExists(file);
-    try (OutputStream out =
-        new BufferedOutputStream(Files.newOutputStream(file, StandardOpenOption.CREATE_NEW))) {
-      content.writeTo(out);
-    }
-    ledger
-        .files()
-        .put(file.getFileName().toString(), new LedgerFile.WrittenFile(owner, checksum(file)));
+  /** Like {@link #write}, by renaming a file that is in the folder already. */
+  public Path adopt(String owner, String stem, String extension, Path draft) {
+    index();
+    long checksum = attempt(() -> checksum(draft));
+    Path file =
+        locked(
+            () ->
+                Files.move(draft, nameFor(owner, stem, extension), StandardCopyOption.ATOMIC_MOVE));
+    LedgerFile.WrittenFile written = new LedgerFile.WrittenFile(owner, checksum);
+    uncommitted.files().put(file.getFileName().toString(), written);
+    remember(file.getFileName().toString(), written);
+    commitIfDue();
     return file;
   }
 
-  private static boolean isFree(LedgerFile ledger, String owner, Path file) throws IOException {
-    if (!Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
-      return true;
+  Path path() {
+    return folder;
+  }
+
+  /** The index page, which may not be written yet. */
+  Path index() {
+    Path known = index;
+    return known != null ? known : locked(() -> load(LedgerFile.read(folder)));
+  }
+
+  /** Puts a row in the index, in place of the owner's earlier one, and returns the index page. */
+  Path list(String owner, LedgerFile.Listing listing) {
+    uncommitted.rows().put(owner, listing);
+    if (Files.exists(index())) {
+      commitIfDue();
+    } else {
+      commit();
     }
-    LedgerFile.WrittenFile written = ledger.files().get(file.getFileName().toString());
-    return written != null
-        && written.owner().equals(owner)
-        && Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)
-        && written.checksum() == checksum(file);
+    return index();
+  }
+
+  /** Adds the changes so far to the ledger, which others may have changed too, and to the index. */
+  public void commit() {
+    if (uncommitted.files().isEmpty() && uncommitted.rows().isEmpty()) {
+      return;
+    }
+    long start = System.nanoTime();
+    try {
+      locked(this::writeLedgerAndIndex);
+      uncommitted = LedgerFile.empty();
+    } finally {
+      long end = System.nanoTime();
+      nextCommit = end + WORK_PER_COMMIT * (end - start);
+    }
+  }
+
+  private void commitIfDue() {
+    if (!batched || System.nanoTime() - nextCommit >= 0) {
+      commit();
+    }
+  }
+
+  private Path writeLedgerAndIndex() throws IOException {
+    LedgerFile ledger = LedgerFile.read(folder);
+    ledger.files().putAll(uncommitted.files());
+    uncommitted.rows().forEach(ledger::putRow);
+    Path page = load(ledger);
+    if (uncommitted.rows().isEmpty()) {
+      ledger.write(folder);
+      return page;
+    }
+    // Both are written before either is renamed, so that a full disk leaves the old pair.
+    Path draft = AtomicFiles.draftIn(folder);
+    try {
+      AtomicFiles.writeNew(draft, Content.of(() -> IndexRows.page(ledger.rows().values())));
+      ledger
+          .files()
+          .put(
+              page.getFileName().toString(),
+              new LedgerFile.WrittenFile(INDEX_OWNER, checksum(draft)));
+      ledger.write(folder);
+      return Files.move(draft, page, StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+
+  /** Takes in what the ledger says, and returns where the index goes. */
+  private Path load(LedgerFile ledger) throws IOException {
+    files.clear();
+    namesByOwner.clear();
+    nextNumbers.clear();
+    ledger.files().forEach(this::remember);
+    index = nameFor(INDEX_OWNER, "index", ".html");
+    return index;
+  }
+
+  private void remember(String name, LedgerFile.WrittenFile written) {
+    files.put(name, written);
+    namesByOwner.computeIfAbsent(written.owner(), any -> new TreeSet<>()).add(name);
+  }
+
+  /** The owner's earlier file of this stem, unless it was edited, or else a name that is free. */
+  private Path nameFor(String owner, String stem, String extension) throws IOException {
+    String safe = safeStem(stem);
+    Pattern numbered = Pattern.compile(safe + "(-\\d+)?" + Pattern.quote(extension));
+    for (String name : namesByOwner.getOrDefault(owner, Set.of())) {
+      if (numbered.matcher(name).matches() && isReplaceable(name)) {
+        return folder.resolve(name);
+      }
+    }
+    while (true) {
+      int number = nextNumbers.merge(safe + extension, 1, Integer::sum);
+      String name = safe + (number == 1 ? "" : "-" + number) + extension;
+      // A row may still link to a name in the ledger whose file was deleted.
+      if (!files.containsKey(name)
+          && !Files.exists(folder.resolve(name), LinkOption.NOFOLLOW_LINKS)) {
+        return folder.resolve(name);
+      }
+    }
+  }
+
+  private boolean isReplaceable(String name) throws IOException {
+    Path file = folder.resolve(name);
+    return Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)
+        ? Objects.requireNonNull(files.get(name)).checksum() == checksum(file)
+        : !Files.exists(file, LinkOption.NOFOLLOW_LINKS);
   }
 
   /** Only what every file system, URL and shell takes as it is. */
@@ -146,54 +256,37 @@ public final class OutputFolder {
   }
 
   @SuppressWarnings("try") // The lock is only held.
-  private <T> T change(LedgerUpdate<T> change) {
+  private <T> T locked(FolderAction<T> action) {
     synchronized (IN_THIS_JVM) {
-      try {
-        if (!Files.isDirectory(folder)) {
-          Files.createDirectories(folder);
-        }
-        try (FileChannel channel =
-                FileChannel.open(
-                    folder.resolve(LEDGER),
-                    StandardOpenOption.CREATE,
-                    StandardOpenOption.READ,
-                    StandardOpenOption.WRITE,
-                    LinkOption.NOFOLLOW_LINKS);
-            FileLock lock = channel.lock()) {
-          LedgerFile ledger = parse(Channels.newInputStream(channel).readAllBytes());
-          T result = change.apply(ledger);
-          byte[] bytes = JSON.writeValueAsBytes(ledger);
-          Channels.newOutputStream(channel.position(0)).write(bytes);
-          channel.truncate(bytes.length);
-          return result;
-        }
-      } catch (IOException e) {
-        throw new InputException("cannot write reports to " + folder, e);
-      }
+      return attempt(
+          () -> {
+            if (!Files.isDirectory(FileNames.requireDecoded(folder))) {
+              Files.createDirectories(folder);
+            }
+            try (FileChannel channel =
+                    FileChannel.open(
+                        folder.resolve(LOCK),
+                        StandardOpenOption.CREATE,
+                        StandardOpenOption.WRITE,
+                        LinkOption.NOFOLLOW_LINKS);
+                FileLock lock = channel.lock()) {
+              return action.run();
+            }
+          });
     }
   }
 
-  private LedgerFile parse(byte[] bytes) throws IOException {
-    if (bytes.length == 0) {
-      return new LedgerFile(1, new TreeMap<>(), new LinkedHashMap<>());
-    }
+  private <T> T attempt(FolderAction<T> action) {
     try {
-      LedgerFile ledger = JSON.readValue(bytes, LedgerFile.class);
-      if (ledger != null
-          && ledger.beforehand() == 1
-          && ledger.files() != null
-          && ledger.rows() != null) {
-        return ledger;
-      }
-    } catch (JsonProcessingException e) {
-      throw foreignLedger();
+      return action.run();
+    } catch (IOException e) {
+      throw cannotWrite(folder, e);
+    } catch (UncheckedIOException e) {
+      throw cannotWrite(folder, Objects.requireNonNull(e.getCause()));
     }
-    throw foreignLedger();
   }
 
-  private InputException foreignLedger() {
-    return new InputException(
-        folder.resolve(LEDGER)
-            + " is damaged or not Beforehand's; remove it or use another folder");
+  private static InputException cannotWrite(Path folder, IOException cause) {
+    return new InputException("cannot write reports to " + folder, cause);
   }
 }

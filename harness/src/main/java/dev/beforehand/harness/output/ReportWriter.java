@@ -9,6 +9,7 @@ import dev.beforehand.harness.Report;
 import dev.beforehand.harness.Shard;
 import dev.beforehand.harness.load.ProtocolUnderTest;
 import dev.beforehand.histories.History;
+import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.json.JsonHistoryWriter;
 import dev.beforehand.histories.util.PlainValues;
 import dev.beforehand.histories.util.TextFormat;
@@ -21,6 +22,7 @@ import dev.beforehand.reports.story.SearchCoverage;
 import dev.beforehand.reports.story.Story;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,9 +30,11 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.WeakHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,9 +48,15 @@ public final class ReportWriter {
   private final String stem;
   private final Map<String, String> facts = new LinkedHashMap<>();
   private final Map<String, Result> nearMisses = new LinkedHashMap<>();
+  // Weak, since a long test of a real lock saves each run's history and shows few of them.
+  private final Map<History, Path> savedHistories = new WeakHashMap<>();
+  private final Set<String> namesTaken = new HashSet<>();
   private Shard shard = Shard.ALL;
-  private Function<Path, @Nullable String> replayCommand = file -> null;
-  private @Nullable String checkCommand;
+  private Function<Path, @Nullable Rerun> replayCommand = file -> null;
+  // Set for a history that the user gave.
+  private @Nullable Rerun checkCommand;
+  private @Nullable String fullLabel;
+  private @Nullable String writeFailure;
 
   /**
    * A writer to this folder, or to none.
@@ -55,7 +65,11 @@ public final class ReportWriter {
    * @param stem how the names of its files begin
    */
   public ReportWriter(@Nullable Path folder, List<?> identity, String stem) {
-    this.folder = folder == null ? null : new OutputFolder(folder);
+    this(identity, stem, folder == null ? null : new OutputFolder(folder));
+  }
+
+  private ReportWriter(List<?> identity, String stem, @Nullable OutputFolder folder) {
+    this.folder = folder;
     this.owner = PlainValues.json(identity);
     this.stem = stem;
   }
@@ -84,7 +98,7 @@ public final class ReportWriter {
                 shard.toString()),
             test.subject() + "-" + test.faults() + suffix);
     writer.shard = shard;
-    writer.replayCommand = file -> ShellCommands.replay(subject, file);
+    writer.replayCommand = file -> Rerun.replay(subject, file);
     return writer.fact("Searched", test.setup());
   }
 
@@ -95,7 +109,12 @@ public final class ReportWriter {
    * @param always whether a history that holds gets a page too
    */
   public static Report ofHistory(
-      @Nullable Path folder, String name, Result result, String command, boolean always) {
+      @Nullable OutputFolder folder,
+      List<Path> logs,
+      String name,
+      Result result,
+      String command,
+      boolean always) {
     List<Failure> failures =
         result.findings().keySet().stream()
             .filter(property -> result.verdict(property) == Verdict.VIOLATED)
@@ -111,8 +130,15 @@ public final class ReportWriter {
             result,
             Map.of());
     String stem = name.replaceAll("^.*[/\\\\]", "").replaceAll("\\.[a-z]+(\\.gz)?$", "");
-    ReportWriter writer = new ReportWriter(folder, List.of("history", name), stem);
-    writer.checkCommand = command;
+    // The name is that of the logs as they were typed, and then that of one execution among them.
+    String typed = logs.stream().map(Path::toString).collect(Collectors.joining(" + "));
+    String fullName =
+        folder == null
+            ? name
+            : CheckedInput.fullName(logs, result.history()) + name.substring(typed.length());
+    ReportWriter writer = new ReportWriter(List.of("history", fullName), stem, folder);
+    writer.fullLabel = fullName;
+    writer.checkCommand = Rerun.asTyped(command, logs.stream().anyMatch(CheckedInput::isPipe));
     return writer.write(
         outcome, result.history().size() > 0 && (always || result.verdict() == Verdict.UNKNOWN));
   }
@@ -131,13 +157,24 @@ public final class ReportWriter {
     nearMisses.putIfAbsent(property, run);
   }
 
-  /** Writes one more file of this test, and returns it, or null if there is no folder. */
+  /** Writes one more file of this test, and returns it, or null if it was not written. */
   public @Nullable Path save(String suffix, String extension, OutputFolder.Content content) {
-    return folder == null ? null : folder.write(owner, stem + "-" + suffix, extension, content);
+    // Names that differ only in what a file's name leaves out must not replace each other.
+    String wanted = stem + "-" + suffix;
+    String name = wanted;
+    for (int number = 2; !namesTaken.add(OutputFolder.safeStem(name) + extension); number++) {
+      name = wanted + "_" + number;
+    }
+    String free = name;
+    return attempt(to -> to.write(owner, free, extension, content));
   }
 
   public @Nullable Path save(String suffix, History history) {
-    return save(suffix, ".jsonl", out -> JsonHistoryWriter.write(history, out));
+    Path file = save(suffix, ".jsonl", out -> JsonHistoryWriter.write(history, out));
+    if (file != null) {
+      savedHistories.put(history, file);
+    }
+    return file;
   }
 
   /**
@@ -149,7 +186,7 @@ public final class ReportWriter {
     List<Story> stories = new ArrayList<>();
     Map<String, @Nullable Path> pages = new LinkedHashMap<>();
     for (Failure failure : outcome.failures()) {
-      Report.FailureFiles written = writeFailure(outcome, failure, stories::add);
+      Report.FailureFiles written = writeFiles(outcome, failure, stories::add);
       files.add(written);
       pages.put(failure.property(), written.page());
     }
@@ -166,15 +203,46 @@ public final class ReportWriter {
             .filter(Objects::nonNull)
             .toList();
     return new Report(
-        outcome, files, page, index, () -> OutcomeText.of(outcome, files, stories, others));
+        outcome,
+        files,
+        page,
+        index,
+        writeFailure,
+        () -> OutcomeText.of(outcome, files, stories, others));
   }
 
-  /** Puts this test's row in the index, and returns the index, or null if there is no folder. */
+  /** Puts this test's row in the index, and returns the index, or null if it was not written. */
   public @Nullable Path list(IndexRow row) {
-    return folder == null ? null : folder.list(owner, row, shard);
+    LedgerFile.SavedShard part = new LedgerFile.SavedShard(shard.index(), shard.count());
+    return attempt(
+        to -> to.list(owner, new LedgerFile.Listing(LedgerFile.SavedRow.of(row), part, fullLabel)));
   }
 
-  private Report.FailureFiles writeFailure(
+  /** The name of the index, for pages to link to. */
+  public @Nullable String indexName() {
+    Path index = attempt(OutputFolder::index);
+    return index == null ? null : index.getFileName().toString();
+  }
+
+  /** Why the first file that could not be written was not, or null if all were. */
+  public @Nullable String writeFailure() {
+    return writeFailure;
+  }
+
+  /** A failure to write is kept for the report, so that it cannot take the verdict with it. */
+  private @Nullable Path attempt(Function<OutputFolder, Path> writing) {
+    try {
+      return folder == null ? null : writing.apply(folder);
+    } catch (InputException e) {
+      writeFailure = Objects.requireNonNullElse(writeFailure, String.valueOf(e.getMessage()));
+    } catch (OutOfMemoryError e) {
+      writeFailure =
+          Objects.requireNonNullElse(writeFailure, "ran out of memory while writing a report");
+    }
+    return null;
+  }
+
+  private Report.FailureFiles writeFiles(
       Outcome outcome, Failure failure, Consumer<Story> stories) {
     String property = failure.property();
     Map<String, String> all = new LinkedHashMap<>(facts);
@@ -204,25 +272,27 @@ public final class ReportWriter {
                 links,
                 "The replay file",
                 save(property, ".json", out -> out.write(replayFile.get())));
-    String command =
+    Rerun rerun =
         replay != null
             ? replayCommand.apply(replay)
-            : history != null ? ShellCommands.check(history) : checkCommand;
-    Story story =
-        new Story(
-            failure.result(),
-            property,
-            new RunDescription(
-                OutcomeText.title(outcome),
-                all,
-                IndexRows.expectation(outcome, property),
-                failure.excuses(),
-                command,
-                links,
-                null,
-                null,
-                null));
-    stories.accept(story);
+            : history != null ? Rerun.check(history) : checkCommand;
+    Function<@Nullable String, Story> withCommand =
+        command ->
+            new Story(
+                failure.result(),
+                property,
+                new RunDescription(
+                    OutcomeText.title(outcome),
+                    all,
+                    IndexRows.expectation(outcome, property),
+                    failure.excuses(),
+                    command,
+                    links,
+                    null,
+                    indexName(),
+                    rerun == null ? null : rerun.note()));
+    stories.accept(withCommand.apply(rerun == null ? null : rerun.here()));
+    Story story = withCommand.apply(rerun == null ? null : rerun.onPage());
     link(
         links,
         "The diagram as SVG",
@@ -244,24 +314,38 @@ public final class ReportWriter {
                       finding.verdict()
                           + (finding.reason().isEmpty() ? "" : ": " + finding.reason())));
     }
+    Optional.ofNullable(run.history().header().about().get("seed"))
+        .ifPresent(seed -> all.put("Seed of this run", seed.toString()));
+    String suffix = property != null ? property : outcome.verdict().toString();
+    Map<String, String> links = new LinkedHashMap<>();
+    Path history =
+        checkCommand != null
+            ? null
+            : link(links, "The whole history", savedOnce(suffix, run.history()));
+    Rerun rerun = history != null ? Rerun.check(history) : checkCommand;
     RunDescription description =
         new RunDescription(
             OutcomeText.title(outcome),
             all,
             Expectation.UNSTATED,
             List.of(),
-            checkCommand,
-            Map.of(),
+            rerun == null ? null : rerun.onPage(),
+            links,
             searched ? outcome.coverage() : null,
-            null,
-            null);
-    return page(
-        property != null ? property : outcome.verdict().toString(),
-        new Story(run, property, description));
+            indexName(),
+            rerun == null ? null : rerun.note());
+    return page(suffix, new Story(run, property, description));
+  }
+
+  private @Nullable Path savedOnce(String suffix, History history) {
+    return savedHistories.containsKey(history)
+        ? savedHistories.get(history)
+        : save(suffix, history);
   }
 
   private @Nullable Path page(String suffix, Story story) {
-    return save(suffix, ".html", OutputFolder.Content.of(() -> HtmlReport.story(story)));
+    Path place = folder == null ? null : folder.path();
+    return save(suffix, ".html", OutputFolder.Content.of(() -> HtmlReport.story(story, place)));
   }
 
   private static @Nullable Path link(

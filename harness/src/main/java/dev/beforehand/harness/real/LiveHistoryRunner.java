@@ -44,11 +44,12 @@ final class LiveHistoryRunner implements Runner {
     runner.close();
     try {
       if (out != null && Files.exists(draft)) {
-        new OutputFolder(out).write(stem, stem, ".jsonl", kept -> Files.copy(draft, kept));
+        new OutputFolder(out).adopt(stem, stem, ".jsonl", draft);
       }
       Files.deleteIfExists(draft);
-    } catch (IOException e) {
-      throw new InputException(draft.toString(), e);
+    } catch (IOException | InputException e) {
+      // The runs are judged already, and their verdict is worth more than this file.
+      System.err.println("beforehand: the last run's history was not kept: " + e.getMessage());
     }
   }
 }

@@ -36,7 +36,7 @@ public final class NodeMain {
       parameters.put(words.get(i), words.get(i + 1));
     }
     ProtocolUnderTest subject =
-        ProtocolUnderTest.load(
+        ProtocolUnderTest.loadSaved(
             words.get(0), words.get(1), parameters, new UserClassLoader(List.of()));
     NodeServer.serve(subject.step(2));
   }

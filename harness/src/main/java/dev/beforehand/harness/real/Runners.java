@@ -39,7 +39,7 @@ public final class Runners {
     NodeLaunchSpec program = NodeMain.program(subject, nodes);
     NodeHost host = host(runtime, program);
     try {
-      if (history != null) {
+      if (history != null && !HistoryFile.isStream(history)) {
         HistoryFile.prepare(history);
         return new RealProcessRunner(host, program, tempo, history);
       }

@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.beforehand.histories.Importer;
 import dev.beforehand.histories.InputException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -35,15 +36,22 @@ public final class ReplayJson {
    * @throws InputException if it is none
    */
   public static ReplayFile read(Path file) {
+    return parse(file.toString(), bytesOf(file));
+  }
+
+  /** All of a file or a pipe; - is standard input. */
+  public static byte[] bytesOf(Path file) {
     try {
-      return parse(file.toString(), Files.readAllBytes(file));
+      return file.equals(Importer.STANDARD_INPUT)
+          ? System.in.readAllBytes()
+          : Files.readAllBytes(file);
     } catch (IOException e) {
       throw new InputException(file.toString(), e);
     }
   }
 
   /** Like {@link #read}, for the bytes of a file with this name. */
-  public static ReplayFile parse(String name, byte[] bytes) throws IOException {
+  public static ReplayFile parse(String name, byte[] bytes) {
     ReplayFile saved;
     try {
       JsonNode first = JSON.readTree(bytes);
@@ -58,6 +66,8 @@ public final class ReplayJson {
     } catch (JsonProcessingException e) {
       int line = e.getLocation() == null ? 1 : Math.max(1, e.getLocation().getLineNr());
       throw new InputException(name, line, "not a replay file: " + problem(e));
+    } catch (IOException e) {
+      throw new InputException(name + ": not a replay file: it is not text");
     }
     String problem = saved == null ? "not a replay file" : saved.problem();
     if (problem != null) {

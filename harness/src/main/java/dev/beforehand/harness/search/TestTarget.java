@@ -11,6 +11,7 @@ import dev.beforehand.faults.sim.SimulationMode;
 import dev.beforehand.harness.Failure;
 import dev.beforehand.harness.Outcome;
 import dev.beforehand.harness.load.ProtocolUnderTest;
+import dev.beforehand.harness.load.UserClassLoader;
 import dev.beforehand.harness.replay.ReplayFile;
 import dev.beforehand.harness.replay.ReplayJson;
 import dev.beforehand.histories.Header;
@@ -24,6 +25,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -82,9 +84,18 @@ public record TestTarget(
             ? null
             : () ->
                 ReplayJson.write(
-                    ReplayFile.of(subject, run.history().header().properties(), schedule)),
+                    ReplayFile.of(
+                        subject, savedNames(run.history().header().properties()), schedule)),
         unshrunk,
         judged.seed());
+  }
+
+  private List<String> savedNames(List<String> names) {
+    return names.stream()
+        .map(
+            name ->
+                Optional.ofNullable(property(name)).map(UserClassLoader::savedName).orElse(name))
+        .toList();
   }
 
   public Outcome.Conditions conditions(Set<FaultKind> faults, String setup, TestMethod method) {

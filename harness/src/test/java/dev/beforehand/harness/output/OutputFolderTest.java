@@ -1,12 +1,14 @@
 package dev.beforehand.harness.output;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.beforehand.harness.Beforehand;
 import dev.beforehand.harness.output.OutputFolder.Content;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -38,6 +40,36 @@ class OutputFolderTest {
     assertThat(write("a", "link", "new")).hasFileName("link-2.html");
     assertThat(theirs).hasContent("theirs");
     assertThat(edited).hasContent("edited");
+  }
+
+  @Test
+  void aWriteThatFailsHalfWayLeavesTheEarlierFileAndNoOther() {
+    Path page = write("a", "page", "whole");
+    Content fillsTheDisk =
+        to -> {
+          to.write(new byte[100_000]);
+          throw new IOException("No space left on device");
+        };
+
+    for (String stem : List.of("page", "other")) {
+      assertThatThrownBy(() -> new OutputFolder(out).write("a", stem, ".html", fillsTheDisk))
+          .hasMessageContaining("No space left");
+    }
+    assertThat(page).hasContent("whole");
+    assertThat(out).isDirectoryNotContaining("glob:**{other,.part}*");
+  }
+
+  @Test
+  void aBatchKeepsWhatOthersWroteMeanwhile() throws IOException {
+    OutputFolder batch = OutputFolder.batched(out);
+    batch.write("a", "page", ".html", Content.of(() -> "a"));
+    write("b", "page", "b");
+    batch.write("c", "page", ".html", Content.of(() -> "c"));
+    batch.commit();
+
+    assertThat(LedgerFile.read(out).files())
+        .containsOnlyKeys("page.html", "page-2.html", "page-3.html");
+    assertThat(out.resolve("page-2.html")).hasContent("b");
   }
 
   @ParameterizedTest

@@ -5,10 +5,13 @@ import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.Recorder;
 import dev.beforehand.histories.Stamp;
+import dev.beforehand.histories.util.Durations;
 import dev.beforehand.impl.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -19,12 +22,16 @@ import org.jspecify.annotations.Nullable;
  * their stamping, whichever threads made them.
  */
 public final class ProcessClock {
+  // No honest counter comes near this, and one that starts here has as far again to go.
+  private static final long MAX_COUNTER = 1L << 62;
+
   private final String process;
   private final Clock clock;
   private final Consumer<Event> history;
   private final InstantSource time;
   // Random, so that a process that restarts under its old name uses no message id again.
   private final String idPrefix = UUID.randomUUID() + "-";
+  private Duration maxOffset = Duration.ofMinutes(1);
   private long sends;
   private @Nullable Stamp last;
 
@@ -46,6 +53,18 @@ public final class ProcessClock {
     this.clock = clock;
     this.history = history;
     this.time = time;
+  }
+
+  /**
+   * How far the time in a hybrid stamp may be ahead of this process's physical time before {@link
+   * #receive} refuses it. The default is a minute.
+   */
+  public synchronized ProcessClock maxOffset(Duration limit) {
+    if (limit.isNegative()) {
+      throw new InputException("the most that a stamp may be ahead cannot be negative");
+    }
+    maxOffset = limit;
+    return this;
   }
 
   /**
@@ -79,11 +98,45 @@ public final class ProcessClock {
   /**
    * Stamps the receipt of a message. Call it before acting on the message.
    *
-   * @throws InputException if the sender has another kind of clock
+   * @throws InputException if the sender has another kind of clock, or its stamp is more than
+   *     {@link #maxOffset} ahead or near to overflow. This clock is then as it was, and nothing is
+   *     recorded
    */
   public synchronized Stamp receive(Postmark postmark) {
-    Stamp next = clock.receive(stamp(), ofThisKind(postmark.stamp()), process, now());
+    long now = now();
+    Stamp carried = ofThisKind(postmark.stamp());
+    requirePlausible(carried, now);
+    Stamp next = clock.receive(stamp(), carried, process, now);
     return record(Event.of(process, EventType.RECEIVE).message(postmark.id()), next);
+  }
+
+  private void requirePlausible(Stamp carried, long now) {
+    // Measured from physical time and not from the last stamp, which a peer could raise by steps.
+    if (carried instanceof Stamp.Hybrid hybrid && hybrid.size() > 0) {
+      Duration ahead = Duration.ofNanos(hybrid.part(0)).minusNanos(now);
+      if (ahead.compareTo(maxOffset) > 0) {
+        throw new InputException(
+            "the stamp %s is %s ahead of the time of %s, and maxOffset allows %s"
+                .formatted(
+                    carried,
+                    Durations.format(hybrid.part(0) - now),
+                    process,
+                    Durations.format(maxOffset.toNanos())));
+      }
+    }
+    long[] numbers =
+        carried instanceof Stamp.Scalar scalar
+            ? new long[] {scalar.value()}
+            : carried instanceof Stamp.Hybrid hybrid
+                ? hybrid.parts()
+                : ((Stamp.Vector) carried).counts();
+    // The limit rises with time, or a clock that was pushed up to it would be refused by all
+    // others.
+    if (Arrays.stream(numbers)
+        .anyMatch(number -> number > MAX_COUNTER && number - MAX_COUNTER > now)) {
+      throw new InputException(
+          "the stamp " + carried + " is so high that the clock of " + process + " could overflow");
+    }
   }
 
   private Stamp record(Event.Builder event, Stamp next) {

@@ -1,8 +1,8 @@
 package dev.beforehand.harness.cli.options;
 
+import dev.beforehand.harness.load.ClasspathSearch;
 import dev.beforehand.harness.load.UserClassLoader;
 import java.io.File;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -14,7 +14,8 @@ public final class ClasspathOption {
   @Option(
       names = "--classpath",
       paramLabel = "PATH",
-      description = "Jars and folders with your own classes, joined as for java -cp.")
+      description =
+          "Jars and folders with your own classes, joined as for java -cp; 'lib/*' is all jars in lib.")
   private List<String> entries = new ArrayList<>();
 
   private @Nullable UserClassLoader classes;
@@ -26,7 +27,7 @@ public final class ClasspathOption {
               entries.stream()
                   .flatMap(Pattern.compile(File.pathSeparator)::splitAsStream)
                   .filter(entry -> !entry.isEmpty())
-                  .map(Path::of)
+                  .flatMap(entry -> ClasspathSearch.expand(entry).stream())
                   .toList());
     }
     return classes;

@@ -45,21 +45,17 @@ public final class ProtocolOptions {
   }
 
   public Experiment experiment(String protocol) {
-    return experiment(protocol, clock, parameters, classpath.classes()).properties(properties());
+    return experiment(subject(protocol)).properties(properties());
   }
 
-  /**
-   * An experiment on the protocol and clock of these names, each a built-in one or that of a class.
-   */
-  public static Experiment experiment(
-      String protocol, String clock, Map<String, String> parameters, UserClassLoader classes) {
-    ProtocolUnderTest subject = ProtocolUnderTest.load(protocol, clock, parameters, classes);
+  /** An experiment on the classes and parameters of this subject. */
+  public static Experiment experiment(ProtocolUnderTest subject) {
     @SuppressWarnings("unchecked") // The class of a protocol is that of a protocol.
     Class<? extends Protocol<?, ?>> type =
         (Class<? extends Protocol<?, ?>>) subject.protocol().getClass();
     Experiment experiment =
-        Beforehand.test(type).clock(subject.clock().getClass()).classpath(classes.classpath());
-    parameters.forEach(experiment::set);
+        Beforehand.test(type).clock(subject.clock().getClass()).classpath(subject.classpath());
+    subject.parameters().forEach(experiment::set);
     return experiment;
   }
 }
