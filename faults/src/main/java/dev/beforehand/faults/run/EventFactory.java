@@ -84,9 +84,21 @@ public final class EventFactory {
 
   /** The record of a crash, or with the time of its return, of a restart. */
   public static AppliedFault crashed(int process, long time, @Nullable Long back) {
+    return crashed(process, time, back, List.of());
+  }
+
+  /** Likewise, for a crash that lost these messages of the process, each as "ACK to P1". */
+  public static AppliedFault crashed(
+      int process, long time, @Nullable Long back, List<String> lost) {
     String name = StepFunction.name(process);
     FaultKind kind = back == null ? FaultKind.CRASH : FaultKind.RESTART;
     String detail = name + (back == null ? " crashed" : " crashed and restarted");
+    if (!lost.isEmpty()) {
+      detail +=
+          ", and its "
+              + (lost.size() > 3 ? "last " + lost.size() + " messages" : String.join(" and ", lost))
+              + " never arrived";
+    }
     return new AppliedFault(kind.toString(), List.of(name), null, time, back, detail);
   }
 }

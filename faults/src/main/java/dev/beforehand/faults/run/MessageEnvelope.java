@@ -29,7 +29,7 @@ public record MessageEnvelope(String id, Input.Deliver delivery, long sentAt) {
         " overtook its earlier " + earlier.label() + " on the way to %s");
   }
 
-  private String label() {
+  public String label() {
     return MessageLabels.label(delivery.message());
   }
 

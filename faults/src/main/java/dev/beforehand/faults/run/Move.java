@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param peer the sender of the message, or the receiver of a {@link Kind#TELL}
  * @param position which message: see the kinds
  * @param skew how far the process's physical clock is off, in nanoseconds
+ * @param early how many nanoseconds before it is due a timer fires, since its process's clock ran
+ *     fast
  */
 public record Move(
     Kind kind,
@@ -26,7 +28,21 @@ public record Move(
     int position,
     long skew,
     @Nullable String timer,
-    @Nullable AppliedFault note) {
+    @Nullable AppliedFault note,
+    long early) {
+
+  /** A move that fires no timer early. */
+  public Move(
+      Kind kind,
+      long time,
+      int process,
+      int peer,
+      int position,
+      long skew,
+      @Nullable String timer,
+      @Nullable AppliedFault note) {
+    this(kind, time, process, peer, position, skew, timer, note, 0);
+  }
 
   /** What a move does. */
   public enum Kind {
@@ -40,6 +56,10 @@ public record Move(
     DELIVER,
     /** Drops the message that has {@code position} others ahead of it. */
     LOSE,
+    /**
+     * Drops the newest message on its way from {@code peer}, which is down, as part of that crash.
+     */
+    LOSE_IN_CRASH,
     /** Delivers again a message after which the link has delivered {@code position} new ones. */
     DUPLICATE,
     TIMER,
@@ -69,7 +89,7 @@ public record Move(
   public Optional<Move> without(int gone) {
     boolean hasPeer =
         switch (kind) {
-          case TELL, DELIVER, LOSE, DUPLICATE -> true;
+          case TELL, DELIVER, LOSE, LOSE_IN_CRASH, DUPLICATE -> true;
           default -> false;
         };
     if (process == gone || (hasPeer && peer == gone)) {
@@ -77,7 +97,8 @@ public record Move(
     }
     int newProcess = process > gone ? process - 1 : process;
     int newPeer = peer > gone ? peer - 1 : peer;
-    return Optional.of(new Move(kind, time, newProcess, newPeer, position, skew, timer, note));
+    return Optional.of(
+        new Move(kind, time, newProcess, newPeer, position, skew, timer, note, early));
   }
 
   /** What the process is given. A move that delivers a message has its input on the link. */

@@ -10,12 +10,24 @@ import java.util.List;
  * @param ending how the run ended; a replay checks this before it believes it
  * @param restsOnTime whether the protocol set a timer, read its physical clock or is timed, so that
  *     moves cannot be dropped or retimed without breaking what it may assume
+ * @param exactClocks whether {@code now()} is just the move's time and skew, as in the model
+ *     checker, and does not gain a nanosecond for each event of an instant
  */
 public record Schedule(
-    int nodes, List<Move> moves, int events, Ending ending, boolean restsOnTime) {
+    int nodes,
+    List<Move> moves,
+    int events,
+    Ending ending,
+    boolean restsOnTime,
+    boolean exactClocks) {
+
+  /** A schedule with the simulator's own clocks. */
+  public Schedule(int nodes, List<Move> moves, int events, Ending ending, boolean restsOnTime) {
+    this(nodes, moves, events, ending, restsOnTime, false);
+  }
 
   /** Other moves, which are not known to settle. */
   public Schedule withMoves(List<Move> others) {
-    return new Schedule(nodes, others, 0, Ending.UNSETTLED, restsOnTime);
+    return new Schedule(nodes, others, 0, Ending.UNSETTLED, restsOnTime, exactClocks);
   }
 }

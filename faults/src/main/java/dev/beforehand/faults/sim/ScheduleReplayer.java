@@ -48,6 +48,9 @@ public record ScheduleReplayer(
             header,
             mode,
             SimulatedCluster.EffectListener.NONE);
+    if (schedule.exactClocks()) {
+      cluster.useExactClocks();
+    }
     cluster.start();
     int skipped = 0;
     for (Move given : schedule.moves()) {
@@ -90,6 +93,10 @@ public record ScheduleReplayer(
     if (!isSettling && saved.state() != Ending.State.SETTLED) {
       // A flood, or retries that never ended, can only be claimed of the very same run.
       return exact && !quiet ? saved : Ending.UNSETTLED;
+    }
+    if (exact && saved.patience() != null) {
+      // The clients asked alone and were refused, which the checker verifies from the events.
+      return saved;
     }
     boolean served = !cluster.anyIs(Phase.WAITING) && !cluster.anyIs(Phase.HOLDING);
     return quiet || served ? Ending.SETTLED : Ending.UNSETTLED;

@@ -69,6 +69,10 @@ final class SimulatedCluster {
   private final List<TracedStep> trace = new ArrayList<>();
   private final int[] crashRecords;
 
+  private final List<List<String>> lostInCrash = new ArrayList<>();
+
+  private boolean exactClocks;
+  private boolean readsClock;
   private long time;
   private long physicalTime;
   private int messages;
@@ -94,7 +98,13 @@ final class SimulatedCluster {
     for (int process = 0; process < nodes; process++) {
       processes[process] = ProcessState.UNSTARTED;
       timersDue.add(new HashMap<>());
+      lostInCrash.add(new ArrayList<>());
     }
+  }
+
+  /** See {@link Schedule#exactClocks}. */
+  void useExactClocks() {
+    exactClocks = true;
   }
 
   void start() {
@@ -114,7 +124,9 @@ final class SimulatedCluster {
       case DUPLICATE ->
           move.position() < link(move.peer(), process).delivered.size()
               && phase(process) != Phase.DOWN;
-      case TIMER -> dueAt(process, move.timer()) <= move.time();
+      case LOSE_IN_CRASH ->
+          phase(move.peer()) == Phase.DOWN && !link(move.peer(), process).inFlight.isEmpty();
+      case TIMER -> dueAt(process, move.timer()) - move.early() <= move.time();
       case NOTE -> true;
       default -> move.input().isEnabledIn(processes[process]);
     };
@@ -128,6 +140,7 @@ final class SimulatedCluster {
     switch (move.kind()) {
       case DELIVER -> deliver(move);
       case LOSE -> record(take(move).lost(process, time));
+      case LOSE_IN_CRASH -> loseInCrash(move.peer(), process);
       case DUPLICATE -> {
         List<MessageEnvelope> delivered = link(move.peer(), process).delivered;
         MessageEnvelope copy = delivered.get(delivered.size() - 1 - move.position());
@@ -148,17 +161,29 @@ final class SimulatedCluster {
       case TIMER -> timersDue.get(process).remove(move.timer());
       case CRASH -> {
         timersDue.get(process).clear();
+        lostInCrash.get(process).clear();
         crashRecords[process] = faults.size();
         record(EventFactory.crashed(process, time, null));
       }
-      case RESTART -> {
-        History.PlacedFault crash = faults.get(crashRecords[process]);
-        AppliedFault restart =
-            EventFactory.crashed(process, requireNonNull(crash.fault().time()), time);
-        faults.set(crashRecords[process], new History.PlacedFault(restart, crash.position()));
-      }
+      case RESTART -> amendCrash(process, time);
       default -> {}
     }
+  }
+
+  private void loseInCrash(int from, int to) {
+    inFlight--;
+    MessageEnvelope message = link(from, to).inFlight.removeLast();
+    lostInCrash.get(from).add(0, message.label() + " to " + StepFunction.name(to));
+    amendCrash(from, null);
+  }
+
+  /** Brings the record of a process's latest crash up to date: what it lost, and when it ended. */
+  private void amendCrash(int process, @Nullable Long back) {
+    History.PlacedFault crash = faults.get(crashRecords[process]);
+    AppliedFault amended =
+        EventFactory.crashed(
+            process, requireNonNull(crash.fault().time()), back, lostInCrash.get(process));
+    faults.set(crashRecords[process], new History.PlacedFault(amended, crash.position()));
   }
 
   private void deliver(Move move) {
@@ -183,7 +208,7 @@ final class SimulatedCluster {
     lastProcess = process;
     lastInput = input;
     // Steps of one instant still see the physical clock move, by a nanosecond for each event.
-    physicalTime = Math.max(physicalTime, time);
+    physicalTime = exactClocks ? time : Math.max(physicalTime, time);
     long now = ActiveFaults.EPOCH_NANOS + physicalTime + skew;
     boolean guarded = mode != SimulationMode.FAST && moves.size() < MAX_GUARDED_MOVES;
     List<Effect> effects;
@@ -196,7 +221,7 @@ final class SimulatedCluster {
               ? function.guardedStep(process, processes[process], input, now)
               : function.step(process, processes[process], input, now);
       processes[process] = step.next();
-      restsOnTime |= step.readTime();
+      readsClock |= step.readTime();
       effects = step.effects();
       state = guarded && mode == SimulationMode.NARRATED ? function.describe(step.next()) : null;
     } catch (ProtocolException e) {
@@ -306,6 +331,11 @@ final class SimulatedCluster {
     return timersDue.stream().anyMatch(timers -> !timers.isEmpty());
   }
 
+  /** Whether a handler has looked at its physical clock. */
+  boolean readsClock() {
+    return readsClock;
+  }
+
   long time() {
     return time;
   }
@@ -331,7 +361,9 @@ final class SimulatedCluster {
   Run finish(Ending ending) {
     // A replay finds a handler's failure again by itself, or else the handler has been fixed.
     Ending scheduled = error == null ? ending : Ending.UNSETTLED;
-    Schedule schedule = new Schedule(processes.length, moves, events(), scheduled, restsOnTime);
+    Schedule schedule =
+        new Schedule(
+            processes.length, moves, events(), scheduled, restsOnTime || readsClock, exactClocks);
     faults.forEach(placed -> history.fault(placed.fault(), placed.position()));
     return new Run(
         history.end(error == null ? ending : Ending.failed(error)).build(), schedule, null, trace);

@@ -43,6 +43,7 @@ public record ReplayFile(
           Map.entry("tell", Move.Kind.TELL),
           Map.entry("deliver", Move.Kind.DELIVER),
           Map.entry("lose", Move.Kind.LOSE),
+          Map.entry("lose-in-crash", Move.Kind.LOSE_IN_CRASH),
           Map.entry("duplicate", Move.Kind.DUPLICATE),
           Map.entry("timer", Move.Kind.TIMER),
           Map.entry("crash", Move.Kind.CRASH),
@@ -58,7 +59,12 @@ public record ReplayFile(
           Ending.State.CUT_SHORT);
 
   record SavedSchedule(
-      int nodes, List<SavedMove> moves, int events, SavedEnding ending, boolean restsOnTime) {}
+      int nodes,
+      List<SavedMove> moves,
+      int events,
+      SavedEnding ending,
+      boolean restsOnTime,
+      @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean exactClocks) {}
 
   record SavedEnding(
       String state, @Nullable Long time, @Nullable Long patience, @Nullable String error) {}
@@ -81,7 +87,8 @@ public record ReplayFile(
       int position,
       long skew,
       @Nullable String timer,
-      @Nullable SavedFault note) {
+      @Nullable SavedFault note,
+      long early) {
 
     static SavedMove of(Move move) {
       AppliedFault note = move.note();
@@ -101,7 +108,8 @@ public record ReplayFile(
                   note.message(),
                   note.time(),
                   note.until(),
-                  note.detail()));
+                  note.detail()),
+          move.early());
     }
 
     Move toMove() {
@@ -116,13 +124,15 @@ public record ReplayFile(
           note == null
               ? null
               : new AppliedFault(
-                  note.kind, note.targets, note.message, note.time, note.until, note.detail));
+                  note.kind, note.targets, note.message, note.time, note.until, note.detail),
+          early);
     }
 
     boolean isWhole(int nodes) {
       Move.Kind known = SavedNames.lookUp(KINDS, kind);
       return known != null
           && Math.min(Math.min(process, peer), position) >= 0
+          && early >= 0
           && Math.max(process, peer) < nodes
           && (known != Move.Kind.TIMER || timer != null)
           && (note == null
@@ -143,7 +153,8 @@ public record ReplayFile(
         subject.clockName(),
         subject.parameters(),
         properties,
-        new SavedSchedule(run.nodes(), moves, run.events(), ending, run.restsOnTime()));
+        new SavedSchedule(
+            run.nodes(), moves, run.events(), ending, run.restsOnTime(), run.exactClocks()));
   }
 
   public Schedule toSchedule() {
@@ -159,7 +170,8 @@ public record ReplayFile(
         schedule.moves.stream().map(SavedMove::toMove).toList(),
         schedule.events,
         ending,
-        schedule.restsOnTime);
+        schedule.restsOnTime,
+        schedule.exactClocks);
   }
 
   /**
