@@ -105,10 +105,15 @@ final class EnabledMoves {
   }
 
   /**
-   * Lists a restart, and the deliveries that would be dropped before it. The restart is obliged
-   * unless the process may also have crashed for good.
+   * Lists the loss of what the process had sent, its restart, and the deliveries that would be
+   * dropped before that. The restart is obliged unless the process may also have crashed for good.
    */
   private boolean listWhileDown(int process) {
+    for (int to = 0; to < nodes; to++) {
+      if (state.get(schema.link(process, to)) != 0) {
+        add(Kind.LOSE_IN_CRASH, to, process, 0);
+      }
+    }
     if (!schema.restarts) {
       return false;
     }

@@ -52,6 +52,7 @@ final class MoveApplier {
           case LOCAL -> applicationEvent(process, TransitionCache.input(Simple.LOCAL));
           case TELL -> applicationEvent(process, TransitionCache.appMessage(PackedMove.peer(move)));
           case DELIVER, LOSE -> takeMessage(process, move);
+          case LOSE_IN_CRASH -> loseNewest(schema.link(PackedMove.peer(move), process));
           case DUPLICATE -> deliverCopy(process, move);
           case TIMER -> fireTimer(process, move);
           case CRASH -> crash(process);
@@ -96,6 +97,12 @@ final class MoveApplier {
       draft.increment(schema.faultsMade);
     }
     return countBusyStep() && step(to, message, ChannelContents.marksOf(entry));
+  }
+
+  private boolean loseNewest(int link) {
+    ChannelContents channel = parent.channel(link);
+    draft.set(link, channel.without(channel.entries.length - 1).id);
+    return true;
   }
 
   private boolean deliverCopy(int to, int move) {

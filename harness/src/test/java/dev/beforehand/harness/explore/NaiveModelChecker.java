@@ -168,6 +168,12 @@ final class NaiveModelChecker {
   private void expandLink(ReachedState visit, int from, int to) {
     int length = visit.system.links.get(from * nodes + to).size();
     boolean up = visit.system.processes.get(to).phase() != Phase.DOWN;
+    if (length > 0 && visit.system.processes.get(from).phase() == Phase.DOWN) {
+      ReachedState next = visit.after(Move.between(Kind.LOSE_IN_CRASH, to, from, 0));
+      int link = from * nodes + to;
+      next.system.links.set(link, next.system.links.get(link).subList(0, length - 1));
+      add(next);
+    }
     if (length > 0) {
       add(receive(visit, Move.between(Kind.DELIVER, to, from, 0), up));
     }
