@@ -112,9 +112,13 @@ public final class Traits {
   /** The assumptions that excuse the loss of a property in a run with these faults. */
   public List<Assumption> excuses(String property, Collection<String> faults) {
     return assumptions.stream()
-        .filter(any -> any.fault().equals(ALWAYS) || faults.contains(any.fault()))
-        .filter(any -> any.properties().contains(property))
+        .filter(any -> hasName(List.of(ALWAYS), any.fault()) || hasName(faults, any.fault()))
+        .filter(any -> hasName(any.properties(), property))
         .toList();
+  }
+
+  private static boolean hasName(Collection<String> names, String name) {
+    return names.stream().map(String::strip).anyMatch(name.strip()::equalsIgnoreCase);
   }
 
   public boolean isLock() {

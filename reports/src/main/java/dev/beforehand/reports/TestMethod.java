@@ -6,6 +6,8 @@ public enum TestMethod {
   SEARCH,
   /** Every interleaving within the stated bounds: no violation exists there. */
   EXHAUSTIVE,
-  /** One history was judged. */
+  /** A saved failure was run again. */
+  REPLAY,
+  /** A history that the user recorded was judged. */
   HISTORY
 }

@@ -36,6 +36,7 @@ final class HistoryAssembler implements AutoCloseable {
   private final long[] sent;
 
   private int faults;
+  private boolean fileLost;
 
   HistoryAssembler(Header header, int nodes, Path file) {
     this.header = header;
@@ -106,15 +107,22 @@ final class HistoryAssembler implements AutoCloseable {
   }
 
   private void append(WriteAction action) {
+    if (fileLost) {
+      return;
+    }
     write(action);
     write(writer::flush);
   }
 
+  /** A full disk costs the file, and not the run with its verdict. */
   private void write(WriteAction action) {
     try {
       action.run();
     } catch (IOException e) {
-      throw new InputException(file.toString(), e);
+      if (file.toFile().delete()) {
+        System.err.println("beforehand: cannot write " + file + ": " + e.getMessage());
+      }
+      fileLost = true;
     }
   }
 }

@@ -159,7 +159,7 @@ public record ProtocolUnderTest(
     try {
       for (Traits.Assumption assumption : traits().assumptions()) {
         assumption.properties().forEach(property -> PropertyNames.resolve(property, known));
-        if (!assumption.fault().equals(Traits.NO_MAJORITY)) {
+        if (!assumption.fault().equalsIgnoreCase(Traits.NO_MAJORITY)) {
           FaultKind.parse(List.of(assumption.fault()));
         }
       }

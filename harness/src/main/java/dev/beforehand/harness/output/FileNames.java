@@ -1,5 +1,6 @@
 package dev.beforehand.harness.output;
 
+import dev.beforehand.histories.Importer;
 import dev.beforehand.histories.InputException;
 import java.nio.file.Path;
 
@@ -21,7 +22,8 @@ public final class FileNames {
 
   /** Java resolves a relative path against its own spelling of the working folder. */
   static Path requireDecoded(Path path) {
-    if (!path.isAbsolute() && !path.toString().equals("-")) {
+    boolean inWorkingFolder = path.toAbsolutePath().startsWith(Path.of("").toAbsolutePath());
+    if (inWorkingFolder && !path.equals(Importer.STANDARD_INPUT)) {
       requireDecoded(System.getProperty("user.dir"), "the name of the working folder");
     }
     return path;

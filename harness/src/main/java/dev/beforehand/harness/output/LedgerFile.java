@@ -35,6 +35,8 @@ record LedgerFile(int beforehand, Map<String, WrittenFile> files, Map<String, Li
           TestMethod.SEARCH,
           "EXHAUSTIVE",
           TestMethod.EXHAUSTIVE,
+          "REPLAY",
+          TestMethod.REPLAY,
           "HISTORY",
           TestMethod.HISTORY);
   private static final Map<String, Verdict> VERDICTS =
@@ -162,8 +164,10 @@ record LedgerFile(int beforehand, Map<String, WrittenFile> files, Map<String, Li
                       constant(EXPECTATIONS, cell.expectation),
                       cell.text,
                       rename.apply(cell.page))));
-      return new IndexRow(
-          subject, setup, label, constant(METHODS, method), runs, all, rename.apply(page));
+      // Older ledgers call a replay a history, and only its setup tells the two apart.
+      TestMethod saved = constant(METHODS, method);
+      TestMethod how = saved == TestMethod.HISTORY && !setup.isEmpty() ? TestMethod.REPLAY : saved;
+      return new IndexRow(subject, setup, label, how, runs, all, rename.apply(page));
     }
   }
 

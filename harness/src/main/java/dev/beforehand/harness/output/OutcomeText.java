@@ -3,6 +3,7 @@ package dev.beforehand.harness.output;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.harness.Outcome;
 import dev.beforehand.harness.Report;
+import dev.beforehand.reports.TestMethod;
 import dev.beforehand.reports.TextReport;
 import dev.beforehand.reports.story.Story;
 import java.nio.file.Path;
@@ -44,7 +45,7 @@ public final class OutcomeText {
   /** What was tested and how, in a line. For a recorded history, its file and verdict. */
   public static String heading(Outcome outcome) {
     Outcome.Conditions test = outcome.conditions();
-    return test.setup().isEmpty()
+    return test.method() == TestMethod.HISTORY
         ? test.name()
             + ": "
             + outcome.verdict()
@@ -71,7 +72,7 @@ public final class OutcomeText {
         test.faults().equals(FaultKind.NONE)
             ? " with no fault"
             : " under " + test.faults().replace(",", ", ");
-    return test.setup().isEmpty() ? test.name() : test.subject() + faults;
+    return test.method() == TestMethod.HISTORY ? test.name() : test.subject() + faults;
   }
 
   private static void line(StringBuilder text, String line) {

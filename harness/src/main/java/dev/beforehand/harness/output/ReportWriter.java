@@ -84,7 +84,7 @@ public final class ReportWriter {
         switch (test.method()) {
           case SEARCH -> shard.count() == 1 ? "" : "-shard" + shard.index() + "of" + shard.count();
           case EXHAUSTIVE -> "-explored";
-          case HISTORY -> "-replayed";
+          case REPLAY, HISTORY -> "-replayed";
         };
     ReportWriter writer =
         new ReportWriter(

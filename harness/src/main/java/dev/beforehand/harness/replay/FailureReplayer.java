@@ -33,7 +33,7 @@ public final class FailureReplayer {
     String setup = "replayed with " + schedule.nodes() + " processes";
     Outcome outcome =
         verdicts.outcome(
-            target.conditions(faults, setup, TestMethod.HISTORY),
+            target.conditions(faults, setup, TestMethod.REPLAY),
             faults,
             (property, run) -> target.failure(property, run, null));
     return target.withExcuses(outcome, faults, judged.result());

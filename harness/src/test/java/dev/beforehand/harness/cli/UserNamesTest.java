@@ -3,6 +3,7 @@ package dev.beforehand.harness.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.beforehand.impl.Traits;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -94,6 +95,13 @@ class UserNamesTest {
     String file = found.get("replay").asText();
     assertThat(Cli.run("replay", file, "--no-report", "--classpath", jars).status()).isEqualTo(1);
     assertThat(Cli.run("replay", file, "--no-report").status()).isIn(2, 3);
+  }
+
+  @Test
+  void anAssumptionMayNameItsFaultAndPropertyInAnyCase() {
+    Traits traits = Traits.lock().assumes("no message is lost", "Loss", "Exclusion");
+    assertThat(traits.excuses("exclusion", List.of("loss"))).hasSize(1);
+    assertThat(traits.excuses("exclusion", List.of("delay"))).isEmpty();
   }
 
   @Test

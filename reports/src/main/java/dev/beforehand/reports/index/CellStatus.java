@@ -39,7 +39,7 @@ enum CellStatus {
           switch (row.method()) {
             case SEARCH -> NONE_FOUND;
             case EXHAUSTIVE -> PROVED;
-            case HISTORY -> HELD;
+            case REPLAY, HISTORY -> HELD;
           };
     };
   }

@@ -1,6 +1,7 @@
 package dev.beforehand.reports.index;
 
 import dev.beforehand.histories.util.TextFormat;
+import dev.beforehand.reports.TestMethod;
 import dev.beforehand.reports.text.Wording;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -28,8 +29,7 @@ record IndexTable(String subject, String setup, List<IndexRow> rows) {
 
   /** The heading of the first column. */
   String firstHeading() {
-    // Only a recorded history comes with no setup.
-    return setup.isEmpty() ? "history" : "fault";
+    return rows.get(0).method() == TestMethod.HISTORY ? "history" : "fault";
   }
 
   /** How much was tried for a row. */
@@ -37,7 +37,7 @@ record IndexTable(String subject, String setup, List<IndexRow> rows) {
     return switch (row.method()) {
       case SEARCH -> TextFormat.count(row.runs(), "run");
       case EXHAUSTIVE -> TextFormat.count(row.runs(), "state");
-      case HISTORY -> "1 history";
+      case REPLAY, HISTORY -> "1 history";
     };
   }
 
