@@ -129,6 +129,16 @@ public abstract class AbstractExperiment<E extends AbstractExperiment<E, R>, R e
     return List.copyOf(all.values());
   }
 
+  /** Whether the user left the choice of properties to the protocol or lock. */
+  boolean hasUsualProperties() {
+    return named.isEmpty();
+  }
+
+  /** Whether the user gave a property of this name. */
+  boolean hasProperty(String name) {
+    return judged(List.of(), Checker::property).stream().anyMatch(any -> any.name().equals(name));
+  }
+
   private R check(Consumer<Report> assertion, String... properties) {
     Map<String, Property> own = new HashMap<>();
     judged(List.of(), Checker::property).forEach(property -> own.put(property.name(), property));

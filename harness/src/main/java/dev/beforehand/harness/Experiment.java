@@ -5,6 +5,7 @@ import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Result;
 import dev.beforehand.explore.ExplorationResult;
 import dev.beforehand.explore.ModelChecker;
+import dev.beforehand.explore.StateCondition;
 import dev.beforehand.explore.system.ExplorationScope;
 import dev.beforehand.explore.system.ExplorationSettings;
 import dev.beforehand.faults.Fault;
@@ -13,6 +14,7 @@ import dev.beforehand.faults.net.RealProcessRunner;
 import dev.beforehand.faults.run.Runner;
 import dev.beforehand.harness.explore.Exploration;
 import dev.beforehand.harness.explore.ExplorationAdapter;
+import dev.beforehand.harness.explore.Snapshot;
 import dev.beforehand.harness.load.BuiltInCatalog;
 import dev.beforehand.harness.load.ProtocolUnderTest;
 import dev.beforehand.harness.load.UserClassLoader;
@@ -41,6 +43,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.LongConsumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -132,6 +135,33 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
   public Experiment clock(Clock instance) {
     clock = instance;
     return this;
+  }
+
+  /**
+   * Something that must be true in every state, judged beside the properties. The simulator and the
+   * model checker see the states; with real processes it is unknown. Many threads call the test at
+   * once.
+   *
+   * @param type the class of the protocol's states
+   */
+  public <S> Experiment invariant(String name, Class<S> type, Predicate<Snapshot<S>> test) {
+    return condition(ExplorationAdapter.condition(name, StateCondition.Kind.INVARIANT, type, test));
+  }
+
+  /**
+   * Something that must be true in some state of some run, which shows that the test got that far.
+   * It holds once it is reached, and is unknown if it never is. Otherwise it is like an {@link
+   * #invariant}.
+   */
+  public <S> Experiment reachable(String name, Class<S> type, Predicate<Snapshot<S>> test) {
+    return condition(ExplorationAdapter.condition(name, StateCondition.Kind.REACHABLE, type, test));
+  }
+
+  private Experiment condition(StateCondition condition) {
+    if (hasProperty(condition.name())) {
+      throw new InputException("the name '" + condition.name() + "' is taken");
+    }
+    return property(condition);
   }
 
   /**
@@ -274,12 +304,13 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
     List<Property> judged =
         saved.isEmpty()
             ? judged(subject.traits().properties(), Checker::property)
-            : judged(
-                saved,
-                name ->
-                    new UserClassLoader(classpath)
-                        .savedProperty(name, judged(List.of(), Checker::property)));
-    TestTarget target = new TestTarget(subject, judged, handlerLimit);
+: judged(saved, name -> FailureReplayer.explainIfMissing(new UserClassLoader(classpath).savedProperty(name, judged(List.of(), Checker::property))));
+    boolean fencingIfTokens =
+        saved.isEmpty()
+            && hasUsualProperties()
+            && subject.traits().hasDefaultProperties()
+            && !hasProperty(Checker.FENCING.name());
+    TestTarget target = new TestTarget(subject, judged, handlerLimit, fencingIfTokens);
     subject.requireKnownNames(
         Stream.of(target.propertyNames(), saved, invariants).flatMap(List::stream).toList());
     return target;

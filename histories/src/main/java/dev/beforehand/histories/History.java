@@ -61,6 +61,24 @@ public final class History {
     this.links = List.copyOf(built.links);
   }
 
+  private History(History other, Header header) {
+    this.table = other.table;
+    this.locations = other.locations;
+    this.fromJepsen = other.fromJepsen;
+    this.severalLogs = other.severalLogs;
+    this.hadMessages = other.hadMessages;
+    this.sends = other.sends;
+    this.header = header;
+    this.ending = other.ending;
+    this.faults = other.faults;
+    this.links = other.links;
+  }
+
+  /** The same events under another header. */
+  public History withHeader(Header other) {
+    return new History(this, other);
+  }
+
   public static HistoryBuilder builder() {
     return new HistoryBuilder();
   }

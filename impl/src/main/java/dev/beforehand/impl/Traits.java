@@ -37,7 +37,8 @@ public final class Traits {
     TIMED,
     NO_CLOCK,
     DURABLE_CLOCK,
-    NEVER_QUIET
+    NEVER_QUIET,
+    NAMED_PROPERTIES
   }
 
   private final EnumSet<Flag> flags = EnumSet.noneOf(Flag.class);
@@ -48,7 +49,10 @@ public final class Traits {
 
   private Traits() {}
 
-  /** A lock, judged for clock-condition, exclusion and progress. Few locks promise order. */
+  /**
+   * A lock, judged for clock-condition, exclusion and progress, and for fencing if it gives tokens.
+   * Few locks promise order.
+   */
   public static Traits lock() {
     return new Traits();
   }
@@ -60,7 +64,7 @@ public final class Traits {
 
   /** Sets the properties that are judged when the user names none. */
   public Traits judgedFor(String... names) {
-    return change(copy -> copy.properties = List.of(names));
+    return with(Flag.NAMED_PROPERTIES).change(copy -> copy.properties = List.of(names));
   }
 
   /** Says that under {@code fault}, which breaks this assumption, the properties may fail. */
@@ -103,6 +107,11 @@ public final class Traits {
     return hasClock()
         ? properties
         : properties.stream().filter(name -> !name.equals("clock-condition")).toList();
+  }
+
+  /** Whether the properties are those of {@link #lock}, and not set by {@link #judgedFor}. */
+  public boolean hasDefaultProperties() {
+    return !flags.contains(Flag.NAMED_PROPERTIES);
   }
 
   public List<Assumption> assumptions() {

@@ -2,18 +2,14 @@ package dev.beforehand.harness.cli;
 
 import dev.beforehand.harness.Experiment;
 import dev.beforehand.harness.Report;
+import dev.beforehand.harness.cli.options.ConditionOptions;
 import dev.beforehand.harness.cli.options.ExploreOptions;
 import dev.beforehand.harness.cli.options.ProtocolOptions;
 import dev.beforehand.harness.explore.Exploration;
-import dev.beforehand.harness.explore.Snapshot;
-import dev.beforehand.harness.load.UserClassLoader;
-import dev.beforehand.histories.InputException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -52,11 +48,7 @@ final class ExploreCommand implements Callable<Integer> {
       description = "How often each process requests (default 1, unless its clients never stop).")
   private @Nullable Integer requests;
 
-  @Option(
-      names = "--invariant",
-      paramLabel = "CLASS",
-      description = "A Predicate<Snapshot<S>> that must be true in every state; may be repeated.")
-  private List<String> invariants = new ArrayList<>();
+  @Mixin private ConditionOptions conditions = new ConditionOptions();
 
   @Mixin private ExploreOptions bounds = new ExploreOptions();
 
@@ -79,7 +71,7 @@ final class ExploreCommand implements Callable<Integer> {
     Optional.ofNullable(requests).ifPresent(experiment::requests);
     Optional.ofNullable(threads).ifPresent(experiment::threads);
     Exploration exploration = bounds.exploration();
-    invariants.forEach(name -> addInvariant(exploration, name));
+    conditions.apply(experiment, subject.classes());
     Report report;
     try (ProgressDisplay bar = new ProgressDisplay(output, "explore", -1)) {
       report =
@@ -91,16 +83,5 @@ final class ExploreCommand implements Callable<Integer> {
                   }));
     }
     return output.report(report);
-  }
-
-  @SuppressWarnings("unchecked") // The search reports a failed cast as the invariant's fault.
-  private void addInvariant(Exploration exploration, String name) {
-    Class<?> type =
-        subject
-            .classes()
-            .find(name, Predicate.class)
-            .orElseThrow(() -> new InputException("no class " + name + " is on --classpath"));
-    Object test = UserClassLoader.create(type, Map.of());
-    exploration.invariant(type.getSimpleName(), Object.class, (Predicate<Snapshot<Object>>) test);
   }
 }

@@ -10,11 +10,13 @@ import dev.beforehand.harness.Report;
 import dev.beforehand.harness.output.OutcomeText;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.json.JsonHistoryWriter;
+import dev.beforehand.reports.story.SearchCoverage;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** One line of {@code --json}. Its keys are fixed, since scripts rely on them. */
@@ -57,6 +59,7 @@ final class JsonResult {
         .verdicts(outcome.verdict(), outcome.findings())
         .put("violations", violations)
         .put("stats", stats)
+        .put("coverage", coverage(outcome.coverage()))
         .put("report", report.page())
         .put("replay", report.files().isEmpty() ? null : report.files().get(0).replay())
         .put("index", report.index());
@@ -93,6 +96,48 @@ final class JsonResult {
         .put("stats", stats)
         .put("report", report.page())
         .put("index", report.index());
+  }
+
+  /** What the search reached. The model checker makes no runs, and so has no counts. */
+  private static Map<String, @Nullable Object> coverage(SearchCoverage coverage) {
+    JsonResult json = new JsonResult();
+    if (coverage.runs() > 0) {
+      Map<String, Object> faults = new TreeMap<>();
+      coverage
+          .faults()
+          .forEach(
+              (kind, count) ->
+                  faults.put(
+                      kind,
+                      new JsonResult()
+                          .put("count", count)
+                          .put("longestNanos", coverage.longestFaults().get(kind))
+                          .fields));
+      Map<String, Object> timers = new TreeMap<>();
+      coverage
+          .timers()
+          .forEach(
+              (name, use) ->
+                  timers.put(
+                      name,
+                      new JsonResult()
+                          .put("fired", use.fired())
+                          .put("longestNanos", use.longest())
+                          .fields));
+      json.put("runs", coverage.runs())
+          .put("events", coverage.events())
+          .put("grants", coverage.grants())
+          .put("contendedRuns", coverage.contendedRuns())
+          .put("mostWaiting", coverage.mostWaiting())
+          .put("faults", faults)
+          .put("longestTimerNanos", coverage.longestTimer())
+          .put("longestLeaseNanos", coverage.longestLease())
+          .put("timers", timers)
+          .put("messages", coverage.messages());
+    }
+    return json.put("unfiredTimers", coverage.unfiredTimers())
+        .put("unsentMessages", coverage.unsentMessages())
+        .fields;
   }
 
   private static JsonResult violation(Violation violation, Finding finding) {

@@ -5,6 +5,7 @@ import dev.beforehand.faults.FaultKind;
 import dev.beforehand.harness.Experiment;
 import dev.beforehand.harness.Outcome;
 import dev.beforehand.harness.Report;
+import dev.beforehand.harness.cli.options.ConditionOptions;
 import dev.beforehand.harness.cli.options.ExploreOptions;
 import dev.beforehand.harness.cli.options.ProtocolOptions;
 import dev.beforehand.harness.cli.options.RuntimeOptions;
@@ -16,8 +17,10 @@ import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.Traits;
 import dev.beforehand.reports.TextReport;
 import dev.beforehand.reports.index.IndexRow;
+import dev.beforehand.reports.story.SearchCoverage;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -47,6 +50,7 @@ final class MatrixCommand implements Callable<Integer> {
   private List<String> faults = new ArrayList<>();
 
   @Mixin private ProtocolOptions subject = new ProtocolOptions();
+  @Mixin private ConditionOptions conditions = new ConditionOptions();
   @Mixin private SearchOptions search = new SearchOptions();
   @Mixin private RuntimeOptions runtime = new RuntimeOptions();
 
@@ -66,11 +70,13 @@ final class MatrixCommand implements Callable<Integer> {
     // Everything that was named is looked up first, so that a typing error costs no search.
     List<Experiment> experiments =
         protocols().stream()
-            .map(name -> search.apply(subject.experiment(name)).reportTo(output.folder()))
+            .map(name -> conditions.apply(subject.experiment(name), subject.classes()))
+            .map(experiment -> search.apply(experiment).reportTo(output.folder()))
             .map(experiment -> experiment.runtime(runtime.runtime()))
             .toList();
     List<String> rows = faults();
     List<IndexRow> table = new ArrayList<>();
+    Map<String, SearchCoverage> reached = new LinkedHashMap<>();
     Path index = null;
     int status = ExitStatus.HOLDS;
     try (ProgressDisplay bar =
@@ -85,6 +91,10 @@ final class MatrixCommand implements Callable<Integer> {
                   : experiment.run();
           output.result(() -> JsonResult.of(report), () -> "");
           table.add(IndexRows.of(report.outcome(), any -> null, null));
+          reached.merge(
+              report.outcome().conditions().subject(),
+              report.outcome().coverage(),
+              SearchCoverage::plus);
           index = report.index();
           output.writeFailed(report.writeFailure());
           status = ExitStatus.worse(status, status(report.outcome()));
@@ -94,8 +104,23 @@ final class MatrixCommand implements Callable<Integer> {
       }
     }
     output.text(TextReport.matrix(table));
+    output.text(reached(reached));
     output.index(index);
     return status;
+  }
+
+  /** What the searches of each protocol reached, all faults together. */
+  private static String reached(Map<String, SearchCoverage> coverages) {
+    StringBuilder text = new StringBuilder();
+    coverages.forEach(
+        (subject, coverage) ->
+            coverage
+                .brief()
+                .forEach(
+                    (label, words) ->
+                        text.append(TextReport.safe(label + " for " + subject + ": " + words))
+                            .append('\n')));
+    return text.isEmpty() ? "" : "\n" + text;
   }
 
   /** A failure that the protocol foretold is what the matrix is there to show, and no error. */

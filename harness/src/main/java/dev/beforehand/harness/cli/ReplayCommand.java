@@ -1,6 +1,8 @@
 package dev.beforehand.harness.cli;
 
+import dev.beforehand.harness.Experiment;
 import dev.beforehand.harness.cli.options.ClasspathOption;
+import dev.beforehand.harness.cli.options.ConditionOptions;
 import dev.beforehand.harness.cli.options.ProtocolOptions;
 import dev.beforehand.harness.load.ProtocolUnderTest;
 import dev.beforehand.harness.load.UserClassLoader;
@@ -9,6 +11,7 @@ import dev.beforehand.harness.replay.ReplayJson;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -33,6 +36,7 @@ final class ReplayCommand implements Callable<Integer> {
       description = "The properties to judge, in place of those in the file.")
   private List<String> properties = new ArrayList<>();
 
+  @Mixin private ConditionOptions conditions = new ConditionOptions();
   @Mixin private CommandOutput output = new CommandOutput();
 
   @Override
@@ -42,10 +46,13 @@ final class ReplayCommand implements Callable<Integer> {
     ReplayFile saved = ReplayJson.parse(file.toString(), content);
     UserClassLoader classes = classpath.classes();
 
+    Experiment experiment =
+        ProtocolOptions.experiment(ProtocolUnderTest.loadSaved(saved.protocol(), saved.clock(), saved.parameters(), classes));
+    // Properties that are named take the place of the file's invariants too.
+    Map<String, String> invariants =
+        properties.isEmpty() && saved.invariants() != null ? saved.invariants() : Map.of();
     return output.report(
-        ProtocolOptions.experiment(
-                ProtocolUnderTest.loadSaved(
-                    saved.protocol(), saved.clock(), saved.parameters(), classes))
+conditions.apply(experiment, classes, invariants)
             .properties(properties.stream().map(classes::property).toList())
             .reportTo(output.folder())
             .replay(content));

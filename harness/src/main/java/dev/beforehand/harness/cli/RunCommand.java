@@ -3,6 +3,7 @@ package dev.beforehand.harness.cli;
 import dev.beforehand.harness.Experiment;
 import dev.beforehand.harness.Report;
 import dev.beforehand.harness.Shard;
+import dev.beforehand.harness.cli.options.ConditionOptions;
 import dev.beforehand.harness.cli.options.ProtocolOptions;
 import dev.beforehand.harness.cli.options.RuntimeOptions;
 import dev.beforehand.harness.cli.options.SearchOptions;
@@ -36,6 +37,7 @@ final class RunCommand implements Callable<Integer> {
   private List<String> faults = new ArrayList<>();
 
   @Mixin private ProtocolOptions subject = new ProtocolOptions();
+  @Mixin private ConditionOptions conditions = new ConditionOptions();
   @Mixin private SearchOptions search = new SearchOptions();
   @Mixin private RuntimeOptions runtime = new RuntimeOptions();
 
@@ -54,7 +56,7 @@ final class RunCommand implements Callable<Integer> {
   public Integer call() {
     Experiment experiment =
         search
-            .apply(subject.experiment(protocol))
+            .apply(conditions.apply(subject.experiment(protocol), subject.classes()))
             .faults(faults.toArray(String[]::new))
             .shard(Shard.parse(shard))
             .runtime(runtime.runtime())

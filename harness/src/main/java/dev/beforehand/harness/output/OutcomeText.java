@@ -1,5 +1,6 @@
 package dev.beforehand.harness.output;
 
+import dev.beforehand.checker.Verdict;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.harness.Outcome;
 import dev.beforehand.harness.Report;
@@ -29,6 +30,9 @@ public final class OutcomeText {
                 line(
                     text,
                     "  %-16s %-9s %s".formatted(property, finding.verdict(), finding.summary())));
+    if (outcome.findings().values().stream().anyMatch(any -> any.verdict() != Verdict.VIOLATED)) {
+      outcome.coverage().brief().forEach((label, words) -> line(text, label + ": " + words));
+    }
     for (int i = 0; i < files.size(); i++) {
       text.append('\n').append(TextReport.story(stories.get(i)));
       if (files.get(i).page() != null) {

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * what code to load is the user's choice.
  *
  * @param properties those that were judged, the violated one first
+ * @param invariants the class of each of them that is an invariant, if any is
  */
 @JsonPropertyOrder("beforehand-replay")
 public record ReplayFile(
@@ -32,6 +33,7 @@ public record ReplayFile(
     String clock,
     Map<String, String> parameters,
     List<String> properties,
+    @Nullable Map<String, String> invariants,
     SavedSchedule schedule) {
   static final int VERSION = 1;
 
@@ -141,7 +143,11 @@ public record ReplayFile(
     }
   }
 
-  public static ReplayFile of(ProtocolUnderTest subject, List<String> properties, Schedule run) {
+  public static ReplayFile of(
+      ProtocolUnderTest subject,
+      List<String> properties,
+      Map<String, String> invariants,
+      Schedule run) {
     Ending end = run.ending();
     SavedEnding ending =
         new SavedEnding(
@@ -153,6 +159,7 @@ public record ReplayFile(
         subject.clockName(),
         subject.parameters(),
         properties,
+        invariants.isEmpty() ? null : invariants,
         new SavedSchedule(
             run.nodes(), moves, run.events(), ending, run.restsOnTime(), run.exactClocks()));
   }
@@ -188,6 +195,9 @@ public record ReplayFile(
         || properties.contains(null)
         || parameters.containsValue(null)) {
       return "it needs \"protocol\", \"clock\", \"parameters\", \"properties\" and \"schedule\"";
+    }
+    if (invariants != null && invariants.containsValue(null)) {
+      return "each of its \"invariants\" needs a class";
     }
     if (!allPresent(schedule.moves, schedule.ending)
         || SavedNames.lookUp(STATES, schedule.ending.state) == null) {

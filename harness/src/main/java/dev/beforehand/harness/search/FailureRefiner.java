@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Verdict;
+import dev.beforehand.explore.StateCondition;
 import dev.beforehand.faults.Scenario;
 import dev.beforehand.faults.run.Run;
 import dev.beforehand.faults.sim.SimulationMode;
@@ -48,6 +49,15 @@ public final class FailureRefiner {
         seed);
   }
 
+  private static boolean violates(Run run, Property property, Scenario original) {
+    // An invariant may count on the number of processes, and be false of any other.
+    if (property instanceof StateCondition
+        && requireNonNull(run.schedule()).nodes() != original.nodes()) {
+      return false;
+    }
+    return JudgedRun.of(run, List.of(property), null).result().verdict() == Verdict.VIOLATED;
+  }
+
   private static Failure shrink(
       TestTarget target, String property, JudgedRun found, Scenario scenario) {
     Property violated = target.property(property);
@@ -61,18 +71,14 @@ public final class FailureRefiner {
                         Shrinker.shrink(
                             function,
                             violated,
-                            any ->
-                                JudgedRun.of(any, List.of(requireNonNull(violated)), null)
-                                        .result()
-                                        .verdict()
-                                    == Verdict.VIOLATED,
+                            any -> violates(any, requireNonNull(violated), scenario),
                             scenario,
                             found.run())));
     JudgedRun shrunk = target.judge(run, found.seed());
     // A smaller run may get stuck in a handler, which is not the failure that was asked about.
     boolean same =
         shrunk.result().verdict(property) == Verdict.VIOLATED
-            && run.history().header().properties().equals(target.propertyNames());
+            && run.history().header().equals(target.header(null));
     return same
         ? target.failure(property, shrunk, found.run().history())
         : target.failure(property, found, null);

@@ -6,6 +6,7 @@ import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Result;
 import dev.beforehand.checker.Verdict;
+import dev.beforehand.explore.StateCondition;
 import dev.beforehand.faults.run.Run;
 import dev.beforehand.faults.run.RunDoubt;
 import java.util.LinkedHashMap;
@@ -23,6 +24,13 @@ public record JudgedRun(Run run, Result result, @Nullable Long seed) {
   /** Judges a run. An incomplete one can still show a violation, but never that there is none. */
   public static JudgedRun of(Run run, List<Property> properties, @Nullable Long seed) {
     Result result = Checker.check(new Analysis(run.history()), properties);
+    for (Property property : properties) {
+      if (property instanceof StateCondition condition) {
+        Map<String, Finding> findings = new LinkedHashMap<>(result.findings());
+        TraceJudge.judge(condition, run).ifPresent(found -> findings.put(condition.name(), found));
+        result = new Result(result.analysis(), findings);
+      }
+    }
     RunDoubt doubt = run.doubt();
     if (doubt != null) {
       Map<String, Finding> findings = new LinkedHashMap<>(result.findings());

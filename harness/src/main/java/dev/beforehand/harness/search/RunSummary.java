@@ -2,16 +2,12 @@ package dev.beforehand.harness.search;
 
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Finding;
-import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.Result;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.histories.Ending;
-import dev.beforehand.histories.Event;
-import dev.beforehand.histories.History;
 import dev.beforehand.reports.story.SearchCoverage;
+import java.util.List;
 import java.util.Map;
-import java.util.PriorityQueue;
-import java.util.TreeMap;
 
 /**
  * What a search keeps of every run, so that the histories themselves can be dropped.
@@ -20,10 +16,19 @@ import java.util.TreeMap;
  */
 record RunSummary(Map<String, Finding> findings, SearchCoverage coverage, boolean settled) {
 
-  static RunSummary of(JudgedRun judged) {
+  /**
+   * Whether an unknown verdict only means that the run gave the property nothing to judge. Any
+   * other may hide a violation.
+   */
+  boolean testedNothingOf(String property) {
+    return settled && !(property.equals(Checker.FENCING.name()) && coverage.grants() > 0);
+  }
+
+  /** The summary of a run of a protocol that declares these kinds of message. */
+  static RunSummary of(JudgedRun judged, List<String> messageKinds) {
     Result result = judged.result();
     Ending ending = result.history().ending();
-    SearchCoverage coverage = coverageOf(result);
+    SearchCoverage coverage = CoverageCounter.of(judged.run(), messageKinds);
     // Clients that retried in vain from the start would have been served no later either.
     Finding progress = result.findings().get(Checker.PROGRESS.name());
     boolean stuck =
@@ -33,25 +38,5 @@ record RunSummary(Map<String, Finding> findings, SearchCoverage coverage, boolea
     boolean settled =
         judged.run().doubt() == null && (stuck || ending.state() == Ending.State.SETTLED);
     return new RunSummary(result.findings(), coverage, settled);
-  }
-
-  private static SearchCoverage coverageOf(Result result) {
-    History history = result.history();
-    Map<String, Long> faults = new TreeMap<>();
-    history.faults().forEach(placed -> faults.merge(placed.fault().kind(), 1L, Long::sum));
-    long grants = 0;
-    int mostWaiting = 0;
-    PriorityQueue<Integer> ends = new PriorityQueue<>();
-    for (Operation call : result.analysis().operations()) {
-      if (call.f().equals(Event.ACQUIRE) || call.f().equals(Event.STAMP)) {
-        grants += call.isOk() ? 1 : 0;
-        while (!ends.isEmpty() && ends.element() < call.invoke()) {
-          ends.remove();
-        }
-        ends.add(call.end() == History.NONE ? history.size() : call.end());
-        mostWaiting = Math.max(mostWaiting, ends.size());
-      }
-    }
-    return new SearchCoverage(1, history.size(), grants, mostWaiting, faults);
   }
 }

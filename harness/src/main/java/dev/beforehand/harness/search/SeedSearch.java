@@ -75,7 +75,7 @@ public final class SeedSearch {
       throws WatchedExecutor.StuckHandlerException {
     Deque<Future<List<FinishedRun>>> tasks = new ArrayDeque<>();
     long submitted = 0;
-    while (!verdicts.isDecided(target.properties()) && (submitted < runs || !tasks.isEmpty())) {
+    while (!verdicts.isDecided() && (submitted < runs || !tasks.isEmpty())) {
       while (submitted < runs && tasks.size() < ahead) {
         long from = submitted;
         long to = from + Math.min(batch, runs - from);
@@ -83,7 +83,7 @@ public final class SeedSearch {
         submitted = to;
       }
       workers.await(tasks.removeFirst()).stream()
-          .takeWhile(any -> !verdicts.isDecided(target.properties()))
+          .takeWhile(any -> !verdicts.isDecided())
           .forEach(run -> verdicts.add(run.summary(), run.whole()));
       progress.accept(verdicts.coverage().runs());
     }
@@ -98,7 +98,10 @@ public final class SeedSearch {
       for (Violation violation : judged.result().violations()) {
         keep |= verdicts.failingRun(violation.property()) == null;
       }
-      finished.add(new FinishedRun(RunSummary.of(judged), keep ? judged : null));
+      finished.add(
+          new FinishedRun(
+              RunSummary.of(judged, MessageKinds.of(target.subject().protocol())),
+              keep ? judged : null));
       if (judged.run().history().ending().error() != null) {
         break;
       }

@@ -3,6 +3,7 @@ package dev.beforehand.harness.search;
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Result;
+import dev.beforehand.explore.StateCondition;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.run.Run;
 import dev.beforehand.faults.run.Schedule;
@@ -16,6 +17,7 @@ import dev.beforehand.harness.replay.ReplayFile;
 import dev.beforehand.harness.replay.ReplayJson;
 import dev.beforehand.histories.Header;
 import dev.beforehand.histories.History;
+import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.Traits;
 import dev.beforehand.reports.TestMethod;
 import java.time.Duration;
@@ -27,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
@@ -35,29 +38,94 @@ import org.jspecify.annotations.Nullable;
  * share.
  *
  * @param handlerLimit how long one call of a handler may take
+ * @param fencingIfTokens whether a run in which the lock gives tokens is judged for fencing too
  */
 public record TestTarget(
-    ProtocolUnderTest subject, List<Property> properties, Duration handlerLimit) {
+    ProtocolUnderTest subject,
+    List<Property> properties,
+    Duration handlerLimit,
+    boolean fencingIfTokens) {
+
+  /** A target that is judged for these properties and no other. */
+  public TestTarget(ProtocolUnderTest subject, List<Property> properties, Duration handlerLimit) {
+    this(subject, properties, handlerLimit, false);
+  }
+
+  /**
+   * This target with one more property.
+   *
+   * @throws InputException if its name is taken
+   */
+  public TestTarget with(Property property) {
+    if (propertyNames().contains(property.name())) {
+      throw new InputException("the name '" + property.name() + "' is taken");
+    }
+    List<Property> all = new ArrayList<>(properties);
+    all.add(property);
+    return new TestTarget(
+        subject, all, handlerLimit, fencingIfTokens && !property.equals(Checker.FENCING));
+  }
 
   public List<String> propertyNames() {
     return properties.stream().map(Property::name).toList();
   }
 
+  /** The header of a history. It lists no condition that is only asked of the runs together. */
   public Header header(@Nullable Long seed) {
-    return subject.header(propertyNames(), seed);
+    return subject.header(
+        properties.stream()
+            .filter(any -> !StateCondition.isReachability(any))
+            .map(Property::name)
+            .toList(),
+        seed);
   }
 
   public JudgedRun judge(Run run, @Nullable Long seed) {
-    return JudgedRun.of(run, properties, seed);
+    if (!fencingIfTokens || !hasToken(run.history())) {
+      return JudgedRun.of(run, properties, seed);
+    }
+    TestTarget fenced = with(Checker.FENCING);
+    Header header = run.history().header();
+    History history =
+        run.history()
+            .withHeader(
+                new Header(fenced.header(seed).properties(), header.timed(), header.about()));
+    return fenced.judge(new Run(history, run.schedule(), run.doubt(), run.trace()), seed);
+  }
+
+  private static boolean hasToken(History history) {
+    for (int event = 0; event < history.size(); event++) {
+      if (history.token(event) != History.ABSENT) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /**
-   * This target with the property first, so that its violation leads wherever several are listed.
+   * The target for the report of one failure. Its property is first, so that its violation leads
+   * wherever several are listed. Other conditions on states are left out, since they may make no
+   * sense of a run that was shrunk to fewer processes.
    */
   public TestTarget withFirst(String property) {
+    if (fencingIfTokens && property.equals(Checker.FENCING.name())) {
+      return with(Checker.FENCING).withFirst(property);
+    }
     List<Property> sorted = new ArrayList<>(properties);
+    sorted.removeIf(any -> any instanceof StateCondition && !any.name().equals(property));
     sorted.sort(Comparator.comparing(any -> !any.name().equals(property)));
-    return new TestTarget(subject, sorted, handlerLimit);
+    return new TestTarget(subject, sorted, handlerLimit, fencingIfTokens);
+  }
+
+  /** The class of each invariant that a replay can load by itself. */
+  private Map<String, String> invariantClasses(List<String> names) {
+    Map<String, String> classes = new TreeMap<>();
+    for (String name : names) {
+      if (property(name) instanceof StateCondition condition && condition.className() != null) {
+        classes.put(name, condition.className());
+      }
+    }
+    return classes;
   }
 
   /** The property of this name, or null for {@link Checker#HANDLERS}. */
@@ -76,6 +144,7 @@ public record TestTarget(
       broken.add(Traits.NO_MAJORITY);
     }
     Schedule schedule = run.schedule();
+    List<String> names = run.history().header().properties();
     return new Failure(
         property,
         judged.result(),
@@ -83,9 +152,7 @@ public record TestTarget(
         schedule == null
             ? null
             : () ->
-                ReplayJson.write(
-                    ReplayFile.of(
-                        subject, savedNames(run.history().header().properties()), schedule)),
+ReplayJson.write(ReplayFile.of(subject, savedNames(names), invariantClasses(names), schedule)),
         unshrunk,
         judged.seed());
   }

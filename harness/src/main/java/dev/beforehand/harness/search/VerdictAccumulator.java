@@ -6,6 +6,7 @@ import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Verdict;
+import dev.beforehand.explore.StateCondition;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.harness.Failure;
 import dev.beforehand.harness.Outcome;
@@ -32,6 +33,8 @@ public final class VerdictAccumulator {
   private final Map<String, JudgedRun> failingRuns = new ConcurrentHashMap<>();
   private final Set<String> properties = new LinkedHashSet<>();
   private final Map<String, Set<String>> heldUnder = new HashMap<>();
+  private final Map<String, Long> heldIn = new HashMap<>();
+  private final Set<String> toReach = new HashSet<>();
   private final Map<String, String> untested = new HashMap<>();
   private final Map<String, String> undecided = new HashMap<>();
   private final Map<String, String> remarks = new HashMap<>();
@@ -41,11 +44,12 @@ public final class VerdictAccumulator {
   /** These properties are unknown until a run says more. */
   public VerdictAccumulator(List<Property> judged) {
     judged.forEach(property -> properties.add(property.name()));
+    judged.stream().filter(StateCondition::isReachability).forEach(any -> toReach.add(any.name()));
   }
 
   /** Adds a run, and keeps the first remark on each property, such as that a write was refused. */
   public void add(JudgedRun run) {
-    add(RunSummary.of(run), run);
+    add(RunSummary.of(run, List.of()), run);
     run.result()
         .findings()
         .forEach(
@@ -71,14 +75,14 @@ public final class VerdictAccumulator {
               switch (finding.verdict()) {
                 case VIOLATED ->
                     failingRuns.computeIfAbsent(property, any -> requireNonNull(whole));
-                case HOLDS ->
-                    heldUnder
-                        .computeIfAbsent(property, any -> new HashSet<>())
-                        .addAll(summary.coverage().faults().keySet());
-                // A settled run with no grant merely tested nothing. Any other may hide a
-                // violation.
+                case HOLDS -> {
+                  heldIn.merge(property, 1L, Long::sum);
+                  heldUnder
+                      .computeIfAbsent(property, any -> new HashSet<>())
+                      .addAll(summary.coverage().faults().keySet());
+                }
                 case UNKNOWN ->
-                    (summary.settled() ? untested : undecided)
+                    (summary.testedNothingOf(property) ? untested : undecided)
                         .putIfAbsent(property, finding.reason());
               }
             });
@@ -108,6 +112,16 @@ public final class VerdictAccumulator {
   public boolean isDecided(List<Property> wanted) {
     return failingRuns.containsKey(Checker.HANDLERS)
         || wanted.stream().allMatch(property -> failingRuns.containsKey(property.name()));
+  }
+
+  /** Whether more runs would change nothing for any property that has been judged so far. */
+  boolean isDecided() {
+    for (String property : properties) {
+      if (!(toReach.contains(property) ? heldIn : failingRuns).containsKey(property)) {
+        return failingRuns.containsKey(Checker.HANDLERS);
+      }
+    }
+    return true;
   }
 
   public SearchCoverage coverage() {
@@ -151,7 +165,7 @@ public final class VerdictAccumulator {
               ? failure.finding()
               : stopped
                   ? Finding.unknown("the search stopped at a handler's failure")
-                  : finding(property, asked));
+                  : toReach.contains(property) ? reachability(property) : finding(property, asked));
     }
     List<Failure> inOrder =
         names.stream().filter(failures::containsKey).map(failures::get).toList();
@@ -163,6 +177,19 @@ public final class VerdictAccumulator {
         coverage,
         last == null ? null : last.result(),
         Map.of());
+  }
+
+  /** The verdict on a condition that some run must reach. */
+  private Finding reachability(String condition) {
+    String runs = TextFormat.count(coverage.runs(), "run");
+    Long reached = heldIn.get(condition);
+    if (reached != null) {
+      return new Finding(
+          Verdict.HOLDS, List.of(), 0, "reached in " + TextFormat.number(reached) + " of " + runs);
+    }
+    String reason =
+        untested.getOrDefault(condition, undecided.getOrDefault(condition, "no run was made"));
+    return Finding.unknown(reason.equals(TraceJudge.NOT_REACHED) ? reason + " in " + runs : reason);
   }
 
   /** The verdict on a property that no run violated. */
@@ -178,7 +205,15 @@ public final class VerdictAccumulator {
         return Finding.unknown("in " + runs + ", the fault " + kind + " never put it to the test");
       }
     }
+    long tested = heldIn.getOrDefault(property, 0L);
+    String share =
+        tested < coverage.runs()
+            ? ", of which " + TextFormat.number(tested) + " put it to the test"
+            : "";
     return new Finding(
-        Verdict.HOLDS, List.of(), 0, remarks.getOrDefault(property, "no violation in " + runs));
+        Verdict.HOLDS,
+        List.of(),
+        0,
+        remarks.getOrDefault(property, "no violation in " + runs + share));
   }
 }

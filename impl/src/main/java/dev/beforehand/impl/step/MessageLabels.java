@@ -35,6 +35,11 @@ public final class MessageLabels {
     return message instanceof String text ? text : LABELS.get(message.getClass());
   }
 
+  /** The kind of the messages of a class that is neither an enum nor a string. */
+  public static String labelOfClass(Class<?> type) {
+    return LABELS.get(type);
+  }
+
   /** What the message says beyond its label, if anything. */
   public static @Nullable Object content(Object message) {
     return message instanceof Enum || message instanceof String ? null : message;

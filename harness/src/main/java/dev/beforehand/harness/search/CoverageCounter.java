@@ -1,0 +1,156 @@
+package dev.beforehand.harness.search;
+
+import dev.beforehand.faults.run.Run;
+import dev.beforehand.faults.run.Schedule;
+import dev.beforehand.faults.run.TracedStep;
+import dev.beforehand.histories.AppliedFault;
+import dev.beforehand.histories.Event;
+import dev.beforehand.histories.EventType;
+import dev.beforehand.histories.History;
+import dev.beforehand.impl.Protocol;
+import dev.beforehand.impl.step.Effect;
+import dev.beforehand.impl.step.Input;
+import dev.beforehand.reports.story.SearchCoverage;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/** Counts what one run reached. It is done for every run of a search, so it takes one pass. */
+final class CoverageCounter {
+  private static final Pattern NUMBER = Pattern.compile("\\d+");
+
+  private final History history;
+  private final boolean[] waiting;
+  private final boolean[] holding;
+  private int waiters;
+  private int holders;
+  private int mostWaiting;
+  private boolean contended;
+  private long grants;
+  private long longestLease;
+
+  private CoverageCounter(History history) {
+    this.history = history;
+    this.waiting = new boolean[history.processes().size()];
+    this.holding = new boolean[waiting.length];
+  }
+
+  /** The coverage of a run of a protocol that declares these kinds of message. */
+  static SearchCoverage of(Run run, List<String> kinds) {
+    History history = run.history();
+    CoverageCounter calls = new CoverageCounter(history);
+    long[] sent = new long[kinds.size()];
+    for (int event = 0; event < history.size(); event++) {
+      EventType type = history.type(event);
+      if (type == EventType.SEND) {
+        String label = history.f(event);
+        int kind = label == null ? -1 : kinds.indexOf(label);
+        if (kind >= 0) {
+          sent[kind]++;
+        }
+      } else if (type != EventType.RECEIVE && type != EventType.LOCAL) {
+        calls.count(event, type);
+      }
+    }
+    Map<String, Long> messages = new TreeMap<>();
+    for (int kind = 0; kind < sent.length; kind++) {
+      messages.put(kinds.get(kind), sent[kind]);
+    }
+    Map<String, Long> faults = new TreeMap<>();
+    Map<String, Long> longestFaults = new TreeMap<>();
+    for (History.PlacedFault placed : history.faults()) {
+      AppliedFault fault = placed.fault();
+      faults.merge(fault.kind(), 1L, Long::sum);
+      if (fault.time() != null && fault.until() != null && fault.until() > fault.time()) {
+        longestFaults.merge(fault.kind(), fault.until() - fault.time(), Math::max);
+      }
+    }
+    return new SearchCoverage(
+        1,
+        history.size(),
+        calls.grants,
+        calls.mostWaiting,
+        faults,
+        calls.contended ? 1 : 0,
+        longestFaults,
+        calls.longestLease,
+        timers(run),
+        messages);
+  }
+
+  private void count(int event, EventType type) {
+    int process = history.process(event);
+    String f = history.f(event);
+    if (Event.ACQUIRE.equals(f) || Event.STAMP.equals(f)) {
+      boolean granted = type == EventType.OK;
+      set(
+          process,
+          type == EventType.INVOKE,
+          holding[process] || (granted && Event.ACQUIRE.equals(f)));
+      if (granted) {
+        grants++;
+        longestLease = Math.max(longestLease, history.lease(event));
+      }
+    } else if (type.isCrashOrRestart() || (type == EventType.INVOKE && Event.RELEASE.equals(f))) {
+      set(process, false, false);
+    }
+  }
+
+  private void set(int process, boolean waits, boolean holds) {
+    waiters -= waiting[process] ? 1 : 0;
+    holders -= holding[process] ? 1 : 0;
+    contended |= waits && waiters + holders > 0;
+    waiting[process] = waits;
+    holding[process] = holds;
+    waiters += waits ? 1 : 0;
+    holders += holds ? 1 : 0;
+    mostWaiting = Math.max(mostWaiting, waiters);
+  }
+
+  private static Map<String, TimerUse> timers(Run run) {
+    Schedule schedule = run.schedule();
+    if (schedule == null || !schedule.restsOnTime()) {
+      return Map.of();
+    }
+    // For each name, the longest delay and how often it fired.
+    Map<String, long[]> uses = new HashMap<>();
+    for (TracedStep step : run.trace()) {
+      if (step.input() instanceof Input.Timer timer) {
+        uses.computeIfAbsent(timer.name(), any -> new long[2])[1]++;
+      }
+      for (Effect effect : step.step().effects()) {
+        if (effect instanceof Effect.SetTimer timer) {
+          long[] use = uses.computeIfAbsent(timer.name(), any -> new long[2]);
+          use[0] = Math.max(use[0], timer.delayNanos());
+        }
+      }
+    }
+    Map<String, TimerUse> timers = new TreeMap<>();
+    uses.forEach(
+        (name, use) -> timers.merge(family(name), new TimerUse(use[0], use[1]), TimerUse::plus));
+    return timers;
+  }
+
+  /** Timers that differ only in a number, such as retry-1 and retry-2, count as one. */
+  private static String family(String timer) {
+    return NUMBER.matcher(timer).replaceAll("#");
+  }
+
+  /** What the model checker reached. It counts nothing, so 1 stands for "at all". */
+  static SearchCoverage ofExploration(
+      Protocol<?, ?> protocol,
+      Set<String> labelsSent,
+      Set<String> timersSet,
+      Set<String> timersFired) {
+    Map<String, Long> messages = new TreeMap<>();
+    MessageKinds.of(protocol)
+        .forEach(kind -> messages.put(kind, labelsSent.contains(kind) ? 1L : 0L));
+    Map<String, TimerUse> timers = new TreeMap<>();
+    timersSet.forEach(name -> timers.put(family(name), new TimerUse(0, 0)));
+    timersFired.forEach(name -> timers.put(family(name), new TimerUse(0, 1)));
+    return new SearchCoverage(0, 0, 0, 0, Map.of(), 0, Map.of(), 0, timers, messages);
+  }
+}
