@@ -3,7 +3,7 @@ package dev.beforehand.checker;
 /** The base of the built-in properties of clocks and locks. {@link Checker} has one of each. */
 public abstract class BuiltInProperty implements Property {
   /** The finding of a lock property that had no hold to judge. */
-  protected static final Finding NO_GRANT = Finding.unknown("no lock was ever granted");
+  protected static final Finding NO_GRANT = Finding.untested("no lock was ever granted");
 
   private final String name;
   private final String description;

@@ -103,7 +103,7 @@ public final class Checker {
       findings.put(
           property.name(),
           history.size() == 0
-              ? Finding.unknown("the history has no events")
+              ? Finding.untested("the history has no events")
               : property.check(analysis));
     }
     return new Result(analysis, findings);

@@ -26,6 +26,7 @@ import dev.beforehand.harness.replay.ReplayFile;
 import dev.beforehand.harness.replay.ReplayJson;
 import dev.beforehand.harness.search.CounterexampleReplayer;
 import dev.beforehand.harness.search.FailureRefiner;
+import dev.beforehand.harness.search.JudgedRun;
 import dev.beforehand.harness.search.SearchSpace;
 import dev.beforehand.harness.search.SeedSearch;
 import dev.beforehand.harness.search.TestTarget;
@@ -311,8 +312,11 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
             && subject.traits().hasDefaultProperties()
             && !hasProperty(Checker.FENCING.name());
     TestTarget target = new TestTarget(subject, judged, handlerLimit, fencingIfTokens);
-    subject.requireKnownNames(
-        Stream.of(target.propertyNames(), saved, invariants).flatMap(List::stream).toList());
+    // A replay file lacks the properties of the user's own that its test did not judge.
+    if (saved.isEmpty()) {
+      subject.requireKnownNames(
+          Stream.concat(target.propertyNames().stream(), invariants.stream()).toList());
+    }
     return target;
   }
 
@@ -338,7 +342,7 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
     long total = runsOf(space);
     boolean simulated = runtime.equals(Runtimes.SIMULATOR);
 
-    VerdictAccumulator verdicts;
+    VerdictAccumulator verdicts = null;
     try (Runner runner =
         Runners.open(runtime, subject, nodes, RealProcessRunner.Tempo.SLOW, out, liveHistory)) {
 
@@ -346,6 +350,12 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
           new SeedSearch(
                   target, runner, space::scenario, seed + shard.start(total), shard.size(total))
               .run(simulated ? threads : 1, space.batch(), progress);
+    } catch (RuntimeException e) {
+      if (verdicts == null) {
+        throw e;
+      }
+      // The runtime could not be stopped, which must not hide what it found.
+      verdicts.endEarly(e);
     }
     Outcome outcome =
         verdicts.outcome(
@@ -357,9 +367,9 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
                         target, property, run, space.scenario(run.seed()), shrink)
                     : target.failure(property, run, null));
     Result last = outcome.failures().isEmpty() ? outcome.lastRun() : null;
-    if (last != null && simulated && alwaysReport) {
-      long lastSeed = seed + shard.start(total) + shard.size(total) - 1;
-      last = FailureRefiner.narrate(target, space.scenario(lastSeed), lastSeed).result();
+    JudgedRun shown = verdicts.runToShow();
+    if (last != null && simulated && alwaysReport && shown != null && shown.seed() != null) {
+      last = FailureRefiner.narrate(target, space.scenario(shown.seed()), shown.seed()).result();
     }
     return target.withExcuses(outcome, faults, last);
   }

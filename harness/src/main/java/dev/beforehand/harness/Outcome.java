@@ -1,5 +1,6 @@
 package dev.beforehand.harness;
 
+import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Result;
 import dev.beforehand.checker.Verdict;
@@ -20,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * @param excuses for each property of a protocol, its assumptions that excuse a violation. Of one
  *     that was found, only the faults that took effect count, so a bug that needs no fault is
  *     unexpected
- * @param lastRun the last run, judged, if it was kept
+ * @param lastRun the first run that left a property in doubt or else the last run, judged, if it
+ *     was kept
  * @param stats figures beyond the coverage, such as the number of states
  */
 public record Outcome(
@@ -57,8 +59,17 @@ public record Outcome(
    * @throws dev.beforehand.histories.InputException if there is no such property
    */
   public Verdict verdict(String property) {
-    Finding finding = findings.get(PropertyNames.resolve(property, findings.keySet()));
-    return finding == null ? Verdict.UNKNOWN : finding.verdict();
+    String name = PropertyNames.resolve(property, findings.keySet());
+    Finding finding = findings.get(name);
+    if (finding != null) {
+      return finding.verdict();
+    }
+    // The handlers are judged in every test of a protocol, but listed only if they fail.
+    boolean finished =
+        conditions.method() == TestMethod.EXHAUSTIVE
+            ? findings.values().stream().anyMatch(any -> any.verdict() == Verdict.HOLDS)
+            : coverage.runs() > 0;
+    return name.equals(Checker.HANDLERS) && finished ? Verdict.HOLDS : Verdict.UNKNOWN;
   }
 
   public Optional<Failure> failure(String property) {

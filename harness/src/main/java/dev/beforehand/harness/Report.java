@@ -97,10 +97,13 @@ public class Report {
 
   /**
    * Fails if one of these properties is violated, or any if none is named. Unknown passes, as suits
-   * a plan that may have no effect.
+   * a plan that may have no effect, unless an error ended the test.
    */
   public Report assertNotViolated(String... properties) {
-    return require(verdictOn(properties) != Verdict.VIOLATED, "no violation");
+    require(verdictOn(properties) != Verdict.VIOLATED, "no violation");
+    return require(
+        findings().values().stream().noneMatch(any -> any.kind() == Finding.Kind.ABORTED),
+        "the test to finish");
   }
 
   /** Fails unless this property is violated. */

@@ -7,6 +7,7 @@ import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.FindingBuilder;
 import dev.beforehand.checker.Phrases;
 import dev.beforehand.checker.VectorClockPass;
+import dev.beforehand.checker.Verdict;
 import dev.beforehand.checker.Violation;
 import dev.beforehand.checker.Witness;
 import dev.beforehand.histories.History;
@@ -34,7 +35,7 @@ public final class ClockCondition extends BuiltInProperty {
   public Finding check(Analysis analysis) {
     History history = analysis.history();
     if (!appliesTo(analysis)) {
-      return Finding.unknown("no event has a stamp");
+      return Finding.untested("no event has a stamp");
     }
     CausalGraph graph = analysis.graph();
     FindingBuilder findings = new FindingBuilder();
@@ -42,10 +43,11 @@ public final class ClockCondition extends BuiltInProperty {
         history.stampKind().orElseThrow() == Stamp.Vector.class
             ? checkVectors(history, graph, findings)
             : checkTotallyOrdered(history, graph, findings);
-    if (!compared) {
-      findings.doubt("no stamped event happened before another, so there is nothing to compare");
-    }
-    return findings.build();
+    Finding finding = findings.build();
+    return compared || finding.verdict() == Verdict.VIOLATED
+        ? finding
+        : Finding.untested(
+            "no stamped event happened before another, so there is nothing to compare");
   }
 
   /** With a total order, it is enough to compare each stamp with the largest one in its past. */

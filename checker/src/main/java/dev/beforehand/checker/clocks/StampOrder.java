@@ -39,7 +39,7 @@ public final class StampOrder extends BuiltInProperty {
       }
     }
     if (byClock.isEmpty()) {
-      return Finding.unknown("no \"" + Event.STAMP + "\" operation returned");
+      return Finding.untested("no \"" + Event.STAMP + "\" operation returned");
     }
     FindingBuilder findings = new FindingBuilder();
     MonotonicNumbers stamps =

@@ -67,7 +67,7 @@ public final class NoLostUpdate extends BuiltInProperty {
       }
     }
     if (updates.values().stream().flatMap(List::stream).noneMatch(any -> any.write().isOk())) {
-      return Finding.unknown("no client ever read the resource and then wrote it");
+      return Finding.untested("no client ever read the resource and then wrote it");
     }
     Optional<RealTimeOrder> time = analysis.realTime();
     if (time.isEmpty()) {
@@ -82,7 +82,7 @@ public final class NoLostUpdate extends BuiltInProperty {
         (key, own) -> find(history, time.get(), own, requireNonNull(writes.get(key)), findings));
     Finding finding = findings.build();
     return finding.verdict() == Verdict.HOLDS && !refused.isEmpty()
-        ? new Finding(Verdict.HOLDS, List.of(), 0, remark(history, refused))
+        ? Finding.nearMiss(remark(history, refused))
         : finding;
   }
 

@@ -85,7 +85,7 @@ public final class Linearizable implements Property {
   @Override
   public Finding check(Analysis analysis) {
     if (analysis.operations().isEmpty()) {
-      return Finding.unknown("the history has no operations");
+      return Finding.untested("the history has no operations");
     }
     Model<?, ?> chosen = modelFor(analysis);
     if (chosen instanceof BuiltInModel) {
@@ -96,7 +96,8 @@ public final class Linearizable implements Property {
       return finding;
     }
     String remark = "model " + chosen.name() + (model == null ? ", going by the operations" : "");
-    return new Finding(finding.verdict(), finding.violations(), finding.count(), remark);
+    return new Finding(
+        finding.verdict(), finding.violations(), finding.count(), remark, finding.kind());
   }
 
   /**

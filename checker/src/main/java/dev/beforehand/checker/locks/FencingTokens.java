@@ -43,11 +43,24 @@ public final class FencingTokens extends BuiltInProperty {
               .map(Hold::request)
               .filter(request -> token.applyAsLong(request) != History.ABSENT)
               .toList();
-      if (!tokens.isEmpty() && tokens.size() < lock.holds().size()) {
+      if (!tokens.isEmpty()
+          && tokens.size() < lock.holds().size() - untokenedAtStart(analysis, lock)) {
         findings.doubt("some grants of " + lock.name() + " have no token");
       }
       new MonotonicNumbers(analysis, name(), "token", token).check(tokens, findings);
     }
     return findings.build();
+  }
+
+  /** 1 if a process begins as the holder, which it does without a token, and otherwise 0. */
+  private static int untokenedAtStart(Analysis analysis, LockLog lock) {
+    History history = analysis.history();
+    Operation first = lock.holds().get(0).request();
+    boolean atStart =
+        history.hasMessages()
+            && analysis.graph().position(first.end()) == 1
+            && history.time(first.end()) != History.ABSENT
+            && history.time(first.end()) == history.time(first.invoke());
+    return atStart && history.token(first.end()) == History.ABSENT ? 1 : 0;
   }
 }

@@ -69,7 +69,7 @@ public final class Progress extends BuiltInProperty {
         analysis.locks().isEmpty()
             ? analysis.operations().stream().anyMatch(Operation::isOk)
             : analysis.hasGrant();
-    return served ? Finding.holds() : Finding.unknown("no request was ever granted");
+    return served ? Finding.holds() : Finding.untested("no request was ever granted");
   }
 
   /**

@@ -41,7 +41,8 @@ public final class RequestOrder extends BuiltInProperty {
       return NO_GRANT;
     }
     if (!analysis.history().hasMessages()) {
-      return Finding.unknown("without messages, no process's request is known to follow another's");
+      return Finding.untested(
+          "without messages, no process's request is known to follow another's");
     }
     FindingBuilder findings = new FindingBuilder();
     analysis.locks().forEach(lock -> new OvertakingSearch(analysis, lock, findings).run());

@@ -1,10 +1,10 @@
 package dev.beforehand.harness.locks;
 
 import dev.beforehand.checker.Checker;
+import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Result;
-import dev.beforehand.checker.Verdict;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.locks.Address;
 import dev.beforehand.faults.locks.LockClient;
@@ -228,7 +228,7 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
         .findings()
         .forEach(
             (property, finding) -> {
-              if (finding.verdict() == Verdict.HOLDS && !finding.reason().isEmpty()) {
+              if (finding.kind() == Finding.Kind.NEAR_MISS) {
                 writer.nearMiss(property, result);
               }
             });

@@ -11,6 +11,7 @@ import dev.beforehand.impl.Protocol;
 import dev.beforehand.impl.step.Effect;
 import dev.beforehand.impl.step.Input;
 import dev.beforehand.reports.story.SearchCoverage;
+import dev.beforehand.reports.story.SearchCoverage.TimerUse;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

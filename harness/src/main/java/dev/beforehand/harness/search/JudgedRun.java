@@ -34,9 +34,18 @@ public record JudgedRun(Run run, Result result, @Nullable Long seed) {
     RunDoubt doubt = run.doubt();
     if (doubt != null) {
       Map<String, Finding> findings = new LinkedHashMap<>(result.findings());
+      // What a user's property waits for may be in the part that is missing. Built-in ones mind
+      // that.
+      List<String> needWholeRun =
+          properties.stream()
+              .filter(any -> !any.isSafety() && !Checker.builtIn().contains(any))
+              .map(Property::name)
+              .toList();
       findings.replaceAll(
           (property, finding) ->
-              finding.verdict() == Verdict.VIOLATED && doubt.violationsCount()
+              finding.verdict() == Verdict.VIOLATED
+                      && doubt.violationsCount()
+                      && !needWholeRun.contains(property)
                   ? finding
                   : Finding.unknown(doubt.reason()));
       result = new Result(result.analysis(), findings);

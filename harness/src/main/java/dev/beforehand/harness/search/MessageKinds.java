@@ -2,6 +2,8 @@ package dev.beforehand.harness.search;
 
 import dev.beforehand.impl.Protocol;
 import dev.beforehand.impl.step.MessageLabels;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -1,5 +1,7 @@
 package dev.beforehand.harness.search;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Result;
@@ -16,12 +18,11 @@ import java.util.Map;
  */
 record RunSummary(Map<String, Finding> findings, SearchCoverage coverage, boolean settled) {
 
-  /**
-   * Whether an unknown verdict only means that the run gave the property nothing to judge. Any
-   * other may hide a violation.
-   */
-  boolean testedNothingOf(String property) {
-    return settled && !(property.equals(Checker.FENCING.name()) && coverage.grants() > 0);
+  /** Whether the run may hide a violation of the property, and did not merely leave it untested. */
+  boolean leavesInDoubt(String property) {
+    Finding finding = requireNonNull(findings.get(property));
+    return finding.verdict() == Verdict.UNKNOWN
+        && !(settled && finding.kind() == Finding.Kind.UNTESTED);
   }
 
   /** The summary of a run of a protocol that declares these kinds of message. */

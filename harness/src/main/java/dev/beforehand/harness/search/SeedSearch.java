@@ -1,6 +1,5 @@
 package dev.beforehand.harness.search;
 
-import dev.beforehand.checker.Violation;
 import dev.beforehand.faults.Scenario;
 import dev.beforehand.faults.run.Run;
 import dev.beforehand.faults.run.Runner;
@@ -47,6 +46,7 @@ public final class SeedSearch {
     this.firstSeed = firstSeed;
     this.runs = runs;
     this.verdicts = new VerdictAccumulator(target.properties());
+    verdicts.requireContention();
   }
 
   /** Searches in tasks of {@code batch} runs, and tells {@code progress} how many runs are done. */
@@ -94,14 +94,9 @@ public final class SeedSearch {
     for (long index = from; index < to && !Thread.currentThread().isInterrupted(); index++) {
       long seed = firstSeed + index;
       JudgedRun judged = target.judge(run(index, scenarios.apply(seed), target.header(seed)), seed);
-      boolean keep = index == runs - 1;
-      for (Violation violation : judged.result().violations()) {
-        keep |= verdicts.failingRun(violation.property()) == null;
-      }
-      finished.add(
-          new FinishedRun(
-              RunSummary.of(judged, MessageKinds.of(target.subject().protocol())),
-              keep ? judged : null));
+      RunSummary summary = RunSummary.of(judged, MessageKinds.of(target.subject().protocol()));
+      boolean keep = index == runs - 1 || verdicts.needsWhole(summary);
+      finished.add(new FinishedRun(summary, keep ? judged : null));
       if (judged.run().history().ending().error() != null) {
         break;
       }

@@ -16,7 +16,6 @@ import java.util.Optional;
 
 /** Judges a {@link StateCondition} on each state that a simulated run went through. */
 final class TraceJudge {
-  static final String NOT_REACHED = "never reached";
 
   private TraceJudge() {}
 
@@ -45,7 +44,7 @@ final class TraceJudge {
       }
       eventsBefore = step.events();
     }
-    return Optional.of(invariant ? Finding.holds() : Finding.unknown(NOT_REACHED));
+    return Optional.of(invariant ? Finding.holds() : Finding.untested("never reached"));
   }
 
   /** The step's first event says what it was, and its last one has the state that it left. */

@@ -10,6 +10,7 @@ import dev.beforehand.explore.StateCondition;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.harness.Failure;
 import dev.beforehand.harness.Outcome;
+import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.util.TextFormat;
 import dev.beforehand.reports.story.SearchCoverage;
 import java.util.HashMap;
@@ -30,6 +31,9 @@ import org.jspecify.annotations.Nullable;
  * must be added in seed order, by one thread.
  */
 public final class VerdictAccumulator {
+  private static final Set<String> ABOUT_CONTENTION =
+      Set.of(Checker.EXCLUSION.name(), Checker.ORDER.name());
+
   private final Map<String, JudgedRun> failingRuns = new ConcurrentHashMap<>();
   private final Set<String> properties = new LinkedHashSet<>();
   private final Map<String, Set<String>> heldUnder = new HashMap<>();
@@ -37,9 +41,12 @@ public final class VerdictAccumulator {
   private final Set<String> toReach = new HashSet<>();
   private final Map<String, String> untested = new HashMap<>();
   private final Map<String, String> undecided = new HashMap<>();
-  private final Map<String, String> remarks = new HashMap<>();
+  private final Map<String, String> nearMisses = new HashMap<>();
   private SearchCoverage coverage = SearchCoverage.NOTHING;
   private @Nullable JudgedRun last;
+  private volatile @Nullable JudgedRun firstInDoubt;
+  private @Nullable String aborted;
+  private boolean needsContention;
 
   /** These properties are unknown until a run says more. */
   public VerdictAccumulator(List<Property> judged) {
@@ -47,26 +54,35 @@ public final class VerdictAccumulator {
     judged.stream().filter(StateCondition::isReachability).forEach(any -> toReach.add(any.name()));
   }
 
-  /** Adds a run, and keeps the first remark on each property, such as that a write was refused. */
+  /** Makes exclusion and order unknown unless processes contended in some run. */
+  void requireContention() {
+    needsContention = true;
+  }
+
+  /**
+   * Adds a run, and keeps the first near miss of each property, such as that a write was refused.
+   */
   public void add(JudgedRun run) {
     add(RunSummary.of(run, List.of()), run);
     run.result()
         .findings()
         .forEach(
             (property, finding) -> {
-              if (finding.verdict() == Verdict.HOLDS && !finding.reason().isEmpty()) {
-                remarks.putIfAbsent(property, finding.reason());
+              if (finding.kind() == Finding.Kind.NEAR_MISS) {
+                nearMisses.putIfAbsent(property, finding.reason());
               }
             });
   }
 
   /**
-   * Adds a run. It need not be given whole unless it is the last, or the first to violate a
-   * property.
+   * Adds a run. It need not be given whole unless it is the last, or {@link #needsWhole} says so.
    */
   void add(RunSummary summary, @Nullable JudgedRun whole) {
     coverage = coverage.plus(summary.coverage());
     last = whole;
+    if (firstInDoubt == null && isInDoubt(summary)) {
+      firstInDoubt = whole;
+    }
     properties.addAll(summary.findings().keySet());
     summary
         .findings()
@@ -82,10 +98,42 @@ public final class VerdictAccumulator {
                       .addAll(summary.coverage().faults().keySet());
                 }
                 case UNKNOWN ->
-                    (summary.testedNothingOf(property) ? untested : undecided)
+                    (isInDoubt(summary, property) ? undecided : untested)
                         .putIfAbsent(property, finding.reason());
               }
             });
+  }
+
+  /** Whether a report may have to show this run. Any thread may ask. */
+  boolean needsWhole(RunSummary summary) {
+    for (Map.Entry<String, Finding> found : summary.findings().entrySet()) {
+      if (found.getValue().verdict() == Verdict.VIOLATED
+          && !failingRuns.containsKey(found.getKey())) {
+        return true;
+      }
+    }
+    return firstInDoubt == null && isInDoubt(summary);
+  }
+
+  private boolean isInDoubt(RunSummary summary) {
+    for (String property : summary.findings().keySet()) {
+      if (isInDoubt(summary, property)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean isInDoubt(RunSummary summary, String property) {
+    return toReach.contains(property)
+        ? summary.leavesInDoubt(property)
+            && requireNonNull(summary.findings().get(property)).kind() != Finding.Kind.UNTESTED
+        : summary.leavesInDoubt(property);
+  }
+
+  /** The run to show if none failed: the first that left a property in doubt, or else the last. */
+  public @Nullable JudgedRun runToShow() {
+    return firstInDoubt != null ? firstInDoubt : last;
   }
 
   /**
@@ -99,8 +147,8 @@ public final class VerdictAccumulator {
     if (failingRuns.isEmpty() || cause instanceof CancellationException) {
       throw cause;
     }
-    properties.forEach(
-        property -> undecided.putIfAbsent(property, "the test ended early: " + cause.getMessage()));
+    aborted =
+        "the test ended early: " + (cause instanceof InputException ? cause.getMessage() : cause);
   }
 
   /** The first run that violated the property, if any has. Any thread may ask. */
@@ -165,8 +213,9 @@ public final class VerdictAccumulator {
               ? failure.finding()
               : stopped
                   ? Finding.unknown("the search stopped at a handler's failure")
-                  : toReach.contains(property) ? reachability(property) : finding(property, asked));
+                  : finding(property, asked));
     }
+    JudgedRun shown = runToShow();
     List<Failure> inOrder =
         names.stream().filter(failures::containsKey).map(failures::get).toList();
     return new Outcome(
@@ -175,7 +224,7 @@ public final class VerdictAccumulator {
         inOrder,
         Map.of(),
         coverage,
-        last == null ? null : last.result(),
+        shown == null ? null : shown.result(),
         Map.of());
   }
 
@@ -187,13 +236,20 @@ public final class VerdictAccumulator {
       return new Finding(
           Verdict.HOLDS, List.of(), 0, "reached in " + TextFormat.number(reached) + " of " + runs);
     }
-    String reason =
-        untested.getOrDefault(condition, undecided.getOrDefault(condition, "no run was made"));
-    return Finding.unknown(reason.equals(TraceJudge.NOT_REACHED) ? reason + " in " + runs : reason);
+    return Finding.unknown(
+        untested.containsKey(condition)
+            ? "never reached in " + runs
+            : undecided.getOrDefault(condition, "no run was made"));
   }
 
   /** The verdict on a property that no run violated. */
   private Finding finding(String property, Set<FaultKind> asked) {
+    if (aborted != null) {
+      return new Finding(Verdict.UNKNOWN, List.of(), 0, aborted, Finding.Kind.ABORTED);
+    }
+    if (toReach.contains(property)) {
+      return reachability(property);
+    }
     Set<String> faults = heldUnder.get(property);
     if (undecided.containsKey(property) || faults == null) {
       return Finding.unknown(
@@ -205,6 +261,10 @@ public final class VerdictAccumulator {
         return Finding.unknown("in " + runs + ", the fault " + kind + " never put it to the test");
       }
     }
+    if (needsContention && coverage.contendedRuns() == 0 && ABOUT_CONTENTION.contains(property)) {
+      return Finding.unknown(
+          "in " + runs + ", no process asked while another waited or held the lock");
+    }
     long tested = heldIn.getOrDefault(property, 0L);
     String share =
         tested < coverage.runs()
@@ -214,6 +274,6 @@ public final class VerdictAccumulator {
         Verdict.HOLDS,
         List.of(),
         0,
-        remarks.getOrDefault(property, "no violation in " + runs + share));
+        nearMisses.getOrDefault(property, "no violation in " + runs + share));
   }
 }

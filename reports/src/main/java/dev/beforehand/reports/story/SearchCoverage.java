@@ -3,6 +3,7 @@ package dev.beforehand.reports.story;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BinaryOperator;
 
 /**
  * What a search reached, over all its runs. The coverage of several searches adds up to the same in

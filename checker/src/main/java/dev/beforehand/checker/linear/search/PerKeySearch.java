@@ -42,7 +42,7 @@ public final class PerKeySearch {
           .add(operation, CallReader.action(history, model, operation));
     }
     if (!anyOk) {
-      return Finding.unknown("no operation succeeded, so the history shows nothing");
+      return Finding.untested("no operation succeeded, so the history shows nothing");
     }
     if (analysis.realTime().isEmpty()) {
       return Finding.unknown(

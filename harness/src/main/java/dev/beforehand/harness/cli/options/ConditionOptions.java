@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import picocli.CommandLine.Option;
 
 /** The options that name conditions on the states of the processes. */
 public final class ConditionOptions {
