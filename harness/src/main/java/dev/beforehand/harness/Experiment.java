@@ -305,7 +305,12 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
     List<Property> judged =
         saved.isEmpty()
             ? judged(subject.traits().properties(), Checker::property)
-: judged(saved, name -> FailureReplayer.explainIfMissing(new UserClassLoader(classpath).savedProperty(name, judged(List.of(), Checker::property))));
+            : judged(
+                saved,
+                name ->
+                    FailureReplayer.explainIfMissing(
+                        new UserClassLoader(classpath)
+                            .savedProperty(name, judged(List.of(), Checker::property))));
     boolean fencingIfTokens =
         saved.isEmpty()
             && hasUsualProperties()

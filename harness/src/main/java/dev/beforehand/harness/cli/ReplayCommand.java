@@ -47,12 +47,15 @@ final class ReplayCommand implements Callable<Integer> {
     UserClassLoader classes = classpath.classes();
 
     Experiment experiment =
-        ProtocolOptions.experiment(ProtocolUnderTest.loadSaved(saved.protocol(), saved.clock(), saved.parameters(), classes));
+        ProtocolOptions.experiment(
+            ProtocolUnderTest.loadSaved(
+                saved.protocol(), saved.clock(), saved.parameters(), classes));
     // Properties that are named take the place of the file's invariants too.
     Map<String, String> invariants =
         properties.isEmpty() && saved.invariants() != null ? saved.invariants() : Map.of();
     return output.report(
-conditions.apply(experiment, classes, invariants)
+        conditions
+            .apply(experiment, classes, invariants)
             .properties(properties.stream().map(classes::property).toList())
             .reportTo(output.folder())
             .replay(content));

@@ -123,7 +123,7 @@ public final class UserClassLoader {
     return found.stream().findFirst();
   }
 
-  private <T> Optional<Class<? extends T>> findByFullName(String name, Class<T> base) {
+  public <T> Optional<Class<? extends T>> findByFullName(String name, Class<T> base) {
     Class<?> type = load(name).orElse(null);
     if (type == null) {
       // People write a nested class as Outer.Inner.

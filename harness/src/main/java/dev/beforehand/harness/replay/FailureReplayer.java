@@ -31,7 +31,8 @@ public final class FailureReplayer {
 
   /** The property of a replay file, or if it could not be found, one that says how to give it. */
   public static Property explainIfMissing(Property saved) {
-    boolean missing = !Checker.builtIn().contains(saved) && saved.equals(Checker.listed(saved.name()));
+    boolean missing =
+        !Checker.builtIn().contains(saved) && saved.equals(Checker.listed(saved.name()));
     return missing ? new MissingProperty(saved.name()) : saved;
   }
 

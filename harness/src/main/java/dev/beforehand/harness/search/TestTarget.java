@@ -152,7 +152,8 @@ public record TestTarget(
         schedule == null
             ? null
             : () ->
-ReplayJson.write(ReplayFile.of(subject, savedNames(names), invariantClasses(names), schedule)),
+                ReplayJson.write(
+                    ReplayFile.of(subject, savedNames(names), invariantClasses(names), schedule)),
         unshrunk,
         judged.seed());
   }

@@ -52,7 +52,9 @@ public final class ConditionOptions {
     }
     rest.forEach(
         (title, name) ->
-            classes.findByFullName(name, Predicate.class).ifPresent(type -> experiment.invariant(title, Object.class, create(type))));
+            classes
+                .findByFullName(name, Predicate.class)
+                .ifPresent(type -> experiment.invariant(title, Object.class, create(type))));
     for (String name : reachable) {
       Class<?> type = find(name, classes);
       experiment.reachable(type.getSimpleName(), Object.class, create(type));
