@@ -5,7 +5,9 @@ import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.impl.step.StepFunction;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -17,6 +19,7 @@ import java.util.stream.IntStream;
  * @param bothWays whether the links in the other direction are affected too
  * @param amount nanoseconds of delay or of clock offset, or bytes a second of bandwidth
  * @param rate the share of messages that are affected, or a clock's drift
+ * @param group if not empty, only the links from these processes to the others are affected
  */
 public record Fault(
     FaultKind kind,
@@ -26,18 +29,33 @@ public record Fault(
     int peer,
     boolean bothWays,
     long amount,
-    double rate) {
+    double rate,
+    List<Integer> group) {
 
   /** As an end of a link: every process. */
   public static final int ANY = -1;
 
   public Fault {
+    group = List.copyOf(group);
     if (startNanos < 0 || durationNanos < 0 || process < ANY || peer < ANY || !(rate >= -1)) {
       throw new InputException("a " + kind + " fault has a negative time, process or rate");
     }
     if (process == ANY && !affectsLinks(kind)) {
       throw new InputException("a " + kind + " fault needs one process");
     }
+  }
+
+  /** A fault of no group. */
+  public Fault(
+      FaultKind kind,
+      long startNanos,
+      long durationNanos,
+      int process,
+      int peer,
+      boolean bothWays,
+      long amount,
+      double rate) {
+    this(kind, startNanos, durationNanos, process, peer, bothWays, amount, rate, List.of());
   }
 
   /** Each message that is sent on the links meanwhile takes {@code extra} longer. */
@@ -54,7 +72,19 @@ public record Fault(
     return of(FaultKind.PARTITION, start, length, from, to, 0, 1);
   }
 
-  /** The clock jumps by {@code offset} and gains {@code drift} seconds a second; -1 stops it. */
+  /** Holds the messages between a group of processes and the others, in both directions. */
+  public static Fault partition(Duration start, Duration length, List<Integer> group) {
+    if (group.isEmpty() || Collections.min(group) < 0) {
+      throw new InputException("a partition needs a group of one or more processes");
+    }
+    return new Fault(
+        FaultKind.PARTITION, start.toNanos(), length.toNanos(), ANY, ANY, true, 0, 1, group);
+  }
+
+  /**
+   * The clock jumps by {@code offset} and gains {@code drift} seconds a second. Timers follow the
+   * drift and not the jump. A drift of -1 makes the clock stand still, and leaves timers alone.
+   */
   public static Fault skew(
       Duration start, Duration length, int process, Duration offset, double drift) {
     return of(FaultKind.SKEW, start, length, process, ANY, offset.toNanos(), drift);
@@ -102,7 +132,12 @@ public record Fault(
 
   /** This fault on the links in the other direction too. */
   public Fault inBothDirections() {
-    return new Fault(kind, startNanos, durationNanos, process, peer, true, amount, rate);
+    return new Fault(kind, startNanos, durationNanos, process, peer, true, amount, rate, group);
+  }
+
+  /** This fault at another time. */
+  public Fault during(long start, long duration) {
+    return new Fault(kind, start, duration, process, peer, bothWays, amount, rate, group);
   }
 
   /** Whether a fault of this kind affects links, and not a process. */
@@ -127,7 +162,9 @@ public record Fault(
   }
 
   private boolean matches(int from, int to) {
-    return (process == ANY || process == from) && (peer == ANY || peer == to);
+    return (process == ANY || process == from)
+        && (peer == ANY || peer == to)
+        && (group.isEmpty() || (group.contains(from) && !group.contains(to)));
   }
 
   /** For a skew, how far the clock is off at this time. */
@@ -171,11 +208,15 @@ public record Fault(
   }
 
   private String links() {
-    if (process == ANY && peer == ANY) {
+    if (process == ANY && peer == ANY && group.isEmpty()) {
       return "messages on all links";
     }
+    String senders =
+        group.isEmpty()
+            ? name(process)
+            : group.stream().map(Fault::name).collect(Collectors.joining(", ", "{", "}"));
     return (bothWays ? "messages between %s and %s" : "messages from %s to %s")
-        .formatted(name(process), name(peer));
+        .formatted(senders, name(peer));
   }
 
   private static String name(int process) {

@@ -12,13 +12,12 @@ import java.util.stream.Stream;
 public enum FaultKind {
   DELAY("Large random delays and spikes; each link stays FIFO"),
   PAUSE("A process takes no step for a while"),
-  PARTITION(
-      "Links, one way or both, hold their messages for a while and then deliver them in order"),
-  SKEW("Physical clocks are offset, drift and jump"),
+  PARTITION("Links or groups are cut off for a while; their messages then arrive in order"),
+  SKEW("Physical clocks are offset, drift and jump; timers drift with them"),
   REORDER("Messages overtake each other on a link"),
   LOSS("Messages vanish"),
   DUPLICATE("A second copy arrives, at any later time"),
-  CRASH("A process stops for good"),
+  CRASH("A process stops for good, and its last messages may be lost"),
   RESTART("A process crashes and returns with only its durable state"),
   BANDWIDTH("A link carries only so many bytes a second (real networks only)"),
   RESET("Connections are reset (real networks only)");

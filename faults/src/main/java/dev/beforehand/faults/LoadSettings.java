@@ -1,5 +1,7 @@
 package dev.beforehand.faults;
 
+import java.util.SplittableRandom;
+
 /**
  * How much load the clients make. Each one waits a think time, requests the lock, holds it and
  * releases it, over and over.
@@ -9,6 +11,7 @@ package dev.beforehand.faults;
  * @param localRate the chance that a request or release is followed by a local event
  * @param tellRate the chance that it is followed by an application message, which in turn may make
  *     the receiver request at once
+ * @param longWaits the thinks and holds that are drawn in place of the usual ones now and then
  */
 public record LoadSettings(
     int requests,
@@ -16,7 +19,41 @@ public record LoadSettings(
     DurationRange think,
     DurationRange hold,
     double localRate,
-    double tellRate) {
+    double tellRate,
+    LongWaits longWaits) {
+
+  /**
+   * The chances that a think and a hold are long: from a quarter of {@code scaleNanos} to four
+   * times as much.
+   */
+  public record LongWaits(long scaleNanos, double thinkRate, double holdRate) {
+    public static final LongWaits NONE = new LongWaits(0, 0, 0);
+  }
+
+  /** A load with no long waits. */
+  public LoadSettings(
+      int requests,
+      int contenders,
+      DurationRange think,
+      DurationRange hold,
+      double localRate,
+      double tellRate) {
+    this(requests, contenders, think, hold, localRate, tellRate, LongWaits.NONE);
+  }
+
+  public long drawThink(SplittableRandom random) {
+    return draw(think, longWaits.thinkRate(), random);
+  }
+
+  public long drawHold(SplittableRandom random) {
+    return draw(hold, longWaits.holdRate(), random);
+  }
+
+  private long draw(DurationRange usual, double longRate, SplittableRandom random) {
+    return longRate > 0 && random.nextDouble() < longRate
+        ? DurationRange.around(longWaits.scaleNanos()).drawLogUniform(random)
+        : usual.draw(random);
+  }
 
   /** How often this process requests. */
   public int requestsOf(int process, int nodes) {
@@ -24,11 +61,31 @@ public record LoadSettings(
   }
 
   public LoadSettings withRequests(int count) {
-    return new LoadSettings(count, contenders, think, hold, localRate, tellRate);
+    return new LoadSettings(count, contenders, think, hold, localRate, tellRate, longWaits);
+  }
+
+  public LoadSettings withContenders(int count) {
+    return new LoadSettings(requests, count, think, hold, localRate, tellRate, longWaits);
+  }
+
+  public LoadSettings withLongWaits(LongWaits waits) {
+    return new LoadSettings(requests, contenders, think, hold, localRate, tellRate, waits);
+  }
+
+  /** This load with clients that think and hold so many times faster. */
+  public LoadSettings faster(int factor) {
+    return new LoadSettings(
+        requests,
+        contenders,
+        think.dividedBy(factor),
+        hold.dividedBy(factor),
+        localRate,
+        tellRate,
+        longWaits);
   }
 
   /** This workload with nothing but requests and releases. */
   public LoadSettings withOnlyLockCalls() {
-    return new LoadSettings(requests, contenders, think, hold, 0, 0);
+    return new LoadSettings(requests, contenders, think, hold, 0, 0, longWaits);
   }
 }

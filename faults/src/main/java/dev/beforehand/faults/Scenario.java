@@ -9,29 +9,48 @@ import java.util.List;
  * @param latency the one-way delay of a healthy link
  * @param plan the faults
  * @param seed the source of every draw that is made during the run
+ * @param longestFaultNanos how long a fault of a drawn plan may be; 0 if the plan was given, and so
+ *     must not get harsher
  */
 public record Scenario(
-    int nodes, LoadSettings workload, DurationRange latency, List<Fault> plan, long seed) {
+    int nodes,
+    LoadSettings workload,
+    DurationRange latency,
+    List<Fault> plan,
+    long seed,
+    SchedulingBias bias,
+    long longestFaultNanos) {
   public Scenario {
     plan = List.copyOf(plan);
     for (Fault fault : plan) {
-      if (Math.max(fault.process(), fault.peer()) >= nodes) {
+      if (Math.max(fault.process(), fault.peer()) >= nodes
+          || fault.group().stream().anyMatch(member -> member >= nodes)) {
         throw new InputException(
             "a " + fault.kind() + " fault names a process beyond the " + nodes + " of the run");
       }
     }
   }
 
+  /** A scenario with a given plan and no bias. */
+  public Scenario(
+      int nodes, LoadSettings workload, DurationRange latency, List<Fault> plan, long seed) {
+    this(nodes, workload, latency, plan, seed, SchedulingBias.NONE, 0);
+  }
+
   public Scenario withPlan(List<Fault> faults) {
-    return new Scenario(nodes, workload, latency, faults, seed);
+    return new Scenario(nodes, workload, latency, faults, seed, bias, longestFaultNanos);
   }
 
   public Scenario withWorkload(LoadSettings other) {
-    return new Scenario(nodes, other, latency, plan, seed);
+    return new Scenario(nodes, other, latency, plan, seed, bias, longestFaultNanos);
   }
 
   /** When the last fault has healed. */
   public long healedNanos() {
-    return plan.stream().mapToLong(Fault::endNanos).max().orElse(0);
+    long healed = 0;
+    for (Fault fault : plan) {
+      healed = Math.max(healed, fault.endNanos());
+    }
+    return healed;
   }
 }

@@ -25,6 +25,15 @@ public record ScenarioGenerator(int nodes, int requests, Set<FaultKind> faults, 
   /** The most requests of one process in one run. */
   public static final int MAX_REQUESTS = 10_000_000;
 
+  /** The longest that a fault lasts, unless it is fitted to a protocol's timers. */
+  public static final long LONGEST_FAULT_NANOS = 500 * MILLISECOND;
+
+  /**
+   * The most that a drawn skew makes a clock drift. No protocol that relies on timers survives a
+   * drift without bound.
+   */
+  public static final double MAX_DRIFT = 0.04;
+
   public ScenarioGenerator {
     StepFunction.requireNodes(nodes);
     if (requests < 1 || requests > MAX_REQUESTS) {
@@ -70,7 +79,8 @@ public record ScenarioGenerator(int nodes, int requests, Set<FaultKind> faults, 
     return new Scenario(nodes, workload, latency, plan, random.nextLong());
   }
 
-  private Fault drawFault(FaultKind kind, long start, SplittableRandom random) {
+  /** A fault of any kind but a crash, which begins at this time. */
+  public Fault drawFault(FaultKind kind, long start, SplittableRandom random) {
     int process = random.nextInt(nodes);
     int peer = Fault.ANY;
     boolean bothWays = false;
@@ -97,7 +107,7 @@ public record ScenarioGenerator(int nodes, int requests, Set<FaultKind> faults, 
         switch (kind) {
           case DELAY, REORDER, LOSS, DUPLICATE ->
               List.of(0.1, 0.25, 0.5, 1.0).get(random.nextInt(4));
-          case SKEW -> List.of(0.0, -1.0, -0.2, 0.5).get(random.nextInt(4));
+          case SKEW -> List.of(0.0, -1.0, -MAX_DRIFT, MAX_DRIFT).get(random.nextInt(4));
           default -> 0;
         };
     return new Fault(kind, start, duration, process, peer, bothWays, amount, rate);

@@ -38,6 +38,9 @@ final class RunCoordinator {
   private static final long LEAD_NANOS = 5 * Durations.MILLISECOND;
   private static final long DRAIN_SECONDS = 15;
 
+  // After the workload, timers go on for twice the longest of them, but this is real time.
+  private static final long MAX_TAIL_NANOS = 4 * Durations.SECOND;
+
   /** How a run ends, and why it cannot be trusted, if so. */
   private record RunEnd(Ending ending, @Nullable RunDoubt doubt) {}
 
@@ -63,6 +66,7 @@ final class RunCoordinator {
   private volatile @Nullable Throwable failure;
   private @Nullable String handlerError;
   private long lateNanos;
+  private long longestTimer;
   private boolean timersStopped;
   private boolean draining;
 
@@ -210,7 +214,12 @@ final class RunCoordinator {
     if (step.cause().input() == Input.Simple.REQUEST) {
       workload.countRequest(process);
     }
-    step.effects().forEach(effect -> workload.observe(process, effect, time));
+    for (Effect effect : step.effects()) {
+      workload.observe(process, effect, time);
+      if (effect instanceof Effect.SetTimer timer) {
+        longestTimer = Math.max(longestTimer, timer.delayNanos());
+      }
+    }
     if (step.error() != null) {
       handlerError = Objects.requireNonNullElse(handlerError, step.error());
       stop(Ending.UNSETTLED);
@@ -251,11 +260,20 @@ final class RunCoordinator {
     if (injector.isBusy() || workload.hasScheduledCall()) {
       return;
     }
-    boolean over =
-        !workload.hasWaitingClient()
-            && clock.now() > workload.lastActive() + ProgressTimeout.GRACE_NANOS;
+    long now = clock.now();
+    if (workload.isDone() && workload.wantsToAskAlone()) {
+      if (injector.blocksProgress()
+          || workload.askAlone(
+              Math.max(now, scenario.healedNanos()),
+              stallDetector.patience(),
+              traits.isNeverQuiet())) {
+        return;
+      }
+    }
+    long tail = Math.max(ProgressTimeout.GRACE_NANOS, Math.min(2 * longestTimer, MAX_TAIL_NANOS));
+    boolean over = !workload.hasWaitingClient() && now > workload.lastActive() + tail;
     if (liveNodes.isQuiescent() || (over && traits.isNeverQuiet())) {
-      stop(Ending.SETTLED);
+      stop(workload.settled());
     } else if (over && !timersStopped) {
       timersStopped = true;
       liveNodes.sendToAll(NodeCommand.Control.STOP_TIMERS);

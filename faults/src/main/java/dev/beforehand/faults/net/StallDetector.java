@@ -10,7 +10,6 @@ import dev.beforehand.faults.run.LockWorkload;
 import dev.beforehand.faults.run.ProgressTimeout;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.util.Durations;
-import dev.beforehand.impl.step.Effect;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,14 +63,15 @@ final class StallDetector {
   }
 
   void observe(JournalEntry.TakenStep step) {
-    for (Effect effect : step.effects()) {
-      if (effect instanceof Effect.SetTimer timer) {
-        timeout.allowFor(timer.delayNanos());
-      }
-    }
+    step.effects().forEach(timeout::observe);
     if (flood.add(workload.lastActive(), true) > MAX_ENTRIES_WITHOUT_CLIENT) {
       coordinator.stopIncomplete(MAX_ENTRIES_WITHOUT_CLIENT + " steps in a row served no client");
     }
+  }
+
+  /** How long a client may wait with no fault and no grant. */
+  long patience() {
+    return timeout.nanos();
   }
 
   /** Schedules the next round of pings, which schedules the one after it. */

@@ -4,6 +4,8 @@ import dev.beforehand.faults.DurationRange;
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.histories.util.Durations;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
@@ -14,6 +16,7 @@ public final class ActiveFaults {
   public static final long EPOCH_NANOS = 10 * Durations.SECOND;
 
   private final Fault[] plan;
+  private final List<Fault> drifts = new ArrayList<>();
   private final SplittableRandom random;
   private final Consumer<Fault> onFirstEffect;
   private final boolean[] tookEffect;
@@ -26,6 +29,12 @@ public final class ActiveFaults {
     this.random = random;
     this.onFirstEffect = onFirstEffect;
     this.tookEffect = new boolean[plan.size()];
+    for (Fault fault : plan) {
+      if (bendsTimers(fault)) {
+        drifts.add(fault);
+      }
+    }
+    drifts.sort(Comparator.comparingLong(Fault::startNanos));
   }
 
   /** How much longer a message takes that is sent now. */
@@ -74,6 +83,48 @@ public final class ActiveFaults {
       }
     }
     return skew;
+  }
+
+  /** When a timer runs out that is set now. It drifts with the process's clock, but never jumps. */
+  public long timerDue(int process, long time, long delayNanos) {
+    long now = time;
+    long left = delayNanos;
+    // Where drifts overlap, timers keep to the one that began first.
+    for (Fault fault : drifts) {
+      long from = Math.max(now, fault.startNanos());
+      if (fault.process() != process || from >= fault.endNanos() || from - now >= left) {
+        continue;
+      }
+      left -= from - now;
+      double speed = 1 + fault.rate();
+      long counted = (long) ((double) (fault.endNanos() - from) * speed);
+      if (counted >= left) {
+        return from + (long) ((double) left / speed);
+      }
+      left -= counted;
+      now = fault.endNanos();
+    }
+    return now + left;
+  }
+
+  /**
+   * Counts the drifts that bent a timer, which was set at {@code since} and now fires, as
+   * effective.
+   */
+  public void timerDrifted(int process, long since, long time) {
+    for (int i = 0; i < plan.length; i++) {
+      Fault fault = plan[i];
+      if (bendsTimers(fault)
+          && fault.process() == process
+          && fault.startNanos() < time
+          && fault.endNanos() > since) {
+        markEffective(i);
+      }
+    }
+  }
+
+  private static boolean bendsTimers(Fault fault) {
+    return fault.kind() == FaultKind.SKEW && fault.rate() != 0 && fault.rate() != -1;
   }
 
   private boolean affects(Fault fault, FaultKind kind, int from, int to, long time) {

@@ -3,13 +3,13 @@ package dev.beforehand.faults.run;
 import dev.beforehand.faults.LoadSettings;
 import dev.beforehand.faults.Scenario;
 import dev.beforehand.faults.run.Move.Kind;
+import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.Event;
+import dev.beforehand.histories.util.Durations;
 import dev.beforehand.impl.step.Effect;
 import dev.beforehand.impl.step.MessageLabels;
 import java.util.Arrays;
-import java.util.Objects;
 import java.util.SplittableRandom;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +37,9 @@ public final class LockWorkload {
   private final @Nullable ScheduledMove[] next;
   private final boolean[] thinking;
   private final boolean[] waiting;
+  private final boolean[] withheld;
+  private final long[] leaseEnds;
+  private final RefusalProbe probe;
   private long lastActive;
 
   public LockWorkload(Scenario scenario, MoveScheduler scheduler, SplittableRandom random) {
@@ -48,40 +51,111 @@ public final class LockWorkload {
     this.next = new ScheduledMove[nodes];
     this.thinking = new boolean[nodes];
     this.waiting = new boolean[nodes];
+    this.withheld = new boolean[nodes];
+    this.leaseEnds = new long[nodes];
+    this.probe = new RefusalProbe(scenario, random);
     Arrays.setAll(requestsLeft, process -> settings.requestsOf(process, nodes));
   }
 
   /** Schedules each client's first request. */
   public void start() {
-    IntStream.range(0, next.length).forEach(process -> think(process, 0));
+    for (int process = 0; process < next.length; process++) {
+      think(process, 0);
+    }
   }
 
   /** Reacts to what a process did. */
   public void observe(int process, Effect effect, long time) {
+    probe.observe(process, effect, time);
     if (effect instanceof Effect.Receive receipt) {
 
       // A request that is caused by a message is what tests the order of grants.
       if (receipt.message() == MessageLabels.Application.APP
           && thinking[process]
+          && !probe.hasBegun()
           && random.nextBoolean()) {
         scheduleNext(process, Kind.REQUEST, time);
       }
     } else if (effect instanceof Effect.Invoke call) {
       invoked(process, call, time);
     } else if (effect instanceof Effect.Ok ok && ok.f().equals(Event.ACQUIRE)) {
-      waiting[process] = false;
+      stopWaiting(process, time);
       lastActive = time;
-      scheduleNext(process, Kind.RELEASE, time + settings.hold().draw(random));
+      leaseEnds[process] = leaseEnd(ok.leaseNanos(), time);
+      scheduleNext(
+          process, Kind.RELEASE, Math.min(time + settings.drawHold(random), leaseEnds[process]));
     } else if (effect instanceof Effect.Ok
         || effect instanceof Effect.Fail
         || effect instanceof Effect.Restart) {
-      waiting[process] = false;
+      stopWaiting(process, time);
       lastActive = time;
       think(process, time);
     } else if (effect instanceof Effect.Crash) {
-      waiting[process] = false;
+      withheld[process] = false;
+      stopWaiting(process, time);
       cancel(process);
     }
+  }
+
+  /**
+   * A holder may use all of its lease and no more. A microsecond is left for clocks that run a few
+   * nanoseconds ahead.
+   */
+  private static long leaseEnd(@Nullable Long left, long time) {
+    return left == null
+        ? Long.MAX_VALUE
+        : time
+            + Math.min(
+                Math.max(left, Durations.MICROSECOND) - Durations.MICROSECOND,
+                Long.MAX_VALUE - time);
+  }
+
+  private void stopWaiting(int process, long time) {
+    if (waiting[process]) {
+      waiting[process] = false;
+      for (int other = 0; other < withheld.length; other++) {
+        if (withheld[other]) {
+          withheld[other] = false;
+          think(other, time);
+        }
+      }
+    }
+  }
+
+  /** Takes back a request that is due, until some waiting client has been answered. */
+  public void withhold(int process) {
+    cancel(process);
+    withheld[process] = true;
+  }
+
+  /** The latest that the client may make its coming call. */
+  public long deadline(int process) {
+    return thinking[process] ? Long.MAX_VALUE : leaseEnds[process];
+  }
+
+  /**
+   * Once the workload is done and the faults have healed, schedules the next request of the {@link
+   * RefusalProbe}, if it has one.
+   *
+   * @param patience how long the lock may need to become free
+   * @param varies whether the lock's answer may change with time although no timer fires
+   */
+  public boolean askAlone(long time, long patience, boolean varies) {
+    RefusalProbe.Request request = probe.next(time, patience, varies);
+    if (request != null) {
+      scheduleNext(request.process(), Kind.REQUEST, request.time());
+    }
+    return request != null;
+  }
+
+  /** Whether {@link #askAlone} has more to do. */
+  public boolean wantsToAskAlone() {
+    return probe.hasNext();
+  }
+
+  /** The ending of a run in which nothing more is obliged to happen. */
+  public Ending settled() {
+    return probe.ending();
   }
 
   /** Counts a request that is about to be made. A process that starts as the holder makes none. */
@@ -93,6 +167,9 @@ public final class LockWorkload {
     cancel(process);
     waiting[process] = !call.f().equals(Event.RELEASE);
     lastActive = time;
+    if (probe.hasBegun()) {
+      return;
+    }
     if (random.nextDouble() < settings.localRate()) {
       scheduler.schedule(Kind.LOCAL, process, 0, time + settings.hold().draw(random));
     }
@@ -105,7 +182,7 @@ public final class LockWorkload {
 
   private void think(int process, long time) {
     if (requestsLeft[process] > 0) {
-      scheduleNext(process, Kind.REQUEST, time + settings.think().draw(random));
+      scheduleNext(process, Kind.REQUEST, time + settings.drawThink(random));
     }
   }
 
@@ -131,7 +208,12 @@ public final class LockWorkload {
 
   /** Whether some client is still going to request or release of its own accord. */
   public boolean hasScheduledCall() {
-    return Arrays.stream(next).anyMatch(Objects::nonNull);
+    for (ScheduledMove move : next) {
+      if (move != null) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Whether no client has a call to make or waits for an answer. */
@@ -140,6 +222,11 @@ public final class LockWorkload {
   }
 
   public boolean hasWaitingClient() {
-    return IntStream.range(0, waiting.length).anyMatch(process -> waiting[process]);
+    for (boolean waits : waiting) {
+      if (waits) {
+        return true;
+      }
+    }
+    return false;
   }
 }

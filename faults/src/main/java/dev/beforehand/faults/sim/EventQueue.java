@@ -3,7 +3,11 @@ package dev.beforehand.faults.sim;
 import dev.beforehand.faults.run.LockWorkload;
 import dev.beforehand.faults.run.MessageEnvelope;
 import dev.beforehand.faults.run.Move;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 import java.util.PriorityQueue;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +24,11 @@ final class EventQueue implements LockWorkload.MoveScheduler {
     @Nullable String timer;
     // For a crash, how long the process stays down, or -1 for ever.
     long downNanos = -1;
+    // For a timer, when it was set and how much later drift makes it fire.
+    long setAt;
+    long driftNanos;
+    // For a client's call, whether it has had its chance to race with a timer.
+    boolean raced;
     boolean cancelled;
     long time;
     private final long sequence;
@@ -61,11 +70,28 @@ final class EventQueue implements LockWorkload.MoveScheduler {
     entries.add(entry);
   }
 
-  @Nullable PendingMove take() {
-    PendingMove entry = entries.poll();
-    while (entry != null && entry.cancelled) {
-      entry = entries.poll();
+  /** The next move, which stays in the queue. */
+  @Nullable PendingMove peek() {
+    while (!entries.isEmpty() && entries.element().cancelled) {
+      entries.remove();
     }
-    return entry;
+    return entries.peek();
+  }
+
+  /** Removes the move that {@link #peek} gave. */
+  PendingMove take() {
+    return entries.remove();
+  }
+
+  /** The moves that still stand and pass a test, in the order in which they were added. */
+  List<PendingMove> select(Predicate<PendingMove> test) {
+    List<PendingMove> selected = new ArrayList<>();
+    for (PendingMove entry : entries) {
+      if (!entry.cancelled && test.test(entry)) {
+        selected.add(entry);
+      }
+    }
+    selected.sort(Comparator.comparingLong(entry -> entry.sequence));
+    return selected;
   }
 }

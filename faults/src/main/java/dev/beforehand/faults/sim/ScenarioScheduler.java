@@ -1,5 +1,6 @@
 package dev.beforehand.faults.sim;
 
+import dev.beforehand.faults.DurationRange;
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.Scenario;
@@ -13,6 +14,7 @@ import dev.beforehand.faults.sim.EventQueue.PendingMove;
 import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.Header;
+import dev.beforehand.histories.util.Durations;
 import dev.beforehand.impl.ProcessState.Phase;
 import dev.beforehand.impl.step.Effect;
 import dev.beforehand.impl.step.StepFunction;
@@ -35,11 +37,13 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
   private final LockWorkload workload;
   private final ActiveFaults activeFaults;
   private final TerminationDetector termination;
-  private final long[] lastArrivals;
+  private final SimulatedNetwork network;
+  private final boolean neverQuiet;
   private final List<Map<String, PendingMove>> timers = new ArrayList<>();
   private final @Nullable PendingMove[] restarts;
   // A fault may first take effect in the middle of a move, and is noted right after it.
   private final List<Fault> unrecordedFaults = new ArrayList<>();
+  private boolean firingTimer;
 
   ScenarioScheduler(StepFunction function, Scenario scenario, Header header, SimulationMode mode) {
     int nodes = scenario.nodes();
@@ -48,15 +52,18 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
     this.cluster = new SimulatedCluster(function, header, mode, this);
     this.workload = new LockWorkload(scenario, queue, random);
     this.activeFaults = new ActiveFaults(scenario.plan(), random, unrecordedFaults::add);
-    this.termination = new TerminationDetector(scenario, function.traits(), workload, cluster);
-    this.lastArrivals = new long[nodes * nodes];
+    this.network = new SimulatedNetwork(scenario, random, queue, activeFaults);
+    this.termination =
+        new TerminationDetector(scenario, function.traits(), workload, cluster, network);
+    this.neverQuiet = function.traits().isNeverQuiet();
     this.restarts = new PendingMove[nodes];
     for (int process = 0; process < nodes; process++) {
       timers.add(new HashMap<>());
     }
   }
 
-  Run run() {
+  /** Runs to the end, or leaves the run unsettled after so many moves. */
+  Run run(long maxMoves) {
     workload.start();
     for (Fault fault : scenario.plan()) {
       if (fault.kind() == FaultKind.CRASH || fault.kind() == FaultKind.RESTART) {
@@ -66,16 +73,37 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
     }
     cluster.start();
     recordFaults(0);
-    for (PendingMove next = queue.take(); next != null; next = queue.take()) {
-      Ending ending = cluster.hasFailed() ? Ending.UNSETTLED : termination.endingBefore(next.time);
+    for (long moves = 0; moves < maxMoves && !cluster.hasFailed(); moves++) {
+      PendingMove next = queue.peek();
+      if (workload.wantsToAskAlone() && askAlone(next)) {
+        next = queue.peek();
+      }
+      if (next == null) {
+        return cluster.finish(workload.settled());
+      }
+      long time = next.time;
+      Ending ending = termination.endingBefore(time);
       if (ending != null) {
         return cluster.finish(ending);
       }
-      long time = next.time;
-      execute(next);
+      execute(queue.take());
       recordFaults(time);
     }
-    return cluster.finish(Ending.SETTLED);
+    return cluster.finish(Ending.UNSETTLED);
+  }
+
+  /** Lets a client ask alone, if the workload is done and no fault is left to act. */
+  private boolean askAlone(@Nullable PendingMove next) {
+    long healed = termination.healed();
+    if (!workload.isDone() || (next != null && next.time <= healed)) {
+      return false;
+    }
+    // A lease that is read off the clock shows in no timer, and a silent run waits for free.
+    boolean waitsLong = cluster.readsClock() && !cluster.hasTimers() && !neverQuiet;
+    return workload.askAlone(
+        Math.max(healed, cluster.time()),
+        Math.max(termination.patience(), waitsLong ? 3600 * Durations.SECOND : 0),
+        neverQuiet || cluster.readsClock());
   }
 
   private void execute(PendingMove entry) {
@@ -93,24 +121,74 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
         return;
       }
     }
-    if (entry.kind == Kind.TIMER && termination.isWindingDown(entry.time)) {
+    firingTimer = entry.kind == Kind.TIMER;
+    if (firingTimer && termination.isWindingDown(entry.time)) {
       return;
     }
-    if (entry.kind == Kind.REQUEST) {
-      workload.countRequest(process);
+    if ((entry.kind == Kind.REQUEST || entry.kind == Kind.RELEASE) && !admitCall(entry)) {
+      return;
+    }
+    if (entry.driftNanos != 0) {
+      activeFaults.timerDrifted(process, entry.setAt, entry.time);
     }
     long skew = down && entry.kind != Kind.RESTART ? 0 : activeFaults.skew(process, entry.time);
     recordFaults(entry.time);
     Move move =
         new Move(
-            entry.kind, entry.time, process, entry.peer, position(entry), skew, entry.timer, null);
+            entry.kind,
+            entry.time,
+            process,
+            entry.peer,
+            position(entry),
+            skew,
+            entry.timer,
+            null,
+            Math.max(0, -entry.driftNanos));
     // A local event, application message or duplicate may find its process down.
     if (cluster.allows(move)) {
       cluster.make(move);
       if (entry.kind == Kind.DELIVER && !down) {
-        maybeDuplicate(entry);
+        network.onDelivered(entry);
       }
     }
+  }
+
+  /** Whether a client's call is made now. The scenario's bias may put it off. */
+  private boolean admitCall(PendingMove call) {
+    if (call.kind == Kind.REQUEST
+        && scenario.bias().withholdsRequests()
+        && cluster.inFlight() == 0
+        && workload.hasWaitingClient()
+        && !cluster.anyIs(Phase.HOLDING)) {
+      workload.withhold(call.process);
+      return false;
+    }
+    if (scenario.bias().timerRaceNanos() > 0 && !call.raced && raceWithTimer(call)) {
+      return false;
+    }
+    if (call.kind == Kind.REQUEST) {
+      workload.countRequest(call.process);
+    }
+    network.onClientCall();
+    return true;
+  }
+
+  /** Now and then puts a call off until its messages will arrive about as some timer runs out. */
+  private boolean raceWithTimer(PendingMove call) {
+    call.raced = true;
+    long latest =
+        Math.min(workload.deadline(call.process), call.time + scenario.bias().timerRaceNanos());
+    List<PendingMove> rivals =
+        random.nextInt(3) > 0
+            ? List.of()
+            : queue.select(entry -> entry.kind == Kind.TIMER && entry.time <= latest);
+    if (rivals.isEmpty()) {
+      return false;
+    }
+    long lead = new DurationRange(0, 2 * scenario.latency().maxNanos()).draw(random);
+    queue.postpone(
+        call, Math.max(call.time, rivals.get(random.nextInt(rivals.size())).time - lead));
+    return true;
   }
 
   private int position(PendingMove entry) {
@@ -129,9 +207,12 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
       if (entry.downNanos < 0 && restart != null) {
         restart.cancelled = true;
       }
-    } else if (!workload.isDone() || cluster.anyIs(Phase.DOWN)) {
-      // A crash after the workload would test nothing, and must not count as applied.
+    } else if (!workload.isDone() || cluster.anyIs(Phase.DOWN) || cluster.hasTimers()) {
+      // A crash after the last call and timer would test nothing, and must not count as applied.
       cluster.make(Move.of(Kind.CRASH, process).at(entry.time));
+      for (int receiver : network.loseInCrash(process)) {
+        cluster.make(Move.between(Kind.LOSE_IN_CRASH, receiver, process, 0).at(entry.time));
+      }
       timers.get(process).values().forEach(timer -> timer.cancelled = true);
       restarts[process] =
           entry.downNanos < 0
@@ -140,46 +221,31 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
     }
   }
 
-  private void maybeDuplicate(PendingMove first) {
-    long lag = activeFaults.lag(FaultKind.DUPLICATE, first.peer, first.process, first.time);
-    if (lag >= 0) {
-      queue.schedule(Kind.DUPLICATE, first.process, first.peer, first.time + lag).message =
-          first.message;
-    }
-  }
-
   @Override
   public void onSend(int from, int to, MessageEnvelope message) {
-    long now = cluster.time();
-    if (activeFaults.lag(FaultKind.LOSS, from, to, now) >= 0) {
-      queue.schedule(Kind.LOSE, to, from, now).message = message;
-      return;
+    network.send(from, to, message, cluster.time());
+    if (firingTimer) {
+      termination.onTimerMessage();
     }
-    int link = from * scenario.nodes() + to;
-    long travel =
-        from == to ? 0 : scenario.latency().draw(random) + activeFaults.delay(from, to, now);
-    long arrival = Math.max(lastArrivals[link], now + travel);
-    long lag = activeFaults.lag(FaultKind.REORDER, from, to, now);
-    if (lag < 0) {
-      lastArrivals[link] = arrival;
-    }
-    queue.schedule(Kind.DELIVER, to, from, arrival + Math.max(0, lag)).message = message;
   }
 
   @Override
   public void onEffect(int process, Effect effect) {
     PendingMove replaced = null;
     if (effect instanceof Effect.SetTimer timer) {
-      PendingMove entry =
-          queue.schedule(Kind.TIMER, process, 0, cluster.time() + timer.delayNanos());
+      long now = cluster.time();
+      long due = activeFaults.timerDue(process, now, timer.delayNanos());
+      PendingMove entry = queue.schedule(Kind.TIMER, process, 0, due);
+      entry.setAt = now;
+      entry.driftNanos = due - now - timer.delayNanos();
       entry.timer = timer.name();
       replaced = timers.get(process).put(timer.name(), entry);
-      termination.allowFor(timer.delayNanos());
+
     } else if (effect instanceof Effect.CancelTimer timer) {
       replaced = timers.get(process).remove(timer.name());
-    } else {
-      workload.observe(process, effect, cluster.time());
     }
+    workload.observe(process, effect, cluster.time());
+    termination.observe(effect);
     if (replaced != null) {
       replaced.cancelled = true;
     }

@@ -26,12 +26,17 @@ public final class Simulator implements Runner {
   }
 
   public Run run(Scenario scenario, Header header, SimulationMode mode) {
+    return run(scenario, header, mode, Long.MAX_VALUE);
+  }
+
+  /** A run that is left unsettled if it takes more moves than this. */
+  public Run run(Scenario scenario, Header header, SimulationMode mode, long maxMoves) {
     for (Fault fault : scenario.plan()) {
       if (!FaultKind.simulated().contains(fault.kind())) {
         throw new InputException("the fault " + fault.kind() + " needs a real network");
       }
     }
     return new ScenarioScheduler(function.withNodes(scenario.nodes()), scenario, header, mode)
-        .run();
+        .run(maxMoves);
   }
 }

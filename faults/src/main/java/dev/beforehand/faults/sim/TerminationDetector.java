@@ -6,6 +6,9 @@ import dev.beforehand.faults.run.ProgressTimeout;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.impl.Traits;
+import dev.beforehand.impl.step.Effect;
+import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,16 +22,32 @@ final class TerminationDetector {
   private final SimulatedCluster cluster;
   private final boolean neverQuiet;
   private final long healed;
-  private final int maxInFlight;
+  private final SimulatedNetwork network;
+  private final int nodes;
+  private final int maxTailSteps;
   private final int maxStepsWithoutClient;
   private final ProgressTimeout timeout;
+  private final Set<String> timerNames = new HashSet<>();
+  private long maxInFlight;
+  private long longestTimer;
+  private long tailUntil;
+  private int tailSteps;
+  private boolean woundDown;
+  private long stepsSince;
   private long lastFault;
   private int faultsSeen;
   private long activeSeen;
   private int steps;
 
   TerminationDetector(
-      Scenario scenario, Traits traits, LockWorkload workload, SimulatedCluster cluster) {
+      Scenario scenario,
+      Traits traits,
+      LockWorkload workload,
+      SimulatedCluster cluster,
+      SimulatedNetwork network) {
+    this.network = network;
+    this.nodes = scenario.nodes();
+    this.maxTailSteps = scenario.bias().tailSteps() * nodes;
     this.workload = workload;
     this.cluster = cluster;
     this.neverQuiet = traits.isNeverQuiet();
@@ -39,12 +58,49 @@ final class TerminationDetector {
     this.timeout = new ProgressTimeout(scenario);
   }
 
-  void allowFor(long nanos) {
-    timeout.allowFor(nanos);
+  void observe(Effect effect) {
+    timeout.observe(effect);
+    if (effect instanceof Effect.SetTimer timer) {
+      if (tailSteps == 0) {
+        longestTimer = Math.max(longestTimer, timer.delayNanos());
+      }
+      // In the tail only a new timer counts, or one that sets itself again would never end it.
+      if (timerNames.add(timer.name())) {
+        tailUntil = Math.max(tailUntil, cluster.time() + 2 * timer.delayNanos());
+      }
+    }
   }
 
-  /** Whether timers are no longer run, since the workload has ended and nobody waits. */
+  /** Heartbeats and retries that pile up behind a fault, and their answers, are no flood. */
+  void onTimerMessage() {
+    if (cluster.time() <= healed()) {
+      maxInFlight += nodes;
+    }
+  }
+
+  long patience() {
+    return timeout.nanos();
+  }
+
+  /** When the faults have healed, and the messages that they held up have arrived. */
+  long healed() {
+    return Math.max(healed, network.disturbedUntil());
+  }
+
+  /**
+   * Whether timers are no longer run. After the workload they go on for twice the longest of them,
+   * as far as the scenario's steps allow.
+   */
   boolean isWindingDown(long time) {
+    if (!woundDown && isInTail(time)) {
+      long until = Math.max(tailUntil, quietSince() + 2 * longestTimer);
+      woundDown =
+          time > Math.min(until, quietSince() + timeout.nanos() / 2) || tailSteps > maxTailSteps;
+    }
+    return woundDown;
+  }
+
+  private boolean isInTail(long time) {
     return time > quietSince() + ProgressTimeout.GRACE_NANOS && workload.isDone();
   }
 
@@ -56,6 +112,14 @@ final class TerminationDetector {
     }
     steps = workload.lastActive() == activeSeen ? steps + 1 : 0;
     activeSeen = workload.lastActive();
+    tailSteps = isInTail(time) ? tailSteps + 1 : 0;
+    if (steps > maxStepsWithoutClient
+        && time - stepsSince > Durations.SECOND
+        && (time <= healed() || workload.hasScheduledCall())) {
+      // It is a long fault, hold or think that keeps the clients from being served.
+      steps = 0;
+    }
+    stepsSince = steps == 0 ? time : stepsSince;
     if (cluster.inFlight() > maxInFlight) {
       return flood(maxInFlight + " messages are in flight");
     }
@@ -63,14 +127,14 @@ final class TerminationDetector {
       if (neverQuiet) {
         // On links with no latency, time stands still and would never wind the run down.
         boolean done = healed <= time && workload.isDone();
-        return done ? Ending.SETTLED : Ending.UNSETTLED;
+        return done ? workload.settled() : Ending.UNSETTLED;
       }
       return time - activeSeen < ProgressTimeout.MIN_NANOS
           ? flood(maxStepsWithoutClient + " steps have served no client" + ADVICE)
           : Ending.UNSETTLED;
     }
     if (neverQuiet && isWindingDown(time)) {
-      return Ending.SETTLED;
+      return workload.settled();
     }
     if (time - quietSince() <= timeout.nanos() || workload.hasScheduledCall()) {
       return null;
@@ -79,7 +143,7 @@ final class TerminationDetector {
       return Ending.gaveUp(time, timeout.nanos());
     }
     return cluster.inFlight() == 0
-        ? Ending.SETTLED
+        ? workload.settled()
         : flood(
             "messages still cause messages %s after the workload ended"
                     .formatted(Durations.format(timeout.nanos()))
@@ -87,7 +151,7 @@ final class TerminationDetector {
   }
 
   private long quietSince() {
-    return Math.max(Math.max(healed, lastFault), workload.lastActive());
+    return Math.max(Math.max(healed(), lastFault), workload.lastActive());
   }
 
   private Ending flood(String sign) {

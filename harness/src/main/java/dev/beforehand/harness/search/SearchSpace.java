@@ -4,7 +4,9 @@ import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.Scenario;
 import dev.beforehand.faults.ScenarioGenerator;
+import dev.beforehand.faults.fit.FittedScenarios;
 import dev.beforehand.harness.load.ProtocolUnderTest;
+import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.util.TextFormat;
 import dev.beforehand.impl.Traits;
 import java.time.Duration;
@@ -19,6 +21,9 @@ public final class SearchSpace {
 
   private static final int DEFAULT_RUNS_OF_A_PLAN = 50;
   private static final int DEFAULT_REAL_RUNS = 20;
+
+  // For the event, its move and its step, with room to judge them.
+  private static final long BYTES_PER_EVENT = 400;
 
   /**
    * What the user asked for.
@@ -38,6 +43,9 @@ public final class SearchSpace {
 
   private final Settings settings;
   private final ScenarioGenerator generator;
+  private final ProtocolUnderTest subject;
+  private final boolean variesRequests;
+  private @Nullable FittedScenarios fitted;
 
   /** Checks the settings. No handler is called until a scenario is asked for. */
   public SearchSpace(ProtocolUnderTest subject, Settings settings, Duration handlerLimit) {
@@ -51,12 +59,46 @@ public final class SearchSpace {
             requests,
             settings.plan() == null ? settings.faults() : Set.of(),
             settings.crashes());
+    this.subject = subject;
+    // A protocol that names its own number may not bear more.
+    this.variesRequests =
+        given == null
+            && requests == Traits.lock().requests()
+            && settings.plan() == null
+            && settings.simulated();
   }
 
   /** The scenario of a seed, which rests on nothing but the protocol, the settings and the seed. */
   public Scenario scenario(long seed) {
-    List<Fault> plan = settings.plan();
-    return plan == null ? generator.generate(seed) : generator.generate(seed).withPlan(plan);
+    return fitted().generate(seed);
+  }
+
+  /**
+   * The pilot runs are made by the first worker that needs them, since workers are watched for
+   * handlers that hang.
+   */
+  private synchronized FittedScenarios fitted() {
+    if (fitted == null) {
+      fitted =
+          new FittedScenarios(
+              subject.step(settings.nodes()),
+              subject.header(subject.traits().properties(), null),
+              new FittedScenarios.Bounds(
+                  generator, variesRequests, settings.plan(), settings.simulated()));
+    }
+    requireRoom(fitted.eventsPerRequest());
+    return fitted;
+  }
+
+  private void requireRoom(long eventsPerRequest) {
+    long heap = Runtime.getRuntime().maxMemory();
+    long most = heap / BYTES_PER_EVENT / eventsPerRequest;
+    if (generator.requests() > Math.max(most, Traits.lock().requests())) {
+      throw new InputException(
+          "a run of %d requests each has about %d events, which do not fit in Java's heap of %d MB; ask for at most %d, or give Java more, as in JAVA_OPTS=-Xmx8g"
+              .formatted(
+                  generator.requests(), generator.requests() * eventsPerRequest, heap >> 20, most));
+    }
   }
 
   /** How many seeds to try if the user does not say. */
@@ -75,7 +117,9 @@ public final class SearchSpace {
 
   /** The load in words, such as "3 requests each". */
   public String describeLoad() {
-    return TextFormat.count(generator.requests(), "request") + " each";
+    return variesRequests
+        ? "1 to " + generator.requests() * FittedScenarios.MAX_GROWTH + " requests each"
+        : TextFormat.count(generator.requests(), "request") + " each";
   }
 
   /** About how many messages a run has, up to a factor. */

@@ -3,10 +3,14 @@ package dev.beforehand.harness.shrink;
 import dev.beforehand.faults.DurationRange;
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.LoadSettings;
+import dev.beforehand.faults.LoadSettings.LongWaits;
 import dev.beforehand.faults.Scenario;
+import dev.beforehand.faults.fit.FaultAimer;
 import dev.beforehand.faults.run.Run;
+import dev.beforehand.faults.sim.SimulationMode;
 import dev.beforehand.faults.sim.Simulator;
 import dev.beforehand.histories.Header;
+import dev.beforehand.histories.util.Durations;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -23,10 +27,13 @@ final class ScenarioShrinker {
 
   private final Simulator simulator;
   private final ShrinkPredicate predicate;
-  private final Scenario original;
+  private Scenario original;
+  private final boolean timed;
   private final SplittableRandom random;
 
-  ScenarioShrinker(Simulator simulator, ShrinkPredicate predicate, Scenario original) {
+  ScenarioShrinker(
+      Simulator simulator, ShrinkPredicate predicate, Scenario original, boolean timed) {
+    this.timed = timed;
     this.simulator = simulator;
     this.predicate = predicate;
     this.original = original;
@@ -36,16 +43,32 @@ final class ScenarioShrinker {
   /** Runs that meet the goal, from the smallest sizes at which any did. */
   List<Run> find() {
     List<Run> found = new ArrayList<>();
+    dropFaults(found);
     for (Size size : sizes()) {
       long limit = predicate.work() + WORK_FOR_EACH_SIZE;
-      while (predicate.work() < limit && found.size() < ENOUGH) {
-        Run run = simulator.run(vary(size), Header.NONE, predicate.mode());
+      while (predicate.work() < limit && found.size() < (timed ? 2 * ENOUGH : ENOUGH)) {
+        Run run = simulator.run(vary(size), Header.NONE, predicate.mode(), WORK_FOR_EACH_SIZE);
         if (predicate.isMetBy(run)) {
           found.add(run);
         }
       }
     }
     return found;
+  }
+
+  /** Leaves out each fault that the failure does not need, with all else as it was. */
+  private void dropFaults(List<Run> found) {
+    long limit = predicate.work() + 4 * WORK_FOR_EACH_SIZE;
+    for (int i = original.plan().size() - 1; i >= 0 && predicate.work() < limit; i--) {
+      List<Fault> plan = new ArrayList<>(original.plan());
+      plan.remove(i);
+      Run run = simulator.run(original.withPlan(plan), Header.NONE, predicate.mode());
+      if (predicate.isMetBy(run)) {
+        original = original.withPlan(plan);
+        found.clear();
+        found.add(run);
+      }
+    }
   }
 
   private record Size(int nodes, int requests) {}
@@ -81,12 +104,64 @@ final class ScenarioShrinker {
     }
     int shift = random.nextInt(size.nodes());
     plan.replaceAll(fault -> milder(fault, size, shift));
-    return new Scenario(
-        size.nodes(),
-        random.nextBoolean() ? workload : workload.withOnlyLockCalls(),
-        original.latency(),
-        plan,
-        random.nextLong());
+    workload =
+        workload.withContenders(
+            random.nextInt(3) == 0 || timed
+                ? 1 + Math.max(random.nextInt(size.nodes()), random.nextInt(2))
+                : size.nodes());
+    if (timed) {
+      workload = workload.withLongWaits(longWaits(plan));
+    }
+    Scenario varied =
+        new Scenario(
+            size.nodes(),
+            random.nextInt(timed ? 4 : 2) == 0 ? workload : workload.withOnlyLockCalls(),
+            original.latency(),
+            plan,
+            random.nextLong(),
+            original.bias(),
+            original.longestFaultNanos());
+    return plan.isEmpty() || random.nextInt(4) > (timed ? 2 : 0) ? varied : aimed(varied);
+  }
+
+  /**
+   * Waits for a run whose steps cannot be dropped later. A client that thinks while a fault lasts,
+   * and asks only then, is spared its retries.
+   */
+  private LongWaits longWaits(List<Fault> plan) {
+    LongWaits waits = original.workload().longWaits();
+    if (plan.isEmpty() || random.nextBoolean()) {
+      return new LongWaits(
+          waits.scaleNanos(),
+          waits.scaleNanos() > 0 ? 0.5 * random.nextInt(2) : 0,
+          waits.holdRate() > 0 ? 0.5 : 0);
+    }
+    Fault fault = plan.get(0);
+    if (original.longestFaultNanos() > 0 && fault.durationNanos() > 0) {
+      plan.set(
+          0, fault.during(fault.startNanos(), original.longestFaultNanos() >> random.nextInt(2)));
+    }
+    return new LongWaits(Math.max(plan.get(0).durationNanos(), Durations.MILLISECOND) / 2, 0.5, 0);
+  }
+
+  private Scenario aimed(Scenario scenario) {
+    Run dry =
+        simulator.run(
+            scenario.withPlan(List.of()), Header.NONE, SimulationMode.FAST, WORK_FOR_EACH_SIZE);
+    predicate.count(dry);
+    if (dry.trace().isEmpty()) {
+      return scenario;
+    }
+    FaultAimer aimer = new FaultAimer(dry.trace(), scenario.nodes(), 0);
+    return scenario.withPlan(
+        scenario.plan().stream().map(fault -> aimer.aim(fault, random)).toList());
+  }
+
+  /** As much of the fault's group as leaves someone outside it. */
+  private static List<Integer> group(Fault fault, int nodes) {
+    return fault.group().stream().allMatch(member -> member < nodes) && fault.group().size() < nodes
+        ? fault.group()
+        : IntStream.range(0, Math.min(fault.group().size(), nodes / 2)).boxed().toList();
   }
 
   /**
@@ -108,6 +183,7 @@ final class ScenarioShrinker {
         peer == process && peer != Fault.ANY ? (peer + 1) % size.nodes() : peer,
         fault.bothWays(),
         fault.amount(),
-        byShare ? Math.min(fault.rate(), 0.25) : fault.rate());
+        byShare ? Math.min(fault.rate(), 0.25) : fault.rate(),
+        group(fault, size.nodes()));
   }
 }

@@ -54,12 +54,16 @@ final class ShrinkPredicate {
 
   boolean isMetBy(Run run) {
     History history = run.history();
-    work += history.size() + 20;
+    count(run);
     return history.faults().stream().allMatch(placed -> kinds.contains(placed.fault().kind()))
         && !(keepsMajority && run.lostMajority())
         && (property == null
             ? history.ending().error() != null
             : history.ending().error() == null && violates.test(run));
+  }
+
+  void count(Run run) {
+    work += run.history().size() + 20;
   }
 
   /** Whether the history may end at the violation, unsettled. */

@@ -51,7 +51,10 @@ public final class Shrinker {
             run,
             function.traits(),
             needsGuards ? SimulationMode.GUARDED : SimulationMode.FAST);
-    List<Run> candidates = new ScenarioShrinker(simulator, predicate, scenario).find();
+    List<Run> candidates =
+        new ScenarioShrinker(
+                simulator, predicate, scenario, requireNonNull(run.schedule()).restsOnTime())
+            .find();
     candidates.add(run);
     candidates.sort(ShrinkPredicate.SIMPLER);
     Run best =

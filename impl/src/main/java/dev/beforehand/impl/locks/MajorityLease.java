@@ -36,9 +36,9 @@ public final class MajorityLease implements Protocol<MajorityLease.State, Majori
    * Asks for a vote, or for its renewal.
    *
    * @param lengthNanos how long the vote shall last
-   * @param until the earliest that it can then run out, on the client's clock
+   * @param untilNanos the earliest that it can then run out, on the client's clock
    */
-  public record Ask(long token, long lengthNanos, long until) implements Message {}
+  public record Ask(long token, long lengthNanos, long untilNanos) implements Message {}
 
   /** The voter votes for nobody else until this ask has run out or is given up. */
   public record Vote(Ask ask) implements Message {}
@@ -139,9 +139,9 @@ public final class MajorityLease implements Protocol<MajorityLease.State, Majori
   private Bid countVote(Bid bid, int voter, Ask ask, Context<Message> context) {
     long needed = context.now() + lease.toNanos() / 4;
     Map<Integer, Long> votes = new HashMap<>(bid.votes());
-    votes.merge(voter, ask.until(), Math::max);
+    votes.merge(voter, ask.untilNanos(), Math::max);
     votes.values().removeIf(until -> until < needed);
-    long length = ask.until() < needed ? 2 * ask.lengthNanos() : 0;
+    long length = ask.untilNanos() < needed ? 2 * ask.lengthNanos() : 0;
     return new Bid(Math.max(bid.lengthNanos(), length), Map.copyOf(votes));
   }
 
@@ -185,7 +185,7 @@ public final class MajorityLease implements Protocol<MajorityLease.State, Majori
         .withoutClock()
         .assumes("a majority of the processes stays up", Traits.NO_MAJORITY, "progress")
         .assumes("a holder releases before its lease runs out", "pause", "exclusion")
-        .assumes("a client's clock does not fall behind while it waits", "skew", "exclusion");
+        .assumes("no client's clock falls behind, and no voter's runs fast", "skew", "exclusion");
   }
 
   /** Clients can outbid each other for as long as their messages are timed to that end. */

@@ -8,8 +8,8 @@ import dev.beforehand.impl.ProcessState;
 import dev.beforehand.impl.ProcessState.Phase;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +32,8 @@ final class StepContext<M> implements Context<M> {
   List<String> timers;
   private final StepFunction function;
   private final int self;
-  private long now;
+  private final long now;
+  private int ticks;
   private boolean readTime;
 
   StepContext(StepFunction function, int self, ProcessState before, long now) {
@@ -56,10 +57,9 @@ final class StepContext<M> implements Context<M> {
     Clock clock = function.clock();
     String name = StepFunction.name(self);
     // No two events happen in the same nanosecond, or a wall clock would fail with no skew at all.
+    long at = now + ticks++;
     Stamp next =
-        carried == null
-            ? clock.tick(stamp, name, now++)
-            : clock.receive(stamp, carried, name, now++);
+        carried == null ? clock.tick(stamp, name, at) : clock.receive(stamp, carried, name, at);
     if (next == null || next.getClass() != stamp.getClass()) {
       throw new ContextMisuseException(
           "got " + next + " from the clock, which is not of the kind of " + stamp);
@@ -132,7 +132,10 @@ final class StepContext<M> implements Context<M> {
     }
     add(new Effect.SetTimer(timer, delay.toNanos()));
     if (!timers.contains(timer)) {
-      timers = Stream.concat(timers.stream(), Stream.of(timer)).sorted().toList();
+      String[] more = timers.toArray(new String[timers.size() + 1]);
+      more[timers.size()] = timer;
+      Arrays.sort(more);
+      timers = List.of(more);
     }
   }
 
@@ -145,7 +148,9 @@ final class StepContext<M> implements Context<M> {
   }
 
   void unset(String timer) {
-    timers = timers.stream().filter(name -> !name.equals(timer)).toList();
+    List<String> rest = new ArrayList<>(timers);
+    rest.remove(timer);
+    timers = List.copyOf(rest);
   }
 
   @Override

@@ -33,11 +33,15 @@ public final class StepFunction {
   private final Clock clock;
   private final List<List<Integer>> peers;
 
-  @SuppressWarnings("unchecked") // A protocol is only ever given its own states and messages.
   public StepFunction(Protocol<?, ?> protocol, Clock clock, int nodes) {
+    this(protocol, protocol.traits(), clock, nodes);
+  }
+
+  @SuppressWarnings("unchecked") // A protocol is only ever given its own states and messages.
+  private StepFunction(Protocol<?, ?> protocol, Traits traits, Clock clock, int nodes) {
     requireNodes(nodes);
     this.protocol = (Protocol<Object, Object>) protocol;
-    this.traits = protocol.traits();
+    this.traits = traits;
     this.clock = clock;
     this.peers =
         IntStream.range(0, nodes)
@@ -59,7 +63,12 @@ public final class StepFunction {
 
   /** The same protocol and clock with another number of processes. */
   public StepFunction withNodes(int nodes) {
-    return nodes == nodes() ? this : new StepFunction(protocol, clock, nodes);
+    return nodes == nodes() ? this : new StepFunction(protocol, traits, clock, nodes);
+  }
+
+  /** The same protocol, whose events get no stamps. */
+  public StepFunction withoutClock() {
+    return new StepFunction(protocol, traits.withoutClock(), clock, nodes());
   }
 
   public int nodes() {

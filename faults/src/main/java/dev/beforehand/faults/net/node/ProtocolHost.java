@@ -185,9 +185,9 @@ final class ProtocolHost {
             links.prepareSend(
                 send, new MessageEnvelope(JournalEntry.messageId(self, ++sent), delivery, time)));
       } else if (effect instanceof Effect.SetTimer timer && !timersStopped) {
-        long due = time + timer.delayNanos();
+        long due = activeFaults.timerDue(self, time, timer.delayNanos());
         cancel(timer.name());
-        timers.put(timer.name(), later(due, () -> fireTimer(timer.name(), due)));
+        timers.put(timer.name(), later(due, () -> fireTimer(timer.name(), time, due)));
       } else if (effect instanceof Effect.CancelTimer timer) {
         cancel(timer.name());
       }
@@ -195,7 +195,8 @@ final class ProtocolHost {
     return departures;
   }
 
-  private void fireTimer(String timer, long due) {
+  private void fireTimer(String timer, long since, long due) {
+    activeFaults.timerDrifted(self, since, due);
     timers.remove(timer);
     measureLateness(due, self);
     step(new Input.Timer(timer), null);

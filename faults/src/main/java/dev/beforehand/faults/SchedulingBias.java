@@ -1,0 +1,25 @@
+package dev.beforehand.faults;
+
+/**
+ * How the simulator steers one run towards rare schedules. None of it is a fault: a healthy system
+ * may behave so.
+ *
+ * @param slowPairs the share of the pairs of processes whose links have the scenario's latency; the
+ *     rest are {@link #SPEEDUP} times faster
+ * @param slowMessages the share of the messages on fast links that are slow all the same
+ * @param withholdsRequests whether new requests wait while a client seems stuck, since they could
+ *     hide that
+ * @param timerRaceNanos how long a client's call may be put off so that it races with a timer
+ * @param tailSteps how many steps timers may cause once the workload is well over
+ */
+public record SchedulingBias(
+    double slowPairs,
+    double slowMessages,
+    boolean withholdsRequests,
+    long timerRaceNanos,
+    int tailSteps) {
+  public static final SchedulingBias NONE = new SchedulingBias(1, 0, false, 0, 20);
+
+  /** Enough for a whole round of fast messages to pass one slow message. */
+  public static final int SPEEDUP = 30;
+}

@@ -1,0 +1,120 @@
+package dev.beforehand.faults.fit;
+
+import dev.beforehand.faults.DurationRange;
+import dev.beforehand.faults.Fault;
+import dev.beforehand.faults.run.TracedStep;
+import dev.beforehand.histories.Event;
+import dev.beforehand.impl.step.Effect;
+import dev.beforehand.impl.step.MessageLabels;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+
+/**
+ * Moves a fault to just after a step of a dry run, and onto that step's process. A run is the same
+ * as its dry run until the fault begins, so this hits windows that a random time would miss.
+ */
+public final class FaultAimer {
+  private final List<TracedStep> steps;
+  private final List<List<TracedStep>> byKind;
+  private final List<TracedStep> grants = new ArrayList<>();
+  private final int nodes;
+
+  /**
+   * Aims at the steps from this time on, or at all if there are none. The trace must not be empty.
+   */
+  public FaultAimer(List<TracedStep> trace, int nodes, long from) {
+    int first = 0;
+    while (first < trace.size() && trace.get(first).time() < from) {
+      first++;
+    }
+    this.steps = trace.subList(first < trace.size() ? first : 0, trace.size());
+    this.nodes = nodes;
+    Map<Integer, List<TracedStep>> kinds = new LinkedHashMap<>();
+    for (TracedStep step : steps) {
+      int kind = 0;
+      for (Effect effect : step.step().effects()) {
+        kind = 31 * kind + kindOf(effect).hashCode();
+        if (effect instanceof Effect.Ok ok && !ok.f().equals(Event.RELEASE)) {
+          grants.add(step);
+        }
+      }
+      kinds.computeIfAbsent(kind, any -> new ArrayList<>()).add(step);
+    }
+    this.byKind = List.copyOf(kinds.values());
+  }
+
+  private static String kindOf(Effect effect) {
+    if (effect instanceof Effect.Send send) {
+      return MessageLabels.label(send.message());
+    }
+    if (effect instanceof Effect.Receive receipt) {
+      return MessageLabels.label(receipt.message());
+    }
+    return effect.getClass().getName();
+  }
+
+  /** The fault at the time of any step, on the processes that it has. */
+  public Fault scatter(Fault fault, SplittableRandom random) {
+    return fault.during(any(steps, random).time(), fault.durationNanos());
+  }
+
+  /** The fault right after a grant, a step of some kind, however rare that is, or any step. */
+  public Fault aim(Fault fault, SplittableRandom random) {
+    int choice = random.nextInt(4);
+    TracedStep step =
+        any(
+            choice == 0 && !grants.isEmpty() ? grants : choice == 1 ? steps : any(byKind, random),
+            random);
+    int shift = fault.process() == Fault.ANY ? 0 : nodes + step.process() - fault.process();
+    int peer = fault.peer() == Fault.ANY ? Fault.ANY : (fault.peer() + shift) % nodes;
+    // A fault on links begins with the step, so that it meets what the step sends.
+    boolean onLinks = Fault.affectsLinks(fault.kind());
+    return new Fault(
+        fault.kind(),
+        step.time() + (onLinks ? 0 : 1),
+        fault.durationNanos(),
+        fault.process() == Fault.ANY ? Fault.ANY : step.process(),
+        peer,
+        fault.bothWays(),
+        fault.amount(),
+        fault.rate(),
+        fault.group());
+  }
+
+  /**
+   * The fault ending within {@code margin} of when a timer runs out, if one does before {@code
+   * reach} has passed.
+   */
+  Fault endAtTimer(Fault fault, long reach, long margin, SplittableRandom random) {
+    List<Long> dues = new ArrayList<>();
+    for (TracedStep step : steps) {
+      if (step.time() > fault.startNanos() + margin) {
+        break;
+      }
+      for (Effect effect : step.step().effects()) {
+        long left =
+            effect instanceof Effect.SetTimer timer
+                ? step.time() + timer.delayNanos() - fault.startNanos()
+                : 0;
+        if (left > margin && left < reach) {
+          dues.add(left);
+        }
+      }
+    }
+    // The timers that were set last are the likeliest to be running still.
+    return dues.isEmpty()
+        ? fault
+        : fault.during(
+            fault.startNanos(),
+            any(dues.subList(Math.max(0, dues.size() - nodes), dues.size()), random)
+                - margin
+                + new DurationRange(0, 2 * margin).draw(random));
+  }
+
+  private static <T> T any(List<T> choices, SplittableRandom random) {
+    return choices.get(random.nextInt(choices.size()));
+  }
+}

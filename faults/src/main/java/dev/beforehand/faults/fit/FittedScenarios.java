@@ -1,0 +1,314 @@
+package dev.beforehand.faults.fit;
+
+import dev.beforehand.faults.DurationRange;
+import dev.beforehand.faults.Fault;
+import dev.beforehand.faults.FaultKind;
+import dev.beforehand.faults.LoadSettings;
+import dev.beforehand.faults.LoadSettings.LongWaits;
+import dev.beforehand.faults.Scenario;
+import dev.beforehand.faults.ScenarioGenerator;
+import dev.beforehand.faults.SchedulingBias;
+import dev.beforehand.faults.fit.TimeScales.Scale;
+import dev.beforehand.faults.run.Run;
+import dev.beforehand.faults.run.TracedStep;
+import dev.beforehand.faults.sim.SimulationMode;
+import dev.beforehand.faults.sim.Simulator;
+import dev.beforehand.histories.Header;
+import dev.beforehand.histories.util.Durations;
+import dev.beforehand.impl.step.StepFunction;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Draws the scenario of each seed for one protocol. Each seed mixes its own few techniques, since
+ * each of them hides some bugs and shows others. A scenario rests on the protocol, the settings and
+ * its seed alone. Thread-safe.
+ */
+public final class FittedScenarios {
+  /** The most that the number of requests is multiplied by, if it may vary. */
+  public static final int MAX_GROWTH = 10;
+
+  private static final int PILOT_REQUESTS = 3;
+  private static final long MAX_DRY_MOVES = 100_000;
+  private static final int MAX_DRY_RUNS = 3;
+
+  // Real processes take a fault's whole length in real time.
+  private static final long MAX_REAL_SCALE_NANOS = 5 * Durations.SECOND;
+
+  /**
+   * What may be drawn.
+   *
+   * @param usual the processes, the usual number of requests and the faults
+   * @param variesRequests whether some seeds may have fewer or more requests
+   * @param plan the faults of every run, if they are given
+   * @param simulated whether the scenarios are for the simulator, and not for real processes
+   */
+  public record Bounds(
+      ScenarioGenerator usual,
+      boolean variesRequests,
+      @Nullable List<Fault> plan,
+      boolean simulated) {}
+
+  private final Simulator simulator;
+  private final Header header;
+  private final Bounds bounds;
+  private final TimeScales scales;
+  private final long eventsPerRequest;
+
+  /**
+   * Makes the pilot runs. They and the dry runs get this header, in case a handler hangs in one.
+   */
+  public FittedScenarios(StepFunction function, Header header, Bounds bounds) {
+    this.simulator = new Simulator(function);
+    this.header = header;
+    this.bounds = bounds;
+    int runs = Math.max(1, Math.min(8, 400 / function.nodes() / function.nodes()));
+    this.scales =
+        new TimeScales(
+            this::pilot, runs, bounds.simulated() ? Long.MAX_VALUE : MAX_REAL_SCALE_NANOS);
+    this.eventsPerRequest =
+        bounds.usual().requests() <= PILOT_REQUESTS
+            ? 1
+            : Math.max(1, (eventsOf(PILOT_REQUESTS) - eventsOf(1)) / (PILOT_REQUESTS - 1));
+  }
+
+  private List<TracedStep> pilot(
+      long seed, @Nullable Scale scale, boolean withFaults, long maxMoves) {
+    SplittableRandom random = new SplittableRandom(seed);
+    ScenarioGenerator generator = generator(Math.min(bounds.usual().requests(), PILOT_REQUESTS));
+    Scenario plain = generator.generate(random.nextLong());
+    List<Fault> plan =
+        new ArrayList<>(
+            !withFaults ? List.of() : bounds.plan() != null ? bounds.plan() : plain.plan());
+    LoadSettings load = plain.workload();
+    if (scale != null) {
+      load = load.withLongWaits(new LongWaits(scale.nanos(), 0.15, scale.guessed() ? 0 : 0.15));
+      if (bounds.plan() == null) {
+        plan.replaceAll(fault -> atScale(fault, scale, random));
+      }
+    }
+    return dryRun(plain.withWorkload(load), plan, maxMoves).trace();
+  }
+
+  public Scenario generate(long seed) {
+    SplittableRandom random = new SplittableRandom(seed).split();
+    Scale scale = scales.draw(random);
+    ScenarioGenerator generator = generator(drawRequests(random, scale));
+    Scenario plain = generator.generate(seed);
+    List<Fault> given = bounds.plan();
+    if (!bounds.simulated()) {
+      return plain.withPlan(given != null ? given : realPlan(plain, scale, random));
+    }
+
+    boolean uneven = random.nextInt(3) == 0;
+    LoadSettings load = uneven ? plain.workload().faster(SchedulingBias.SPEEDUP) : plain.workload();
+    if (scale != null) {
+      load = load.withLongWaits(drawLongWaits(scale, load, random));
+    }
+    Scenario calm =
+        new Scenario(
+            plain.nodes(),
+            load,
+            plain.latency(),
+            List.of(),
+            plain.seed(),
+            drawBias(uneven, scale, random),
+            given != null
+                ? 0
+                : Math.max(ScenarioGenerator.LONGEST_FAULT_NANOS, 4 * scales.longestNanos()));
+    if (given != null || plain.plan().isEmpty()) {
+      return given == null ? calm : calm.withPlan(given);
+    }
+    List<Fault> plan = drawPlan(generator, plain, scale, random);
+    // The plain start times fit only the plain pace.
+    boolean aimed = uneven || scale != null || random.nextInt(4) == 0;
+    return calm.withPlan(aimed ? aim(calm, plan, scale, random) : plan);
+  }
+
+  private ScenarioGenerator generator(int requests) {
+    ScenarioGenerator usual = bounds.usual();
+    return requests == usual.requests()
+        ? usual
+        : new ScenarioGenerator(usual.nodes(), requests, usual.faults(), usual.crashes());
+  }
+
+  /** A short run puts its faults close together, and a long one gets far from the first state. */
+  private int drawRequests(SplittableRandom random, @Nullable Scale scale) {
+    int usual = bounds.usual().requests();
+    int percent = random.nextInt(100);
+    if (!bounds.variesRequests()) {
+      return usual;
+    }
+    if (percent < 35) {
+      return 1 + random.nextInt(Math.max(1, usual - 1));
+    }
+    return percent < 85
+        ? usual
+        : percent < 99 || scale != null ? usual * (2 + random.nextInt(2)) : usual * MAX_GROWTH;
+  }
+
+  /** None, one or a few of a run's thinks and holds are long. */
+  private static LongWaits drawLongWaits(Scale scale, LoadSettings load, SplittableRandom random) {
+    double one = 1.0 / load.requests() / load.contenders();
+    double thinkRate = one * List.of(0, 0, 1, 4).get(random.nextInt(4));
+    double holdRate = one * List.of(0, 1, 1, 3).get(random.nextInt(4));
+    return new LongWaits(scale.nanos(), thinkRate, scale.guessed() ? 0 : holdRate);
+  }
+
+  private static SchedulingBias drawBias(
+      boolean uneven, @Nullable Scale scale, SplittableRandom random) {
+    boolean byPair = random.nextInt(3) > 0;
+    boolean races = scale != null && !scale.guessed() && random.nextInt(3) == 0;
+    int tail = random.nextInt(512);
+    return new SchedulingBias(
+        !uneven ? 1 : byPair ? 0.3 : 0,
+        uneven && !byPair ? 0.15 : 0,
+        random.nextInt(4) < (uneven ? 3 : 1),
+        scale != null && races ? 2 * scale.nanos() : 0,
+        tail < 2 ? 10_000 : tail < 32 ? 300 : SchedulingBias.NONE.tailSteps());
+  }
+
+  private List<Fault> drawPlan(
+      ScenarioGenerator generator, Scenario plain, @Nullable Scale scale, SplittableRandom random) {
+    List<Fault> plan = new ArrayList<>();
+    boolean dense = random.nextInt(4) == 0;
+    long latest = plain.plan().get(plain.plan().size() - 1).startNanos();
+    for (Fault fault : plain.plan()) {
+      plan.add(fault);
+      for (int more = dense && fault.kind() != FaultKind.CRASH ? 3 : 0; more > 0; more--) {
+        plan.add(
+            generator.drawFault(
+                fault.kind(), new DurationRange(0, 2 * latest).draw(random), random));
+      }
+    }
+    for (int i = 0; i < plan.size(); i++) {
+      Fault fault = intoGroups(plan.get(i), random);
+      if (scale != null && random.nextInt(plan.size()) < 2) {
+        fault = atScale(fault, scale, random);
+      } else if (fault.kind() == FaultKind.DUPLICATE && random.nextInt(4) == 0) {
+        // The copy may come after all the rest of the workload.
+        fault = withAmount(fault, 4 * Math.max(fault.amount(), latest));
+      } else if (fault.kind() == FaultKind.RESTART && random.nextInt(3) == 0) {
+        // The process is back in time for the messages that were on their way to it.
+        fault = fault.during(fault.startNanos(), fault.durationNanos() / 1000);
+      }
+      plan.set(i, fault);
+    }
+    return plan;
+  }
+
+  /** On real processes, one fault of the plan outlasts a timer, and nothing is timed finely. */
+  private List<Fault> realPlan(Scenario plain, @Nullable Scale scale, SplittableRandom random) {
+    List<Fault> plan = new ArrayList<>(plain.plan());
+    plan.replaceAll(fault -> intoGroups(fault, random));
+    if (scale != null && !scale.guessed() && !plan.isEmpty()) {
+      int index = random.nextInt(plan.size());
+      Fault fault = plan.get(index);
+      long length = new DurationRange(scale.nanos(), 2 * scale.nanos()).drawLogUniform(random);
+      plan.set(
+          index, fault.durationNanos() == 0 ? fault : fault.during(fault.startNanos(), length));
+    }
+    return plan;
+  }
+
+  /**
+   * Turns some partitions into a split. With fewer than four processes, a split only isolates one.
+   */
+  private Fault intoGroups(Fault fault, SplittableRandom random) {
+    int nodes = bounds.usual().nodes();
+    if (fault.kind() != FaultKind.PARTITION || nodes < 4 || random.nextBoolean()) {
+      return fault;
+    }
+    int size = random.nextBoolean() ? nodes / 2 : 2 + random.nextInt(nodes / 2 - 1);
+    List<Integer> group = random.ints(0, nodes).distinct().limit(size).sorted().boxed().toList();
+    return Fault.partition(
+        Duration.ofNanos(fault.startNanos()), Duration.ofNanos(fault.durationNanos()), group);
+  }
+
+  /** The fault with its length, and any delay or jump, near the scale. */
+  private static Fault atScale(Fault fault, Scale scale, SplittableRandom random) {
+    DurationRange range = DurationRange.around(scale.nanos());
+    return switch (fault.kind()) {
+      case CRASH, RESET -> fault;
+      case DELAY, REORDER, DUPLICATE ->
+          withAmount(fault, range.drawLogUniform(random))
+              .during(
+                  fault.startNanos(),
+                  random.nextBoolean() ? fault.durationNanos() : range.drawLogUniform(random));
+      case SKEW ->
+          withAmount(
+                  fault,
+                  random.nextInt(4) == 0
+                      ? 0
+                      : Long.signum(fault.amount()) * range.drawLogUniform(random))
+              .during(fault.startNanos(), range.drawLogUniform(random));
+      default -> fault.during(fault.startNanos(), range.drawLogUniform(random));
+    };
+  }
+
+  private static Fault withAmount(Fault fault, long amount) {
+    return new Fault(
+        fault.kind(),
+        fault.startNanos(),
+        fault.durationNanos(),
+        fault.process(),
+        fault.peer(),
+        fault.bothWays(),
+        amount,
+        fault.rate(),
+        fault.group());
+  }
+
+  /**
+   * Times the faults by a dry run. In some seeds each gets a dry run with those before it, and so
+   * can strike during the recovery from them.
+   */
+  private List<Fault> aim(
+      Scenario calm, List<Fault> faults, @Nullable Scale scale, SplittableRandom random) {
+    int dryRuns = random.nextInt(4) == 0 ? MAX_DRY_RUNS : 1;
+    List<Fault> plan = new ArrayList<>();
+    FaultAimer aimer = null;
+    for (Fault fault : faults) {
+      if (aimer == null || plan.size() < dryRuns) {
+        Run dry = dryRun(calm, plan, MAX_DRY_MOVES);
+        if (dry.history().ending().error() != null) {
+          return plan;
+        }
+        aimer =
+            new FaultAimer(
+                dry.trace(),
+                calm.nodes(),
+                plan.isEmpty() ? 0 : plan.get(plan.size() - 1).startNanos());
+      }
+      Fault placed =
+          random.nextInt(4) == 0 ? aimer.scatter(fault, random) : aimer.aim(fault, random);
+      if (placed.kind() == FaultKind.CRASH
+          && plan.stream().anyMatch(earlier -> earlier.kind() == FaultKind.CRASH)) {
+        placed = aimer.scatter(fault, random);
+      }
+      if (scale != null && placed.kind() != FaultKind.CRASH && random.nextInt(5) == 0) {
+        placed = aimer.endAtTimer(placed, 4 * scale.nanos(), calm.latency().maxNanos(), random);
+      }
+      plan.add(placed);
+    }
+    return plan;
+  }
+
+  private Run dryRun(Scenario scenario, List<Fault> plan, long maxMoves) {
+    List<Fault> simulated = new ArrayList<>(plan);
+    simulated.removeIf(fault -> !FaultKind.simulated().contains(fault.kind()));
+    return simulator.run(scenario.withPlan(simulated), header, SimulationMode.FAST, maxMoves);
+  }
+
+  /** About how many events a run gains if each process requests once more. */
+  public long eventsPerRequest() {
+    return eventsPerRequest;
+  }
+
+  private long eventsOf(int requests) {
+    return dryRun(generator(requests).generate(0), List.of(), Long.MAX_VALUE).history().size();
+  }
+}

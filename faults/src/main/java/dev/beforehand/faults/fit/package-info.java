@@ -1,0 +1,9 @@
+/**
+ * Fits scenarios to one protocol. {@code TimeScales} learns the lengths of its timers and leases
+ * from pilot runs, {@code FittedScenarios} draws each seed's scenario at those scales, and {@code
+ * FaultAimer} times faults by the steps of a dry run.
+ */
+@NullMarked
+package dev.beforehand.faults.fit;
+
+import org.jspecify.annotations.NullMarked;

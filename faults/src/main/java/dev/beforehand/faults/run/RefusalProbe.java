@@ -1,0 +1,125 @@
+package dev.beforehand.faults.run;
+
+import dev.beforehand.faults.Scenario;
+import dev.beforehand.histories.Ending;
+import dev.beforehand.histories.Event;
+import dev.beforehand.histories.util.Durations;
+import dev.beforehand.impl.step.Effect;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells a lock that refuses everyone for ever from one that was only busy. After a workload in
+ * which a request failed, each live client asks alone. If all are refused, they wait for the run's
+ * patience and ask again, several times each. The first grant ends it.
+ */
+final class RefusalProbe {
+  // A refusal may itself fetch the lock for the next try.
+  private static final int TRIES = 3;
+
+  // A lock that changes by itself, such as a token that circles, may grant only at some moments.
+  private static final int TRIES_IF_VARYING = 60;
+
+  record Request(int process, long time) {}
+
+  private final Scenario scenario;
+  private final SplittableRandom random;
+  private final boolean[] down;
+  private final Deque<Integer> askers = new ArrayDeque<>();
+  private boolean refused;
+  private boolean crashed;
+  private boolean leased;
+  private boolean granted;
+  private boolean asking;
+  private boolean timerFired;
+  private long longestTimer;
+  private int rounds;
+  private long firstAsked;
+  private long lastRefused;
+
+  RefusalProbe(Scenario scenario, SplittableRandom random) {
+    this.scenario = scenario;
+    this.random = random;
+    this.down = new boolean[scenario.nodes()];
+  }
+
+  void observe(int process, Effect effect, long time) {
+    if (effect instanceof Effect.Invoke) {
+      asking = true;
+    } else if (effect instanceof Effect.Fail failure) {
+      refused |= failure.f().equals(Event.ACQUIRE);
+      lastRefused = time;
+      asking = false;
+    } else if (effect instanceof Effect.Ok ok) {
+      leased |= ok.leaseNanos() != null;
+      granted |= hasBegun();
+    } else if (effect instanceof Effect.SetTimer timer) {
+      longestTimer = Math.max(longestTimer, timer.delayNanos());
+    } else if (effect instanceof Effect.Local local) {
+      timerFired |= rounds > 1 && !asking && local.timer() != null;
+    } else if (effect instanceof Effect.Crash) {
+      crashed = true;
+      down[process] = true;
+    } else if (effect instanceof Effect.Restart) {
+      down[process] = false;
+    }
+  }
+
+  boolean hasBegun() {
+    return rounds > 0;
+  }
+
+  boolean hasNext() {
+    return refused && !granted && (rounds < 3 || !askers.isEmpty()) && isOwedService();
+  }
+
+  /**
+   * A holder that crashes takes the lock with it, unless that is a lease. Nor does a lease outlive
+   * a majority, or P0, which is often its server.
+   */
+  private boolean isOwedService() {
+    return !crashed
+        || (leased
+            && !down[0]
+            && 2 * IntStream.range(0, down.length).filter(process -> down[process]).count()
+                < down.length);
+  }
+
+  /** The next request, at this time or later. */
+  @Nullable Request next(long time, long patience, boolean varies) {
+    if (!hasNext()) {
+      return null;
+    }
+    long gap = 4 * scenario.latency().maxNanos() + Durations.MILLISECOND;
+    boolean varying = varies || timerFired;
+    long at = time + gap + (varying && rounds > 1 ? random.nextLong(gap + longestTimer) : 0);
+    if (askers.isEmpty()) {
+      rounds++;
+      firstAsked = rounds == 1 ? at : firstAsked;
+      at += rounds == 2 ? patience : 0;
+      int tries = rounds < 3 ? 1 : varying ? TRIES_IF_VARYING : TRIES;
+      for (int process = down.length - 1; process >= 0; process--) {
+        if (!down[process] && scenario.workload().requestsOf(process, down.length) > 0) {
+          askers.addAll(Collections.nCopies(tries, process));
+        }
+      }
+    }
+    if (askers.isEmpty()) {
+      refused = false;
+      return null;
+    }
+    return new Request(askers.removeFirst(), at);
+  }
+
+  /** If all were refused, the ending says from when until when they asked. */
+  Ending ending() {
+    boolean allRefused = rounds == 3 && askers.isEmpty() && !granted && !asking;
+    return allRefused
+        ? new Ending(Ending.State.SETTLED, lastRefused, lastRefused - firstAsked, null)
+        : Ending.SETTLED;
+  }
+}
