@@ -54,15 +54,15 @@ public final class UserClassLoader {
   public Class<?> find(
       String what, String name, Class<?> base, List<? extends BuiltInCatalog.Item<?>> builtIn) {
     Optional<Class<?>> ours = builtIn(builtIn, name.strip()::equalsIgnoreCase);
-    try {
-      return find(name.strip(), base)
-          .<Class<?>>map(type -> type)
-          .or(() -> ours)
-          .orElseThrow(() -> unknown(what, name, builtIn));
-    } catch (InputException e) {
-      // A protocol that is called lamport does not take the name from our clock.
-      return builtIn(builtIn, name::equals).orElseThrow(() -> e);
+    // A protocol that is called lamport does not take the name from our clock.
+    if (builtIn(builtIn, name::equals).isPresent()
+        && load(name).filter(base::isAssignableFrom).isEmpty()) {
+      return ours.orElseThrow();
     }
+    return find(name.strip(), base)
+        .<Class<?>>map(type -> type)
+        .or(() -> ours)
+        .orElseThrow(() -> unknown(what, name, builtIn));
   }
 
   /**
@@ -146,6 +146,10 @@ public final class UserClassLoader {
     } catch (ClassNotFoundException e) {
       return Optional.empty();
     } catch (LinkageError | IOException e) {
+      // Where file names ignore case, Java finds Lamport.class when it is asked for lamport.
+      if ("%1$s (wrong name: %1$s)".formatted(name).equalsIgnoreCase(e.getMessage())) {
+        return Optional.empty();
+      }
       throw new InputException("cannot load " + name + ": " + e);
     }
   }

@@ -9,6 +9,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -34,8 +36,10 @@ public final class FolderMerger {
   private final Path source;
   private final LedgerFile ledger;
   private final OutputFolder target;
-  // The tests that are taken from this source.
-  private final Set<String> owners = new HashSet<>();
+  // The owners that are taken from this source, with what the target calls them.
+  private final Map<String, String> owners = new LinkedHashMap<>();
+  // By owner, the sum of the checksums of its files but for pages, which a merge changes.
+  private final Map<String, Long> contents = new HashMap<>();
   private final Map<String, String> newNames = new HashMap<>();
   private final Set<String> visited = new HashSet<>();
 
@@ -51,31 +55,31 @@ public final class FolderMerger {
     } catch (IOException e) {
       throw new InputException(source.resolve(LedgerFile.NAME).toString(), e);
     }
+    ledger
+        .files()
+        .forEach(
+            (name, file) ->
+                contents.merge(
+                    file.owner(), name.endsWith(".html") ? 0 : file.checksum(), Long::sum));
   }
 
   /** Copies the reports of the folders to {@code target}, and lists them all in its index. */
   public static MergedIndex merge(List<Path> folders, Path target) {
     OutputFolder out = OutputFolder.batched(target);
     List<FolderMerger> sources = folders.stream().map(one -> new FolderMerger(one, out)).toList();
-    // Two folders may hold the same test. The worse outcome must not be lost.
-    Map<String, FolderMerger> worst = new LinkedHashMap<>();
-    for (FolderMerger source : sources) {
-      for (String owner : source.ledger.rows().keySet()) {
-        worst.merge(
-            owner, source, (a, b) -> b.verdict(owner).compareTo(a.verdict(owner)) > 0 ? b : a);
-      }
-    }
-    if (worst.isEmpty()) {
-      throw new InputException("the folders list no results");
-    }
-    worst.forEach((owner, source) -> source.owners.add(owner));
+    choose(sources);
     List<IndexRow> rows =
         IndexRows.ofLedger(
-            worst.entrySet().stream().map(one -> one.getValue().listing(one.getKey())).toList());
+            sources.stream()
+                .flatMap(source -> source.owners.keySet().stream().map(source::listing))
+                .toList());
+    if (rows.isEmpty()) {
+      throw new InputException("the folders list no results");
+    }
     try {
       try {
         sources.forEach(source -> source.ledger.files().keySet().forEach(source::copy));
-        worst.forEach((owner, source) -> source.list(owner));
+        sources.forEach(source -> source.owners.forEach(source::list));
       } finally {
         out.commit();
       }
@@ -83,6 +87,35 @@ public final class FolderMerger {
       return new MergedIndex(rows, null, e.getMessage());
     }
     return new MergedIndex(rows, out.index(), null);
+  }
+
+  /**
+   * Two folders may hold the same test. The worse outcome is taken, and both if they are as bad but
+   * left different files, as two machines' histories of one path do. A shard counts only once.
+   */
+  private static void choose(List<FolderMerger> sources) {
+    Map<String, List<FolderMerger>> holders = new LinkedHashMap<>();
+    for (FolderMerger source : sources) {
+      source
+          .ledger
+          .rows()
+          .keySet()
+          .forEach(owner -> holders.computeIfAbsent(owner, any -> new ArrayList<>()).add(source));
+    }
+    holders.forEach(
+        (owner, all) -> {
+          Verdict worst = Collections.max(all.stream().map(one -> one.verdict(owner)).toList());
+          Set<Long> taken = new HashSet<>();
+          for (FolderMerger source : all) {
+            long content =
+                source.listing(owner).shard().count() > 1
+                    ? 0
+                    : source.contents.getOrDefault(owner, 0L);
+            if (source.verdict(owner) == worst && taken.add(content)) {
+              source.owners.put(owner, taken.size() == 1 ? owner : owner + " " + content);
+            }
+          }
+        });
   }
 
   private LedgerFile.Listing listing(String owner) {
@@ -93,12 +126,12 @@ public final class FolderMerger {
     return IndexRows.verdict(listing(owner).row().toRow(page -> page));
   }
 
-  private void list(String owner) {
+  private void list(String owner, String newOwner) {
     LedgerFile.Listing old = listing(owner);
     LedgerFile.Listing renamed =
         new LedgerFile.Listing(
             LedgerFile.SavedRow.of(old.row().toRow(newNames::get)), old.shard(), old.fullLabel());
-    target.list(owner, renamed);
+    target.list(newOwner, renamed);
   }
 
   /** Copies a file of a test that is kept, after those that it names, and returns its new name. */
@@ -112,12 +145,13 @@ public final class FolderMerger {
       return target.index().getFileName().toString();
     }
     Path file = source.resolve(name);
-    if (owners.contains(written.owner())
+    String owner = owners.get(written.owner());
+    if (owner != null
         && visited.add(name)
         && Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
       OutputFolder.Content content =
           name.endsWith(".html") ? relinked(file) : to -> Files.copy(file, to);
-      Path copy = target.write(written.owner(), parts.group(1), parts.group(2), content);
+      Path copy = target.write(owner, parts.group(1), parts.group(2), content);
       newNames.put(name, copy.getFileName().toString());
     }
     return newNames.getOrDefault(name, name);
