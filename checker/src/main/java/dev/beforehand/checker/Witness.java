@@ -60,7 +60,10 @@ public interface Witness {
     }
   }
 
-  /** The processes that wait for ever, starting with the one that the summary names. */
+  /**
+   * The processes that wait for ever, starting with the one that the summary names. The waits of a
+   * cycle stand together, in its order.
+   */
   record Waiting(List<Wait> waits) implements Witness {
     @Override
     public List<Integer> culprits() {
@@ -75,7 +78,7 @@ public interface Witness {
    * Why one request is never answered, as far as the history shows.
    *
    * @param request the event that called the operation
-   * @param waitsFor the process that it waits for, if that can be told
+   * @param waitsFor the process that it waits for, if the history shows one
    * @param cause the crash, the send of the lost message or the like, or {@link History#NONE}
    * @param fault the fault to blame, if the history records one
    * @param reason a clause such as "it needs an answer from P2, which crashed"
@@ -96,6 +99,12 @@ public interface Witness {
     LOST_MESSAGE,
     /** A fault struck a message. The reason is that fault's detail. */
     MESSAGE_FAULT,
+    /** The wait is one of a cycle, in which each call holds up the one before it: a deadlock. */
+    CYCLE,
+    /** A process that was asked never answered, or gave its vote to another. */
+    NO_ANSWER,
+    /** The process goes on taking steps, and is never served. */
+    LIVELOCK,
     /** Another request is stuck, and this one may be queued behind it. */
     OTHER_WAITER,
     /** The history shows no cause. */

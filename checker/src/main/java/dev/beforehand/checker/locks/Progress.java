@@ -1,5 +1,7 @@
 package dev.beforehand.checker.locks;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.BuiltInProperty;
 import dev.beforehand.checker.Finding;
@@ -14,15 +16,20 @@ import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.util.Durations;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
  * The property {@code progress}, Lamport's condition III: if every holder releases, every request
  * is granted. It can be judged only once the run has settled, or has gone without a fault or a
- * grant for as long as its end record allows.
+ * grant for as long as its end record allows. A lock that refuses everyone for ever violates it
+ * too.
  */
 public final class Progress extends BuiltInProperty {
   public Progress() {
@@ -65,11 +72,54 @@ public final class Progress extends BuiltInProperty {
     if (!waiting.isEmpty()) {
       return Finding.violated(violation(analysis, waiting));
     }
+    Optional<Violation> refusal = endlessRefusal(analysis);
+    if (refusal.isPresent()) {
+      return Finding.violated(refusal.get());
+    }
     boolean served =
         analysis.locks().isEmpty()
             ? analysis.operations().stream().anyMatch(Operation::isOk)
             : analysis.hasGrant();
     return served ? Finding.holds() : Finding.untested("no request was ever granted");
+  }
+
+  /**
+   * A settled end with a patience says that for that long, clients asked one at a time with nothing
+   * else going on. Progress is violated if all were refused.
+   */
+  private Optional<Violation> endlessRefusal(Analysis analysis) {
+    History history = analysis.history();
+    Long end = history.ending().time();
+    Long patience = history.ending().patience();
+    if (end == null || patience == null) {
+      return Optional.empty();
+    }
+    Map<Integer, Integer> lastRefusals = new TreeMap<>();
+    int lastServed = History.NONE;
+    for (Operation call : analysis.operations()) {
+      boolean request = call.f().equals(Event.ACQUIRE);
+      if (request && call.isOk()) {
+        if (history.time(call.end()) >= end - patience) {
+          return Optional.empty();
+        }
+        lastServed = Math.max(lastServed, call.end());
+      } else if (request
+          && call.outcome() == Outcome.FAIL
+          && history.time(call.invoke()) >= end - patience) {
+        lastRefusals.put(history.process(call.invoke()), call.end());
+      }
+    }
+    if (lastRefusals.isEmpty()) {
+      return Optional.empty();
+    }
+    String summary =
+        "the lock refuses everyone for ever: nobody holds it, yet each client that asked alone was refused";
+    List<Integer> culprits =
+        Stream.concat(Stream.of(lastServed), lastRefusals.values().stream())
+            .filter(event -> event != History.NONE)
+            .sorted()
+            .toList();
+    return Optional.of(new Violation(name(), summary, new Witness.Events(culprits)));
   }
 
   /**
@@ -108,7 +158,34 @@ public final class Progress extends BuiltInProperty {
         history.ending().state() == Ending.State.SETTLED || patience == null
             ? "waits for ever"
             : "still waits after " + Durations.format(patience) + " without a fault or a grant";
-    String summary = Phrases.who(history, first.request()) + " " + fate + ": " + first.reason();
+    String reason =
+        first.kind() == Witness.WaitKind.CYCLE ? deadlock(history, waits) : first.reason();
+    String summary = Phrases.who(history, first.request()) + " " + fate + ": " + reason;
     return new Violation(name(), summary, new Witness.Waiting(waits));
+  }
+
+  /**
+   * Names the cycle by its callers, and says where one holds up another by way of a third's vote.
+   */
+  private static String deadlock(History history, List<Witness.Wait> waits) {
+    List<Witness.Wait> cycle =
+        waits.stream().filter(wait -> wait.kind() == Witness.WaitKind.CYCLE).toList();
+    List<String> links = new ArrayList<>();
+    for (int i = 0; i < cycle.size(); i++) {
+      Witness.Wait wait = cycle.get(i);
+      String other = Phrases.process(requireNonNull(wait.waitsFor()));
+      String next = Phrases.who(history, cycle.get((i + 1) % cycle.size()).request());
+      String caller = Phrases.who(history, wait.request());
+      links.add(
+          other.equals(next)
+              ? caller + " waits for " + other
+              : "%s waits for %s %s, which went to %s"
+                  .formatted(
+                      caller,
+                      other.equals(caller) ? "its own" : other + "'s",
+                      Phrases.message(history, wait.cause()),
+                      next));
+    }
+    return "a deadlock, with the cycle: " + String.join("; ", links);
   }
 }

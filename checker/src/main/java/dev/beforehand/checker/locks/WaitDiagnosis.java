@@ -44,25 +44,47 @@ final class WaitDiagnosis {
     this.graph = analysis.graph();
   }
 
-  /** The first few waits, led by those that have a cause of their own. */
+  /** The first few waits: those that a crash or a loss explains, then any cycle, then the rest. */
   List<Wait> waits(List<Operation> waiting) {
     List<Operation> sorted = new ArrayList<>(waiting);
     sorted.sort(Comparator.comparingInt(call -> graph.rank(call.invoke())));
-    List<Wait> direct = new ArrayList<>();
+    List<Wait> waits = new ArrayList<>();
     List<Operation> others = new ArrayList<>();
     for (Operation call : sorted.subList(0, Math.min(MAX_EXPLAINED, sorted.size()))) {
       crashedPeer(call)
           .or(() -> crashedHolder(call))
           .or(() -> lostMessage(call))
           .or(() -> crashedRequester(call))
-          .or(() -> faultOnLink(call))
-          .ifPresentOrElse(direct::add, () -> others.add(call));
+          .ifPresentOrElse(waits::add, () -> others.add(call));
     }
-    List<Wait> waits = new ArrayList<>(direct);
+    if (others.isEmpty()) {
+      return waits;
+    }
+    Wait root = waits.isEmpty() ? null : waits.get(0);
+    WaitForGraph waitsFor = new WaitForGraph(analysis, sorted, this::isOld);
+    List<Wait> cycle = waitsFor.cycle();
+    if (cycle.stream()
+        .noneMatch(wait -> waits.stream().anyMatch(any -> any.request() == wait.request()))) {
+      waits.addAll(cycle);
+      cycle.forEach(wait -> others.removeIf(call -> call.invoke() == wait.request()));
+    }
+    List<Wait> rest = new ArrayList<>();
     for (Operation call : others) {
-      waits.add(waits.isEmpty() ? withoutDirectCause(call) : behindOtherWaiter(call, waits.get(0)));
+      faultOnLink(call)
+          .ifPresentOrElse(waits::add, () -> rest.add(withoutDirectCause(call, waitsFor, root)));
     }
+    waits.addAll(rest);
     return waits;
+  }
+
+  /** Whether a message that was sent here would have arrived by the end of the history. */
+  private boolean isOld(int send) {
+    Ending ending = history.ending();
+    return ending.state() == Ending.State.SETTLED
+        || (ending.time() != null
+            && ending.patience() != null
+            && history.time(send) != History.ABSENT
+            && history.time(send) <= ending.time() - ending.patience());
   }
 
   /** A process that is down for good, and that the call has had no answer from. */
@@ -115,7 +137,10 @@ final class WaitDiagnosis {
         .map(request -> onCrash(call, request.end(), "%s crashed with a request still pending"));
   }
 
-  /** The latest message to the caller, or from it since the call, that never arrived. */
+  /**
+   * The latest message to the caller, or from it since the call, that never arrived and is not
+   * still on its way.
+   */
   private Optional<Wait> lostMessage(Operation call) {
     String caller = history.processName(call.invoke());
     Map<Integer, Set<String>> reached = new HashMap<>();
@@ -130,7 +155,9 @@ final class WaitDiagnosis {
         Set<String> receivers = Objects.requireNonNullElse(reached.remove(event), Set.of());
         boolean own = history.processName(event).equals(caller) && rank > graph.rank(call.invoke());
         for (String target : history.to(event)) {
-          if (!receivers.contains(target) && (own || target.equals(caller))) {
+          if (!receivers.contains(target)
+              && (own || target.equals(caller))
+              && (isOld(event) || faultOn(event, target).isPresent())) {
             return Optional.of(onLoss(call, event, own, target));
           }
         }
@@ -139,23 +166,39 @@ final class WaitDiagnosis {
     return Optional.empty();
   }
 
-  private Wait onLoss(Operation call, int send, boolean own, String target) {
+  private Optional<AppliedFault> faultOn(int send, String target) {
     String id = history.event(send).message();
-    AppliedFault fault =
-        faults()
-            .filter(any -> Objects.equals(id, any.message()) && any.targets().contains(target))
-            .findFirst()
-            .orElseGet(() -> crashOf(target));
-    String message = Phrases.message(history, send);
+    return faults()
+        .filter(any -> Objects.equals(id, any.message()) && any.targets().contains(target))
+        .findFirst();
+  }
+
+  private Wait onLoss(Operation call, int send, boolean own, String target) {
     String sender = history.processName(send);
+    String other = own ? target : sender;
+    String message = Phrases.message(history, send);
     String reason =
         own
             ? "its " + message + " never reached " + Phrases.process(target)
             : Phrases.process(sender) + "'s " + message + " never reached it";
-    boolean down = own && fault != null && fault.message() == null;
-    WaitKind kind = down ? WaitKind.CRASH : WaitKind.LOST_MESSAGE;
-    reason += down ? ", which crashed" : "";
-    return new Wait(call.invoke(), own ? target : sender, send, fault, kind, reason);
+    AppliedFault fault = faultOn(send, target).orElse(null);
+    // A crash loses what was on its way to the process, and may lose what it had sent.
+    boolean otherCrashed = fault == null && (own ? crashOf(target) != null : crashesAfter(send));
+    if (otherCrashed) {
+      reason += own ? ", which crashed" : ", because " + Phrases.process(sender) + " crashed";
+      return new Wait(call.invoke(), other, send, crashOf(other), WaitKind.CRASH, reason);
+    }
+    return new Wait(
+        call.invoke(),
+        other,
+        send,
+        fault != null ? fault : crashOf(target),
+        WaitKind.LOST_MESSAGE,
+        reason);
+  }
+
+  private boolean crashesAfter(int event) {
+    return eventsFrom(event).anyMatch(later -> history.type(later).isCrashOrRestart());
   }
 
   /** The last fault that copied or reordered a message to the caller. */
@@ -164,35 +207,66 @@ final class WaitDiagnosis {
     return faults()
         .filter(fault -> fault.message() != null && fault.targets().indexOf(caller) == 1)
         .reduce((earlier, later) -> later)
-        .map(fault -> onMessageFault(call, fault.targets().get(0), fault));
+        .map(fault -> onMessageFault(call, fault));
   }
 
-  private static Wait onMessageFault(Operation call, @Nullable String sender, AppliedFault fault) {
+  private static Wait onMessageFault(Operation call, AppliedFault fault) {
     return new Wait(
-        call.invoke(), sender, History.NONE, fault, WaitKind.MESSAGE_FAULT, fault.detail());
+        call.invoke(), null, History.NONE, fault, WaitKind.MESSAGE_FAULT, fault.detail());
   }
 
-  private Wait behindOtherWaiter(Operation call, Wait root) {
-    String other = history.processName(root.request());
-    String reason = Phrases.process(other) + ", which also asked, is stuck";
-    return new Wait(
-        call.invoke(), other, History.NONE, root.fault(), WaitKind.OTHER_WAITER, reason);
-  }
-
-  private Wait withoutDirectCause(Operation call) {
+  /** The root is the first wait that a crash or a loss explains, if there is one. */
+  private Wait withoutDirectCause(Operation call, WaitForGraph waitsFor, @Nullable Wait root) {
+    if (root != null) {
+      String reason =
+          "it may be queued behind " + Phrases.who(history, root.request()) + ", which is stuck";
+      return waitsFor
+          .explain(call)
+          .orElse(
+              new Wait(
+                  call.invoke(), null, History.NONE, root.fault(), WaitKind.OTHER_WAITER, reason));
+    }
     for (int event = 0; event < history.size(); event++) {
       if (history.type(event).isCrashOrRestart()) {
-        return onCrash(call, event, "it has not been served since %s crashed");
+        String reason = "it has not been served since " + Phrases.who(history, event) + " crashed";
+        return new Wait(
+            call.invoke(),
+            null,
+            event,
+            crashOf(history.processName(event)),
+            WaitKind.CRASH,
+            reason);
       }
     }
-    AppliedFault fault = faults().filter(any -> any.message() != null).findFirst().orElse(null);
-    if (fault != null) {
-      return onMessageFault(call, null, fault);
+    return faults()
+        .filter(any -> any.message() != null)
+        .findFirst()
+        .map(fault -> onMessageFault(call, fault))
+        .or(() -> waitsFor.explain(call))
+        .orElseGet(() -> unexplained(call));
+  }
+
+  private Wait unexplained(Operation call) {
+    String noFault = ", and no crash or lost message explains it";
+    int[] sends =
+        eventsSince(call)
+            .filter(
+                event ->
+                    history.type(event) == EventType.SEND
+                        && !isOld(event)
+                        && !Event.APPLICATION.equals(history.f(event)))
+            .toArray();
+    // The call itself may have sent one to each process.
+    if (sends.length > history.processes().size() + 1) {
+      String reason =
+          "a livelock: it goes on sending "
+              + Phrases.message(history, sends[sends.length - 1])
+              + ", but nobody is served";
+      return new Wait(call.invoke(), null, History.NONE, null, WaitKind.LIVELOCK, reason + noFault);
     }
     boolean settled = history.ending().state() == Ending.State.SETTLED;
     String state = settled ? "no process has anything left to do" : "nobody is served any more";
-    String reason = state + ", and no crash or lost message explains it";
-    return new Wait(call.invoke(), null, History.NONE, null, WaitKind.UNEXPLAINED, reason);
+    return new Wait(call.invoke(), null, History.NONE, null, WaitKind.UNEXPLAINED, state + noFault);
   }
 
   private Wait onCrash(Operation call, int crash, String reason) {
@@ -210,7 +284,11 @@ final class WaitDiagnosis {
   }
 
   private IntStream eventsSince(Operation call) {
-    return IntStream.iterate(call.invoke(), event -> event != History.NONE, graph::next);
+    return eventsFrom(call.invoke());
+  }
+
+  private IntStream eventsFrom(int first) {
+    return IntStream.iterate(first, event -> event != History.NONE, graph::next);
   }
 
   private Stream<LockLog> lockOf(Operation call) {
