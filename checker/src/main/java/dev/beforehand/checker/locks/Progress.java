@@ -35,7 +35,7 @@ public final class Progress extends BuiltInProperty {
   public Progress() {
     super(
         "progress",
-        "Once the faults have healed and the workload has ended, no live process still waits");
+        "Once the faults have healed and the workload has ended, no live process still waits, and the lock does not refuse everyone");
   }
 
   @Override
@@ -186,6 +186,6 @@ public final class Progress extends BuiltInProperty {
                       Phrases.message(history, wait.cause()),
                       next));
     }
-    return "a deadlock, with the cycle: " + String.join("; ", links);
+    return "a deadlock, a cycle in which " + String.join(", and ", links);
   }
 }

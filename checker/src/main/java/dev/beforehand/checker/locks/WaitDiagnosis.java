@@ -92,6 +92,10 @@ final class WaitDiagnosis {
     Set<String> silent = new HashSet<>();
     eventsSince(call).forEach(event -> silent.addAll(history.to(event)));
     if (silent.isEmpty() && history.hasMessages()) {
+      // It asked nobody, so a message that never reached it says more than a guess.
+      if (lostMessage(call).isPresent()) {
+        return Optional.empty();
+      }
       silent.addAll(history.processes());
     }
     eventsSince(call)

@@ -138,6 +138,7 @@ final class WaitForGraph {
   private Wait waitOf(Dependency dependency, WaitKind kind) {
     String process = Phrases.process(dependency.process());
     Vote vote = dependency.vote();
+    String receiver = vote == null ? "" : Phrases.who(history, vote.call().invoke());
     String reason =
         vote == null
             ? "%s never answered its %s"
@@ -146,7 +147,7 @@ final class WaitForGraph {
                 .formatted(
                     process,
                     Phrases.message(history, vote.send()),
-                    Phrases.who(history, vote.call().invoke()));
+                    receiver.equals(process) ? "itself" : receiver);
     return new Wait(
         dependency.call().invoke(),
         dependency.process(),

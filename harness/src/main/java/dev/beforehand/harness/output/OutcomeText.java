@@ -2,8 +2,11 @@ package dev.beforehand.harness.output;
 
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.faults.FaultKind;
+import dev.beforehand.harness.Failure;
 import dev.beforehand.harness.Outcome;
 import dev.beforehand.harness.Report;
+import dev.beforehand.histories.History;
+import dev.beforehand.histories.util.TextFormat;
 import dev.beforehand.reports.TestMethod;
 import dev.beforehand.reports.TextReport;
 import dev.beforehand.reports.story.Story;
@@ -35,6 +38,17 @@ public final class OutcomeText {
     }
     for (int i = 0; i < files.size(); i++) {
       text.append('\n').append(TextReport.story(stories.get(i)));
+      Failure failure = files.get(i).failure();
+      History unshrunk = failure.unshrunk();
+      int processes = failure.history().processes().size();
+      if (unshrunk != null && processes < unshrunk.processes().size()) {
+        line(
+            text,
+            "Shrunk: this run has "
+                + TextFormat.count(processes, "process")
+                + ", and the one that was found had "
+                + unshrunk.processes().size());
+      }
       if (files.get(i).page() != null) {
         line(text, "Report: " + files.get(i).page());
       }

@@ -26,6 +26,7 @@ final class CoverageCounter {
   private final History history;
   private final boolean[] waiting;
   private final boolean[] holding;
+  private final long[] askedAt;
   private int waiters;
   private int holders;
   private int mostWaiting;
@@ -37,6 +38,7 @@ final class CoverageCounter {
     this.history = history;
     this.waiting = new boolean[history.processes().size()];
     this.holding = new boolean[waiting.length];
+    this.askedAt = new long[waiting.length];
   }
 
   /** The coverage of a run of a protocol that declares these kinds of message. */
@@ -93,7 +95,14 @@ final class CoverageCounter {
           holding[process] || (granted && Event.ACQUIRE.equals(f)));
       if (granted) {
         grants++;
-        longestLease = Math.max(longestLease, history.lease(event));
+        if (history.lease(event) != History.ABSENT) {
+          // A history counts a lease from the call, so it includes the wait.
+          longestLease =
+              Math.max(
+                  longestLease, history.lease(event) - (history.time(event) - askedAt[process]));
+        }
+      } else if (type == EventType.INVOKE) {
+        askedAt[process] = history.time(event);
       }
     } else if (type.isCrashOrRestart() || (type == EventType.INVOKE && Event.RELEASE.equals(f))) {
       set(process, false, false);

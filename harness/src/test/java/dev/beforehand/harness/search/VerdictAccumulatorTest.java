@@ -3,13 +3,18 @@ package dev.beforehand.harness.search;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Verdict;
+import dev.beforehand.checker.Violation;
+import dev.beforehand.checker.Witness;
 import dev.beforehand.faults.run.Run;
 import dev.beforehand.faults.run.RunDoubt;
 import dev.beforehand.harness.Outcome;
+import dev.beforehand.harness.Report;
+import dev.beforehand.harness.output.ReportWriter;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
@@ -67,5 +72,41 @@ class VerdictAccumulatorTest {
     addDoubleGrant(null);
     verdicts.endEarly(gone);
     assertThat(verdicts()).containsExactly(Verdict.VIOLATED, Verdict.UNKNOWN);
+  }
+
+  @Test
+  void anErrorThatEndsTheTestFailsAssertNotViolated() {
+    addDoubleGrant(null);
+    verdicts.endEarly(new IllegalStateException("my hook broke"));
+    Outcome outcome =
+        verdicts.outcome(
+            new Outcome.Conditions("a", "a", "none", "b", TestMethod.SEARCH), Set.of());
+    Report report = new ReportWriter(null, List.of(), "a").write(outcome, false);
+    assertThatThrownBy(() -> report.assertNotViolated("fencing"))
+        .hasMessageContaining("my hook broke");
+  }
+
+  @Test
+  void anIncompleteRunViolatesNoPropertyThatTheRestCouldHaveMet() {
+    Property eventually =
+        new Property() {
+          @Override
+          public String name() {
+            return "eventually";
+          }
+
+          @Override
+          public Finding check(Analysis analysis) {
+            return Finding.violated(
+                new Violation(name(), "it never came", new Witness.Events(List.of(0))));
+          }
+        };
+    Run run =
+        new Run(
+            History.of(List.of(Event.of("P0", EventType.LOCAL).build())),
+            null,
+            RunDoubt.incomplete("a node died"));
+    assertThat(JudgedRun.of(run, List.of(eventually), 1L).result().verdict())
+        .isEqualTo(Verdict.UNKNOWN);
   }
 }
