@@ -40,14 +40,13 @@ public final class OutcomeText {
       text.append('\n').append(TextReport.story(stories.get(i)));
       Failure failure = files.get(i).failure();
       History unshrunk = failure.unshrunk();
-      int processes = failure.history().processes().size();
-      if (unshrunk != null && processes < unshrunk.processes().size()) {
+      if (unshrunk != null && failure.history().processes().size() < unshrunk.processes().size()) {
         line(
             text,
-            "Shrunk: this run has "
-                + TextFormat.count(processes, "process")
-                + ", and the one that was found had "
-                + unshrunk.processes().size());
+            "Shrunk from "
+                + TextFormat.count(unshrunk.processes().size(), "process")
+                + " and "
+                + TextFormat.count(unshrunk.size(), "event"));
       }
       if (files.get(i).page() != null) {
         line(text, "Report: " + files.get(i).page());

@@ -17,7 +17,9 @@ import dev.beforehand.impl.Received;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -145,11 +147,16 @@ class EarnedVerdictTest {
 
   @Test
   void exclusionIsNotShownWithoutContention() {
-    Report alone = lock("none").nodes(1).run();
-    assertThat(alone.findings().get("exclusion").reason())
-        .contains("no process asked while another");
-    assertThat(alone.verdict("exclusion")).isEqualTo(Verdict.UNKNOWN);
-    alone.assertHolds("progress", "handlers");
+    Set<Long> seen = new HashSet<>();
+    for (long seed = 1; seed <= 40; seed++) {
+      Report one =
+          lock("none").seed(seed).runs(1).reportTo(null).run().assertHolds("progress", "handlers");
+      long contended = one.outcome().coverage().contendedRuns();
+      assertThat(one.verdict("exclusion"))
+          .isEqualTo(contended == 0 ? Verdict.UNKNOWN : Verdict.HOLDS);
+      seen.add(contended);
+    }
+    assertThat(seen).containsExactlyInAnyOrder(0L, 1L);
   }
 
   /** A property that cannot decide the run of seed 5. */

@@ -60,7 +60,7 @@ class StateConditionTest {
     words.addAll(
         List.of(
             "--protocol",
-            "lamport",
+            "ricart-agrawala",
             "--faults",
             "none",
             "--nodes",
@@ -110,8 +110,8 @@ class StateConditionTest {
   void theFirstStateIsJudgedToo() {
     assertThat(
             lamport()
-                .invariant("busy", Object.class, all -> all.count(Phase.IDLE) < 3)
-                .assertViolates("busy")
+                .invariant("free", Object.class, all -> all.count(Phase.HOLDING) == 0)
+                .assertViolates("free")
                 .toString())
         .contains("is false at the start");
   }
