@@ -26,9 +26,9 @@ public record ScenarioGenerator(int nodes, int requests, Set<FaultKind> faults, 
   public static final int MAX_REQUESTS = 10_000_000;
 
   /** The longest that a message takes on a healthy link. */
-public static final long MAX_LATENCY_NANOS = 5 * MILLISECOND;
+  public static final long MAX_LATENCY_NANOS = 5 * MILLISECOND;
 
-/** The longest that a fault lasts, unless it is fitted to a protocol's timers. */
+  /** The longest that a fault lasts, unless it is fitted to a protocol's timers. */
   public static final long LONGEST_FAULT_NANOS = 500 * MILLISECOND;
 
   /**
@@ -51,7 +51,9 @@ public static final long MAX_LATENCY_NANOS = 5 * MILLISECOND;
   /** The scenario of this seed. Its plan has at least one fault of each kind. */
   public Scenario generate(long seed) {
     SplittableRandom random = new SplittableRandom(seed);
-    DurationRange latency = new DurationRange(100 * MICROSECOND, logUniformNanos(random, 1, (int) (MAX_LATENCY_NANOS / MILLISECOND)));
+    DurationRange latency =
+        new DurationRange(
+            100 * MICROSECOND, logUniformNanos(random, 1, (int) (MAX_LATENCY_NANOS / MILLISECOND)));
     LoadSettings workload =
         new LoadSettings(
             requests,
