@@ -1,6 +1,6 @@
 /**
  * What all runtimes share. A {@code Runner} carries out a scenario and returns a {@code Run}: the
- * history, any {@code Doubt} about it and, if it was simulated, the {@code Schedule} of {@code
+ * history, any {@code RunDoubt} about it and, if it was simulated, the {@code Schedule} of {@code
  * Move}s that replays it.
  *
  * <p>So that runtimes agree, each plays the clients with {@code LockWorkload}, reads the fault plan
