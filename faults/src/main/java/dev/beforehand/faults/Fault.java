@@ -7,6 +7,7 @@ import dev.beforehand.impl.step.StepFunction;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -174,52 +175,62 @@ public record Fault(
 
   /** The record of this fault as a whole, for the kinds that affect no single message. */
   public AppliedFault applied(long time, long until) {
+    return applied(time, until, StepFunction::name);
+  }
+
+  /** Likewise, for processes that have these names. */
+  public AppliedFault applied(long time, long until, IntFunction<String> names) {
     List<String> targets =
-        IntStream.of(process, peer).filter(p -> p != ANY).mapToObj(StepFunction::name).toList();
-    return new AppliedFault(kind.toString(), targets, null, time, until, toString());
+        IntStream.of(process, peer).filter(p -> p != ANY).mapToObj(names).toList();
+    return new AppliedFault(kind.toString(), targets, null, time, until, describe(names));
   }
 
   @Override
   public String toString() {
+    return describe(StepFunction::name);
+  }
+
+  private String describe(IntFunction<String> names) {
     String length = Durations.format(durationNanos);
     String share = Math.round(rate * 100) + "% of ";
     return switch (kind) {
       case DELAY ->
           "%s%s were delayed by %s for %s"
-              .formatted(rate < 1 ? "some " : "", links(), Durations.format(amount), length);
-      case PAUSE -> name(process) + " was paused for " + length;
-      case PARTITION -> links() + " were held back for " + length;
+              .formatted(rate < 1 ? "some " : "", links(names), Durations.format(amount), length);
+      case PAUSE -> name(process, names) + " was paused for " + length;
+      case PARTITION -> links(names) + " were held back for " + length;
       case SKEW ->
           "%s's clock was set %s by %s and %s for %s"
               .formatted(
-                  name(process),
+                  name(process, names),
                   amount < 0 ? "back" : "forward",
                   Durations.format(Math.abs(amount)),
                   rate == -1 ? "stood still" : "ran at " + Math.round(100 + rate * 100) + "%",
                   length);
-      case REORDER -> share + links() + " fell behind later ones for " + length;
-      case LOSS -> share + links() + " were lost for " + length;
-      case DUPLICATE -> share + links() + " arrived twice for " + length;
-      case CRASH -> name(process) + " crashed";
-      case RESTART -> name(process) + " crashed and restarted " + length + " later";
-      case BANDWIDTH -> links() + " were limited to " + amount + " bytes a second for " + length;
-      case RESET -> "the connections for " + links() + " were reset";
+      case REORDER -> share + links(names) + " fell behind later ones for " + length;
+      case LOSS -> share + links(names) + " were lost for " + length;
+      case DUPLICATE -> share + links(names) + " arrived twice for " + length;
+      case CRASH -> name(process, names) + " crashed";
+      case RESTART -> name(process, names) + " crashed and restarted " + length + " later";
+      case BANDWIDTH ->
+          links(names) + " were limited to " + amount + " bytes a second for " + length;
+      case RESET -> "the connections for " + links(names) + " were reset";
     };
   }
 
-  private String links() {
+  private String links(IntFunction<String> names) {
     if (process == ANY && peer == ANY && group.isEmpty()) {
       return "messages on all links";
     }
     String senders =
         group.isEmpty()
-            ? name(process)
-            : group.stream().map(Fault::name).collect(Collectors.joining(", ", "{", "}"));
+            ? name(process, names)
+            : group.stream().map(names::apply).collect(Collectors.joining(", ", "{", "}"));
     return (bothWays ? "messages between %s and %s" : "messages from %s to %s")
-        .formatted(senders, name(peer));
+        .formatted(senders, name(peer, names));
   }
 
-  private static String name(int process) {
-    return process == ANY ? "the others" : StepFunction.name(process);
+  private static String name(int process, IntFunction<String> names) {
+    return process == ANY ? "the others" : names.apply(process);
   }
 }

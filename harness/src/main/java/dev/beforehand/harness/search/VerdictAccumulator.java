@@ -55,7 +55,7 @@ public final class VerdictAccumulator {
   }
 
   /** Makes exclusion and order unknown unless processes contended in some run. */
-  void requireContention() {
+  public void requireContention() {
     needsContention = true;
   }
 
