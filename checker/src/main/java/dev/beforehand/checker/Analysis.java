@@ -1,5 +1,6 @@
 package dev.beforehand.checker;
 
+import dev.beforehand.histories.CheckOptions;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
@@ -22,13 +23,32 @@ public final class Analysis {
   private boolean realTimeKnown;
 
   public Analysis(History history) {
-    this(history, history.header().timed());
+    this.history = history;
+    this.timed =
+        history.header().timed()
+            || Boolean.TRUE.equals(history.options().timed())
+            || !history.hasMessages();
   }
 
   /** An analysis that takes exclusion as timed, or as causal, whatever the header says. */
   public Analysis(History history, boolean timed) {
-    this.history = history;
-    this.timed = timed || !history.hasMessages();
+    this(history.with(CheckOptions.NONE.withTimed(timed)));
+  }
+
+  /** An analysis of the same history that takes this for its real-time order. */
+  public Analysis inOrder(RealTimeOrder order) {
+    Analysis other = new Analysis(history);
+    other.graph = graph;
+    other.operations = operations;
+    other.locks = locks;
+    other.realTime = Optional.of(order);
+    other.realTimeKnown = true;
+    return other;
+  }
+
+  /** Whether anything so far has asked for the real-time order. */
+  public boolean usedRealTime() {
+    return realTimeKnown;
   }
 
   public History history() {

@@ -2,6 +2,8 @@ package dev.beforehand.checker;
 
 import dev.beforehand.checker.clocks.ClockCondition;
 import dev.beforehand.checker.clocks.StampOrder;
+import dev.beforehand.checker.doubts.Doubts;
+import dev.beforehand.checker.doubts.PropertyChoice;
 import dev.beforehand.checker.leases.NoLostUpdate;
 import dev.beforehand.checker.leases.SingleGrant;
 import dev.beforehand.checker.leases.WithinLease;
@@ -10,6 +12,7 @@ import dev.beforehand.checker.locks.FencingTokens;
 import dev.beforehand.checker.locks.MutualExclusion;
 import dev.beforehand.checker.locks.Progress;
 import dev.beforehand.checker.locks.RequestOrder;
+import dev.beforehand.histories.CheckOptions;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
 import java.util.Arrays;
@@ -24,6 +27,9 @@ import java.util.Map;
 public final class Checker {
   /** The name under which a run is reported that stopped because the code under test failed. */
   public static final String HANDLERS = "handlers";
+
+  /** The name of the unknown finding about operations that no property judged. */
+  public static final String OPERATIONS = "operations";
 
   public static final Property CLOCK_CONDITION = new ClockCondition();
   public static final Property EXCLUSION = new MutualExclusion();
@@ -70,10 +76,20 @@ public final class Checker {
                     "property", name, BUILT_IN.stream().map(Property::name).toList()));
   }
 
-  /** Judges the properties that the header lists, or else those that the history can speak to. */
+  /**
+   * Judges the properties that the header lists, or else those that the history can speak to. A
+   * verdict that another reasonable reading of the history would change is unknown, and so is a
+   * history with operations that none of these properties judges.
+   */
   public static Result check(History history) {
     Analysis analysis = new Analysis(history);
-    return check(analysis, propertiesOf(analysis));
+    PropertyChoice choice =
+        !history.options().properties().isEmpty()
+            ? PropertyChoice.CALLER
+            : history.header().properties().isEmpty()
+                ? PropertyChoice.INFERRED
+                : PropertyChoice.HEADER;
+    return check(analysis, propertiesOf(analysis), choice);
   }
 
   /** Judges the built-in properties of these names. */
@@ -87,6 +103,10 @@ public final class Checker {
    * @throws InputException if the history is not well formed
    */
   public static Result check(Analysis analysis, List<Property> properties) {
+    return check(analysis, properties, PropertyChoice.CALLER);
+  }
+
+  private static Result check(Analysis analysis, List<Property> properties, PropertyChoice choice) {
     History history = analysis.history();
     if (history.hasMessages()) {
       // A causal cycle is bad input, whatever was asked.
@@ -99,19 +119,32 @@ public final class Checker {
       findings.put(
           HANDLERS, Finding.violated(new Violation(HANDLERS, error, new Witness.Events(last))));
     }
+    Doubts doubts = new Doubts(analysis, properties, choice);
+    CheckOptions options = history.options();
     for (Property property : properties) {
+      options =
+          property instanceof Linearizable linearizable
+              ? options.overriddenBy(linearizable.options())
+              : options;
       findings.put(
           property.name(),
           history.size() == 0
               ? Finding.untested("the history has no events")
-              : property.check(analysis));
+              : doubts.review(property, property.check(analysis)));
     }
-    return new Result(analysis, findings);
+    doubts.unjudgedOperations().ifPresent(finding -> findings.put(OPERATIONS, finding));
+    return new Result(
+        analysis,
+        findings,
+        choice == PropertyChoice.CALLER
+            ? options.withProperties(Result.properties(findings))
+            : options);
   }
 
   /** The properties that the header lists, or else those that the history can speak to. */
   public static List<Property> propertiesOf(Analysis analysis) {
-    List<String> listed = analysis.history().header().properties();
+    List<String> named = analysis.history().options().properties();
+    List<String> listed = named.isEmpty() ? analysis.history().header().properties() : named;
     if (listed.isEmpty()) {
       return BUILT_IN.stream().filter(property -> property.appliesTo(analysis)).toList();
     }

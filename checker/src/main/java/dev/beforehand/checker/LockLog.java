@@ -105,7 +105,7 @@ public record LockLog(@Nullable String key, List<Operation> requests, List<Hold>
 
     void crash(int event) {
       heldAt(event).values().forEach(hold -> hold.end(event, true));
-      heldAt(event).clear();
+      held.set(history.process(event), new HashMap<>(2));
     }
 
     private Map<@Nullable String, OpenHold> heldAt(int event) {

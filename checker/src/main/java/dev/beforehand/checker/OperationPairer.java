@@ -1,14 +1,19 @@
 package dev.beforehand.checker;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.beforehand.checker.Operation.Outcome;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.History;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Pairs each completion with its call. A process may have one call open for each name and key. */
@@ -17,8 +22,8 @@ final class OperationPairer {
 
   private final History history;
   private final List<Operation> operations = new ArrayList<>();
-  // For each process, where its open calls stand in the list above.
-  private final List<Map<NameAndKey, Integer>> open = new ArrayList<>();
+  // For each process, where its open calls stand in the list above, by name and key.
+  private final List<Map<String, Map<@Nullable String, Integer>>> open = new ArrayList<>();
   private final Map<String, String> lowerCase = new HashMap<>();
 
   private OperationPairer(History history) {
@@ -46,7 +51,10 @@ final class OperationPairer {
     if (slot.f().isEmpty()) {
       throw history.badInput(event, "an invoke needs \"f\", the name of its operation");
     }
-    Integer earlier = open.get(history.process(event)).put(slot, operations.size());
+    Integer earlier =
+        open.get(history.process(event))
+            .computeIfAbsent(slot.f(), f -> new LinkedHashMap<>(2))
+            .put(slot.key(), operations.size());
     // A hold ends when release is called, so a log need not record that it returned.
     if (earlier != null && !slot.f().equals(Event.RELEASE)) {
       throw history.badInput(
@@ -61,9 +69,10 @@ final class OperationPairer {
   }
 
   private void complete(int event, Outcome outcome) {
-    Map<NameAndKey, Integer> calls = open.get(history.process(event));
+    Map<String, Map<@Nullable String, Integer>> calls = open.get(history.process(event));
     NameAndKey slot = slot(event);
-    Integer index = calls.remove(slot);
+    Map<@Nullable String, Integer> named = calls.get(slot.f());
+    Integer index = named == null ? null : named.remove(slot.key());
     if (index == null) {
       index = removeLooseMatch(event, slot, calls);
     }
@@ -83,23 +92,30 @@ final class OperationPairer {
 
   /** Logs often give the name or the key on one of the two records only. */
   private @Nullable Integer removeLooseMatch(
-      int event, NameAndKey slot, Map<NameAndKey, Integer> calls) {
-    List<NameAndKey> matches =
-        calls.keySet().stream()
-            .filter(call -> slot.f().isEmpty() || slot.f().equals(call.f()))
-            .filter(
-                call -> slot.key() == null || call.key() == null || slot.key().equals(call.key()))
-            .toList();
+      int event, NameAndKey slot, Map<String, Map<@Nullable String, Integer>> calls) {
+    List<NameAndKey> matches = new ArrayList<>();
+    for (String f : slot.f().isEmpty() ? calls.keySet() : Set.of(slot.f())) {
+      Set<@Nullable String> keys = calls.getOrDefault(f, Collections.emptyMap()).keySet();
+      Stream<@Nullable String> fitting =
+          slot.key() == null
+              ? keys.stream().limit(2)
+              : Stream.of(slot.key(), null).filter(keys::contains);
+      fitting.forEach(key -> matches.add(new NameAndKey(f, key)));
+    }
     if (matches.size() > 1) {
       throw history.badInput(
           event, "this completion fits several open calls; give its \"f\" and \"key\"");
     }
-    return matches.isEmpty() ? null : calls.remove(matches.get(0));
+    return matches.isEmpty()
+        ? null
+        : requireNonNull(calls.get(matches.get(0).f())).remove(matches.get(0).key());
   }
 
   private void crash(int event) {
-    Map<NameAndKey, Integer> calls = open.get(history.process(event));
-    calls.values().forEach(index -> end(index, event, Outcome.CRASHED));
+    Map<String, Map<@Nullable String, Integer>> calls = open.get(history.process(event));
+    calls.values().stream()
+        .flatMap(named -> named.values().stream())
+        .forEach(index -> end(index, event, Outcome.CRASHED));
     calls.clear();
   }
 

@@ -1,16 +1,57 @@
 package dev.beforehand.checker;
 
+import dev.beforehand.checker.doubts.ReadingLine;
+import dev.beforehand.checker.linear.Linearizable;
+import dev.beforehand.checker.linear.models.ModelInference;
+import dev.beforehand.histories.CheckOptions;
 import dev.beforehand.histories.History;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What the checker says of one history: a finding for each property, in the order asked. */
-public record Result(Analysis analysis, Map<String, Finding> findings) {
+/**
+ * What the checker says of one history: a finding for each property, in the order asked.
+ *
+ * @param options what the checker was told of how to judge, by the history or the caller
+ */
+public record Result(Analysis analysis, Map<String, Finding> findings, CheckOptions options) {
 
   public Result {
     findings = Collections.unmodifiableMap(new LinkedHashMap<>(findings));
+  }
+
+  /** The result of judging the properties that these findings are about. */
+  public Result(Analysis analysis, Map<String, Finding> findings) {
+    this(analysis, findings, analysis.history().options().withProperties(properties(findings)));
+  }
+
+  static List<String> properties(Map<String, Finding> findings) {
+    return findings.keySet().stream()
+        .filter(name -> !name.equals(Checker.HANDLERS) && !name.equals(Checker.OPERATIONS))
+        .toList();
+  }
+
+  /**
+   * One line on how the history was read: the order, model and initial value, and what was left.
+   */
+  public String reading() {
+    return ReadingLine.of(this);
+  }
+
+  /**
+   * The history with how it was judged, so that a saved copy gets this verdict with no options.
+   * What the checker chose is fixed too, unless the choice left a doubt.
+   */
+  public History judgedHistory() {
+    CheckOptions all = options;
+    if (findings.values().stream().noneMatch(finding -> finding.verdict() == Verdict.UNKNOWN)) {
+      all = all.withProperties(properties(findings));
+      if (findings.containsKey(Linearizable.NAME) && all.model() == null) {
+        all = all.withModel(ModelInference.model(analysis, all.initial()).name());
+      }
+    }
+    return history().with(all);
   }
 
   public History history() {

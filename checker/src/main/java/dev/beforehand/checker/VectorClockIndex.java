@@ -12,7 +12,7 @@ final class VectorClockIndex {
   private final VectorClockPass pass;
   // For each event, its place among the rows plus one, or 0 if it was not chosen.
   private final int[] places;
-  private final List<int[]> rows = new ArrayList<>();
+  private final List<VectorRow> rows = new ArrayList<>();
   private long orderedPairs;
 
   VectorClockIndex(CausalGraph graph, IntPredicate chosen) {
@@ -25,11 +25,7 @@ final class VectorClockIndex {
             places[event] = rows.size();
           }
           int own = pass.column(graph.history.process(event));
-          long past = (long) graph.position(event) - (own < 0 ? 0 : row[own]);
-          for (int known : row) {
-            past += known;
-          }
-          orderedPairs += past;
+          orderedPairs += row.sum() + graph.position(event) - (own < 0 ? 0 : row.get(own));
         });
   }
 
@@ -40,7 +36,7 @@ final class VectorClockIndex {
   /** How many events of another process happened before a chosen event. */
   int known(int event, int process) {
     int column = pass.column(process);
-    return column < 0 ? 0 : rows.get(places[event] - 1)[column];
+    return column < 0 ? 0 : rows.get(places[event] - 1).get(column);
   }
 
   long orderedPairs() {

@@ -18,7 +18,7 @@ public final class VectorClockPass {
   /** Sees each event with its row: how many events of each other sender happened before it. */
   public interface VectorVisitor {
     /** The row never changes and may be kept. Its entry for the event's own process is stale. */
-    void visit(int event, int[] row);
+    void visit(int event, VectorRow row);
   }
 
   private final CausalGraph graph;
@@ -52,12 +52,12 @@ public final class VectorClockPass {
   public void run(VectorVisitor visitor) {
     int[] receiptsLeft = new int[history.size()];
     graph.causes.eachItem(from -> receiptsLeft[from]++);
-    int[] nothing = new int[senders];
-    int[][] current = new int[columns.length][];
+    VectorRow nothing = VectorRow.zeros(senders);
+    VectorRow[] current = new VectorRow[columns.length];
     Arrays.fill(current, nothing);
     // By slot and not by event, so that the collector has a short array to watch.
     int[] slots = new int[history.size()];
-    List<int[]> inFlight = new ArrayList<>();
+    List<VectorRow> inFlight = new ArrayList<>();
     IntArrayList freeSlots = new IntArrayList();
     for (int rank = 0; rank < history.size(); rank++) {
       int event = graph.atRank(rank);
@@ -82,17 +82,9 @@ public final class VectorClockPass {
     }
   }
 
-  private int[] merge(int[] own, int[] carried, int cause) {
+  private VectorRow merge(VectorRow own, VectorRow carried, int cause) {
     int column = columns[history.process(cause)];
     int known = graph.position(cause) + 1;
-    if (own[column] >= known) {
-      return own;
-    }
-    int[] merged = new int[own.length];
-    for (int i = 0; i < merged.length; i++) {
-      merged[i] = Math.max(own[i], carried[i]);
-    }
-    merged[column] = known;
-    return merged;
+    return own.get(column) >= known ? own : own.merge(carried, column, known);
   }
 }

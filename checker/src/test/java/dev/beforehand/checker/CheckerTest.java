@@ -113,7 +113,9 @@ class CheckerTest {
   void aCutFileKeepsItsLinksAndFollowsThemFromALostSend() {
     String holds = hold("A") + ";" + hold("B") + "; A send m; {\"link\":[3,5]}";
     String cut = "{\"beforehand\":1}; C receive lost;" + holds;
-    assertThat(check("exclusion", cut).verdict()).isEqualTo(Verdict.HOLDS);
+    assertThat(Checker.EXCLUSION.check(new Analysis(history(cut))).verdict())
+        .isEqualTo(Verdict.HOLDS);
+    assertThat(check("exclusion", cut).verdict()).isEqualTo(Verdict.UNKNOWN);
     assertThat(history(cut + "; {\"link\":[0,5]}").processes()).containsExactly("A");
   }
 

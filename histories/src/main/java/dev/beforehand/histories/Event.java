@@ -70,6 +70,24 @@ public record Event(
     return new Builder(process, type);
   }
 
+  /** A builder that starts as this event, but of this process and type. */
+  public Builder copy(String process, EventType type) {
+    Builder copy =
+        of(process, type)
+            .f(f)
+            .message(message)
+            .to(to)
+            .value(value)
+            .key(key)
+            .clock(clock)
+            .time(time)
+            .index(index)
+            .token(token)
+            .lease(lease);
+    copy.extra = extra;
+    return copy;
+  }
+
   /** Collects the optional fields of an event. */
   public static final class Builder {
     private final String process;

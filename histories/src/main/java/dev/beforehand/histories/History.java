@@ -6,7 +6,10 @@ import dev.beforehand.histories.storage.SourceLocations;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.AbstractList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,8 +42,8 @@ public final class History {
 
   final EventTable table;
   final SourceLocations locations;
-  private final boolean fromJepsen;
-  private final boolean severalLogs;
+  private final HistoryOrigin origin;
+  private final CheckOptions options;
   private final boolean hadMessages;
   private final IntArrayList sends;
   private final Header header;
@@ -51,8 +54,8 @@ public final class History {
   History(HistoryBuilder built, Ending ending) {
     this.table = built.table;
     this.locations = built.locations;
-    this.fromJepsen = built.inRealTimeOrder;
-    this.severalLogs = built.severalLogs;
+    this.origin = built.origin();
+    this.options = built.options;
     this.hadMessages = built.hadMessages;
     this.sends = built.sends;
     this.header = built.header;
@@ -61,22 +64,22 @@ public final class History {
     this.links = List.copyOf(built.links);
   }
 
-  private History(History other, Header header) {
-    this.table = other.table;
-    this.locations = other.locations;
-    this.fromJepsen = other.fromJepsen;
-    this.severalLogs = other.severalLogs;
-    this.hadMessages = other.hadMessages;
-    this.sends = other.sends;
+  private History(History same, Header header, CheckOptions options) {
+    this.table = same.table;
+    this.locations = same.locations;
+    this.origin = same.origin;
+    this.options = options;
+    this.hadMessages = same.hadMessages;
+    this.sends = same.sends;
     this.header = header;
-    this.ending = other.ending;
-    this.faults = other.faults;
-    this.links = other.links;
+    this.ending = same.ending;
+    this.faults = same.faults;
+    this.links = same.links;
   }
 
-  /** The same events under another header. */
-  public History withHeader(Header other) {
-    return new History(this, other);
+  /** The same history under another header. */
+  public History withHeader(Header header) {
+    return new History(this, header, options);
   }
 
   public static HistoryBuilder builder() {
@@ -94,6 +97,47 @@ public final class History {
     return header;
   }
 
+  /** How the history is to be judged, beyond what its header lists. */
+  public CheckOptions options() {
+    return options;
+  }
+
+  /** The same history, with these options in the place of any of its own of the same name. */
+  public History with(CheckOptions given) {
+    List<String> properties =
+        given.properties().isEmpty() ? header.properties() : given.properties();
+    boolean timed = Objects.requireNonNullElse(given.timed(), header.timed());
+    return new History(
+        this, new Header(properties, timed, header.about()), options.overriddenBy(given));
+  }
+
+  /** A copy in which each event is what the function makes of its number. */
+  public History rewritten(IntFunction<Event> events) {
+    HistoryBuilder copy = emptyCopy();
+    for (int event = 0; event < size(); event++) {
+      copy.add(events.apply(event), locations.file(event), locations.line(event));
+    }
+    copy.faults.addAll(faults);
+    copy.links.addAll(links);
+    return new History(copy, ending);
+  }
+
+  /** A builder with all that is known of this history but its events, faults and links. */
+  HistoryBuilder emptyCopy() {
+    HistoryBuilder copy = builder().header(header).end(ending).options(options).origin(origin);
+    copy.hadMessages = hasMessages();
+    return copy;
+  }
+
+  public HistoryOrigin origin() {
+    return origin;
+  }
+
+  /** Whether one of Beforehand's runtimes recorded this, so that nothing about it is a guess. */
+  public boolean isFromRuntime() {
+    return "beforehand".equals(header.about().get("recorder"));
+  }
+
   public Ending ending() {
     return ending;
   }
@@ -108,7 +152,7 @@ public final class History {
 
   /** Whether this was read from Jepsen's EDN or its log, whose conventions then apply. */
   public boolean isFromJepsen() {
-    return fromJepsen;
+    return origin.jepsen();
   }
 
   /** The number of events. */
@@ -169,6 +213,11 @@ public final class History {
     return table.value(event);
   }
 
+  /** The event's fields that Beforehand only displays. */
+  public Map<String, @Nullable Object> extra(int event) {
+    return table.extra(event);
+  }
+
   /** The event's time in nanoseconds, or {@link #ABSENT}. */
   public long time(int event) {
     return table.times.get(event);
@@ -196,7 +245,7 @@ public final class History {
 
   /** Whether the events come from one file, and from under one header in it. */
   boolean isOneLog() {
-    return !severalLogs && locations.isOneFile();
+    return !origin.severalLogs();
   }
 
   /** The one kind of stamp in this history, if any event is stamped. */

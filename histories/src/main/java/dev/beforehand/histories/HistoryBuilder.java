@@ -1,11 +1,13 @@
 package dev.beforehand.histories;
 
 import dev.beforehand.histories.jepsen.IndependentKeys;
+import dev.beforehand.histories.jepsen.JepsenClients;
 import dev.beforehand.histories.storage.EventTable;
 import dev.beforehand.histories.storage.SourceLocations;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,11 +25,17 @@ public final class HistoryBuilder {
   final List<History.PlacedFault> faults = new ArrayList<>();
   final List<History.CausalLink> links = new ArrayList<>();
   Header header = Header.NONE;
-  boolean inRealTimeOrder;
+  CheckOptions options = CheckOptions.NONE;
   boolean independentKeys;
-  // These two stay true even if TruncationRepair drops the events that made them so.
-  boolean severalLogs;
+  // Stays true even if TruncationRepair drops the events that made it so.
   boolean hadMessages;
+  private boolean inRealTimeOrder;
+  private boolean unwrapped;
+  private boolean severalLogs;
+  private boolean headerless = true;
+  private boolean hasMapValues;
+  private long linesPassedOver;
+  private long eventsDropped;
   private Ending ending = Ending.SETTLED;
 
   HistoryBuilder() {}
@@ -35,6 +43,44 @@ public final class HistoryBuilder {
   public HistoryBuilder header(Header more) {
     header = header.merge(more);
     severalLogs |= size() > 0;
+    headerless = false;
+    return this;
+  }
+
+  /** Says how the history is to be judged. */
+  public HistoryBuilder options(CheckOptions more) {
+    options = options.overriddenBy(more);
+    return this;
+  }
+
+  /** Takes over what is known of the files that a saved history first came from. */
+  public HistoryBuilder origin(HistoryOrigin first) {
+    inRealTimeOrder |= first.jepsen();
+    unwrapped |= first.independent();
+    severalLogs |= first.severalLogs();
+    headerless = first.headerless();
+    return passOver(first.linesPassedOver()).drop(first.eventsDropped());
+  }
+
+  HistoryOrigin origin() {
+    return new HistoryOrigin(
+        inRealTimeOrder,
+        unwrapped || independentKeys,
+        severalLogs || !locations.isOneFile(),
+        headerless,
+        linesPassedOver,
+        eventsDropped);
+  }
+
+  /** Counts lines of a log that were no events. */
+  public HistoryBuilder passOver(long lines) {
+    linesPassedOver += lines;
+    return this;
+  }
+
+  /** Counts events that had to be left out because a log was cut short. */
+  public HistoryBuilder drop(long events) {
+    eventsDropped += events;
     return this;
   }
 
@@ -44,7 +90,7 @@ public final class HistoryBuilder {
     return this;
   }
 
-  /** Says that file order is real-time order whatever the times say, as in Jepsen's EDN. */
+  /** Says that file order is real-time order by the rules of the format, as in Jepsen's EDN. */
   public HistoryBuilder inRealTimeOrder() {
     inRealTimeOrder = true;
     return this;
@@ -95,7 +141,9 @@ public final class HistoryBuilder {
   public int add(Event event, String file, long line) {
     try {
       requireFit(event);
-      int id = table.add(independentKeys ? IndependentKeys.unwrapped(event) : event);
+      boolean wrapped = (independentKeys && !unwrapped) || IndependentKeys.isMarked(event);
+      int id = table.add(wrapped ? IndependentKeys.unwrapped(event) : event);
+      hasMapValues |= event.type() == EventType.OK && table.value(id) instanceof Map;
       locations.add(id, file, line);
       if (event.type() == EventType.SEND || event.type() == EventType.RECEIVE) {
         matchMessage(id, event);
@@ -142,7 +190,11 @@ public final class HistoryBuilder {
    * @throws InputException if a whole history has a receipt with no send
    */
   public History build() {
-    History history = new History(this, ending);
+    History history = matched(new History(this, ending));
+    return hasMapValues && headerless ? JepsenClients.withOwnersAndFences(history) : history;
+  }
+
+  private History matched(History history) {
     if (!sends.contains(History.NONE)) {
       return history;
     }
@@ -161,7 +213,9 @@ public final class HistoryBuilder {
     int unmatched = unmatchedReceipts.getInt(0);
     throw history.badInput(
         unmatched,
-        "message \"" + history.event(unmatched).message() + "\" is received but never sent");
+        "message \""
+            + history.event(unmatched).message()
+            + "\" is received but never sent; if the run has other logs, give them all with --merge");
   }
 
   private static String describe(Class<? extends Stamp> kind) {

@@ -9,6 +9,7 @@ import dev.beforehand.histories.shiviz.ShiVizExecution;
 import dev.beforehand.histories.shiviz.ShiVizReader;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -40,6 +41,9 @@ public record Importer(
 
   // As PowerShell starts the files that it redirects to.
   private static final byte[] UTF_16_MARK = {(byte) 0xFF, (byte) 0xFE};
+
+  // The name, and the first byte of the version.
+  private static final byte[] JEPSEN_MARK = "JEPSEN\0".getBytes(UTF_8);
 
   /**
    * One history among those that were read. Only a ShiViz log can hold several.
@@ -83,8 +87,15 @@ public record Importer(
     for (Path path : files) {
       boolean piped = path.equals(STANDARD_INPUT);
       String file = path.toString();
-      try (InputStream raw = piped ? System.in : Files.newInputStream(path);
+      try (InputStream raw = piped ? System.in : open(path);
           InputStream in = unzipped(raw)) {
+        if (file.endsWith(".jepsen")
+            || file.endsWith(".fressian")
+            || Arrays.equals(peek(in, JEPSEN_MARK.length), JEPSEN_MARK)) {
+          throw new InputException(
+              file
+                  + ": Jepsen's binary test.jepsen and test.fressian are formats that Beforehand does not read; give the history.edn or history.txt beside it");
+        }
         HistoryFormat found = formatOf(file, in);
         if (found != HistoryFormat.JSON && Arrays.equals(peek(in, 2), UTF_16_MARK)) {
           throw new InputException(file + ": the file is in UTF-16; save it as UTF-8");
@@ -108,9 +119,16 @@ public record Importer(
     if (history.size() > 0) {
       throw new InputException("a ShiViz log cannot be merged with a history in another format");
     }
-    return executions.entrySet().stream()
-        .map(named -> new Execution(named.getKey(), named.getValue()::history))
+    return executions.values().stream()
+        .map(execution -> new Execution(execution.label(), execution::history))
         .toList();
+  }
+
+  /** A channel's stream seeks, which a pipe cannot. */
+  private static InputStream open(Path path) throws IOException {
+    return Files.isRegularFile(path) || !Files.isReadable(path) || Files.isDirectory(path)
+        ? Files.newInputStream(path)
+        : new FileInputStream(path.toFile());
   }
 
   private HistoryFormat formatOf(String file, InputStream in) throws IOException {

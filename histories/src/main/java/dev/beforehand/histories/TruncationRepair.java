@@ -19,8 +19,7 @@ final class TruncationRepair {
   /** The history without the {@code pending} events and all that they happened before. */
   static History withoutFutureOf(History history, IntArrayList pending) {
     BitSet dropped = futureOf(history, pending);
-    HistoryBuilder kept = History.builder().header(history.header()).end(history.ending());
-    kept.severalLogs = !history.isOneLog();
+    HistoryBuilder kept = history.emptyCopy().drop(dropped.cardinality());
     kept.hadMessages = true;
     int[] renumbered = new int[history.size()];
     Deque<History.PlacedFault> faults = new ArrayDeque<>(history.faults());

@@ -34,11 +34,15 @@ class RealTimeOrderTest {
   }
 
   @Test
-  void timeMustBeOnEveryOperationAndCrash() throws IOException {
+  void aMissingTimeLeavesTwoOrdersThatBoundTheTrueOne() throws IOException {
     String timed = SEND + call(1, ",\"time\":1");
     assertThat(source(timed)).contains(RealTimeOrder.Source.TIME);
-    assertThat(source(timed + call(2, ""))).isEmpty();
-    assertThat(source(timed + "{\"process\":1,\"type\":\"crash\"}")).isEmpty();
+    RealTimeOrder order = RealTimeOrder.of(JsonReader.parse(timed + call(2, ""))).orElseThrow();
+    assertThat(order.at(2)).isLessThan(order.at(1));
+    assertThat(order.alternatives())
+        .singleElement()
+        .satisfies(other -> assertThat(other.at(2)).isGreaterThan(other.at(1)));
+    assertThat(source(timed + call(2, "") + call(2, ""))).isEmpty();
   }
 
   @Test
@@ -63,7 +67,7 @@ class RealTimeOrderTest {
   void aCrashWithoutATimeLeavesFileOrderOnlyIfTheTimesAgreeWithIt() throws IOException {
     String first = call(1, ",\"time\":5") + "{\"process\":1,\"type\":\"crash\"}\n";
     assertThat(source(first + call(2, ",\"time\":5"))).contains(RealTimeOrder.Source.FILE_ORDER);
-    assertThat(source(first + call(2, ",\"time\":4"))).isEmpty();
+    assertThat(source(first + call(2, ",\"time\":4"))).contains(RealTimeOrder.Source.TIME);
   }
 
   @Test

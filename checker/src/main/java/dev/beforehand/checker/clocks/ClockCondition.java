@@ -6,7 +6,6 @@ import dev.beforehand.checker.CausalGraph;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.FindingBuilder;
 import dev.beforehand.checker.Phrases;
-import dev.beforehand.checker.VectorClockPass;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.checker.Violation;
 import dev.beforehand.checker.Witness;
@@ -82,36 +81,17 @@ public final class ClockCondition extends BuiltInProperty {
     return compared;
   }
 
-  /**
-   * Once stamps grow within each process, two events of each process decide for all of it: its last
-   * stamped one in an event's past must be smaller, and its first one outside must not be.
-   */
   private boolean checkVectors(History history, CausalGraph graph, FindingBuilder findings) {
-    StampedEvents stamped = new StampedEvents(history);
-    VectorClockPass pass = new VectorClockPass(graph);
-    pass.run(
-        (event, row) -> {
-          if (!history.isStamped(event)) {
-            return;
-          }
-          for (int process : stamped.processes()) {
-            int column = pass.column(process);
-            boolean own = process == history.process(event);
-            int known = own ? graph.position(event) : column < 0 ? 0 : row[column];
-            int inside = stamped.lastAmong(process, known);
-            int outside = own ? History.NONE : stamped.firstAfter(process, known);
-            if (inside != History.NONE && !history.isStampedBefore(inside, event)) {
-              findings.violation(
-                  () -> violation(history, graph.path(inside, event), inside, event));
-              return;
-            }
-            if (outside != History.NONE && history.isStampedBefore(outside, event)) {
-              findings.violation(() -> violation(history, List.of(), outside, event));
-              return;
-            }
-          }
-        });
-    return stamped.count() > 1;
+    return new VectorConflicts(history, graph)
+        .find(
+            (earlier, later, ordered) ->
+                findings.violation(
+                    () ->
+                        violation(
+                            history,
+                            ordered ? graph.path(earlier, later) : List.of(),
+                            earlier,
+                            later)));
   }
 
   /** The path leads from the earlier event to the later, and is empty if only their stamps do. */

@@ -27,6 +27,11 @@ public final class StampOrder extends BuiltInProperty {
   }
 
   @Override
+  public boolean appliesTo(Analysis analysis) {
+    return analysis.operations().stream().anyMatch(call -> call.f().equals(Event.STAMP));
+  }
+
+  @Override
   public Finding check(Analysis analysis) {
     History history = analysis.history();
     Map<@Nullable String, List<Operation>> byClock = new LinkedHashMap<>();

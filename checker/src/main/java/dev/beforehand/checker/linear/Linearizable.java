@@ -7,7 +7,10 @@ import dev.beforehand.checker.Verdict;
 import dev.beforehand.checker.linear.models.BuiltInModel;
 import dev.beforehand.checker.linear.models.ModelInference;
 import dev.beforehand.checker.linear.search.PerKeySearch;
+import dev.beforehand.histories.CheckOptions;
+import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,40 +29,51 @@ public final class Linearizable implements Property {
   private static final int WIDTH = 32;
 
   private final @Nullable Model<?, ?> model;
-  private final @Nullable Object initial;
-  private final Budget budget;
+  private final CheckOptions options;
   private final int width;
 
   /** The property for the built-in model that a history's operations name. */
   public Linearizable() {
-    this(null, null, Budget.standard(), WIDTH);
+    this(null, CheckOptions.NONE, WIDTH);
   }
 
-  private Linearizable(
-      @Nullable Model<?, ?> model, @Nullable Object initial, Budget budget, int width) {
+  private Linearizable(@Nullable Model<?, ?> model, CheckOptions options, int width) {
     this.model = model;
-    this.initial = initial;
-    this.budget = budget;
+    this.options = options;
     this.width = width;
   }
 
   /** With this model, whatever the operations name. */
   public Linearizable model(Model<?, ?> chosen) {
-    return new Linearizable(chosen, initial, budget, width);
+    return new Linearizable(chosen, options, width);
   }
 
   /** With this first value for the model that the operations name. */
   public Linearizable initial(@Nullable Object value) {
-    return new Linearizable(model, value, budget, width);
+    return new Linearizable(model, options.withInitial(value), width);
   }
 
   public Linearizable budget(Budget limits) {
-    return new Linearizable(model, initial, limits, width);
+    return new Linearizable(
+        model, options.withTimeLimit(limits.time()).withMemoryLimit(limits.bytes()), width);
+  }
+
+  /** What this was told, as the options that a saved history carries. */
+  public CheckOptions options() {
+    if (model instanceof BuiltInModel<?, ?> builtIn) {
+      return options.withModel(builtIn.name()).withInitial(builtIn.firstValue());
+    }
+    return model == null ? options : options.withModel(model.getClass().getName());
+  }
+
+  /** Whether neither this nor the history's options name a model. */
+  public boolean guessesModel(History history) {
+    return model == null && history.options().model() == null;
   }
 
   /** With a search so narrow that even a small history makes it go back. */
   Linearizable narrow() {
-    return new Linearizable(model, initial, budget, 1);
+    return new Linearizable(model, options, 1);
   }
 
   @Override
@@ -79,7 +93,7 @@ public final class Linearizable implements Property {
 
   @Override
   public boolean appliesTo(Analysis analysis) {
-    return model != null || ModelInference.applies(analysis);
+    return !guessesModel(analysis.history()) || ModelInference.applies(analysis);
   }
 
   @Override
@@ -87,15 +101,38 @@ public final class Linearizable implements Property {
     if (analysis.operations().isEmpty()) {
       return Finding.untested("the history has no operations");
     }
+    CheckOptions all = analysis.history().options().overriddenBy(options);
+    String named = all.model();
+    if (model == null
+        && named != null
+        && Models.names().stream().noneMatch(named::equalsIgnoreCase)) {
+      return Finding.unknown(
+          "the history was judged by model "
+              + named
+              + ", which is not built in; give --model and --classpath");
+    }
     Model<?, ?> chosen = modelFor(analysis);
     if (chosen instanceof BuiltInModel) {
       ModelInference.requirePlainValues(analysis);
     }
-    Finding finding = search(analysis, chosen);
+    Budget standard = Budget.standard();
+    Budget budget =
+        new Budget(
+            Objects.requireNonNullElse(all.timeLimit(), standard.time()),
+            Objects.requireNonNullElse(all.memoryLimit(), standard.bytes()));
+    Finding finding = search(analysis, chosen, budget);
+    boolean guessed = guessesModel(analysis.history());
+    if (guessed
+        && finding.verdict() == Verdict.VIOLATED
+        && chosen instanceof BuiltInModel<?, ?> builtIn
+        && !builtIn.isLock()) {
+      finding =
+          new RegisterDoubts(analysis, builtIn, budget, width).review(finding, all.hasInitial());
+    }
     if (finding.verdict() == Verdict.UNKNOWN) {
       return finding;
     }
-    String remark = "model " + chosen.name() + (model == null ? ", going by the operations" : "");
+    String remark = "model " + chosen.name() + (guessed ? ", going by the operations" : "");
     return new Finding(
         finding.verdict(), finding.violations(), finding.count(), remark, finding.kind());
   }
@@ -106,12 +143,18 @@ public final class Linearizable implements Property {
    * @throws InputException if they name none, or could mean several
    */
   public Model<?, ?> modelFor(Analysis analysis) {
-    return model != null ? model : ModelInference.model(analysis, initial);
+    CheckOptions all = analysis.history().options().overriddenBy(options);
+    String named = all.model();
+    return model != null
+        ? model
+        : named != null
+            ? Models.named(named, all.initial())
+            : ModelInference.model(analysis, all.initial());
   }
 
-  private Finding search(Analysis analysis, Model<?, ?> chosen) {
+  private Finding search(Analysis analysis, Model<?, ?> chosen, Budget budget) {
     try {
-      return PerKeySearch.check(analysis, chosen, budget, width);
+      return PerKeySearch.check(analysis, analysis.operations(), chosen, budget, width);
     } catch (RuntimeException e) {
       if (e instanceof InputException || chosen instanceof BuiltInModel) {
         throw e;

@@ -9,7 +9,9 @@ import dev.beforehand.checker.LockLog;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.clocks.MonotonicNumbers;
 import dev.beforehand.histories.History;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.ToLongFunction;
 
 /**
@@ -32,6 +34,15 @@ public final class FencingTokens extends BuiltInProperty {
 
   @Override
   public Finding check(Analysis analysis) {
+    return check(analysis, false);
+  }
+
+  /** Judges a lock whose holder, having re-entered it unseen, may be given its own token again. */
+  public Finding checkReentrant(Analysis analysis) {
+    return check(analysis, true);
+  }
+
+  private Finding check(Analysis analysis, boolean reentrant) {
     if (!appliesTo(analysis)) {
       return analysis.hasGrant() ? Finding.unknown("the lock gives no fencing tokens") : NO_GRANT;
     }
@@ -47,7 +58,19 @@ public final class FencingTokens extends BuiltInProperty {
           && tokens.size() < lock.holds().size() - untokenedAtStart(analysis, lock)) {
         findings.doubt("some grants of " + lock.name() + " have no token");
       }
-      new MonotonicNumbers(analysis, name(), "token", token).check(tokens, findings);
+      Set<List<Long>> seen = new HashSet<>();
+      List<Operation> distinct =
+          !reentrant
+              ? tokens
+              : tokens.stream()
+                  .filter(
+                      request ->
+                          seen.add(
+                              List.of(
+                                  (long) analysis.history().process(request.invoke()),
+                                  token.applyAsLong(request))))
+                  .toList();
+      new MonotonicNumbers(analysis, name(), "token", token).check(distinct, findings);
     }
     return findings.build();
   }

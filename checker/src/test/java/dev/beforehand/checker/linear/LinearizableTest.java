@@ -103,7 +103,7 @@ class LinearizableTest {
       delimiter = '|',
       textBlock =
           """
-          | a does write 1; a does enqueue 1 | history:3: no built-in model has the operations
+          | a does write 1; a does enqueue 1 | history:3: there is no model for this workload
           | a does acquire; a does acquire | history:3: this process takes a lock that it already
           | a invoke read [0 nil]; a ok read [0 1] | give --independent
           | a does write [0 1]; a does cas [0 [1 2]] | give --independent
@@ -139,7 +139,8 @@ class LinearizableTest {
   @Test
   void startsAtTheInitialValue() {
     Analysis history = OperationScript.of("a does read 0");
-    assertThat(new Linearizable().check(history).verdict()).isEqualTo(Verdict.VIOLATED);
+    assertThat(new Linearizable().check(history).reason()).contains("--initial 0");
+    assertThat(by("register").check(history).verdict()).isEqualTo(Verdict.VIOLATED);
     assertThat(new Linearizable().initial(0).check(history).verdict()).isEqualTo(Verdict.HOLDS);
     assertThatThrownBy(() -> Models.named("mutex", 0)).hasMessageContaining("no initial value");
   }

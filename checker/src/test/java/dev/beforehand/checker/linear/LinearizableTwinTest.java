@@ -18,9 +18,13 @@ import net.jqwik.api.Provide;
 import net.jqwik.api.statistics.Statistics;
 
 class LinearizableTwinTest {
+  // The versioned register has values of another shape, and a twin test of its own.
+  private static final List<String> MODELS =
+      Models.names().stream().filter(name -> !name.equals("versioned-register")).toList();
+
   @Provide
   Arbitrary<String> models() {
-    return Arbitraries.of(Models.names());
+    return Arbitraries.of(MODELS);
   }
 
   @Provide
@@ -33,7 +37,7 @@ class LinearizableTwinTest {
     Statistics.collect(model + " " + compare(model, seed, 4 + Math.floorMod(seed, 11)));
     Statistics.coverage(
         seen -> {
-          for (String name : Models.names()) {
+          for (String name : MODELS) {
             seen.check(name + " " + Verdict.HOLDS).count(count -> count > 100);
             seen.check(name + " " + Verdict.VIOLATED).count(count -> count > 50);
           }

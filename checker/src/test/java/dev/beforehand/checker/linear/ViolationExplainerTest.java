@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 
 class ViolationExplainerTest {
   private static Violation violation(String script) {
-    return new Linearizable().check(OperationScript.of(script)).violations().get(0);
+    return new Linearizable().initial(null).check(OperationScript.of(script)).violations().get(0);
   }
 
   private static LinearizabilityWitness witness(String script) {

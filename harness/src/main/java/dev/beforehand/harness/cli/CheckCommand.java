@@ -13,6 +13,7 @@ import dev.beforehand.harness.cli.options.InputOptions;
 import dev.beforehand.harness.cli.options.ModelOptions;
 import dev.beforehand.harness.output.ReportWriter;
 import dev.beforehand.harness.output.ShellCommands;
+import dev.beforehand.histories.CheckOptions;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.Importer;
 import dev.beforehand.histories.InputException;
@@ -82,19 +83,27 @@ final class CheckCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Importer importer = input.importer();
-    Linearizable linearizable = model.property(classpath.classes());
+    CheckOptions given = input.options().overriddenBy(model.options());
+    CheckOptions options =
+        exclusion == null ? given : given.withTimed(exclusion == HoldComparison.TIMED);
     List<Property> named = new ArrayList<>();
     properties.forEach(name -> named.add(classpath.classes().property(name)));
-    if (model.isNamed() && named.stream().noneMatch(Linearizable.class::isInstance)) {
-      named.add(linearizable);
-    }
+    model
+        .property(classpath.classes())
+        .ifPresent(
+            linearizable -> {
+              named.replaceAll(any -> any instanceof Linearizable ? linearizable : any);
+              if (!named.contains(linearizable)) {
+                named.add(linearizable);
+              }
+            });
     int status = ExitStatus.HOLDS;
     for (List<Path> logs : merge ? List.of(files) : files.stream().map(List::of).toList()) {
       String file = logs.stream().map(Path::toString).collect(Collectors.joining(" + "));
       IntSupplier check =
           () ->
               importer.read(logs).stream()
-                  .mapToInt(one -> guarded(file, () -> judge(file, one, logs, named, linearizable)))
+                  .mapToInt(one -> guarded(file, () -> judge(file, one, logs, named, options)))
                   .reduce(ExitStatus.HOLDS, ExitStatus::worse);
       status = ExitStatus.worse(status, guarded(file, check));
     }
@@ -122,16 +131,10 @@ final class CheckCommand implements Callable<Integer> {
       Importer.Execution execution,
       List<Path> logs,
       List<Property> named,
-      Linearizable linearizable) {
-    History history = execution.history().get();
-    Analysis analysis =
-        exclusion == null
-            ? new Analysis(history)
-            : new Analysis(history, exclusion == HoldComparison.TIMED);
-    List<Property> chosen =
-        (named.isEmpty() ? Checker.propertiesOf(analysis) : named)
-            .stream().map(any -> any instanceof Linearizable ? linearizable : any).toList();
-    Result result = Checker.check(analysis, chosen);
+      CheckOptions options) {
+    History history = execution.history().get().with(options);
+    Result result =
+        named.isEmpty() ? Checker.check(history) : Checker.check(new Analysis(history), named);
     String part = execution.name().isEmpty() ? null : execution.name();
     Report report =
         ReportWriter.ofHistory(
@@ -141,17 +144,35 @@ final class CheckCommand implements Callable<Integer> {
             result,
             command(logs),
             alwaysReport);
-    boolean modelled = chosen.contains(linearizable) && !analysis.operations().isEmpty();
+
     output.result(
         () ->
             JsonResult.ofHistory(report, result)
                 .put("file", file)
                 .put("execution", part)
-                .put("model", modelled ? linearizable.modelFor(analysis).name() : null),
+                .put("model", modelName(result, named))
+                .put("reading", result.reading()),
         report::toString);
     index = report.index();
     output.writeFailed(report.writeFailure());
     return ExitStatus.of(result.verdict());
+  }
+
+  private static @Nullable String modelName(Result result, List<Property> named) {
+    if (!result.findings().containsKey(Linearizable.NAME)
+        || result.analysis().operations().isEmpty()) {
+      return null;
+    }
+    Linearizable property =
+        named.stream()
+            .filter(Linearizable.class::isInstance)
+            .map(Linearizable.class::cast)
+            .findFirst()
+            .orElseGet(Linearizable::new);
+    String saved = result.history().options().model();
+    return saved != null && saved.equals(result.options().model())
+        ? saved
+        : property.modelFor(result.analysis()).name();
   }
 
   /** The command that judges these logs again in the same way. */

@@ -52,7 +52,7 @@ final class ConvertCommand implements Callable<Integer> {
     if (executions.size() > 1) {
       throw new InputException("convert takes one execution, not " + executions.size());
     }
-    Analysis analysis = new Analysis(executions.get(0).history().get());
+    Analysis analysis = new Analysis(executions.get(0).history().get().with(input.options()));
     PrintWriter out = requireNonNull(command).commandLine().getOut();
     if (target == Target.EDN) {
       EdnWriter.write(analysis, out::print);

@@ -1,5 +1,6 @@
 package dev.beforehand.harness.output;
 
+import dev.beforehand.checker.Result;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.harness.Failure;
@@ -33,6 +34,10 @@ public final class OutcomeText {
                 line(
                     text,
                     "  %-16s %-9s %s".formatted(property, finding.verdict(), finding.summary())));
+    Result recorded = outcome.conditions().setup().isEmpty() ? outcome.lastRun() : null;
+    if (recorded != null) {
+      line(text, "Read as: " + recorded.reading());
+    }
     if (outcome.findings().values().stream().anyMatch(any -> any.verdict() != Verdict.VIOLATED)) {
       outcome.coverage().brief().forEach((label, words) -> line(text, label + ": " + words));
     }

@@ -35,7 +35,7 @@ class ConvertCommandTest {
             """
             {"process":"b","type":"invoke","f":"write","value":"say \\"é\\"","time":1}
             {"process":"b","type":"info","f":"write","time":5,"error":"timeout"}
-            {"process":"b","type":"invoke","f":"read","key":"k","time":6}
+            {"process":"b","type":"invoke","f":"read","time":6}
             {"fault":"partition","detail":"cut","time":2,"until":4}
             {"process":0,"type":"invoke","f":"cas","value":[1,2],"time":3}
             {"process":0,"type":"crash","time":7}
@@ -51,7 +51,7 @@ class ConvertCommandTest {
             {:index 4, :time 4, :type :info, :process :nemesis, :f :stop-partition, :value nil}
             {:index 5, :time 4, :type :info, :process :nemesis, :f :stop-partition, :value nil}
             {:index 6, :time 5, :type :info, :process 1, :f :write, :value "say \\"é\\"", :error "timeout", :name "b"}
-            {:index 7, :time 6, :type :invoke, :process 2, :f :read, :key "k", :value nil, :name "b"}
+            {:index 7, :time 6, :type :invoke, :process 2, :f :read, :value nil, :name "b"}
             {:index 8, :time 7, :type :info, :process 0, :f :cas, :value [1 2], :error "crashed"}
             """);
   }

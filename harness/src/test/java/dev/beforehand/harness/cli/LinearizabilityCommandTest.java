@@ -103,7 +103,8 @@ class LinearizabilityCommandTest {
     String log = "0 :invoke :write [:a 1]\n0 :ok :write [:a 1]\n0 :invoke :read [:b nil]\n";
     log += "0 :ok :read [:b 0]\n";
     assertThat(check(log, "").err()).contains("give --independent");
-    assertThat(check(log, "--independent").status()).isEqualTo(ExitStatus.VIOLATED);
+    assertThat(check(log, "--independent").status()).isEqualTo(ExitStatus.UNKNOWN);
+    assertThat(check(log, "--independent --initial nil").status()).isEqualTo(ExitStatus.VIOLATED);
     assertThat(check(log, "--independent --initial 0").status()).isEqualTo(ExitStatus.HOLDS);
   }
 
@@ -151,7 +152,7 @@ class LinearizabilityCommandTest {
           """
           0 :ok :read 1 | `` | history.txt:1: this ok of read has no invocation
           0 :ok :read [1 1] | --independent | this ok of read has no invocation
-          0 :invoke :pop nil | `` | history.txt:1: no built-in model has the operation pop
+          0 :invoke :pop nil | `` | history.txt:1: there is no model for this workload
           0 :invoke :cas [1 2] | --model register | history.txt:1: model register: unknown operation
           started | `` | no line matches the pattern
           started | --format jepsen-log | no line is an operation

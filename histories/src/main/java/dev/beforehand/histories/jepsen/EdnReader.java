@@ -4,9 +4,12 @@ import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.HistoryBuilder;
 import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.util.Instants;
 import dev.beforehand.histories.util.PlainValues;
 import java.io.IOException;
 import java.io.InputStream;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -128,7 +131,7 @@ public final class EdnReader {
         fields[3],
         name(6),
         null,
-        integer(4),
+        time(fields[4]),
         integer(5),
         integer(7),
         null,
@@ -152,7 +155,18 @@ public final class EdnReader {
     return value instanceof Long ? value.toString() : PlainValues.json(value);
   }
 
-  /** File order decides, so a time or index in another form is no reason to refuse a history. */
+  /** Nanoseconds, an instant, or seconds with a fraction. */
+  private static @Nullable Long time(@Nullable Object value) {
+    if (value instanceof BigDecimal seconds) {
+      BigInteger nanos = seconds.movePointRight(9).toBigInteger();
+      return nanos.bitLength() < Long.SIZE - 1 ? Long.valueOf(nanos.longValue()) : null;
+    }
+    return value instanceof String text
+        ? Instants.nanos(text)
+        : value instanceof Long nanos ? nanos : null;
+  }
+
+  /** File order comes first, so an index in another form is no reason to refuse a history. */
   private @Nullable Long integer(int field) {
     if (fields[field] instanceof Long number) {
       return number;

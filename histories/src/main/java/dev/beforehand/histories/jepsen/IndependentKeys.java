@@ -11,7 +11,17 @@ import java.util.List;
  * history and write each value as {@code [key value]}.
  */
 public final class IndependentKeys {
+  /** The field by which an exported operation says that its value is wrapped. */
+  public static final String MARK = "independent";
+
   private IndependentKeys() {}
+
+  /** Whether the event itself says that its value is wrapped. */
+  public static boolean isMarked(Event event) {
+    return event.key() == null
+        && event.value() instanceof List
+        && Boolean.TRUE.equals(event.extra().get(MARK));
+  }
 
   /** The event with its key in the place where properties and reports look for it. */
   public static Event unwrapped(Event event) {
@@ -20,20 +30,11 @@ public final class IndependentKeys {
     }
     if (event.value() instanceof List<?> pair && pair.size() == 2) {
       String key = PlainValues.text(pair.get(0));
-      return new Event(
-          event.process(),
-          event.type(),
-          event.f(),
-          event.message(),
-          event.to(),
-          pair.get(1),
-          event.key() == null ? key : event.key() + "/" + key,
-          event.clock(),
-          event.time(),
-          event.index(),
-          event.token(),
-          event.lease(),
-          event.extra());
+      return event
+          .copy(event.process(), event.type())
+          .value(pair.get(1))
+          .key(event.key() == null ? key : event.key() + "/" + key)
+          .build();
     }
     if (event.type() == EventType.INVOKE || event.type() == EventType.OK) {
       throw new InputException("with independent keys, a value must be [key value]");

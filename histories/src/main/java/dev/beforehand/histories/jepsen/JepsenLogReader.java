@@ -15,7 +15,9 @@ import java.util.regex.Pattern;
 
 /** Reads the operations in Jepsen's console log, and in its history.txt, which has nothing else. */
 public final class JepsenLogReader {
-  private static final String OPERATION = "(\\d+|:?nemesis)\\s+:(\\w+)\\s+:?(\\S+)\\s*(.*)";
+  // Some versions put the elapsed time in brackets before each operation.
+  private static final String OPERATION =
+      "(?:\\[[\\s\\d.,:a-z]*+]\\s*+)?(\\d+|:?nemesis)\\s+:(\\w+)\\s+:?(\\S+)\\s*(.*)";
   private static final int FLAGS = Pattern.CASE_INSENSITIVE | Pattern.DOTALL;
 
   /** The closing analysis repeats operations, but without the logger's name before them. */
@@ -26,6 +28,14 @@ public final class JepsenLogReader {
 
   private static final Pattern BETWEEN_RUNS =
       Pattern.compile("jepsen\\.core(?::| +-)?\\s+(?:Run complete|Running test)");
+
+  /** What a logger wrote that has the look of an operation, in a form that is not read. */
+  private static final Pattern MISSED =
+      Pattern.compile(
+          "jepsen\\.(?:util|print)\\b.*\\s:(?:invoke|ok|fail|info)\\b|\\b(?:INFO|WARN|DEBUG)\\b.*\\s\\d+\\s+:(?:invoke|ok|fail|info)\\s+:");
+
+  private static final Pattern MISSED_BARE =
+      Pattern.compile("^\\s*+\\S++\\s++:(?:invoke|ok|fail|info)\\s");
 
   private JepsenLogReader() {}
 
@@ -67,9 +77,12 @@ public final class JepsenLogReader {
           any = true;
           // Jepsen prints an error as it is, and a database's may have several lines.
           inError = event.extra().containsKey(Event.ERROR);
-        } else if (bare && !inError) {
+        } else if (bare
+            ? !inError || MISSED_BARE.matcher(line).find()
+            : !over && MISSED.matcher(line).find()) {
           throw new InputException("expected an operation such as \"0 :invoke :read nil\"");
         } else {
+          history.passOver(1);
           over |= any && BETWEEN_RUNS.matcher(line).find();
         }
       } catch (InputException e) {

@@ -27,6 +27,9 @@ public final class NemesisFaults {
   private static final Pattern HEALING =
       Pattern.compile("(?:stop|heal|recover|resume|restart|reset)(?:-(.*))?");
 
+  private static final Pattern NODES_STARTED =
+      Pattern.compile("^all$|started|running|^\\{[^\\[]*$");
+
   /** One operation of the nemesis. */
   private static final class NemesisOperation {
     final String name;
@@ -105,9 +108,25 @@ public final class NemesisFaults {
         .toList();
   }
 
+  /**
+   * Whether this is the start with which a test ends, to bring up any nodes that are down. A start
+   * that begins a fault says what it did, and operations follow it.
+   */
+  private boolean isIdleStart(NemesisOperation fault) {
+    return fault.name.equals("start")
+        && fault.healed == History.NONE
+        && (fault.value == null
+            || fault.position == history.size()
+            || NODES_STARTED.matcher(PlainValues.text(fault.value)).find()
+            || faults.stream().anyMatch(other -> other.name.equals("kill")));
+  }
+
   /** Adds the faults to the history, once the whole file has been read. */
   public void finish() {
     for (NemesisOperation fault : faults) {
+      if (isIdleStart(fault)) {
+        continue;
+      }
       String value = fault.value == null ? "" : ": " + PlainValues.text(fault.value);
 
       if (fault.healed == History.NONE && fault.name.startsWith("start") && history.size() > 0) {

@@ -20,13 +20,20 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a history as JSON Lines, record by record. Not thread-safe. */
 public final class JsonHistoryWriter implements Closeable, Flushable {
   private static final ObjectMapper JSON =
       JsonMapper.builder().disable(SerializationFeature.FLUSH_AFTER_WRITE_VALUE).build();
+
+  private static final Set<String> EVENT_FIELDS =
+      Set.of(
+          "process", "type", "message", "f", "to", "key", "value", "token", "lease", "clock",
+          "time", "index");
 
   private final JsonGenerator out;
 
@@ -41,7 +48,7 @@ public final class JsonHistoryWriter implements Closeable, Flushable {
   /** Writes a whole history and leaves the stream open. */
   public static void write(History history, OutputStream stream) throws IOException {
     JsonHistoryWriter writer = new JsonHistoryWriter(stream);
-    writer.header(history.header());
+    writer.header(wholeHeader(history));
     int event = 0;
     for (History.PlacedFault placed : history.faults()) {
       while (event < placed.position()) {
@@ -57,6 +64,18 @@ public final class JsonHistoryWriter implements Closeable, Flushable {
     }
     writer.end(history.ending());
     writer.flush();
+  }
+
+  /** The header with all else that decides the history's verdict. */
+  private static Header wholeHeader(History history) {
+    Map<String, Object> origin = history.origin().fields();
+    if (!history.hasMessages()) {
+      // Without messages, no verdict depends on it.
+      origin.remove("headerless");
+    }
+    Map<String, @Nullable Object> options = history.options().fields();
+    Header header = options.isEmpty() ? history.header() : history.header().with("check", options);
+    return origin.isEmpty() ? header : header.with("origin", origin);
   }
 
   /** The whole history as text. */
@@ -101,7 +120,13 @@ public final class JsonHistoryWriter implements Closeable, Flushable {
     field("clock", event.clock());
     field("time", event.time());
     field("index", event.index());
-    finish(event.extra());
+    for (Map.Entry<String, @Nullable Object> field : event.extra().entrySet()) {
+      // Another format's field for display may have a name that means something here.
+      boolean taken = EVENT_FIELDS.contains(field.getKey().toLowerCase(Locale.ROOT));
+      out.writeObjectField(
+          (taken ? "_" : "") + field.getKey(), PlainValues.plain(field.getValue()));
+    }
+    finish(Map.of());
   }
 
   public void fault(AppliedFault fault) throws IOException {

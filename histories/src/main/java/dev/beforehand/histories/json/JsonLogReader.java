@@ -58,6 +58,7 @@ public final class JsonLogReader {
         if (!interpreter.lacksEnd() || !isTorn(in, parser, e)) {
           throw new InputException(file, lineOfError(parser), "broken JSON: " + withoutSource(e));
         }
+        interpreter.dropTornRecord();
       }
     }
     interpreter.finish();

@@ -4,13 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonParser;
 import dev.beforehand.histories.AppliedFault;
+import dev.beforehand.histories.CheckOptions;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.Header;
 import dev.beforehand.histories.History;
+import dev.beforehand.histories.HistoryOrigin;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.Stamp;
+import dev.beforehand.histories.util.Instants;
 import dev.beforehand.histories.util.PlainValues;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -18,6 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -64,7 +68,7 @@ final class JsonRecord {
       case "value" -> value = values.isGiven(value) ? values.any() : null;
       case "key" -> key = values.isGiven(key) ? PlainValues.text(values.any()) : null;
       case "clock" -> clock = values.isGiven(clock) ? values.stamp() : null;
-      case "time" -> time = values.isGiven(time) ? values.integer(name) : null;
+      case "time" -> time = values.isGiven(time) ? values.time(name) : null;
       case "index" -> index = values.isGiven(index) ? values.integer(name) : null;
       case "token" -> token = values.isGiven(token) ? values.integer(name) : null;
       case "lease" -> lease = values.isGiven(lease) ? values.integer(name) : null;
@@ -134,7 +138,30 @@ final class JsonRecord {
     Map<String, @Nullable Object> about = new LinkedHashMap<>(extra);
     Set<String> known = Set.of("beforehand", "properties", "exclusion");
     about.keySet().removeIf(name -> known.contains(name.toLowerCase(Locale.ROOT)));
+    about
+        .entrySet()
+        .removeIf(
+            field ->
+                field.getValue() instanceof Map
+                    && List.of("check", "origin")
+                        .contains(field.getKey().toLowerCase(Locale.ROOT)));
     return new Header(texts("properties"), exclusion.equals("timed"), about);
+  }
+
+  /** How a header says that the history is to be judged. */
+  CheckOptions options() {
+    CheckOptions options =
+        field("check") instanceof Map<?, ?> fields ? CheckOptions.of(fields) : CheckOptions.NONE;
+    // A header's timed is in the Header, but only this tells a stated causal from none.
+    return "causal".equalsIgnoreCase(String.valueOf(field("exclusion")))
+        ? options.withTimed(false)
+        : options;
+  }
+
+  Optional<HistoryOrigin> origin() {
+    return field("origin") instanceof Map<?, ?> fields
+        ? Optional.of(HistoryOrigin.of(fields))
+        : Optional.empty();
   }
 
   AppliedFault fault() {
@@ -179,6 +206,9 @@ final class JsonRecord {
 
   private @Nullable Long integer(String name) {
     Object found = field(name);
+    if (found instanceof String text && name.equals("until") && Instants.nanos(text) != null) {
+      return Instants.nanos(text);
+    }
     if (found instanceof Double number && number == (double) number.longValue()) {
       return number.longValue();
     }

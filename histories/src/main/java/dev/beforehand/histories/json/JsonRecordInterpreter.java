@@ -40,8 +40,12 @@ final class JsonRecordInterpreter {
       if (!nemesis.take(event)) {
         history.add(event, file, record.line);
       }
-    } else if (record.has("beforehand")) {
-      history.header(record.header());
+      return;
+    }
+    record.requireNoEvent();
+    if (record.has("beforehand")) {
+      history.header(record.header()).options(record.options());
+      record.origin().ifPresent(history::origin);
       unendedLogs++;
     } else if (record.has("fault")) {
       history.fault(record.fault());
@@ -52,13 +56,19 @@ final class JsonRecordInterpreter {
       history.end(record.ending());
       unendedLogs = Math.max(0, unendedLogs - 1);
     } else {
-      record.requireNoEvent();
+      throw new InputException(
+          "this record is no event, which has \"process\" and \"type\", and no header, fault, link or end; rename its fields, or remove it");
     }
   }
 
   /** Whether a header has had no end record so far. */
   boolean lacksEnd() {
     return unendedLogs > 0;
+  }
+
+  /** Counts a last record that its writer did not finish. */
+  void dropTornRecord() {
+    history.drop(1);
   }
 
   void finish() {

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.exc.InputCoercionException;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.Stamp;
+import dev.beforehand.histories.util.Instants;
 import dev.beforehand.histories.util.TextFormat;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.io.IOException;
@@ -132,6 +133,19 @@ public final class JsonValueReader {
       throw mismatch(field, "a whole number that fits in 64 bits");
     }
     throw mismatch(field, "an integer");
+  }
+
+  /** Nanoseconds, or an instant of ISO 8601. */
+  long time(String field) throws IOException {
+    if (parser.currentToken() != JsonToken.VALUE_STRING) {
+      return integer(field);
+    }
+    Long nanos = Instants.nanos(parser.getText());
+    if (nanos == null) {
+      throw mismatch(
+          field, "an integer, or an instant with its offset such as 2026-01-01T00:00:00Z");
+    }
+    return nanos;
   }
 
   Stamp stamp() throws IOException {

@@ -10,9 +10,11 @@ import dev.beforehand.histories.Stamp;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Turns the events of one execution in a ShiViz log into a history. Such a log names no messages,
@@ -36,10 +38,20 @@ public final class ShiVizExecution {
     }
   }
 
+  /** Text that is no event, but holds a vector clock. The word before the clock may be its host. */
+  record StrayClock(String word, Stamp.Vector clock, String file, long line) {}
+
+  /** What stands between two delimiters of one file. */
+  record Section(List<LoggedEvent> events, List<StrayClock> strayClocks, long linesPassedOver) {}
+
+  private final String label;
+  private final List<StrayClock> strayClocks = new ArrayList<>();
+  private long linesPassedOver;
   private final String name;
   private final List<LoggedEvent> entries = new ArrayList<>();
 
   ShiVizExecution(String file, String execution) {
+    label = execution;
     name = execution.isEmpty() ? file : file + " (" + execution + ")";
   }
 
@@ -50,8 +62,33 @@ public final class ShiVizExecution {
             + " for another kind of history");
   }
 
-  void addAll(List<LoggedEvent> more) {
-    entries.addAll(more);
+  /** What the log's delimiter calls this execution, or else empty. */
+  public String label() {
+    return label;
+  }
+
+  void add(Section section) {
+    entries.addAll(section.events);
+    strayClocks.addAll(section.strayClocks);
+    linesPassedOver += section.linesPassedOver;
+  }
+
+  /** Refuses text with a host's clock, unless it only repeats the clock of an event. */
+  private void requireNoMissedEvent(Set<String> hosts) {
+    Set<Stamp> known = new HashSet<>();
+    if (!strayClocks.isEmpty()) {
+      entries.forEach(entry -> known.add(entry.clock()));
+    }
+    for (StrayClock stray : strayClocks) {
+      if (!known.contains(stray.clock)
+          && stray.clock.processes().stream()
+              .anyMatch(host -> hosts.contains(host) || host.equals(stray.word))) {
+        throw new InputException(
+            stray.file,
+            stray.line,
+            "this line has a host's clock, but the pattern does not take it for an event; mend the line, or give a --pattern that matches it");
+      }
+    }
   }
 
   public History history() {
@@ -63,8 +100,9 @@ public final class ShiVizExecution {
     for (int i = 0; i < entries.size(); i++) {
       positions.computeIfAbsent(entries.get(i).event.process(), host -> new IntArrayList()).add(i);
     }
+    requireNoMissedEvent(positions.keySet());
     positions.values().forEach(this::sortHost);
-    HistoryBuilder history = History.builder();
+    HistoryBuilder history = History.builder().passOver(linesPassedOver);
     entries.forEach(entry -> history.add(entry.event, entry.file, entry.line));
     for (int i = 0; i < entries.size(); i++) {
       for (int cause : causes(entries.get(i), positions)) {
@@ -124,7 +162,7 @@ public final class ShiVizExecution {
       IntArrayList theirs = positions.get(host);
       if (theirs == null || count > theirs.size()) {
         throw entry.badInput(
-            "the clock names event %d of %s, of which the log has %s"
+            "the clock names event %d of %s, of which the log has %s; if the run has other logs, give them all with --merge"
                 .formatted(count, host, theirs == null ? "none" : "only " + theirs.size()));
       }
       int cause = theirs.getInt((int) count - 1);
@@ -136,10 +174,9 @@ public final class ShiVizExecution {
     return causes;
   }
 
+  /** Whether b's clock names a or a later event of its host, so that links lead from a to b. */
   private boolean isBefore(int a, int b) {
     LoggedEvent earlier = entries.get(a);
-    Stamp.Vector later = entries.get(b).clock();
-    return later.get(earlier.event.process()) >= earlier.ownCount()
-        && earlier.clock().isBefore(later);
+    return entries.get(b).clock().get(earlier.event.process()) >= earlier.ownCount();
   }
 }

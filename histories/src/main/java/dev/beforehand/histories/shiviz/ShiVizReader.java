@@ -11,6 +11,8 @@ import dev.beforehand.histories.json.JsonValueReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +25,15 @@ import org.jspecify.annotations.Nullable;
 public final class ShiVizReader {
   private static final String GOVECTOR = "(?<host>\\S*) (?<clock>{.*})\\n(?<event>.*)";
 
+  private static final String TEXT_FIRST = "^(?<event>.*)\\n(?<host>\\S*) (?<clock>{.*})$";
+
+  // What GoVector writes before each execution when it appends to a log.
+  private static final String APPENDED = "(?<!}\\n)^=== Execution #(?<trace>.*?) *===$";
+  private static final Pattern APPENDED_LINE =
+      Pattern.compile("(?m)(?<!}\\n)^=== Execution #.*===$");
+  private static final Pattern CLOCK_LINE = Pattern.compile("(?:\\d++ )?\\S++ \\{.*}");
+  private static final Pattern ANY_CLOCK = Pattern.compile("\\{[^{}\\n]*+}");
+
   // Blanks after a clock would keep the usual patterns from matching its line.
   private static final Pattern LINE_END = Pattern.compile("(?<=})[ \t]++(?:\r\n?|\n)|\r\n?");
   private static final List<String> GROUPS = List.of("host", "clock", "event");
@@ -32,6 +43,7 @@ public final class ShiVizReader {
   private final BacktrackingLimiter limitedText;
   private final JavaScriptRegex pattern;
   private final @Nullable JavaScriptRegex delimiter;
+  private final boolean appended;
   private int bodyStart;
   // Lines are counted once, up to this offset, and line is the number of its line.
   private int lineCountedTo;
@@ -50,15 +62,40 @@ public final class ShiVizReader {
     String first = lineAt(bodyStart);
     boolean hasOwn = first.contains("(?<host>");
     this.pattern =
-        new JavaScriptRegex("the pattern", pattern != null ? pattern : hasOwn ? first : GOVECTOR);
+        new JavaScriptRegex(
+            "the pattern",
+            pattern != null ? pattern : hasOwn ? wholeLines(first) : usualPattern(first));
     if (!this.pattern.names().containsAll(GROUPS)) {
       throw new InputException("the pattern needs the groups (?<host>), (?<clock>) and (?<event>)");
     }
-    bodyStart = hasOwn ? nextLineStart(bodyStart) : 0;
-    String own = hasOwn && isDelimiter(lineAt(bodyStart)) ? lineAt(bodyStart) : null;
+    // After a blank first line, the second may still be the delimiter.
+    boolean onlyDelimiter = !hasOwn && bodyStart > 0 && first.contains("(?<trace>");
+    bodyStart = hasOwn ? nextLineStart(bodyStart) : onlyDelimiter ? bodyStart : 0;
+    String own =
+        onlyDelimiter || (hasOwn && isDelimiter(lineAt(bodyStart))) ? lineAt(bodyStart) : null;
     bodyStart = own == null ? bodyStart : nextLineStart(bodyStart);
-    String chosen = delimiter != null ? delimiter : own;
+    appended = text.contains("=== Execution #") && APPENDED_LINE.matcher(text).find();
+    String chosen =
+        delimiter != null ? delimiter : own != null ? wholeLines(own) : appended ? APPENDED : null;
     this.delimiter = chosen == null ? null : new JavaScriptRegex("the delimiter", chosen);
+  }
+
+  /** ShiViz anchors the expressions that a log starts with. */
+  private static String wholeLines(String expression) {
+    return "^(?:" + expression + ")$";
+  }
+
+  /**
+   * In ShiViz a blank first line asks for its default, which has an event's text before its clock.
+   * A log that starts with text and ends with a clock is written that way too.
+   */
+  private String usualPattern(String first) {
+    String body = text.stripTrailing();
+    boolean endsInClock = CLOCK_LINE.matcher(body.substring(body.lastIndexOf('\n') + 1)).matches();
+    boolean blankFirst = lineAt(0).isEmpty();
+    boolean clockFirst =
+        CLOCK_LINE.matcher(first).matches() || APPENDED_LINE.matcher(first).matches();
+    return !clockFirst && (blankFirst || endsInClock) ? TEXT_FIRST : GOVECTOR;
   }
 
   /** The line after a log's own pattern is its delimiter, unless the events begin right there. */
@@ -80,19 +117,22 @@ public final class ShiVizReader {
   /** Adds the events to the executions of their names. A log with no delimiter has the name "". */
   public void addTo(Map<String, ShiVizExecution> executions) {
     Set<String> named = new HashSet<>();
+    Map<String, Integer> runsOfHost = new HashMap<>();
     try {
       String name = "";
       int from = bodyStart;
       Matcher next = delimiter == null ? null : delimiter.pattern.matcher(limitedText);
       while (true) {
         boolean more = next != null && next.find(from) && next.end() > from;
-        List<ShiVizExecution.LoggedEvent> found =
-            entries(from, more ? requireNonNull(next).start() : text.length());
+        ShiVizExecution.Section found =
+            section(from, more ? requireNonNull(next).start() : text.length());
         // What stands before the first delimiter, or after a closing one, need be no execution.
-        if (!found.isEmpty() || (from > bodyStart && !lineAt(nextLineStart(from)).isEmpty())) {
+        if (!found.events().isEmpty()
+            || (from > bodyStart && !appended && !lineAt(nextLineStart(from)).isEmpty())) {
           String unique = named.add(name) ? name : name + " #" + (named.size() + 1);
           named.add(unique);
-          executions.computeIfAbsent(unique, key -> new ShiVizExecution(file, key)).addAll(found);
+          String key = appended ? "\n" + runNumber(found, runsOfHost) : unique;
+          executions.computeIfAbsent(key, any -> new ShiVizExecution(file, unique)).add(found);
         }
         if (!more) {
           break;
@@ -112,13 +152,58 @@ public final class ShiVizReader {
     }
   }
 
-  private List<ShiVizExecution.LoggedEvent> entries(int from, int to) {
+  /** Each process of GoVector's names an execution by its own start time, so they go by number. */
+  private static int runNumber(ShiVizExecution.Section section, Map<String, Integer> runsOfHost) {
+    List<String> hosts =
+        section.events().stream().map(entry -> entry.event().process()).distinct().toList();
+    int number =
+        1 + hosts.stream().mapToInt(host -> runsOfHost.getOrDefault(host, 0)).max().orElse(0);
+    hosts.forEach(host -> runsOfHost.put(host, number));
+    return number;
+  }
+
+  private void countLinesTo(int offset) {
+    for (; lineCountedTo < offset; lineCountedTo++) {
+      line += text.charAt(lineCountedTo) == '\n' ? 1 : 0;
+    }
+  }
+
+  /** Notes the clocks in text that is no event, and returns how many whole lines of text it has. */
+  private long passOver(int from, int to, List<ShiVizExecution.StrayClock> strays) {
+    if (to - from < 2) {
+      return 0;
+    }
+    Matcher clock = ANY_CLOCK.matcher(text).region(from, to);
+    for (int after = from; clock.find(); after = clock.end()) {
+      countLinesTo(clock.start());
+      String[] words =
+          text.substring(Math.max(after, clock.start() - 200), clock.start()).split("[\\s:=]+", -1);
+      String word =
+          Arrays.stream(words).filter(any -> !any.isEmpty()).reduce("", (first, last) -> last);
+      try {
+        strays.add(
+            new ShiVizExecution.StrayClock(word, (Stamp.Vector) vector(clock.group()), file, line));
+      } catch (InputException e) {
+        // Braces that hold no clock are only text.
+      }
+    }
+    int start = from == 0 || text.charAt(from - 1) == '\n' ? from : nextLineStart(from);
+    int end = text.lastIndexOf('\n', to - 1);
+    return start >= end
+        ? 0
+        : text.substring(start, end).lines().filter(one -> !one.isBlank()).count();
+  }
+
+  private ShiVizExecution.Section section(int from, int to) {
     List<ShiVizExecution.LoggedEvent> entries = new ArrayList<>();
+    List<ShiVizExecution.StrayClock> strays = new ArrayList<>();
+    long passedOver = 0;
+    int matchedTo = from;
     Matcher match = pattern.pattern.matcher(limitedText).region(from, to);
     while (match.find()) {
-      for (; lineCountedTo < pattern.start(match, "clock"); lineCountedTo++) {
-        line += text.charAt(lineCountedTo) == '\n' ? 1 : 0;
-      }
+      passedOver += passOver(matchedTo, match.start(), strays);
+      matchedTo = match.end();
+      countLinesTo(pattern.start(match, "clock"));
       String host = pattern.group(match, "host");
       String clock = pattern.group(match, "clock");
       if (host == null || host.isEmpty() || clock == null) {
@@ -134,8 +219,20 @@ public final class ShiVizReader {
         }
       }
       entries.add(new ShiVizExecution.LoggedEvent(event.build(), file, line));
+      String label = pattern.group(match, "event");
+      if (label != null && isEventOfItsOwn(label)) {
+        // An event without text takes the next event's line for it.
+        int start = pattern.start(match, "event");
+        passOver(start, start + label.length(), strays);
+      }
     }
-    return entries;
+    return new ShiVizExecution.Section(
+        entries, strays, passedOver + passOver(matchedTo, to, strays));
+  }
+
+  private static boolean isEventOfItsOwn(String label) {
+    return CLOCK_LINE.matcher(label).matches()
+        && label.contains('"' + label.substring(0, label.indexOf(' ')) + '"');
   }
 
   private static Stamp vector(String clock) {

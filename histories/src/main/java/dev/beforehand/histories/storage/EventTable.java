@@ -123,7 +123,7 @@ public final class EventTable {
         extra(event));
   }
 
-  private Map<String, @Nullable Object> extra(int event) {
+  public Map<String, @Nullable Object> extra(int event) {
     @Nullable Object[] flat = event < extras.size() ? extras.get(event) : null;
     if (flat == null) {
       return Map.of();

@@ -73,8 +73,11 @@ public final class StampColumn {
     }
     int left = (int) slots.get(a);
     int right = (int) slots.get(b);
-    if (kind != Stamp.Vector.class || pool.get(left) != pool.get(right)) {
+    if (kind != Stamp.Vector.class) {
       return requireNonNull(get(a)).isBefore(requireNonNull(get(b)));
+    }
+    if (pool.get(left) != pool.get(right)) {
+      return isBeforeWithOtherNames(left, right);
     }
     boolean smaller = false;
     for (int i = shapes.get((int) pool.get(left)).size(); i > 0; i--) {
@@ -85,5 +88,21 @@ public final class StampColumn {
       smaller |= order < 0;
     }
     return smaller;
+  }
+
+  /** Both lists of names are sorted, so one pass finds each of the left's among the right's. */
+  private boolean isBeforeWithOtherNames(int left, int right) {
+    List<String> names = shapes.get((int) pool.get(left));
+    List<String> others = shapes.get((int) pool.get(right));
+    int at = 0;
+    for (int i = 0; i < names.size(); i++, at++) {
+      while (at < others.size() && !others.get(at).equals(names.get(i))) {
+        at++;
+      }
+      if (at == others.size() || pool.get(left + 1 + i) > pool.get(right + 1 + at)) {
+        return false;
+      }
+    }
+    return true;
   }
 }

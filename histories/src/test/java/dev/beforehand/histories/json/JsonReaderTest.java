@@ -57,7 +57,7 @@ class JsonReaderTest {
       text.append("{\"process\":\"A\",\"type\":\"local\",\"clock\":" + i + "}\n");
     }
     assertThat(JsonHistoryWriter.toString(JsonReader.parse(text + "{\"proc")))
-        .isEqualTo(text.toString());
+        .isEqualTo(text.toString().replaceFirst("}", ",\"origin\":{\"dropped\":1}}"));
   }
 
   @Test

@@ -12,6 +12,7 @@ import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.RealTimeOrder;
+import dev.beforehand.histories.jepsen.IndependentKeys;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a history's operations and faults as Jepsen's EDN, one map a line. */
@@ -43,10 +45,14 @@ public final class EdnWriter {
   private final Map<ProcessSlot, Deque<Long>> idle = new HashMap<>();
   private final Map<Integer, Long> ownNumbers = new HashMap<>();
   private final Map<Operation, Long> busy = new HashMap<>();
+  // Knossos ignores :key, so several keys are written as Jepsen's independent keys are.
+  private final boolean independent;
   private long nextNumber;
   private long index;
 
-  private EdnWriter(History history, RealTimeOrder time, Consumer<String> out) {
+  private EdnWriter(
+      History history, RealTimeOrder time, boolean independent, Consumer<String> out) {
+    this.independent = independent;
     this.history = history;
     this.time = time;
     this.out = out;
@@ -81,6 +87,18 @@ public final class EdnWriter {
                 () ->
                     new InputException(
                         "EDN needs a real-time order; give each operation a \"time\" or an \"index\""));
+    History history = analysis.history();
+    if (time.source() == RealTimeOrder.Source.TIME
+        && analysis.operations().stream()
+            .flatMap(call -> Stream.of(call.invoke(), call.end()))
+            .anyMatch(
+                event ->
+                    event != History.NONE
+                        && history.type(event).isOperation()
+                        && history.time(event) == History.ABSENT)) {
+      throw new InputException(
+          "EDN needs a real-time order; give each operation a \"time\", or give --order file");
+    }
     List<Operation> operations = new ArrayList<>(analysis.operations());
     // Jepsen has no crash that ends a hold, and would blame the next holder. So the crash releases.
     for (LockLog lock : analysis.locks()) {
@@ -92,7 +110,8 @@ public final class EdnWriter {
         }
       }
     }
-    new EdnWriter(analysis.history(), time, out).write(operations);
+    boolean independent = operations.stream().map(Operation::key).distinct().limit(2).count() > 1;
+    new EdnWriter(analysis.history(), time, independent, out).write(operations);
   }
 
   private void write(List<Operation> operations) {
@@ -165,9 +184,15 @@ public final class EdnWriter {
         line.isCall ? EventType.INVOKE : crashed ? EventType.INFO : history.type(line.event);
     text.append(":type :").append(type);
     text.append(", :process ").append(number).append(", :f ").append(EdnSyntax.name(call.f()));
-    text.append(call.key() == null ? "" : ", :key " + EdnSyntax.value(call.key()));
-    text.append(", :value ")
-        .append(call.f().equals("txn") ? EdnSyntax.txn(value) : EdnSyntax.value(value));
+    String data = call.f().equals("txn") ? EdnSyntax.txn(value) : EdnSyntax.value(value);
+    if (independent) {
+      text.append(
+          ", :value [%s %s], :%s true"
+              .formatted(EdnSyntax.value(call.key()), data, IndependentKeys.MARK));
+    } else {
+      text.append(call.key() == null ? "" : ", :key " + EdnSyntax.value(call.key()));
+      text.append(", :value ").append(data);
+    }
     if (history.token(line.event) != History.ABSENT) {
       text.append(", :token ").append(history.token(line.event));
     }

@@ -26,6 +26,7 @@ public abstract class BuiltInModel<S, A> implements Model<S, A> {
     return List.of(
         new RegisterModel("register", value, "read", "write"),
         new RegisterModel("cas-register", value, "read", "write", "cas"),
+        new VersionedRegisterModel(value),
         new MultiRegisterModel(value),
         new KeyValueModel(value),
         new MutexModel(),
@@ -36,6 +37,21 @@ public abstract class BuiltInModel<S, A> implements Model<S, A> {
   /** Whether this models a lock, which takes no initial value. */
   public boolean isLock() {
     return operations.contains(Event.ACQUIRE);
+  }
+
+  /** What each register or key holds at first. A lock has no such value. */
+  public @Nullable Object firstValue() {
+    return null;
+  }
+
+  /** The values that a call must have found, if it took effect. */
+  public List<@Nullable Object> valuesRead(Call call) {
+    return List.of();
+  }
+
+  /** The values that a call left behind, if it took effect. */
+  public List<@Nullable Object> valuesWritten(Call call) {
+    return List.of();
   }
 
   @Override

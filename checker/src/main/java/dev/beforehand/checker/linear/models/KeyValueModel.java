@@ -5,6 +5,7 @@ import dev.beforehand.checker.linear.ValueLabels;
 import dev.beforehand.checker.linear.models.CompiledModel.ActionKind;
 import dev.beforehand.checker.linear.models.RegisterModel.RegisterAction;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +56,23 @@ public final class KeyValueModel extends BuiltInModel<Object, KeyValueModel.KeyV
       case EXTEND -> state.toString() + action.value;
       default -> action.resultUnknown || state.equals(action.value) ? state : null;
     };
+  }
+
+  @Override
+  public @Nullable Object firstValue() {
+    return initial;
+  }
+
+  @Override
+  public List<@Nullable Object> valuesRead(Call call) {
+    return isRead(parse(call)) && call.returned()
+        ? Collections.singletonList(parse(call).value)
+        : List.of();
+  }
+
+  @Override
+  public List<@Nullable Object> valuesWritten(Call call) {
+    return isRead(parse(call)) ? List.of() : Collections.singletonList(parse(call).value);
   }
 
   @Override

@@ -8,13 +8,16 @@ import dev.beforehand.checker.linear.Models;
 import dev.beforehand.checker.linear.ValueLabels;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.History;
+import dev.beforehand.histories.jepsen.JepsenClients;
 import dev.beforehand.histories.util.TextFormat;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +36,7 @@ public final class ModelInference {
     Set<String> names = new HashSet<>();
     analysis.operations().forEach(operation -> names.add(operation.f()));
     if (names.isEmpty() || history.isFromJepsen()) {
-      return !names.isEmpty();
+      return !Set.of(Event.STAMP).containsAll(names);
     }
     if (!Collections.disjoint(names, OF_OTHER_PROPERTIES)) {
       return false;
@@ -51,16 +54,15 @@ public final class ModelInference {
     History history = analysis.history();
     Set<String> seen = new LinkedHashSet<>();
     for (Operation operation : analysis.operations()) {
-      if (seen.add(operation.f()) && firstModelWith(seen).isEmpty()) {
-        String unknown =
-            TextFormat.plural(seen.size(), "operation") + " " + String.join(", ", seen);
-        throw history.badInput(
-            operation.invoke(),
-            "no built-in model has the %s; give --model a class of your own, or one of %s"
-                .formatted(unknown, String.join(", ", Models.names())));
+      if ((seen.add(operation.f()) && firstModelWith(seen).isEmpty())
+          || appendsToList(history, operation)) {
+        throw history.badInput(operation.invoke(), refusal(analysis, seen));
       }
     }
     BuiltInModel<?, ?> model = firstModelWith(seen).orElseThrow();
+    if (model instanceof RegisterModel && hasVersions(analysis)) {
+      return Models.named(VersionedRegisterModel.NAME, initial);
+    }
     if (model instanceof MutexModel) {
       LockUsage usage = LockUsage.of(analysis);
       if (usage.reentrantAcquire() != null && usage.foreignRelease() == null) {
@@ -69,8 +71,98 @@ public final class ModelInference {
             "this process takes a lock that it already holds; give --model reentrant-mutex if"
                 + " it may, and mutex or owned-mutex if not");
       }
+      if (namesOwners(analysis)) {
+        return Models.named("owned-mutex", initial);
+      }
     }
     return Models.named(model.name(), initial);
+  }
+
+  private static boolean appendsToList(History history, Operation operation) {
+    return operation.f().equals("txn")
+        && history.value(operation.invoke()) instanceof List<?> steps
+        && steps.stream()
+            .anyMatch(
+                step ->
+                    step instanceof List<?> parts
+                        && !parts.isEmpty()
+                        && "append".equals(parts.get(0)));
+  }
+
+  private static String refusal(Analysis analysis, Set<String> seen) {
+    History history = analysis.history();
+    Set<String> names =
+        analysis.operations().stream().map(Operation::f).collect(Collectors.toSet());
+    List<Object> read =
+        analysis.operations().stream()
+            .filter(call -> call.isOk() && call.f().equals(Event.READ))
+            .map(call -> history.value(call.end()))
+            .filter(Objects::nonNull)
+            .limit(1)
+            .toList();
+    boolean lists = analysis.operations().stream().anyMatch(call -> appendsToList(history, call));
+    String workload = "";
+    if (lists || names.equals(Set.of("append", Event.READ))) {
+      workload = " (list-append)";
+    } else if (!Collections.disjoint(names, Set.of("add", "inc", "incr", "increment"))) {
+      workload =
+          read.isEmpty()
+              ? " (counter or set)"
+              : read.get(0) instanceof Number ? " (counter)" : " (set)";
+    } else if (names.contains("transfer")) {
+      workload = " (bank)";
+    } else if (names.contains("enqueue")) {
+      workload = " (queue)";
+    }
+    return "there is no model for this workload%s: no built-in model has the %s; %sgive --model a class of your own, or one of %s"
+        .formatted(
+            workload,
+            lists
+                ? "step append in a txn"
+                : TextFormat.plural(seen.size(), "operation") + " " + String.join(", ", seen),
+            names.stream().anyMatch(name -> name.contains("lock") || name.contains("acq"))
+                ? "a lock's operations are named acquire and release; "
+                : "",
+            String.join(", ", Models.names()));
+  }
+
+  /** Whether each call has a place for a version, as {@code [nil value]}, that an ok fills in. */
+  private static boolean hasVersions(Analysis analysis) {
+    History history = analysis.history();
+    boolean filled = false;
+    for (Operation call : analysis.operations()) {
+      Object argument = history.value(call.invoke());
+      if (argument == null && call.f().equals(Event.READ)) {
+        continue;
+      }
+      if (!(argument instanceof List<?> pair) || pair.size() != 2 || pair.get(0) != null) {
+        return false;
+      }
+      filled |=
+          call.f().equals("cas")
+              ? pair.get(1) instanceof List
+              : call.isOk()
+                  && history.value(call.end()) instanceof List<?> result
+                  && result.size() == 2
+                  && result.get(0) != null;
+    }
+    return filled;
+  }
+
+  /** Whether each call that may have happened is of a client that the history names as an owner. */
+  private static boolean namesOwners(Analysis analysis) {
+    History history = analysis.history();
+    Set<@Nullable String> clients = new HashSet<>();
+    analysis.operations().stream()
+        .filter(Operation::isOk)
+        .forEach(call -> clients.add(JepsenClients.client(history, call.end())));
+    return !clients.contains(null)
+        && !clients.isEmpty()
+        && analysis.operations().stream()
+            .allMatch(
+                call ->
+                    call.outcome() == Operation.Outcome.FAIL
+                        || clients.contains(history.processName(call.invoke())));
   }
 
   /**

@@ -88,6 +88,29 @@ final class MultiRegisterModel
   }
 
   @Override
+  public @Nullable Object firstValue() {
+    return initial;
+  }
+
+  @Override
+  public List<@Nullable Object> valuesRead(Call call) {
+    return values(call, false);
+  }
+
+  @Override
+  public List<@Nullable Object> valuesWritten(Call call) {
+    return values(call, true);
+  }
+
+  private List<@Nullable Object> values(Call call, boolean written) {
+    List<@Nullable Object> values = new ArrayList<>();
+    parse(call).stream()
+        .filter(access -> access.writes == written)
+        .forEach(access -> values.add(access.value));
+    return values;
+  }
+
+  @Override
   public boolean isRead(List<TransactionStep> txn) {
     return txn.stream().noneMatch(TransactionStep::writes);
   }

@@ -2,6 +2,7 @@ package dev.beforehand.checker.linear.models;
 
 import dev.beforehand.checker.linear.Call;
 import dev.beforehand.checker.linear.ValueLabels;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -62,6 +63,23 @@ public final class RegisterModel
   public @Nullable RegisterState step(RegisterState state, RegisterAction access) {
     boolean fits = !access.tests || Objects.equals(state.value, access.needs);
     return !fits ? null : access.sets ? new RegisterState(access.gives) : state;
+  }
+
+  @Override
+  public @Nullable Object firstValue() {
+    return initial;
+  }
+
+  @Override
+  public List<@Nullable Object> valuesRead(Call call) {
+    RegisterAction access = parse(call);
+    return access.tests ? Collections.singletonList(access.needs) : List.of();
+  }
+
+  @Override
+  public List<@Nullable Object> valuesWritten(Call call) {
+    RegisterAction access = parse(call);
+    return access.sets ? Collections.singletonList(access.gives) : List.of();
   }
 
   @Override

@@ -29,13 +29,13 @@ public final class PerKeySearch {
 
   private PerKeySearch() {}
 
-  /** Judges the history, with searches that begin by carrying {@code width} configurations. */
+  /** Judges these operations, with searches that begin by carrying {@code width} configurations. */
   public static <S, A> Finding check(
-      Analysis analysis, Model<S, A> model, Budget budget, int width) {
+      Analysis analysis, List<Operation> operations, Model<S, A> model, Budget budget, int width) {
     History history = analysis.history();
     Map<@Nullable String, KeyPartition<S, A>> byKey = new LinkedHashMap<>();
     boolean anyOk = false;
-    for (Operation operation : analysis.operations()) {
+    for (Operation operation : operations) {
       anyOk |= operation.isOk();
       byKey
           .computeIfAbsent(operation.key(), key -> new KeyPartition<>(model, key))

@@ -1,7 +1,9 @@
 package dev.beforehand.harness.cli.options;
 
+import dev.beforehand.histories.CheckOptions;
 import dev.beforehand.histories.HistoryFormat;
 import dev.beforehand.histories.Importer;
+import dev.beforehand.histories.RealTimeOrder;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -29,6 +31,19 @@ public final class InputOptions {
 
   @Option(names = "--independent", description = "Values are Jepsen's [key value] pairs.")
   private boolean independent;
+
+  @Option(
+      names = "--order",
+      paramLabel = "index|time|file",
+      description = "What gives the real-time order (default: the best evidence in the file).")
+  private @Nullable String order;
+
+  /** What the options say of how to judge. */
+  public CheckOptions options() {
+    return order == null
+        ? CheckOptions.NONE
+        : CheckOptions.NONE.withOrder(RealTimeOrder.Source.named(order));
+  }
 
   public Importer importer() {
     return new Importer(

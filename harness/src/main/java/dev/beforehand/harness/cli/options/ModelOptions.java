@@ -1,15 +1,16 @@
 package dev.beforehand.harness.cli.options;
 
-import dev.beforehand.checker.linear.Budget;
 import dev.beforehand.checker.linear.Linearizable;
 import dev.beforehand.checker.linear.Model;
 import dev.beforehand.checker.linear.Models;
 import dev.beforehand.harness.load.UserClassLoader;
+import dev.beforehand.histories.CheckOptions;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.jepsen.EdnReader;
 import dev.beforehand.histories.util.Durations;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,7 @@ public final class ModelOptions {
       names = "--model",
       paramLabel = "M",
       description =
-          "Judge linearizability alone, by register, cas-register, multi-register, kv, mutex,"
+          "Judge linearizability alone, by register, cas-register, versioned-register, multi-register, kv, mutex,"
               + " owned-mutex, reentrant-mutex or a class on --classpath (default: the model that"
               + " the operations name).")
   private @Nullable String model;
@@ -46,15 +47,21 @@ public final class ModelOptions {
       description = "The memory for that search, such as 500MB (default: half of the heap).")
   private @Nullable String memoryLimit;
 
-  /** Whether a model is named, which asks for linearizability and by itself for nothing else. */
-  public boolean isNamed() {
-    return model != null;
+  /** What the options say of how to judge, but for the model. */
+  public CheckOptions options() {
+    CheckOptions options = CheckOptions.NONE;
+    options = initial == null ? options : options.withInitial(EdnReader.value(initial));
+    options =
+        timeLimit == null
+            ? options
+            : options.withTimeLimit(Duration.ofNanos(Durations.parse(timeLimit)));
+    return memoryLimit == null ? options : options.withMemoryLimit(bytes(memoryLimit));
   }
 
-  public Linearizable property(UserClassLoader classes) {
-    Object first = initial == null ? null : EdnReader.value(initial);
-    Linearizable property = new Linearizable().initial(first).budget(budget());
-    return model == null ? property : property.model(model(model, first, classes));
+  /** Linearizability by the model that is named, if one is. */
+  public Optional<Linearizable> property(UserClassLoader classes) {
+    return Optional.ofNullable(model)
+        .map(name -> new Linearizable().model(model(name, options().initial(), classes)));
   }
 
   private static Model<?, ?> model(String name, @Nullable Object first, UserClassLoader classes) {
@@ -65,13 +72,6 @@ public final class ModelOptions {
     return own != null
         ? (Model<?, ?>) UserClassLoader.create(own, Map.of())
         : Models.named(name, first);
-  }
-
-  private Budget budget() {
-    Budget standard = Budget.standard();
-    return new Budget(
-        timeLimit == null ? standard.time() : Duration.ofNanos(Durations.parse(timeLimit)),
-        memoryLimit == null ? standard.bytes() : bytes(memoryLimit));
   }
 
   private static long bytes(String text) {

@@ -1,0 +1,79 @@
+package dev.beforehand.checker.doubts;
+
+import dev.beforehand.checker.Analysis;
+import dev.beforehand.checker.Checker;
+import dev.beforehand.checker.Operation;
+import dev.beforehand.checker.Phrases;
+import dev.beforehand.histories.Event;
+import dev.beforehand.histories.History;
+import dev.beforehand.histories.util.TextFormat;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Finds the operations of a history that none of the chosen properties judges. */
+final class OperationCoverage {
+  private static final Set<String> OF_LOCK = Set.of(Event.ACQUIRE, Event.RELEASE);
+  private static final Set<String> OF_FORMAT =
+      Set.of(Event.ACQUIRE, Event.RELEASE, Event.RENEW, Event.READ, Event.WRITE, Event.STAMP);
+  private static final Pattern LOCKING =
+      Pattern.compile(".*((?<![bc])lock|acq|releas|mutex).*|rel|free|enter|exit|leave");
+  private static final int MAX_NAMED = 8;
+
+  private OperationCoverage() {}
+
+  /** The first call of each name that the properties of these names pass over. */
+  static Map<String, Operation> unjudged(Analysis analysis, Collection<String> properties) {
+    Map<String, Operation> firsts = new LinkedHashMap<>();
+    Set<String> judged = new HashSet<>();
+    for (String property : properties) {
+      switch (property) {
+        case "exclusion", "order", "fencing" -> judged.addAll(OF_LOCK);
+        case "single-grant", "within-lease" ->
+            judged.addAll(List.of(Event.ACQUIRE, Event.RELEASE, Event.RENEW));
+        case "no-lost-update" -> judged.addAll(List.of(Event.READ, Event.WRITE));
+        case "stamp-order" -> judged.add(Event.STAMP);
+        case "clock-condition", "progress", Checker.HANDLERS, Checker.OPERATIONS -> {}
+        default -> {
+          // A model has or refuses each operation, and a user's property may judge any.
+          return firsts;
+        }
+      }
+    }
+    for (Operation call : analysis.operations()) {
+      if (!judged.contains(call.f())) {
+        firsts.putIfAbsent(call.f(), call);
+      }
+    }
+    return firsts;
+  }
+
+  /** Whether the history format gives this name no meaning. */
+  static boolean isForeign(String name) {
+    return !OF_FORMAT.contains(name);
+  }
+
+  /** Whether this looks like another word for acquire or release. */
+  static boolean looksLikeLocking(String name) {
+    return isForeign(name) && LOCKING.matcher(name).matches();
+  }
+
+  /** The operations as their history spells them, each with its first place. */
+  static String names(History history, Collection<Operation> calls) {
+    return calls.stream()
+            .limit(MAX_NAMED)
+            .map(
+                call ->
+                    TextFormat.clip(String.valueOf(history.f(call.invoke())), Phrases.MAX_NAME)
+                        + " ("
+                        + history.location(call.invoke())
+                        + ")")
+            .collect(Collectors.joining(", "))
+        + (calls.size() > MAX_NAMED ? " and " + (calls.size() - MAX_NAMED) + " more" : "");
+  }
+}

@@ -1,0 +1,111 @@
+package dev.beforehand.checker.doubts;
+
+import dev.beforehand.checker.Analysis;
+import dev.beforehand.checker.Checker;
+import dev.beforehand.checker.Operation;
+import dev.beforehand.checker.Result;
+import dev.beforehand.checker.Violation;
+import dev.beforehand.checker.linear.LinearizabilityWitness;
+import dev.beforehand.checker.linear.Linearizable;
+import dev.beforehand.checker.linear.Models;
+import dev.beforehand.checker.linear.ValueLabels;
+import dev.beforehand.checker.linear.models.BuiltInModel;
+import dev.beforehand.checker.linear.models.ModelInference;
+import dev.beforehand.histories.CheckOptions;
+import dev.beforehand.histories.Event;
+import dev.beforehand.histories.History;
+import dev.beforehand.histories.RealTimeOrder;
+import dev.beforehand.histories.Stamp;
+import dev.beforehand.histories.util.TextFormat;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Says in one line how a history was read to get a result. */
+public final class ReadingLine {
+  private ReadingLine() {}
+
+  public static String of(Result result) {
+    Analysis analysis = result.analysis();
+    History history = result.history();
+    List<String> parts = new ArrayList<>();
+    if (history.hasMessages()) {
+      parts.add(
+          "causal order from the " + (history.links().isEmpty() ? "messages" : "vector clocks"));
+    }
+    if (analysis.usedRealTime()) {
+      parts.add(
+          analysis
+              .realTime()
+              .map(order -> "real-time order " + order)
+              .orElseGet(() -> "no real-time order, as " + RealTimeOrder.whyAbsent(history)));
+    } else if (!history.hasMessages()) {
+      parts.add("each process in file order");
+    }
+    if (result.findings().containsKey(Checker.EXCLUSION.name())) {
+      parts.add("holds compared " + (analysis.isTimed() ? "in real time" : "by happened-before"));
+    }
+    history
+        .stampKind()
+        .ifPresent(
+            kind ->
+                parts.add(
+                    (kind == Stamp.Scalar.class
+                            ? "Lamport"
+                            : kind == Stamp.Vector.class ? "vector" : "hybrid")
+                        + " stamps"));
+    if (history.origin().independent()) {
+      parts.add("independent keys");
+    }
+    if (result.findings().containsKey(Linearizable.NAME) && !analysis.operations().isEmpty()) {
+      parts.add(model(result));
+    }
+    Map<String, Operation> unjudged =
+        OperationCoverage.unjudged(analysis, result.findings().keySet());
+    if (!unjudged.isEmpty() && !history.isFromRuntime()) {
+      parts.add("not judged: " + OperationCoverage.names(history, unjudged.values()));
+    }
+    parts.add(TextFormat.count(history.origin().linesPassedOver(), "line") + " passed over");
+    if (history.origin().eventsDropped() > 0) {
+      parts.add(TextFormat.count(history.origin().eventsDropped(), "event") + " dropped");
+    }
+    if (result.violations().stream().anyMatch(violation -> isReadOfNil(history, violation))) {
+      parts.add(
+          "a read of nil is legal only while nothing is written, where Knossos would excuse this one");
+    }
+    return String.join("; ", parts);
+  }
+
+  private static String model(Result result) {
+    CheckOptions options = result.options();
+    String name =
+        options.model() != null
+            ? options.model()
+            : ModelInference.model(result.analysis(), null).name();
+    String text = "model " + name + (options.model() == null ? ", going by the operations" : "");
+    if (!Models.names().contains(name)) {
+      return text;
+    }
+    BuiltInModel<?, ?> model = (BuiltInModel<?, ?>) Models.named(name, options.initial());
+    return text
+        + (model.isLock()
+            ? "; initially free"
+            : "; initial value " + ValueLabels.value(model.firstValue()));
+  }
+
+  private static boolean isReadOfNil(History history, Violation violation) {
+    if (!(violation.witness() instanceof LinearizabilityWitness witness)) {
+      return false;
+    }
+    Operation stuck = witness.stuck().operation();
+    Object value = history.value(stuck.end());
+    return switch (witness.model()) {
+      case "register", "cas-register" -> stuck.f().equals(Event.READ) && value == null;
+      case "versioned-register" ->
+          stuck.f().equals(Event.READ) && value instanceof List<?> pair && pair.get(1) == null;
+      case "multi-register" ->
+          witness.states().stream().anyMatch(state -> state.reason().endsWith(", not nil"));
+      default -> false;
+    };
+  }
+}

@@ -1,0 +1,56 @@
+package dev.beforehand.histories;
+
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * What a history's events cannot show of the files that they were read from. It bears on the
+ * verdict, so a saved copy has it in its header.
+ *
+ * @param jepsen whether it is Jepsen's EDN or log, whose conventions then apply
+ * @param independent whether values were unwrapped from Jepsen's {@code [key value]} pairs
+ * @param severalLogs whether it was put together from several files, or from under several headers
+ * @param headerless whether no header vouches for it
+ * @param linesPassedOver how many lines of text were no events
+ * @param eventsDropped how many events were left out because a log was cut short
+ */
+public record HistoryOrigin(
+    boolean jepsen,
+    boolean independent,
+    boolean severalLogs,
+    boolean headerless,
+    long linesPassedOver,
+    long eventsDropped) {
+
+  /** The origin that {@link #fields} gave. */
+  public static HistoryOrigin of(Map<?, ?> fields) {
+    return new HistoryOrigin(
+        Boolean.TRUE.equals(fields.get("jepsen")),
+        Boolean.TRUE.equals(fields.get("independent")),
+        Boolean.TRUE.equals(fields.get("several-logs")),
+        Boolean.TRUE.equals(fields.get("headerless")),
+        fields.get("passed-over") instanceof Long lines ? lines : 0,
+        fields.get("dropped") instanceof Long events ? events : 0);
+  }
+
+  /** As plain data for a header, without what is false or 0. */
+  public Map<String, Object> fields() {
+    Map<String, Object> fields =
+        new TreeMap<>(
+            Map.of(
+                "jepsen",
+                jepsen,
+                "independent",
+                independent,
+                "several-logs",
+                severalLogs,
+                "headerless",
+                headerless,
+                "passed-over",
+                linesPassedOver,
+                "dropped",
+                eventsDropped));
+    fields.values().removeIf(value -> value.equals(false) || value.equals(0L));
+    return fields;
+  }
+}
