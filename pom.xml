@@ -217,6 +217,7 @@
             <api>dev/beforehand/faults/FaultKind.java</api>
             <api>dev/beforehand/faults/locks/Address.java</api>
             <api>dev/beforehand/faults/locks/ClientSetup.java</api>
+            <api>dev/beforehand/faults/locks/Cut.java</api>
             <api>dev/beforehand/faults/locks/Grant.java</api>
             <api>dev/beforehand/faults/locks/LockClient.java</api>
             <api>dev/beforehand/faults/locks/RestartHook.java</api>

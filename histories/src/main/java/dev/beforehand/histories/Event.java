@@ -48,6 +48,15 @@ public record Event(
   /** The value of a granted acquire whose hold ends with its client's connection. */
   public static final String SESSION = "session";
 
+  /** The local event of a client whose attempt to acquire was refused, and that goes on waiting. */
+  public static final String REFUSED = "refused";
+
+  /** The extra field with the time at which the attempt that was granted or refused was called. */
+  public static final String ATTEMPT = "attempt";
+
+  /** The local event of a client whose driver sent something. Its value says what, as a clause. */
+  public static final String TRAFFIC = "traffic";
+
   /** The operation that reads the resource which a lock guards. */
   public static final String READ = "read";
 

@@ -19,11 +19,13 @@ record LeaseSegment(
     PROMISED,
     /** Granted after the service had ended the waiter's lease, so the service answers for it. */
     GRANTED_AFTER_EXPIRY,
+    /** Granted after a long wait to a client that nothing struck, so the service answers for it. */
+    GRANTED_AFTER_WAIT,
     EXPIRED,
     SESSION_LOST
   }
 
   boolean isPromised() {
-    return status == LeaseStatus.PROMISED || status == LeaseStatus.GRANTED_AFTER_EXPIRY;
+    return status != LeaseStatus.EXPIRED && status != LeaseStatus.SESSION_LOST;
   }
 }

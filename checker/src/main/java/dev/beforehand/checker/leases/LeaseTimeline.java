@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,13 +26,14 @@ import org.jspecify.annotations.Nullable;
  * service had, or had not, promised the lock to the holder.
  *
  * <p>A promise is known from the return of an acquire or renewal, and its lease counts from the
- * call. Both favour the service, so no slow client or network can make it look at fault.
+ * call. Both favour the service, so no slow client or network can make it look at fault. The
+ * exception is a long wait, for which see {@link #afterWait}.
  */
 public final class LeaseTimeline {
   private record LeaseHolder(int process, @Nullable String key) {}
 
   /** A promise that was asked for at {@code called}, and known to be given from {@code known}. */
-  private record LeaseTerm(long called, long known, long until) {}
+  private record LeaseTerm(long called, long known, long until, LeaseStatus status) {}
 
   private final Analysis analysis;
   private final History history;
@@ -80,7 +82,13 @@ public final class LeaseTimeline {
   /** The segments of all holds of the lock, by their start. */
   List<LeaseSegment> segments(LockLog lock) {
     List<LeaseSegment> all = new ArrayList<>();
-    lock.holds().forEach(hold -> all.addAll(split(hold, terms(hold), LeaseStatus.PROMISED)));
+    TreeSet<Long> ends = new TreeSet<>();
+    lock.holds().forEach(hold -> ends.add(endOf(hold)));
+    for (Hold hold : lock.holds()) {
+      List<LeaseTerm> terms = terms(hold);
+      terms.set(0, afterWait(hold, terms.get(0), ends));
+      all.addAll(split(hold, terms));
+    }
     // At equal times, a hold that goes on comes before one that begins.
     Comparator<LeaseSegment> inOrder =
         Comparator.comparingLong(LeaseSegment::from)
@@ -91,11 +99,45 @@ public final class LeaseTimeline {
     all.removeIf(segment -> afterExpiry.contains(segment.hold()));
     for (Hold hold : afterExpiry) {
       long granted = history.time(hold.grant());
-      LeaseTerm term = new LeaseTerm(granted, granted, until(granted, hold.grant()));
-      all.addAll(split(hold, List.of(term), LeaseStatus.GRANTED_AFTER_EXPIRY));
+      long until = until(granted, hold.grant());
+      LeaseTerm term = new LeaseTerm(granted, granted, until, LeaseStatus.GRANTED_AFTER_EXPIRY);
+      all.addAll(split(hold, List.of(term)));
     }
     all.sort(inOrder);
     return all;
+  }
+
+  /**
+   * The promise of a grant, allowing for a wait. Counted from the call, a lease may be used up by
+   * the time at which it is granted, and a service could then grant it twice with impunity. So a
+   * client that waited out its lease, or waited for another's hold to end, is promised half a lease
+   * from the grant, or until a fault strikes it. The other half allows for the grant's way to the
+   * client.
+   */
+  private LeaseTerm afterWait(Hold hold, LeaseTerm term, TreeSet<Long> endsOfHolds) {
+    long granted = term.known();
+    if (term.until() == LeaseSegment.NEVER) {
+      return term;
+    }
+    long attempt = attemptTime(history, hold.grant(), term.called());
+    long until = granted + (term.until() - attempt) / 2;
+    boolean waited =
+        term.until() <= granted || !endsOfHolds.subSet(attempt, false, granted, false).isEmpty();
+    if (until <= term.until() || !waited) {
+      return term;
+    }
+    AppliedFault fault = faults.first(history.processName(hold.grant()), attempt, until);
+    until = fault == null ? until : SessionFaults.start(fault);
+    return until <= Math.max(granted, term.until())
+        ? term
+        : new LeaseTerm(term.called(), granted, until, LeaseStatus.GRANTED_AFTER_WAIT);
+  }
+
+  /** When the attempt that this event answers was called, which is no earlier than its request. */
+  static long attemptTime(History history, int answer, long requested) {
+    return history.event(answer).extra().get(Event.ATTEMPT) instanceof Number time
+        ? Math.min(Math.max(requested, time.longValue()), history.time(answer))
+        : requested;
   }
 
   /**
@@ -132,12 +174,12 @@ public final class LeaseTimeline {
     long granted = history.time(hold.grant());
     long called = history.time(hold.request().invoke());
     List<LeaseTerm> terms = new ArrayList<>();
-    terms.add(new LeaseTerm(called, granted, until(called, hold.grant())));
+    terms.add(new LeaseTerm(called, granted, until(called, hold.grant()), LeaseStatus.PROMISED));
     for (Operation renewal : renewalsOf(hold)) {
       if (renewal.isOk() && history.lease(renewal.end()) != History.ABSENT) {
         long asked = history.time(renewal.invoke());
         long known = Math.max(granted, history.time(renewal.end()));
-        terms.add(new LeaseTerm(asked, known, until(asked, renewal.end())));
+        terms.add(new LeaseTerm(asked, known, until(asked, renewal.end()), LeaseStatus.PROMISED));
       }
     }
     return terms;
@@ -162,7 +204,7 @@ public final class LeaseTimeline {
   }
 
   /** The hold's segments: for each term, the part before it expires and the part after. */
-  private List<LeaseSegment> split(Hold hold, List<LeaseTerm> terms, LeaseStatus promised) {
+  private List<LeaseSegment> split(Hold hold, List<LeaseTerm> terms) {
     long start = history.time(hold.grant());
     long end = endOf(hold);
     boolean session = Event.SESSION.equals(history.value(hold.grant()));
@@ -181,11 +223,12 @@ public final class LeaseTimeline {
       long expiry = fault == null ? until : SessionFaults.start(fault);
       LeaseStatus lapsed = fault == null ? LeaseStatus.EXPIRED : LeaseStatus.SESSION_LOST;
       if (start == end) {
-        LeaseStatus status = start < expiry ? promised : lapsed;
+        LeaseStatus status = start < expiry ? term.status() : lapsed;
         return List.of(new LeaseSegment(hold, start, end, status, expiry, fault));
       }
       long from = term.known();
-      append(parts, new LeaseSegment(hold, from, Math.min(to, expiry), promised, expiry, null));
+      append(
+          parts, new LeaseSegment(hold, from, Math.min(to, expiry), term.status(), expiry, null));
       append(parts, new LeaseSegment(hold, Math.max(from, expiry), to, lapsed, expiry, fault));
     }
     return parts;

@@ -60,7 +60,7 @@ final class SessionFaults {
     return requireNonNull(fault.time());
   }
 
-  private static long healed(AppliedFault fault) {
+  static long healed(AppliedFault fault) {
     Long until = fault.until();
     return until == null ? start(fault) : until;
   }

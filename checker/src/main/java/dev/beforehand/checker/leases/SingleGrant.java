@@ -32,6 +32,17 @@ public final class SingleGrant extends LeaseProperty {
           + "to %s, and also to %s, whose lease it had already ended while it waited"
               .formatted(firstExpired ? second : first, firstExpired ? first : second);
     }
+    if (earlier.status() == LeaseStatus.GRANTED_AFTER_WAIT) {
+      long granted = history.time(earlier.hold().grant());
+      long waited = granted - history.time(earlier.hold().request().invoke());
+      return twice
+          + "to %s after a wait of %s, on a lease that was already over or nearly so, and to %s %s later"
+              .formatted(
+                  first,
+                  Durations.format(waited),
+                  second,
+                  Durations.format(later.from() - granted));
+    }
     String why =
         earlier.expiry() == LeaseSegment.NEVER
             ? "had not released it"

@@ -2,15 +2,45 @@ package dev.beforehand.faults.locks;
 
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
 
 /**
- * One client of the lock under test, as a thin adapter over its driver. {@link #tryAcquire} and
- * {@link #release} are always called on the thread that connected.
+ * One client of the lock under test, as a thin adapter over its driver. {@link #tryAcquire}, {@link
+ * #release} and a holder's renewals are always called on the thread that connected.
  *
- * <p>An exception means that the outcome is unknown. The harness then closes this client and
- * connects a new one, as it does when a call hangs. So an adapter needs no retries or timeouts.
+ * <p>An exception means that the outcome is unknown. The harness keeps the client, as a service
+ * would. It closes it and connects a new one if a call hangs, or if calls keep failing once the
+ * faults have healed. So an adapter needs no retries or timeouts.
  */
 public interface LockClient {
+
+  /**
+   * The client of a lock that implements {@link Lock}.
+   *
+   * @param grant what each grant promises, such as {@code Grant.leased(setup.lease())}
+   * @param driver what to close with the client
+   */
+  static LockClient of(Lock lock, Grant grant, AutoCloseable driver) {
+    return new LockClient() {
+      @Override
+      public Optional<Grant> tryAcquire(Duration wait) throws InterruptedException {
+        return lock.tryLock(wait.toMillis(), TimeUnit.MILLISECONDS)
+            ? Optional.of(grant)
+            : Optional.empty();
+      }
+
+      @Override
+      public void release() {
+        lock.unlock();
+      }
+
+      @Override
+      public void close() throws Exception {
+        driver.close();
+      }
+    };
+  }
 
   /**
    * Tries once to take the lock. It may block for up to {@code wait}, or return at once.
@@ -30,12 +60,15 @@ public interface LockClient {
     LockClient connect(ClientSetup setup) throws Exception;
   }
 
-  /** A client whose lease the harness renews, three times in each lease, on another thread. */
+  /** A client whose lease the harness renews, three times in each lease. */
   interface Renewing extends LockClient {
     /** The new lease, counted from this call, or empty if the service says that it is over. */
     Optional<Duration> renew() throws Exception;
 
-    /** Whether a request waits on a lease too, as in etcd, so that it needs renewing meanwhile. */
+    /**
+     * Whether a request waits on a lease too, as in etcd, so that another thread must renew it
+     * meanwhile.
+     */
     default boolean renewsWhileWaiting() {
       return false;
     }

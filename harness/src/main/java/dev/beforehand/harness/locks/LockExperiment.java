@@ -7,10 +7,12 @@ import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Result;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.locks.Address;
+import dev.beforehand.faults.locks.Cut;
 import dev.beforehand.faults.locks.LockClient;
 import dev.beforehand.faults.locks.RestartHook;
 import dev.beforehand.faults.locks.Script;
-import dev.beforehand.faults.locks.runner.LockRunSettings;
+import dev.beforehand.faults.locks.client.LockRunSettings;
+import dev.beforehand.faults.locks.cuts.CutRunner;
 import dev.beforehand.faults.locks.runner.LockRunner;
 import dev.beforehand.faults.run.Run;
 import dev.beforehand.faults.toxiproxy.Toxiproxy;
@@ -21,6 +23,7 @@ import dev.beforehand.harness.search.JudgedRun;
 import dev.beforehand.harness.search.VerdictAccumulator;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.Header;
+import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.histories.util.TextFormat;
 import dev.beforehand.reports.TestMethod;
@@ -29,32 +32,38 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A real lock, the faults to put it under, and what to expect. By default it makes 3 runs, and
- * judges {@code single-grant}, {@code within-lease}, {@code no-lost-update}, {@code progress} and,
- * for a lock with tokens, {@code fencing}. A server that cannot be reached is an {@link
+ * A real lock, the faults to put it under, and what to expect. {@link #explore} cuts each request
+ * and reply of its calls in turn. A random plan or a script makes 3 runs by default, and judges
+ * {@code single-grant}, {@code within-lease}, {@code no-lost-update}, {@code progress} and, for a
+ * lock with tokens, {@code fencing}. A server that cannot be reached is an {@link
  * dev.beforehand.histories.InputException}.
  *
  * <pre>{@code
- * LockExperiment.of("redis", RedisLock::new, "localhost:6379").faults("reset").assertHolds();
+ * LockExperiment.of("redis", RedisLock::new, "localhost:6379").explore().assertHolds();
  * }</pre>
  */
 public final class LockExperiment extends AbstractExperiment<LockExperiment, LockReport> {
   private static final long DEFAULT_RUNS = 3;
+  private static final int MAX_CASES_AT_ONCE = 200;
+  private static final int MAX_REPEATS = 1000;
   private static final List<String> USUAL =
       Stream.of(
               Checker.SINGLE_GRANT, Checker.WITHIN_LEASE, Checker.NO_LOST_UPDATE, Checker.PROGRESS)
           .map(Property::name)
           .toList();
+  private static final List<String> USUAL_FOR_CUTS =
+      USUAL.stream().filter(name -> !name.equals(Checker.WITHIN_LEASE.name())).toList();
+  private static final int CLIENTS_OF_A_CUT = 3;
   private static final Duration LEAST_DEFAULT_PATIENCE = Duration.ofSeconds(30);
 
   private final String name;
@@ -63,6 +72,8 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
 
   private String label = FaultKind.NONE;
   private Script.@Nullable Steps script;
+  private @Nullable Cut cut;
+  private int casesAtOnce = 20;
 
   private int clients = 3;
   private Duration lease = Duration.ofSeconds(2);
@@ -99,6 +110,7 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
     faults = FaultKind.parse(List.of(names));
     label = FaultKind.label(faults);
     script = null;
+    cut = null;
     return this;
   }
 
@@ -106,6 +118,37 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
   public LockExperiment script(String title, Script.Steps steps) {
     label = title;
     script = steps;
+    cut = null;
+    return this;
+  }
+
+  /**
+   * One case of {@link #explore} to play, in place of a random plan: 3 times, or as often as {@link
+   * #runs} says.
+   *
+   * @param text as a report gives it, such as {@code release 1 reply-lost-fin until-rival-holds}
+   */
+  public LockExperiment cut(String text) {
+    return cut(Cut.parse(text));
+  }
+
+  /** See {@link #cut(String)}. */
+  public LockExperiment cut(Cut one) {
+    cut = one;
+    label = one.toString();
+    script = null;
+    return this;
+  }
+
+  /**
+   * How many cases of {@link #explore} run side by side, each with three clients. The default is
+   * 20.
+   */
+  public LockExperiment casesAtOnce(int count) {
+    if (count < 1 || count > MAX_CASES_AT_ONCE) {
+      throw new InputException("from 1 to " + MAX_CASES_AT_ONCE + " cases can run at once");
+    }
+    casesAtOnce = count;
     return this;
   }
 
@@ -170,28 +213,74 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
     return this;
   }
 
+  /**
+   * Rehearses each call of the lock, and then cuts each of its exchanges in each way, with a rival
+   * and a third client. It needs no Toxiproxy. Of the settings it uses the lease, the patience,
+   * {@link #fenced}, {@link #casesAtOnce} and the properties. By default it does not judge {@code
+   * within-lease}, since a client that is cut off outlives any lease.
+   */
+  public LockReport explore() {
+    return playCuts(null, List.of());
+  }
+
+  /** Plays one cut, or else all. */
+  private LockReport playCuts(@Nullable Cut only, List<Property> wanted) {
+    long repeats = Objects.requireNonNullElse(runs, DEFAULT_RUNS);
+    if (only != null && repeats > MAX_REPEATS) {
+      throw new InputException("a cut is played at most " + MAX_REPEATS + " times");
+    }
+    Function<Boolean, List<Property>> judged = tokens -> properties(USUAL_FOR_CUTS, tokens, wanted);
+    CutSearch search =
+        new CutSearch(
+            new CutRunner(setup(CLIENTS_OF_A_CUT)),
+            casesAtOnce,
+            judged,
+            (one, tokens) -> header(judged.apply(tokens)).with("cut", one.toString()));
+    List<CutSearch.CaseResult> results =
+        only == null ? search.explore() : List.of(search.repeat(only, (int) repeats));
+    String title = only == null ? "every cut" : only.toString();
+    String setup =
+        "lease %s, %s resource"
+            .formatted(Durations.format(lease.toNanos()), fenced ? "a fenced" : "an unfenced");
+    ReportWriter writer =
+        new ReportWriter(
+            out,
+            List.of("lock", name, title, setup),
+            name + (only == null ? "-explored" : "-cut") + (fenced ? "-fenced" : ""));
+    return new CutReporter(writer, results)
+        .write(
+            new Outcome.Conditions(name, name, title, setup, TestMethod.SEARCH),
+            judged.apply(false),
+            search.remarks());
+  }
+
   @Override
   protected LockReport runFor(List<Property> wanted) {
-    LockRunSettings settings = setup();
+    if (cut != null) {
+      return playCuts(cut, wanted);
+    }
+    LockRunSettings settings = setup(clients);
     ReportWriter writer =
         new ReportWriter(
             out,
             List.of("lock", name, label, describe()),
             name + "-" + label + (fenced ? "-fenced" : ""));
-    VerdictAccumulator verdicts = new VerdictAccumulator(properties(false, wanted));
+    VerdictAccumulator verdicts = new VerdictAccumulator(properties(USUAL, false, wanted));
     List<LockReport.Run> made = new ArrayList<>();
     try (Toxiproxy proxies = Toxiproxy.open(toxiproxy, toxiproxyServer)) {
       LockRunner runner = new LockRunner(settings, proxies);
       while (made.size() < Objects.requireNonNullElse(runs, DEFAULT_RUNS)
           && (wanted.isEmpty() || !verdicts.isDecided(wanted))) {
         long own = seed + made.size();
-        LockRunner.HeaderFactory headers = tokens -> header(own, properties(tokens, wanted));
+        LockRunner.HeaderFactory headers =
+            tokens ->
+                header(properties(USUAL, tokens, wanted)).with("faults", label).with("seed", own);
         Consumer<LockRunner.RecordedRun> sink =
             run -> {
               JudgedRun judged =
                   JudgedRun.of(
                       new Run(run.history(), null, run.doubt()),
-                      properties(run.tokens(), wanted),
+                      properties(USUAL, run.tokens(), wanted),
                       own);
               verdicts.add(judged);
               made.add(summarize(own, run, judged.result(), writer));
@@ -216,7 +305,10 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
     Outcome.Conditions conditions =
         new Outcome.Conditions(name, name, label, describe(), TestMethod.SEARCH);
     return new LockReport(
-        writer.write(verdicts.outcome(conditions, script == null ? faults : Set.of()), true), made);
+        writer.write(verdicts.outcome(conditions, script == null ? faults : Set.of()), true),
+        made,
+        List.of(),
+        List.of());
   }
 
   /** Saves a run's history, and gives the writer what the pages say of it. */
@@ -241,29 +333,28 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
         seed, run.contended(), refused, writer.save("seed" + seed, run.history()));
   }
 
-  private List<Property> properties(boolean tokens, List<Property> wanted) {
+  private List<Property> properties(List<String> always, boolean tokens, List<Property> wanted) {
     List<String> usual =
-        tokens ? Stream.concat(USUAL.stream(), Stream.of(Checker.FENCING.name())).toList() : USUAL;
+        tokens
+            ? Stream.concat(always.stream(), Stream.of(Checker.FENCING.name())).toList()
+            : always;
     return Stream.concat(judged(usual, Checker::property).stream(), wanted.stream())
         .distinct()
         .toList();
   }
 
-  private Header header(long own, List<Property> judged) {
-    Map<String, @Nullable Object> about = new LinkedHashMap<>();
-    about.put("lock", name);
-    about.put("faults", label);
-    about.put("seed", own);
-    return new Header(judged.stream().map(Property::name).toList(), true, about);
+  private Header header(List<Property> judged) {
+    return new Header(judged.stream().map(Property::name).toList(), true, Map.of())
+        .with("lock", name);
   }
 
-  private LockRunSettings setup() {
+  private LockRunSettings setup(int count) {
     Duration limit =
         patience != null
             ? patience
             : Collections.max(List.of(LEAST_DEFAULT_PATIENCE, lease.plus(hold).multipliedBy(5)));
     return new LockRunSettings(
-        connector, servers, clients, lease, hold, grants, limit, fenced, restart);
+        connector, servers, count, lease, hold, grants, limit, fenced, restart);
   }
 
   private String describe() {

@@ -32,6 +32,13 @@ record LockFault(
     return (client == Fault.ANY || client == from) && (server == Fault.ANY || server == to);
   }
 
+  /** Whether the fault stops all traffic of its client, in a run with so many servers. */
+  boolean cutsOff(int servers) {
+    return kind != FaultKind.DELAY
+        && directions.equals(BOTH_WAYS)
+        && (server == Fault.ANY || servers == 1);
+  }
+
   /** The record of this fault, in a run with so many servers. */
   AppliedFault applied(long time, long until, int servers) {
     String who = client == Fault.ANY ? "every client" : StepFunction.name(client);

@@ -2,14 +2,24 @@ package dev.beforehand.faults.locks.runner;
 
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
+import dev.beforehand.faults.locks.client.ClientWorker;
+import dev.beforehand.faults.locks.client.HolderRendezvous;
+import dev.beforehand.faults.locks.client.IncompleteRunException;
+import dev.beforehand.faults.locks.client.LockRunContext;
+import dev.beforehand.faults.locks.client.LockRunRecorder;
+import dev.beforehand.faults.locks.client.LockRunSettings;
+import dev.beforehand.faults.locks.client.PauseGate;
+import dev.beforehand.faults.locks.relay.Relay;
 import dev.beforehand.faults.run.RootCause;
 import dev.beforehand.faults.toxiproxy.ProxyGroup;
 import dev.beforehand.faults.toxiproxy.TcpProxy;
 import dev.beforehand.faults.toxiproxy.ToxiproxyException;
 import dev.beforehand.histories.util.DaemonThreads;
 import dev.beforehand.histories.util.Durations;
+import dev.beforehand.impl.step.StepFunction;
 import eu.rekawek.toxiproxy.model.ToxicDirection;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -20,6 +30,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Applies the faults of a real-lock run, heals them and records them. */
 final class LockFaultInjector implements AutoCloseable {
@@ -28,6 +39,8 @@ final class LockFaultInjector implements AutoCloseable {
   private final LockRunSettings setup;
   private final LockRunRecorder recorder;
   private final ProxyGroup network;
+  private final LockRunContext context;
+  private final List<Relay> relays;
   private final LockServers servers;
   private final List<ClientWorker> clients;
   private final ExecutorService threads =
@@ -35,12 +48,19 @@ final class LockFaultInjector implements AutoCloseable {
   private final ExecutorService restarts =
       Executors.newSingleThreadExecutor(DaemonThreads.named("restart"));
   private final Set<InjectedFault> active = ConcurrentHashMap.newKeySet();
+  private volatile @Nullable String untested;
 
   LockFaultInjector(
-      LockRunContext context, ProxyGroup network, LockServers servers, List<ClientWorker> clients) {
+      LockRunContext context,
+      ProxyGroup network,
+      List<Relay> relays,
+      LockServers servers,
+      List<ClientWorker> clients) {
     this.setup = context.setup();
     this.recorder = context.recorder();
+    this.context = context;
     this.network = network;
+    this.relays = relays;
     this.servers = servers;
     this.clients = clients;
   }
@@ -49,14 +69,23 @@ final class LockFaultInjector implements AutoCloseable {
   final class InjectedFault {
     private final LockFault fault;
     private final long since = recorder.now();
+    private final long began = System.nanoTime();
+    private final Runnable endExposure;
+    private final boolean hitHolder;
     private Runnable undo = () -> {};
 
     private InjectedFault(LockFault fault) {
       this.fault = fault;
+      hitHolder = fault.client() != Fault.ANY && clients.get(fault.client()).holdsLease();
+      endExposure =
+          context
+              .exposure()
+              .begin(fault.client() == Fault.ANY ? null : StepFunction.name(fault.client()));
     }
 
     void heal() {
       if (active.contains(this)) {
+        noteIfSleptThrough();
         try {
           undo.run();
         } catch (ToxiproxyException e) {
@@ -67,11 +96,43 @@ final class LockFaultInjector implements AutoCloseable {
       }
     }
 
+    /**
+     * A holder that was cut off for longer than its lease was tested only if a rival tried
+     * meanwhile.
+     */
+    private void noteIfSleptThrough() {
+      if (!fault.cutsOff(setup.servers().size()) || !hitHolder) {
+        return;
+      }
+      ClientWorker holder = clients.get(fault.client());
+      long expiry = since + holder.lease();
+      List<ClientWorker> rivals =
+          clients.stream().filter(client -> !client.equals(holder)).toList();
+      boolean asleep =
+          rivals.stream()
+              .anyMatch(
+                  rival -> rival.isInAttempt() && !context.exposure().struck(rival.name, began));
+      if (asleep
+          && recorder.now() - expiry > holder.lease() * 9 / 10
+          && rivals.stream()
+              .allMatch(rival -> rival.attemptedAt() < expiry && rival.grantedAt() < since)) {
+        untested =
+            "the fault %s tested nothing: %s's rivals slept through it, inside one call of tryAcquire"
+                .formatted(fault.kind(), holder.name);
+      }
+    }
+
     private void record() {
       if (active.remove(this)) {
+        endExposure.run();
         recorder.add(fault.applied(since, recorder.now(), setup.servers().size()));
       }
     }
+  }
+
+  /** Says which fault put nothing to the test, if one did. */
+  @Nullable String untestedFault() {
+    return untested;
   }
 
   /** Returns when the plan's last fault has healed. */
@@ -114,7 +175,7 @@ final class LockFaultInjector implements AutoCloseable {
     try {
       switch (fault.kind()) {
         case DELAY -> injected.undo = onLinks(fault, (proxy, way) -> proxy.delay(way, nanos, 0));
-        case PARTITION -> injected.undo = onLinks(fault, TcpProxy::hold);
+        case PARTITION -> injected.undo = silence(fault);
         case LOSS -> injected.undo = onLinks(fault, TcpProxy::blackhole);
         case PAUSE -> injected.undo = pause(fault);
         default -> {
@@ -133,11 +194,32 @@ final class LockFaultInjector implements AutoCloseable {
   private Runnable pause(LockFault fault) {
     PauseGate gate = clients.get(fault.client()).gate;
     gate.close();
-    Runnable deliver = onLinks(fault, TcpProxy::hold);
+    Runnable deliver = silence(fault);
     return () -> {
       deliver.run();
       gate.open();
     };
+  }
+
+  /**
+   * Holds traffic back in the relays, since Toxiproxy would let closes and new connections through.
+   */
+  private Runnable silence(LockFault fault) {
+    List<Runnable> heals = new ArrayList<>();
+    for (int client = 0; client < relays.size(); client++) {
+      for (int server = 0; server < setup.servers().size(); server++) {
+        for (ToxicDirection way :
+            fault.covers(client, server) ? fault.directions() : Set.<ToxicDirection>of()) {
+          heals.add(
+              relays
+                  .get(client)
+                  .hold(
+                      server,
+                      way == ToxicDirection.UPSTREAM ? Relay.Flow.REQUESTS : Relay.Flow.REPLIES));
+        }
+      }
+    }
+    return () -> heals.forEach(Runnable::run);
   }
 
   /** Begins a fault in each of its directions on each of its links, and returns what heals it. */

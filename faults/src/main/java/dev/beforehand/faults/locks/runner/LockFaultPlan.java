@@ -4,6 +4,7 @@ import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.Scenario;
 import dev.beforehand.faults.ScenarioGenerator;
+import dev.beforehand.faults.locks.client.LockRunSettings;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.util.Durations;
 import eu.rekawek.toxiproxy.model.ToxicDirection;

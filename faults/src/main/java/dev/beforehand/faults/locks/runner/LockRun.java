@@ -1,6 +1,15 @@
 package dev.beforehand.faults.locks.runner;
 
 import dev.beforehand.faults.locks.ClientSetup;
+import dev.beforehand.faults.locks.Grant;
+import dev.beforehand.faults.locks.client.AttemptPace;
+import dev.beforehand.faults.locks.client.ClientWorker;
+import dev.beforehand.faults.locks.client.IncompleteRunException;
+import dev.beforehand.faults.locks.client.LockRunContext;
+import dev.beforehand.faults.locks.client.LockRunSettings;
+import dev.beforehand.faults.locks.client.PreflightCheck;
+import dev.beforehand.faults.locks.client.ReconnectingClient;
+import dev.beforehand.faults.locks.relay.Relay;
 import dev.beforehand.faults.run.RootCause;
 import dev.beforehand.faults.run.RunDoubt;
 import dev.beforehand.faults.toxiproxy.ProxyGroup;
@@ -10,24 +19,21 @@ import dev.beforehand.histories.Header;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.step.StepFunction;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /** One run on a real lock, from connecting its clients to closing them. */
 final class LockRun implements AutoCloseable {
   private static final long TICK_MILLIS = 20;
-  private static final Duration LONGEST_CLOSE = Duration.ofSeconds(5);
 
   private final LockRunSettings setup;
   private final LockServers servers;
   private final ProxyGroup network;
   private final List<ReconnectingClient> connections = new ArrayList<>();
+  private final List<Relay> relays = new ArrayList<>();
   private final List<ClientWorker> clients = new ArrayList<>();
 
   /** What happens until the last fault has healed. It must give each client its last task. */
@@ -44,6 +50,7 @@ final class LockRun implements AutoCloseable {
   /** Gives the history to {@code sink} however the run ends, once its clients have started. */
   void run(
       long seed,
+      AttemptPace pace,
       FaultPhase action,
       LockRunner.HeaderFactory headers,
       Consumer<LockRunner.RecordedRun> sink)
@@ -53,23 +60,38 @@ final class LockRun implements AutoCloseable {
     // A name of its own, so that neither an earlier run nor the server's real users can matter.
     String lock = "beforehand-" + UUID.randomUUID();
     for (int client = 0; client < setup.clients(); client++) {
-      ClientSetup own = new ClientSetup(servers.openProxies(client, network), lock, setup.lease());
-      connections.add(new ReconnectingClient(setup, own));
+      Relay relay = new Relay(servers.openProxies(client, network));
+      relays.add(relay);
+      connections.add(
+          new ReconnectingClient(setup, new ClientSetup(relay.addresses(), lock, setup.lease())));
     }
-    boolean tokens = new PreflightCheck(setup, network, connections).run();
+    List<Grant> rehearsed = new ArrayList<>();
+    for (int client = 0; client < setup.clients(); client++) {
+      rehearsed.add(PreflightCheck.run(setup, connections.get(client), relays.get(client)));
+    }
+    boolean tokens = rehearsed.stream().anyMatch(grant -> grant.token() != null);
 
     LockRunContext context = LockRunContext.of(setup);
     SplittableRandom random = new SplittableRandom(seed);
-    for (ReconnectingClient connection : connections) {
-      String name = StepFunction.name(clients.size());
-      clients.add(new ClientWorker(name, context, connection, random.split()));
+    for (int client = 0; client < setup.clients(); client++) {
+      clients.add(
+          new ClientWorker(
+              StepFunction.name(client),
+              context,
+              connections.get(client),
+              rehearsed.get(client),
+              pace,
+              random.split()));
     }
     Ending ending = Ending.UNSETTLED;
     String doubt = null;
-    try (LockFaultInjector injector = new LockFaultInjector(context, network, servers, clients)) {
+    try (LockFaultInjector injector =
+        new LockFaultInjector(context, network, relays, servers, clients)) {
       action.run(clients, injector);
       context.progress().heal(context.recorder().now());
       ending = settle(context);
+      doubt = context.exposure().unexplainedFailures();
+      doubt = doubt == null ? injector.untestedFault() : doubt;
     } catch (IncompleteRunException e) {
       doubt = e.getMessage();
     } catch (InterruptedException | RuntimeException | Error e) {
@@ -124,13 +146,8 @@ final class LockRun implements AutoCloseable {
   public void close() {
     try (network) {
       clients.forEach(ClientWorker::halt);
-      var closing = connections.stream().flatMap(connection -> connection.close().stream());
-      long limit = Math.min(LONGEST_CLOSE.toNanos(), setup.callLimit().toNanos());
-      CompletableFuture.allOf(closing.toArray(CompletableFuture<?>[]::new))
-          // How a driver closes is no part of the history.
-          .exceptionally(failure -> null)
-          .completeOnTimeout(null, limit, TimeUnit.NANOSECONDS)
-          .join();
+      ReconnectingClient.closeAll(connections, setup);
+      relays.forEach(Relay::close);
     }
   }
 }

@@ -2,6 +2,8 @@ package dev.beforehand.faults.locks.runner;
 
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.locks.Script;
+import dev.beforehand.faults.locks.client.AttemptPace;
+import dev.beforehand.faults.locks.client.LockRunSettings;
 import dev.beforehand.faults.run.RunDoubt;
 import dev.beforehand.faults.toxiproxy.Toxiproxy;
 import dev.beforehand.histories.Header;
@@ -57,6 +59,7 @@ public final class LockRunner {
     }
     run(
         seed,
+        AttemptPace.forPlan(setup.lease()),
         headers,
         sink,
         (clients, injector) -> {
@@ -75,6 +78,7 @@ public final class LockRunner {
       Script.Steps steps, long seed, HeaderFactory headers, Consumer<RecordedRun> sink) {
     run(
         seed,
+        AttemptPace.forScript(setup.lease()),
         headers,
         sink,
         (clients, injector) -> {
@@ -85,9 +89,13 @@ public final class LockRunner {
   }
 
   private void run(
-      long seed, HeaderFactory headers, Consumer<RecordedRun> sink, LockRun.FaultPhase action) {
+      long seed,
+      AttemptPace pace,
+      HeaderFactory headers,
+      Consumer<RecordedRun> sink,
+      LockRun.FaultPhase action) {
     try (LockRun run = new LockRun(setup, servers, toxiproxy)) {
-      run.run(seed, action, headers, sink);
+      run.run(seed, pace, action, headers, sink);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new CancellationException("the run was interrupted");

@@ -2,6 +2,7 @@ package dev.beforehand.faults.locks.runner;
 
 import dev.beforehand.faults.locks.Address;
 import dev.beforehand.faults.locks.RestartHook;
+import dev.beforehand.faults.locks.client.LockRunSettings;
 import dev.beforehand.faults.run.RootCause;
 import dev.beforehand.faults.toxiproxy.ProxyGroup;
 import dev.beforehand.histories.InputException;
@@ -14,13 +15,13 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Where the lock's servers listen, which a restart may change. */
-final class LockServers {
+public final class LockServers {
   private static final int CONNECT_MILLIS = 10_000;
 
   private final List<Address> addresses;
   private final @Nullable RestartHook hook;
 
-  LockServers(LockRunSettings setup) {
+  public LockServers(LockRunSettings setup) {
     addresses = new CopyOnWriteArrayList<>(setup.servers());
     hook = setup.restart();
   }
@@ -33,7 +34,7 @@ final class LockServers {
   }
 
   /** A proxy takes connections whether its server is there or not, so this asks the servers. */
-  void requireReachable() {
+  public void requireReachable() {
     for (Address server : addresses) {
       try (Socket socket = new Socket()) {
         socket.connect(new InetSocketAddress(server.host(), server.port()), CONNECT_MILLIS);

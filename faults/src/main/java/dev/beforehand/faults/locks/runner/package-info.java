@@ -1,11 +1,9 @@
 /**
- * Runs clients of a real lock service under faults, and records the history. {@code LockRunner} is
- * the entry point, and {@code LockRun} is one run.
+ * Runs clients of a real lock service under a random plan or a script, and records the history.
+ * {@code LockRunner} is the entry point, and {@code LockRun} is one run.
  *
- * <p>Each {@code ClientWorker} takes the lock, increments the {@code GuardedCounter} and releases,
- * over and over, through proxies of its own. Meanwhile {@code LockFaultInjector} carries out a
- * {@code LockFaultPlan} or a user's script, and {@code LockRunRecorder} records everything on one
- * clock.
+ * <p>Each client takes the lock over and over, through a relay and proxies of its own. Meanwhile
+ * {@code LockFaultInjector} carries out a {@code LockFaultPlan} or a user's script.
  */
 @NullMarked
 package dev.beforehand.faults.locks.runner;

@@ -1,11 +1,11 @@
-package dev.beforehand.faults.locks.runner;
+package dev.beforehand.faults.locks.client;
 
 /**
  * A real-lock run cannot go on as planned. What it has recorded may still show a violation, but
  * cannot show that a property holds.
  */
-final class IncompleteRunException extends RuntimeException {
-  IncompleteRunException(String reason) {
+public final class IncompleteRunException extends RuntimeException {
+  public IncompleteRunException(String reason) {
     super(reason);
   }
 }

@@ -1,4 +1,4 @@
-package dev.beforehand.faults.locks.runner;
+package dev.beforehand.faults.locks.client;
 
 import static java.util.Objects.requireNonNull;
 
@@ -10,6 +10,7 @@ import dev.beforehand.histories.util.DaemonThreads;
 import dev.beforehand.histories.util.Durations;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
@@ -19,21 +20,33 @@ import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import org.jspecify.annotations.Nullable;
+import java.util.function.BooleanSupplier;
 
 /**
  * Calls one {@link LockClient} on threads of its own, with a deadline on every call, so that a
  * driver that hangs cannot hang the run.
  */
 final class TimedClient {
-  /** A call threw or hung. */
-  static final class CallFailedException extends Exception {
-    CallFailedException(String reason, @Nullable Throwable cause) {
-      super(reason, cause);
-    }
+  /** How a call failed. */
+  enum FailureMode {
+    THREW,
+    /** The adapter threw a {@link TimeoutException}, as some do when the wait is over. */
+    TIMED_OUT,
+    HUNG,
+    NOT_CONNECTED
+  }
 
-    boolean hung() {
-      return getCause() instanceof TimeoutException;
+  /** A call threw or hung. It has no cause, since a driver's exception may quote a password. */
+  static final class CallFailedException extends Exception {
+    final FailureMode mode;
+    final long connectedAt;
+    final long calledAt;
+
+    private CallFailedException(String reason, FailureMode mode, long connectedAt, long calledAt) {
+      super(Credentials.removeFrom(reason));
+      this.mode = mode;
+      this.connectedAt = connectedAt;
+      this.calledAt = calledAt;
     }
 
     String reason() {
@@ -47,6 +60,7 @@ final class TimedClient {
       Executors.newSingleThreadExecutor(DaemonThreads.named("renew"));
   private final CompletableFuture<LockClient> client = new CompletableFuture<>();
   private final Duration limit;
+  private final long connectedAt = System.nanoTime();
 
   /** Begins to connect. */
   TimedClient(LockClient.Connector connector, ClientSetup setup, Duration limit) {
@@ -63,32 +77,38 @@ final class TimedClient {
   }
 
   LockClient connected() throws CallFailedException, InterruptedException {
-    return await(client);
+    return await(client, System.nanoTime());
   }
 
   Optional<Grant> tryAcquire(Duration wait) throws CallFailedException, InterruptedException {
     LockClient lock = connected();
-    return await(
-        calls.submit(() -> requireNonNull(lock.tryAcquire(wait), "tryAcquire returned null")));
+    return call(calls, () -> requireNonNull(lock.tryAcquire(wait), "tryAcquire returned null"));
   }
 
   void release() throws CallFailedException, InterruptedException {
     LockClient lock = connected();
-    await(
-        calls.submit(
-            () -> {
-              lock.release();
-              return true;
-            }));
+    call(
+        calls,
+        () -> {
+          lock.release();
+          return true;
+        });
   }
 
-  Optional<Duration> renew(LockClient.Renewing lock)
+  /**
+   * Renews the lease.
+   *
+   * @param waiting whether the client's own thread is busy with an acquire, so that another must do
+   * @param wanted asked just before the call, since a release may have got in ahead of it
+   */
+  Optional<Duration> renew(LockClient.Renewing lock, boolean waiting, BooleanSupplier wanted)
       throws CallFailedException, InterruptedException {
-    try {
-      return await(renewals.submit(() -> requireNonNull(lock.renew(), "renew returned null")));
-    } catch (RejectedExecutionException e) {
-      throw new CallFailedException("the client was closed", e);
-    }
+    return call(
+        waiting ? renewals : calls,
+        () ->
+            wanted.getAsBoolean()
+                ? requireNonNull(lock.renew(), "renew returned null")
+                : Optional.empty());
   }
 
   /** Closes the client, also one that connects only later, and returns without waiting. */
@@ -106,13 +126,35 @@ final class TimedClient {
         task -> DaemonThreads.start("close", task));
   }
 
-  private <T> T await(Future<T> call) throws CallFailedException, InterruptedException {
+  private <T> T call(ExecutorService thread, Callable<T> call)
+      throws CallFailedException, InterruptedException {
+    long calledAt = System.nanoTime();
+    try {
+      return await(thread.submit(call), calledAt);
+    } catch (RejectedExecutionException e) {
+      throw new CallFailedException(
+          "the client was closed", FailureMode.NOT_CONNECTED, connectedAt, calledAt);
+    }
+  }
+
+  private <T> T await(Future<T> call, long calledAt)
+      throws CallFailedException, InterruptedException {
     try {
       return call.get(limit.toNanos(), TimeUnit.NANOSECONDS);
     } catch (ExecutionException e) {
-      throw new CallFailedException(RootCause.describe(e), e.getCause());
+      FailureMode mode =
+          client.isCompletedExceptionally()
+              ? FailureMode.NOT_CONNECTED
+              : e.getCause() instanceof TimeoutException
+                  ? FailureMode.TIMED_OUT
+                  : FailureMode.THREW;
+      throw new CallFailedException(RootCause.describe(e), mode, connectedAt, calledAt);
     } catch (TimeoutException e) {
-      throw new CallFailedException("no answer in " + Durations.format(limit.toNanos()), e);
+      throw new CallFailedException(
+          "no answer in " + Durations.format(limit.toNanos()),
+          FailureMode.HUNG,
+          connectedAt,
+          calledAt);
     }
   }
 }

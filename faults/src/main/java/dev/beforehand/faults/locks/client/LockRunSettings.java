@@ -1,4 +1,4 @@
-package dev.beforehand.faults.locks.runner;
+package dev.beforehand.faults.locks.client;
 
 import dev.beforehand.faults.locks.Address;
 import dev.beforehand.faults.locks.LockClient;
@@ -46,13 +46,21 @@ public record LockRunSettings(
             + " rightly stay taken that long, and at most 10 days");
   }
 
+  /** What is wrong with a client's first use of the lock, as an error for the user. */
+  InputException cannotUse(String verb, String reason) {
+    String addresses = String.join(", ", servers.stream().map(Address::toString).toList());
+    return new InputException(
+        "cannot %s the lock at %s, even with no fault and no rival: %s"
+            .formatted(verb, addresses, reason));
+  }
+
   /** How long a call of the driver may take before it counts as hung. */
-  Duration callLimit() {
+  public Duration callLimit() {
     return patience.dividedBy(2);
   }
 
-  /** How long one attempt to acquire may block. */
-  Duration attemptWait() {
+  /** The longest that one attempt to acquire may block. */
+  Duration longWait() {
     return patience.dividedBy(4);
   }
 

@@ -1,4 +1,4 @@
-package dev.beforehand.faults.locks.runner;
+package dev.beforehand.faults.locks.client;
 
 import dev.beforehand.faults.run.TimeOrderedHistory;
 import dev.beforehand.histories.AppliedFault;
@@ -15,7 +15,7 @@ import java.util.concurrent.CancellationException;
  * Records the history of a real-lock run, on one monotonic clock that never shows a time twice. A
  * caller that synchronizes on it records several events as one step.
  */
-final class LockRunRecorder {
+public final class LockRunRecorder {
   private final long origin = System.nanoTime();
   private final TimeOrderedHistory records = new TimeOrderedHistory();
   private final Set<String> killed = new HashSet<>();
@@ -27,7 +27,7 @@ final class LockRunRecorder {
     this.progress = progress;
   }
 
-  synchronized long now() {
+  public synchronized long now() {
     last = Math.max(last + 1, System.nanoTime() - origin);
     return last;
   }
@@ -37,7 +37,7 @@ final class LockRunRecorder {
    *
    * @throws CancellationException if its client was killed or the run is over
    */
-  synchronized long add(Event.Builder builder) {
+  public synchronized long add(Event.Builder builder) {
     long time = now();
     Event event = builder.time(time).build();
     if (closed || killed.contains(event.process())) {
@@ -51,12 +51,12 @@ final class LockRunRecorder {
     return time;
   }
 
-  synchronized void add(AppliedFault fault) {
+  public synchronized void add(AppliedFault fault) {
     records.add(fault);
   }
 
   /** Takes no more events, and gives the history. Each fault stands where it began. */
-  synchronized History close(Header header, Ending ending) {
+  public synchronized History close(Header header, Ending ending) {
     closed = true;
     return records.build(header, ending);
   }

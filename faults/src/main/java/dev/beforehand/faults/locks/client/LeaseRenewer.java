@@ -1,4 +1,4 @@
-package dev.beforehand.faults.locks.runner;
+package dev.beforehand.faults.locks.client;
 
 import dev.beforehand.faults.locks.LockClient;
 import dev.beforehand.histories.Event;
@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class LeaseRenewer {
   private final String client;
   private final LockRunRecorder recorder;
+  private final FaultExposure exposure;
   private final PauseGate gate;
   private final long periodNanos;
   private final ScheduledThreadPoolExecutor timer;
@@ -23,25 +24,32 @@ final class LeaseRenewer {
   private long round;
   private boolean refused;
   private boolean calling;
+  private long renewedUntil;
 
-  LeaseRenewer(String client, LockRunRecorder recorder, PauseGate gate, Duration lease) {
+  LeaseRenewer(String client, LockRunContext context, PauseGate gate, Duration lease) {
     this.client = client;
-    this.recorder = recorder;
+    this.recorder = context.recorder();
+    this.exposure = context.exposure();
     this.gate = gate;
     periodNanos = lease.toNanos() / 3;
     timer = new ScheduledThreadPoolExecutor(1, DaemonThreads.named(client + "-renewer"));
     timer.setRemoveOnCancelPolicy(true);
   }
 
-  /** Keeps renewing a lease that was asked for at the time {@code since}. */
-  void start(TimedClient timedClient, LockClient.Renewing lock, long since) {
+  /**
+   * Keeps renewing a lease that was asked for at the time {@code since}, by a holder or a waiter.
+   */
+  void start(TimedClient timedClient, LockClient.Renewing lock, long since, boolean waiting) {
     synchronized (recorder) {
       stop();
       long own = round;
       long first = Math.max(0, since + periodNanos - recorder.now());
       schedule =
           timer.scheduleWithFixedDelay(
-              () -> renew(timedClient, lock, own), first, periodNanos, TimeUnit.NANOSECONDS);
+              () -> renew(timedClient, lock, own, waiting),
+              first,
+              periodNanos,
+              TimeUnit.NANOSECONDS);
     }
   }
 
@@ -55,6 +63,22 @@ final class LeaseRenewer {
       boolean was = refused;
       refused = false;
       return was;
+    }
+  }
+
+  /** Renews a holder's lease once, on this thread. Nothing else may be renewing it. */
+  void renewNow(TimedClient timedClient, LockClient.Renewing lock) {
+    long own;
+    synchronized (recorder) {
+      own = round;
+    }
+    renew(timedClient, lock, own, false);
+  }
+
+  /** When the lease of the last renewal that succeeded runs out. */
+  long renewedUntil() {
+    synchronized (recorder) {
+      return renewedUntil;
     }
   }
 
@@ -73,21 +97,26 @@ final class LeaseRenewer {
     }
   }
 
-  private void renew(TimedClient timedClient, LockClient.Renewing lock, long own) {
+  private void renew(TimedClient timedClient, LockClient.Renewing lock, long own, boolean waiting) {
     try {
       gate.pass();
+      long called;
       synchronized (recorder) {
         if (own != round || refused) {
           return;
         }
-        recorder.add(event(EventType.INVOKE));
+        called = recorder.add(event(EventType.INVOKE));
         calling = true;
       }
       try {
-        Optional<Duration> lease = timedClient.renew(lock);
+        Optional<Duration> lease = timedClient.renew(lock, waiting, () -> isCurrent(own));
         gate.pass();
-        answer(lease, own);
+        answer(lease, own, called);
       } catch (TimedClient.CallFailedException e) {
+        // A waiter may have no lease yet, and a release may have taken a holder's away.
+        if (!waiting && isCurrent(own)) {
+          exposure.failed(client, Event.RENEW, e);
+        }
         gate.pass();
         end(unknown(e.reason()));
       }
@@ -96,9 +125,16 @@ final class LeaseRenewer {
     }
   }
 
-  private void answer(Optional<Duration> lease, long own) {
+  private boolean isCurrent(long own) {
+    synchronized (recorder) {
+      return own == round;
+    }
+  }
+
+  private void answer(Optional<Duration> lease, long own, long called) {
     synchronized (recorder) {
       if (lease.isPresent()) {
+        renewedUntil = called + lease.get().toNanos();
         end(event(EventType.OK).lease(lease.get().toNanos()));
       } else if (own == round) {
         refused = true;

@@ -1,14 +1,14 @@
-package dev.beforehand.faults.locks.runner;
+package dev.beforehand.faults.locks.client;
 
 /** Blocks the threads of a client while a pause fault is on it. Pauses nest. */
-final class PauseGate {
+public final class PauseGate {
   private int pauses;
 
-  synchronized void close() {
+  public synchronized void close() {
     pauses++;
   }
 
-  synchronized void open() {
+  public synchronized void open() {
     pauses--;
     notifyAll();
   }

@@ -1,4 +1,4 @@
-package dev.beforehand.faults.locks.runner;
+package dev.beforehand.faults.locks.client;
 
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** Follows the events of a real-lock run, to tell when it has done enough and when it is stuck. */
-final class RunProgress {
+public final class RunProgress {
   private final Map<String, Long> waitingSince = new HashMap<>();
   private final Set<String> holders = new HashSet<>();
   private final Set<String> foundItHeld = new HashSet<>();
@@ -17,6 +17,7 @@ final class RunProgress {
   private long contended;
   private long quietSince;
   private boolean healed;
+  private long lastChange;
 
   RunProgress(int clients) {
     alive = clients;
@@ -24,6 +25,11 @@ final class RunProgress {
 
   synchronized void observe(Event event, long time) {
     String client = event.process();
+    if (event.type() != EventType.LOCAL
+        && event.type() != EventType.INVOKE
+        && !Event.RENEW.equals(event.f())) {
+      lastChange = time;
+    }
     if (event.type() == EventType.OK && !Event.RENEW.equals(event.f())) {
       quietSince = time;
     }
@@ -50,7 +56,7 @@ final class RunProgress {
   }
 
   /** No fault is to come, and none is still on. */
-  synchronized void heal(long time) {
+  public synchronized void heal(long time) {
     healed = true;
     quietSince = Math.max(quietSince, time);
   }
@@ -59,12 +65,22 @@ final class RunProgress {
     return healed;
   }
 
+  /** The clients that hold the lock. */
+  public synchronized Set<String> holders() {
+    return Set.copyOf(holders);
+  }
+
+  /** For how long, at that time, nobody has held the lock, nor ended an acquire or a release. */
+  synchronized long idleFor(long time) {
+    return holders.isEmpty() ? time - lastChange : 0;
+  }
+
   synchronized long grants() {
     return grants;
   }
 
   /** The grants for which another client held the lock at the request, or waited at the grant. */
-  synchronized long contended() {
+  public synchronized long contended() {
     return contended;
   }
 
@@ -73,7 +89,7 @@ final class RunProgress {
   }
 
   /** Whether a request has waited this long in a quiet run, or the quiet lasts far too long. */
-  synchronized boolean isStuck(long now, long patience) {
+  public synchronized boolean isStuck(long now, long patience) {
     long since = now - patience;
     return quietSince <= since
         && (waitingSince.values().stream().anyMatch(asked -> asked <= since)

@@ -1,4 +1,4 @@
-package dev.beforehand.faults.locks.runner;
+package dev.beforehand.faults.locks.client;
 
 import dev.beforehand.faults.locks.Grant;
 import java.time.Duration;
@@ -9,7 +9,7 @@ import java.util.concurrent.TimeUnit;
  * Makes a fault begin while a lock holder is between its read and its write. The fault waits for
  * the holder to get there, and the holder waits until the fault lets it go on.
  */
-final class HolderRendezvous {
+public final class HolderRendezvous {
   private final CountDownLatch arrived = new CountDownLatch(1);
   private final CountDownLatch letGo = new CountDownLatch(1);
   private final CountDownLatch healed = new CountDownLatch(1);
@@ -20,11 +20,11 @@ final class HolderRendezvous {
   }
 
   /** Lets a holder with a lease go on. */
-  void letGo() {
+  public void letGo() {
     letGo.countDown();
   }
 
-  void heal() {
+  public void heal() {
     letGo();
     healed.countDown();
   }

@@ -1,4 +1,4 @@
-package dev.beforehand.faults.locks.runner;
+package dev.beforehand.faults.locks.client;
 
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A fenced counter refuses a token below the highest that it has seen. Reads count as well, or
  * else a stale write could land between the next holder's read and write.
  */
-final class GuardedCounter {
+public final class GuardedCounter {
   private final LockRunRecorder recorder;
   private final boolean fenced;
   private long value;

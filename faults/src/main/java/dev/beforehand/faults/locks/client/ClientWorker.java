@@ -1,0 +1,476 @@
+package dev.beforehand.faults.locks.client;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.beforehand.faults.DurationRange;
+import dev.beforehand.faults.locks.Grant;
+import dev.beforehand.faults.locks.LockClient;
+import dev.beforehand.histories.Event;
+import dev.beforehand.histories.EventType;
+import dev.beforehand.histories.util.DaemonThreads;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.Queue;
+import java.util.SplittableRandom;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One client of a real-lock run. On a thread of its own it acquires the lock, increments the
+ * guarded counter and releases, and records each call.
+ */
+public final class ClientWorker {
+  /** Something for the client's thread to do. */
+  public interface ClientTask {
+    void run() throws InterruptedException;
+  }
+
+  public static final long AFTER_ERROR_MILLIS = 50;
+  private static final int MAX_HANGS = 3;
+
+  public final String name;
+  public final PauseGate gate = new PauseGate();
+  private final LockRunSettings setup;
+  private final LockRunRecorder recorder;
+  private final RunProgress progress;
+  private final GuardedCounter counter;
+  private final FaultExposure exposure;
+  private final ReconnectingClient connection;
+  private final AttemptPace pace;
+  private final long lease;
+  private final SplittableRandom random;
+  private final LeaseRenewer renewer;
+  private final ExecutorService steps;
+  private final Queue<HolderRendezvous> pendingRendezvous = new ConcurrentLinkedQueue<>();
+  private volatile @Nullable Grant grant;
+
+  private volatile boolean killed;
+  private @Nullable Future<?> lastTask;
+  private OptionalLong seen = OptionalLong.empty();
+  private long grantsAtLastError = -1;
+  private final AtomicLong slowestGrant = new AtomicLong();
+  private long leasedAt;
+  private volatile long attemptedAt;
+  private volatile long refusedAttemptAt;
+  private volatile long grantedAt;
+  private volatile boolean inAttempt;
+  private long heldSince;
+  private long lastRefusalRecorded;
+  private boolean throwsWhenWaitIsOver;
+  private int hangsWithNoFault;
+
+  /** A client whose connection has passed the {@link PreflightCheck} with this grant. */
+  public ClientWorker(
+      String name,
+      LockRunContext context,
+      ReconnectingClient connection,
+      Grant rehearsed,
+      AttemptPace pace,
+      SplittableRandom random) {
+    this.exposure = context.exposure();
+    this.pace = pace;
+    lease = Objects.requireNonNullElse(rehearsed.lease(), context.setup().lease()).toNanos();
+    this.name = name;
+    this.setup = context.setup();
+    this.recorder = context.recorder();
+    this.progress = context.progress();
+    this.counter = context.counter();
+    this.connection = connection;
+    this.random = random;
+    renewer = new LeaseRenewer(name, context, gate, connection.lease());
+    steps = Executors.newSingleThreadExecutor(DaemonThreads.named(name));
+  }
+
+  public Future<?> submit(ClientTask step) {
+    return steps.submit(
+        () -> {
+          step.run();
+          return true;
+        });
+  }
+
+  /** Submits the task with which the client's part in the run ends. */
+  public void finishWith(ClientTask task) {
+    lastTask = killed ? null : submit(task);
+  }
+
+  /** Throws if the last task has failed. */
+  public boolean hasFinished() throws InterruptedException {
+    return killed || ends(requireNonNull(lastTask), Duration.ZERO);
+  }
+
+  /** Whether a task ends within the limit. Throws if it has failed. */
+  public static boolean ends(Future<?> step, Duration limit) throws InterruptedException {
+    try {
+      step.get(limit.toNanos(), TimeUnit.NANOSECONDS);
+      return true;
+    } catch (TimeoutException e) {
+      return false;
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof IncompleteRunException incomplete
+          ? incomplete
+          : new IllegalStateException("a client of the harness failed", e.getCause());
+    }
+  }
+
+  public boolean holds() {
+    return grant != null && !killed;
+  }
+
+  /** The lease that the client was given in its preflight check, in nanoseconds. */
+  public long lease() {
+    return lease;
+  }
+
+  /** When the latest attempt to acquire was called. */
+  public long attemptedAt() {
+    return attemptedAt;
+  }
+
+  /** When the latest attempt that was refused was called. */
+  public long refusedAttemptAt() {
+    return refusedAttemptAt;
+  }
+
+  /** Whether the client is inside a call of tryAcquire. */
+  public boolean isInAttempt() {
+    return inAttempt;
+  }
+
+  /** Whether the client holds a lock that expires. */
+  public boolean holdsLease() {
+    Grant held = grant;
+    return held != null && held.lease() != null && !killed;
+  }
+
+  /** When the client was last granted the lock. */
+  public long grantedAt() {
+    return grantedAt;
+  }
+
+  /** The longest that an attempt took which was granted, and which no fault struck. */
+  public long slowestGrant() {
+    return slowestGrant.get();
+  }
+
+  public boolean isKilled() {
+    return killed;
+  }
+
+  /**
+   * Takes turns until the run has enough grants, and then one more to show that the lock still
+   * works.
+   */
+  public void work() throws InterruptedException {
+    DurationRange hold = new DurationRange(0, setup.hold().toNanos());
+    boolean last;
+    do {
+      last = progress.hasDone(setup.grants());
+      turn(hold.draw(random));
+      if (hangsWithNoFault >= MAX_HANGS) {
+        throw new IncompleteRunException(name + "'s calls keep hanging, though no fault is on");
+      }
+      // Without a break, an unfair lock would go to the same client for ever.
+      TimeUnit.NANOSECONDS.sleep(hold.draw(random) / 2);
+    } while (!last);
+  }
+
+  /** Finishes any hold that a script left, and takes one more turn. */
+  public void finishAfterScript() throws InterruptedException {
+    write();
+    release();
+    turn(0);
+  }
+
+  /** Acquires, reads, works, writes and releases. */
+  public void turn(long workNanos) throws InterruptedException {
+    while (!acquire()) {
+      Thread.sleep(AFTER_ERROR_MILLIS);
+    }
+    read();
+    long work = workNanos;
+    for (HolderRendezvous rendezvous = pendingRendezvous.poll();
+        rendezvous != null;
+        rendezvous = pendingRendezvous.poll()) {
+      Grant held = requireNonNull(grant);
+      rendezvous.arrive(held);
+      Duration term = held.lease();
+      long left =
+          term == null ? setup.lease().toNanos() : term.toNanos() - (recorder.now() - leasedAt);
+      // Long enough for a rival to get in if the fault frees the lock, and still within the lease.
+      work = Math.max(workNanos, left / 2);
+    }
+    TimeUnit.NANOSECONDS.sleep(work);
+    write();
+    release();
+  }
+
+  /** One request, which lasts over all attempts that are refused. Tells whether it was granted. */
+  public boolean acquire() throws InterruptedException {
+    long called = request();
+    while (true) {
+      try {
+        if (attempt(called, nextWait())) {
+          return true;
+        }
+        if (renewer.stop()) {
+          recorder.add(
+              event(EventType.FAIL, Event.ACQUIRE).extra(Event.ERROR, "the lease is over"));
+          return false;
+        }
+        recordRefusal();
+        TimeUnit.NANOSECONDS.sleep(pace.between().draw(random));
+      } catch (TimedClient.CallFailedException e) {
+        boolean leaseIsOver = acquireFailed(e);
+        // Errors that repeat after the faults have healed count as one long wait, so that a client
+        // that only ever fails is seen to be stuck.
+        boolean again = progress.isHealed() && progress.grants() == grantsAtLastError;
+        grantsAtLastError = progress.grants();
+        if (leaseIsOver || !again) {
+          recorder.add(failure(EventType.INFO, Event.ACQUIRE, e));
+          return false;
+        }
+        recorder.add(failure(EventType.LOCAL, Event.ERROR, e));
+        Thread.sleep(AFTER_ERROR_MILLIS);
+      }
+      gate.pass();
+    }
+  }
+
+  /** A request of one attempt. Tells whether it was granted. */
+  public boolean tryOnce() throws InterruptedException {
+    long called = request();
+    try {
+      if (attempt(called, pace.usualWait())) {
+        return true;
+      }
+      renewer.stop();
+      recorder.add(event(EventType.FAIL, Event.ACQUIRE));
+    } catch (TimedClient.CallFailedException e) {
+      acquireFailed(e);
+      recorder.add(failure(EventType.INFO, Event.ACQUIRE, e));
+    }
+    return false;
+  }
+
+  private long request() throws InterruptedException {
+    gate.pass();
+    return recorder.add(event(EventType.INVOKE, Event.ACQUIRE).lease(lease));
+  }
+
+  private Duration nextWait() {
+    long now = System.nanoTime();
+    boolean queues =
+        pace.queues()
+            && progress.holders().stream().anyMatch(holder -> !exposure.struck(holder, now));
+    return queues || throwsWhenWaitIsOver
+        ? setup.longWait()
+        : Collections.min(List.of(pace.usualWait(), setup.longWait()));
+  }
+
+  /**
+   * Records a few of the refusals that no holder accounts for: they may show that the lock is
+   * stuck.
+   */
+  private void recordRefusal() {
+    long step = setup.lease().toNanos() / 8;
+    long idle = progress.idleFor(attemptedAt);
+    if (idle >= 3 * step && attemptedAt - lastRefusalRecorded >= Math.max(step, idle / 8)) {
+      lastRefusalRecorded = attemptedAt;
+      recorder.add(event(EventType.LOCAL, Event.REFUSED).extra(Event.ATTEMPT, attemptedAt));
+    }
+    refusedAttemptAt = attemptedAt;
+  }
+
+  /** Tells whether the service had said that the waiter's lease is over. */
+  private boolean acquireFailed(TimedClient.CallFailedException failure)
+      throws InterruptedException {
+    boolean waitIsOver =
+        failure.mode == TimedClient.FailureMode.TIMED_OUT
+            && System.nanoTime() - failure.calledAt >= pace.usualWait().toNanos();
+    throwsWhenWaitIsOver |= waitIsOver;
+    if (waitIsOver) {
+      connection.discard();
+    } else {
+      callFailed(Event.ACQUIRE, failure);
+    }
+    gate.pass();
+    return renewer.stop();
+  }
+
+  private Event.Builder failure(EventType type, String f, TimedClient.CallFailedException failure) {
+    return event(type, f).extra(Event.ERROR, failure.reason()).extra(Event.ATTEMPT, attemptedAt);
+  }
+
+  private boolean attempt(long called, Duration wait)
+      throws TimedClient.CallFailedException, InterruptedException {
+    TimedClient timedClient = connection.current();
+    LockClient client = timedClient.connected();
+    gate.pass();
+    long tried = recorder.now();
+    long since = System.nanoTime();
+    attemptedAt = tried;
+    if (client instanceof LockClient.Renewing lock && lock.renewsWhileWaiting()) {
+      renewer.start(timedClient, lock, tried, true);
+    }
+    Grant granted;
+    inAttempt = true;
+    try {
+      granted = timedClient.tryAcquire(wait).orElse(null);
+    } finally {
+      inAttempt = false;
+    }
+    connection.succeeded();
+    gate.pass();
+    if (granted == null) {
+      return false;
+    }
+    Duration term = granted.lease();
+    grantedAt =
+        recorder.add(
+            event(EventType.OK, Event.ACQUIRE)
+                .value(granted.session() ? Event.SESSION : null)
+                .token(granted.token())
+                // A history counts a lease from the call, and the service from the last attempt.
+                .lease(term == null ? null : term.toNanos() + tried - called)
+                .extra(Event.ATTEMPT, tried));
+    leasedAt = tried;
+    if (!exposure.struck(name, since)) {
+      slowestGrant.accumulateAndGet(grantedAt - tried, Math::max);
+    }
+    heldSince = since;
+    grant = granted;
+    if (client instanceof LockClient.Renewing lock) {
+      renewer.start(timedClient, lock, tried, false);
+    }
+    return true;
+  }
+
+  /** Leaves a holder's renewals to {@link #renew}, and tells whether this lock has any. */
+  public boolean stopRenewing() throws InterruptedException {
+    renewer.stop();
+    return renewing() != null;
+  }
+
+  /** Renews a holder's lease once, unless it has been told that the lock is lost. */
+  public void renew() throws InterruptedException {
+    LockClient.Renewing lock = renewing();
+    if (lock != null) {
+      renewer.renewNow(connection.current(), lock);
+    }
+  }
+
+  private LockClient.@Nullable Renewing renewing() throws InterruptedException {
+    try {
+      return holds() && connection.current().connected() instanceof LockClient.Renewing lock
+          ? lock
+          : null;
+    } catch (TimedClient.CallFailedException e) {
+      throw new IllegalStateException("a holder has no connection", e);
+    }
+  }
+
+  public void read() throws InterruptedException {
+    gate.pass();
+    Grant held = grant;
+    if (held != null) {
+      seen = counter.read(name, held.token());
+    }
+  }
+
+  /** Writes one more than it read, unless it has been told that the lock is lost. */
+  public void write() throws InterruptedException {
+    gate.pass();
+    Grant held = grant;
+    if (held != null && seen.isPresent() && !renewer.wasRefused()) {
+      counter.write(name, held.token(), seen.getAsLong() + 1);
+    }
+    seen = OptionalLong.empty();
+  }
+
+  /** Writes only if the lock is still promised to it, as a careful client does. */
+  public void writeIfPromised() throws InterruptedException {
+    synchronized (recorder) {
+      Grant held = grant;
+      if (held == null || (held.session() && exposure.struck(name, heldSince))) {
+        return;
+      }
+      Duration term = held.lease();
+      // The margin covers the time that it takes to record the write.
+      long soon = recorder.now() + setup.lease().toNanos() / 10;
+      if (term == null || soon < Math.max(leasedAt + term.toNanos(), renewer.renewedUntil())) {
+        write();
+      }
+    }
+  }
+
+  public void release() throws InterruptedException {
+    gate.pass();
+    if (grant == null) {
+      return;
+    }
+    grant = null;
+    seen = OptionalLong.empty();
+    renewer.stop();
+    recorder.add(event(EventType.INVOKE, Event.RELEASE));
+    Event.Builder outcome = event(EventType.OK, Event.RELEASE);
+    try {
+      connection.current().release();
+      connection.succeeded();
+    } catch (TimedClient.CallFailedException e) {
+      callFailed(Event.RELEASE, e);
+      outcome = event(EventType.INFO, Event.RELEASE).extra(Event.ERROR, e.reason());
+    }
+    gate.pass();
+    recorder.add(outcome);
+  }
+
+  private void callFailed(String call, TimedClient.CallFailedException failure) {
+    exposure.failed(name, call, failure);
+    connection.failed(failure, exposure.struck(name, failure.calledAt));
+    hangsWithNoFault += failure.mode == TimedClient.FailureMode.HUNG && progress.isHealed() ? 1 : 0;
+  }
+
+  /** Waits, up to a limit, until the client is between a read and its write. */
+  public void awaitHolder(HolderRendezvous rendezvous, Duration limit) throws InterruptedException {
+    pendingRendezvous.add(rendezvous);
+    if (!rendezvous.awaitHolder(limit)) {
+      pendingRendezvous.remove(rendezvous);
+    }
+  }
+
+  /** Records the client's crash, and ends its tasks. Its connections must be cut next. */
+  public void kill() {
+    synchronized (recorder) {
+      renewer.close();
+      recorder.add(Event.of(name, EventType.CRASH));
+      killed = true;
+    }
+    halt();
+  }
+
+  /** Records the end of the run. */
+  public void stop() {
+    renewer.close();
+  }
+
+  /** Ends the client's threads. */
+  public void halt() {
+    renewer.close();
+    steps.shutdownNow();
+  }
+
+  private Event.Builder event(EventType type, String f) {
+    return Event.of(name, type).f(f);
+  }
+}

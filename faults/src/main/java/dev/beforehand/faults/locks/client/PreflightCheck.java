@@ -1,0 +1,73 @@
+package dev.beforehand.faults.locks.client;
+
+import dev.beforehand.faults.locks.Grant;
+import dev.beforehand.faults.locks.LockClient;
+import dev.beforehand.faults.locks.relay.Relay;
+import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.util.Durations;
+
+/**
+ * Checks, before anything is recorded, that a client can take, renew and release the lock, and that
+ * faults will reach it. It also keeps the driver's slow first calls out of the run.
+ */
+public final class PreflightCheck {
+  private static final int CONNECTIONS_TRIED = 3;
+
+  private PreflightCheck() {}
+
+  /**
+   * Takes one turn, and returns its grant. A driver that is still loading its classes can miss a
+   * short lease, so one error is no proof.
+   *
+   * @throws InputException if a run would test nothing
+   */
+  public static Grant run(LockRunSettings setup, ReconnectingClient connection, Relay relay)
+      throws InterruptedException {
+    long end = System.nanoTime() + setup.patience().toNanos();
+    int failures = 0;
+    do {
+      String verb = "take and release";
+      try {
+        TimedClient client = connection.current();
+        LockClient lock = client.connected();
+        long requests = relay.requests();
+        Grant grant = client.tryAcquire(setup.longWait()).orElse(null);
+        if (grant != null) {
+          boolean renewed = true;
+          if (lock instanceof LockClient.Renewing renewing) {
+            verb = "renew";
+            renewed = client.renew(renewing, false, () -> true).isPresent();
+            verb = "take and release";
+          }
+          client.release();
+          if (renewed) {
+            requireTestable(setup, grant, relay.requests() > requests);
+            return grant;
+          } else if (++failures == CONNECTIONS_TRIED) {
+            throw setup.cannotUse(
+                "renew", "renew says that the lease is over, right after the grant");
+          }
+        }
+      } catch (TimedClient.CallFailedException e) {
+        if (++failures == CONNECTIONS_TRIED || System.nanoTime() - end > 0) {
+          throw setup.cannotUse(verb, e.reason());
+        }
+        connection.discard();
+      }
+      Thread.sleep(10);
+    } while (System.nanoTime() - end <= 0);
+    throw setup.cannotUse(
+        "take and release",
+        "it was not granted in " + Durations.format(setup.patience().toNanos()));
+  }
+
+  private static void requireTestable(LockRunSettings setup, Grant grant, boolean relayed) {
+    if (!relayed) {
+      throw new InputException(
+          "the client does not connect to the addresses in its ClientSetup, so no fault would reach it");
+    }
+    if (setup.fenced() && grant.token() == null) {
+      throw new InputException("this lock gives no fencing token, so no resource can honour one");
+    }
+  }
+}

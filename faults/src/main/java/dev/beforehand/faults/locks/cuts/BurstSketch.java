@@ -1,0 +1,60 @@
+package dev.beforehand.faults.locks.cuts;
+
+import dev.beforehand.faults.locks.client.Credentials;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Words a burst of bytes for people, and for telling one request from another. Bytes may carry
+ * credentials, so it gives only the lock's name, short numbers and words that look like commands.
+ */
+final class BurstSketch {
+  private static final String LOCK = "<lock>";
+  private static final String GAP = "…";
+  private static final int MAX_LENGTH = 70;
+  private static final Pattern WORD = Pattern.compile("[!-~]{2,}|(?<![!-~])[0-9](?![!-~])");
+  private static final Pattern LENGTH_PREFIX = Pattern.compile("[*$]\\d+");
+  private static final Pattern COMMAND =
+      Pattern.compile(
+          "[+-]?[A-Z]{2,12}|[:$]?-?\\d{1,5}|(?i:acquire|release|renew|extend|lock|unlock|get|set|del|delete|insert|update|select|commit|ok|yes|no|true|false)");
+
+  private BurstSketch() {}
+
+  /** Such as {@code SET <lock> … NX PX 1000}. It is empty if no word may be shown. */
+  static String of(byte[] bytes, String lock) {
+    String text = new String(bytes, StandardCharsets.ISO_8859_1);
+    if (Credentials.mayBeIn(text)) {
+      return "";
+    }
+    List<String> words = new ArrayList<>();
+    for (Matcher found = WORD.matcher(text); found.find(); ) {
+      String word = found.group();
+      String shown = word.contains(lock) ? LOCK : COMMAND.matcher(word).matches() ? word : GAP;
+      boolean repeats = !words.isEmpty() && words.get(words.size() - 1).equals(shown);
+      if (!repeats && !LENGTH_PREFIX.matcher(word).matches()) {
+        words.add(shown);
+      }
+    }
+    String sketch = String.join(" ", words);
+    if (sketch.length() > MAX_LENGTH) {
+      int head = sketch.lastIndexOf(' ', MAX_LENGTH / 2);
+      int tail = sketch.indexOf(' ', sketch.length() - MAX_LENGTH / 2);
+      sketch =
+          (sketch.substring(0, head) + " " + GAP + sketch.substring(tail))
+              .replaceAll("(… )+…", GAP);
+    }
+    return sketch.equals(GAP) ? "" : sketch;
+  }
+
+  /** What the sketches of one request have in common, whatever its numbers. */
+  static String shape(String sketch) {
+    return sketch.replaceAll("[^A-Za-z<>]", "");
+  }
+
+  static boolean namesLock(String sketch) {
+    return sketch.contains(LOCK);
+  }
+}

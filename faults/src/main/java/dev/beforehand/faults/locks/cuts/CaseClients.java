@@ -1,0 +1,113 @@
+package dev.beforehand.faults.locks.cuts;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.beforehand.faults.locks.ClientSetup;
+import dev.beforehand.faults.locks.Grant;
+import dev.beforehand.faults.locks.client.AttemptPace;
+import dev.beforehand.faults.locks.client.ClientWorker;
+import dev.beforehand.faults.locks.client.LockRunContext;
+import dev.beforehand.faults.locks.client.LockRunSettings;
+import dev.beforehand.faults.locks.client.PreflightCheck;
+import dev.beforehand.faults.locks.client.ReconnectingClient;
+import dev.beforehand.faults.locks.relay.Relay;
+import dev.beforehand.impl.step.StepFunction;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The three clients of one case, on a lock name of its own, each behind a relay. The victim is the
+ * one whose exchange is cut.
+ */
+final class CaseClients implements AutoCloseable {
+  final String lock = "beforehand-" + UUID.randomUUID();
+  private final LockRunSettings setup;
+  private final List<Relay> relays = new ArrayList<>();
+  private final List<ReconnectingClient> connections = new ArrayList<>();
+  private final List<ClientWorker> workers = new ArrayList<>();
+  private @Nullable ExchangeCutter cutter;
+  private boolean tokens;
+
+  CaseClients(LockRunSettings setup) {
+    this.setup = setup;
+  }
+
+  /**
+   * Connects the clients, gives each a turn that is not recorded, and starts the run's clock.
+   *
+   * @throws InputException if a client cannot use the lock
+   */
+  LockRunContext start(Duration leaseOfRivals) throws InterruptedException {
+    for (Duration lease : List.of(setup.lease(), leaseOfRivals, leaseOfRivals)) {
+      Relay relay = new Relay(setup.servers());
+      relays.add(relay);
+      if (cutter == null) {
+        cutter = new ExchangeCutter(relay, lock);
+        relay.tap(cutter);
+      }
+      connections.add(
+          new ReconnectingClient(setup, new ClientSetup(relay.addresses(), lock, lease)));
+    }
+    // The victim goes last, so that its connections have not been idle for long.
+    Grant[] rehearsed = new Grant[relays.size()];
+    for (int client = relays.size() - 1; client >= 0; client--) {
+      rehearsed[client] = PreflightCheck.run(setup, connections.get(client), relays.get(client));
+    }
+    tokens = rehearsed[0].token() != null;
+    cutter().awaitQuiet();
+    LockRunContext context = LockRunContext.of(setup);
+    for (int client = 0; client < relays.size(); client++) {
+      workers.add(
+          new ClientWorker(
+              StepFunction.name(client),
+              context,
+              connections.get(client),
+              rehearsed[client],
+              AttemptPace.forCut(setup.lease()),
+              new SplittableRandom(client)));
+    }
+    return context;
+  }
+
+  ClientWorker victim() {
+    return workers.get(0);
+  }
+
+  ClientWorker rival() {
+    return workers.get(1);
+  }
+
+  ClientWorker third() {
+    return workers.get(2);
+  }
+
+  ExchangeCutter cutter() {
+    return requireNonNull(cutter);
+  }
+
+  boolean givesTokens() {
+    return tokens;
+  }
+
+  /** Lets the servers see that a dead victim is gone. */
+  void disconnectVictim() {
+    relays.get(0).disconnectForGood();
+    connections.get(0).close();
+  }
+
+  /** Ends the renewals, so that the history can be closed. */
+  void stop() {
+    workers.forEach(ClientWorker::stop);
+  }
+
+  @Override
+  public void close() {
+    workers.forEach(ClientWorker::halt);
+    ReconnectingClient.closeAll(connections, setup);
+    relays.forEach(Relay::close);
+  }
+}

@@ -1,0 +1,151 @@
+package dev.beforehand.faults.locks.cuts;
+
+import dev.beforehand.faults.locks.Cut;
+import dev.beforehand.faults.locks.client.IncompleteRunException;
+import dev.beforehand.faults.locks.client.LockRunContext;
+import dev.beforehand.faults.locks.client.LockRunSettings;
+import dev.beforehand.faults.locks.runner.LockRunner;
+import dev.beforehand.faults.locks.runner.LockServers;
+import dev.beforehand.faults.run.RunDoubt;
+import dev.beforehand.histories.Ending;
+import dev.beforehand.histories.Header;
+import dev.beforehand.histories.History;
+import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.util.DaemonThreads;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
+
+/** Rehearses a real lock's calls, and then plays cases, each of which cuts one exchange. */
+public final class CutRunner {
+  /** A rival must still hold the lock when the victim's driver has made its last retry. */
+  private static final Duration LEAST_LEASE_OF_RIVALS = Duration.ofSeconds(15);
+
+  private final LockRunSettings setup;
+  private final Rehearsal rehearsal;
+
+  /**
+   * One play of a case.
+   *
+   * @param reached whether the call came to the exchange that was to be cut
+   * @param slowGrant whether a grant that no fault struck took half its lease or more, which a busy
+   *     machine can cause too
+   */
+  public record RecordedCase(
+      Cut cut, LockRunner.RecordedRun run, boolean reached, boolean slowGrant) {}
+
+  /**
+   * Rehearses.
+   *
+   * @throws InputException if the lock cannot be used even with no fault
+   */
+  public CutRunner(LockRunSettings setup) {
+    this.setup = setup;
+    new LockServers(setup).requireReachable();
+    try {
+      rehearsal = Rehearsal.of(setup, longLease());
+    } catch (InterruptedException e) {
+      throw cancelled();
+    }
+  }
+
+  /** Each exchange of each call, cut in each way. */
+  public List<Cut> cuts() {
+    return rehearsal.cuts();
+  }
+
+  /**
+   * Plays cases side by side, and returns them in the order given.
+   *
+   * @param byShape whether to know an exchange by the look of its request, and not by its number
+   *     alone
+   * @param headers makes the header of a cut's history, given whether the lock has tokens
+   */
+  public List<RecordedCase> play(
+      List<Cut> cuts, int atOnce, boolean byShape, BiFunction<Cut, Boolean, Header> headers) {
+    ExecutorService threads = Executors.newFixedThreadPool(atOnce, DaemonThreads.named("case"));
+    try {
+      List<Future<RecordedCase>> plays =
+          cuts.stream().map(cut -> threads.submit(() -> play(cut, byShape, headers))).toList();
+      List<RecordedCase> played = new ArrayList<>();
+      for (Future<RecordedCase> play : plays) {
+        played.add(play.get());
+      }
+      return played;
+    } catch (ExecutionException e) {
+      throw new IllegalStateException("a case of the harness failed", e.getCause());
+    } catch (InterruptedException e) {
+      throw cancelled();
+    } finally {
+      stop(threads);
+    }
+  }
+
+  private RecordedCase play(Cut cut, boolean byShape, BiFunction<Cut, Boolean, Header> headers)
+      throws InterruptedException {
+    try (CaseClients clients = new CaseClients(setup)) {
+      LockRunContext context = null;
+      CutCase played = null;
+      Ending ending = Ending.UNSETTLED;
+      String doubt;
+      try {
+        // A dead client makes no retry, and a short lease shows one that is over when it is
+        // granted.
+        context =
+            clients.start(cut.healing() == Cut.Healing.FOR_GOOD ? setup.lease() : longLease());
+        played = new CutCase(cut, clients, context);
+        ending = played.play(rehearsal, byShape);
+        doubt = context.exposure().unexplainedFailures();
+      } catch (IncompleteRunException | InputException e) {
+        doubt = String.valueOf(e.getMessage());
+      }
+      context = context == null ? LockRunContext.of(setup) : context;
+      Header header = headers.apply(cut, clients.givesTokens());
+      History history;
+      synchronized (context.recorder()) {
+        clients.stop();
+        history =
+            context.recorder().close(doubt == null ? header : header.with("doubt", doubt), ending);
+      }
+      var run =
+          new LockRunner.RecordedRun(
+              history,
+              context.progress().contended(),
+              clients.givesTokens(),
+              doubt == null ? null : RunDoubt.incomplete(doubt));
+      return new RecordedCase(
+          cut, run, played != null && played.reachedCut(), played != null && played.hadSlowGrant());
+    }
+  }
+
+  private Duration longLease() {
+    return Collections.max(List.of(LEAST_LEASE_OF_RIVALS, setup.lease().multipliedBy(5)));
+  }
+
+  /** Interrupts the cases, and waits until they have closed their clients and relays. */
+  private void stop(ExecutorService threads) {
+    threads.shutdownNow();
+    boolean interrupted = Thread.interrupted();
+    try {
+      threads.awaitTermination(setup.patience().toNanos(), TimeUnit.NANOSECONDS);
+    } catch (InterruptedException e) {
+      interrupted = true;
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private static CancellationException cancelled() {
+    Thread.currentThread().interrupt();
+    return new CancellationException("the exploration was interrupted");
+  }
+}

@@ -1,0 +1,9 @@
+package dev.beforehand.faults.locks.cuts;
+
+/**
+ * A request of the client.
+ *
+ * @param shape see {@link BurstSketch#shape}
+ * @param warm whether its connection was in use before the call, and so has logged in
+ */
+record Exchange(String shape, boolean warm) {}

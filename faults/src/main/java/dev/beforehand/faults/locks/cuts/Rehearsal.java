@@ -1,0 +1,154 @@
+package dev.beforehand.faults.locks.cuts;
+
+import dev.beforehand.faults.locks.Cut;
+import dev.beforehand.faults.locks.Cut.Damage;
+import dev.beforehand.faults.locks.Cut.Healing;
+import dev.beforehand.faults.locks.Cut.Phase;
+import dev.beforehand.faults.locks.client.ClientWorker;
+import dev.beforehand.faults.locks.client.LockRunContext;
+import dev.beforehand.faults.locks.client.LockRunSettings;
+import dev.beforehand.histories.InputException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/**
+ * The exchanges that each call of a lock makes when nothing is cut, and the cuts that follow from
+ * them.
+ */
+final class Rehearsal {
+  private static final int TURNS = 3;
+  private static final int MAX_FAILED_TURNS = 3;
+
+  /** A waiter that polls, and a holder that renews, repeat their first exchanges. */
+  private static final int MAX_REPEATING = 4;
+
+  private final Map<Phase, List<Exchange>> exchanges = new EnumMap<>(Phase.class);
+  private final Set<String> warmShapes = new HashSet<>();
+
+  private Rehearsal() {}
+
+  /**
+   * Rehearses on clients of its own, each time as a case will, and keeps the shortest count of each
+   * call, since pings only ever add to it.
+   *
+   * @throws InputException if calls keep failing
+   */
+  static Rehearsal of(LockRunSettings setup, Duration leaseOfRivals) throws InterruptedException {
+    Rehearsal rehearsal = new Rehearsal();
+    int failed = 0;
+    for (int turn = 0; turn < TURNS; ) {
+      try (CaseClients clients = new CaseClients(setup)) {
+        LockRunContext context = clients.start(leaseOfRivals);
+        Map<Phase, List<Exchange>> seen = play(clients, setup.lease(), turn == 0);
+        String problem = context.exposure().unexplainedFailures();
+        if (problem == null && seen.containsKey(Phase.RELEASE)) {
+          seen.forEach(rehearsal::add);
+          turn++;
+        } else if (++failed == MAX_FAILED_TURNS) {
+          throw new InputException(
+              "the rehearsal of the lock's calls failed: "
+                  + Objects.requireNonNullElse(
+                      problem, "the lock was refused though nobody held it"));
+        }
+      }
+    }
+    return rehearsal;
+  }
+
+  private static Map<Phase, List<Exchange>> play(CaseClients clients, Duration lease, boolean idles)
+      throws InterruptedException {
+    Map<Phase, List<Exchange>> seen = new EnumMap<>(Phase.class);
+    ClientWorker victim = clients.victim();
+    ExchangeCutter cutter = clients.cutter();
+    cutter.begin(null);
+    if (!victim.tryOnce()) {
+      return seen;
+    }
+    boolean renews = victim.stopRenewing();
+    seen.put(Phase.ACQUIRE, take(cutter));
+    if (renews) {
+      victim.renew();
+      seen.put(Phase.RENEW, take(cutter));
+    }
+    victim.release();
+    seen.put(Phase.RELEASE, take(cutter));
+    if (idles && victim.tryOnce()) {
+      victim.stopRenewing();
+      take(cutter);
+      // Drivers renew after a third or a half of the lease.
+      TimeUnit.NANOSECONDS.sleep(lease.toNanos() * 6 / 10);
+      seen.put(Phase.HOLD, take(cutter));
+      victim.release();
+    }
+    if (clients.rival().tryOnce()) {
+      take(cutter);
+      victim.tryOnce();
+      seen.put(Phase.WAIT, take(cutter));
+      victim.release();
+      clients.rival().release();
+    }
+    return seen;
+  }
+
+  /** The exchanges of the call that has just returned, with any that it left to another thread. */
+  private static List<Exchange> take(ExchangeCutter cutter) throws InterruptedException {
+    Thread.sleep(CutCase.AFTER_CALL_MILLIS);
+    List<Exchange> made = cutter.exchanges();
+    cutter.begin(null);
+    return made;
+  }
+
+  private void add(Phase phase, List<Exchange> made) {
+    made.stream().filter(Exchange::warm).forEach(exchange -> warmShapes.add(exchange.shape()));
+    boolean repeating = phase == Phase.WAIT || phase == Phase.HOLD;
+    List<Exchange> kept = repeating ? made.stream().limit(MAX_REPEATING).toList() : made;
+    exchanges.merge(phase, kept, (a, b) -> b.size() < a.size() ? b : a);
+  }
+
+  List<Exchange> exchanges(Phase phase) {
+    return exchanges.getOrDefault(phase, List.of());
+  }
+
+  /** Whether a connection that had logged in sent a request of this shape. */
+  boolean sawWarm(String shape) {
+    return warmShapes.contains(shape);
+  }
+
+  /** Each exchange, cut in each way. */
+  List<Cut> cuts() {
+    List<Cut> cuts = new ArrayList<>();
+    exchanges.forEach(
+        (phase, made) -> {
+          for (int exchange = 1; exchange <= made.size(); exchange++) {
+            for (Damage damage : Damage.values()) {
+              for (Healing healing : healings(phase, damage)) {
+                cuts.add(new Cut(phase, exchange, damage, healing));
+              }
+            }
+          }
+        });
+    return cuts;
+  }
+
+  private static List<Healing> healings(Phase phase, Damage damage) {
+    if (damage == Damage.SILENT || damage == Damage.KILLED) {
+      return List.of(Healing.FOR_GOOD);
+    }
+    boolean held = damage == Damage.REQUEST_HELD || damage == Damage.REPLY_HELD;
+    // A waiter's rival holds the lock from the start, and an idle holder has no call.
+    return Stream.of(
+            held ? null : Healing.AT_ONCE,
+            phase == Phase.WAIT ? null : Healing.UNTIL_RIVAL_HOLDS,
+            phase == Phase.HOLD ? null : Healing.UNTIL_CALL_RETURNS)
+        .filter(Objects::nonNull)
+        .toList();
+  }
+}

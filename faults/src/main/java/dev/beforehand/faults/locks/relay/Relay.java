@@ -1,0 +1,276 @@
+package dev.beforehand.faults.locks.relay;
+
+import dev.beforehand.faults.locks.Address;
+import dev.beforehand.histories.util.DaemonThreads;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Passes one client's bytes to its servers and back, on loopback, with a thread for each direction
+ * of each connection. It knows no protocol. Safe for several threads.
+ */
+public final class Relay implements AutoCloseable {
+  /** Which way bytes go. */
+  public enum Flow {
+    REQUESTS,
+    REPLIES
+  }
+
+  /** Looks at each burst of bytes, on the thread of its connection and flow. */
+  public interface Tap {
+    /** Sees a burst as it arrives, before any hold, and tells whether it may go on. */
+    boolean arrived(Connection connection, Flow flow, byte[] bytes);
+
+    /** Sees a burst that is about to be delivered. */
+    void delivering(Connection connection, Flow flow, byte[] bytes);
+  }
+
+  private interface SocketAction {
+    void run() throws IOException;
+  }
+
+  private record Held(int server, Flow flow) {}
+
+  private static final int CONNECT_MILLIS = 10_000;
+  private static final int BUFFER_BYTES = 16_384;
+  private static final int BACKLOG = 200;
+
+  private final List<Address> addresses = new ArrayList<>();
+  private final ExecutorService threads =
+      Executors.newCachedThreadPool(DaemonThreads.named("relay"));
+  private final List<ServerSocket> listeners = new ArrayList<>();
+  private final Set<Connection> connections = ConcurrentHashMap.newKeySet();
+  private final AtomicLong requests = new AtomicLong();
+  private volatile @Nullable Tap tap;
+  private volatile boolean refusing;
+  // Guarded by this.
+  private final List<Held> held = new ArrayList<>();
+
+  /** Listens on a free port for each server. */
+  public Relay(List<Address> servers) {
+    try {
+      for (int i = 0; i < servers.size(); i++) {
+        int server = i;
+        ServerSocket listener = new ServerSocket(0, BACKLOG, InetAddress.getByName("127.0.0.1"));
+        listeners.add(listener);
+        addresses.add(new Address("127.0.0.1", listener.getLocalPort()));
+        threads.execute(() -> accept(listener, server, servers.get(server)));
+      }
+    } catch (IOException e) {
+      close();
+      throw new UncheckedIOException("cannot open a relay on loopback", e);
+    }
+  }
+
+  /** Where the client connects to, for each server. */
+  public List<Address> addresses() {
+    return List.copyOf(addresses);
+  }
+
+  /** How many bursts the client has sent. */
+  public long requests() {
+    return requests.get();
+  }
+
+  public void tap(Tap observer) {
+    tap = observer;
+  }
+
+  /**
+   * Holds back all that flows one way between the client and a server: bytes, closes and, with
+   * requests, new connections. Holds may overlap.
+   *
+   * @return what ends this hold, so that all is delivered in order
+   */
+  public synchronized Runnable hold(int server, Flow flow) {
+    Held hold = new Held(server, flow);
+    held.add(hold);
+    return () -> letGo(hold);
+  }
+
+  /** Holds back everything, and returns what ends that. */
+  public synchronized Runnable holdAll() {
+    List<Runnable> ends = new ArrayList<>();
+    for (int server = 0; server < addresses.size(); server++) {
+      for (Flow flow : Flow.values()) {
+        ends.add(hold(server, flow));
+      }
+    }
+    return () -> ends.forEach(Runnable::run);
+  }
+
+  private synchronized void letGo(Held hold) {
+    held.remove(hold);
+    notifyAll();
+  }
+
+  private synchronized void awaitPassage(int server, Flow flow) throws InterruptedException {
+    while (held.contains(new Held(server, flow))) {
+      wait();
+    }
+  }
+
+  /**
+   * Closes all connections with the bytes on their way, and each later one. The ports stay taken,
+   * or a driver that goes on trying could reach whoever gets them next.
+   */
+  public void disconnectForGood() {
+    refusing = true;
+    connections.forEach(Connection::close);
+  }
+
+  /** Frees the ports, and waits for the threads to end. */
+  @Override
+  public void close() {
+    listeners.forEach(listener -> unlessClosed(listener::close));
+    disconnectForGood();
+    threads.shutdownNow();
+    try {
+      threads.awaitTermination(CONNECT_MILLIS, TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void accept(ServerSocket listener, int server, Address target) {
+    try {
+      while (true) {
+        Connection connection = new Connection(listener.accept(), server);
+        connections.add(connection);
+        if (refusing) {
+          connection.close();
+        } else {
+          connection.start(() -> connection.open(target));
+        }
+      }
+    } catch (IOException e) {
+      // The relay was closed.
+    }
+  }
+
+  /** One connection of the client, and its continuation to the server. */
+  public final class Connection {
+    private final Socket toClient;
+    private final Socket toServer = new Socket(Proxy.NO_PROXY);
+    private final int server;
+    private final AtomicInteger openFlows = new AtomicInteger(Flow.values().length);
+
+    private Connection(Socket toClient, int server) {
+      this.toClient = toClient;
+      this.server = server;
+    }
+
+    /** Closes both ends in order, with a FIN. */
+    public void close() {
+      connections.remove(this);
+      // Closing alone would send an RST if there are bytes that have not been read.
+      for (Socket socket : List.of(toClient, toServer)) {
+        unlessClosed(socket::shutdownOutput);
+        unlessClosed(socket::close);
+      }
+    }
+
+    /** Aborts both ends, with an RST. */
+    public void reset() {
+      connections.remove(this);
+      for (Socket socket : List.of(toClient, toServer)) {
+        unlessClosed(() -> socket.setSoLinger(true, 0));
+        unlessClosed(socket::close);
+      }
+    }
+
+    private void start(Runnable task) {
+      try {
+        threads.execute(task);
+      } catch (RejectedExecutionException e) {
+        close();
+      }
+    }
+
+    private void open(Address target) {
+      try {
+        awaitPassage(server, Flow.REQUESTS);
+        toClient.setTcpNoDelay(true);
+        toServer.setTcpNoDelay(true);
+        toServer.connect(new InetSocketAddress(target.host(), target.port()), CONNECT_MILLIS);
+      } catch (IOException | InterruptedException e) {
+        reset();
+        return;
+      }
+      start(() -> pump(toServer, toClient, Flow.REPLIES));
+      pump(toClient, toServer, Flow.REQUESTS);
+    }
+
+    private void pump(Socket from, Socket to, Flow flow) {
+      try {
+        boolean orderly = copy(from, to, flow);
+        awaitPassage(server, flow);
+        if (orderly) {
+          unlessClosed(to::shutdownOutput);
+        } else {
+          reset();
+        }
+        if (openFlows.decrementAndGet() == 0) {
+          close();
+        }
+      } catch (InterruptedException e) {
+        close();
+      }
+    }
+
+    /** Copies until the sender has closed, and tells whether it did so in order. */
+    private boolean copy(Socket from, Socket to, Flow flow) throws InterruptedException {
+      byte[] buffer = new byte[BUFFER_BYTES];
+      try {
+        InputStream in = from.getInputStream();
+        for (int length = in.read(buffer); length >= 0; length = in.read(buffer)) {
+          requests.addAndGet(flow == Flow.REQUESTS ? 1 : 0);
+          deliver(Arrays.copyOf(buffer, length), to, flow);
+        }
+        return true;
+      } catch (IOException e) {
+        return false;
+      }
+    }
+
+    private void deliver(byte[] bytes, Socket to, Flow flow) throws InterruptedException {
+      Tap observer = tap;
+      if (observer != null && !observer.arrived(this, flow, bytes)) {
+        return;
+      }
+      awaitPassage(server, flow);
+      if (observer != null && !to.isClosed()) {
+        observer.delivering(this, flow, bytes);
+      }
+      // If the receiver has gone, the other flow will find that out, after what it still has to
+      // pass on.
+      unlessClosed(() -> to.getOutputStream().write(bytes));
+    }
+  }
+
+  private static void unlessClosed(SocketAction action) {
+    try {
+      action.run();
+    } catch (IOException e) {
+      // The socket is closed already, or its peer has gone.
+    }
+  }
+}

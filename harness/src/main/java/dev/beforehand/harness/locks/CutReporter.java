@@ -1,0 +1,150 @@
+package dev.beforehand.harness.locks;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.beforehand.checker.Property;
+import dev.beforehand.faults.locks.Cut;
+import dev.beforehand.faults.run.Run;
+import dev.beforehand.faults.run.RunDoubt;
+import dev.beforehand.harness.Outcome;
+import dev.beforehand.harness.output.ReportWriter;
+import dev.beforehand.harness.search.JudgedRun;
+import dev.beforehand.harness.search.VerdictAccumulator;
+import dev.beforehand.histories.util.TextFormat;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the report of an exploration, or of one cut, from the results of its cases. */
+final class CutReporter {
+  private static final int MAX_LISTED = 12;
+  private static final String LIMITS =
+      "Not held against the lock: a client that is cut off can outlive its lease or session, and a lock that lasts while connected stays taken while its holder is silent. Those are limits of every such lock.";
+
+  private final ReportWriter writer;
+  private final List<CutSearch.CaseResult> results;
+
+  CutReporter(ReportWriter writer, List<CutSearch.CaseResult> results) {
+    this.writer = writer;
+    this.results = results;
+  }
+
+  /** The setup in the conditions is followed by the count of cases. */
+  LockReport write(Outcome.Conditions test, List<Property> judged, List<String> remarks) {
+    // The first run to violate a property gets the story, so the most repeatable go first.
+    List<CutSearch.CaseResult> ranked = new ArrayList<>(results);
+    ranked.sort(
+        Comparator.comparingInt(CutSearch.CaseResult::shown)
+            .thenComparingInt(result -> result.repeats.size())
+            .reversed());
+    VerdictAccumulator verdicts = new VerdictAccumulator(judged);
+    String gap = gapInCoverage();
+    List<String> lines = new ArrayList<>();
+    Set<String> told = new HashSet<>();
+    for (CutSearch.CaseResult result : ranked) {
+      JudgedRun run = result.play.judged();
+      if (result.play.recorded().reached()
+          || run.run().doubt() != null
+          || !result.play.violated().isEmpty()) {
+        verdicts.add(run);
+      } else if (gap != null) {
+        verdicts.add(
+            JudgedRun.of(
+                new Run(run.run().history(), null, RunDoubt.incomplete(gap)), judged, null));
+      }
+      for (String property : result.play.violated()) {
+        if (told.add(property)) {
+          writer.fact("Cut for " + property, result.cut + repeats(result));
+          lines.add(
+              "To run the case of %s again: .cut(\"%s\")%s"
+                  .formatted(property, result.cut, repeats(result)));
+        }
+      }
+    }
+    lines.addAll(failingCases());
+    lines.addAll(remarks);
+    lines.add(LIMITS);
+
+    List<LockReport.Case> cases = results.stream().map(this::summarize).toList();
+    long missed = cases.stream().filter(one -> !one.reached()).count();
+    String setup =
+        "%s; %s ran, %d never reached %s cut"
+            .formatted(
+                test.setup(),
+                TextFormat.count(cases.size(), "case"),
+                missed,
+                missed == 1 ? "its" : "their");
+    writer.fact("Searched", setup);
+    var conditions =
+        new Outcome.Conditions(test.name(), test.subject(), test.faults(), setup, test.method());
+    return new LockReport(
+        writer.write(verdicts.outcome(conditions, Set.of()), true), List.of(), cases, lines);
+  }
+
+  /** Why the cases that missed their cut leave the verdict unknown, if they do. */
+  private @Nullable String gapInCoverage() {
+    for (Cut.Phase phase : Cut.Phase.values()) {
+      List<CutSearch.CaseResult> own =
+          results.stream().filter(result -> result.cut.phase() == phase).toList();
+      long missed = own.stream().filter(result -> !result.play.recorded().reached()).count();
+      if (2 * missed > own.size()) {
+        return "%d of %s of %s never reached the cut"
+            .formatted(
+                missed,
+                TextFormat.count(own.size(), "case"),
+                phase.name().toLowerCase(Locale.ROOT));
+      }
+    }
+    return null;
+  }
+
+  private List<String> failingCases() {
+    List<String> failing =
+        results.stream()
+            .filter(result -> !result.play.violated().isEmpty())
+            .map(
+                result ->
+                    "  %s: %s".formatted(result.cut, String.join(", ", result.play.violated())))
+            .toList();
+    if (failing.size() < 2) {
+      return List.of();
+    }
+    String heading =
+        failing.size() + " cases failed" + (failing.size() > MAX_LISTED ? ", among them:" : ":");
+    return Stream.concat(Stream.of(heading), failing.stream().limit(MAX_LISTED)).toList();
+  }
+
+  private static String repeats(CutSearch.CaseResult result) {
+    return ", which showed it in %d of %s"
+        .formatted(result.shown(), TextFormat.count(result.repeats.size(), "repeat"));
+  }
+
+  private LockReport.Case summarize(CutSearch.CaseResult result) {
+    CutSearch.JudgedCase play = result.play;
+    Map<String, String> violations = new LinkedHashMap<>();
+    play.violated()
+        .forEach(
+            name ->
+                violations.put(
+                    name, requireNonNull(play.judged().result().findings().get(name)).summary()));
+    boolean worthKeeping =
+        !violations.isEmpty() || (play.recorded().reached() && !play.isComplete());
+    Path history =
+        worthKeeping ? writer.save(result.cut.toString(), play.recorded().run().history()) : null;
+    return new LockReport.Case(
+        result.cut,
+        play.recorded().reached(),
+        violations,
+        result.repeats.size(),
+        result.shown(),
+        history);
+  }
+}

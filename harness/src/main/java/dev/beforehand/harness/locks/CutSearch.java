@@ -1,0 +1,238 @@
+package dev.beforehand.harness.locks;
+
+import dev.beforehand.checker.Checker;
+import dev.beforehand.checker.Property;
+import dev.beforehand.checker.Verdict;
+import dev.beforehand.faults.locks.Cut;
+import dev.beforehand.faults.locks.cuts.CutRunner;
+import dev.beforehand.faults.locks.runner.LockRunner;
+import dev.beforehand.faults.run.Run;
+import dev.beforehand.faults.run.RunDoubt;
+import dev.beforehand.harness.search.JudgedRun;
+import dev.beforehand.histories.Ending;
+import dev.beforehand.histories.Header;
+import dev.beforehand.histories.util.TextFormat;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Plays the cases of an exploration until each has a result that can be trusted. A case that missed
+ * its cut or was disturbed is played again, with fewer at once, and a failing one is repeated.
+ */
+final class CutSearch {
+  private static final int RETRIES = 2;
+  private static final int REPEATS = 3;
+
+  /** For each property, how many failing cases are repeated together. */
+  private static final int CANDIDATES = 2;
+
+  /** One play of a case, judged. */
+  record JudgedCase(CutRunner.RecordedCase recorded, JudgedRun judged) {
+    Set<String> violated() {
+      Set<String> names = new LinkedHashSet<>(judged.result().findings().keySet());
+      names.removeIf(name -> judged.result().verdict(name) != Verdict.VIOLATED);
+      return names;
+    }
+
+    /**
+     * Whether the play made its cut and came to its end, with no call failing of its own accord.
+     */
+    boolean isComplete() {
+      return recorded.reached()
+          && recorded.run().doubt() == null
+          && recorded.run().history().ending().state() == Ending.State.SETTLED;
+    }
+
+    /** Whether it shows a violation that no slowness of the machine can account for. */
+    boolean isBeyondDoubt() {
+      return !recorded.slowGrant()
+          && violated().stream().anyMatch(name -> !name.equals(Checker.PROGRESS.name()));
+    }
+  }
+
+  /** A cut, the play that stands for it, and any repeats of that. */
+  static final class CaseResult {
+    final Cut cut;
+    JudgedCase play;
+    final List<JudgedCase> repeats = new ArrayList<>();
+
+    CaseResult(JudgedCase play) {
+      this.cut = play.recorded().cut();
+      this.play = play;
+    }
+
+    /** How many of the repeats violated a property that the play did. */
+    int shown() {
+      return (int)
+          repeats.stream()
+              .filter(repeat -> !Collections.disjoint(repeat.violated(), play.violated()))
+              .count();
+    }
+  }
+
+  private final CutRunner runner;
+  private final int atOnce;
+  private final Function<Boolean, List<Property>> properties;
+  private final BiFunction<Cut, Boolean, Header> headers;
+  private int disturbed;
+  private @Nullable String firstDisturbance;
+  private int unconfirmed;
+
+  /** The functions are given whether the lock has fencing tokens. */
+  CutSearch(
+      CutRunner runner,
+      int atOnce,
+      Function<Boolean, List<Property>> properties,
+      BiFunction<Cut, Boolean, Header> headers) {
+    this.runner = runner;
+    this.atOnce = atOnce;
+    this.properties = properties;
+    this.headers = headers;
+  }
+
+  /** Plays every cut, and repeats failing ones until each violated property has one that stands. */
+  List<CaseResult> explore() {
+    List<CaseResult> results = settle(runner.cuts());
+    for (var batch = toRepeat(results); !batch.isEmpty(); batch = toRepeat(results)) {
+      List<Cut> cuts =
+          batch.stream()
+              .flatMap(result -> Collections.nCopies(REPEATS, result.cut).stream())
+              .toList();
+      Iterator<CaseResult> repeats = settle(cuts).iterator();
+      for (CaseResult result : batch) {
+        Stream.generate(() -> repeats.next().play)
+            .limit(REPEATS)
+            .forEachOrdered(result.repeats::add);
+        dropIfUnconfirmed(result, result.shown() > 0);
+      }
+    }
+    return results;
+  }
+
+  /** Plays one cut so many times. */
+  CaseResult repeat(Cut cut, int times) {
+    List<JudgedCase> plays =
+        settle(Collections.nCopies(times, cut)).stream().map(result -> result.play).toList();
+    // A violation comes first, and then whatever keeps the cut from passing.
+    Comparator<JudgedCase> telling =
+        Comparator.comparing(JudgedCase::isBeyondDoubt)
+            .thenComparing(play -> play.violated().size())
+            .thenComparing(play -> !play.isComplete());
+    CaseResult result = new CaseResult(Collections.max(plays, telling));
+    result.repeats.addAll(plays);
+    if (!result.play.violated().isEmpty()) {
+      dropIfUnconfirmed(result, result.shown() > 1);
+    }
+    return result;
+  }
+
+  /** What the search set aside, as sentences for the report. */
+  List<String> remarks() {
+    List<String> remarks = new ArrayList<>();
+    if (disturbed > 0) {
+      remarks.add(
+          "%s went wrong apart from the cut. The first: %s"
+              .formatted(TextFormat.count(disturbed, "play"), firstDisturbance));
+    }
+    if (unconfirmed > 0) {
+      remarks.add(
+          "%s showed a violation that a slow machine can cause and that no repeat showed, which does not count"
+              .formatted(TextFormat.count(unconfirmed, "play")));
+    }
+    return remarks;
+  }
+
+  private void dropIfUnconfirmed(CaseResult result, boolean shownAgain) {
+    if (!shownAgain && !result.play.isBeyondDoubt()) {
+      result.repeats.stream()
+          .filter(repeat -> repeat.isComplete() && repeat.violated().isEmpty())
+          .findFirst()
+          .ifPresent(
+              clean -> {
+                result.play = clean;
+                unconfirmed++;
+              });
+    }
+  }
+
+  private static List<CaseResult> toRepeat(List<CaseResult> results) {
+    Set<String> standing = new HashSet<>();
+    results.stream()
+        .filter(result -> !result.repeats.isEmpty())
+        .forEach(result -> standing.addAll(result.play.violated()));
+    Map<String, Integer> candidates = new HashMap<>();
+    List<CaseResult> batch = new ArrayList<>();
+    for (CaseResult result : results) {
+      List<String> open =
+          result.play.violated().stream().filter(name -> !standing.contains(name)).toList();
+      if (open.stream().anyMatch(name -> candidates.getOrDefault(name, 0) < CANDIDATES)) {
+        open.forEach(name -> candidates.merge(name, 1, Integer::sum));
+        batch.add(result);
+      }
+    }
+    return batch;
+  }
+
+  private List<CaseResult> settle(List<Cut> cuts) {
+    List<CaseResult> results = play(cuts, atOnce, true).stream().map(CaseResult::new).toList();
+    for (int retry = 1; retry <= RETRIES; retry++) {
+      boolean first = retry == 1;
+      // A slow grant may have been a violation that the third client came too late to show.
+      List<CaseResult> open =
+          results.stream()
+              .filter(result -> result.play.violated().isEmpty())
+              .filter(
+                  result ->
+                      !result.play.isComplete() || (first && result.play.recorded().slowGrant()))
+              .toList();
+      if (!first
+          && open.stream().filter(result -> result.play.recorded().run().doubt() != null).count()
+              > atOnce) {
+        // So many failures are not the machine's doing.
+        break;
+      }
+      Iterator<JudgedCase> again =
+          play(
+                  open.stream().map(result -> result.cut).toList(),
+                  Math.max(1, atOnce >> retry),
+                  first)
+              .iterator();
+      for (CaseResult result : open) {
+        JudgedCase next = again.next();
+        if (next.isComplete() || !next.violated().isEmpty() || !result.play.recorded().reached()) {
+          result.play = next;
+        }
+      }
+    }
+    return results;
+  }
+
+  private List<JudgedCase> play(List<Cut> cuts, int width, boolean byShape) {
+    List<JudgedCase> plays = new ArrayList<>();
+    for (CutRunner.RecordedCase recorded : runner.play(cuts, width, byShape, headers)) {
+      LockRunner.RecordedRun run = recorded.run();
+      RunDoubt doubt = run.doubt();
+      if (doubt != null && disturbed++ == 0) {
+        firstDisturbance = doubt.reason();
+      }
+      plays.add(
+          new JudgedCase(
+              recorded,
+              JudgedRun.of(
+                  new Run(run.history(), null, doubt), properties.apply(run.tokens()), null)));
+    }
+    return plays;
+  }
+}
