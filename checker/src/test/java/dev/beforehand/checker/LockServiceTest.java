@@ -118,8 +118,18 @@ class LockServiceTest {
     assertBlame(script.formatted("fail"), VIOLATED, HOLDS);
     assertThat(check("single-grant", script.formatted("fail")).summary())
         .contains("also to B, whose lease it had already ended");
-    // Without the refusal, B's grant may only have been slow to arrive.
-    assertBlame(script.formatted("info"), HOLDS, VIOLATED);
+    // If a fault struck B, its grant may only have been slow to arrive.
+    assertBlame(fault("delay", "'B'", 250) + script.formatted("info"), HOLDS, VIOLATED);
+  }
+
+  @Test
+  void aLeaseThatWasOverWhenItWasGrantedIsTheServicesUnlessAFaultStruckTheClient() {
+    String script = "A invoke acquire time=0; A ok acquire time=500 lease=100;";
+    assertBlame(script + briefHoldOfB(510) + A_ENDS, VIOLATED, HOLDS);
+    assertThat(check("single-grant", script + briefHoldOfB(510) + A_ENDS).summary())
+        .contains("to A after a wait of 500");
+    assertBlame(fault("delay", "'A'", 400) + script + briefHoldOfB(510) + A_ENDS, HOLDS, VIOLATED);
+    assertBlame(script + briefHoldOfB(560) + A_ENDS, HOLDS, VIOLATED);
   }
 
   @Test

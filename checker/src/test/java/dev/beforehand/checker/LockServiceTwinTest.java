@@ -159,14 +159,32 @@ class LockServiceTwinTest {
           break;
         }
       }
-      return instant < last.from() + last.lease() && !isCutOff(claim, last.from(), instant);
+      boolean runs =
+          instant < last.from() + last.lease()
+              || (last.equals(claim.acquire()) && isOwedAfterWait(claim, instant));
+      return runs && !isCutOff(claim, last.from(), instant);
+    }
+
+    /** A client that had to wait is owed half a lease from its grant, until a fault strikes it. */
+    private boolean isOwedAfterWait(Claim claim, long instant) {
+      Call acquire = claim.acquire();
+      boolean waited =
+          acquire.from() + acquire.lease() <= acquire.to()
+              || claims.stream()
+                  .anyMatch(any -> acquire.from() < any.end() && any.end() < acquire.to());
+      return waited
+          && instant < acquire.to() + acquire.lease() / 2
+          && !isStruck(claim, acquire.from(), instant);
     }
 
     private boolean isCutOff(Claim claim, long since, long instant) {
-      return claim.session()
-          && faults.stream()
-              .filter(f -> f.targets().isEmpty() || f.targets().contains(claim.acquire().client()))
-              .anyMatch(fault -> fault.until() >= since && fault.time() <= instant);
+      return claim.session() && isStruck(claim, since, instant);
+    }
+
+    private boolean isStruck(Claim claim, long since, long instant) {
+      return faults.stream()
+          .filter(f -> f.targets().isEmpty() || f.targets().contains(claim.acquire().client()))
+          .anyMatch(fault -> fault.until() >= since && fault.time() <= instant);
     }
 
     /** A rival was promised the lock from the request to a renewal that was refused meanwhile. */

@@ -12,6 +12,7 @@ import dev.beforehand.checker.Operation.Outcome;
 import dev.beforehand.checker.Phrases;
 import dev.beforehand.checker.Violation;
 import dev.beforehand.checker.Witness;
+import dev.beforehand.checker.leases.StuckLock;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.History;
@@ -49,6 +50,10 @@ public final class Progress extends BuiltInProperty {
     Ending ending = history.ending();
     if (ending.state() == Ending.State.CUT_SHORT) {
       return Finding.unknown("the history was cut short: it has a header but no end record");
+    }
+    Optional<Violation> stuck = StuckLock.find(analysis, name());
+    if (stuck.isPresent()) {
+      return Finding.violated(stuck.get());
     }
     for (LockLog lock : analysis.locks()) {
       for (Hold hold : lock.holds()) {

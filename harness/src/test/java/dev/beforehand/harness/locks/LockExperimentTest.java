@@ -151,14 +151,7 @@ class LockExperimentTest {
   @Test
   void aStalledHolderLosesAnUpdateUnlessTheResourceIsFenced() {
     // Without renewals, the holder is never told that its lease is over.
-    LockClient.Connector deaf =
-        setup ->
-            new ToyService.Client(setup) {
-              @Override
-              public Optional<Duration> renew() throws IOException {
-                throw new IOException("no renewal");
-              }
-            };
+    LockClient.Connector deaf = setup -> ToyService.withoutRenewals(new ToyService.Client(setup));
     Script.Steps stall =
         script -> {
           script.acquire(0);

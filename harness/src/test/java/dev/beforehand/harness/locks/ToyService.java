@@ -117,6 +117,25 @@ final class ToyService implements AutoCloseable {
     }
   }
 
+  static LockClient withoutRenewals(LockClient client) {
+    return new LockClient() {
+      @Override
+      public Optional<Grant> tryAcquire(Duration wait) throws Exception {
+        return client.tryAcquire(wait);
+      }
+
+      @Override
+      public void release() throws Exception {
+        client.release();
+      }
+
+      @Override
+      public void close() throws Exception {
+        client.close();
+      }
+    };
+  }
+
   private static BufferedReader lines(Socket socket) throws IOException {
     return new BufferedReader(
         new InputStreamReader(socket.getInputStream(), StandardCharsets.UTF_8));

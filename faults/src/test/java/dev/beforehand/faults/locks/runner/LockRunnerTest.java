@@ -9,6 +9,7 @@ import dev.beforehand.faults.locks.ClientSetup;
 import dev.beforehand.faults.locks.Grant;
 import dev.beforehand.faults.locks.LockClient;
 import dev.beforehand.faults.locks.Script;
+import dev.beforehand.faults.locks.client.LockRunSettings;
 import dev.beforehand.faults.toxiproxy.Toxiproxy;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
@@ -86,7 +87,7 @@ class LockRunnerTest {
     grantTwiceAndThen(
         script -> {
           toxiproxy.close();
-          script.partition(0, Script.ALL);
+          script.lose(0, Script.ALL);
         });
     assertIncompleteWithBothGrants("could not be applied");
   }
