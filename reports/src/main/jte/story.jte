@@ -1,5 +1,6 @@
 @import dev.beforehand.checker.Finding
 @import dev.beforehand.histories.util.TextFormat
+@import dev.beforehand.reports.browse.BrowsableEvents
 @import dev.beforehand.reports.diagram.AcquireLatencyPlot
 @import dev.beforehand.reports.diagram.PageFigure
 @import dev.beforehand.reports.html.PageAssets
@@ -11,11 +12,13 @@
 @import dev.beforehand.reports.svg.Drawing
 @import dev.beforehand.reports.text.Wording
 @import java.nio.file.Path
+@import java.util.List
 @import java.util.Map
 @param StoryView storyView
 @param Path folder
 !{RunDescription description = storyView.description; SearchCoverage coverage = description.coverage();}
-@template.html.frame(title = description.title() + ": " + storyView.headline(), body = @`
+!{List<ViolationView> views = storyView.views(); BrowsableEvents events = storyView.order.size() == 0 ? null : BrowsableEvents.of(storyView, views);}
+@template.html.frame(title = description.title() + ": " + storyView.headline(), index = description.index(), body = @`
 <header class="${storyView.headerClass()}">
 <p class="subject">${Wording.clause(description.title())}</p>
 @if(storyView.circumstances().isEmpty())
@@ -49,8 +52,8 @@
 @template.html.facts(description.facts())
 </dl>
 @endif
-@if(storyView.order.size() > 0)
-@template.diagram.figure(PageFigure.of(1, storyView.mainView), storyView.rule())
+@if(events != null)
+@template.diagram.figure(PageFigure.of(1, storyView.mainView), storyView.rule(), events, storyView.isOnlyForBrowsing())
 @endif
 @for(Drawing plot : AcquireLatencyPlot.of(storyView).stream().toList())
 <h2>How long each acquire took, over the whole history</h2>
@@ -62,7 +65,7 @@
 @for(int i = 1; i < storyView.violations.size(); i++)
 <details>
 <summary>${Wording.sentence(Wording.clause(storyView.violations.get(i).summary()))}</summary>
-@template.diagram.figure(PageFigure.of(i + 1, new ViolationView(storyView.order, storyView.faults, storyView.violations.get(i))), "")
+@template.diagram.figure(PageFigure.of(i + 1, views.get(i)), "", events, false)
 </details>
 @endfor
 @if(storyView.count > storyView.violations.size())
@@ -71,14 +74,17 @@
 @endif
 <h2>${description.replay() == null ? "The history" : "Run it again"}</h2>
 @if(description.replay() != null)
+@if(description.replayNote() != null)
+<p class="where">${Wording.clause(description.replayNote())}</p>
+@endif
 <pre class="command">${Wording.safe(description.replay())}</pre>
 @endif
 <ul class="files">
-@for(String base64 : PageLinks.embedded(storyView.order.history).stream().toList())
-<li><a href="data:application/jsonl;base64,${base64}" download="history.jsonl">Download the history, which is inside this page</a></li>
+@for(String inside : PageLinks.embedded(storyView.order.history).stream().toList())
+<li><a href="${inside}" download="history.jsonl">Download the history, which is inside this page</a></li>
 @endfor
 @for(Map.Entry<String, String> link : description.links().entrySet())
-<li><a href="${PageLinks.beside(link.getValue())}" download>${Wording.clause(link.getKey())}</a></li>
+<li><a href="${PageLinks.download(folder, link.getValue())}" download="${link.getValue()}">${Wording.clause(link.getKey())}</a></li>
 @endfor
 </ul>
 <dl class="facts">
@@ -87,5 +93,8 @@
 @template.html.facts(description.facts())
 @endif
 </dl>
+@if(events != null)
+<script type="application/json" id="execution">$unsafe{events.json()}</script>
 <script type="module">$unsafe{PageAssets.SCRIPT}</script>
+@endif
 `)

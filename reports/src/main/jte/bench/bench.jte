@@ -2,15 +2,16 @@
 @import dev.beforehand.reports.html.PageLinks
 @import dev.beforehand.reports.svg.Drawing
 @import dev.beforehand.reports.text.Wording
+@import java.nio.charset.StandardCharsets
 @import java.util.List
 @param BenchReport report
 @param String csvFile
 @param String indexFile
-@template.html.frame(title = "Locks under injected latency", body = @`
+@template.html.frame(title = "Locks under injected latency", index = indexFile, body = @`
 <header class="${report.verdict() == Verdict.VIOLATED ? "bad" : ""}">
 <p class="subject">Beforehand</p>
 <h1>Locks under injected latency. <span class="circumstances">${report.verdict() == Verdict.HOLDS ? "Each history was checked, and none has a violation." : "Not every history passed its check: see the remarks under the tables."}</span></h1>
-<p>${report.method()} <a href="${PageLinks.beside(csvFile)}" download>The figures as CSV</a></p>
+<p>${report.method()} <a href="${PageLinks.download(report.csv().getBytes(StandardCharsets.UTF_8))}" download="${csvFile}">The figures as CSV</a></p>
 </header>
 @for(var group : report.groups().entrySet())
 <h2>${group.getKey()}</h2>

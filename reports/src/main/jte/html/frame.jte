@@ -1,6 +1,7 @@
 @import dev.beforehand.reports.text.Wording
 @import gg.jte.Content
 @param String title
+@param String index
 @param Content body
 <!doctype html>
 <html lang="en">
@@ -14,6 +15,9 @@
 </head>
 <body>
 <main>
+@if(index != null)
+<nav><a href="${PageLinks.beside(index)}">← Index of all results</a></nav>
+@endif
 ${body}
 </main>
 </body>

@@ -4,7 +4,7 @@
 @import java.util.Map
 @param List<IndexRow> rows
 @param Map<String, String> faults
-@template.html.frame(title = "Which property fails where", body = @`
+@template.html.frame(title = "Which property fails where", index = null, body = @`
 <header class="${IndexTable.headerClass(rows)}">
 <p class="subject">Beforehand</p>
 <h1>Which property fails where. <span class="circumstances">${IndexTable.summary(rows)}</span></h1>
@@ -28,10 +28,12 @@
 </dl>
 @for(IndexTable table : IndexTable.of(rows))
 <h2>${Wording.clause(table.subject())} <small>${Wording.clause(table.setup())}</small></h2>
-<div class="scroller">
+!{boolean explained = table.rows().stream().anyMatch(row -> !IndexTable.meaning(row, faults).isEmpty());}
+<div class="scroller table" tabindex="0">
 <table class="matrix">
-<thead><tr><th scope="col">${table.firstHeading()}</th>@for(String property : table.properties())<th scope="col">${Wording.name(property)}</th>@endfor</tr></thead>
+<thead><tr><th scope="col">${table.firstHeading()}</th>@for(String property : table.properties())<th scope="col">${Wording.name(property)}</th>@endfor@if(explained)<th scope="col" class="meaning">what the fault does</th>@endif</tr></thead>
 <tbody>
+<tr class="meanings"><th scope="row">means</th>@for(String property : table.properties())<td>${IndexTable.meaning(property)}</td>@endfor</tr>
 @for(IndexRow row : table.rows())
 <tr><th scope="row">@if(row.page() == null)${Wording.value(row.label())}@else<a href="${PageLinks.beside(row.page())}">${Wording.value(row.label())}</a>@endif</th>
 @for(String property : table.properties())
@@ -43,6 +45,9 @@
 <td class="${status.css()}" title="${Wording.clause(cell.text())}"><a href="${cell.page() == null ? null : PageLinks.beside(cell.page())}"><b>${status.word}</b> <small>${status.detail(row, cell)}</small></a></td>
 @endif
 @endfor
+@if(explained)
+<td class="meaning">${IndexTable.meaning(row, faults)}</td>
+@endif
 </tr>
 @endfor
 </tbody>

@@ -15,8 +15,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Renders reports as plain text, for a terminal or a failed test. Apart from users' own text, they
- * are all ASCII.
+ * Renders reports as plain text, for a terminal or a failed test. Apart from users' own text and
+ * the arrow to a result, they are all ASCII.
  */
 public final class TextReport {
   private static final int MAX_STEPS = 40;
@@ -36,12 +36,14 @@ public final class TextReport {
     if (conclusion.isEmpty() && !storyView.rule().isEmpty()) {
       conclusion = "The rule: " + storyView.rule();
     }
-    if (!view.explanation.claims.isEmpty() && !conclusion.isEmpty()) {
+    boolean beyondSteps =
+        view.explanation.claims.stream().anyMatch(claim -> view.number(claim.event()) == 0);
+    if (beyondSteps || (!view.explanation.claims.isEmpty() && !conclusion.isEmpty())) {
       lines.addAll(List.of("", "Why (the steps marked *):"));
       for (WitnessExplanation.Claim claim : view.explanation.claims) {
         lines.add(numbered(" ", view.number(claim.event()), claim.text()));
       }
-      lines.add("  " + conclusion);
+      addIfAny(lines, conclusion.isEmpty() ? "" : "  " + conclusion);
     }
     if (storyView.count > 1) {
       lines.add("");

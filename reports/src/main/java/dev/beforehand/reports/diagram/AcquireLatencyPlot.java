@@ -98,7 +98,10 @@ public final class AcquireLatencyPlot {
       int end = Math.max(start + 2, (int) axis.x(span.end()));
       if (covered.nextClearBit(start) < end) {
         covered.set(start, end);
-        String band = SvgPaths.box(start, TOP - 6, end, BOTTOM);
+        String band =
+            span.end().time() > axis.until()
+                ? SvgPaths.pointingRight(start, TOP - 6, end + 20, BOTTOM)
+                : SvgPaths.box(start, TOP - 6, end, BOTTOM);
         canvas.forStep(0, span.clause()).shape(Layer.BANDS, LegendSymbol.FAULT, band);
         Point[] places = new Point(start, 10).along(new Point(end, 10), 0.5, 0.25, 0.75, 0, 1);
         canvas.label(TextStyle.WARNING, Wording.name(span.fault().kind()), places);

@@ -6,6 +6,7 @@ import dev.beforehand.reports.story.StepAncestors;
 import dev.beforehand.reports.story.ViolationView;
 import dev.beforehand.reports.svg.Drawing;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +60,21 @@ public record PageFigure(
   @Nullable String past(NarrativeStep step) {
     BitSet past = pasts.get(step.number());
     return past == null ? null : PlainValues.json(past.stream().boxed().toList());
+  }
+
+  /** The width that the space-time diagram needs to have the steps' text beside it. */
+  @Nullable String width() {
+    return layout == null
+        ? null
+        : "--beside:" + (layout.width() + SpaceTimeLayout.TEXT_WIDTH + 52) + "px";
+  }
+
+  /** The places of what the step tells, by which the script finds it among all events. */
+  String places(NarrativeStep step) {
+    return PlainValues.json(
+        step.events().isEmpty()
+            ? List.of(step.position().place())
+            : step.events().stream().map(view.order::place).toList());
   }
 
   @Nullable String height(int row) {

@@ -136,7 +136,9 @@ final class SpaceTimeDiagram {
     NarrativeStep step = view.steps.get(row);
     double y = layout.y(row);
     if (step.topic() == Topic.GAP) {
-      canvas.shape(Layer.LINES, "gap", SvgPaths.box(0, y - 6, layout.width(), y + 6));
+      canvas
+          .forStep(0, step.text())
+          .shape(Layer.BANDS, LegendSymbol.GAP, SvgPaths.box(0, y - 4, layout.width(), y + 4));
       return;
     }
     Canvas own = canvas.forStep(step.number(), step.text());
@@ -249,14 +251,23 @@ final class SpaceTimeDiagram {
   private void faultBands() {
     for (FaultSpan span : view.faults) {
       double top = layout.y(span) - 11;
-      double bottom = Math.max(top + 22, layout.y(span.end()));
+      boolean goesOn = view.outlastsHistory(span);
+      double bottom = goesOn ? layout.bottom() - 1 : Math.max(top + 22, layout.y(span.end()));
 
       String kind = TextStyle.WARNING.fit(span.fault().kind(), layout.laneWidth - 16);
       Canvas own = canvas.forStep(0, span.clause());
       for (int lane : view.lanes(span)) {
         double x = layout.x(lane);
         double half = layout.width(lane) / 2.0 - 6;
-        own.shape(Layer.BARS, LegendSymbol.FAULT, SvgPaths.box(x - half, top, x + half, bottom));
+        own.shape(
+            Layer.BARS,
+            LegendSymbol.FAULT,
+            goesOn
+                ? SvgPaths.pointingDown(x - half, top, x + half, bottom)
+                : SvgPaths.box(x - half, top, x + half, bottom));
+        if (goesOn) {
+          own.label(TextStyle.WARNING, "goes on", new Point(x, bottom - 26));
+        }
         own.label(TextStyle.WARNING, kind, new Point(x, top + 11));
       }
     }

@@ -11,6 +11,7 @@ import dev.beforehand.reports.text.Wording;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The coordinates of the lanes, rows and events of a space-time diagram. Each row is as high as the
@@ -27,6 +28,11 @@ final class SpaceTimeLayout {
   static final int RADIUS = 10;
 
   private static final int PADDING = 8;
+  private static final int GAP_HEIGHT = 24;
+  // The room for lanes beside the text, in a window of 1,024 pixels and in one of 1,280.
+  private static final int FEW_LANES_WIDTH = 432;
+  private static final int MANY_LANES_WIDTH = 688;
+  private static final int MIN_LANE = 76;
 
   /** The width of a lane that has events. */
   final int laneWidth;
@@ -43,8 +49,11 @@ final class SpaceTimeLayout {
         names.stream().filter(name -> view.excerpt.isWhole() || busy.contains(name)).count();
     double stamps = view.excerpt.events.stream().mapToDouble(this::stampWidth).max().orElse(0);
     double widest = names.stream().mapToDouble(SpaceTimeLayout::nameWidth).max().orElse(0);
-    int preferred = names.size() <= 2 ? 230 : names.size() <= 3 ? 190 : lanes <= 5 ? 136 : 92;
-    laneWidth = (int) Math.max(preferred, Math.min(Math.max(stamps, widest), 160));
+    int preferred = names.size() <= 3 ? FEW_LANES_WIDTH / Math.max(2, names.size()) : 136;
+    long room =
+        Math.max(MIN_LANE, (MANY_LANES_WIDTH - 48 * (names.size() - lanes)) / Math.max(1, lanes));
+    laneWidth =
+        (int) Math.min((double) room, Math.max(preferred, Math.min(Math.max(stamps, widest), 160)));
     lefts = new int[names.size() + 1];
     lefts[0] = GUTTER;
     for (int lane = 0; lane < names.size(); lane++) {
@@ -58,8 +67,13 @@ final class SpaceTimeLayout {
       NarrativeStep step = view.steps.get(row);
       int body = lines(step).size() * TextStyle.BODY.lineHeight;
       int notes = (faultLines(step).size() + stateLines(step).size()) * TextStyle.TAG.lineHeight;
-      tops[row + 1] = tops[row] + Math.max(40, 2 * PADDING + body + notes);
+      tops[row + 1] =
+          tops[row] + (isGap(row) ? GAP_HEIGHT : Math.max(40, 2 * PADDING + body + notes));
     }
+  }
+
+  private boolean isGap(int row) {
+    return view.steps.get(row).topic() == NarrativeStep.Topic.GAP;
   }
 
   private static double nameWidth(String name) {
@@ -83,7 +97,10 @@ final class SpaceTimeLayout {
   }
 
   static List<String> stateLines(NarrativeStep step) {
-    return step.after().isEmpty() ? List.of() : TextStyle.TAG.wrap(step.change("→"), TEXT_WIDTH);
+    return Stream.of(step.change("→"), step.details())
+        .filter(line -> !line.isEmpty())
+        .flatMap(line -> TextStyle.TAG.wrap(line, TEXT_WIDTH).stream())
+        .toList();
   }
 
   /** The event's stamp, or nothing. A vector is given in the order of the lanes, if it can be. */
@@ -98,9 +115,15 @@ final class SpaceTimeLayout {
     return stamp == null ? "" : Wording.value(stamp.toString());
   }
 
-  /** The step's stamp, cut to the width of a lane, or nothing. */
+  /** The step's stamp, or nothing. Of a vector that is wider than its lane, it is the own entry. */
   String stamp(NarrativeStep step) {
     String stamp = step.events().stream().map(this::stamp).collect(Collectors.joining());
+    for (int event : step.events()) {
+      if (view.history.stamp(event) instanceof Stamp.Vector vector
+          && TextStyle.PLAIN.width(stamp) > laneWidth - 24) {
+        stamp = "…" + vector.get(step.process()) + "…";
+      }
+    }
     return TextStyle.PLAIN.fit(stamp, laneWidth - 24);
   }
 
@@ -145,7 +168,7 @@ final class SpaceTimeLayout {
 
   /** The level of a row's first line. */
   double y(int row) {
-    return tops[row] + PADDING + 10;
+    return tops[row] + (isGap(row) ? GAP_HEIGHT / 2 : PADDING + 10);
   }
 
   /** The level of the last row that is not later than the position, or just below it. */

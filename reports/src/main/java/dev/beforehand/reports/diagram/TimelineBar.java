@@ -41,7 +41,7 @@ record TimelineBar(
     for (FaultSpan span : view.faults) {
       int step = view.number(span);
       String label = caption(step, TextStyle.PLAIN.fit(span.clause(), 2 * MAX_LABEL));
-      AxisPosition until = unlessHistoryEnd(view, span.end());
+      AxisPosition until = view.outlastsHistory(span) ? null : span.end();
       bars.add(new TimelineBar(FAULTS, LegendSymbol.FAULT, span.from(), until, label, step, false));
     }
     view.excerpt.operations.stream()
@@ -107,6 +107,13 @@ record TimelineBar(
 
   private static String caption(int step, String text) {
     return (step == 0 ? "" : step + ". ") + text;
+  }
+
+  /** This bar with no end if it lasts past the time, so that it does not seem to end there. */
+  TimelineBar openAfter(long time) {
+    return until == null || until.time() <= time
+        ? this
+        : new TimelineBar(lane, symbol, from, null, label, step, culprit);
   }
 
   /** In a lane, operations lie above holds, and holds above leases. */

@@ -86,9 +86,13 @@ final class TimelineDiagram {
         view.steps.stream()
             .filter(step -> !step.events().isEmpty() && !calls.contains(step.firstEvent()))
             .toList();
-    TimelineDiagram timeline =
-        new TimelineDiagram(view, timed ? timed(view) : ordered(view, bars), bars, dots);
+    TimeAxis axis = timed ? timed(view) : ordered(view, bars);
+    if (axis instanceof TimeAxis.ByTime scale) {
+      bars.replaceAll(bar -> bar.openAfter(scale.until()));
+    }
+    TimelineDiagram timeline = new TimelineDiagram(view, axis, bars, dots);
     timeline.lanes();
+    timeline.gaps();
     view.faults.forEach(timeline::faultBand);
     if (timed) {
       timeline.otherHolds();
@@ -205,11 +209,24 @@ final class TimelineDiagram {
       canvas.shape(Layer.NAMES, lane % 2 == 0 ? "pinned even" : "pinned paper", behindName);
       canvas.forStep(0, name).laneName(style, style.fit(name, 150), new Point(8, y(lane, 0)));
     }
-    for (NarrativeStep step : view.steps) {
-      if (step.topic() == NarrativeStep.Topic.GAP && axis instanceof TimeAxis.ByOrder) {
+  }
+
+  /**
+   * Marks each gap: across the lanes, or by real time under them, from its first event to the next
+   * step.
+   */
+  private void gaps() {
+    for (int row = 0; row < view.steps.size(); row++) {
+      NarrativeStep step = view.steps.get(row);
+      if (step.topic() == NarrativeStep.Topic.GAP) {
         double x = axis.x(step.position());
-        String band = SvgPaths.box(x - 4, -2, x + 4, bottom());
-        canvas.forStep(0, step.text()).shape(Layer.BANDS, "gap", band);
+        double next =
+            x(row + 1 < view.steps.size() ? view.steps.get(row + 1).position() : view.order.end());
+        String band =
+            axis instanceof TimeAxis.ByOrder
+                ? SvgPaths.box(x - 2, -2, x + 2, bottom())
+                : SvgPaths.box(x, bottom() + 1, Math.max(x + 3, next), bottom() + 5);
+        canvas.forStep(0, step.text()).shape(Layer.BANDS, LegendSymbol.GAP, band);
       }
     }
   }
@@ -217,7 +234,8 @@ final class TimelineDiagram {
   /** Shades the lanes that a fault affected. */
   private void faultBand(FaultSpan span) {
     double start = axis.x(span.from());
-    double end = Math.max(start + 3, x(span.end()));
+    double end =
+        view.outlastsHistory(span) ? x(view.order.end()) : Math.max(start + 3, x(span.end()));
     for (int lane : view.lanes(span)) {
       canvas.shape(Layer.BANDS, "fault shadow", acrossLanes(start, end, lane, lane));
     }
@@ -239,9 +257,12 @@ final class TimelineDiagram {
     }
   }
 
-  /** The end of the history lies past everything else. */
+  /** The end of the history lies past everything else, as does any time past the axis. */
   private double x(AxisPosition position) {
-    return position.place() >= view.order.size() ? axis.right() + OVERHANG : axis.x(position);
+    boolean later = axis instanceof TimeAxis.ByTime scale && position.time() > scale.until();
+    return later || position.place() >= view.order.size()
+        ? axis.right() + OVERHANG
+        : axis.x(position);
   }
 
   private void bar(int index) {
@@ -270,14 +291,9 @@ final class TimelineDiagram {
 
   /** A bar with no end points onward. */
   private static String outline(TimelineBar bar, double start, double end, double y, double half) {
-    if (bar.until() != null) {
-      return SvgPaths.box(start, y - half, end, y + half);
-    }
-    Point top = new Point(start, y - half);
-    Point bottom = new Point(start, y + half);
-    double shaft = end - half - start;
-    return SvgPaths.polygon(
-        top, top.plus(shaft, 0), new Point(end, y), bottom.plus(shaft, 0), bottom);
+    return bar.until() == null
+        ? SvgPaths.pointingRight(start, y - half, end, y + half)
+        : SvgPaths.box(start, y - half, end, y + half);
   }
 
   private Point at(int event) {

@@ -9,6 +9,8 @@ import java.io.UncheckedIOException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The style sheets and the script that are inlined in every page, and the content security policy
@@ -16,8 +18,15 @@ import java.util.Base64;
  */
 public final class PageAssets {
   public static final String DIAGRAM_STYLE = read("diagram.css");
-  static final String STYLE = DIAGRAM_STYLE + read("page.css");
-  public static final String SCRIPT = read("steps.js");
+  static final String STYLE = DIAGRAM_STYLE + read("page.css") + read("figure.css");
+  public static final String SCRIPT =
+      join(
+          "elements.js",
+          "execution.js",
+          "browser-diagram.js",
+          "browser.js",
+          "figure.js",
+          "page.js");
 
   /** Lets a page run our script and nothing else, and load nothing at all. */
   static final String POLICY =
@@ -26,6 +35,14 @@ public final class PageAssets {
           + "'";
 
   private PageAssets() {}
+
+  /** Makes one module of several, each after those that it imports: a page can load no file. */
+  private static String join(String... modules) {
+    return Stream.of(modules)
+        .flatMap(name -> read(name).lines())
+        .filter(line -> !line.startsWith("import "))
+        .collect(Collectors.joining("\n"));
+  }
 
   private static String read(String name) {
     try (InputStream in = requireNonNull(PageAssets.class.getResourceAsStream(name), name)) {

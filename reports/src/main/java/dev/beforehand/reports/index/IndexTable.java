@@ -1,5 +1,7 @@
 package dev.beforehand.reports.index;
 
+import dev.beforehand.checker.Checker;
+import dev.beforehand.checker.Property;
 import dev.beforehand.histories.util.TextFormat;
 import dev.beforehand.reports.TestMethod;
 import dev.beforehand.reports.text.Wording;
@@ -7,6 +9,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * One table of the index: the rows that share a subject and a setup, with a column for each
@@ -30,6 +34,29 @@ record IndexTable(String subject, String setup, List<IndexRow> rows) {
   /** The heading of the first column. */
   String firstHeading() {
     return rows.get(0).method() == TestMethod.HISTORY ? "history" : "fault";
+  }
+
+  /** What a property asks for. */
+  static String meaning(String property) {
+    if (property.equals(Checker.HANDLERS)) {
+      return "No handler throws or misuses the API";
+    }
+    return Checker.builtIn().stream()
+        .filter(builtIn -> builtIn.name().equals(property))
+        .map(Property::description)
+        .findFirst()
+        .orElse("A property of this test's own");
+  }
+
+  /** What the faults that a row names do, as far as they are known. */
+  static String meaning(IndexRow row, Map<String, String> faults) {
+    List<String> names =
+        row.setup().isEmpty()
+            ? List.of()
+            : Stream.of(row.label().split("[, ]+", -1)).filter(faults::containsKey).toList();
+    return names.stream()
+        .map(name -> (names.size() > 1 ? name + ": " : "") + faults.get(name) + ".")
+        .collect(Collectors.joining(" "));
   }
 
   /** How much was tried for a row. */

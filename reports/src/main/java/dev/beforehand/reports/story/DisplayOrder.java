@@ -8,6 +8,8 @@ import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.RealTimeOrder;
 import dev.beforehand.histories.util.Durations;
+import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
+import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.Arrays;
 import java.util.List;
@@ -29,13 +31,14 @@ public final class DisplayOrder {
   public final Analysis analysis;
   public final History history;
   public final List<Operation> operations;
-  final List<LockLog> locks;
+  public final List<LockLog> locks;
   final Optional<RealTimeOrder> realTime;
   // None if the history has no lock.
   final @Nullable LeaseTimeline leases;
 
   // For each event at which links end, those links.
   private final Map<Integer, List<History.CausalLink>> links;
+  private final Int2ObjectMap<Operation> operationsByEvent = new Int2ObjectOpenHashMap<>();
   private final int[] order;
   private final int[] places;
   // The latest time up to each place. Empty if the history has too few times to draw by.
@@ -52,6 +55,12 @@ public final class DisplayOrder {
     realTime = ifWellFormed(analysis::realTime, Optional.empty());
     leases = locks.isEmpty() ? null : new LeaseTimeline(analysis);
     links = history.links().stream().collect(Collectors.groupingBy(History.CausalLink::to));
+    for (Operation call : operations) {
+      operationsByEvent.put(call.invoke(), call);
+      if (call.end() != History.NONE && call.outcome() != Operation.Outcome.CRASHED) {
+        operationsByEvent.put(call.end(), call);
+      }
+    }
     int size = history.size();
     long timed = IntStream.range(0, size).filter(e -> history.time(e) != History.ABSENT).count();
     boolean hasTimes = timed > size / 2;
@@ -107,21 +116,26 @@ public final class DisplayOrder {
   }
 
   /** The events right before this one: its process's last, its send, and the starts of links. */
-  IntStream causes(int event) {
+  public IntStream causes(int event) {
     IntStream own = IntStream.of(analysis.graph().previous(event), history.sendOf(event));
     IntStream linked = links.getOrDefault(event, List.of()).stream().mapToInt(link -> link.from());
     return IntStream.concat(own, linked).filter(cause -> cause != History.NONE);
+  }
+
+  /** The operation that the event calls or completes. */
+  @Nullable Operation operation(int event) {
+    return operationsByEvent.get(event);
   }
 
   public int size() {
     return order.length;
   }
 
-  int place(int event) {
+  public int place(int event) {
     return places[event];
   }
 
-  int eventAt(int place) {
+  public int eventAt(int place) {
     return order[place];
   }
 
@@ -168,7 +182,7 @@ public final class DisplayOrder {
   }
 
   /** The time since the history began, fine enough to tell neighbouring steps apart. */
-  String formatElapsed(long time) {
+  public String formatElapsed(long time) {
     long nanos = time - origin;
     return nanos < Durations.SECOND
         ? Durations.format(nanos)

@@ -11,21 +11,24 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Describes events and operations in English, in the present tense. */
 public final class EventSentences {
 
+  private static final Pattern PLAIN_KEY = Pattern.compile("\\p{L}\\w*");
+
   private final DisplayOrder order;
   private final History history;
 
-  EventSentences(DisplayOrder order) {
+  public EventSentences(DisplayOrder order) {
     this.order = order;
     history = order.history;
   }
 
   /** The event as a clause, such as "P1 receives ACK from P0". */
-  String event(int event) {
+  public String event(int event) {
     return who(event) + " " + predicate(event);
   }
 
@@ -51,6 +54,16 @@ public final class EventSentences {
     String f = Wording.name(Objects.requireNonNullElse(history.f(event), "its call"));
     boolean acquire = f.equalsIgnoreCase(Event.ACQUIRE);
     String lock = lock(history.key(event));
+    Operation call = order.operation(event);
+    if (call != null
+        && (isRead(call.invoke()) || isWrite(call))
+        && history.type(event) == EventType.INVOKE) {
+      return "begins to " + access(call, "");
+    }
+    if (call != null && call.isOk() && (isRead(call.invoke()) || isWrite(call))) {
+      return completedAccess(call);
+    }
+    String called = call == null ? f : called(call);
     return switch (history.type(event)) {
       case SEND -> "sends " + sent(event) + data(event) + to(event);
       case RECEIVE ->
@@ -70,11 +83,13 @@ public final class EventSentences {
           switch (f.toLowerCase(Locale.ROOT)) {
                 case Event.ACQUIRE -> "is granted " + lock;
                 case Event.STAMP -> "is given the stamp" + data(event);
-                default -> "completes " + f + outcome(event);
+                default ->
+                    "completes " + called + (call == null || hasResult(call) ? outcome(event) : "");
               }
               + tokenAndLease(event);
-      case FAIL -> (acquire ? "is refused " + lock : "hears that " + f + " failed") + error(event);
-      case INFO -> "gets no answer to " + f + error(event);
+      case FAIL ->
+          (acquire ? "is refused " + lock : "hears that " + called + " failed") + error(event);
+      case INFO -> "gets no answer to " + called + error(event);
       case CRASH -> "crashes";
       case RESTART -> "restarts";
     };
@@ -82,7 +97,12 @@ public final class EventSentences {
 
   /** The operation from call to return, as a clause. */
   String operation(Operation call) {
-    String start = event(call.invoke());
+    boolean access = isRead(call.invoke()) || isWrite(call);
+    if (access && call.isOk()) {
+      return event(call.end());
+    }
+    String start =
+        access ? who(call.invoke()) + " tries to " + access(call, "") : event(call.invoke());
     boolean acquire = call.f().equals(Event.ACQUIRE);
     int end = call.end();
     long waited = order.position(end).time() - order.position(call.invoke()).time();
@@ -103,6 +123,42 @@ public final class EventSentences {
           case CRASHED -> ", and crashes before it returns";
           case OPEN -> call.f().equals(Event.RELEASE) ? "" : ", and never gets an answer";
         };
+  }
+
+  /** A read or write with its key and value, such as "write 2 to x". The verb gets the ending. */
+  private String access(Operation call, String ending) {
+    String key = call.key();
+    String name =
+        key == null
+            ? ""
+            : (PLAIN_KEY.matcher(key).matches()
+                ? " " + Wording.name(key)
+                : " \"" + Wording.name(key) + "\"");
+    Object argument = history.value(call.invoke());
+    String value = argument == null ? "" : " " + Wording.data(argument);
+    long token = history.token(call.invoke());
+    return (isWrite(call)
+            ? "write" + ending + value + (key == null ? "" : " to" + name)
+            : "read" + ending + name + value)
+        + (token == History.ABSENT ? "" : " with token " + token);
+  }
+
+  private String completedAccess(Operation call) {
+    return access(call, "s")
+        + (hasResult(call) ? " → " + Wording.data(history.value(call.end())) : "")
+        + tokenAndLease(call.end());
+  }
+
+  private static boolean isWrite(Operation call) {
+    return call.f().equals(Event.WRITE) || call.f().equals("put");
+  }
+
+  /** What was called, with its argument and key, such as "cas [1 2] on "x"". */
+  private String called(Operation call) {
+    Object argument = history.value(call.invoke());
+    return Wording.name(call.f())
+        + (argument == null ? "" : " " + Wording.data(argument))
+        + on(call.key());
   }
 
   /** Whether a guarded resource turned away a call that came with a fencing token. */
@@ -140,7 +196,7 @@ public final class EventSentences {
   }
 
   /** A read has a result even when it finds nothing. */
-  private boolean isRead(int event) {
+  boolean isRead(int event) {
     return Event.READ.equals(history.f(event)) || "get".equals(history.f(event));
   }
 

@@ -15,15 +15,43 @@ import java.util.stream.IntStream;
  *
  * @param events the events that it must show, the most important first
  * @param context how many of their neighbours it should show as well
+ * @param focus which neighbours are worth showing
  */
-record ExcerptAnchors(List<Integer> events, int context) {
+record ExcerptAnchors(List<Integer> events, int context, Focus focus) {
+  /** Which events are worth showing beside the anchors. */
+  enum Focus {
+    /** There is no violation, so one is as good as another. */
+    ALL,
+    /** All but repeats and messages to self. What follows a request shows why it waits. */
+    NOT_ROUTINE,
+    /** Of those, the ones that happened before an anchor. */
+    CAUSAL_PAST
+  }
+
   // A turn is what a client does from its request to its release. Of a long one, so many events
   // from its start, and twice as many from its end.
   private static final int TURN_START = 5;
   private static final int OVERVIEW = 120;
+  private static final int MAX_TRACED = 4;
+
+  /** A violation's events with their surroundings, and with the messages that set them off. */
+  static ExcerptAnchors of(DisplayOrder order, WitnessExplanation explanation) {
+    if (!order.history.hasMessages()) {
+      return around(order, explanation.anchors());
+    }
+    List<Integer> anchors = new ArrayList<>(explanation.anchors());
+    EventRelevance relevance = new EventRelevance(order);
+    explanation.culprits.stream()
+        .limit(MAX_TRACED)
+        .forEach(event -> anchors.addAll(relevance.triggers(event)));
+    List<Integer> events = anchors.stream().distinct().toList();
+    return explanation.waits.isEmpty()
+        ? new ExcerptAnchors(events, Math.max(6, 22 - events.size()), Focus.CAUSAL_PAST)
+        : new ExcerptAnchors(events, 30, Focus.NOT_ROUTINE);
+  }
 
   /** The events with their surroundings. For the clients of a lock, those are their turns. */
-  static ExcerptAnchors around(DisplayOrder order, List<Integer> events) {
+  private static ExcerptAnchors around(DisplayOrder order, List<Integer> events) {
     if (order.history.hasMessages()) {
       return nearby(order, events);
     }
@@ -35,7 +63,7 @@ record ExcerptAnchors(List<Integer> events, int context) {
       }
       anchors.addAll(eventsOfTurn(order.analysis.graph(), hold.get()));
     }
-    return new ExcerptAnchors(anchors.stream().distinct().toList(), 0);
+    return new ExcerptAnchors(anchors.stream().distinct().toList(), 0, Focus.ALL);
   }
 
   /** Where a history with no violation is most worth a look: a refusal, or the most contention. */
@@ -65,12 +93,14 @@ record ExcerptAnchors(List<Integer> events, int context) {
     }
     List<Integer> anchors = best < 0 ? List.of() : List.of(best);
     // With no witness to narrow it to a few processes, a short stretch has hardly a whole message.
-    return history.hasMessages() ? new ExcerptAnchors(anchors, OVERVIEW) : nearby(order, anchors);
+    return history.hasMessages()
+        ? new ExcerptAnchors(anchors, OVERVIEW, Focus.ALL)
+        : nearby(order, anchors);
   }
 
   private static ExcerptAnchors nearby(DisplayOrder order, List<Integer> events) {
     // A row for each event goes down the page; a timeline has only the page's width.
-    return new ExcerptAnchors(events, order.history.hasMessages() ? 24 : 16);
+    return new ExcerptAnchors(events, order.history.hasMessages() ? 24 : 16, Focus.ALL);
   }
 
   private static Optional<Hold> holdAround(DisplayOrder order, int event) {

@@ -1,25 +1,44 @@
 package dev.beforehand.reports.story;
 
+import dev.beforehand.checker.Hold;
+import dev.beforehand.checker.LockLog;
 import dev.beforehand.checker.Operation;
+import dev.beforehand.histories.Event;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.util.TextFormat;
+import dev.beforehand.reports.story.ExcerptAnchors.Focus;
 import dev.beforehand.reports.text.Wording;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The events and processes that a report shows. A short history is shown whole. A long one is
- * cropped to its anchors, such as a witness's events, and their nearest neighbours.
+ * The events and processes that a report shows. A short history is shown whole. A longer one is
+ * cropped to its anchors, such as a witness's events, and the nearest neighbours that bear on them.
+ * It never has half of a hold.
  */
 public final class HistoryExcerpt {
+  /** The order of lanes, in which P9 comes before P10. */
+  public static final Comparator<String> NATURAL_ORDER =
+      Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder());
+
   private static final int MAX_LANES = 12;
   private static final int CROPPED_LANES = 8;
   private static final int MAX_ANCHORS = 48;
+  // The most events that are shown whole: in a timeline, in a space-time diagram, and in one of a
+  // violation.
+  private static final int MAX_TIMELINE = 40;
+  private static final int MAX_DIAGRAM = 150;
+  private static final int MAX_UNFOLDED = 20;
+  // Folding fewer events than this would save nothing, as each gap takes a row.
+  private static final int MIN_FOLDED = 5;
   // How far from an anchor its context is sought.
   private static final int MAX_DISTANCE = 20_000;
 
@@ -39,26 +58,39 @@ public final class HistoryExcerpt {
   // The anchors' processes. With messages, the others' events would only be noise.
   private final Set<Integer> anchorProcesses = new HashSet<>();
   private final @Nullable String key;
+  private final IntPredicate bearsOnAnchors;
 
   HistoryExcerpt(DisplayOrder order, ExcerptAnchors around) {
     List<Integer> anchors = around.events();
     this.order = order;
     history = order.history;
 
-    int maxEvents = history.hasMessages() ? 150 : 40;
-    if (history.size() <= maxEvents && history.processes().size() <= MAX_LANES) {
-      key = null;
-      IntStream.range(0, history.size()).forEach(event -> choose(event, MAX_LANES));
-    } else {
-      List<String> keys =
-          anchors.stream().map(history::key).filter(Objects::nonNull).distinct().toList();
+    boolean few = history.processes().size() <= MAX_LANES;
+    int maxEvents =
+        !history.hasMessages()
+            ? MAX_TIMELINE
+            : around.focus() == Focus.ALL ? MAX_DIAGRAM : MAX_UNFOLDED;
+    boolean whole = few && history.size() <= maxEvents;
+    bearsOnAnchors = whole ? event -> true : filter(around);
+    List<String> keys =
+        anchors.stream().map(history::key).filter(Objects::nonNull).distinct().toList();
+    if (!whole) {
       key = keys.size() == 1 ? keys.get(0) : null;
       crop(anchors.stream().limit(MAX_ANCHORS).toList(), around.context());
+      completeMessages();
+      completeHolds();
+    } else {
+      key = null;
+    }
+    if (whole || (few && key == null && history.size() - chosen.size() < MIN_FOLDED)) {
+      IntStream.range(0, history.size()).forEach(event -> choose(event, MAX_LANES));
     }
     operations =
-        order.operations.stream()
-            .filter(call -> chosen.contains(call.invoke()) || chosen.contains(call.end()))
-            .limit(maxEvents)
+        chosen.stream()
+            .map(order::operation)
+            .filter(Objects::nonNull)
+            .distinct()
+            .sorted(Comparator.comparingInt(Operation::invoke))
             .toList();
     if (!history.hasMessages()) {
       operations.forEach(call -> chosen.addAll(List.of(call.invoke(), call.end())));
@@ -69,8 +101,70 @@ public final class HistoryExcerpt {
     events.stream()
         .flatMap(event -> history.to(event).stream())
         .forEach(name -> addLane(name, isWhole() ? MAX_LANES : CROPPED_LANES));
-    Comparator<String> byLength = Comparator.comparingInt(String::length);
-    lanes = names.stream().sorted(byLength.thenComparing(Comparator.naturalOrder())).toList();
+    lanes = names.stream().sorted(NATURAL_ORDER).toList();
+  }
+
+  private IntPredicate filter(ExcerptAnchors around) {
+    if (around.focus() == Focus.ALL) {
+      return event -> true;
+    }
+    EventRelevance relevance = new EventRelevance(order);
+    if (around.focus() == Focus.NOT_ROUTINE || history.size() > MAX_DISTANCE) {
+      return event -> !relevance.isRoutine(event);
+    }
+    BitSet past = relevance.causalPast(around.events());
+    return event -> past.get(event) && !relevance.isRoutine(event);
+  }
+
+  /** In a short history, a receipt is shown with its send. A long one would never be done. */
+  private void completeMessages() {
+    if (history.size() <= MAX_DIAGRAM) {
+      List.copyOf(chosen).stream()
+          .map(history::sendOf)
+          .filter(send -> send != History.NONE)
+          .forEach(send -> choose(send, MAX_LANES));
+    }
+  }
+
+  /** Shows the request, the grant and the end of each hold of which any is shown. */
+  private void completeHolds() {
+    for (LockLog lock : order.locks) {
+      for (Hold hold : lock.holds()) {
+        if (hasLane(hold.grant())) {
+          List<Integer> parts = new ArrayList<>(List.of(hold.request().invoke(), hold.grant()));
+          parts.addAll(releases(hold));
+          if (parts.stream().anyMatch(this::showsOperation)) {
+            chosen.addAll(parts);
+          }
+        }
+      }
+    }
+  }
+
+  /** What ends the hold: a crash, or a release and any further tries that follow it. */
+  private List<Integer> releases(Hold hold) {
+    List<Integer> ends = new ArrayList<>();
+    for (int event = hold.end(); event != History.NONE && ends.size() < MAX_ANCHORS; ) {
+      ends.add(event);
+      Operation release = order.operation(event);
+      int next =
+          release == null || release.end() == History.NONE
+              ? History.NONE
+              : order.analysis.graph().next(release.end());
+      Operation again = next == History.NONE ? null : order.operation(next);
+      event =
+          again != null
+                  && again.f().equals(Event.RELEASE)
+                  && Objects.equals(again.key(), hold.request().key())
+              ? again.invoke()
+              : History.NONE;
+    }
+    return ends;
+  }
+
+  private boolean showsOperation(int event) {
+    Operation call = order.operation(event);
+    return shows(event) || (call != null && shows(call.end()));
   }
 
   private void crop(List<Integer> anchors, int context) {
@@ -103,7 +197,10 @@ public final class HistoryExcerpt {
       if (Math.abs(place - from) > MAX_DISTANCE) {
         return direction < 0 ? -1 : order.size();
       }
-      if (matchesKey(history.key(event)) && follows(event) && choose(event, CROPPED_LANES)) {
+      if (matchesKey(history.key(event))
+          && follows(event)
+          && bearsOnAnchors.test(event)
+          && choose(event, CROPPED_LANES)) {
         break;
       }
     }
@@ -123,9 +220,10 @@ public final class HistoryExcerpt {
     return key == null || other == null || key.equals(other);
   }
 
-  /** Whether the excerpt follows the event's process, so that leaving the event out is a gap. */
-  boolean follows(int event) {
+  /** Whether the excerpt follows the event's process. */
+  private boolean follows(int event) {
     return !history.hasMessages()
+        || history.size() <= MAX_DIAGRAM
         || anchorProcesses.size() < 2
         || anchorProcesses.contains(history.process(event));
   }
@@ -169,7 +267,7 @@ public final class HistoryExcerpt {
     }
     long shown = events.stream().map(history::process).distinct().count();
     int processes = history.processes().size();
-    return "Cropped to %s of %s%s%s; the other %s are left out."
+    return "Cropped to %s of %s%s%s. Each gap says how many of the other %s it leaves out."
         .formatted(
             TextFormat.number(events.size()),
             TextFormat.count(history.size(), "event"),

@@ -36,7 +36,7 @@ public record HoldSpan(
         .filter(hold -> excerpt.meets(order.position(hold.grant()), order.position(hold.end())));
   }
 
-  static HoldSpan of(DisplayOrder order, Hold hold) {
+  public static HoldSpan of(DisplayOrder order, Hold hold) {
     long called = order.history.time(hold.request().invoke());
     long end = order.leases == null ? Long.MAX_VALUE : order.leases.leaseEnd(hold);
     // The end means nothing if the call that it counts from has no time.
@@ -49,7 +49,7 @@ public record HoldSpan(
    * Whether the lease, counted from the call, was over by the grant. The service may have begun to
    * count much later, so it need not really have run out.
    */
-  boolean expiresWhileWaiting() {
+  public boolean expiresWhileWaiting() {
     return leaseEnd != null && leaseEnd.time() < from.time();
   }
 

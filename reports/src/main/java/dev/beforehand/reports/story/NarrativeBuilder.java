@@ -14,7 +14,6 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -23,8 +22,8 @@ import java.util.stream.Stream;
  * endless waits, and marks where events are left out.
  */
 final class NarrativeBuilder {
-  // A timeline leaves out events all along, so only a real jump is marked.
-  private static final int TIMELINE_GAP = 40;
+  // A longer gap is not searched for what its events have in common.
+  private static final int MAX_DESCRIBED_GAP = 200;
   private static final int MAX_STATE = 300;
 
   private final DisplayOrder order;
@@ -33,6 +32,7 @@ final class NarrativeBuilder {
   private final HistoryExcerpt excerpt;
   private final List<MessageTrace> messages;
   private final RecordedStates states;
+  private final EventDetails details;
   private final List<NarrativeStep> steps = new ArrayList<>();
 
   NarrativeBuilder(DisplayOrder order, HistoryExcerpt excerpt, List<MessageTrace> messages) {
@@ -42,6 +42,7 @@ final class NarrativeBuilder {
     this.excerpt = excerpt;
     this.messages = messages;
     this.states = new RecordedStates(order);
+    this.details = new EventDetails(order);
   }
 
   List<NarrativeStep> build(
@@ -51,7 +52,7 @@ final class NarrativeBuilder {
     } else {
       addOperationSteps();
     }
-    addGaps();
+
     faults.forEach(span -> addNote(Topic.FAULT, span.from(), "", "Fault: " + span.clause()));
     for (HoldSpan span : holds) {
       String name = history.processName(span.hold().grant());
@@ -63,6 +64,8 @@ final class NarrativeBuilder {
         addNote(Topic.WAIT, order.end(), name, explanation.clause(wait));
       }
     }
+    steps.sort(Comparator.comparing(NarrativeStep::position));
+    addGaps();
     steps.sort(Comparator.comparing(NarrativeStep::position));
     int number = 0;
     for (int i = 0; i < steps.size(); i++) {
@@ -81,7 +84,7 @@ final class NarrativeBuilder {
   /** Adds a step that is no event. */
   private void addNote(Topic topic, AxisPosition at, String process, String clause) {
     String text = Wording.sentence(clause);
-    steps.add(new NarrativeStep(0, topic, at, process, List.of(), text, List.of(), "", ""));
+    steps.add(new NarrativeStep(0, topic, at, process, List.of(), text, List.of(), "", "", ""));
   }
 
   private void addEventSteps() {
@@ -99,15 +102,26 @@ final class NarrativeBuilder {
   private boolean continues(List<Integer> group, int event) {
     int first = group.get(0);
     int last = group.get(group.size() - 1);
-    if (history.type(first) != EventType.INVOKE
-        || history.process(event) != history.process(last)
+    if (history.process(event) != history.process(last)
         || order.place(event) != order.place(last) + 1
         || (history.isStamped(event) && group.stream().anyMatch(history::isStamped))) {
       return false;
     }
+    if (history.type(first) != EventType.INVOKE) {
+      return group.size() == 1 && isPlainReply(first, event);
+    }
     return sentences.is(event, EventType.OK, Event.RELEASE)
         || (group.size() == 1
             && (history.type(event) == EventType.SEND || holdsFromStart(first, event)));
+  }
+
+  /** A story that is folded also tells an input and the message that it sets off as one step. */
+  private boolean isPlainReply(int input, int event) {
+    return !excerpt.isWhole()
+        && (history.type(input) == EventType.RECEIVE || history.type(input) == EventType.LOCAL)
+        && history.type(event) == EventType.SEND
+        && faultsAt(input).findAny().isEmpty()
+        && faultsAt(event).findAny().isEmpty();
   }
 
   private boolean holdsFromStart(int call, int grant) {
@@ -158,7 +172,8 @@ final class NarrativeBuilder {
             Wording.sentence(clause),
             events.stream().flatMap(this::faultsAt).map(Wording::sentence).distinct().toList(),
             same ? "" : Wording.clip(before, MAX_STATE),
-            same ? "" : Wording.clip(after, MAX_STATE)));
+            same ? "" : Wording.clip(after, MAX_STATE),
+            Wording.clip(details.ofStep(events), MAX_STATE)));
   }
 
   private Stream<String> faultsAt(int event) {
@@ -193,13 +208,13 @@ final class NarrativeBuilder {
         .toList();
   }
 
-  /** Marks what is left out between one step and the next. */
+  /** Marks all that is left out between one step and the next, so the gaps add up to the whole. */
   private void addGaps() {
     int from = 0;
-    for (int place :
-        steps.stream().mapToInt(step -> (int) step.position().place()).sorted().toArray()) {
-      addGap(from, place);
-      from = place + 1;
+    for (NarrativeStep step : List.copyOf(steps)) {
+      int to = Math.max(from, (int) Math.ceil(step.position().place()));
+      addGap(from, to);
+      from = to;
     }
     addGap(from, order.size());
   }
@@ -207,13 +222,15 @@ final class NarrativeBuilder {
   private void addGap(int from, int to) {
     int[] hidden =
         IntStream.range(from, to).map(order::eventAt).filter(e -> !excerpt.shows(e)).toArray();
-    IntPredicate missed = event -> excerpt.hasLane(event) && excerpt.follows(event);
-    boolean worthMarking =
-        history.hasMessages()
-            ? IntStream.of(hidden).anyMatch(missed)
-            : hidden.length > TIMELINE_GAP;
-    if (worthMarking) {
-      String clause = TextFormat.count(hidden.length, "event") + " left out";
+    if (hidden.length > 0) {
+      boolean routine =
+          history.hasMessages()
+              && hidden.length <= MAX_DESCRIBED_GAP
+              && IntStream.of(hidden).allMatch(new EventRelevance(order)::isRoutine);
+      String clause =
+          TextFormat.count(hidden.length, "event")
+              + " left out"
+              + (routine ? ": only repeats or messages to self" : "");
       addNote(Topic.GAP, order.position(hidden[0]), "", clause);
     }
   }

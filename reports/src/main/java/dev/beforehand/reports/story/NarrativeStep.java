@@ -11,6 +11,7 @@ import java.util.List;
  * @param faults what a fault did here, as sentences
  * @param before the process's state until now, where this step changes it and it is known
  * @param after its state from now on, where this step changes it
+ * @param details the further fields of its events, and what its vector clock learns
  */
 public record NarrativeStep(
     int number,
@@ -21,7 +22,8 @@ public record NarrativeStep(
     String text,
     List<String> faults,
     String before,
-    String after) {
+    String after,
+    String details) {
 
   /** What a step describes. */
   public enum Topic {
@@ -35,7 +37,8 @@ public record NarrativeStep(
   }
 
   NarrativeStep numbered(int next) {
-    return new NarrativeStep(next, topic, position, process, events, text, faults, before, after);
+    return new NarrativeStep(
+        next, topic, position, process, events, text, faults, before, after, details);
   }
 
   public int firstEvent() {

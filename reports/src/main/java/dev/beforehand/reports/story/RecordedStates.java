@@ -14,21 +14,22 @@ import java.util.stream.IntStream;
  * handler is done, but the change is shown at the receipt that caused it, and not at the last
  * reply.
  */
-final class RecordedStates {
+public final class RecordedStates {
   private static final int MAX_DISTANCE = 1_000;
-  private static final Set<EventType> EFFECTS =
-      Set.of(EventType.SEND, EventType.OK, EventType.FAIL);
+
+  /** The events that a handler causes, as against those that it handles. */
+  static final Set<EventType> EFFECTS = Set.of(EventType.SEND, EventType.OK, EventType.FAIL);
 
   private final History history;
   private final CausalGraph graph;
 
-  RecordedStates(DisplayOrder order) {
+  public RecordedStates(DisplayOrder order) {
     history = order.history;
     graph = order.analysis.graph();
   }
 
   /** The state that the event leads to, or nothing. */
-  String after(int event) {
+  public String after(int event) {
     if (history.type(event) != EventType.RECEIVE) {
       return recorded(event);
     }
@@ -42,6 +43,12 @@ final class RecordedStates {
     return first(
         IntStream.iterate(graph.previous(event), e -> e != History.NONE, graph::previous),
         this::after);
+  }
+
+  /** The state of the event's process once it has happened, or nothing. */
+  public String at(int event) {
+    String after = after(event);
+    return after.isEmpty() ? before(event) : after;
   }
 
   /** Whether the event can be an effect of handling the receipt. */

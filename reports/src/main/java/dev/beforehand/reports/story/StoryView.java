@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +50,24 @@ public final class StoryView {
     violations = finding == null ? List.of() : finding.violations();
     count = finding == null ? 0 : finding.count();
     mainView = new ViolationView(order, faults, violations.isEmpty() ? null : violations.get(0));
+  }
+
+  /** The view of each of the {@link #violations}, or only the main view if there are none. */
+  public List<ViolationView> views() {
+    return Stream.concat(
+            Stream.of(mainView),
+            violations.stream()
+                .skip(1)
+                .map(violation -> new ViolationView(order, faults, violation)))
+        .toList();
+  }
+
+  /** Whether there is no story to tell, but only a log with messages that is too long to draw. */
+  public boolean isOnlyForBrowsing() {
+    return story.property() == null
+        && description.coverage() == null
+        && order.history.hasMessages()
+        && !mainView.excerpt.isWhole();
   }
 
   Verdict verdict() {

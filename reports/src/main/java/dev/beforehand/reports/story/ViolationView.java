@@ -1,5 +1,6 @@
 package dev.beforehand.reports.story;
 
+import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Violation;
 import dev.beforehand.checker.Witness;
 import dev.beforehand.histories.AppliedFault;
@@ -50,11 +51,17 @@ public final class ViolationView {
     sentences = new EventSentences(order);
     Witness witness = violation == null ? new Witness.Events(List.of()) : violation.witness();
     explanation = new WitnessExplanation(order, witness);
+    if (violation != null
+        && witness instanceof Witness.Events
+        && Checker.builtIn().stream()
+            .noneMatch(property -> property.name().equals(violation.property()))) {
+      explanation.citeStates();
+    }
 
     ExcerptAnchors around =
         explanation.anchors().isEmpty()
             ? ExcerptAnchors.withoutViolation(order)
-            : ExcerptAnchors.around(order, explanation.anchors());
+            : ExcerptAnchors.of(order, explanation);
     possibleCauses = violation == null ? List.of() : possibleCauses(allFaults, around);
     excerpt = new HistoryExcerpt(order, withLikeliestCause(around));
     List<FaultSpan> recent = new ArrayList<>(last(MAX_FAULTS / 4, possibleCauses));
@@ -122,8 +129,14 @@ public final class ViolationView {
     List<Integer> anchors = new ArrayList<>(around.events());
     if (history.hasMessages()) {
       likeliestCause().ifPresent(span -> anchors.addAll(span.events(order)));
+      // Any of a few faults may be needed, as after shrinking.
+      if (possibleCauses.size() <= MAX_FAULT_STEPS) {
+        possibleCauses.stream()
+            .filter(span -> span.isShownByEvents(history))
+            .forEach(span -> anchors.addAll(span.events(order)));
+      }
     }
-    return new ExcerptAnchors(anchors, around.context());
+    return new ExcerptAnchors(anchors, around.context(), around.focus());
   }
 
   /** The number of the step that describes the event, or 0. */
@@ -195,6 +208,21 @@ public final class ViolationView {
   public boolean isRefusal(NarrativeStep step) {
     return excerpt.operations.stream()
         .anyMatch(call -> sentences.isRefused(call) && step.events().contains(call.end()));
+  }
+
+  /** Whether the fault went on after the last event of the history. */
+  public boolean outlastsHistory(FaultSpan span) {
+    return span.until() != null
+        && (span.end().place() >= order.size()
+            || (order.hasTimes()
+                && span.end().time() > order.position(order.eventAt(order.size() - 1)).time()));
+  }
+
+  /** The place at which the step has been taken. An operation counts from where its step stands. */
+  public double placeAfter(NarrativeStep step) {
+    return history.hasMessages() && !step.events().isEmpty()
+        ? order.place(step.lastEvent())
+        : step.position().place();
   }
 
   /** When the step happened, where real time bears on the verdict; otherwise nothing. */

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class WitnessExplanation {
   private static final int MAX_HOPS = 8;
   private static final int MAX_WAITS = 3;
+  private static final int MAX_STATES = 12;
 
   /** One line of the argument, about an event or about {@link History#NONE}. */
   public record Claim(int event, String text) {}
@@ -243,6 +245,9 @@ public final class WitnessExplanation {
       labels.put(part.operation().invoke(), part.label());
       claim(part.operation().invoke(), Wording.clause(part.role()));
     }
+    if (history.hasMessages()) {
+      citeMessages(witness);
+    }
     for (var end : witness.states()) {
       claim(
           History.NONE, "If " + Wording.clause(end.state()) + ", " + Wording.clause(end.reason()));
@@ -254,6 +259,61 @@ public final class WitnessExplanation {
         "No order of the operations that respects real time and the model \"%s\" has a place for %s's %s."
             .formatted(
                 Wording.name(witness.model()), who(stuck), Wording.value(witness.stuck().label()));
+  }
+
+  /**
+   * Cites the messages that brought the stuck operation its answer, and the news that they lacked.
+   */
+  private void citeMessages(LinearizabilityWitness witness) {
+    Operation call = witness.stuck().operation();
+    if (call.end() == History.NONE) {
+      return;
+    }
+    AnswerOrigin origin = new AnswerOrigin(order, call);
+    chain = origin.path;
+    for (int event : origin.path) {
+      if (history.type(event) == EventType.SEND) {
+        cite(event);
+      }
+    }
+    cite(call.end());
+    for (var conflict : witness.conflicts()) {
+      Operation update = conflict.operation();
+      if (!sentences.isRead(update.invoke()) && origin.isUnawareOf(update)) {
+        String news = who(update.invoke()) + "'s " + Wording.value(conflict.label());
+        origin
+            .lateMessage(update)
+            .ifPresent(
+                send ->
+                    cite(send, ", which has not arrived when " + who(origin.source) + " answers"));
+        claim(
+            origin.source,
+            who(origin.source)
+                + " answers before any chain of messages from "
+                + news
+                + " has reached it");
+      }
+    }
+  }
+
+  /**
+   * Adds the state that each process is in once the violation is complete, where one is recorded.
+   */
+  void citeStates() {
+    RecordedStates states = new RecordedStates(order);
+    Map<String, Integer> latest = new TreeMap<>(HistoryExcerpt.NATURAL_ORDER);
+    int last = culprits.stream().mapToInt(order::place).max().orElse(-1);
+    for (int place = last;
+        place >= 0 && latest.size() < Math.min(MAX_STATES, history.processes().size());
+        place--) {
+      latest.putIfAbsent(history.processName(order.eventAt(place)), order.eventAt(place));
+    }
+    for (int event : latest.values()) {
+      String state = history.type(event) == EventType.CRASH ? "down" : states.at(event);
+      if (!state.isEmpty()) {
+        claim(History.NONE, who(event) + "'s state is then: " + Wording.clause(state));
+      }
+    }
   }
 
   /** Cites the messages and restarts that the path runs through. */

@@ -33,6 +33,7 @@ public enum LegendSymbol {
   UNHEARD("receiver crashed"),
   IN_FLIGHT("still on its way"),
   CROPPED("other end left out"),
+  GAP("events left out"),
   MISSING("missing edge"),
   WAITS_FOR("waits for"),
   GRANTED("granted"),
@@ -58,7 +59,7 @@ public enum LegendSymbol {
   public void draw(Canvas canvas, Point centre) {
     Point left = centre.plus(-18, 0);
     Point right = centre.plus(this == LOST ? 12 : 18, 0);
-    int half = this == LEASE ? 2 : 6;
+    int half = this == LEASE ? 2 : this == GAP ? 4 : 6;
     switch (this) {
       case STAMP -> {
         canvas.shape(Layer.NODES, this, SvgPaths.circle(centre, 10));
@@ -72,7 +73,7 @@ public enum LegendSymbol {
       case GRANTED -> canvas.shape(Layer.NODES, this, SvgPaths.circle(centre, 2));
       case NOT_GRANTED -> canvas.shape(Layer.NODES, this, SvgPaths.cross(centre, 3));
       case PENDING, DOWN -> canvas.shape(Layer.BARS, this, SvgPaths.line(left, right));
-      case STUCK, OPERATION, FAILED, REFUSED, UNSURE, HOLD, LEASE, BOTH, FAULT ->
+      case STUCK, OPERATION, FAILED, REFUSED, UNSURE, HOLD, LEASE, BOTH, FAULT, GAP ->
           canvas.shape(
               Layer.BARS,
               this,

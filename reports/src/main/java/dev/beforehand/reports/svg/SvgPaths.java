@@ -25,6 +25,28 @@ public final class SvgPaths {
         .formatted(new Point(left, top), Math.round(right), Math.round(bottom), Math.round(left));
   }
 
+  /** A box whose right side is a point, for what goes on past the picture. */
+  public static String pointingRight(double left, double top, double right, double bottom) {
+    double shaft = Math.max(left, right - 10);
+    return polygon(
+        new Point(left, top),
+        new Point(shaft, top),
+        new Point(right, (top + bottom) / 2),
+        new Point(shaft, bottom),
+        new Point(left, bottom));
+  }
+
+  /** Like {@link #pointingRight}, where time runs down. */
+  public static String pointingDown(double left, double top, double right, double bottom) {
+    double shaft = Math.max(top, bottom - 16);
+    return polygon(
+        new Point(left, top),
+        new Point(right, top),
+        new Point(right, shaft),
+        new Point((left + right) / 2, bottom),
+        new Point(left, shaft));
+  }
+
   /** A box with round ends; a circle if it is as wide as it is high. */
   public static String pill(Point centre, double width, int radius) {
     long straight = Math.max(0, Math.round(width) - 2L * radius);

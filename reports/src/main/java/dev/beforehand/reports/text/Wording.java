@@ -1,6 +1,7 @@
 package dev.beforehand.reports.text;
 
 import dev.beforehand.checker.Phrases;
+import dev.beforehand.histories.util.Durations;
 import dev.beforehand.histories.util.PlainValues;
 import dev.beforehand.histories.util.TextFormat;
 import java.util.HexFormat;
@@ -16,7 +17,10 @@ import org.jspecify.annotations.Nullable;
  * here, and its control characters are made visible.
  */
 public final class Wording {
-  private static final int MAX_VALUE = 120;
+  /** A longer value is cut in the middle. */
+  public static final int MAX_VALUE = 120;
+
+  private static final String NANOS = "Nanos";
   private static final int MAX_SENTENCE = 1_000;
 
   // Controls, halves of pairs, line separators, changes of direction, and what XML forbids.
@@ -40,7 +44,10 @@ public final class Wording {
     return clip(PlainValues.text(value), MAX_VALUE);
   }
 
-  /** Data in a sentence: as the checker puts it, but an object reads "(token 2, until 400)". */
+  /**
+   * Data in a sentence: as the checker puts it, but an object reads "(token 2, until 400)", and its
+   * field {@code lengthNanos} reads "length 400 ms".
+   */
   public static String data(@Nullable Object value) {
     Object plain = PlainValues.plain(value);
     if (!(plain instanceof Map<?, ?> fields)) {
@@ -49,9 +56,18 @@ public final class Wording {
     return clip(
         fields.entrySet().stream()
             .limit(MAX_VALUE)
-            .map(field -> field.getKey() + " " + data(field.getValue()))
+            .map(field -> field(String.valueOf(field.getKey()), field.getValue()))
             .collect(Collectors.joining(", ", "(", ")")),
         MAX_VALUE);
+  }
+
+  private static String field(String name, @Nullable Object value) {
+    if (name.endsWith(NANOS) && (value instanceof Long || value instanceof Integer)) {
+      return name.substring(0, name.length() - NANOS.length())
+          + " "
+          + Durations.format(((Number) value).longValue());
+    }
+    return name + " " + data(value);
   }
 
   /** A clause that the checker, a recorder or a protocol wrote. */

@@ -1,0 +1,102 @@
+package dev.beforehand.reports.story;
+
+import dev.beforehand.checker.CausalGraph;
+import dev.beforehand.histories.Event;
+import dev.beforehand.histories.History;
+import dev.beforehand.histories.Stamp;
+import dev.beforehand.histories.util.PlainValues;
+import dev.beforehand.reports.text.Wording;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an event has beside its sentence: further fields, such as a log's other groups, and the
+ * entries of its vector clock that changed.
+ */
+public final class EventDetails {
+  private static final int MAX_FIELDS = 20;
+  private static final int MAX_FIELD = 2_000;
+
+  private final DisplayOrder order;
+  private final History history;
+
+  public EventDetails(DisplayOrder order) {
+    this.order = order;
+    history = order.history;
+  }
+
+  /** The fields that no sentence tells, each as "name: value". */
+  public List<String> fields(int event) {
+    return history.event(event).extra().entrySet().stream()
+        .filter(field -> !field.getKey().equals(Event.STATE) && !field.getKey().equals(Event.ERROR))
+        .limit(MAX_FIELDS)
+        .map(
+            field ->
+                Wording.name(field.getKey())
+                    + ": "
+                    + Wording.clip(PlainValues.text(field.getValue()), MAX_FIELD))
+        .toList();
+  }
+
+  /** The whole of a logged line that its sentence cuts short, or nothing. */
+  public String longText(int event) {
+    Object line = history.f(event) != null ? history.f(event) : history.value(event);
+    return line instanceof String text && text.length() > Wording.MAX_VALUE
+        ? Wording.clip(text, MAX_FIELD)
+        : "";
+  }
+
+  /** The entries in which the second stamp differs from the first, if it is a vector. */
+  public static Map<String, Long> changedEntries(@Nullable Stamp before, @Nullable Stamp after) {
+    Map<String, Long> changed = new TreeMap<>(HistoryExcerpt.NATURAL_ORDER);
+    if (after instanceof Stamp.Vector now) {
+      changed.putAll(now.entries());
+      if (before instanceof Stamp.Vector then) {
+        then.processes().forEach(name -> changed.putIfAbsent(name, 0L));
+        changed.entrySet().removeIf(entry -> then.get(entry.getKey()) == entry.getValue());
+      }
+    }
+    return changed;
+  }
+
+  /** The details of one step's events, in one line. */
+  String ofStep(List<Integer> events) {
+    return events.stream()
+        .flatMap(event -> Stream.concat(Stream.of(learned(event)), fields(event).stream()))
+        .filter(part -> !part.isEmpty())
+        .distinct()
+        .collect(Collectors.joining("; "));
+  }
+
+  /** How the vector's entries for other processes change. Its own entry is on its mark. */
+  private String learned(int event) {
+    if (!(history.stamp(event) instanceof Stamp.Vector now)) {
+      return "";
+    }
+    CausalGraph graph = order.analysis.graph();
+    int previous = graph.previous(event);
+    while (previous != History.NONE && !history.isStamped(previous)) {
+      previous = graph.previous(previous);
+    }
+    Stamp before = previous == History.NONE ? null : history.stamp(previous);
+    StringJoiner text = new StringJoiner(", ", "clock: ", "").setEmptyValue("");
+    changedEntries(before, now)
+        .forEach(
+            (name, count) -> {
+              if (!name.equals(history.processName(event))) {
+                text.add(
+                    Wording.name(name)
+                        + " "
+                        + (before instanceof Stamp.Vector then ? then.get(name) : 0)
+                        + " → "
+                        + count);
+              }
+            });
+    return text.toString();
+  }
+}

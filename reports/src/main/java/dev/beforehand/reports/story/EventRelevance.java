@@ -1,0 +1,123 @@
+package dev.beforehand.reports.story;
+
+import dev.beforehand.checker.CausalGraph;
+import dev.beforehand.histories.EventType;
+import dev.beforehand.histories.History;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+
+/** Tells the events that a violation may rest on from those that a story can fold away. */
+final class EventRelevance {
+  // How many of a process's earlier events are searched for one that an event repeats.
+  private static final int MAX_LOOK_BACK = 60;
+  private static final int MAX_TRIGGERS = 8;
+
+  private final DisplayOrder order;
+  private final History history;
+  private final CausalGraph graph;
+  private final RecordedStates states;
+
+  EventRelevance(DisplayOrder order) {
+    this.order = order;
+    history = order.history;
+    graph = order.analysis.graph();
+    states = new RecordedStates(order);
+  }
+
+  /**
+   * The event and what set it off, the latest first: the receipt that it answers, that message's
+   * send, and so on back to a call or a timer.
+   */
+  List<Integer> triggers(int event) {
+    return IntStream.iterate(event, e -> e != History.NONE, this::trigger)
+        .limit(MAX_TRIGGERS)
+        .boxed()
+        .toList();
+  }
+
+  private int trigger(int event) {
+    if (!RecordedStates.EFFECTS.contains(history.type(event))) {
+      return history.sendOf(event);
+    }
+    int input = graph.previous(event);
+    while (input != History.NONE && RecordedStates.EFFECTS.contains(history.type(input))) {
+      input = graph.previous(input);
+    }
+    return input;
+  }
+
+  /** The events that happened before any of these, and these themselves. */
+  BitSet causalPast(List<Integer> events) {
+    BitSet past = new BitSet();
+    events.forEach(past::set);
+    for (int place = order.size() - 1; place >= 0; place--) {
+      if (past.get(order.eventAt(place))) {
+        order.causes(order.eventAt(place)).forEach(past::set);
+      }
+    }
+    return past;
+  }
+
+  /** Whether the event is part of a message to self, or is a repeat that changes no state. */
+  boolean isRoutine(int event) {
+    int send = history.sendOf(event);
+    int next = graph.next(event);
+    return switch (history.type(event)) {
+      case SEND ->
+          isToSelf(event)
+              || (repeats(event) && !changesState(event) && !changesState(trigger(event)));
+      case RECEIVE ->
+          history.process(send) == history.process(event)
+              || (repeats(send) && repeats(event) && !changesState(event));
+      case LOCAL ->
+          order.causes(event).allMatch(cause -> cause == graph.previous(event))
+              && (repeats(event)
+                  || (next != History.NONE
+                      && history.type(next) == EventType.SEND
+                      && !isToSelf(next)
+                      && isRoutine(next)))
+              && !changesState(event);
+      default -> false;
+    };
+  }
+
+  private boolean isToSelf(int send) {
+    return history.to(send).equals(List.of(history.processName(send)));
+  }
+
+  private boolean changesState(int event) {
+    String after = event == History.NONE ? "" : states.after(event);
+    return !after.isEmpty() && !after.equals(states.before(event));
+  }
+
+  /** Whether its process has done the same since its last call or restart. */
+  private boolean repeats(int event) {
+    int earlier = graph.previous(event);
+    for (int i = 0; i < MAX_LOOK_BACK && earlier != History.NONE; i++) {
+      EventType type = history.type(earlier);
+      if (type == EventType.INVOKE || type == EventType.RESTART) {
+        return false;
+      }
+      if (type == history.type(event) && isAlike(earlier, event)) {
+        return true;
+      }
+      earlier = graph.previous(earlier);
+    }
+    return false;
+  }
+
+  private boolean isAlike(int a, int b) {
+    if (history.type(a) == EventType.RECEIVE) {
+      int first = history.sendOf(a);
+      int second = history.sendOf(b);
+      return history.process(first) == history.process(second) && isAlike(first, second);
+    }
+    // A retry may carry a new deadline. Only recorded states can show that this changes nothing.
+    return Objects.equals(history.f(a), history.f(b))
+        && history.to(a).equals(history.to(b))
+        && (Objects.equals(history.value(a), history.value(b))
+            || (history.type(a) == EventType.SEND && !states.before(b).isEmpty()));
+  }
+}

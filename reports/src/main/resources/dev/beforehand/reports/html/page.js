@@ -1,0 +1,75 @@
+// Starts the figures, and gives the keys to the one that is being read.
+
+import { Execution } from "./execution.js";
+import { Figure } from "./figure.js";
+
+const execution = new Execution(JSON.parse(document.getElementById("execution")?.textContent ?? ""));
+const figures = [...document.querySelectorAll(".figure")].map((root) => new Figure(root, execution));
+/** The figure that was last clicked, opened or stepped in. */
+let latest = figures[0];
+
+for (const figure of figures) {
+  const attend = () => (latest = figure);
+  figure.root.addEventListener("click", attend);
+  figure.root.closest("details")?.addEventListener("toggle", attend);
+}
+
+/** The latest figure if it is open and in view, or else another that is. */
+function currentFigure() {
+  const open = [...(latest ? [latest] : []), ...figures].filter(({ root }) => !root.closest("details:not([open])"));
+  const inView = open.find(({ root }) => {
+    const { top, bottom } = (root.closest("details") ?? root).getBoundingClientRect();
+    return top < innerHeight && bottom > 0;
+  });
+  return inView ?? open[0];
+}
+
+document.addEventListener("keydown", (event) => {
+  const { key, target } = event;
+  const searching = figures.find(({ search }) => search === target);
+  if (searching && key === "Enter") {
+    searching.step(event.shiftKey ? -1 : 1);
+  }
+  const figure = currentFigure();
+  if (!figure || searching || event.altKey || event.ctrlKey || event.metaKey) {
+    return;
+  }
+  // Until a step is selected, the arrow keys are left to a focused control and to scrolling.
+  const stepping = figure.isStepping;
+  const free = stepping || !(target instanceof HTMLInputElement);
+  if (key === "Escape") {
+    figure.clear();
+  } else if (key === "j" || (free && key === "ArrowRight") || (stepping && key === "ArrowDown")) {
+    figure.step(1);
+  } else if (key === "k" || (free && key === "ArrowLeft") || (stepping && key === "ArrowUp")) {
+    figure.step(-1);
+  } else {
+    return;
+  }
+  latest = figure;
+  event.preventDefault();
+});
+
+/** @param {Element} root a figure, whose wide timeline is scrolled to where the violation is */
+function reveal(root) {
+  for (const scroller of root.querySelectorAll(".scroller:not(:has(.names))")) {
+    // A long bar's label is at its start, and following it to its end would hide the others.
+    const rights = [...scroller.querySelectorAll(".culprit")]
+      .map((mark) => mark.getBoundingClientRect())
+      .map(({ left, right }) => Math.min(right, left + Math.min(280, scroller.clientWidth / 3)));
+    scroller.scrollLeft += Math.max(0, ...rights) + 60 - scroller.getBoundingClientRect().right;
+  }
+}
+
+for (const { root } of figures) {
+  reveal(root);
+  root.addEventListener("change", () => reveal(root));
+  root.closest("details")?.addEventListener("toggle", () => reveal(root));
+}
+for (const scroller of document.querySelectorAll(".scroller")) {
+  // The names of the lanes stay in view. They move in the drawing's units, which may be scaled.
+  scroller.addEventListener("scroll", () => {
+    const units = Number(scroller.querySelector("svg")?.getAttribute("width")) / scroller.scrollWidth;
+    scroller.setAttribute("style", `--scrolled: ${scroller.scrollLeft * units}px`);
+  });
+}
