@@ -39,9 +39,7 @@
 @if(coverage != null)
 <h2>What was tried</h2>
 <dl class="facts">
-<dt>Runs</dt><dd>${TextFormat.number(coverage.runs())}, with ${TextFormat.count(coverage.events(), "event")} and ${TextFormat.count(coverage.grants(), "request")} served</dd>
-<dt>Contention</dt><dd>up to ${TextFormat.count(coverage.mostWaiting(), "process")} waiting at once</dd>
-<dt>Faults that took effect</dt><dd>${StoryView.faultCounts(coverage)}</dd>
+@template.html.facts(coverage.describe())
 @template.html.facts(description.facts())
 </dl>
 @elseif(storyView.violations.isEmpty())

@@ -83,7 +83,7 @@ class BrowserTest {
     page.waitForSelector(".live");
     assertThat(page.innerText("h1")).startsWith("Exclusion is violated");
 
-    page.click(".stage .number[data-step='2']");
+    page.click(".logical .number[data-step='2']");
     assertThat(steps("selected")).containsExactly("2");
     assertThat(steps("concurrent")).containsExactly("1");
     assertThat(steps("future")).containsExactly("3", "4", "5", "6", "7");
@@ -96,7 +96,10 @@ class BrowserTest {
     assertThat(style(".cone-past[data-step='4']", "fill")).isNotEqualTo("none");
     assertThat(style(".cone-past[data-step='6']", "fill")).isEqualTo("none");
     assertThat(page.innerText(".status"))
-        .contains("Step 5 of 7", "P0 queue [P0@2, P1@3]", "P1 queue [P1@3]");
+        .contains(
+            "Step 5 of 7",
+            "P0 holds the lock; queue [P0@2, P1@3]",
+            "P1 waits for the lock; queue [P1@3]");
 
     page.keyboard().press("ArrowLeft");
     assertThat(steps("selected")).containsExactly("4");
@@ -116,9 +119,9 @@ class BrowserTest {
       assertThat(plain.isVisible("path.tick")).isFalse();
       plain.click(".show-ticks", new Page.ClickOptions().setForce(true));
       assertThat(plain.isVisible("path.tick")).isTrue();
-      assertThat(plain.isVisible(".timed .scroller")).isFalse();
+      assertThat(plain.isVisible(".timed.scroller")).isFalse();
       plain.click(".show-timed", new Page.ClickOptions().setForce(true));
-      assertThat(plain.isVisible(".timed .scroller")).isTrue();
+      assertThat(plain.isVisible(".timed.scroller")).isTrue();
     }
   }
 

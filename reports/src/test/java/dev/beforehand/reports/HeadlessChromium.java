@@ -67,6 +67,7 @@ final class HeadlessChromium implements AutoCloseable {
     Page page =
         browser.newPage(
             new Browser.NewPageOptions().setJavaScriptEnabled(scripts).setViewportSize(1400, 900));
+    page.setDefaultTimeout(15_000);
     page.onConsoleMessage(message -> problems.add("console: " + message.text()));
     page.onPageError(error -> problems.add("error: " + error));
     page.onDialog(

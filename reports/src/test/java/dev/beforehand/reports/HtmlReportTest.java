@@ -66,7 +66,7 @@ class HtmlReportTest {
     String page =
         HtmlReport.story(new Story(Checker.check(SampleHistories.ring(4, 100)), null, description));
     assertThat(page)
-        .contains("No violation was found in 3,000 runs", "pause (12 times)")
+        .contains("No violation was found in 3,000 runs", "pause 12 times")
         .contains("up to 3 processes waiting at once", "Space-time diagram")
         .doesNotContain("Why this is a violation");
   }

@@ -78,7 +78,7 @@ class TextReportTest {
   void explainsAnOperationThatFitsNowhere() {
     assertThat(TextReport.story(SampleHistories.story(SampleHistories.STALE_READ, "linearizable")))
         .startsWith("Linearizability is violated: ")
-        .contains("*  3. Process 2 calls read, which returns 1.", "If the register holds 2, ");
+        .contains("*  3. Process 2 reads → 1.", "If the register holds 2, ");
   }
 
   @Test
@@ -100,8 +100,8 @@ class TextReportTest {
             "Fault: P0 stalled.",
             "P0's lease runs out",
             "294 events left out.",
-            "P1 calls write 51 with token 51, which succeeds.",
-            "P0 calls write 1 with token 1, which is refused: stale token.");
+            "P1 writes 51 with token 51.",
+            "P0 tries to write 1 with token 1, which is refused: stale token.");
   }
 
   @Test

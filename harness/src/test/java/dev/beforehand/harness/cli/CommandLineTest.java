@@ -289,8 +289,8 @@ class CommandLineTest {
     run("merge", searched("a", search + 2), searched("b", search + 3));
     assertThat(dir.resolve("out/lamport-crash-progress-2.html"))
         .content(UTF_8)
-        .contains("href=\"lamport-crash-progress-2.jsonl\"")
-        .doesNotContain("href=\"lamport-crash-progress.");
+        .contains("download=\"lamport-crash-progress-2.jsonl\"")
+        .doesNotContain("=\"lamport-crash-progress.");
   }
 
   /** A property with a bug of its own. */

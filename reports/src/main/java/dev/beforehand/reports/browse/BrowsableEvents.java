@@ -4,8 +4,8 @@ import dev.beforehand.histories.util.TextFormat;
 import dev.beforehand.reports.story.DisplayOrder;
 import dev.beforehand.reports.story.StoryView;
 import dev.beforehand.reports.story.ViolationView;
-import java.util.NavigableSet;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.TreeSet;
 
 /**

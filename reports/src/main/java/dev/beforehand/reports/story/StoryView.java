@@ -12,8 +12,6 @@ import dev.beforehand.histories.util.TextFormat;
 import dev.beforehand.reports.text.Wording;
 import java.util.List;
 import java.util.Optional;
-import java.util.StringJoiner;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -144,16 +142,6 @@ public final class StoryView {
         TextFormat.count(history.processes().size(), "process"),
         TextFormat.count(history.size(), "event"),
         TextFormat.count(faults.size(), "recorded fault"));
-  }
-
-  /** The faults of a search, such as "loss (12 times), pause (1 time)". */
-  public static String faultCounts(SearchCoverage coverage) {
-    StringJoiner text = new StringJoiner(", ").setEmptyValue("none");
-    for (var kind : new TreeMap<>(coverage.faults()).entrySet()) {
-      text.add(
-          Wording.name(kind.getKey()) + " (" + TextFormat.count(kind.getValue(), "time") + ")");
-    }
-    return text.toString();
   }
 
   /** The whole sentence. */

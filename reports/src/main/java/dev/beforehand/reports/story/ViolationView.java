@@ -5,6 +5,7 @@ import dev.beforehand.checker.Violation;
 import dev.beforehand.checker.Witness;
 import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.AppliedFaultType;
+import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
 import dev.beforehand.reports.story.NarrativeStep.Topic;
 import java.util.ArrayList;
@@ -136,7 +137,27 @@ public final class ViolationView {
             .forEach(span -> anchors.addAll(span.events(order)));
       }
     }
+    anchors.addAll(tracedTraffic());
     return new ExcerptAnchors(anchors, around.context(), around.focus());
+  }
+
+  /** What a real lock's client sent around a cut connection, with the calls that it was part of. */
+  private List<Integer> tracedTraffic() {
+    List<Integer> events = new ArrayList<>();
+    int[] traffic =
+        IntStream.range(0, history.size())
+            .filter(event -> sentences.is(event, EventType.LOCAL, "traffic"))
+            .limit(MAX_FAULT_STEPS)
+            .toArray();
+    for (int event : traffic) {
+      events.add(event);
+      order.operations.stream()
+          .filter(call -> history.process(call.invoke()) == history.process(event))
+          .filter(
+              call -> call.invoke() < event && (call.end() == History.NONE || event < call.end()))
+          .forEach(call -> events.add(call.invoke()));
+    }
+    return events;
   }
 
   /** The number of the step that describes the event, or 0. */

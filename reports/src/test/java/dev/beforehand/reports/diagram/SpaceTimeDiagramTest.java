@@ -18,21 +18,17 @@ import org.junit.jupiter.api.Test;
 class SpaceTimeDiagramTest {
   private static final String IDLING = "{\"process\":\"P0\",\"type\":\"local\"}\n".repeat(200);
 
-  /** P3's stamp is too small. Meanwhile P0 writes to P1 and P2, whose lanes are idle. */
+  /** P3's stamp is too small. Before that, P0 writes to P1 and P2, whose lanes are idle. */
   private static final String ENDING =
       """
       {"process":"P0","type":"send","message":"m1","to":["P2"],"clock":2}
       {"process":"P0","type":"send","message":"m2","to":["P1"],"clock":3}
+      {"process":"P0","type":"send","message":"m3","clock":4}
       {"process":"P3","type":"receive","message":"m3","clock":1}
       """;
 
   private static ViolationView view(String before, String after) {
-    String history =
-        before
-            + IDLING
-            + "{\"process\":\"P0\",\"type\":\"send\",\"message\":\"m3\",\"clock\":1}\n"
-            + ENDING
-            + after;
+    String history = before + IDLING + ENDING + after;
     return new StoryView(SampleHistories.story(history, "clock-condition")).mainView;
   }
 

@@ -28,9 +28,9 @@ class FaultSpanTest {
             view.lanes(
                 new FaultSpan(
                     new AppliedFault("pause", List.of(target), null, null, null, ""), start, null));
-    assertThat(view.excerpt.lanes).containsExactly("P1", "P2");
-    assertThat(lanes.apply("P2")).containsExactly(1);
+    assertThat(view.excerpt.lanes).containsExactly("P0", "P1", "P2");
+    assertThat(lanes.apply("P2")).containsExactly(2);
     assertThat(lanes.apply("P5")).isEmpty();
-    assertThat(lanes.apply("the server")).containsExactly(0, 1);
+    assertThat(lanes.apply("the server")).containsExactly(0, 1, 2);
   }
 }

@@ -55,11 +55,7 @@ class StoryWordingTest {
         """;
     assertThat(storyText(history, "linearizable"))
         .containsSubsequence(
-            "calls cas [nil 2], which succeeds",
-            "calls read, which returns nil",
-            "Why",
-            "cas [nil 2]",
-            "read → nil");
+            "calls cas [nil 2], which succeeds", "reads → nil", "Why", "cas [nil 2]", "read → nil");
   }
 
   @Test
