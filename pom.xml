@@ -183,7 +183,14 @@
             <api>dev/beforehand/histories/Stamp.java</api>
             <api>dev/beforehand/histories/Stamps.java</api>
             <api>dev/beforehand/histories/Timestamp.java</api>
+            <api>dev/beforehand/impl/Client.java</api>
             <api>dev/beforehand/impl/Clock.java</api>
+            <api>dev/beforehand/impl/Invocation.java</api>
+            <api>dev/beforehand/impl/Request.java</api>
+            <api>dev/beforehand/impl/Service.java</api>
+            <api>dev/beforehand/impl/Workload.java</api>
+            <api>dev/beforehand/impl/workloads/RegisterWorkload.java</api>
+            <api>dev/beforehand/impl/workloads/Workloads.java</api>
             <api>dev/beforehand/impl/Context.java</api>
             <api>dev/beforehand/impl/Parameters.java</api>
             <api>dev/beforehand/impl/ProcessState.java</api>
@@ -242,6 +249,7 @@
             <package>dev/beforehand/impl/package-info.java</package>
             <package>dev/beforehand/impl/clocks/package-info.java</package>
             <package>dev/beforehand/impl/locks/package-info.java</package>
+            <package>dev/beforehand/impl/workloads/package-info.java</package>
             <package>dev/beforehand/checker/package-info.java</package>
             <package>dev/beforehand/checker/linear/package-info.java</package>
             <package>dev/beforehand/faults/package-info.java</package>

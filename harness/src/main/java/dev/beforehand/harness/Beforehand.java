@@ -2,7 +2,7 @@ package dev.beforehand.harness;
 
 import dev.beforehand.harness.load.BuiltInCatalog;
 import dev.beforehand.harness.load.UserClassLoader;
-import dev.beforehand.impl.Protocol;
+import dev.beforehand.impl.Service;
 import java.util.List;
 
 /**
@@ -15,8 +15,8 @@ import java.util.List;
 public final class Beforehand {
   private Beforehand() {}
 
-  /** An experiment on this protocol, which is made as {@link Protocol} describes. */
-  public static Experiment test(Class<? extends Protocol<?, ?>> protocol) {
+  /** An experiment on this protocol, which is made as {@link Service} describes. */
+  public static Experiment test(Class<? extends Service<?, ?>> protocol) {
     return new Experiment(protocol);
   }
 
@@ -24,11 +24,11 @@ public final class Beforehand {
   public static Experiment test(String protocol) {
     return new Experiment(
         new UserClassLoader(List.of())
-            .find("protocol", protocol, Protocol.class, BuiltInCatalog.protocols()));
+            .find("protocol", protocol, Service.class, BuiltInCatalog.protocols()));
   }
 
   /** An experiment on an instance. The command line and real processes need a class instead. */
-  public static Experiment test(Protocol<?, ?> protocol) {
+  public static Experiment test(Service<?, ?> protocol) {
     return new Experiment(protocol);
   }
 }

@@ -1,5 +1,6 @@
 package dev.beforehand.harness;
 
+import dev.beforehand.impl.Service;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -60,7 +61,7 @@ class ArchitectureTest {
         .that()
         .doNotBelongToAnyOf(StepFunction.class, Protocol.class)
         .should()
-        .callMethod(Protocol.class, "onMessage", Object.class, Received.class, Context.class)
+        .callMethod(Service.class, "onMessage", Object.class, Received.class, Context.class)
         .check(CLASSES);
   }
 

@@ -1,23 +1,15 @@
 package dev.beforehand.impl;
 
-import dev.beforehand.histories.util.PlainValues;
+import dev.beforehand.histories.Event;
 
 /**
- * A distributed lock or global clock, as handlers from one state of a process to the next. The same
- * class runs in the simulator, in the model checker and as real processes.
- *
- * <p>Each handler is one atomic step. It must be deterministic, must leave the state and message
- * that it is given unchanged, and acts only through its {@link Context}. One instance serves all
- * processes and threads, so it keeps nothing in its own fields but parameters. To be named on the
- * command line, a class needs a constructor that takes nothing, or takes {@link Parameters}.
+ * A distributed lock or global clock: a {@link Service} whose client only requests and releases.
+ * The rules for a service's handlers hold for these too.
  *
  * @param <S> the state of one process: an immutable value with {@code equals}, such as a record
  * @param <M> the messages: an enum, a record, or a sealed interface of those
  */
-public interface Protocol<S, M> {
-
-  /** The state in which a process starts. */
-  S initial(Context<M> context);
+public interface Protocol<S, M> extends Service<S, M> {
 
   /** The client asks for the lock, or for a stamp. It asks again only after it was answered. */
   S onRequest(S state, Context<M> context);
@@ -27,34 +19,20 @@ public interface Protocol<S, M> {
     return state;
   }
 
-  /** A message arrives. */
-  S onMessage(S state, Received<M> received, Context<M> context);
-
-  /** A timer that this process set has run out. */
-  default S onTimer(S state, String timer, Context<M> context) {
-    throw new UnsupportedOperationException("the protocol sets a timer but has no onTimer");
+  /** Passes the call to {@link #onRequest} or {@link #onRelease}. A release returns at once. */
+  @Override
+  default S onCall(S state, Request request, Context<M> context) {
+    if (!request.name().equals(Event.RELEASE)) {
+      return onRequest(state, context);
+    }
+    S next = onRelease(state, context);
+    context.ok(request, null);
+    return next;
   }
 
-  /**
-   * A process returns from a crash, with no hold, request or timer. What this keeps of {@code
-   * before}, its last state, is what the protocol stores durably. By default that is nothing.
-   */
-  default S onRestart(S before, Context<M> context) {
-    return initial(context);
-  }
-
-  /** What the protocol is and what it promises. */
+  /** What the protocol is and what it promises. By default it is a lock. */
+  @Override
   default Traits traits() {
     return Traits.lock();
-  }
-
-  /** Whether the model checker goes on from a state. This makes an unbounded protocol finite. */
-  default boolean isWithinBounds(S state) {
-    return true;
-  }
-
-  /** The state in a line, for reports. */
-  default String describe(S state) {
-    return PlainValues.text(state);
   }
 }

@@ -1,5 +1,7 @@
 package dev.beforehand.impl;
 
+import dev.beforehand.histories.InputException;
+import dev.beforehand.impl.workloads.Workloads;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumSet;
@@ -7,7 +9,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * A protocol's description of itself: whether it is a lock or a global clock, which properties it
+ * A protocol's description of itself: which workload it answers, with which roles, which properties it
  * promises, and on which assumptions. Immutable: each method that adds a trait returns a copy.
  *
  * <p>A protocol promises all its properties under every fault, except for those that it names in
@@ -33,7 +35,6 @@ public final class Traits {
   public record Assumption(String fault, String text, List<String> properties) {}
 
   private enum Flag {
-    GLOBAL_CLOCK,
     TIMED,
     NO_CLOCK,
     DURABLE_CLOCK,
@@ -43,23 +44,34 @@ public final class Traits {
 
   private final EnumSet<Flag> flags = EnumSet.noneOf(Flag.class);
   private final List<Assumption> assumptions = new ArrayList<>();
-  private List<String> properties = List.of("clock-condition", "exclusion", "progress");
+  private final Workload<?> workload;
+  private List<String> properties;
+  private int servers;
+  private int clients;
   private int firstHolder = -1;
   private int requests = 3;
 
-  private Traits() {}
+  private Traits(Workload<?> workload) {
+    this.workload = workload;
+    this.properties = List.copyOf(workload.properties());
+  }
+
+  /** A service that answers this workload, and is judged for its properties. */
+  public static Traits of(Workload<?> workload) {
+    return new Traits(workload);
+  }
 
   /**
    * A lock, judged for clock-condition, exclusion and progress, and for fencing if it gives tokens.
    * Few locks promise order.
    */
   public static Traits lock() {
-    return new Traits();
+    return of(Workloads.lock());
   }
 
   /** A service that hands out stamps, judged for stamp-order and progress. */
   public static Traits globalClock() {
-    return lock().with(Flag.GLOBAL_CLOCK).judgedFor("stamp-order", "progress");
+    return of(Workloads.globalClock());
   }
 
   /** Sets the properties that are judged when the user names none. */
@@ -97,6 +109,32 @@ public final class Traits {
     return change(copy -> copy.firstHolder = process);
   }
 
+  /**
+   * Says that the first so many processes are servers with no client, and the others only clients.
+   */
+  public Traits servers(int count) {
+    return withRoles(count, 0);
+  }
+
+  /**
+   * Says that so many clients are processes of their own. They come after the nodes that a test
+   * asks for, which are then servers with no client. With 0, each node has its client.
+   */
+  public Traits clients(int count) {
+    return withRoles(0, count);
+  }
+
+  private Traits withRoles(int serverCount, int clientCount) {
+    if (serverCount < 0 || clientCount < 0) {
+      throw new InputException("the number of servers or clients cannot be negative");
+    }
+    return change(
+        copy -> {
+          copy.servers = serverCount;
+          copy.clients = clientCount;
+        });
+  }
+
   /** Sets how often each process requests when the user does not say. */
   public Traits defaultRequests(int count) {
     return change(copy -> copy.requests = count);
@@ -109,7 +147,7 @@ public final class Traits {
         : properties.stream().filter(name -> !name.equals("clock-condition")).toList();
   }
 
-  /** Whether the properties are those of {@link #lock}, and not set by {@link #judgedFor}. */
+  /** Whether the properties are those of the workload, and not set by {@link #judgedFor}. */
   public boolean hasDefaultProperties() {
     return !flags.contains(Flag.NAMED_PROPERTIES);
   }
@@ -130,8 +168,27 @@ public final class Traits {
     return names.stream().map(String::strip).anyMatch(name.strip()::equalsIgnoreCase);
   }
 
+  public Workload<?> workload() {
+    return workload;
+  }
+
+  /** How many processes a test of so many nodes has, with those that {@link #clients} adds. */
+  public int processes(int nodes) {
+    return nodes + clients;
+  }
+
+  /** The first of so many processes that has a client. It is 0 unless there are roles. */
+  public int firstClient(int processes) {
+    return clients > 0 ? processes - clients : servers;
+  }
+
+  /** Whether so many processes leave none of the roles empty. */
+  public boolean fits(int processes) {
+    return processes > servers + clients;
+  }
+
   public boolean isLock() {
-    return !flags.contains(Flag.GLOBAL_CLOCK);
+    return workload.equals(Workloads.lock());
   }
 
   public boolean isTimed() {
@@ -163,12 +220,14 @@ public final class Traits {
   }
 
   private Traits change(Consumer<Traits> edit) {
-    Traits copy = new Traits();
+    Traits copy = new Traits(workload);
     copy.flags.addAll(flags);
     copy.assumptions.addAll(assumptions);
     copy.properties = properties;
     copy.firstHolder = firstHolder;
     copy.requests = requests;
+copy.servers = servers;
+copy.clients = clients;
     edit.accept(copy);
     return copy;
   }

@@ -1,5 +1,6 @@
 package dev.beforehand.explore.process;
 
+import dev.beforehand.impl.step.RandomSource;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.histories.util.PlainValues;
@@ -31,7 +32,7 @@ record DeterminismCheck(StepFunction function, int process, ProcessState before,
    * @throws InputException if its states or messages cannot be compared
    */
   @Nullable Step run(boolean immutable) {
-    Step step = immutable ? at(NOW) : function.guardedStep(process, before, input, NOW);
+    Step step = immutable ? at(NOW) : function.guardedStep(process, before, input, NOW, RandomSource.ZEROS);
     if (step.readTime()) {
       return null;
     }
@@ -54,7 +55,7 @@ record DeterminismCheck(StepFunction function, int process, ProcessState before,
     if (first.equals(second) && first.hashCode() == second.hashCode()) {
       return;
     }
-    String handler = StepFunction.handler(process, input);
+    String handler = function.handler(process, input);
     if (!Objects.equals(PlainValues.plain(first), PlainValues.plain(second))) {
       throw new ProtocolException(
           handler

@@ -53,19 +53,21 @@ public final class EventFactory {
           .clock(send.stamp());
     } else if (effect instanceof Effect.Invoke call) {
       invokeTimes[process] = time;
-      return Event.of(name, EventType.INVOKE).f(call.f());
+      return Event.of(name, EventType.INVOKE).f(call.f()).key(call.key()).value(call.argument());
     } else if (effect instanceof Effect.Ok ok) {
       // A protocol says how much of a lease is left. A history counts it from the call.
       Long left = ok.leaseNanos();
       return Event.of(name, EventType.OK)
-          .f(ok.f())
+          .f(ok.f()).key(ok.key())
           .value(ok.value())
           .token(ok.token())
           .lease(left == null ? null : left + time - invokeTimes[process]);
     } else if (effect instanceof Effect.Local local) {
       return Event.of(name, EventType.LOCAL).f(local.timer()).clock(local.stamp());
     } else if (effect instanceof Effect.Fail failure) {
-      return Event.of(name, EventType.FAIL).f(failure.f());
+      return Event.of(name, EventType.FAIL).f(failure.f()).key(failure.key());
+    } else if (effect instanceof Effect.Info info) {
+      return Event.of(name, EventType.INFO).f(info.f()).key(info.key());
     } else if (effect instanceof Effect.Crash) {
       return Event.of(name, EventType.CRASH);
     } else if (effect instanceof Effect.Restart) {

@@ -1,5 +1,6 @@
 package dev.beforehand.faults.sim;
 
+import dev.beforehand.impl.step.RandomSource;
 import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.faults.run.ActiveFaults;
@@ -218,7 +219,7 @@ final class SimulatedCluster {
     try {
       step =
           guarded
-              ? function.guardedStep(process, processes[process], input, now)
+              ? function.guardedStep(process, processes[process], input, now, RandomSource.ZEROS)
               : function.step(process, processes[process], input, now);
       processes[process] = step.next();
       readsClock |= step.readTime();
@@ -354,7 +355,7 @@ final class SimulatedCluster {
 
   /** The handler that ran last. */
   String lastHandler() {
-    return StepFunction.handler(lastProcess, lastInput);
+    return function.handler(lastProcess, lastInput);
   }
 
   /** Ends the run: in the way given, unless a handler has failed. */

@@ -6,7 +6,7 @@ import dev.beforehand.checker.Checker;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.harness.load.BuiltInCatalog;
 import dev.beforehand.harness.load.UserClassLoader;
-import dev.beforehand.impl.Protocol;
+import dev.beforehand.impl.Service;
 import java.io.PrintWriter;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -28,7 +28,7 @@ final class ListCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    for (BuiltInCatalog.Item<Protocol<?, ?>> item : BuiltInCatalog.protocols()) {
+    for (BuiltInCatalog.Item<Service<?, ?>> item : BuiltInCatalog.protocols()) {
       Map<String, String> parameters = UserClassLoader.parametersOf(item.type());
       String defaults = parameters.isEmpty() ? "" : " " + parameters;
       print(

@@ -1,7 +1,7 @@
 package dev.beforehand.harness.load;
 
 import dev.beforehand.impl.Clock;
-import dev.beforehand.impl.Protocol;
+import dev.beforehand.impl.Service;
 import dev.beforehand.impl.clocks.HybridClock;
 import dev.beforehand.impl.clocks.LamportClock;
 import dev.beforehand.impl.clocks.TimestampOracle;
@@ -23,7 +23,7 @@ public final class BuiltInCatalog {
   /** A built-in class, with its name on the command line and a line about it. */
   public record Item<T>(String name, Class<? extends T> type, String description) {}
 
-  private static final List<Item<Protocol<?, ?>>> PROTOCOLS =
+  private static final List<Item<Service<?, ?>>> PROTOCOLS =
       List.of(
           new Item<>(
               "lamport",
@@ -62,7 +62,7 @@ public final class BuiltInCatalog {
 
   private BuiltInCatalog() {}
 
-  public static List<Item<Protocol<?, ?>>> protocols() {
+  public static List<Item<Service<?, ?>>> protocols() {
     return PROTOCOLS;
   }
 

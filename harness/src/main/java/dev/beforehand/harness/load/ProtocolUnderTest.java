@@ -8,7 +8,7 @@ import dev.beforehand.harness.output.HistoryFile;
 import dev.beforehand.histories.Header;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.Clock;
-import dev.beforehand.impl.Protocol;
+import dev.beforehand.impl.Service;
 import dev.beforehand.impl.Traits;
 import dev.beforehand.impl.step.StepFunction;
 import java.net.URISyntaxException;
@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * @param loadable whether the names and parameters make this protocol again; not so for instances
  */
 public record ProtocolUnderTest(
-    Protocol<?, ?> protocol,
+    Service<?, ?> protocol,
     Clock clock,
     Map<String, String> parameters,
     List<Path> classpath,
@@ -54,7 +54,7 @@ public record ProtocolUnderTest(
   public static ProtocolUnderTest load(
       String protocol, String clock, Map<String, String> parameters, UserClassLoader classes) {
     Class<?> protocolType =
-        classes.find("protocol", protocol, Protocol.class, BuiltInCatalog.protocols());
+        classes.find("protocol", protocol, Service.class, BuiltInCatalog.protocols());
     Class<?> clockType = classes.find("clock", clock, Clock.class, BuiltInCatalog.clocks());
     return of(protocolType, clockType, parameters, classes.classpath());
   }
@@ -65,7 +65,7 @@ public record ProtocolUnderTest(
   public static ProtocolUnderTest loadSaved(
       String protocol, String clock, Map<String, String> parameters, UserClassLoader classes) {
     return of(
-        classes.findSaved("protocol", protocol, Protocol.class, BuiltInCatalog.protocols()),
+        classes.findSaved("protocol", protocol, Service.class, BuiltInCatalog.protocols()),
         classes.findSaved("clock", clock, Clock.class, BuiltInCatalog.clocks()),
         parameters,
         classes.classpath());
@@ -82,7 +82,7 @@ public record ProtocolUnderTest(
     Object madeClock =
         clock instanceof Class<?> type ? UserClassLoader.create(type, Map.of()) : clock;
     return new ProtocolUnderTest(
-        (Protocol<?, ?>) madeProtocol,
+        (Service<?, ?>) madeProtocol,
         (Clock) madeClock,
         parameters,
         classpath.isEmpty() ? homesOf(madeProtocol, madeClock) : classpath,

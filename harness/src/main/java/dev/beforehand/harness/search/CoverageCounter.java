@@ -7,7 +7,7 @@ import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
-import dev.beforehand.impl.Protocol;
+import dev.beforehand.impl.Service;
 import dev.beforehand.impl.step.Effect;
 import dev.beforehand.impl.step.Input;
 import dev.beforehand.reports.story.SearchCoverage;
@@ -151,7 +151,7 @@ final class CoverageCounter {
 
   /** What the model checker reached. It counts nothing, so 1 stands for "at all". */
   static SearchCoverage ofExploration(
-      Protocol<?, ?> protocol,
+      Service<?, ?> protocol,
       Set<String> labelsSent,
       Set<String> timersSet,
       Set<String> timersFired) {

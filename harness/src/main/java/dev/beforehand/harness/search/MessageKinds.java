@@ -1,6 +1,7 @@
 package dev.beforehand.harness.search;
 
 import dev.beforehand.impl.Protocol;
+import dev.beforehand.impl.Service;
 import dev.beforehand.impl.step.MessageLabels;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
@@ -23,17 +24,17 @@ final class MessageKinds {
   private MessageKinds() {}
 
   /** The kinds, as far as the type of the messages is an enum, a record or sealed. */
-  static List<String> of(Protocol<?, ?> protocol) {
+  static List<String> of(Service<?, ?> protocol) {
     return DECLARED.get(protocol.getClass());
   }
 
   /**
-   * The second argument of {@link Protocol}, if this type or one that it extends names a class
+   * The second argument of {@link Service}, if this type or one that it extends names a class
    * there.
    */
   private static Stream<Class<?>> messageTypes(Type type) {
     if (type instanceof ParameterizedType generic) {
-      if (!generic.getRawType().equals(Protocol.class)) {
+      if (!List.of(Service.class, Protocol.class).contains(generic.getRawType())) {
         return messageTypes(generic.getRawType());
       }
       return generic.getActualTypeArguments()[1] instanceof Class<?> messages

@@ -10,14 +10,17 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Effect {
 
   /** An operation is called. */
-  record Invoke(String f) implements Effect {}
+  record Invoke(String f, @Nullable String key, @Nullable Object argument) implements Effect {}
 
-  /** An operation returns: with a stamp as its value, or with a token and a lease, or bare. */
-  record Ok(String f, @Nullable Long value, @Nullable Long token, @Nullable Long leaseNanos)
+  /** An operation returns: with its result as the value, and for a lock with any token and lease. */
+  record Ok(String f, @Nullable String key, @Nullable Object value, @Nullable Long token, @Nullable Long leaseNanos)
       implements Effect {}
 
   /** An operation fails. */
-  record Fail(String f) implements Effect {}
+  record Fail(String f, @Nullable String key) implements Effect {}
+
+  /** An operation ends, and nobody knows whether it takes effect. */
+  record Info(String f, @Nullable String key) implements Effect {}
 
   /** A message leaves for one process, or for all others. */
   record Send(int to, Object message, @Nullable Stamp stamp) implements Effect {

@@ -21,7 +21,14 @@ public sealed interface Input {
     }
     if (this == Simple.REQUEST || this == Simple.RELEASE) {
       return phase
-          == (this == Simple.REQUEST ? ProcessState.Phase.IDLE : ProcessState.Phase.HOLDING);
+          == (this == Simple.REQUEST ? ProcessState.Phase.IDLE : ProcessState.Phase.HOLDING)
+          && !process.client().next().isEmpty();
+    }
+    if (this instanceof Call call) {
+      return phase != ProcessState.Phase.DOWN && call.choice() < process.client().next().size();
+    }
+    if (this == Simple.GIVE_UP) {
+      return phase == ProcessState.Phase.WAITING;
     }
     return this instanceof Timer timer
         ? process.timers().contains(timer.name())
@@ -35,16 +42,21 @@ public sealed interface Input {
      * dev.beforehand.impl.ProcessState#UNSTARTED}.
      */
     START,
-    /** The client, which must be idle, asks for the lock or a stamp. */
+    /** The client, which must be idle, makes the first call that its workload offers. */
     REQUEST,
-    /** The client, which must hold the lock, gives it up. */
+    /** The client, which must hold something, makes the first call that its workload offers. */
     RELEASE,
     /** The application does something that only ticks the clock. */
     LOCAL,
     CRASH,
     /** The process, which must be down, returns. */
-    RESTART
+    RESTART,
+    /** The client, which must be waiting, times out. The protocol is not told. */
+    GIVE_UP
   }
+
+  /** The client makes the call that has this place among those that its workload offers. */
+  record Call(int choice) implements Input {}
 
   /** The application sends a stamped message that the protocol never sees. */
   record SendAppMessage(int to) implements Input {}

@@ -8,5 +8,6 @@ import java.util.List;
  *
  * @param effects what the step did, in order
  * @param readTime whether the protocol looked at the physical clock
+ * @param draws the random numbers that it drew, in order
  */
-public record Step(ProcessState next, List<Effect> effects, boolean readTime) {}
+public record Step(ProcessState next, List<Effect> effects, boolean readTime, List<Integer> draws) {}

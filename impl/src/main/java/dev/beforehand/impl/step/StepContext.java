@@ -1,5 +1,10 @@
 package dev.beforehand.impl.step;
 
+import dev.beforehand.histories.util.PlainValues;
+import dev.beforehand.histories.EventType;
+import dev.beforehand.impl.Invocation;
+import dev.beforehand.impl.Request;
+import dev.beforehand.impl.Client;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.Stamp;
 import dev.beforehand.impl.Clock;
@@ -30,23 +35,28 @@ final class StepContext<M> implements Context<M> {
   Stamp stamp;
   Phase phase;
   List<String> timers;
+  Client client;
   private final StepFunction function;
   private final int self;
   private final long now;
+  private final RandomSource random;
+  private List<Integer> draws = List.of();
   private int ticks;
   private boolean readTime;
 
-  StepContext(StepFunction function, int self, ProcessState before, long now) {
+  StepContext(StepFunction function, int self, ProcessState before, long now, RandomSource random) {
     this.function = function;
     this.self = self;
     this.stamp = before.clock();
     this.phase = before.phase();
     this.timers = before.timers();
     this.now = now;
+this.client = before.client();
+this.random = random;
   }
 
   Step finish(Object state) {
-    return new Step(new ProcessState(state, stamp, phase, timers), effects, readTime);
+    return new Step(new ProcessState(state, stamp, phase, timers, client), effects, readTime, draws);
   }
 
   /** Stamps an event, if there is a clock. A receipt passes the stamp that its message carried. */
@@ -97,6 +107,28 @@ final class StepContext<M> implements Context<M> {
   @Override
   public List<Integer> peers() {
     return function.peers(self);
+  }
+
+  @Override
+  public List<Integer> servers() {
+    return function.servers();
+  }
+
+  @Override
+  public int random(int bound) {
+    if (bound < 1) {
+      throw new ContextMisuseException("drew a random number below " + bound + ", and there is none");
+    }
+    if (draws.size() == MAX_EFFECTS) {
+      throw new ContextMisuseException(
+          "never ends: it drew " + MAX_EFFECTS + " random numbers in one step");
+    }
+    if (draws.isEmpty()) {
+      draws = new ArrayList<>();
+    }
+    int value = random.draw(bound);
+    draws.add(value);
+    return value;
   }
 
   @Override
@@ -153,51 +185,117 @@ final class StepContext<M> implements Context<M> {
     timers = List.copyOf(rest);
   }
 
+  /** Makes the call of this place among those that the workload offers. */
+  Request call(int choice) {
+    Invocation call = client.next().get(choice);
+    add(new Effect.Invoke(call.name(), call.key(), call.argument()));
+    Request request = new Request(self, client.calls(), call);
+    int calls = client.calls() + (function.numbersRequests() ? 1 : 0);
+    client = new Client(client.state(), List.of(), false, request, calls);
+    phase = Phase.WAITING;
+    return request;
+  }
+
+  @Override
+  public void ok(Request request, @Nullable Object result) {
+    if (isOpen(request)) {
+      add(new Effect.Ok(request.name(), request.key(), result, null, null));
+      complete(request, EventType.OK, result);
+    }
+  }
+
+  @Override
+  public void fail(Request request) {
+    if (isOpen(request)) {
+      add(new Effect.Fail(request.name(), request.key()));
+      complete(request, EventType.FAIL, null);
+    }
+  }
+
+  @Override
+  public void info(Request request) {
+    if (isOpen(request)) {
+      add(new Effect.Info(request.name(), request.key()));
+      complete(request, EventType.INFO, null);
+    }
+  }
+
   @Override
   public void grant() {
-    complete(true, new Effect.Ok(Event.ACQUIRE, null, null, null));
+    grantWith(null, null);
   }
 
   @Override
   public void grant(long token) {
-    complete(true, new Effect.Ok(Event.ACQUIRE, null, token, null));
+    grantWith(token, null);
   }
 
   @Override
   public void grant(long token, Duration lease) {
-    complete(true, new Effect.Ok(Event.ACQUIRE, null, token, lease.toNanos()));
+    grantWith(token, lease.toNanos());
+  }
+
+  private void grantWith(@Nullable Long token, @Nullable Long leaseNanos) {
+    Request request = awaited("made a grant");
+    if (!request.name().equals(Event.ACQUIRE)) {
+      throw new ContextMisuseException(
+          request.name().equals(Event.STAMP)
+              ? "called grant, but its traits say that it is a global clock"
+              : "called grant, but its client called " + request.name() + "; answer that with ok");
+    }
+    add(new Effect.Ok(Event.ACQUIRE, request.key(), null, token, leaseNanos));
+    complete(request, EventType.OK, null);
   }
 
   @Override
   public void answer(long value) {
-    complete(false, new Effect.Ok(Event.STAMP, value, null, null));
+    Request request = awaited("gave an answer");
+    if (!request.name().equals(Event.STAMP)) {
+      throw new ContextMisuseException(
+          "called answer, which needs Traits.globalClock(); a lock calls grant, and others ok");
+    }
+    ok(request, value);
   }
 
   @Override
   public void fail() {
-    requireWaiting("failed a request");
-    add(new Effect.Fail(function.operation()));
-    phase = Phase.IDLE;
+    fail(awaited("failed a request"));
   }
 
-  private void complete(boolean isGrant, Effect.Ok ok) {
-    if (isGrant != function.traits().isLock()) {
+  /** The open request, for an answer that does not name it. */
+  private Request awaited(String act) {
+    Request open = client.open();
+    if (function.timesOut()) {
       throw new ContextMisuseException(
-          isGrant
-              ? "called grant, but its traits say that it is a global clock"
-              : "called answer, which needs Traits.globalClock(); a lock calls grant");
+          act + " without naming the request, although its client may have gone on to another");
     }
-    requireWaiting(isGrant ? "made a grant" : "gave an answer");
-    add(ok);
-    phase = isGrant ? Phase.HOLDING : Phase.IDLE;
-  }
-
-  private void requireWaiting(String act) {
-    if (phase != Phase.WAITING) {
+    if (open == null || open.name().equals(Event.RELEASE)) {
       throw new ContextMisuseException(
           act
               + " that nobody asked for: its client "
               + (phase == Phase.HOLDING ? "already holds the lock" : "has no request open"));
     }
+    return open;
+  }
+
+  private boolean isOpen(Request request) {
+    if (request.client() != self) {
+      throw new ContextMisuseException(
+          "answered a request that was made at process %d; send the answer there"
+              .formatted(request.client()));
+    }
+    Request open = client.open();
+    return open != null && open.number() == request.number();
+  }
+
+  private void complete(Request request, EventType outcome, @Nullable Object result) {
+    try {
+      client = client.complete(function.traits().workload(), outcome, result);
+    } catch (IllegalArgumentException e) {
+      throw new ContextMisuseException(
+          "answered %s with %s, but %s"
+              .formatted(request.name(), PlainValues.json(result), e.getMessage()));
+    }
+    phase = client.holds() ? Phase.HOLDING : Phase.IDLE;
   }
 }

@@ -1,5 +1,7 @@
 package dev.beforehand.impl.step;
 
+import dev.beforehand.impl.Client;
+import dev.beforehand.impl.Service;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.Stamp;
@@ -28,19 +30,28 @@ public final class StepFunction {
   private static final List<String> NAMES =
       IntStream.range(0, MAX_NODES).mapToObj(process -> "P" + process).toList();
 
-  private final Protocol<Object, Object> protocol;
+  private final Service<Object, Object> protocol;
   private final Traits traits;
   private final Clock clock;
   private final List<List<Integer>> peers;
+private final List<Integer> servers;
+private final boolean timesOut;
 
-  public StepFunction(Protocol<?, ?> protocol, Clock clock, int nodes) {
+  public StepFunction(Service<?, ?> protocol, Clock clock, int nodes) {
     this(protocol, protocol.traits(), clock, nodes);
   }
 
   @SuppressWarnings("unchecked") // A protocol is only ever given its own states and messages.
-  private StepFunction(Protocol<?, ?> protocol, Traits traits, Clock clock, int nodes) {
+  private StepFunction(Service<?, ?> protocol, Traits traits, Clock clock, int nodes) {
     requireNodes(nodes);
-    this.protocol = (Protocol<Object, Object>) protocol;
+    if (!traits.fits(nodes)) {
+      throw new InputException(
+          nodes + " processes are too few for the protocol's servers and clients");
+    }
+    int firstClient = traits.firstClient(nodes);
+    this.servers = IntStream.range(0, firstClient == 0 ? nodes : firstClient).boxed().toList();
+    this.timesOut = traits.workload().timeout().isPresent();
+    this.protocol = (Service<Object, Object>) protocol;
     this.traits = traits;
     this.clock = clock;
     this.peers =
@@ -87,12 +98,33 @@ public final class StepFunction {
     return peers.get(self);
   }
 
-  /** The name of the operation that a request calls. */
-  public String operation() {
-    return traits.isLock() ? Event.ACQUIRE : Event.STAMP;
+  /** The processes that serve: all of them, unless there are roles. */
+  public List<Integer> servers() {
+    return servers;
   }
 
-  /** {@link Protocol#describe} of the process's state. */
+  /** Whether a client may give a call up. */
+  public boolean timesOut() {
+    return timesOut;
+  }
+
+  /**
+   * A {@link Protocol} never sees its requests. Without their numbers its states can recur, so that
+   * the model checker can take clients that never stop.
+   */
+  boolean numbersRequests() {
+    return timesOut || !(protocol instanceof Protocol);
+  }
+
+  /** The client of a process before its first call. */
+  public Client newClient(int process) {
+    int first = traits.firstClient(nodes());
+    return process < first
+        ? Client.NONE
+        : Client.start(traits.workload(), process - first, nodes() - first);
+  }
+
+  /** {@link Service#describe} of the process's state. */
   public String describe(ProcessState process) {
     try {
       return protocol.describe(process.state());
@@ -102,7 +134,7 @@ public final class StepFunction {
     }
   }
 
-  /** {@link Protocol#isWithinBounds} of the process's state. */
+  /** {@link Service#isWithinBounds} of the process's state. */
   public boolean isWithinBounds(ProcessState process) {
     return protocol.isWithinBounds(process.state());
   }
@@ -114,11 +146,11 @@ public final class StepFunction {
    * @throws ProtocolException if the protocol or clock throws, or breaks a rule of {@link
    *     dev.beforehand.impl.Context}
    */
-  public Step step(int process, ProcessState before, Input input, long now) {
+  public Step step(int process, ProcessState before, Input input, long now, RandomSource random) {
     if (!input.isEnabledIn(before)) {
       throw new IllegalArgumentException(name(process) + " is " + before.phase() + ": " + input);
     }
-    StepContext<Object> context = new StepContext<>(this, process, before, now);
+    StepContext<Object> context = new StepContext<>(this, process, before, now, random);
     try {
       Object state = dispatch(before.state(), input, context, now);
       if (state == null) {
@@ -134,24 +166,29 @@ public final class StepFunction {
     }
   }
 
+  /** A step in which every random number is 0. */
+  public Step step(int process, ProcessState before, Input input, long now) {
+    return step(process, before, input, now, RandomSource.ZEROS);
+  }
+
   /**
    * Like {@link #step}, but many times slower: it also makes sure that the handler leaves what it
    * is given unchanged, and does the same when it is run again.
    */
-  public Step guardedStep(int process, ProcessState before, Input input, long now) {
+  public Step guardedStep(int process, ProcessState before, Input input, long now, RandomSource random) {
     Object state = PlainValues.plain(before.state());
     Object message = PlainValues.plain(input);
-    Step step = step(process, before, input, now);
+    Step step = step(process, before, input, now, random);
     String problem = null;
     if (!Objects.equals(state, PlainValues.plain(before.state()))) {
       problem = "changed its state in place; return a new state and leave the old one as it is";
     } else if (!Objects.equals(message, PlainValues.plain(input))) {
       problem = "changed the message in place; other processes may share it";
     } else if (!Objects.equals(
-        PlainValues.plain(step), PlainValues.plain(step(process, before, input, now)))) {
+        PlainValues.plain(step), PlainValues.plain(step(process, before, input, now, RandomSource.replaying(step.draws()))))) {
       problem =
           "is not deterministic: run twice on the same state and input, it did different things."
-              + " Look for random numbers, the system clock, or fields of the protocol that change";
+              + " Look for random numbers not from the context, the system clock, or fields of the protocol that change";
     }
     if (problem != null) {
       throw failure(process, input, problem, step.effects(), null);
@@ -160,19 +197,22 @@ public final class StepFunction {
   }
 
   /** The handler that takes this input, as in "P1's onMessage (ACK from P0)". */
-  public static String handler(int process, Input input) {
+  public String handler(int process, Input input) {
     String handler = "clock";
     if (input instanceof Input.Deliver in && in.message() != MessageLabels.Application.APP) {
       handler =
           "onMessage (" + MessageLabels.label(in.message()) + " from " + name(in.from()) + ")";
     } else if (input instanceof Input.Timer timer) {
       handler = "onTimer (" + timer.name() + ")";
+    } else if (input instanceof Input.Call) {
+      handler = "onCall";
     } else if (input instanceof Simple simple) {
       handler =
           switch (simple) {
             case START -> "initial";
-            case REQUEST -> "onRequest";
-            case RELEASE -> "onRelease";
+            case REQUEST -> protocol instanceof Protocol ? "onRequest" : "onCall";
+            case RELEASE -> protocol instanceof Protocol ? "onRelease" : "onCall";
+case GIVE_UP -> "workload";
             case RESTART -> "onRestart";
             case LOCAL, CRASH -> handler;
           };
@@ -199,14 +239,16 @@ public final class StepFunction {
       context.transmit(tell.to(), MessageLabels.Application.APP);
       return state;
     }
+    if (input instanceof Input.Call call) {
+      return protocol.onCall(state, context.call(call.choice()), context);
+    }
     return switch ((Simple) input) {
       case START -> start(context);
-      case REQUEST -> {
-        context.add(new Effect.Invoke(operation()));
-        context.phase = Phase.WAITING;
-        yield protocol.onRequest(state, context);
+      case REQUEST, RELEASE -> protocol.onCall(state, context.call(0), context);
+      case GIVE_UP -> {
+        context.info(Objects.requireNonNull(context.client.open()));
+        yield state;
       }
-      case RELEASE -> release(state, context);
       case LOCAL -> {
         context.add(new Effect.Local(null, context.tick(null)));
         yield state;
@@ -215,6 +257,7 @@ public final class StepFunction {
         context.add(new Effect.Crash());
         context.phase = Phase.DOWN;
         context.timers = List.of();
+context.client = context.client.crash(traits.workload());
         yield state;
       }
       case RESTART -> restart(state, context, now);
@@ -226,20 +269,11 @@ public final class StepFunction {
     if (traits.hasClock()) {
       context.stamp = clock.initial();
     }
+    context.client = newClient(context.self());
     if (traits.holdsAtStart(context.self())) {
-      context.add(new Effect.Invoke(Event.ACQUIRE));
-      context.phase = Phase.WAITING;
-      context.grant();
+      context.ok(context.call(0), null);
     }
     return protocol.initial(context);
-  }
-
-  private Object release(Object state, StepContext<Object> context) {
-    context.add(new Effect.Invoke(Event.RELEASE));
-    context.phase = Phase.IDLE;
-    Object next = protocol.onRelease(state, context);
-    context.add(new Effect.Ok(Event.RELEASE, null, null, null));
-    return next;
   }
 
   private Object restart(Object state, StepContext<Object> context, long now) {
@@ -253,7 +287,7 @@ public final class StepFunction {
   }
 
   /** The first effect of a step is its cause. What a failed handler did after that is void. */
-  private static ProtocolException failure(
+  private ProtocolException failure(
       int process, Input input, String problem, List<Effect> effects, @Nullable Throwable cause) {
     int causes = input == Simple.START ? 0 : Math.min(1, effects.size());
     return new ProtocolException(

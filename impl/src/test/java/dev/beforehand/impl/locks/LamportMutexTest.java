@@ -1,5 +1,6 @@
 package dev.beforehand.impl.locks;
 
+import dev.beforehand.impl.step.RandomSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.beforehand.histories.Stamp;
@@ -35,7 +36,7 @@ class LamportMutexTest {
   }
 
   private List<Effect> give(int process, Input input) {
-    Step step = function.guardedStep(process, processes[process], input, 0);
+    Step step = function.guardedStep(process, processes[process], input, 0, RandomSource.ZEROS);
     processes[process] = step.next();
     return step.effects();
   }
@@ -57,7 +58,7 @@ class LamportMutexTest {
   }
 
   private static Effect ok(String f) {
-    return new Effect.Ok(f, null, null, null);
+    return new Effect.Ok(f, null, null, null, null);
   }
 
   @Test
@@ -68,7 +69,7 @@ class LamportMutexTest {
         .containsExactly(Phase.HOLDING, Phase.IDLE, Phase.IDLE);
 
     assertThat(give(1, Simple.REQUEST))
-        .containsExactly(new Effect.Invoke("acquire"), send(Effect.Send.ALL, Message.REQUEST, 1));
+        .containsExactly(new Effect.Invoke("acquire", null, null), send(Effect.Send.ALL, Message.REQUEST, 1));
     for (int peer : List.of(0, 2)) {
       assertThat(deliver(peer, 1, Message.REQUEST, 1))
           .containsExactly(receive(Message.REQUEST, 2), send(1, Message.ACK, 3));
@@ -79,7 +80,7 @@ class LamportMutexTest {
 
     assertThat(give(0, Simple.RELEASE))
         .containsExactly(
-            new Effect.Invoke("release"), send(Effect.Send.ALL, Message.RELEASE, 4), ok("release"));
+            new Effect.Invoke("release", null, null), send(Effect.Send.ALL, Message.RELEASE, 4), ok("release"));
     assertThat(deliver(2, 0, Message.RELEASE, 4)).containsExactly(receive(Message.RELEASE, 5));
     assertThat(deliver(1, 0, Message.RELEASE, 4))
         .containsExactly(receive(Message.RELEASE, 6), ok("acquire"));

@@ -6,7 +6,7 @@ import dev.beforehand.harness.Experiment;
 import dev.beforehand.harness.load.BuiltInCatalog;
 import dev.beforehand.harness.load.ProtocolUnderTest;
 import dev.beforehand.harness.load.UserClassLoader;
-import dev.beforehand.impl.Protocol;
+import dev.beforehand.impl.Service;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -51,8 +51,8 @@ public final class ProtocolOptions {
   /** An experiment on the classes and parameters of this subject. */
   public static Experiment experiment(ProtocolUnderTest subject) {
     @SuppressWarnings("unchecked") // The class of a protocol is that of a protocol.
-    Class<? extends Protocol<?, ?>> type =
-        (Class<? extends Protocol<?, ?>>) subject.protocol().getClass();
+    Class<? extends Service<?, ?>> type =
+        (Class<? extends Service<?, ?>>) subject.protocol().getClass();
     Experiment experiment =
         Beforehand.test(type).clock(subject.clock().getClass()).classpath(subject.classpath());
     subject.parameters().forEach(experiment::set);

@@ -1,0 +1,56 @@
+package dev.beforehand.impl;
+
+import dev.beforehand.histories.EventType;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a client may call next, and which properties apply to the answers. The simulator and real
+ * processes draw from the calls, and the model checker tries all of them. A client has one call
+ * open at a time.
+ *
+ * <p>A workload is immutable and its methods are pure. The built-in ones are in {@link
+ * dev.beforehand.impl.workloads.Workloads}.
+ *
+ * @param <C> what one client remembers: an immutable value with {@code equals}
+ */
+public interface Workload<C> {
+
+  /** The names of the properties that are judged when the user names none. */
+  List<String> properties();
+
+  /** The state in which a client starts. The clients are numbered from 0. */
+  C newClient(int client, int clients);
+
+  /** The calls that the client may make next, each as likely as the others. With none it stops. */
+  List<Invocation> next(C client);
+
+  /**
+   * The client once its call has ended.
+   *
+   * @param outcome {@code OK}, {@code FAIL}, or {@code INFO} if nobody knows what became of it
+   * @param result what an {@code OK} returned
+   * @throws IllegalArgumentException if the service may not answer so; the user sees the message
+   */
+  C after(C client, Invocation call, EventType outcome, @Nullable Object result);
+
+  /**
+   * Whether the client holds something that others wait for, such as a lock. It then makes its next
+   * call in every fair run, before any lease runs out, and that call counts as no new request.
+   */
+  default boolean holds(C client) {
+    return false;
+  }
+
+  /** The client once its process has crashed, and any open call has ended in {@code INFO}. */
+  default C afterCrash(C client) {
+    return client;
+  }
+
+  /** How long a client may wait before its call ends in {@code INFO}. By default it waits on. */
+  default Optional<Duration> timeout() {
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,36 @@
+package dev.beforehand.impl.workloads;
+
+import dev.beforehand.histories.Event;
+import dev.beforehand.histories.EventType;
+import dev.beforehand.impl.Invocation;
+import dev.beforehand.impl.Workload;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The clients of a global clock. They remember nothing. */
+record GlobalClockWorkload() implements Workload<String> {
+  private static final List<Invocation> STAMP = List.of(Invocation.of(Event.STAMP));
+
+  @Override
+  public List<String> properties() {
+    return List.of("stamp-order", "progress");
+  }
+
+  @Override
+  public String newClient(int client, int clients) {
+    return "";
+  }
+
+  @Override
+  public List<Invocation> next(String client) {
+    return STAMP;
+  }
+
+  @Override
+  public String after(String client, Invocation call, EventType outcome, @Nullable Object result) {
+    if (outcome == EventType.OK && !(result instanceof Long || result instanceof Integer)) {
+      throw new IllegalArgumentException("a stamp is a whole number");
+    }
+    return client;
+  }
+}
