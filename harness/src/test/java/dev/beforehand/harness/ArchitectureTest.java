@@ -1,6 +1,5 @@
 package dev.beforehand.harness;
 
-import dev.beforehand.impl.Service;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,6 +11,7 @@ import com.tngtech.archunit.library.Architectures.LayeredArchitecture;
 import dev.beforehand.impl.Context;
 import dev.beforehand.impl.Protocol;
 import dev.beforehand.impl.Received;
+import dev.beforehand.impl.Service;
 import dev.beforehand.impl.step.StepFunction;
 import java.util.List;
 import org.junit.jupiter.api.Test;

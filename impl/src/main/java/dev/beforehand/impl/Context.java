@@ -1,10 +1,10 @@
 package dev.beforehand.impl;
 
-import org.jspecify.annotations.Nullable;
 import dev.beforehand.histories.Stamp;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a {@link Service}'s handler can read, and its only way to act: to send, set timers and

@@ -12,7 +12,8 @@ import java.util.List;
  * @param timers the names of the timers that are set, sorted
  * @param client where its client is in the workload
  */
-public record ProcessState(Object state, Stamp clock, Phase phase, List<String> timers, Client client) {
+public record ProcessState(
+    Object state, Stamp clock, Phase phase, List<String> timers, Client client) {
   /** A process that has not started. */
   public static final ProcessState UNSTARTED =
       new ProcessState("unstarted", new Stamp.Scalar(0), Phase.DOWN, List.of(), Client.NONE);

@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * A protocol's description of itself: which workload it answers, with which roles, which properties it
- * promises, and on which assumptions. Immutable: each method that adds a trait returns a copy.
+ * A protocol's description of itself: which workload it answers, with which roles, which properties
+ * it promises, and on which assumptions. Immutable: each method that adds a trait returns a copy.
  *
  * <p>A protocol promises all its properties under every fault, except for those that it names in
  * {@link #assumes}. Promises tell an expected failure from a surprise, and never decide a verdict.
@@ -226,8 +226,8 @@ public final class Traits {
     copy.properties = properties;
     copy.firstHolder = firstHolder;
     copy.requests = requests;
-copy.servers = servers;
-copy.clients = clients;
+    copy.servers = servers;
+    copy.clients = clients;
     edit.accept(copy);
     return copy;
   }

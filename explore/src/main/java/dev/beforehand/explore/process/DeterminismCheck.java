@@ -1,6 +1,5 @@
 package dev.beforehand.explore.process;
 
-import dev.beforehand.impl.step.RandomSource;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.histories.util.PlainValues;
@@ -8,6 +7,7 @@ import dev.beforehand.impl.ProcessState;
 import dev.beforehand.impl.step.Effect;
 import dev.beforehand.impl.step.Input;
 import dev.beforehand.impl.step.ProtocolException;
+import dev.beforehand.impl.step.RandomSource;
 import dev.beforehand.impl.step.Step;
 import dev.beforehand.impl.step.StepFunction;
 import java.time.Duration;
@@ -32,7 +32,8 @@ record DeterminismCheck(StepFunction function, int process, ProcessState before,
    * @throws InputException if its states or messages cannot be compared
    */
   @Nullable Step run(boolean immutable) {
-    Step step = immutable ? at(NOW) : function.guardedStep(process, before, input, NOW, RandomSource.ZEROS);
+    Step step =
+        immutable ? at(NOW) : function.guardedStep(process, before, input, NOW, RandomSource.ZEROS);
     if (step.readTime()) {
       return null;
     }

@@ -138,7 +138,10 @@ public final class TransitionCache {
         address(process, send, (observed & Observation.GRANT.bit) != 0, sends);
       } else if (effect instanceof Effect.Ok ok && !ok.f().equals(Event.RELEASE)) {
         boolean lock = function.traits().isLock();
-        number = lock ? ok.token() : ok.value() instanceof Number given ? (Long) given.longValue() : null;
+        number =
+            lock
+                ? ok.token()
+                : ok.value() instanceof Number given ? (Long) given.longValue() : null;
         observed |= Observation.ANSWER.bit | (lock ? Observation.GRANT.bit : 0);
         observed |= number == null ? Observation.UNNUMBERED.bit : Observation.NUMBERED.bit;
       } else if (effect instanceof Effect.Fail) {

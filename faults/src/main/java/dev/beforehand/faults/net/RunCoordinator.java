@@ -7,7 +7,7 @@ import dev.beforehand.faults.net.wire.EventLoop;
 import dev.beforehand.faults.net.wire.JournalEntry;
 import dev.beforehand.faults.net.wire.NodeCommand;
 import dev.beforehand.faults.net.wire.RunClock;
-import dev.beforehand.faults.run.LockWorkload;
+import dev.beforehand.faults.run.ClientDriver;
 import dev.beforehand.faults.run.Move;
 import dev.beforehand.faults.run.ProgressTimeout;
 import dev.beforehand.faults.run.Run;
@@ -49,7 +49,7 @@ final class RunCoordinator {
   final Scenario scenario;
   final HistoryAssembler assembler;
   final RunClock clock;
-  final LockWorkload workload;
+  final ClientDriver workload;
   final LiveNodes liveNodes = new LiveNodes();
 
   private final Traits traits;
@@ -79,7 +79,7 @@ final class RunCoordinator {
     this.assembler = assembler;
     this.clock = new RunClock(System.nanoTime() + LEAD_NANOS, resources.slowdown);
     this.workload =
-        new LockWorkload(scenario, ClientMove::new, new SplittableRandom(scenario.seed()));
+        new ClientDriver(scenario, ClientMove::new, new SplittableRandom(scenario.seed()));
     this.injector = new NodeFaultInjector(this);
     this.stallDetector = new StallDetector(this, injector);
   }
@@ -311,7 +311,7 @@ final class RunCoordinator {
   }
 
   /** A client's scheduled move, which is sent to its node when it is due. */
-  private final class ClientMove implements LockWorkload.ScheduledMove {
+  private final class ClientMove implements ClientDriver.ScheduledMove {
     private final Move.Kind kind;
     private final int process;
     private final NodeCommand.ClientInput command;

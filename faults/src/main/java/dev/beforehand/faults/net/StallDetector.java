@@ -6,7 +6,7 @@ import dev.beforehand.faults.net.wire.FramedSocket;
 import dev.beforehand.faults.net.wire.JournalEntry;
 import dev.beforehand.faults.net.wire.NodeCommand;
 import dev.beforehand.faults.net.wire.RunClock;
-import dev.beforehand.faults.run.LockWorkload;
+import dev.beforehand.faults.run.ClientDriver;
 import dev.beforehand.faults.run.ProgressTimeout;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.util.Durations;
@@ -25,7 +25,7 @@ final class StallDetector {
 
   private final RunCoordinator coordinator;
   private final LiveNodes liveNodes;
-  private final LockWorkload workload;
+  private final ClientDriver workload;
   private final NodeFaultInjector injector;
   private final ProgressTimeout timeout;
   private final RunClock clock;

@@ -58,7 +58,8 @@ public final class EventFactory {
       // A protocol says how much of a lease is left. A history counts it from the call.
       Long left = ok.leaseNanos();
       return Event.of(name, EventType.OK)
-          .f(ok.f()).key(ok.key())
+          .f(ok.f())
+          .key(ok.key())
           .value(ok.value())
           .token(ok.token())
           .lease(left == null ? null : left + time - invokeTimes[process]);

@@ -3,7 +3,7 @@
  * history, any {@code RunDoubt} about it and, if it was simulated, the {@code Schedule} of {@code
  * Move}s that replays it.
  *
- * <p>So that runtimes agree, each plays the clients with {@code LockWorkload}, reads the fault plan
+ * <p>So that runtimes agree, each plays the clients with {@code ClientDriver}, reads the fault plan
  * with {@code ActiveFaults} and makes events with {@code EventFactory}.
  */
 @NullMarked

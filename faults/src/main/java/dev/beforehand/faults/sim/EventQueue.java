@@ -1,6 +1,6 @@
 package dev.beforehand.faults.sim;
 
-import dev.beforehand.faults.run.LockWorkload;
+import dev.beforehand.faults.run.ClientDriver;
 import dev.beforehand.faults.run.MessageEnvelope;
 import dev.beforehand.faults.run.Move;
 import java.util.ArrayList;
@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
  * The simulator's pending moves, in order of virtual time. Moves of the same instant come in the
  * order in which they were first added.
  */
-final class EventQueue implements LockWorkload.MoveScheduler {
+final class EventQueue implements ClientDriver.MoveScheduler {
   /** A scheduled move. Its message's position on the link is worked out only when it is due. */
-  static final class PendingMove implements Comparable<PendingMove>, LockWorkload.ScheduledMove {
+  static final class PendingMove implements Comparable<PendingMove>, ClientDriver.ScheduledMove {
     final Move.Kind kind;
     final int process;
     final int peer;

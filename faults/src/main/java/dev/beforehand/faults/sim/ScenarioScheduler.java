@@ -5,7 +5,7 @@ import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.Scenario;
 import dev.beforehand.faults.run.ActiveFaults;
-import dev.beforehand.faults.run.LockWorkload;
+import dev.beforehand.faults.run.ClientDriver;
 import dev.beforehand.faults.run.MessageEnvelope;
 import dev.beforehand.faults.run.Move;
 import dev.beforehand.faults.run.Move.Kind;
@@ -34,7 +34,7 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
   private final SplittableRandom random;
   private final EventQueue queue = new EventQueue();
   private final SimulatedCluster cluster;
-  private final LockWorkload workload;
+  private final ClientDriver workload;
   private final ActiveFaults activeFaults;
   private final TerminationDetector termination;
   private final SimulatedNetwork network;
@@ -50,7 +50,7 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
     this.scenario = scenario;
     this.random = new SplittableRandom(scenario.seed());
     this.cluster = new SimulatedCluster(function, header, mode, this);
-    this.workload = new LockWorkload(scenario, queue, random);
+    this.workload = new ClientDriver(scenario, queue, random);
     this.activeFaults = new ActiveFaults(scenario.plan(), random, unrecordedFaults::add);
     this.network = new SimulatedNetwork(scenario, random, queue, activeFaults);
     this.termination =

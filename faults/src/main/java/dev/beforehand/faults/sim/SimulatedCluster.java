@@ -1,6 +1,5 @@
 package dev.beforehand.faults.sim;
 
-import dev.beforehand.impl.step.RandomSource;
 import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.faults.run.ActiveFaults;
@@ -22,6 +21,7 @@ import dev.beforehand.impl.ProcessState.Phase;
 import dev.beforehand.impl.step.Effect;
 import dev.beforehand.impl.step.Input;
 import dev.beforehand.impl.step.ProtocolException;
+import dev.beforehand.impl.step.RandomSource;
 import dev.beforehand.impl.step.Step;
 import dev.beforehand.impl.step.StepFunction;
 import java.time.Duration;

@@ -1,7 +1,7 @@
 package dev.beforehand.faults.sim;
 
 import dev.beforehand.faults.Scenario;
-import dev.beforehand.faults.run.LockWorkload;
+import dev.beforehand.faults.run.ClientDriver;
 import dev.beforehand.faults.run.ProgressTimeout;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.util.Durations;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class TerminationDetector {
   private static final String ADVICE = " (if that is by design, say Traits.neverQuiet)";
 
-  private final LockWorkload workload;
+  private final ClientDriver workload;
   private final SimulatedCluster cluster;
   private final boolean neverQuiet;
   private final long healed;
@@ -42,7 +42,7 @@ final class TerminationDetector {
   TerminationDetector(
       Scenario scenario,
       Traits traits,
-      LockWorkload workload,
+      ClientDriver workload,
       SimulatedCluster cluster,
       SimulatedNetwork network) {
     this.network = network;

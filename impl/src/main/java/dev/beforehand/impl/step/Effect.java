@@ -12,8 +12,15 @@ public sealed interface Effect {
   /** An operation is called. */
   record Invoke(String f, @Nullable String key, @Nullable Object argument) implements Effect {}
 
-  /** An operation returns: with its result as the value, and for a lock with any token and lease. */
-  record Ok(String f, @Nullable String key, @Nullable Object value, @Nullable Long token, @Nullable Long leaseNanos)
+  /**
+   * An operation returns: with its result as the value, and for a lock with any token and lease.
+   */
+  record Ok(
+      String f,
+      @Nullable String key,
+      @Nullable Object value,
+      @Nullable Long token,
+      @Nullable Long leaseNanos)
       implements Effect {}
 
   /** An operation fails. */

@@ -21,7 +21,7 @@ public sealed interface Input {
     }
     if (this == Simple.REQUEST || this == Simple.RELEASE) {
       return phase
-          == (this == Simple.REQUEST ? ProcessState.Phase.IDLE : ProcessState.Phase.HOLDING)
+              == (this == Simple.REQUEST ? ProcessState.Phase.IDLE : ProcessState.Phase.HOLDING)
           && !process.client().next().isEmpty();
     }
     if (this instanceof Call call) {

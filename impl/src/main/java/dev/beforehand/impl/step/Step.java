@@ -10,4 +10,5 @@ import java.util.List;
  * @param readTime whether the protocol looked at the physical clock
  * @param draws the random numbers that it drew, in order
  */
-public record Step(ProcessState next, List<Effect> effects, boolean readTime, List<Integer> draws) {}
+public record Step(
+    ProcessState next, List<Effect> effects, boolean readTime, List<Integer> draws) {}

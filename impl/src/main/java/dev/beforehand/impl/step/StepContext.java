@@ -1,16 +1,16 @@
 package dev.beforehand.impl.step;
 
-import dev.beforehand.histories.util.PlainValues;
-import dev.beforehand.histories.EventType;
-import dev.beforehand.impl.Invocation;
-import dev.beforehand.impl.Request;
-import dev.beforehand.impl.Client;
 import dev.beforehand.histories.Event;
+import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.Stamp;
+import dev.beforehand.histories.util.PlainValues;
+import dev.beforehand.impl.Client;
 import dev.beforehand.impl.Clock;
 import dev.beforehand.impl.Context;
+import dev.beforehand.impl.Invocation;
 import dev.beforehand.impl.ProcessState;
 import dev.beforehand.impl.ProcessState.Phase;
+import dev.beforehand.impl.Request;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -51,12 +51,13 @@ final class StepContext<M> implements Context<M> {
     this.phase = before.phase();
     this.timers = before.timers();
     this.now = now;
-this.client = before.client();
-this.random = random;
+    this.client = before.client();
+    this.random = random;
   }
 
   Step finish(Object state) {
-    return new Step(new ProcessState(state, stamp, phase, timers, client), effects, readTime, draws);
+    return new Step(
+        new ProcessState(state, stamp, phase, timers, client), effects, readTime, draws);
   }
 
   /** Stamps an event, if there is a clock. A receipt passes the stamp that its message carried. */
@@ -117,7 +118,8 @@ this.random = random;
   @Override
   public int random(int bound) {
     if (bound < 1) {
-      throw new ContextMisuseException("drew a random number below " + bound + ", and there is none");
+      throw new ContextMisuseException(
+          "drew a random number below " + bound + ", and there is none");
     }
     if (draws.size() == MAX_EFFECTS) {
       throw new ContextMisuseException(

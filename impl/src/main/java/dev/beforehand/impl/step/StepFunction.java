@@ -1,16 +1,15 @@
 package dev.beforehand.impl.step;
 
-import dev.beforehand.impl.Client;
-import dev.beforehand.impl.Service;
-import dev.beforehand.histories.Event;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.Stamp;
 import dev.beforehand.histories.util.PlainValues;
+import dev.beforehand.impl.Client;
 import dev.beforehand.impl.Clock;
 import dev.beforehand.impl.ProcessState;
 import dev.beforehand.impl.ProcessState.Phase;
 import dev.beforehand.impl.Protocol;
 import dev.beforehand.impl.Received;
+import dev.beforehand.impl.Service;
 import dev.beforehand.impl.Traits;
 import dev.beforehand.impl.step.Input.Simple;
 import java.util.Arrays;
@@ -34,8 +33,8 @@ public final class StepFunction {
   private final Traits traits;
   private final Clock clock;
   private final List<List<Integer>> peers;
-private final List<Integer> servers;
-private final boolean timesOut;
+  private final List<Integer> servers;
+  private final boolean timesOut;
 
   public StepFunction(Service<?, ?> protocol, Clock clock, int nodes) {
     this(protocol, protocol.traits(), clock, nodes);
@@ -175,7 +174,8 @@ private final boolean timesOut;
    * Like {@link #step}, but many times slower: it also makes sure that the handler leaves what it
    * is given unchanged, and does the same when it is run again.
    */
-  public Step guardedStep(int process, ProcessState before, Input input, long now, RandomSource random) {
+  public Step guardedStep(
+      int process, ProcessState before, Input input, long now, RandomSource random) {
     Object state = PlainValues.plain(before.state());
     Object message = PlainValues.plain(input);
     Step step = step(process, before, input, now, random);
@@ -185,7 +185,9 @@ private final boolean timesOut;
     } else if (!Objects.equals(message, PlainValues.plain(input))) {
       problem = "changed the message in place; other processes may share it";
     } else if (!Objects.equals(
-        PlainValues.plain(step), PlainValues.plain(step(process, before, input, now, RandomSource.replaying(step.draws()))))) {
+        PlainValues.plain(step),
+        PlainValues.plain(
+            step(process, before, input, now, RandomSource.replaying(step.draws()))))) {
       problem =
           "is not deterministic: run twice on the same state and input, it did different things."
               + " Look for random numbers not from the context, the system clock, or fields of the protocol that change";
@@ -212,7 +214,7 @@ private final boolean timesOut;
             case START -> "initial";
             case REQUEST -> protocol instanceof Protocol ? "onRequest" : "onCall";
             case RELEASE -> protocol instanceof Protocol ? "onRelease" : "onCall";
-case GIVE_UP -> "workload";
+            case GIVE_UP -> "workload";
             case RESTART -> "onRestart";
             case LOCAL, CRASH -> handler;
           };
@@ -257,7 +259,7 @@ case GIVE_UP -> "workload";
         context.add(new Effect.Crash());
         context.phase = Phase.DOWN;
         context.timers = List.of();
-context.client = context.client.crash(traits.workload());
+        context.client = context.client.crash(traits.workload());
         yield state;
       }
       case RESTART -> restart(state, context, now);

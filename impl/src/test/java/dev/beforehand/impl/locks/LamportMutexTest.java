@@ -1,6 +1,5 @@
 package dev.beforehand.impl.locks;
 
-import dev.beforehand.impl.step.RandomSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.beforehand.histories.Stamp;
@@ -12,6 +11,7 @@ import dev.beforehand.impl.locks.LamportMutex.Message;
 import dev.beforehand.impl.step.Effect;
 import dev.beforehand.impl.step.Input;
 import dev.beforehand.impl.step.Input.Simple;
+import dev.beforehand.impl.step.RandomSource;
 import dev.beforehand.impl.step.Step;
 import dev.beforehand.impl.step.StepFunction;
 import java.util.Arrays;
@@ -69,7 +69,8 @@ class LamportMutexTest {
         .containsExactly(Phase.HOLDING, Phase.IDLE, Phase.IDLE);
 
     assertThat(give(1, Simple.REQUEST))
-        .containsExactly(new Effect.Invoke("acquire", null, null), send(Effect.Send.ALL, Message.REQUEST, 1));
+        .containsExactly(
+            new Effect.Invoke("acquire", null, null), send(Effect.Send.ALL, Message.REQUEST, 1));
     for (int peer : List.of(0, 2)) {
       assertThat(deliver(peer, 1, Message.REQUEST, 1))
           .containsExactly(receive(Message.REQUEST, 2), send(1, Message.ACK, 3));
@@ -80,7 +81,9 @@ class LamportMutexTest {
 
     assertThat(give(0, Simple.RELEASE))
         .containsExactly(
-            new Effect.Invoke("release", null, null), send(Effect.Send.ALL, Message.RELEASE, 4), ok("release"));
+            new Effect.Invoke("release", null, null),
+            send(Effect.Send.ALL, Message.RELEASE, 4),
+            ok("release"));
     assertThat(deliver(2, 0, Message.RELEASE, 4)).containsExactly(receive(Message.RELEASE, 5));
     assertThat(deliver(1, 0, Message.RELEASE, 4))
         .containsExactly(receive(Message.RELEASE, 6), ok("acquire"));

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Plays the clients of a lock protocol. It decides when each one requests, releases, has a local
  * event or sends an application message, and asks the runtime to schedule that move.
  */
-public final class LockWorkload {
+public final class ClientDriver {
   /** The runtime's way to make a client's move at a later time. */
   public interface MoveScheduler {
     /** Schedules a move of a client. Only a {@link Kind#TELL} has a peer. */
@@ -42,7 +42,7 @@ public final class LockWorkload {
   private final RefusalProbe probe;
   private long lastActive;
 
-  public LockWorkload(Scenario scenario, MoveScheduler scheduler, SplittableRandom random) {
+  public ClientDriver(Scenario scenario, MoveScheduler scheduler, SplittableRandom random) {
     int nodes = scenario.nodes();
     this.settings = scenario.workload();
     this.scheduler = scheduler;
