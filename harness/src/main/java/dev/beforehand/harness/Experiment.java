@@ -24,6 +24,8 @@ import dev.beforehand.harness.real.Runners;
 import dev.beforehand.harness.replay.FailureReplayer;
 import dev.beforehand.harness.replay.ReplayFile;
 import dev.beforehand.harness.replay.ReplayJson;
+import dev.beforehand.harness.search.Cluster;
+import dev.beforehand.harness.search.ClusterSearch;
 import dev.beforehand.harness.search.CounterexampleReplayer;
 import dev.beforehand.harness.search.FailureRefiner;
 import dev.beforehand.harness.search.JudgedRun;
@@ -68,6 +70,7 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
 
   private Shard shard = Shard.ALL;
   private int threads = Runtime.getRuntime().availableProcessors();
+  private @Nullable Cluster cluster;
   private boolean shrink = true;
   private Runtimes runtime = Runtimes.SIMULATOR;
   private Duration handlerLimit = Duration.ofSeconds(10);
@@ -341,6 +344,31 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
     return runs != null ? runs : space.defaultRuns();
   }
 
+  /** Leaves the runs to a cluster. The runtime must have been chosen. */
+  void cluster(Cluster machines) {
+    if (!runtime.equals(Runtimes.SIMULATOR)) {
+      throw new InputException(
+          "the runtime " + runtime.name() + " is not for a cluster; only the simulator runs there");
+    }
+    cluster = machines;
+  }
+
+  /** The runs that {@link #run} makes in the simulator. */
+  SeedSearch simulatedSearch() {
+    TestTarget target = target(List.of(), List.of());
+    return seedSearch(target, spaceOf(target.subject()), open(target.subject()));
+  }
+
+  private Runner open(ProtocolUnderTest subject) {
+    return Runners.open(runtime, subject, nodes, RealProcessRunner.Tempo.SLOW, out, liveHistory);
+  }
+
+  private SeedSearch seedSearch(TestTarget target, SearchSpace space, Runner runner) {
+    long total = runsOf(space);
+    return new SeedSearch(
+        target, runner, space::scenario, seed + shard.start(total), shard.size(total));
+  }
+
   private Outcome search(TestTarget target) {
     ProtocolUnderTest subject = target.subject();
     SearchSpace space = spaceOf(subject);
@@ -348,13 +376,12 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
     boolean simulated = runtime.equals(Runtimes.SIMULATOR);
 
     VerdictAccumulator verdicts = null;
-    try (Runner runner =
-        Runners.open(runtime, subject, nodes, RealProcessRunner.Tempo.SLOW, out, liveHistory)) {
-
+    try (Runner runner = open(subject)) {
+      SeedSearch search = seedSearch(target, space, runner);
       verdicts =
-          new SeedSearch(
-                  target, runner, space::scenario, seed + shard.start(total), shard.size(total))
-              .run(simulated ? threads : 1, space.batch(), progress);
+          cluster == null
+              ? search.run(simulated ? threads : 1, space.batch(), progress)
+              : ClusterSearch.run(search, cluster, space.batch(), progress);
     } catch (RuntimeException e) {
       if (verdicts == null) {
         throw e;

@@ -62,8 +62,16 @@ public final class Main {
 
   /** Runs a command, and returns its exit status, which is an error if any output was lost. */
   static int run(String[] args, OutputStream out, PrintWriter err) {
+    return run(COMMANDS, args, out, err);
+  }
+
+  static int run(
+      List<Map.Entry<String, Supplier<Object>>> commands,
+      String[] args,
+      OutputStream out,
+      PrintWriter err) {
     StandardOutput checked = new StandardOutput(out);
-    int status = run(args, new PrintWriter(checked, true, UTF_8), err);
+    int status = run(commands, args, new PrintWriter(checked, true, UTF_8), err);
     IOException failure = checked.failure();
     if (failure == null) {
       return status;
@@ -74,18 +82,17 @@ public final class Main {
   }
 
   /** Runs a command, and returns its exit status. */
-  @SuppressWarnings("CatchAndPrintStackTrace") // The trace is what a report of our own bug needs.
   public static int run(String[] args, PrintWriter out, PrintWriter err) {
-    CommandLine line = new CommandLine(new Main());
-    boolean named =
-        args.length > 0 && COMMANDS.stream().anyMatch(any -> any.getKey().equals(args[0]));
-    for (Map.Entry<String, Supplier<Object>> command : COMMANDS) {
-      if (!named || command.getKey().equals(args[0])) {
-        line.addSubcommand(command.getKey(), command.getValue().get());
-      }
-    }
-    line.setOut(out).setErr(err).setCaseInsensitiveEnumValuesAllowed(true).setExpandAtFiles(false);
-    line.registerConverter(Path.class, Main::path);
+    return run(COMMANDS, args, out, err);
+  }
+
+  @SuppressWarnings("CatchAndPrintStackTrace") // The trace is what a report of our own bug needs.
+  private static int run(
+      List<Map.Entry<String, Supplier<Object>>> commands,
+      String[] args,
+      PrintWriter out,
+      PrintWriter err) {
+    CommandLine line = parser(commands, args).setOut(out).setErr(err);
     try {
       line.parseArgs(args);
       if (CommandLine.printHelpIfRequested(line.getParseResult())) {
@@ -120,6 +127,21 @@ public final class Main {
       out.flush();
       err.flush();
     }
+  }
+
+  /** The parser of these arguments, which may name one of these commands. */
+  static CommandLine parser(List<Map.Entry<String, Supplier<Object>>> commands, String[] args) {
+    CommandLine line = new CommandLine(new Main());
+    boolean named =
+        args.length > 0 && commands.stream().anyMatch(any -> any.getKey().equals(args[0]));
+    for (Map.Entry<String, Supplier<Object>> command : commands) {
+      if (!named || command.getKey().equals(args[0])) {
+        line.addSubcommand(command.getKey(), command.getValue().get());
+      }
+    }
+    line.setCaseInsensitiveEnumValuesAllowed(true).setExpandAtFiles(false);
+    line.registerConverter(Path.class, Main::path);
+    return line;
   }
 
   private static int call(CommandLine.Model.CommandSpec command) throws Exception {

@@ -24,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -33,7 +34,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "matrix",
     description = "Runs protocols under each fault in turn, and shows which property fails where.")
-final class MatrixCommand implements Callable<Integer> {
+final class MatrixCommand implements Callable<Integer>, SearchCommand {
   @Option(
       names = "--protocol",
       paramLabel = "P",
@@ -62,18 +63,37 @@ final class MatrixCommand implements Callable<Integer> {
   @Mixin private ExploreOptions bounds = new ExploreOptions();
   @Mixin private CommandOutput output = new CommandOutput();
 
+  private final ObjIntConsumer<Experiment> beforeSearch;
+
+  MatrixCommand() {
+    this((experiment, search) -> {});
+  }
+
+  /** A command that shows each experiment, with its number, to {@code beforeSearch}. */
+  MatrixCommand(ObjIntConsumer<Experiment> beforeSearch) {
+    this.beforeSearch = beforeSearch;
+  }
+
+  @Override
+  public Experiment experiment(int index) {
+    List<String> rows = faults();
+    return experimentOn(protocols().get(index / rows.size())).faults(rows.get(index % rows.size()));
+  }
+
+  private Experiment experimentOn(String protocol) {
+    return search
+        .apply(conditions.apply(subject.experiment(protocol), subject.classes()))
+        .reportTo(output.folder())
+        .runtime(runtime.runtime());
+  }
+
   @Override
   public Integer call() {
     if (bounds.anyGiven() && !exhaustive) {
       throw new InputException("the bounds and limits of exploring need --exhaustive");
     }
     // Everything that was named is looked up first, so that a typing error costs no search.
-    List<Experiment> experiments =
-        protocols().stream()
-            .map(name -> conditions.apply(subject.experiment(name), subject.classes()))
-            .map(experiment -> search.apply(experiment).reportTo(output.folder()))
-            .map(experiment -> experiment.runtime(runtime.runtime()))
-            .toList();
+    List<Experiment> experiments = protocols().stream().map(this::experimentOn).toList();
     List<String> rows = faults();
     List<IndexRow> table = new ArrayList<>();
     Map<String, SearchCoverage> reached = new LinkedHashMap<>();
@@ -84,6 +104,7 @@ final class MatrixCommand implements Callable<Integer> {
       for (Experiment experiment : experiments) {
         for (String fault : rows) {
           experiment.faults(fault);
+          beforeSearch.accept(experiment, table.size());
           Report report =
               exhaustive
                   ? experiment.explore(

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -20,7 +21,7 @@ import picocli.CommandLine.Option;
 
 /** The command {@code run}, which searches one protocol under a mix of faults. */
 @Command(name = "run", description = "Searches for violations, shrinks them and reports them.")
-final class RunCommand implements Callable<Integer> {
+final class RunCommand implements Callable<Integer>, SearchCommand {
   @Option(
       names = "--protocol",
       required = true,
@@ -52,16 +53,32 @@ final class RunCommand implements Callable<Integer> {
 
   @Mixin private CommandOutput output = new CommandOutput();
 
+  private final ObjIntConsumer<Experiment> beforeSearch;
+
+  RunCommand() {
+    this((experiment, search) -> {});
+  }
+
+  /** A command that shows each experiment, with its number, to {@code beforeSearch}. */
+  RunCommand(ObjIntConsumer<Experiment> beforeSearch) {
+    this.beforeSearch = beforeSearch;
+  }
+
+  @Override
+  public Experiment experiment(int index) {
+    return search
+        .apply(conditions.apply(subject.experiment(protocol), subject.classes()))
+        .faults(faults.toArray(String[]::new))
+        .shard(Shard.parse(shard))
+        .runtime(runtime.runtime())
+        .liveHistory(history)
+        .reportTo(output.folder());
+  }
+
   @Override
   public Integer call() {
-    Experiment experiment =
-        search
-            .apply(conditions.apply(subject.experiment(protocol), subject.classes()))
-            .faults(faults.toArray(String[]::new))
-            .shard(Shard.parse(shard))
-            .runtime(runtime.runtime())
-            .liveHistory(history)
-            .reportTo(output.folder());
+    Experiment experiment = experiment(0);
+    beforeSearch.accept(experiment, 0);
     Path file = history;
     if (file != null) {
       HistoryFile.requireFree(file);

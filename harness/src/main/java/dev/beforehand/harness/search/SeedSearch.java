@@ -25,7 +25,7 @@ public final class SeedSearch {
   private static final int GUARDED_EVERY = 256;
 
   /** A run's summary, with the whole run if a report may need it. */
-  private record FinishedRun(RunSummary summary, @Nullable JudgedRun whole) {}
+  record FinishedRun(RunSummary summary, @Nullable JudgedRun whole) {}
 
   private final TestTarget target;
   private final Runner runner;
@@ -89,19 +89,40 @@ public final class SeedSearch {
     }
   }
 
-  private List<FinishedRun> runBatch(long from, long to) {
+  /** Makes these runs, counted from 0, on this thread. Many threads may call it at once. */
+  List<FinishedRun> runBatch(long from, long to) {
     List<FinishedRun> finished = new ArrayList<>();
     for (long index = from; index < to && !Thread.currentThread().isInterrupted(); index++) {
-      long seed = firstSeed + index;
+      long seed = seed(index);
       JudgedRun judged = target.judge(run(index, scenarios.apply(seed), target.header(seed)), seed);
       RunSummary summary = RunSummary.of(judged, MessageKinds.of(target.subject().protocol()));
-      boolean keep = index == runs - 1 || verdicts.needsWhole(summary);
+      boolean keep = isLast(index) || verdicts.needsWhole(summary);
       finished.add(new FinishedRun(summary, keep ? judged : null));
       if (judged.run().history().ending().error() != null) {
         break;
       }
     }
     return finished;
+  }
+
+  TestTarget target() {
+    return target;
+  }
+
+  VerdictAccumulator verdicts() {
+    return verdicts;
+  }
+
+  long runs() {
+    return runs;
+  }
+
+  long seed(long index) {
+    return firstSeed + index;
+  }
+
+  boolean isLast(long index) {
+    return index == runs - 1;
   }
 
   private Run run(long index, Scenario scenario, Header header) {

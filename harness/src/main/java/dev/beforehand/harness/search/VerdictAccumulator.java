@@ -75,7 +75,8 @@ public final class VerdictAccumulator {
   }
 
   /**
-   * Adds a run. It need not be given whole unless it is the last, or {@link #needsWhole} says so.
+   * Adds a run, or many with the same verdicts. It need not be given whole unless it is the last,
+   * or {@link #needsWhole} says so.
    */
   void add(RunSummary summary, @Nullable JudgedRun whole) {
     coverage = coverage.plus(summary.coverage());
@@ -92,7 +93,7 @@ public final class VerdictAccumulator {
                 case VIOLATED ->
                     failingRuns.computeIfAbsent(property, any -> requireNonNull(whole));
                 case HOLDS -> {
-                  heldIn.merge(property, 1L, Long::sum);
+                  heldIn.merge(property, summary.coverage().runs(), Long::sum);
                   heldUnder
                       .computeIfAbsent(property, any -> new HashSet<>())
                       .addAll(summary.coverage().faults().keySet());
@@ -147,8 +148,12 @@ public final class VerdictAccumulator {
     if (failingRuns.isEmpty() || cause instanceof CancellationException) {
       throw cause;
     }
-    aborted =
-        "the test ended early: " + (cause instanceof InputException ? cause.getMessage() : cause);
+    abort(String.valueOf(cause instanceof InputException ? cause.getMessage() : cause));
+  }
+
+  /** Makes all that no run has violated unknown, for this reason. */
+  void abort(String reason) {
+    aborted = "the test ended early: " + reason;
   }
 
   /** The first run that violated the property, if any has. Any thread may ask. */

@@ -4,12 +4,15 @@ import dev.beforehand.faults.run.Run;
 import dev.beforehand.faults.sim.HandlerHeartbeat;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.function.Function;
 
 /** Threads that run users' code, and a watch on them for a handler that never returns. */
@@ -25,8 +28,9 @@ final class WatchedExecutor implements AutoCloseable {
   }
 
   private final ExecutorService pool;
-  private final List<HandlerHeartbeat<Function<Duration, Run>>> heartbeats =
-      new CopyOnWriteArrayList<>();
+  private final Map<Thread, HandlerHeartbeat<Function<Duration, Run>>> heartbeats =
+      new ConcurrentHashMap<>();
+  private final Map<Future<?>, Thread> running = new ConcurrentHashMap<>();
   private final List<Thread> started = new CopyOnWriteArrayList<>();
   private final Duration limit;
 
@@ -38,7 +42,7 @@ final class WatchedExecutor implements AutoCloseable {
             work -> {
               Runnable watched =
                   () -> {
-                    heartbeats.add(HandlerHeartbeat.ofSimulator());
+                    heartbeats.put(Thread.currentThread(), HandlerHeartbeat.ofSimulator());
                     work.run();
                   };
               Thread thread = new Thread(watched, "beforehand-worker");
@@ -56,18 +60,33 @@ final class WatchedExecutor implements AutoCloseable {
   }
 
   <T> Future<T> submit(Callable<T> task) {
-    return pool.submit(task);
+    FutureTask<T> future = new FutureTask<>(task);
+    pool.execute(
+        () -> {
+          running.put(future, Thread.currentThread());
+          future.run();
+        });
+    return future;
   }
 
-  /** The task's result. What it throws is thrown here. */
+  /**
+   * The task's result. What it throws is thrown here. A handler that is stuck in another task
+   * counts only if it blocks this one, so which run is reported does not depend on the threads.
+   */
   <T> T await(Future<T> task) throws StuckHandlerException {
     while (true) {
       Optional<T> result = HandlerHeartbeat.awaitPoll(task);
       if (result.isPresent()) {
+        running.remove(task);
         return result.get();
       }
-      for (HandlerHeartbeat<Function<Duration, Run>> heartbeat : heartbeats) {
-        Optional<Run> run = heartbeat.abandonIfStuck(limit).map(end -> end.apply(limit));
+      Thread own = running.get(task);
+      boolean blocked = own == null || own.getState() == Thread.State.BLOCKED;
+      for (var worker : heartbeats.entrySet()) {
+        if (!blocked && !worker.getKey().equals(own)) {
+          continue;
+        }
+        Optional<Run> run = worker.getValue().abandonIfStuck(limit).map(end -> end.apply(limit));
         if (run.isPresent()) {
           throw new StuckHandlerException(run.get());
         }
