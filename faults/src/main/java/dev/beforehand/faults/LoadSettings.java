@@ -73,12 +73,12 @@ public record LoadSettings(
   }
 
   /** This load with clients that think and hold so many times faster. */
-  public LoadSettings faster(int factor) {
+  public LoadSettings faster(int thinking, int holding) {
     return new LoadSettings(
         requests,
         contenders,
-        think.dividedBy(factor),
-        hold.dividedBy(factor),
+        think.dividedBy(thinking),
+        hold.dividedBy(holding),
         localRate,
         tellRate,
         longWaits);

@@ -9,17 +9,28 @@ package dev.beforehand.faults;
  * @param slowMessages the share of the messages on fast links that are slow all the same
  * @param withholdsRequests whether new requests wait while a client seems stuck, since they could
  *     hide that
+ * @param wakeRate the chance that a delivery or release makes a thinking client request at once, so
+ *     that requests meet the protocol at work
  * @param timerRaceNanos how long a client's call may be put off so that it races with a timer
  * @param tailSteps how many steps timers may cause once the workload is well over
  */
 public record SchedulingBias(
     double slowPairs,
     double slowMessages,
-    boolean withholdsRequests,
+    Withholding withholding,
+    double wakeRate,
     long timerRaceNanos,
     int tailSteps) {
-  public static final SchedulingBias NONE = new SchedulingBias(1, 0, false, 0, 20);
+  public static final SchedulingBias NONE = new SchedulingBias(1, 0, Withholding.NEVER, 0, 0, 20);
 
   /** Enough for a whole round of fast messages to pass one slow message. */
   public static final int SPEEDUP = 30;
+
+  /** When a request is held back, given that a client waits and nobody holds. */
+  public enum Withholding {
+    NEVER,
+    /** If no message is in flight either. */
+    IN_SILENCE,
+    ALWAYS
+  }
 }

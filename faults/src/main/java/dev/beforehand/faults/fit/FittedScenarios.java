@@ -1,5 +1,7 @@
 package dev.beforehand.faults.fit;
 
+import static dev.beforehand.faults.SchedulingBias.SPEEDUP;
+
 import dev.beforehand.faults.DurationRange;
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
@@ -8,6 +10,7 @@ import dev.beforehand.faults.LoadSettings.LongWaits;
 import dev.beforehand.faults.Scenario;
 import dev.beforehand.faults.ScenarioGenerator;
 import dev.beforehand.faults.SchedulingBias;
+import dev.beforehand.faults.SchedulingBias.Withholding;
 import dev.beforehand.faults.fit.TimeScales.Scale;
 import dev.beforehand.faults.run.Run;
 import dev.beforehand.faults.run.TracedStep;
@@ -103,8 +106,12 @@ public final class FittedScenarios {
       return plain.withPlan(given != null ? given : realPlan(plain, scale, random));
     }
 
-    boolean uneven = random.nextInt(3) == 0;
-    LoadSettings load = uneven ? plain.workload().faster(SchedulingBias.SPEEDUP) : plain.workload();
+    // With no faults to vary, the speeds are all that there is.
+    boolean uneven = random.nextInt(3) < (faultless() && scale == null ? 2 : 1);
+    LoadSettings load = plain.workload();
+    if (uneven) {
+      load = load.faster(random.nextInt(3) == 0 ? SPEEDUP : 1, 3 * SPEEDUP);
+    }
     if (scale != null) {
       load = load.withLongWaits(drawLongWaits(scale, load, random));
     }
@@ -128,6 +135,10 @@ public final class FittedScenarios {
     return calm.withPlan(aimed ? aim(calm, plan, scale, random) : plan);
   }
 
+  private boolean faultless() {
+    return bounds.usual().faults().isEmpty() && bounds.plan() == null;
+  }
+
   private ScenarioGenerator generator(int requests) {
     ScenarioGenerator usual = bounds.usual();
     return requests == usual.requests()
@@ -138,14 +149,15 @@ public final class FittedScenarios {
   /** A short run puts its faults close together, and a long one gets far from the first state. */
   private int drawRequests(SplittableRandom random, @Nullable Scale scale) {
     int usual = bounds.usual().requests();
-    int percent = random.nextInt(100);
+    // Without faults there are no dry runs to pay for, and no faults to put close together.
+    int percent = faultless() ? 30 + random.nextInt(70) : random.nextInt(100);
     if (!bounds.variesRequests()) {
       return usual;
     }
     if (percent < 35) {
       return 1 + random.nextInt(Math.max(1, usual - 1));
     }
-    return percent < 85
+    return percent < (faultless() ? 65 : 85)
         ? usual
         : percent < 99 || scale != null ? usual * (2 + random.nextInt(2)) : usual * MAX_GROWTH;
   }
@@ -158,16 +170,19 @@ public final class FittedScenarios {
     return new LongWaits(scale.nanos(), thinkRate, scale.guessed() ? 0 : holdRate);
   }
 
-  private static SchedulingBias drawBias(
-      boolean uneven, @Nullable Scale scale, SplittableRandom random) {
-    boolean byPair = random.nextInt(3) > 0;
-    boolean races = scale != null && !scale.guessed() && random.nextInt(3) == 0;
+  private SchedulingBias drawBias(boolean uneven, @Nullable Scale scale, SplittableRandom random) {
+    double slowPairs =
+        !uneven ? 1 : List.of(0.0, 0.3, 0.3, 1.0 / bounds.usual().nodes()).get(random.nextInt(4));
+    int withholds = random.nextInt(8) + (uneven ? 5 : 0);
     int tail = random.nextInt(512);
     return new SchedulingBias(
-        !uneven ? 1 : byPair ? 0.3 : 0,
-        uneven && !byPair ? 0.15 : 0,
-        random.nextInt(4) < (uneven ? 3 : 1),
-        scale != null && races ? 2 * scale.nanos() : 0,
+        slowPairs,
+        slowPairs == 0 ? 0.15 : 0,
+        withholds < 6
+            ? Withholding.NEVER
+            : withholds < 9 ? Withholding.IN_SILENCE : Withholding.ALWAYS,
+        scale == null && random.nextInt(4) < (uneven ? 3 : 1) ? 0.1 + 0.5 * random.nextDouble() : 0,
+        scale != null && !scale.guessed() && random.nextInt(3) == 0 ? 2 * scale.nanos() : 0,
         tail < 2 ? 10_000 : tail < 32 ? 300 : SchedulingBias.NONE.tailSteps());
   }
 

@@ -72,9 +72,8 @@ public final class ClientDriver {
       // A request that is caused by a message is what tests the order of grants.
       if (receipt.message() == MessageLabels.Application.APP
           && thinking[process]
-          && !probe.hasBegun()
           && random.nextBoolean()) {
-        scheduleNext(process, Kind.REQUEST, time);
+        wake(process, time);
       }
     } else if (effect instanceof Effect.Invoke call) {
       invoked(process, call, time);
@@ -119,6 +118,13 @@ public final class ClientDriver {
           think(other, time);
         }
       }
+    }
+  }
+
+  /** Makes a client that is thinking request now. */
+  public void wake(int process, long time) {
+    if (thinking[process] && !probe.hasBegun()) {
+      scheduleNext(process, Kind.REQUEST, time);
     }
   }
 

@@ -150,16 +150,18 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
       if (entry.kind == Kind.DELIVER && !down) {
         network.onDelivered(entry);
       }
+      double wakeRate = scenario.bias().wakeRate();
+      if (wakeRate > 0
+          && (entry.kind == Kind.DELIVER || entry.kind == Kind.RELEASE)
+          && random.nextDouble() < wakeRate) {
+        workload.wake(random.nextInt(scenario.nodes()), entry.time);
+      }
     }
   }
 
   /** Whether a client's call is made now. The scenario's bias may put it off. */
   private boolean admitCall(PendingMove call) {
-    if (call.kind == Kind.REQUEST
-        && scenario.bias().withholdsRequests()
-        && cluster.inFlight() == 0
-        && workload.hasWaitingClient()
-        && !cluster.anyIs(Phase.HOLDING)) {
+    if (call.kind == Kind.REQUEST && mayHideAStall()) {
       workload.withhold(call.process);
       return false;
     }
@@ -171,6 +173,16 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
     }
     network.onClientCall();
     return true;
+  }
+
+  private boolean mayHideAStall() {
+    boolean withholds =
+        switch (scenario.bias().withholding()) {
+          case NEVER -> false;
+          case IN_SILENCE -> cluster.inFlight() == 0;
+          case ALWAYS -> true;
+        };
+    return withholds && workload.hasWaitingClient() && !cluster.anyIs(Phase.HOLDING);
   }
 
   /** Now and then puts a call off until its messages will arrive about as some timer runs out. */
