@@ -11,28 +11,36 @@ import java.time.Duration;
  * without an answer. The bug: the primary answers while its copy is still on the way to the backup.
  */
 record BackupCounter(boolean bug) implements Protocol<BackupCounter.State, BackupCounter.Message> {
-  enum Kind { ASK, COPY, ANSWER }
+  enum Kind {
+    ASK,
+    COPY,
+    ANSWER
+  }
 
   record Message(Kind kind, int client, int request, long stamp) {}
 
   /** {@code server} is the one that this process trusts. The backup takes over when it is asked. */
   record State(int server, int request, boolean waiting, long stamp) {}
 
-  @Override public Traits traits() {
+  @Override
+  public Traits traits() {
     return Traits.globalClock().withoutClock().judgedFor("stamp-order");
   }
 
-  @Override public State initial(Context<Message> context) {
+  @Override
+  public State initial(Context<Message> context) {
     return new State(0, 0, false, 0);
   }
 
-  @Override public State onRequest(State state, Context<Message> context) {
+  @Override
+  public State onRequest(State state, Context<Message> context) {
     context.send(state.server, new Message(Kind.ASK, context.self(), state.request + 1, 0));
     context.setTimer("failover", Duration.ofSeconds(20));
     return new State(state.server, state.request + 1, true, state.stamp);
   }
 
-  @Override public State onTimer(State state, String timer, Context<Message> context) {
+  @Override
+  public State onTimer(State state, String timer, Context<Message> context) {
     if (state.server == 1) {
       context.fail();
       return new State(1, state.request, false, state.stamp);
@@ -40,7 +48,8 @@ record BackupCounter(boolean bug) implements Protocol<BackupCounter.State, Backu
     return onRequest(new State(1, state.request, true, state.stamp), context);
   }
 
-  @Override public State onMessage(State state, Received<Message> received, Context<Message> context) {
+  @Override
+  public State onMessage(State state, Received<Message> received, Context<Message> context) {
     Message message = received.message();
     if (message.kind == Kind.ANSWER) {
       if (!state.waiting || message.request != state.request) {

@@ -9,11 +9,17 @@ import java.time.Duration;
  * A server, P0, whose clients repeat each message every two seconds until it is answered. The bug:
  * a client gives up on a release after five tries, and the lock stays taken.
  */
-record BoundedRetries(boolean bug) implements Protocol<BoundedRetries.State, BoundedRetries.Message> {
+record BoundedRetries(boolean bug)
+    implements Protocol<BoundedRetries.State, BoundedRetries.Message> {
   private static final Duration RETRY = Duration.ofSeconds(2);
   private static final int FREE = -1;
 
-  enum Kind { REQUEST, GRANT, RELEASE, RELEASED }
+  enum Kind {
+    REQUEST,
+    GRANT,
+    RELEASE,
+    RELEASED
+  }
 
   record Message(Kind kind, int number) {}
 
@@ -22,29 +28,36 @@ record BoundedRetries(boolean bug) implements Protocol<BoundedRetries.State, Bou
 
   record State(int number, boolean waiting, int releaseTries, Loan loan) {}
 
-  @Override public State initial(Context<Message> context) {
+  @Override
+  public State initial(Context<Message> context) {
     return new State(0, false, 0, new Loan(FREE, 0));
   }
 
-  @Override public State onRequest(State state, Context<Message> context) {
+  @Override
+  public State onRequest(State state, Context<Message> context) {
     return repeat(new State(state.number + 1, true, 0, state.loan), context);
   }
 
-  @Override public State onRelease(State state, Context<Message> context) {
+  @Override
+  public State onRelease(State state, Context<Message> context) {
     return repeat(state, context);
   }
 
-  @Override public State onTimer(State state, String timer, Context<Message> context) {
+  @Override
+  public State onTimer(State state, String timer, Context<Message> context) {
     return bug && state.releaseTries == 5 ? state : repeat(state, context);
   }
 
   private static State repeat(State state, Context<Message> context) {
     context.send(0, new Message(state.waiting ? Kind.REQUEST : Kind.RELEASE, state.number));
     context.setTimer("retry", RETRY);
-    return state.waiting ? state : new State(state.number, false, state.releaseTries + 1, state.loan);
+    return state.waiting
+        ? state
+        : new State(state.number, false, state.releaseTries + 1, state.loan);
   }
 
-  @Override public State onMessage(State state, Received<Message> received, Context<Message> context) {
+  @Override
+  public State onMessage(State state, Received<Message> received, Context<Message> context) {
     Message message = received.message();
     int from = received.from();
     Loan loan = state.loan;

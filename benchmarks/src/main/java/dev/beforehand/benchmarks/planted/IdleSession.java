@@ -11,36 +11,48 @@ import java.util.List;
  * client whose request crossed that notice does not ask again, though the server has dropped it.
  */
 record IdleSession(boolean bug) implements Protocol<IdleSession.State, IdleSession.Message> {
-  enum Message { OPEN_AND_REQUEST, REQUEST, GRANT, RELEASE, CLOSED }
+  enum Message {
+    OPEN_AND_REQUEST,
+    REQUEST,
+    GRANT,
+    RELEASE,
+    CLOSED
+  }
 
   /** The client's part is {@code open} and {@code waiting}. */
   record State(boolean open, boolean waiting, List<Integer> sessions, List<Integer> queue) {}
 
-  @Override public State initial(Context<Message> context) {
+  @Override
+  public State initial(Context<Message> context) {
     return new State(false, false, List.of(), List.of());
   }
 
-  @Override public State onRequest(State state, Context<Message> context) {
+  @Override
+  public State onRequest(State state, Context<Message> context) {
     context.send(0, state.open ? Message.REQUEST : Message.OPEN_AND_REQUEST);
     return new State(true, true, state.sessions, state.queue);
   }
 
-  @Override public State onRelease(State state, Context<Message> context) {
+  @Override
+  public State onRelease(State state, Context<Message> context) {
     context.send(0, Message.RELEASE);
     return state;
   }
 
-  @Override public State onTimer(State state, String timer, Context<Message> context) {
+  @Override
+  public State onTimer(State state, String timer, Context<Message> context) {
     int client = Integer.parseInt(timer);
     context.send(client, Message.CLOSED);
     return new State(state.open, state.waiting, Lists.minus(state.sessions, client), state.queue);
   }
 
-  @Override public State onMessage(State state, Received<Message> received, Context<Message> context) {
+  @Override
+  public State onMessage(State state, Received<Message> received, Context<Message> context) {
     int from = received.from();
     return switch (received.message()) {
       case OPEN_AND_REQUEST -> enqueue(state, Lists.plus(state.sessions, from), from, context);
-      case REQUEST -> state.sessions.contains(from) ? enqueue(state, state.sessions, from, context) : state;
+      case REQUEST ->
+          state.sessions.contains(from) ? enqueue(state, state.sessions, from, context) : state;
       case GRANT -> {
         context.grant();
         yield new State(state.open, false, state.sessions, state.queue);
@@ -59,7 +71,8 @@ record IdleSession(boolean bug) implements Protocol<IdleSession.State, IdleSessi
     };
   }
 
-  private static State enqueue(State state, List<Integer> sessions, int client, Context<Message> context) {
+  private static State enqueue(
+      State state, List<Integer> sessions, int client, Context<Message> context) {
     context.cancelTimer(String.valueOf(client));
     if (state.queue.isEmpty()) {
       context.send(client, Message.GRANT);

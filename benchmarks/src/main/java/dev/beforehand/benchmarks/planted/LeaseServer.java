@@ -20,11 +20,18 @@ record LeaseServer(Bug bug) implements Protocol<LeaseServer.State, LeaseServer.M
     COUNTS_FROM_ARRIVAL,
     /** After a restart the server waits for only nine tenths of a lease that it may have lent. */
     SHORT_RECOVERY,
-    /** Each lease has its own timer, which is never cancelled and ends the same client's next lease. */
+    /**
+     * Each lease has its own timer, which is never cancelled and ends the same client's next lease.
+     */
     STALE_TIMER
   }
 
-  enum Kind { REQUEST, GRANT, REFUSE, RELEASE }
+  enum Kind {
+    REQUEST,
+    GRANT,
+    REFUSE,
+    RELEASE
+  }
 
   /** A request is known by the time at which it was made. */
   record Message(Kind kind, long askedAt, long token) {}
@@ -32,33 +39,40 @@ record LeaseServer(Bug bug) implements Protocol<LeaseServer.State, LeaseServer.M
   /** The client's part is {@code askedAt} and {@code waiting}. The server's token is durable. */
   record State(long askedAt, boolean waiting, int holder, long token) {}
 
-  @Override public Traits traits() {
+  @Override
+  public Traits traits() {
     return Traits.lock().timed().withoutClock();
   }
 
-  @Override public State initial(Context<Message> context) {
+  @Override
+  public State initial(Context<Message> context) {
     return new State(0, false, FREE, 0);
   }
 
-  @Override public State onRestart(State before, Context<Message> context) {
+  @Override
+  public State onRestart(State before, Context<Message> context) {
     if (context.self() == 0) {
-      context.setTimer(EXPIRY, bug == Bug.SHORT_RECOVERY ? LEASE.multipliedBy(9).dividedBy(10) : LEASE);
+      context.setTimer(
+          EXPIRY, bug == Bug.SHORT_RECOVERY ? LEASE.multipliedBy(9).dividedBy(10) : LEASE);
     }
     return new State(0, false, UNKNOWN, before.token);
   }
 
-  @Override public State onRequest(State state, Context<Message> context) {
+  @Override
+  public State onRequest(State state, Context<Message> context) {
     context.send(0, new Message(Kind.REQUEST, context.now(), 0));
     context.setTimer(GIVE_UP, LEASE);
     return new State(context.now(), true, state.holder, state.token);
   }
 
-  @Override public State onRelease(State state, Context<Message> context) {
+  @Override
+  public State onRelease(State state, Context<Message> context) {
     context.send(0, new Message(Kind.RELEASE, state.askedAt, 0));
     return state;
   }
 
-  @Override public State onTimer(State state, String timer, Context<Message> context) {
+  @Override
+  public State onTimer(State state, String timer, Context<Message> context) {
     if (timer.equals(GIVE_UP)) {
       context.fail();
       return new State(state.askedAt, false, state.holder, state.token);
@@ -67,12 +81,19 @@ record LeaseServer(Bug bug) implements Protocol<LeaseServer.State, LeaseServer.M
     return ends ? new State(state.askedAt, state.waiting, FREE, state.token) : state;
   }
 
-  @Override public State onMessage(State state, Received<Message> received, Context<Message> context) {
+  @Override
+  public State onMessage(State state, Received<Message> received, Context<Message> context) {
     Message message = received.message();
     return switch (message.kind) {
       case REQUEST -> lend(state, received.from(), message.askedAt, context);
-      case RELEASE -> state.holder == received.from() ? new State(state.askedAt, state.waiting, FREE, state.token) : state;
-      case GRANT, REFUSE -> state.waiting && message.askedAt == state.askedAt ? answer(state, message, context) : state;
+      case RELEASE ->
+          state.holder == received.from()
+              ? new State(state.askedAt, state.waiting, FREE, state.token)
+              : state;
+      case GRANT, REFUSE ->
+          state.waiting && message.askedAt == state.askedAt
+              ? answer(state, message, context)
+              : state;
     };
   }
 
@@ -89,7 +110,10 @@ record LeaseServer(Bug bug) implements Protocol<LeaseServer.State, LeaseServer.M
 
   private State answer(State state, Message message, Context<Message> context) {
     context.cancelTimer(GIVE_UP);
-    Duration left = LEASE.minusMillis(1).minusNanos(bug == Bug.COUNTS_FROM_ARRIVAL ? 0 : context.now() - state.askedAt);
+    Duration left =
+        LEASE
+            .minusMillis(1)
+            .minusNanos(bug == Bug.COUNTS_FROM_ARRIVAL ? 0 : context.now() - state.askedAt);
     if (message.kind == Kind.GRANT && left.toMillis() > 0) {
       context.grant(message.token, left);
     } else {

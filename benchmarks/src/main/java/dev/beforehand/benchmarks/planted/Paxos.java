@@ -19,7 +19,12 @@ record Paxos(Bug bug) implements Protocol<Paxos.State, Paxos.Message> {
     FORGETS_PROMISE
   }
 
-  enum Kind { PREPARE, PROMISE, ACCEPT, ACCEPTED }
+  enum Kind {
+    PREPARE,
+    PROMISE,
+    ACCEPT,
+    ACCEPTED
+  }
 
   record Vote(int ballot, int value) {}
 
@@ -37,11 +42,13 @@ record Paxos(Bug bug) implements Protocol<Paxos.State, Paxos.Message> {
     return states.stream().flatMap(state -> state.decided.stream()).distinct().count() < 2;
   }
 
-  @Override public Traits traits() {
+  @Override
+  public Traits traits() {
     return Traits.globalClock().withoutClock().judgedFor("progress");
   }
 
-  @Override public State initial(Context<Message> context) {
+  @Override
+  public State initial(Context<Message> context) {
     return new State(new Acceptor(0, NO_VOTE), idle(0), List.of());
   }
 
@@ -49,29 +56,36 @@ record Paxos(Bug bug) implements Protocol<Paxos.State, Paxos.Message> {
     return new Proposer(ballot, Kind.PREPARE, List.of(), NO_VOTE);
   }
 
-  @Override public State onRestart(State before, Context<Message> context) {
+  @Override
+  public State onRestart(State before, Context<Message> context) {
     Vote vote = before.acceptor.vote;
-    Acceptor acceptor = bug == Bug.FORGETS_PROMISE ? new Acceptor(vote.ballot, vote) : before.acceptor;
+    Acceptor acceptor =
+        bug == Bug.FORGETS_PROMISE ? new Acceptor(vote.ballot, vote) : before.acceptor;
     return new State(acceptor, idle(before.proposer.ballot), before.decided);
   }
 
-  @Override public State onRequest(State state, Context<Message> context) {
+  @Override
+  public State onRequest(State state, Context<Message> context) {
     int round = Math.max(state.acceptor.promised, state.proposer.ballot) / context.nodes() + 1;
     int ballot = round * context.nodes() + context.self();
     tellAll(new Message(Kind.PREPARE, ballot, NO_VOTE), context);
     context.setTimer("give-up", Duration.ofMillis(100));
-    return new State(state.acceptor, new Proposer(ballot, Kind.PROMISE, List.of(), NO_VOTE), state.decided);
+    return new State(
+        state.acceptor, new Proposer(ballot, Kind.PROMISE, List.of(), NO_VOTE), state.decided);
   }
 
-  @Override public State onTimer(State state, String timer, Context<Message> context) {
+  @Override
+  public State onTimer(State state, String timer, Context<Message> context) {
     context.fail();
     return new State(state.acceptor, idle(state.proposer.ballot), state.decided);
   }
 
-  @Override public State onMessage(State state, Received<Message> received, Context<Message> context) {
+  @Override
+  public State onMessage(State state, Received<Message> received, Context<Message> context) {
     Message message = received.message();
     if (message.kind == Kind.PROMISE || message.kind == Kind.ACCEPTED) {
-      boolean awaited = message.kind == state.proposer.awaited && message.ballot == state.proposer.ballot;
+      boolean awaited =
+          message.kind == state.proposer.awaited && message.ballot == state.proposer.ballot;
       return awaited ? count(state, received.from(), message.vote, context) : state;
     }
     if (message.ballot < state.acceptor.promised) {
@@ -79,7 +93,9 @@ record Paxos(Bug bug) implements Protocol<Paxos.State, Paxos.Message> {
     }
     boolean prepares = message.kind == Kind.PREPARE;
     Vote vote = prepares ? state.acceptor.vote : message.vote;
-    context.send(received.from(), new Message(prepares ? Kind.PROMISE : Kind.ACCEPTED, message.ballot, vote));
+    context.send(
+        received.from(),
+        new Message(prepares ? Kind.PROMISE : Kind.ACCEPTED, message.ballot, vote));
     return new State(new Acceptor(message.ballot, vote), state.proposer, state.decided);
   }
 
@@ -87,9 +103,11 @@ record Paxos(Bug bug) implements Protocol<Paxos.State, Paxos.Message> {
     Proposer proposer = state.proposer;
     int ballot = proposer.ballot;
     List<Integer> heard = Lists.plus(proposer.heard, from);
-    Vote best = vote.ballot > (bug == Bug.LAST_VOTE ? 0 : proposer.best.ballot) ? vote : proposer.best;
+    Vote best =
+        vote.ballot > (bug == Bug.LAST_VOTE ? 0 : proposer.best.ballot) ? vote : proposer.best;
     if (2 * heard.size() <= context.nodes()) {
-      return new State(state.acceptor, new Proposer(ballot, proposer.awaited, heard, best), state.decided);
+      return new State(
+          state.acceptor, new Proposer(ballot, proposer.awaited, heard, best), state.decided);
     }
     if (proposer.awaited == Kind.ACCEPTED) {
       context.cancelTimer("give-up");
@@ -98,7 +116,8 @@ record Paxos(Bug bug) implements Protocol<Paxos.State, Paxos.Message> {
     }
     Vote proposal = new Vote(ballot, best.equals(NO_VOTE) ? context.self() : best.value);
     tellAll(new Message(Kind.ACCEPT, ballot, proposal), context);
-    return new State(state.acceptor, new Proposer(ballot, Kind.ACCEPTED, List.of(), proposal), state.decided);
+    return new State(
+        state.acceptor, new Proposer(ballot, Kind.ACCEPTED, List.of(), proposal), state.decided);
   }
 
   private static void tellAll(Message message, Context<Message> context) {

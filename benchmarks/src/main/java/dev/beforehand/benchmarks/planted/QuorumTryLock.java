@@ -6,7 +6,8 @@ import dev.beforehand.impl.Received;
 import java.time.Duration;
 
 /**
- * A try-lock by votes. A client waits for all of them, or after 300 ms with no refusal, for a quorum.
+ * A try-lock by votes. A client waits for all of them, or after 300 ms with no refusal, for a
+ * quorum.
  */
 record QuorumTryLock(Bug bug) implements Protocol<QuorumTryLock.State, QuorumTryLock.Message> {
   private static final int NONE = -1;
@@ -19,29 +20,38 @@ record QuorumTryLock(Bug bug) implements Protocol<QuorumTryLock.State, QuorumTry
     KEEPS_VOTES
   }
 
-  enum Kind { ASK, YES, NO, FREE }
+  enum Kind {
+    ASK,
+    YES,
+    NO,
+    FREE
+  }
 
   record Message(Kind kind, int request) {}
 
   /** {@code votes} is NONE unless the client waits. */
   record State(int request, int votes, int votedFor) {}
 
-  @Override public State initial(Context<Message> context) {
+  @Override
+  public State initial(Context<Message> context) {
     return new State(0, NONE, NONE);
   }
 
-  @Override public State onRequest(State state, Context<Message> context) {
+  @Override
+  public State onRequest(State state, Context<Message> context) {
     tellAll(new Message(Kind.ASK, state.request + 1), context);
     context.setTimer("enough", Duration.ofMillis(300));
     return new State(state.request + 1, 0, state.votedFor);
   }
 
-  @Override public State onRelease(State state, Context<Message> context) {
+  @Override
+  public State onRelease(State state, Context<Message> context) {
     tellAll(new Message(Kind.FREE, state.request), context);
     return state;
   }
 
-  @Override public State onTimer(State state, String timer, Context<Message> context) {
+  @Override
+  public State onTimer(State state, String timer, Context<Message> context) {
     boolean won = state.votes >= context.nodes() / 2 + (bug == Bug.HALF_IS_ENOUGH ? 0 : 1);
     if (!won && bug == Bug.KEEPS_VOTES) {
       context.fail();
@@ -50,7 +60,8 @@ record QuorumTryLock(Bug bug) implements Protocol<QuorumTryLock.State, QuorumTry
     return decide(state, won, context);
   }
 
-  @Override public State onMessage(State state, Received<Message> received, Context<Message> context) {
+  @Override
+  public State onMessage(State state, Received<Message> received, Context<Message> context) {
     Message message = received.message();
     int from = received.from();
     if (message.kind == Kind.ASK) {

@@ -14,7 +14,11 @@ record RaftElection(boolean bug) implements Protocol<RaftElection.State, RaftEle
   private static final int NOBODY = -1;
   private static final long TIMEOUT_NANOS = Duration.ofMillis(150).toNanos();
 
-  enum Kind { ASK, VOTE, HEARTBEAT }
+  enum Kind {
+    ASK,
+    VOTE,
+    HEARTBEAT
+  }
 
   record Message(Kind kind, int term) {}
 
@@ -27,24 +31,30 @@ record RaftElection(boolean bug) implements Protocol<RaftElection.State, RaftEle
     return Set.copyOf(terms).size() == terms.size();
   }
 
-  @Override public Traits traits() {
+  @Override
+  public Traits traits() {
     return Traits.globalClock().withoutClock().neverQuiet().judgedFor();
   }
 
-  @Override public State initial(Context<Message> context) {
+  @Override
+  public State initial(Context<Message> context) {
     return awaitLeader(new State(0, NOBODY, 0, List.of()), context);
   }
 
-  @Override public State onRestart(State before, Context<Message> context) {
-    return awaitLeader(new State(before.term, bug ? NOBODY : before.votedFor, 0, before.led), context);
+  @Override
+  public State onRestart(State before, Context<Message> context) {
+    return awaitLeader(
+        new State(before.term, bug ? NOBODY : before.votedFor, 0, before.led), context);
   }
 
-  @Override public State onRequest(State state, Context<Message> context) {
+  @Override
+  public State onRequest(State state, Context<Message> context) {
     context.fail();
     return state;
   }
 
-  @Override public State onTimer(State state, String timer, Context<Message> context) {
+  @Override
+  public State onTimer(State state, String timer, Context<Message> context) {
     if (timer.equals("heartbeat")) {
       return lead(state, context);
     }
@@ -52,12 +62,16 @@ record RaftElection(boolean bug) implements Protocol<RaftElection.State, RaftEle
     return awaitLeader(new State(state.term + 1, context.self(), 1, state.led), context);
   }
 
-  @Override public State onMessage(State before, Received<Message> received, Context<Message> context) {
+  @Override
+  public State onMessage(State before, Received<Message> received, Context<Message> context) {
     Message message = received.message();
     if (message.term < before.term) {
       return before;
     }
-    State state = message.term == before.term ? before : awaitLeader(new State(message.term, NOBODY, 0, before.led), context);
+    State state =
+        message.term == before.term
+            ? before
+            : awaitLeader(new State(message.term, NOBODY, 0, before.led), context);
     if (message.kind == Kind.HEARTBEAT) {
       return awaitLeader(state, context);
     }
@@ -67,7 +81,8 @@ record RaftElection(boolean bug) implements Protocol<RaftElection.State, RaftEle
     }
     if (message.kind == Kind.VOTE && state.votes > 0) {
       return 2 * (state.votes + 1) > context.nodes()
-          ? lead(new State(state.term, state.votedFor, 0, Lists.plus(state.led, state.term)), context)
+          ? lead(
+              new State(state.term, state.votedFor, 0, Lists.plus(state.led, state.term)), context)
           : new State(state.term, state.votedFor, state.votes + 1, state.led);
     }
     return state;

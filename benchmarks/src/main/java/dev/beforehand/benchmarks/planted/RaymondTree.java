@@ -10,25 +10,34 @@ import java.util.List;
  * only if one request is left in its queue, and not if there are more.
  */
 record RaymondTree(boolean bug) implements Protocol<RaymondTree.State, RaymondTree.Message> {
-  enum Message { REQUEST, TOKEN }
+  enum Message {
+    REQUEST,
+    TOKEN
+  }
 
   /** {@code towards} is the neighbour on the way to the token, or this process if it has it. */
   record State(int towards, boolean using, boolean asked, List<Integer> queue) {}
 
-  @Override public State initial(Context<Message> context) {
+  @Override
+  public State initial(Context<Message> context) {
     return new State(Math.max(0, context.self() - 1) / 2, false, false, List.of());
   }
 
-  @Override public State onRequest(State state, Context<Message> context) {
+  @Override
+  public State onRequest(State state, Context<Message> context) {
     return enqueue(state, context.self(), context);
   }
 
-  @Override public State onRelease(State state, Context<Message> context) {
+  @Override
+  public State onRelease(State state, Context<Message> context) {
     return passOn(state.queue, context);
   }
 
-  @Override public State onMessage(State state, Received<Message> received, Context<Message> context) {
-    return received.message() == Message.TOKEN ? passOn(state.queue, context) : enqueue(state, received.from(), context);
+  @Override
+  public State onMessage(State state, Received<Message> received, Context<Message> context) {
+    return received.message() == Message.TOKEN
+        ? passOn(state.queue, context)
+        : enqueue(state, received.from(), context);
   }
 
   private State enqueue(State state, int asker, Context<Message> context) {

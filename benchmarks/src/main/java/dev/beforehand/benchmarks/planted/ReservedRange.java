@@ -19,29 +19,35 @@ record ReservedRange(boolean bug) implements Protocol<ReservedRange.State, Reser
 
   record State(int request, boolean waiting, long last, long reserved) {}
 
-  @Override public Traits traits() {
+  @Override
+  public Traits traits() {
     return Traits.globalClock().withoutClock();
   }
 
-  @Override public State initial(Context<Message> context) {
+  @Override
+  public State initial(Context<Message> context) {
     return new State(0, false, 0, RANGE);
   }
 
-  @Override public State onRestart(State before, Context<Message> context) {
+  @Override
+  public State onRestart(State before, Context<Message> context) {
     return new State(before.request, false, before.reserved, before.reserved + RANGE);
   }
 
-  @Override public State onRequest(State state, Context<Message> context) {
+  @Override
+  public State onRequest(State state, Context<Message> context) {
     context.send(0, new Message(state.request + 1, 0));
     context.setTimer("retry", Duration.ofMillis(250));
     return new State(state.request + 1, true, state.last, state.reserved);
   }
 
-  @Override public State onTimer(State state, String timer, Context<Message> context) {
+  @Override
+  public State onTimer(State state, String timer, Context<Message> context) {
     return onRequest(state, context);
   }
 
-  @Override public State onMessage(State state, Received<Message> received, Context<Message> context) {
+  @Override
+  public State onMessage(State state, Received<Message> received, Context<Message> context) {
     Message message = received.message();
     if (message.stamp == 0) {
       long stamp = state.last + 1;

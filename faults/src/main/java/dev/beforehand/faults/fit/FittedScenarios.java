@@ -315,7 +315,7 @@ public final class FittedScenarios {
   private Run dryRun(Scenario scenario, List<Fault> plan, long maxMoves) {
     List<Fault> simulated = new ArrayList<>(plan);
     simulated.removeIf(fault -> !FaultKind.simulated().contains(fault.kind()));
-    return simulator.run(scenario.withPlan(simulated), header, SimulationMode.FAST, maxMoves);
+    return simulator.run(scenario.withPlan(simulated), header, SimulationMode.DRY, maxMoves);
   }
 
   /** About how many events a run gains if each process requests once more. */
@@ -324,6 +324,8 @@ public final class FittedScenarios {
   }
 
   private long eventsOf(int requests) {
-    return dryRun(generator(requests).generate(0), List.of(), Long.MAX_VALUE).history().size();
+    return dryRun(generator(requests).generate(0), List.of(), Long.MAX_VALUE).trace().stream()
+        .mapToLong(step -> step.step().effects().size())
+        .sum();
   }
 }

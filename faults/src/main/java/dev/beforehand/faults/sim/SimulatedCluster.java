@@ -26,7 +26,6 @@ import dev.beforehand.impl.step.Step;
 import dev.beforehand.impl.step.StepFunction;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -211,7 +210,7 @@ final class SimulatedCluster {
     // Steps of one instant still see the physical clock move, by a nanosecond for each event.
     physicalTime = exactClocks ? time : Math.max(physicalTime, time);
     long now = ActiveFaults.EPOCH_NANOS + physicalTime + skew;
-    boolean guarded = mode != SimulationMode.FAST && moves.size() < MAX_GUARDED_MOVES;
+    boolean guarded = mode.isGuarded() && moves.size() < MAX_GUARDED_MOVES;
     List<Effect> effects;
     String state = null;
     Step step = null;
@@ -254,7 +253,7 @@ final class SimulatedCluster {
         updateTimers(process, effect);
         listener.onEffect(process, effect);
       }
-      if (EventFactory.isEvent(effect)) {
+      if (EventFactory.isEvent(effect) && mode != SimulationMode.DRY) {
         Event.Builder event = eventFactory.event(process, effect, time).message(id).time(boxedTime);
         eventFactory.addState(event, process, i == lastEvent ? state : null);
         history.add(event.build());
@@ -308,7 +307,12 @@ final class SimulatedCluster {
   }
 
   boolean anyIs(Phase phase) {
-    return Arrays.stream(processes).anyMatch(process -> process.phase() == phase);
+    for (ProcessState process : processes) {
+      if (process.phase() == phase) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /**

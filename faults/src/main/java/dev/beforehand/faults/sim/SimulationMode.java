@@ -1,10 +1,16 @@
 package dev.beforehand.faults.sim;
 
-/** How much a simulated run does beyond recording its events. No mode changes the schedule. */
+/** How much a simulated run records and checks. No mode changes the schedule. */
 public enum SimulationMode {
+  /** Records the steps and moves, and no events: for a run that is looked at and not judged. */
+  DRY,
   FAST,
   /** Checks that handlers are deterministic and change nothing in place. */
   GUARDED,
   /** Guarded, and records each change of a process's state, for a report. */
-  NARRATED
+  NARRATED;
+
+  boolean isGuarded() {
+    return this == GUARDED || this == NARRATED;
+  }
 }

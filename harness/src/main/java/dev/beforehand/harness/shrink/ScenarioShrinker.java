@@ -147,7 +147,7 @@ final class ScenarioShrinker {
   private Scenario aimed(Scenario scenario) {
     Run dry =
         simulator.run(
-            scenario.withPlan(List.of()), Header.NONE, SimulationMode.FAST, WORK_FOR_EACH_SIZE);
+            scenario.withPlan(List.of()), Header.NONE, SimulationMode.DRY, WORK_FOR_EACH_SIZE);
     predicate.count(dry);
     if (dry.trace().isEmpty()) {
       return scenario;

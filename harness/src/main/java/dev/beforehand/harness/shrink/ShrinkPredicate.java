@@ -63,7 +63,7 @@ final class ShrinkPredicate {
   }
 
   void count(Run run) {
-    work += run.history().size() + 20;
+    work += Math.max(run.history().size(), run.trace().size()) + 20;
   }
 
   /** Whether the history may end at the violation, unsettled. */

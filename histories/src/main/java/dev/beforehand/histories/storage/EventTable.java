@@ -16,7 +16,24 @@ public final class EventTable {
   private static final EventType[] TYPES = EventType.values();
 
   /** The fields that take few distinct values, stored once for all the events that share them. */
-  private record SharedFields(@Nullable String f, List<String> to) {}
+  private record SharedFields(@Nullable String f, List<String> to) {
+    // Written out, since a record's own are many times slower until the JIT has optimised them.
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof SharedFields that
+          && Objects.equals(f, that.f)
+          && Objects.equals(to, that.to);
+    }
+
+    @Override
+    public int hashCode() {
+      int hash = Objects.hashCode(f);
+      for (int i = 0; i < to.size(); i++) {
+        hash = 31 * hash + to.get(i).hashCode();
+      }
+      return hash;
+    }
+  }
 
   public final Interner<String> processes = new Interner<>();
   private final MessageIdTable messageIds = new MessageIdTable();
