@@ -8,12 +8,12 @@ import dev.beforehand.explore.store.FirstObservations;
 import dev.beforehand.explore.store.StateQueue;
 import dev.beforehand.explore.store.VisitedStateSet;
 import dev.beforehand.explore.system.ExplorationSettings;
+import dev.beforehand.explore.system.RunOfModel;
 import dev.beforehand.explore.system.StateSchema;
 import dev.beforehand.explore.system.SuccessorGenerator;
 import dev.beforehand.histories.util.Durations;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntConsumer;
@@ -38,6 +38,10 @@ final class BreadthFirstSearch {
 
   private static final int BATCH_PAGES = 32;
 
+  // A new state of one process costs calls of the protocol, which take as long as this many states
+  // of the system.
+  private static final int LOCAL_STATE_COST = 20;
+
   // The collector needs room of its own, and may keep a third of the heap for young objects.
   private static final long MAX_BYTES = Runtime.getRuntime().maxMemory() / 10 * 6;
 
@@ -49,6 +53,8 @@ final class BreadthFirstSearch {
   private final SuccessorGenerator[] generators = new SuccessorGenerator[BATCH_PAGES];
   private final long[] prefetched = new long[VisitedStateSet.SHARDS];
   private final StateQueue queue;
+  private final long began;
+  private final long localStatesBefore;
   private BitLayout layout;
   private VisitedStateSet seen;
   private int expanded;
@@ -56,11 +62,13 @@ final class BreadthFirstSearch {
   // The depth of the states that are being expanded. The root comes before the initial state.
   private int depth = -1;
 
-  BreadthFirstSearch(StateSchema schema, ParallelFor workers, Duration handlerLimit) {
+  BreadthFirstSearch(StateSchema schema, ExplorationContext context) {
     this.schema = schema;
-    this.settings = schema.scope.settings();
-    this.workers = workers;
-    this.handlerLimit = handlerLimit;
+    this.settings = context.settings();
+    this.began = context.began();
+    this.localStatesBefore = schema.localStates();
+    this.workers = context.workers();
+    this.handlerLimit = context.handlerLimit();
     this.layout = schema.layout();
     this.queue = new StateQueue(layout);
     this.seen = new VisitedStateSet(layout.words);
@@ -71,16 +79,16 @@ final class BreadthFirstSearch {
    * Searches until there are no more states, a limit is reached, or the mask of observations is
    * enough.
    *
-   * @param began when the time began to count, by {@link System#nanoTime}
+   * @param budget the greatest {@link #cost}
    */
-  SearchExtent run(LongPredicate enough, long began) {
+  SearchExtent run(LongPredicate enough, long budget) {
     String limit = null;
     try {
       while (expanded < queue.size() && limit == null && !enough.test(observations.seen())) {
         advance();
         long bytes = seen.bytes() + queue.bytes() + schema.bytes();
         settings.listener().accept(states(), covered(), bytes);
-        limit = limit(bytes, began);
+        limit = limit(bytes, budget);
       }
     } catch (OutOfMemoryError e) {
       // The size of users' states is only a guess.
@@ -97,9 +105,14 @@ final class BreadthFirstSearch {
     return observations.seen();
   }
 
-  /** The packed moves of a shortest run that shows an observation, given by its bit. */
-  List<Integer> pathTo(long observation) {
-    return queue.movesTo(observations.edgeOf(observation));
+  /** A shortest run that shows an observation, given by its bit. */
+  RunOfModel runTo(long observation) {
+    return RunOfModel.of(queue.movesTo(observations.edgeOf(observation)), schema);
+  }
+
+  /** The work so far, in states. It is the same on any machine. */
+  long cost() {
+    return states() + LOCAL_STATE_COST * (schema.localStates() - localStatesBefore);
   }
 
   /** However the search ended, the heap may be all but full, and the verdicts need some of it. */
@@ -117,9 +130,12 @@ final class BreadthFirstSearch {
     return Math.max(0, depth - 1);
   }
 
-  private @Nullable String limit(long bytes, long began) {
+  private @Nullable String limit(long bytes, long budget) {
     if (states() > settings.maxStates()) {
       return "the limit of " + count(settings.maxStates(), "state");
+    }
+    if (cost() > budget) {
+      return "the end of its budget";
     }
     if (bytes > MAX_BYTES) {
       return memoryLimit();

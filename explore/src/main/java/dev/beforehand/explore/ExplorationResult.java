@@ -1,34 +1,50 @@
 package dev.beforehand.explore;
 
-import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Finding;
-import dev.beforehand.faults.run.Move;
-import java.util.List;
+import dev.beforehand.checker.Verdict;
+import dev.beforehand.explore.process.ProtocolActivity;
+import dev.beforehand.explore.system.RunOfModel;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What an exhaustive search found.
  *
- * @param answers for each property and invariant, and for {@link Checker#HANDLERS} if one failed
- * @param depth every run of up to this many steps was tried
+ * @param answers for each property, and for {@link Checker#HANDLERS} if one failed
+ * @param states those of the main search of the first model
+ * @param depth in that search, every run of up to this many steps was tried
  * @param bounds the bounds in words
  */
 public record ExplorationResult(
-    Map<String, PropertyAnswer> answers, long states, int depth, String bounds) {
+    Map<String, PropertyAnswer> answers,
+    long states,
+    int depth,
+    String bounds,
+    ProtocolActivity activity) {
 
   /**
    * The answer for one property. The search never says violated by itself: it gives a run.
    *
    * @param finding what stands if there is no counterexample, or the history checker rejects it
+   * @param suspect whether it is unknown because of runs that may be violations, so that no proof
+   *     for a smaller model should stand
    */
-  public record PropertyAnswer(Finding finding, @Nullable Counterexample counterexample) {}
+  public record PropertyAnswer(
+      Finding finding, @Nullable Counterexample counterexample, boolean suspect) {
+    static PropertyAnswer unknown(String reason) {
+      return new PropertyAnswer(Finding.unknown(reason), null, false);
+    }
+
+    boolean holds() {
+      return finding.verdict() == Verdict.HOLDS;
+    }
+  }
 
   /**
-   * A shortest run that breaks a property. Its moves have no times.
+   * A shortest run that breaks a property.
    *
    * @param settled whether nothing more is obliged to happen after it
-   * @param claim what is wrong at its end, where a history cannot show that
+   * @param claim what is wrong at its end, where a replay may not show that
    */
-  public record Counterexample(List<Move> moves, boolean settled, @Nullable String claim) {}
+  public record Counterexample(RunOfModel run, boolean settled, @Nullable String claim) {}
 }

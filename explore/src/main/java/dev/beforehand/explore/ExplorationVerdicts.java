@@ -9,18 +9,17 @@ import dev.beforehand.explore.BreadthFirstSearch.SearchExtent;
 import dev.beforehand.explore.ExplorationResult.Counterexample;
 import dev.beforehand.explore.ExplorationResult.PropertyAnswer;
 import dev.beforehand.explore.process.Observation;
-import dev.beforehand.explore.process.TransitionCache;
-import dev.beforehand.explore.system.ExplorationSettings.NamedInvariant;
-import dev.beforehand.explore.system.PackedMove;
-import dev.beforehand.faults.run.Move;
+import dev.beforehand.explore.system.RunOfModel;
+import dev.beforehand.impl.Traits;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Collects the observations of all searches, each with a shortest run that shows it, and draws from
- * them the answer for a property: a counterexample, a proof, or why it is unknown.
+ * Collects the observations of the searches of one model, each with a shortest run that shows it,
+ * and draws from them the answer for a property: a counterexample, a proof, or why it is unknown.
  */
 final class ExplorationVerdicts {
   private static final Finding UNCONFIRMED =
@@ -28,22 +27,49 @@ final class ExplorationVerdicts {
           "the search found a violation that its replay does not show: look for an equals that"
               + " ignores part of a state, or a handler that is not deterministic");
 
-  private final Map<Long, List<Move>> paths = new HashMap<>();
+  private static final String LEAVES_BOUNDS =
+      "some runs leave the protocol's own bounds before they have settled";
+  private static final String AT_HORIZON = "a process can still wait at the horizon";
+
+  /** The observations whose runs may be asked for. */
+  private static final long WITH_RUNS =
+      Stream.of(
+              Observation.HANDLER_FAILS,
+              Observation.STAMP_NOT_RISING,
+              Observation.INEXACT_VECTOR,
+              Observation.TWO_HOLDERS,
+              Observation.OVERTAKING,
+              Observation.OVERTAKEN,
+              Observation.DEADLOCK,
+              Observation.REFUSES_ALL,
+              Observation.NUMBER_NOT_RISING)
+          .mapToLong(observation -> observation.bit)
+          .reduce(-Observation.ofInvariant(0), (all, bit) -> all | bit);
+
+  private final Map<Long, RunOfModel> paths = new HashMap<>();
   private final boolean timed;
+  private final boolean isLock;
   private long seen;
 
-  /** Verdicts on a protocol whose holds and grants are compared by time, or else causally. */
-  ExplorationVerdicts(boolean timed) {
-    this.timed = timed;
+  ExplorationVerdicts(Traits traits) {
+    this.timed = traits.isTimed();
+    this.isLock = traits.isLock();
   }
 
-  void add(BreadthFirstSearch search, TransitionCache transitions) {
-    seen |= search.observed();
-    for (long rest = search.observed(); rest != 0; rest &= rest - 1) {
+  /** Takes over those observations of a search that are in the mask. */
+  void add(BreadthFirstSearch search, long mask) {
+    seen |= search.observed() & mask;
+    for (long rest = search.observed() & mask & WITH_RUNS; rest != 0; rest &= rest - 1) {
       long observation = Long.lowestOneBit(rest);
-      List<Move> moves = PackedMove.toMoves(search.pathTo(observation), transitions);
-      paths.merge(observation, moves, (old, other) -> other.size() < old.size() ? other : old);
+      paths.merge(
+          observation,
+          search.runTo(observation),
+          (old, other) -> other.moves().size() < old.moves().size() ? other : old);
     }
+  }
+
+  long seen() {
+    return seen;
   }
 
   boolean saw(long observed) {
@@ -58,20 +84,18 @@ final class ExplorationVerdicts {
     return violated(Observation.HANDLER_FAILS.bit, failure);
   }
 
-  PropertyAnswer onInvariant(int index, NamedInvariant invariant, SearchExtent extent) {
+  PropertyAnswer on(StateCondition condition, int index, SearchExtent extent) {
     long observation = Observation.ofInvariant(index);
+    boolean mustReach = StateCondition.isReachability(condition);
     String doubt = unfinished(extent);
     if (!saw(observation)) {
       return verdict(
-          doubt == null && invariant.mustReach() ? "no run within the bounds reaches it" : doubt,
-          extent);
+          doubt == null && mustReach ? "no state within the bounds has it" : doubt, extent, false);
     }
-    if (invariant.mustReach()) {
-      String reason = "reached after " + count(pathTo(observation).size(), "step");
-      return new PropertyAnswer(new Finding(Verdict.HOLDS, List.of(), 0, reason), null);
-    }
-    return violated(
-        observation, "the invariant '" + invariant.name() + "' is false after this run");
+    String reason = "reached after " + count(pathTo(observation).moves().size(), "step");
+    return mustReach
+        ? new PropertyAnswer(new Finding(Verdict.HOLDS, List.of(), 0, reason), null, false)
+        : violated(observation, null);
   }
 
   /** Where no request fails, the story of a broken order ends at the grant that comes too soon. */
@@ -85,16 +109,22 @@ final class ExplorationVerdicts {
       return violated(
           (check == CheckedProperty.ORDER ? endOfOvertaking() : check.violation).bit, null);
     }
+    if (check == CheckedProperty.PROGRESS && saw(Observation.REFUSES_ALL)) {
+      return violated(Observation.REFUSES_ALL.bit, null);
+    }
     if (check == CheckedProperty.CLOCK_CONDITION && saw(Observation.INEXACT_VECTOR)) {
       return new PropertyAnswer(
           Finding.unknown(
               "the search can prove vectors exact only if each event raises its own entry and no"
                   + " other"),
-          new Counterexample(pathTo(Observation.INEXACT_VECTOR.bit), false, null));
+          new Counterexample(pathTo(Observation.INEXACT_VECTOR.bit), false, null),
+          true);
     }
     boolean cutShort = extent.limit() != null || saw(Observation.FATAL);
     String doubt = cutShort ? null : doubt(check);
-    return verdict(doubt != null ? doubt : unfinished(extent), extent);
+    boolean suspect =
+        doubt != null && !List.of(check.untested, LEAVES_BOUNDS, AT_HORIZON).contains(doubt);
+    return verdict(doubt != null ? doubt : unfinished(extent), extent, suspect);
   }
 
   /** Why a search that tried every state still does not prove the property, if so. */
@@ -114,7 +144,17 @@ final class ExplorationVerdicts {
         && saw(Observation.TWO_HOLDERS)) {
       return "for a protocol with timers, the search can prove order only where exclusion holds";
     }
-    return check == CheckedProperty.PROGRESS ? endlessWait() : null;
+    if (check != CheckedProperty.PROGRESS) {
+      return null;
+    }
+    return endlessWait() == null && mayRefuseAll() && !saw(Observation.LONE_GRANT)
+        ? "requests can fail, and the protocol never comes to rest, so the search cannot tell whether they fail for ever"
+        : endlessWait();
+  }
+
+  /** Whether the protocol is a lock that fails some requests. */
+  boolean mayRefuseAll() {
+    return isLock && saw(Observation.REQUEST_FAILS);
   }
 
   /** Why a process might wait for ever in a run that does not settle, if it might. */
@@ -127,18 +167,17 @@ final class ExplorationVerdicts {
       return "a process can wait while steps go on and on, and the search cannot tell whether"
           + " they ever end";
     }
-    return saw(Observation.OUT_OF_BOUNDS)
-        ? "some runs leave the protocol's own bounds before they have settled"
-        : null;
+    if (saw(Observation.WAITS_AT_HORIZON)) {
+      return AT_HORIZON;
+    }
+    return saw(Observation.OUT_OF_BOUNDS) ? LEAVES_BOUNDS : null;
   }
 
   private @Nullable String unfinished(SearchExtent extent) {
     if (saw(Observation.HANDLER_FAILS)) {
       return "the search stopped at a handler's failure";
     }
-    if (saw(Observation.READS_TIME)) {
-      return "the protocol or its clock reads physical time, which only the simulator has";
-    }
+
     if (extent.complete() && extent.states() == 0) {
       return "the protocol starts outside its own bounds";
     }
@@ -149,20 +188,26 @@ final class ExplorationVerdicts {
                 extent.limit(), count(extent.states(), "state"), count(extent.depth(), "step"));
   }
 
-  private static PropertyAnswer verdict(@Nullable String doubt, SearchExtent extent) {
+  private static PropertyAnswer verdict(
+      @Nullable String doubt, SearchExtent extent, boolean suspect) {
     String proof = "proved within the bounds, in " + count(extent.states(), "state");
     return new PropertyAnswer(
         doubt == null ? new Finding(Verdict.HOLDS, List.of(), 0, proof) : Finding.unknown(doubt),
-        null);
+        null,
+        suspect);
   }
 
   private PropertyAnswer violated(long observation, @Nullable String claim) {
     return new PropertyAnswer(
         UNCONFIRMED,
-        new Counterexample(pathTo(observation), observation == Observation.DEADLOCK.bit, claim));
+        new Counterexample(
+            pathTo(observation),
+            (observation & (Observation.DEADLOCK.bit | Observation.REFUSES_ALL.bit)) != 0,
+            claim),
+        true);
   }
 
-  private List<Move> pathTo(long observation) {
+  private RunOfModel pathTo(long observation) {
     return requireNonNull(paths.get(observation));
   }
 }

@@ -6,7 +6,6 @@ import dev.beforehand.checker.Result;
 import dev.beforehand.explore.ExplorationResult;
 import dev.beforehand.explore.ModelChecker;
 import dev.beforehand.explore.StateCondition;
-import dev.beforehand.explore.system.ExplorationScope;
 import dev.beforehand.explore.system.ExplorationSettings;
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
@@ -35,7 +34,6 @@ import dev.beforehand.harness.search.TestTarget;
 import dev.beforehand.harness.search.VerdictAccumulator;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.Clock;
-import dev.beforehand.impl.Traits;
 import dev.beforehand.impl.clocks.LamportClock;
 import dev.beforehand.reports.TestMethod;
 import java.nio.file.Path;
@@ -48,7 +46,6 @@ import java.util.TreeSet;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,6 +62,7 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
   private List<Path> classpath = List.of();
   private @Nullable List<Fault> plan;
   private int nodes = 3;
+  private boolean nodesGiven;
   private int crashes = 1;
   private @Nullable Integer requests;
 
@@ -86,6 +84,7 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
   /** The number of processes. The default is 3. */
   public Experiment nodes(int count) {
     nodes = count;
+    nodesGiven = true;
     return this;
   }
 
@@ -245,8 +244,8 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
   }
 
   /**
-   * Tries every interleaving within these bounds, and writes the reports. Each process requests
-   * once, unless {@link #requests} says otherwise or the protocol's clients never stop.
+   * Tries every interleaving within these bounds, and writes the reports. The numbers of {@link
+   * #nodes} and {@link #requests} are bounds too: if they are not given, they start at 3 and 1.
    */
   public Report explore(Exploration bounds) {
     if (plan != null || crashes != 1 || !runtime.equals(Runtimes.SIMULATOR)) {
@@ -254,18 +253,14 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
           "exploring takes no plan, runtime or number of crashes: it has a bound on all faults");
     }
     OutputFolder.requireUsable(out);
-    ExplorationSettings settings = ExplorationAdapter.settingsOf(bounds);
-    TestTarget target =
-        target(
-            List.of(),
-            settings.invariants().stream().map(ExplorationSettings.NamedInvariant::name).toList());
-    int usual = target.subject().traits().requests() == Traits.UNBOUNDED ? Traits.UNBOUNDED : 1;
-    ExplorationScope scope =
-        new ExplorationScope(
-            target.subject().step(nodes), requests != null ? requests : usual, faults, settings);
-    ExplorationResult explored =
-        ModelChecker.explore(scope, target.properties(), threads, handlerLimit);
-    return report(target, new CounterexampleReplayer(target, nodes, faults).outcome(explored));
+    ExplorationSettings settings =
+        ExplorationAdapter.settingsOf(bounds, nodesGiven ? nodes : null, requests);
+    TestTarget target = target(List.of(), ExplorationAdapter.invariantsOf(bounds));
+    ModelChecker.Question question =
+        new ModelChecker.Question(
+            target.subject().step(nodes), faults, target.properties(), target.fencingIfTokens());
+    ExplorationResult explored = ModelChecker.explore(question, settings, threads, handlerLimit);
+    return report(target, new CounterexampleReplayer(target, faults).outcome(explored));
   }
 
   /** Runs a saved failure again, exactly, on this protocol as it is now. */
@@ -303,7 +298,7 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
    * The protocol with the properties to judge, which by default are those of a replay file, or else
    * its own.
    */
-  private TestTarget target(List<String> saved, List<String> invariants) {
+  private TestTarget target(List<String> saved, List<StateCondition> invariants) {
     ProtocolUnderTest subject = subject();
     List<Property> judged =
         saved.isEmpty()
@@ -320,10 +315,12 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
             && subject.traits().hasDefaultProperties()
             && !hasProperty(Checker.FENCING.name());
     TestTarget target = new TestTarget(subject, judged, handlerLimit, fencingIfTokens);
+    for (StateCondition invariant : invariants) {
+      target = target.with(invariant);
+    }
     // A replay file lacks the properties of the user's own that its test did not judge.
     if (saved.isEmpty()) {
-      subject.requireKnownNames(
-          Stream.concat(target.propertyNames().stream(), invariants.stream()).toList());
+      subject.requireKnownNames(target.propertyNames());
     }
     return target;
   }

@@ -1,7 +1,6 @@
 package dev.beforehand.explore.process;
 
 import dev.beforehand.histories.InputException;
-import dev.beforehand.histories.util.Durations;
 import dev.beforehand.histories.util.PlainValues;
 import dev.beforehand.impl.ProcessState;
 import dev.beforehand.impl.step.Effect;
@@ -12,44 +11,45 @@ import dev.beforehand.impl.step.Step;
 import dev.beforehand.impl.step.StepFunction;
 import java.time.Duration;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a step more than once, since the search will take its outcome as the only one: it must be
- * the same each time, at any physical time, and be made of values that can be compared.
+ * the same each time, and be made of values that can be compared.
  */
-record DeterminismCheck(StepFunction function, int process, ProcessState before, Input input) {
-  private static final long NOW = 10 * Durations.SECOND;
+record DeterminismCheck(
+    StepFunction function, int process, ProcessState before, Input input, long now) {
   // So much later that even a coarse clock has moved.
-  private static final long LATER = NOW + Duration.ofDays(400).toNanos() + 123_456_789;
+  private static final long MUCH_LATER = Duration.ofDays(400).toNanos() + 123_456_789;
   private static final int REPEATS = 20;
 
   /**
-   * The step, or null if it depends on physical time.
+   * The step.
    *
    * @param immutable whether the state and the input are, so that no copy need be kept to compare
    * @throws ProtocolException if the handler fails, or is not deterministic
    * @throws InputException if its states or messages cannot be compared
    */
-  @Nullable Step run(boolean immutable) {
+  Step run(boolean immutable) {
     Step step =
-        immutable ? at(NOW) : function.guardedStep(process, before, input, NOW, RandomSource.ZEROS);
-    if (step.readTime()) {
-      return null;
-    }
-    requireSame(step, at(NOW));
-    if (!function.traits().hasClock() || step.equals(at(LATER))) {
-      return step;
+        immutable ? at(now) : function.guardedStep(process, before, input, now, RandomSource.ZEROS);
+    requireSame(step, at(now));
+    return step;
+  }
+
+  /** Whether the clock makes a step, whose handler does not read the time, depend on it. */
+  boolean clockReadsTime(Step step) {
+    if (!function.traits().hasClock() || step.equals(at(now + MUCH_LATER))) {
+      return false;
     }
     // A handler that tosses a coin must not pass for a clock that reads the time.
     for (int i = 0; i < REPEATS; i++) {
-      requireSame(step, at(NOW));
+      requireSame(step, at(now));
     }
-    return null;
+    return true;
   }
 
-  private Step at(long now) {
-    return function.step(process, before, input, now);
+  private Step at(long time) {
+    return function.step(process, before, input, time);
   }
 
   private void requireSame(Step first, Step second) {

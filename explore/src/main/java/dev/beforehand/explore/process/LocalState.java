@@ -18,9 +18,14 @@ public final class LocalState extends MemoTable<LocalTransition> {
    * @param lastStamp that of the last stamped event, which a restart may have made the clock forget
    * @param due the timers that were set to no length
    * @param orders the {@link ValueInspector#orders} of the protocol's state
+   * @param busyUntil the true time after its last event, if the clock reads the time; else 0
    */
   public record LocalStateKey(
-      ProcessState process, @Nullable Stamp lastStamp, Set<String> due, List<Object> orders) {}
+      ProcessState process,
+      @Nullable Stamp lastStamp,
+      Set<String> due,
+      List<Object> orders,
+      long busyUntil) {}
 
   private static final int[] NO_TIMERS = {};
 
@@ -42,6 +47,20 @@ public final class LocalState extends MemoTable<LocalTransition> {
     this.immutable = ValueInspector.isImmutable(key.process().state());
     this.dueTimers = ids(key, true, timers);
     this.laterTimers = ids(key, false, timers);
+  }
+
+  /** Whether the timer with this id is set. */
+  public boolean hasTimer(int id) {
+    return contains(dueTimers, id) || contains(laterTimers, id);
+  }
+
+  private static boolean contains(int[] ids, int id) {
+    for (int other : ids) {
+      if (other == id) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static int[] ids(LocalStateKey key, boolean due, ToIntFunction<String> timers) {

@@ -1,6 +1,7 @@
 package dev.beforehand.explore.process;
 
 import dev.beforehand.impl.ProcessState.Phase;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param requests whether the client asks in this step
  * @param releases whether the client releases the lock in this step
  * @param number the token or the global clock's stamp that the step gives out
+ * @param timers the timers that it sets, in order
+ * @param leaseNanos how long the lease lasts that it grants, or {@link Long#MAX_VALUE}
  */
 @SuppressWarnings("ArrayRecordComponent") // Read in the innermost loop, and never compared.
 public record LocalTransition(
@@ -23,14 +26,27 @@ public record LocalTransition(
     AddressedMessage[] sends,
     boolean requests,
     boolean releases,
-    @Nullable Long number) {
+    @Nullable Long number,
+    List<TimerSetting> timers,
+    long leaseNanos) {
+
+  /** A timer, by its id, and its length. */
+  public record TimerSetting(int timer, long nanos) {}
 
   /** A message, by its id, on its way to one process. */
   public record AddressedMessage(int to, int message, boolean afterGrant) {}
 
   static LocalTransition deadEnd(Observation reason) {
     return new LocalTransition(
-        0, Phase.DOWN, reason.bit, new AddressedMessage[0], false, false, null);
+        0,
+        Phase.DOWN,
+        reason.bit,
+        new AddressedMessage[0],
+        false,
+        false,
+        null,
+        List.of(),
+        Long.MAX_VALUE);
   }
 
   public boolean shows(Observation observation) {

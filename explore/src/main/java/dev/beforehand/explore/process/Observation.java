@@ -4,8 +4,12 @@ package dev.beforehand.explore.process;
 public enum Observation {
   /** A handler throws, never returns, or breaks a rule of the protocol API. */
   HANDLER_FAILS,
-  /** The protocol or the clock looks at physical time, which the search does not model. */
+  /** A handler reads physical time. */
   READS_TIME,
+  /** The clock's stamps depend on physical time. */
+  CLOCK_READS_TIME,
+  /** A handler's result depends on a stamp, in a search that leaves them out. */
+  READS_STAMP,
   /** An event has a stamp. */
   STAMPED,
   /** A stamp is not above that of the process's last event, or that of the message. */
@@ -38,13 +42,26 @@ public enum Observation {
   /** A process waits while steps go on and on. */
   POSSIBLE_LIVELOCK,
   /** A process reaches a state that the protocol's {@code isWithinBounds} rejects. */
-  OUT_OF_BOUNDS;
+  OUT_OF_BOUNDS,
+  /** At the horizon a process waits, and only timers are left. */
+  WAITS_AT_HORIZON,
+  /** After all else has ended, a client that asks alone is granted the lock. */
+  LONE_GRANT,
+  /** After all else has ended, each client asks alone, again and again, and is refused. */
+  REFUSES_ALL,
+  /** A bound keeps a fault, an early timer or the passing of time from happening. */
+  CUT_BY_FAULTS,
+  CUT_BY_EARLY_TIMERS,
+  CUT_BY_DELAY,
+  CUT_BY_HOLD,
+  CUT_BY_HORIZON;
 
   /** The most invariants of one search. */
   public static final int MAX_INVARIANTS = 32;
 
-  /** The observations after which the search cannot go on. */
-  public static final long FATAL = HANDLER_FAILS.bit | READS_TIME.bit;
+  /** The observations of a step that has no next state. */
+  public static final long FATAL =
+      HANDLER_FAILS.bit | READS_TIME.bit | CLOCK_READS_TIME.bit | READS_STAMP.bit;
 
   /** This constant in a mask. The bits above those of the constants are the user's invariants. */
   @SuppressWarnings("EnumOrdinal") // No mask outlives its search.

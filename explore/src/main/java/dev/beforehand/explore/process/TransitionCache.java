@@ -1,8 +1,12 @@
 package dev.beforehand.explore.process;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.beforehand.explore.process.LocalState.LocalStateKey;
 import dev.beforehand.explore.process.LocalTransition.AddressedMessage;
+import dev.beforehand.explore.process.LocalTransition.TimerSetting;
 import dev.beforehand.explore.store.ConcurrentInterner;
+import dev.beforehand.faults.run.ActiveFaults;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.Stamp;
@@ -17,6 +21,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The protocol's step function, memoized over the ids of states and inputs. One process has few
@@ -33,23 +38,48 @@ public final class TransitionCache {
   private static final int LOCAL_STATE_BYTES = 400;
   private static final int TRANSITION_BYTES = 150;
 
-  private record MessageKey(Input.Deliver input, List<Object> orders) {}
+  private static final LocalTransition DEPENDS_ON_TIME =
+      LocalTransition.deadEnd(Observation.READS_TIME);
+
+  /**
+   * A message, with the {@link LocalStateKey#busyUntil} of its sender after the step that sent it.
+   */
+  private record MessageKey(Input.Deliver input, List<Object> orders, long sentAt) {}
 
   private final StepFunction function;
+  private final boolean dropsStamps;
+  private final boolean clockReadsTime;
+  private final ProtocolActivity activity;
   private final List<ConcurrentInterner<LocalStateKey, LocalState>> localStates = new ArrayList<>();
   private final ConcurrentInterner<MessageKey, MessageKey> messages = ConcurrentInterner.ofKeys();
   private final ConcurrentInterner<String, String> timers = ConcurrentInterner.ofKeys();
+  private final ConcurrentInterner<PhysicalTime, PhysicalTime> times = ConcurrentInterner.ofKeys();
   // Many transitions send the same, and what they share stays in the processor's cache.
   private final ConcurrentInterner<List<AddressedMessage>, AddressedMessage[]> sendLists =
       new ConcurrentInterner<>((id, sends) -> sends.toArray(new AddressedMessage[0]));
   private final LongAdder transitions = new LongAdder();
   private volatile String failure = "a handler does not return";
 
-  public TransitionCache(StepFunction function) {
-    this.function = function;
+  /**
+   * An empty cache, which reports what the protocol does to {@code activity}.
+   *
+   * @param keepsStamps if not, a step that depends on one shows {@link Observation#READS_STAMP}
+   * @param clockReadsTime if not, a step whose stamps depend on the time shows {@link
+   *     Observation#CLOCK_READS_TIME}
+   */
+  public TransitionCache(
+      StepFunction function,
+      boolean keepsStamps,
+      boolean clockReadsTime,
+      ProtocolActivity activity) {
+    this.dropsStamps = !keepsStamps && function.traits().hasClock();
+    this.function = dropsStamps ? function.withoutClock() : function;
+    this.clockReadsTime = clockReadsTime;
+    this.activity = activity;
     for (int process = 0; process < function.nodes(); process++) {
       localStates.add(new ConcurrentInterner<>(this::newLocalState));
-      statesOf(process).idOf(new LocalStateKey(ProcessState.UNSTARTED, null, Set.of(), List.of()));
+      statesOf(process)
+          .idOf(new LocalStateKey(ProcessState.UNSTARTED, null, Set.of(), List.of(), 0));
     }
   }
 
@@ -80,31 +110,80 @@ public final class TransitionCache {
     return failure;
   }
 
-  public long bytes() {
-    return LOCAL_STATE_BYTES * localStates.stream().mapToLong(ConcurrentInterner::size).sum()
-        + TRANSITION_BYTES * transitions.sum();
+  /** How many states of single processes there are so far. */
+  public long localStates() {
+    return localStates.stream().mapToLong(ConcurrentInterner::size).sum();
   }
 
-  /** Calls the protocol for an input that is new to the state, and stores the result in it. */
-  public LocalTransition compute(int process, LocalState localState, int number) {
+  public long bytes() {
+    return LOCAL_STATE_BYTES * localStates() + TRANSITION_BYTES * transitions.sum();
+  }
+
+  /** The key under which a local state keeps the outcome of an input at one time. */
+  public long keyAt(int input, PhysicalTime time) {
+    return (times.idOf(time) + 1L) << 32 | Integer.toUnsignedLong(input);
+  }
+
+  /**
+   * The true time of a step in the instant {@code nanos}. For a clock that reads the time, it comes
+   * some nanoseconds later, after the events that happened before it: a wall clock would otherwise
+   * fail with no skew.
+   */
+  public long timeOfStep(LocalState state, int input, long nanos) {
+    return Math.max(
+        nanos, Math.max(state.key.busyUntil(), input < 0 ? 0 : messages.get(input).sentAt()));
+  }
+
+  /**
+   * Calls the protocol for an input that is new to the state, and stores the result in it. If the
+   * step depends on the time, the input alone leads to a dead end that shows {@link
+   * Observation#READS_TIME}, and the result is stored under {@link #keyAt}.
+   *
+   * @param time null in a search that keeps no physical time
+   */
+  public LocalTransition compute(
+      int process, LocalState state, int number, @Nullable PhysicalTime time) {
+    transitions.increment();
     Input input = decode(number);
-    boolean immutable =
-        localState.immutable
-            && (!(input instanceof Input.Deliver in) || ValueInspector.isImmutable(in.message()));
+    long nanos = time == null ? 0 : timeOfStep(state, number, time.nanos());
+    long now = ActiveFaults.EPOCH_NANOS + (time == null ? 0 : nanos + time.offset());
+    boolean dependsOnTime = time != null;
     LocalTransition transition;
     try {
+      DeterminismCheck check =
+          new DeterminismCheck(function, process, state.key.process(), input, now);
       Step step =
-          new DeterminismCheck(function, process, localState.key.process(), input).run(immutable);
-      transition =
-          step == null
-              ? LocalTransition.deadEnd(Observation.READS_TIME)
-              : toTransition(process, localState.key, input, step);
+          check.run(
+              state.immutable
+                  && (!(input instanceof Input.Deliver in)
+                      || ValueInspector.isImmutable(in.message())));
+      dependsOnTime = clockReadsTime || step.readTime();
+      if (dropsStamps
+          && new StampUse(function, process, state.key.process(), input, now).changes(step)) {
+        transition = LocalTransition.deadEnd(Observation.READS_STAMP);
+      } else if (!dependsOnTime && check.clockReadsTime(step)) {
+        transition = LocalTransition.deadEnd(Observation.CLOCK_READS_TIME);
+      } else {
+        transition =
+            toTransition(
+                process,
+                state.key,
+                input,
+                step,
+                clockReadsTime ? nanos + step.effects().size() : 0);
+      }
     } catch (ProtocolException e) {
       failure = String.valueOf(e.getMessage());
-      transition = LocalTransition.deadEnd(Observation.HANDLER_FAILS);
+      // Without its stamps a handler may fail that is right with them.
+      transition =
+          LocalTransition.deadEnd(
+              dropsStamps ? Observation.READS_STAMP : Observation.HANDLER_FAILS);
     }
-    transitions.increment();
-    return localState.putIfAbsent(number, transition);
+    if (!dependsOnTime) {
+      return state.putIfAbsent(number, transition);
+    }
+    LocalTransition marker = state.putIfAbsent(number, DEPENDS_ON_TIME);
+    return time == null ? marker : state.putIfAbsent(keyAt(number, time), transition);
   }
 
   private Input decode(int number) {
@@ -120,14 +199,19 @@ public final class TransitionCache {
         : new Input.Timer(timerName(index / 2));
   }
 
-  private LocalTransition toTransition(int process, LocalStateKey before, Input input, Step step) {
+  private LocalTransition toTransition(
+      int process, LocalStateKey before, Input input, Step step, long busyUntil) {
     long observed = function.traits().hasClock() ? 0 : Observation.CLOCK_UNCHANGED.bit;
+    activity.add(step);
     Stamp last = before.lastStamp();
     Stamp carried = input instanceof Input.Deliver in ? in.stamp() : null;
     List<AddressedMessage> sends = new ArrayList<>();
     Set<String> due = new HashSet<>(before.due());
+    List<TimerSetting> settings = new ArrayList<>();
     Long number = null;
+    long lease = Long.MAX_VALUE;
     for (Effect effect : step.effects()) {
+
       Stamp stamp = StepStampCheck.stampOf(effect);
       if (stamp != null) {
         observed |= StepStampCheck.observations(process, stamp, last, carried);
@@ -135,27 +219,33 @@ public final class TransitionCache {
         carried = null;
       }
       if (effect instanceof Effect.Send send) {
-        address(process, send, (observed & Observation.GRANT.bit) != 0, sends);
+        address(process, send, (observed & Observation.GRANT.bit) != 0, busyUntil, sends);
       } else if (effect instanceof Effect.Ok ok && !ok.f().equals(Event.RELEASE)) {
         boolean lock = function.traits().isLock();
         number =
             lock
                 ? ok.token()
                 : ok.value() instanceof Number given ? (Long) given.longValue() : null;
+        lease = requireNonNullElse(ok.leaseNanos(), lease);
         observed |= Observation.ANSWER.bit | (lock ? Observation.GRANT.bit : 0);
         observed |= number == null ? Observation.UNNUMBERED.bit : Observation.NUMBERED.bit;
       } else if (effect instanceof Effect.Fail) {
         observed |= Observation.REQUEST_FAILS.bit;
-      } else if (effect instanceof Effect.SetTimer timer && timer.delayNanos() == 0) {
-        due.add(timer.name());
       } else if (effect instanceof Effect.SetTimer timer) {
-        due.remove(timer.name());
-        observed |= Observation.TIMER.bit;
+        settings.add(new TimerSetting(timers.idOf(timer.name()), timer.delayNanos()));
+        if (timer.delayNanos() == 0) {
+          due.add(timer.name());
+        } else {
+          due.remove(timer.name());
+          observed |= Observation.TIMER.bit;
+        }
       }
     }
     due.retainAll(step.next().timers());
     List<Object> orders = ValueInspector.orders(step.next().state());
-    int id = statesOf(process).idOf(new LocalStateKey(step.next(), last, Set.copyOf(due), orders));
+    int id =
+        statesOf(process)
+            .idOf(new LocalStateKey(step.next(), last, Set.copyOf(due), orders, busyUntil));
     LocalState next = statesOf(process).get(id);
     return new LocalTransition(
         id,
@@ -164,12 +254,16 @@ public final class TransitionCache {
         sendLists.intern(sends),
         input == Input.Simple.REQUEST,
         input == Input.Simple.RELEASE,
-        number);
+        number,
+        List.copyOf(settings),
+        lease);
   }
 
-  private void address(int from, Effect.Send send, boolean afterGrant, List<AddressedMessage> out) {
+  private void address(
+      int from, Effect.Send send, boolean afterGrant, long sentAt, List<AddressedMessage> out) {
     Input.Deliver input = new Input.Deliver(from, send.message(), send.stamp());
-    int message = messages.idOf(new MessageKey(input, ValueInspector.orders(send.message())));
+    int message =
+        messages.idOf(new MessageKey(input, ValueInspector.orders(send.message()), sentAt));
     for (int to = 0; to < function.nodes(); to++) {
       if (send.reaches(from, to)) {
         out.add(new AddressedMessage(to, message, afterGrant));

@@ -1,16 +1,15 @@
 package dev.beforehand.explore.system;
 
-import dev.beforehand.explore.process.LocalState;
 import dev.beforehand.explore.process.Observation;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.run.Move.Kind;
-import dev.beforehand.impl.ProcessState.Phase;
-import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lists the moves that the bounds allow in a state, without making any. The rules are those of the
- * simulator without its time: any step may be put off for any number of others, which is all that
- * delay, pause and partition do. It is for one thread at a time.
+ * simulator. Without time, any step may be put off for any number of others, which is all that
+ * delay, pause and partition do. With it, {@link TimeRules} say when. It is for one thread at a
+ * time.
  *
  * <p>A move is <em>obliged</em> if a fair run cannot leave it out: a delivery, a release, a timer
  * of no length, or a restart. Requests, application messages and faults never are.
@@ -18,21 +17,37 @@ import java.util.Arrays;
 final class EnabledMoves {
   private final StateSchema schema;
   private final ParentState state;
-  private final ExplorationSettings settings;
+  private final MoveList moves;
+  private final ClientMoves clients;
+  private final @Nullable TimeRules time;
+  private final int maxFaults;
+  private final int maxDown;
+  private final int maxEarlyTimers;
+  private final boolean countsFaults;
   private final int nodes;
   private final boolean reorders;
   private final boolean loses;
   private final boolean duplicates;
   private final boolean crashes;
 
-  private int[] moves = new int[16];
-  private int size;
+  private boolean alone;
   private int faultsLeft;
 
-  EnabledMoves(StateSchema schema, ParentState state) {
+  EnabledMoves(
+      StateSchema schema,
+      ParentState state,
+      ClientMoves clients,
+      @Nullable TimeRules time,
+      MoveList moves) {
     this.schema = schema;
     this.state = state;
-    this.settings = schema.scope.settings();
+    this.clients = clients;
+    this.time = time;
+    this.moves = moves;
+    this.countsFaults = schema.scope.countsFaults();
+    this.maxFaults = countsFaults ? schema.scope.bounds().count(Bound.FAULTS) : 0;
+    this.maxDown = schema.scope.bounds().count(Bound.CRASHES);
+    this.maxEarlyTimers = schema.scope.bounds().count(Bound.EARLY_TIMERS);
     this.nodes = schema.nodes;
     this.reorders = schema.scope.has(FaultKind.REORDER);
     this.loses = schema.scope.has(FaultKind.LOSS);
@@ -40,68 +55,75 @@ final class EnabledMoves {
     this.crashes = schema.scope.has(FaultKind.CRASH);
   }
 
-  int size() {
-    return size;
-  }
-
-  /** A listed move, as a {@link PackedMove}. */
-  int get(int index) {
-    return moves[index];
-  }
-
   /**
-   * Lists the moves of the current state. Their order decides which of the shortest counterexamples
-   * is found.
+   * Lists the moves of the current state.
    *
    * @return a mask of the {@link Observation}s that follow from what is not enabled
    */
   long list() {
-    size = 0;
-    boolean hasFaults = reorders || loses || duplicates || crashes || schema.restarts;
-    faultsLeft = hasFaults ? settings.faults() - state.get(schema.faultsMade) : 0;
+    moves.size = 0;
+    alone = ClientMoves.areAlone(schema, state);
+    faultsLeft = alone ? 0 : maxFaults - state.get(schema.faultsMade);
     boolean obliged = false;
     boolean timersSet = false;
     for (int process = 0; process < nodes; process++) {
       obliged |= state.isDown(process) ? listWhileDown(process) : listWhileUp(process);
       timersSet |= state.processes[process].laterTimers.length > 0;
     }
-    boolean onlyWaiting = !obliged && state.anyWaits;
-    long observed = 0;
-    if (timersSet) {
-      observed = listLaterTimers(onlyWaiting);
-    } else if (onlyWaiting) {
-      observed = Observation.DEADLOCK.bit;
+    long observed = countsFaults && faultsLeft == 0 ? Observation.CUT_BY_FAULTS.bit : 0;
+    if (time != null) {
+      observed |= listTime(time, obliged, timersSet);
+    } else if (timersSet && !(alone && obliged)) {
+      observed |= listLaterTimers(alone || (!obliged && state.anyWaits));
     }
-    if (state.get(schema.appMessagesMade) < settings.appMessages()) {
-      listApplicationEvents();
+    if (!obliged && !timersSet) {
+      observed |= state.anyWaits ? Observation.DEADLOCK.bit : clients.listLoneRequest(moves);
     }
-    if (faultsLeft > 0 || duplicates) {
-      listFaults();
+    if (!alone) {
+      clients.listApplicationEvents(moves);
+      if (faultsLeft > 0 || duplicates) {
+        listFaults();
+      }
     }
     return observed;
   }
 
-  /** Lists a request or a release, deliveries and due timers, and says whether any is obliged. */
+  /** Lists a client's call, deliveries and due timers, and says whether any is obliged. */
   private boolean listWhileUp(int process) {
-    LocalState local = state.processes[process];
-    if (local.phase == Phase.IDLE
-        && state.get(schema.requestsMade + process) < schema.scope.requests()) {
-      add(Kind.REQUEST, process, 0, 0);
-    }
-    int optional = size;
-    if (local.phase == Phase.HOLDING) {
-      add(Kind.RELEASE, process, 0, 0);
-    }
+    boolean releases = clients.listCalls(process, moves);
+    int before = moves.size;
     for (int from = 0; from < nodes; from++) {
       // An empty link has the id 0. Taking the move back is faster than a branch that is hard to
       // predict.
-      add(Kind.DELIVER, process, from, 0);
-      size -= 1 - Integer.signum(state.get(schema.link(from, process)));
+      moves.add(Kind.DELIVER, process, from, 0);
+      moves.size -= 1 - Integer.signum(state.get(schema.link(from, process)));
     }
-    for (int timer : local.dueTimers) {
-      add(PackedMove.timer(process, timer));
+    if (time == null) {
+      for (int timer : state.processes[process].dueTimers) {
+        moves.add(PackedMove.timer(process, timer));
+      }
+    } else if (alone) {
+      time.listDueTimers(
+          process, PackedMove.TIMEOUT, state.get(schema.timeouts) < schema.maxTimeouts, moves);
+    } else {
+      time.listDueTimers(
+          process,
+          maxEarlyTimers == Integer.MAX_VALUE ? 0 : PackedMove.EARLY,
+          state.get(schema.earlyTimers) < maxEarlyTimers,
+          moves);
     }
-    return size > optional;
+    return releases || moves.size > before;
+  }
+
+  private long listTime(TimeRules rules, boolean obliged, boolean timersSet) {
+    if (alone) {
+      if (!obliged && timersSet && state.get(schema.timeouts) < schema.maxTimeouts) {
+        moves.add(TimeMove.ADVANCE.packed(0, 0, 0));
+      }
+      return 0;
+    }
+    boolean waits = !obliged && timersSet && state.anyWaits && rules.isAtHorizon();
+    return rules.list(faultsLeft, moves) | (waits ? Observation.WAITS_AT_HORIZON.bit : 0);
   }
 
   /**
@@ -111,16 +133,16 @@ final class EnabledMoves {
   private boolean listWhileDown(int process) {
     for (int to = 0; to < nodes; to++) {
       if (state.get(schema.link(process, to)) != 0) {
-        add(Kind.LOSE_IN_CRASH, to, process, 0);
+        moves.add(Kind.LOSE_IN_CRASH, to, process, 0);
       }
     }
     if (!schema.restarts) {
       return false;
     }
-    add(Kind.RESTART, process, 0, 0);
+    moves.add(Kind.RESTART, process, 0, 0);
     for (int from = 0; from < nodes; from++) {
       for (int position = 0; position < deliverable(from, process); position++) {
-        add(Kind.DELIVER, process, from, position);
+        moves.add(Kind.DELIVER, process, from, position);
       }
     }
     return !crashes;
@@ -137,23 +159,16 @@ final class EnabledMoves {
   /** Any timer may fire next, whatever its length. Two bounds keep retries finite. */
   private long listLaterTimers(boolean timeout) {
     int fired = state.get(timeout ? schema.timeouts : schema.earlyTimers);
-    if (fired == (timeout ? settings.timeouts() : settings.earlyTimers())) {
-      return timeout ? Observation.TIMEOUTS_EXHAUSTED.bit : 0;
+    if (fired == (timeout ? schema.maxTimeouts : maxEarlyTimers)) {
+      return timeout ? Observation.TIMEOUTS_EXHAUSTED.bit : Observation.CUT_BY_EARLY_TIMERS.bit;
     }
     for (int process = 0; process < nodes; process++) {
       for (int timer : state.processes[process].laterTimers) {
-        add(PackedMove.timer(process, timer) | (timeout ? PackedMove.TIMEOUT : PackedMove.EARLY));
+        moves.add(
+            PackedMove.timer(process, timer) | (timeout ? PackedMove.TIMEOUT : PackedMove.EARLY));
       }
     }
     return 0;
-  }
-
-  private void listApplicationEvents() {
-    for (int process = 0; process < nodes; process++) {
-      for (int to = 0; to < nodes && !state.isDown(process); to++) {
-        add(to == process ? Kind.LOCAL : Kind.TELL, process, to == process ? 0 : to, 0);
-      }
-    }
   }
 
   private void listFaults() {
@@ -170,8 +185,10 @@ final class EnabledMoves {
           listCopies(from, to);
         }
       }
-      if (faultsLeft > 0 && (crashes || schema.restarts)) {
-        add(Kind.CRASH, to, 0, 0);
+      if (faultsLeft > 0
+          && (crashes || schema.restarts)
+          && Integer.bitCount(state.down) < maxDown) {
+        moves.add(Kind.CRASH, to, 0, 0);
       }
     }
   }
@@ -180,14 +197,14 @@ final class EnabledMoves {
   private void listLinkFaults(int from, int to) {
     for (int position = 0; position < deliverable(from, to); position++) {
       if (position > 0) {
-        add(Kind.DELIVER, to, from, position);
+        moves.add(Kind.DELIVER, to, from, position);
       }
       // Overtaking and leaving a copy behind cost a fault each.
       if (duplicates && faultsLeft > Math.min(position, 1)) {
-        add(PackedMove.of(Kind.DELIVER, to, from, position) | PackedMove.KEEP_COPY);
+        moves.add(PackedMove.of(Kind.DELIVER, to, from, position) | PackedMove.KEEP_COPY);
       }
       if (loses) {
-        add(Kind.LOSE, to, from, position);
+        moves.add(Kind.LOSE, to, from, position);
       }
     }
   }
@@ -195,21 +212,10 @@ final class EnabledMoves {
   private void listCopies(int from, int to) {
     int copies = state.channel(schema.copiesOf(schema.link(from, to))).entries.length;
     for (int position = 0; position < copies; position++) {
-      add(Kind.DUPLICATE, to, from, position);
+      moves.add(Kind.DUPLICATE, to, from, position);
       if (faultsLeft > 0) {
-        add(PackedMove.of(Kind.DUPLICATE, to, from, position) | PackedMove.KEEP_COPY);
+        moves.add(PackedMove.of(Kind.DUPLICATE, to, from, position) | PackedMove.KEEP_COPY);
       }
     }
-  }
-
-  private void add(Kind kind, int process, int peer, int position) {
-    add(PackedMove.of(kind, process, peer, position));
-  }
-
-  private void add(int move) {
-    if (size == moves.length) {
-      moves = Arrays.copyOf(moves, 2 * size);
-    }
-    moves[size++] = move;
   }
 }

@@ -1,14 +1,18 @@
 package dev.beforehand.explore.system;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.beforehand.explore.process.LocalState;
 import dev.beforehand.explore.process.LocalTransition;
 import dev.beforehand.explore.process.Observation;
+import dev.beforehand.explore.process.PhysicalTime;
 import dev.beforehand.explore.process.TransitionCache;
 import dev.beforehand.explore.store.StateQueue;
 import dev.beforehand.explore.store.SuccessorBuffer;
 import dev.beforehand.faults.run.Move.Kind;
 import dev.beforehand.faults.sim.HandlerHeartbeat;
-import dev.beforehand.impl.Traits;
 import dev.beforehand.impl.step.Input.Simple;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes a move that {@link EnabledMoves} has listed: it copies the parent state to a draft, changes
@@ -24,8 +28,19 @@ final class MoveApplier {
   private final StateSchema schema;
   private final ParentState parent;
   private final SuccessorBuffer draft;
+  private final ClientMoves clients;
+  private final @Nullable TimeRules rules;
+  private final @Nullable DiscreteTime time;
 
-  MoveApplier(StateSchema schema, ParentState parent, SuccessorBuffer draft) {
+  MoveApplier(
+      StateSchema schema,
+      ParentState parent,
+      ClientMoves clients,
+      @Nullable TimeRules rules,
+      SuccessorBuffer draft) {
+    this.clients = clients;
+    this.rules = rules;
+    this.time = schema.time;
     this.schema = schema;
     this.parent = parent;
     this.draft = draft;
@@ -39,6 +54,9 @@ final class MoveApplier {
         return;
       }
     }
+    if (time != null) {
+      time.onStart(parent, draft);
+    }
     draft.keep();
   }
 
@@ -47,33 +65,28 @@ final class MoveApplier {
     int process = PackedMove.process(move);
     boolean goesOn =
         switch (PackedMove.kind(move)) {
-          case REQUEST -> request(process);
-          case RELEASE -> step(process, Simple.RELEASE);
-          case LOCAL -> applicationEvent(process, TransitionCache.input(Simple.LOCAL));
-          case TELL -> applicationEvent(process, TransitionCache.appMessage(PackedMove.peer(move)));
+          case REQUEST, RELEASE, LOCAL, TELL -> clientMove(process, move);
           case DELIVER, LOSE -> takeMessage(process, move);
-          case LOSE_IN_CRASH -> loseNewest(schema.link(PackedMove.peer(move), process));
+          case LOSE_IN_CRASH -> loseNewest(PackedMove.peer(move), process);
           case DUPLICATE -> deliverCopy(process, move);
           case TIMER -> fireTimer(process, move);
           case CRASH -> crash(process);
           case RESTART -> step(process, Simple.RESTART);
-          case NOTE -> throw new IllegalArgumentException("a note is no move of the search");
+          case NOTE -> {
+            requireNonNull(rules).apply(move, draft);
+            yield true;
+          }
         };
     if (goesOn) {
       draft.keep();
     }
   }
 
-  private boolean request(int process) {
-    if (schema.scope.requests() != Traits.UNBOUNDED) {
-      draft.increment(schema.requestsMade + process);
+  private boolean clientMove(int process, int move) {
+    if (rules != null) {
+      rules.advance(rules.durationOf(move), draft);
     }
-    return step(process, Simple.REQUEST);
-  }
-
-  private boolean applicationEvent(int process, int input) {
-    draft.increment(schema.appMessagesMade);
-    return step(process, input, 0);
+    return step(process, clients.apply(move, draft), 0);
   }
 
   /** Takes a message off its link, and delivers it unless it is lost or its receiver is down. */
@@ -82,7 +95,7 @@ final class MoveApplier {
     int position = PackedMove.detail(move);
     boolean lost = PackedMove.kind(move) == Kind.LOSE;
     ChannelContents channel = parent.channel(link);
-    draft.set(link, channel.without(position).id);
+    take(PackedMove.peer(move), to, channel, position, !lost);
     if (lost || position > 0) {
       draft.increment(schema.faultsMade);
     }
@@ -99,10 +112,17 @@ final class MoveApplier {
     return countBusyStep() && step(to, message, ChannelContents.marksOf(entry));
   }
 
-  private boolean loseNewest(int link) {
-    ChannelContents channel = parent.channel(link);
-    draft.set(link, channel.without(channel.entries.length - 1).id);
+  private boolean loseNewest(int from, int to) {
+    ChannelContents channel = parent.channel(schema.link(from, to));
+    take(from, to, channel, channel.entries.length - 1, false);
     return true;
+  }
+
+  private void take(int from, int to, ChannelContents channel, int position, boolean arrives) {
+    draft.set(schema.link(from, to), channel.without(position).id);
+    if (time != null) {
+      time.onTake(from, to, position, arrives, draft);
+    }
   }
 
   private boolean deliverCopy(int to, int move) {
@@ -113,6 +133,9 @@ final class MoveApplier {
       draft.increment(schema.faultsMade);
     } else {
       draft.set(slot, copies.without(position).id);
+    }
+    if (time != null) {
+      time.onArrival(PackedMove.peer(move), to, draft);
     }
     return step(to, ChannelContents.messageOf(copies.entries[position]), 0);
   }
@@ -131,12 +154,15 @@ final class MoveApplier {
   private boolean crash(int process) {
     draft.increment(schema.faultsMade);
     boolean goesOn = step(process, Simple.CRASH);
+    clients.onCrash(process, draft);
     if (!schema.restarts) {
       // Nothing about a process that is gone for good can matter again, but to an invariant.
-      if (schema.scope.settings().invariants().isEmpty()) {
+      if (schema.scope.sought().isEmpty()) {
         draft.set(schema.localStates + process, 0);
       }
-      draft.set(schema.requestsMade + process, 0);
+      if (time != null) {
+        time.onGone(process, draft);
+      }
       for (int from = 0; from < schema.nodes; from++) {
         draft.set(schema.link(from, process), 0);
         draft.set(schema.copiesOf(schema.link(from, process)), 0);
@@ -165,13 +191,8 @@ final class MoveApplier {
   /** Gives the process an input. If that is a message, {@code carried} are its marks. */
   private boolean step(int process, int input, int carried) {
     LocalTransition step = parent.processes[process].lookup(input);
-    if (step == null) {
-      heartbeat.enter(draft.edge());
-      try {
-        step = schema.transitions.compute(process, parent.processes[process], input);
-      } finally {
-        heartbeat.leave();
-      }
+    if (step == null || step.shows(Observation.READS_TIME)) {
+      step = compute(process, input);
     }
     draft.observe(step.observations());
     if ((step.observations() & Observation.FATAL) != 0) {
@@ -182,8 +203,11 @@ final class MoveApplier {
       draft.set(schema.timeouts, 0);
       draft.set(schema.busySteps, 0);
     }
-    if (step.shows(Observation.GRANT) && parent.holders != 0) {
-      draft.observe(Observation.TWO_HOLDERS.bit);
+    if (step.shows(Observation.GRANT) && !grant()) {
+      return false;
+    }
+    if (time != null) {
+      time.onStep(process, step, draft);
     }
     for (PropertyMonitor monitor : schema.monitors) {
       monitor.onStep(parent, process, step, carried, draft);
@@ -195,6 +219,35 @@ final class MoveApplier {
     return true;
   }
 
+  /** The outcome of an input that is new to the process's state, or that depends on the time. */
+  private LocalTransition compute(int process, int input) {
+    LocalState state = parent.processes[process];
+    PhysicalTime physical = null;
+
+    if (time != null && schema.scope.readsTime()) {
+      physical = new PhysicalTime(time.now(draft), time.offset(process, draft));
+
+      LocalTransition known = state.lookup(schema.transitions.keyAt(input, physical));
+      if (known != null) {
+        return known;
+      }
+    }
+    heartbeat.enter(draft.edge());
+    try {
+      return schema.transitions.compute(process, state, input, physical);
+    } finally {
+      heartbeat.leave();
+    }
+  }
+
+  private boolean grant() {
+    if (parent.holders != 0
+        && (time == null || !schema.scope.traits().isTimed() || time.overlaps(parent))) {
+      draft.observe(Observation.TWO_HOLDERS.bit);
+    }
+    return clients.onGrant(draft);
+  }
+
   private void send(int from, LocalTransition step) {
     for (LocalTransition.AddressedMessage send : step.sends()) {
       if (schema.restarts || !parent.isDown(send.to())) {
@@ -204,6 +257,9 @@ final class MoveApplier {
           marks |= monitor.marksToSend(from, beforeGrant, draft);
         }
         append(schema.link(from, send.to()), send.message(), marks);
+        if (time != null) {
+          time.onSend(from, send.to(), draft);
+        }
       }
     }
   }

@@ -15,7 +15,7 @@ import java.util.Set;
  * A {@link Move} in one int. From the lowest bit: its kind, process and peer in four bits each, a
  * flag, and a detail, which is the position of a message or the id of a timer.
  */
-public final class PackedMove {
+final class PackedMove {
   /** No move: the start, or for an observation, the state itself. */
   static final int NONE = -1;
 
@@ -27,6 +27,9 @@ public final class PackedMove {
 
   /** Added to a timer if it counts against the bound on timeouts. */
   static final int TIMEOUT = 1 << 9;
+
+  /** Added to a request that is made alone, after all else has ended. */
+  static final int LONE = 1 << 12;
 
   private static final int MAX_TIMERS = 1 << 19;
   private static final Kind[] KINDS = Kind.values();
@@ -49,6 +52,10 @@ public final class PackedMove {
     return KINDS[move & 15];
   }
 
+  static boolean isLoneRequest(int move) {
+    return kind(move) == Kind.REQUEST && (move & LONE) != 0;
+  }
+
   static int process(int move) {
     return (move >> 4) & 15;
   }
@@ -61,15 +68,15 @@ public final class PackedMove {
     return move >>> 13;
   }
 
-  /** The moves that make the simulator follow a path from the start. */
-  public static List<Move> toMoves(List<Integer> path, TransitionCache transitions) {
+  /**
+   * The moves that make the simulator follow a path from the start, one for each, without times.
+   */
+  static List<Move> toMoves(List<Integer> path, TransitionCache transitions) {
     List<Move> moves = new ArrayList<>();
     Set<Integer> down = new HashSet<>();
     Map<List<Integer>, PendingDuplicates> links = new HashMap<>();
     for (int move : path) {
-      if (move == NONE) {
-        continue;
-      }
+
       Kind kind = kind(move);
       int process = process(move);
 

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a state of the whole system consists of, in one search: the contents of each link, the state
@@ -33,14 +34,20 @@ public final class StateSchema {
     /** The tokens or stamps that were given out. */
     NUMBERS,
     /** How many steps in a row have served no waiting client. */
-    BUSY_STEPS
+    BUSY_STEPS,
+    /** The requests that the clients make alone, after all else has ended. */
+    LONE_REQUESTS
   }
+
+  // In discrete time, the most timers that fire between two lone requests.
+  private static final int LONE_TIMEOUTS = 12;
 
   public final ExplorationScope scope;
   final TransitionCache transitions;
   final PropertyMonitor[] monitors;
   final int nodes;
   final boolean restarts;
+  final int maxTimeouts;
 
   /** The bound on {@link Tracked#BUSY_STEPS}, or 0 if they are not tracked. */
   final int maxBusySteps;
@@ -56,6 +63,14 @@ public final class StateSchema {
   final int timeouts;
   final int busySteps;
 
+  /** The slot that {@link ClientMoves} keeps for lone requests. */
+  final int loneRequests;
+
+  final boolean tracksLoneRequests;
+
+  /** The rules of discrete time, if the model has it. */
+  final @Nullable DiscreteTime time;
+
   // The links and then their pending copies take the first slots, so a slot is an index here.
   private final ChannelInterner[] channels;
   private final List<Supplier<SlotWidth>> widths = new ArrayList<>();
@@ -63,7 +78,7 @@ public final class StateSchema {
   public StateSchema(ExplorationScope scope, TransitionCache transitions, Set<Tracked> tracked) {
     this.scope = scope;
     this.transitions = transitions;
-    nodes = scope.function().nodes();
+    nodes = scope.bounds().count(Bound.PROCESSES);
     restarts = scope.has(FaultKind.RESTART);
     maxBusySteps = tracked.contains(Tracked.BUSY_STEPS) ? 10 * nodes * nodes : 0;
     channels = new ChannelInterner[2 * nodes * nodes];
@@ -71,13 +86,22 @@ public final class StateSchema {
     internedSlots(channels.length, slot -> channels[slot].contents);
     localStates = internedSlots(nodes, transitions::statesOf);
 
-    ExplorationSettings settings = scope.settings();
-    requestsMade = boundedSlots(nodes, scope.requests() == Traits.UNBOUNDED ? 0 : scope.requests());
-    faultsMade = boundedSlots(1, scope.faults().isEmpty() ? 0 : settings.faults());
-    appMessagesMade = boundedSlots(1, settings.appMessages());
-    earlyTimers = boundedSlots(1, settings.earlyTimers());
-    timeouts = boundedSlots(1, settings.timeouts());
+    Bounds bounds = scope.bounds();
+    int requests = bounds.count(Bound.REQUESTS);
+    requestsMade = boundedSlots(nodes, requests == Traits.UNBOUNDED ? 0 : requests);
+    faultsMade = boundedSlots(1, scope.countsFaults() ? bounds.count(Bound.FAULTS) : 0);
+    appMessagesMade = boundedSlots(1, bounds.count(Bound.APP_MESSAGES));
+    earlyTimers =
+        boundedSlots(1, bounds.has(Bound.EARLY_TIMERS) ? bounds.count(Bound.EARLY_TIMERS) : 0);
+    tracksLoneRequests = tracked.contains(Tracked.LONE_REQUESTS);
+    maxTimeouts =
+        bounds.has(Bound.TIMEOUTS)
+            ? bounds.count(Bound.TIMEOUTS)
+            : tracksLoneRequests ? LONE_TIMEOUTS : 0;
+    timeouts = boundedSlots(1, maxTimeouts);
     busySteps = boundedSlots(1, maxBusySteps);
+    loneRequests = boundedSlots(1, tracksLoneRequests ? ClientMoves.loneRequestValues(nodes) : 0);
+    time = scope.isTimed() ? new DiscreteTime(this) : null;
 
     List<PropertyMonitor> chosen = new ArrayList<>();
     if (tracked.contains(Tracked.REQUESTS)) {
@@ -88,8 +112,8 @@ public final class StateSchema {
     if (tracked.contains(Tracked.NUMBERS)) {
       chosen.add(new IssuedNumberMonitor(this));
     }
-    if (!settings.invariants().isEmpty()) {
-      chosen.add(new InvariantMonitor(settings.invariants()));
+    if (!scope.sought().isEmpty()) {
+      chosen.add(new InvariantMonitor(scope.sought()));
     }
     monitors = chosen.toArray(PropertyMonitor[]::new);
   }
@@ -139,9 +163,15 @@ public final class StateSchema {
     return new BitLayout(widths.stream().map(Supplier::get).toList());
   }
 
+  /** How many states of single processes there are so far. */
+  public long localStates() {
+    return transitions.localStates();
+  }
+
   /** An estimate of the memory that the interned values take. */
   public long bytes() {
     return transitions.bytes()
+        + (time == null ? 0 : time.bytes())
         + Arrays.stream(monitors).mapToLong(PropertyMonitor::bytes).sum()
         + Arrays.stream(channels).mapToLong(ChannelInterner::bytes).sum();
   }

@@ -16,15 +16,18 @@ public final class SuccessorGenerator {
 
   private final StateSchema schema;
   private final ParentState parent;
-  private final EnabledMoves moves;
+  private final MoveList moves = new MoveList();
+  private final EnabledMoves enabled;
   private final MoveApplier applier;
 
   public SuccessorGenerator(StateSchema schema, BitLayout layout) {
     this.schema = schema;
     this.successors = new SuccessorBuffer(layout);
     this.parent = new ParentState(schema, layout);
-    this.moves = new EnabledMoves(schema, parent);
-    this.applier = new MoveApplier(schema, parent, successors);
+    ClientMoves clients = new ClientMoves(schema, parent);
+    TimeRules rules = schema.time == null ? null : new TimeRules(schema, schema.time, parent);
+    this.enabled = new EnabledMoves(schema, parent, clients, rules, moves);
+    this.applier = new MoveApplier(schema, parent, clients, rules, successors);
   }
 
   /** Makes the successors of the queue's states from one index up to another. */
@@ -42,12 +45,12 @@ public final class SuccessorGenerator {
   }
 
   private void expandParent() {
-    long observed = moves.list();
+    long observed = enabled.list();
     for (PropertyMonitor monitor : schema.monitors) {
       observed |= monitor.onState(parent, observed);
     }
     successors.observations.record(observed, StateQueue.edge(parent.index, PackedMove.NONE));
-    for (int i = 0; i < moves.size(); i++) {
+    for (int i = 0; i < moves.size; i++) {
       applier.apply(moves.get(i));
     }
   }

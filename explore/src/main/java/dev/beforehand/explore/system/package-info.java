@@ -5,7 +5,8 @@
  * <p>{@code ExplorationScope} says what to explore, and {@code StateSchema} what a state consists
  * of. {@code EnabledMoves} lists what may happen next, {@code MoveApplier} makes one such move, and
  * each {@code PropertyMonitor} sees the states and steps. {@code SuccessorGenerator} joins the
- * three.
+ * three. {@code ClientMoves} is the workload. {@code DiscreteTime} and {@code TimeRules} add time,
+ * and {@code RunOfModel} turns a path into moves of the simulator.
  */
 @NullMarked
 package dev.beforehand.explore.system;

@@ -39,13 +39,16 @@ final class ExploreCommand implements Callable<Integer> {
 
   @Mixin private ProtocolOptions subject = new ProtocolOptions();
 
-  @Option(names = "--nodes", paramLabel = "N", description = "The number of processes.")
-  private int nodes = 3;
+  @Option(
+      names = "--nodes",
+      paramLabel = "N",
+      description = "The number of processes (default: 3, then others).")
+  private @Nullable Integer nodes;
 
   @Option(
       names = "--requests",
       paramLabel = "R",
-      description = "How often each process requests (default 1, unless its clients never stop).")
+      description = "How often each process requests (default: 1, then more).")
   private @Nullable Integer requests;
 
   @Mixin private ConditionOptions conditions = new ConditionOptions();
@@ -65,9 +68,9 @@ final class ExploreCommand implements Callable<Integer> {
     Experiment experiment =
         subject
             .experiment(protocol)
-            .nodes(nodes)
             .faults(faults.toArray(String[]::new))
             .reportTo(output.folder());
+    Optional.ofNullable(nodes).ifPresent(experiment::nodes);
     Optional.ofNullable(requests).ifPresent(experiment::requests);
     Optional.ofNullable(threads).ifPresent(experiment::threads);
     Exploration exploration = bounds.exploration();

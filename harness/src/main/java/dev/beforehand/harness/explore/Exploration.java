@@ -1,26 +1,35 @@
 package dev.beforehand.harness.explore;
 
+import static dev.beforehand.histories.util.TextFormat.count;
+
+import dev.beforehand.explore.StateCondition;
 import dev.beforehand.explore.process.Observation;
+import dev.beforehand.explore.system.Bound;
+import dev.beforehand.explore.system.Bounds;
 import dev.beforehand.explore.system.ExplorationSettings;
-import dev.beforehand.explore.system.ExplorationSettings.NamedInvariant;
 import dev.beforehand.histories.InputException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The bounds and limits of an exhaustive search, and any invariants of your own. Bounds say which
  * runs a verdict is about. Limits say when to give up, with the verdict unknown. Each setting
  * changes this object and returns it.
+ *
+ * <p>A bound that is given is kept exactly. The others are widened for as long as the {@link
+ * #budget} lasts. Any of the four durations asks for discrete time, which a protocol that depends
+ * on time gets anyway.
  */
 public final class Exploration {
   /** The most invariants of one search. */
   public static final int MAX_INVARIANTS = Observation.MAX_INVARIANTS;
 
   private static final int MAX_BOUND = 1000;
+  private static final Duration MAX_DURATION = Duration.ofDays(365);
   private static final long MAX_STATES = 2_000_000_000L;
 
   /**
@@ -31,44 +40,70 @@ public final class Exploration {
    */
   public record Status(long states, int depth, long bytes) {}
 
-  private final List<NamedInvariant> invariants = new ArrayList<>();
-  private int faults = 1;
-  private int appMessages;
-  private int earlyTimers = 1;
-  private int timeouts = 6;
+  private final List<StateCondition> invariants = new ArrayList<>();
+  private Bounds given = Bounds.NONE;
   private long budget = 8_000_000;
   private long maxStates = MAX_STATES;
   private Duration maxTime = Duration.ofMinutes(10);
   private Consumer<Status> listener = status -> {};
 
-  /** The most faults in one run, of all kinds together. The default is 1. */
+  /** The most faults in one run, of all kinds together. The first model has 1. */
   public Exploration maxFaults(int count) {
-    faults = bound("faults", count, 1);
-    return this;
+    return count(Bound.FAULTS, count, 1);
   }
 
-  /** The most application messages and local events in one run, together. The default is 0. */
+  /** The most application messages and local events in one run, together. The first model has 0. */
   public Exploration appMessages(int count) {
-    appMessages = bound("application messages", count, 0);
-    return this;
+    return count(Bound.APP_MESSAGES, count, 0);
   }
 
   /**
    * The most timers in one run that run out early: while a message is on its way or a lock is held,
-   * or when nobody waits. The default is 1. Timers of no length do not count.
+   * or when nobody waits. The first model has 1. Timers of no length do not count. In discrete
+   * time, this bound and {@link #timeouts} have no use.
    */
   public Exploration earlyTimers(int count) {
-    earlyTimers = bound("early timers", count, 0);
-    return this;
+    return count(Bound.EARLY_TIMERS, count, 0);
   }
 
   /**
    * The most timers that run out in a row, with no answer to any client, while a client waits and
-   * nothing else is obliged to happen. The default is 6.
+   * nothing else is obliged to happen. The first model has 6.
    */
   public Exploration timeouts(int count) {
-    timeouts = bound("timeouts", count, 1);
-    return this;
+    return count(Bound.TIMEOUTS, count, 1);
+  }
+
+  /**
+   * The longest step of time. The default is half the common divisor of the protocol's timers and
+   * leases.
+   */
+  public Exploration tick(Duration length) {
+    return duration(Bound.TICK, length, Duration.ofNanos(1));
+  }
+
+  /**
+   * The longest that a message takes when no fault holds it up. The default is 5 ms, as in the
+   * simulator.
+   */
+  public Exploration maxDelay(Duration length) {
+    return duration(Bound.MAX_DELAY, length, Duration.ZERO);
+  }
+
+  /**
+   * The longest that a client holds the lock, and never past its lease, unless it is paused. The
+   * default is the longest lease or, if there is none, the longest timer.
+   */
+  public Exploration maxHold(Duration length) {
+    return duration(Bound.MAX_HOLD, length, Duration.ZERO);
+  }
+
+  /**
+   * How long a run lasts. By default there is no horizon if the states recur, and otherwise it
+   * starts at twice the longest timer or lease.
+   */
+  public Exploration horizon(Duration length) {
+    return duration(Bound.HORIZON, length, Duration.ofNanos(1));
   }
 
   /**
@@ -110,7 +145,7 @@ public final class Exploration {
     if (invariants.size() == MAX_INVARIANTS) {
       throw new InputException("a search takes at most " + MAX_INVARIANTS + " invariants");
     }
-    invariants.add(new NamedInvariant(name, processes -> test.test(Snapshot.of(processes, type))));
+    invariants.add(Snapshot.condition(name, StateCondition.Kind.INVARIANT, type, test));
     return this;
   }
 
@@ -120,28 +155,36 @@ public final class Exploration {
     return this;
   }
 
-  ExplorationSettings settings(List<NamedInvariant> more) {
-    List<NamedInvariant> all = Stream.concat(invariants.stream(), more.stream()).toList();
-    if (all.size() > MAX_INVARIANTS) {
-      throw new InputException("a search takes at most " + MAX_INVARIANTS + " invariants");
-    }
+  List<StateCondition> invariants() {
+    return List.copyOf(invariants);
+  }
+
+  ExplorationSettings settings(@Nullable Integer nodes, @Nullable Integer requests) {
+    Bounds all = nodes == null ? given : given.with(Bound.PROCESSES, nodes);
     return new ExplorationSettings(
-        faults,
-        appMessages,
-        earlyTimers,
-        timeouts,
-        all,
+        requests == null ? all : all.with(Bound.REQUESTS, requests),
         budget,
         maxStates,
         maxTime,
         (states, depth, bytes) -> listener.accept(new Status(states, depth, bytes)));
   }
 
-  private static int bound(String what, int count, int least) {
+  private Exploration count(Bound bound, int count, int least) {
     if (count < least || count > MAX_BOUND) {
       throw new InputException(
-          "the number of %s must be from %d to %d".formatted(what, least, MAX_BOUND));
+          "the number of %s must be from %d to %d".formatted(bound.noun, least, MAX_BOUND));
     }
-    return count;
+    given = given.with(bound, count);
+    return this;
+  }
+
+  private Exploration duration(Bound bound, Duration length, Duration least) {
+    if (length.compareTo(least) < 0 || length.compareTo(MAX_DURATION) > 0) {
+      throw new InputException(
+          "the %s must be %s, and at most 365 days"
+              .formatted(bound.noun, least.isZero() ? "0 or more" : "more than 0"));
+    }
+    given = given.with(bound, length.toNanos());
+    return this;
   }
 }

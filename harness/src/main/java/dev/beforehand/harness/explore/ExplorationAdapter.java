@@ -4,6 +4,7 @@ import dev.beforehand.explore.StateCondition;
 import dev.beforehand.explore.system.ExplorationSettings;
 import java.util.List;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Hands a user's {@link Exploration} to the model checker, whose types are not part of the API. */
 public final class ExplorationAdapter {
@@ -15,13 +16,13 @@ public final class ExplorationAdapter {
     return Snapshot.condition(name, kind, type, test);
   }
 
-  public static ExplorationSettings settingsOf(Exploration exploration) {
-    return settingsOf(exploration, List.of());
+  /** The settings, with the numbers of processes and requests if the user gave them. */
+  public static ExplorationSettings settingsOf(
+      Exploration exploration, @Nullable Integer nodes, @Nullable Integer requests) {
+    return exploration.settings(nodes, requests);
   }
 
-  /** The settings, with further invariants and conditions to reach. */
-  public static ExplorationSettings settingsOf(
-      Exploration exploration, List<ExplorationSettings.NamedInvariant> more) {
-    return exploration.settings(more);
+  public static List<StateCondition> invariantsOf(Exploration exploration) {
+    return exploration.invariants();
   }
 }

@@ -10,6 +10,7 @@ import dev.beforehand.checker.Verdict;
 import dev.beforehand.harness.Beforehand;
 import dev.beforehand.harness.Experiment;
 import dev.beforehand.harness.Report;
+import dev.beforehand.harness.explore.Exploration;
 import dev.beforehand.impl.Context;
 import dev.beforehand.impl.Parameters;
 import dev.beforehand.impl.Protocol;
@@ -104,7 +105,8 @@ class EarnedVerdictTest {
   @Test
   void aLockIsJudgedForFencingJustIfItGivesTokens() {
     for (Function<Experiment, Report> how :
-        List.<Function<Experiment, Report>>of(Experiment::run, Experiment::explore)) {
+        List.<Function<Experiment, Report>>of(
+            Experiment::run, lock -> lock.explore(new Exploration().budget(0)))) {
       assertThat(how.apply(lock("none")).assertHolds().findings()).doesNotContainKey("fencing");
       how.apply(lock("rising")).assertHolds().assertHolds("fencing");
       Report same = how.apply(lock("same")).assertViolates("fencing");

@@ -25,7 +25,9 @@ class ExploreCommandTest {
   }
 
   private Cli run(String line) {
-    return Cli.run(Stream.concat(Stream.of(line.split(" ")), Stream.of("--out", out)).toArray());
+    return Cli.run(
+        Stream.concat(Stream.of(line.split(" ")), Stream.of("--budget", 0, "--out", out))
+            .toArray());
   }
 
   @Test

@@ -54,7 +54,7 @@ class StateConditionTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"run --runs 30", "matrix --runs 30", "explore"})
+  @ValueSource(strings = {"run --runs 30", "matrix --runs 30", "explore --budget 0"})
   void eachCommandJudgesThemAndTheFailureReplays(String command) {
     List<Object> words = new ArrayList<>(List.of(command.split(" ", -1)));
     words.addAll(

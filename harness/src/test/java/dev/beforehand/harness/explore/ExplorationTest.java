@@ -1,5 +1,6 @@
 package dev.beforehand.harness.explore;
 
+import static dev.beforehand.harness.explore.Explorations.firstModel;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.fail;
@@ -55,7 +56,7 @@ class ExplorationTest {
   void eachCounterexampleHasAPageAHistoryAndAReplay() {
     for (String fault : List.of("reorder", "loss", "duplicate", "crash", "restart")) {
       Experiment lamport = test("lamport").requests(2).faults(fault).properties("progress");
-      assertThat(lamport.explore().files())
+      assertThat(lamport.explore(firstModel()).files())
           .isNotEmpty()
           .allSatisfy(
               told -> {
@@ -73,11 +74,11 @@ class ExplorationTest {
   void counterexamplesAreTheSameForAnyNumberOfThreads() {
     Experiment lamport =
         test("lamport").nodes(3).faults("loss").properties("progress", "exclusion");
-    assertThat(lamport.threads(4).explore().outcome().failures())
+    assertThat(lamport.threads(4).explore(firstModel()).outcome().failures())
         .extracting(SavedSchedules::of)
         .hasSize(2)
         .isEqualTo(
-            lamport.threads(1).explore().outcome().failures().stream()
+            lamport.threads(1).explore(firstModel()).outcome().failures().stream()
                 .map(SavedSchedules::of)
                 .toList());
   }
@@ -120,7 +121,7 @@ class ExplorationTest {
   @Test
   void noFaultStrikesAMessageToOneselfAsInTheSimulator() {
     for (String fault : List.of("reorder", "loss", "duplicate")) {
-      test(new SelfMessagingClock()).faults(fault).explore().assertHolds();
+      test(new SelfMessagingClock()).faults(fault).explore(firstModel()).assertHolds();
     }
     test(new SelfMessagingClock()).faults("reorder", "loss", "duplicate").runs(200).assertHolds();
   }
@@ -128,8 +129,9 @@ class ExplorationTest {
   @Test
   void anApplicationMessageCostsACentralLockItsOrder() {
     Experiment central = test("central").nodes(3).properties("order");
-    assertThat(central.explore().assertHolds().toString()).contains("no application messages");
-    central.explore(new Exploration().appMessages(1)).assertViolates("order");
+    assertThat(central.explore(firstModel()).assertHolds().toString())
+        .contains("no application messages");
+    central.explore(firstModel().appMessages(1)).assertViolates("order");
   }
 
   @Test
@@ -137,7 +139,7 @@ class ExplorationTest {
     Report report =
         test("lamport")
             .explore(
-                new Exploration()
+                firstModel()
                     .invariant(
                         "short queues",
                         LamportMutex.State.class,
@@ -154,25 +156,24 @@ class ExplorationTest {
 
   @Test
   void anInvariantCanBeFalseAtTheStart() {
-    Exploration never = new Exploration().invariant("never", Object.class, all -> false);
+    Exploration never = firstModel().invariant("never", Object.class, all -> false);
     assertThat(test("central").explore(never).assertViolates("never").page()).isNotEmptyFile();
   }
 
   @Test
   void anInvariantThatThrowsOrTakesANameIsRefused() {
     assertThatThrownBy(
-            () ->
-                test("lamport").explore(new Exploration().invariant("x", Long.class, all -> true)))
+            () -> test("lamport").explore(firstModel().invariant("x", Long.class, all -> true)))
         .isInstanceOf(InputException.class)
         .hasMessageContaining("the invariant 'x' threw java.lang.ClassCastException");
-    Exploration asserting = new Exploration().invariant("y", Object.class, all -> fail("no"));
+    Exploration asserting = firstModel().invariant("y", Object.class, all -> fail("no"));
     assertThatThrownBy(() -> test("lamport").explore(asserting))
         .isInstanceOf(InputException.class)
         .hasMessageContaining("the invariant 'y' threw java.lang.AssertionError");
     assertThatThrownBy(
             () ->
                 test("lamport")
-                    .explore(new Exploration().invariant("fencing", Object.class, all -> true)))
+                    .explore(firstModel().invariant("fencing", Object.class, all -> true)))
         .hasMessageContaining("is taken");
   }
 
@@ -180,28 +181,27 @@ class ExplorationTest {
   void aLimitGivesUnknownWithTheDepthCovered() {
     List<Exploration.Status> heard = new ArrayList<>();
     Experiment lamport = test("lamport").nodes(3).faults("crash");
-    Report report = lamport.explore(new Exploration().maxStates(5000).onProgress(heard::add));
+    Report report = lamport.explore(firstModel().maxStates(5000).onProgress(heard::add));
     Exploration.Status last = heard.get(heard.size() - 1);
     assertThat(last.states()).isGreaterThan(5000);
     assertThat(last.bytes()).isGreaterThan(5000 * Long.BYTES);
     assertThat(reason(report, "exclusion"))
         .contains("the limit of 5,000 states", "the runs of up to " + last.depth() + " steps");
     report.assertViolates("progress");
-    assertThat(reason(lamport.explore(new Exploration().maxTime(Duration.ofNanos(1))), "order"))
+    assertThat(reason(lamport.explore(firstModel().maxTime(Duration.ofNanos(1))), "order"))
         .contains("reached the limit of");
   }
 
   @Test
   void whatIsNeverTestedOrNotModelledIsUnknown() {
-    assertThat(reason(test("lamport").properties("fencing").explore(), "fencing"))
+    assertThat(reason(test("lamport").properties("fencing").explore(firstModel()), "fencing"))
         .contains("no fencing tokens");
-    assertThat(reason(test("lamport").properties("linearizable").explore(), "linearizable"))
+    assertThat(
+            reason(
+                test("lamport").properties("linearizable").explore(firstModel()), "linearizable"))
         .contains("does not cover");
-    assertThat(reason(test("lamport-tla").properties("progress").explore(), "progress"))
+    assertThat(reason(test("lamport-tla").properties("progress").explore(firstModel()), "progress"))
         .contains("own bounds");
-    assertThat(reason(test("lease").explore(), "exclusion")).contains("physical time");
-    assertThat(reason(test("lamport").clock("wall").explore(), "clock-condition"))
-        .contains("physical time");
   }
 
   /** P0 holds the lock at the start and is refused it later. P1 takes it after some timeouts. */
@@ -245,16 +245,16 @@ class ExplorationTest {
   @Test
   void retriesPastTheBoundLeaveProgressUnknown() {
     Experiment slow = test(new TimeoutLock(7, Traits.lock())).properties("progress");
-    Report report = slow.explore();
+    Report report = slow.explore(firstModel());
     assertThat(reason(report, "progress")).contains("timeouts");
     assertThat(report.outcome().conditions().setup()).contains("at most 6 timeouts in a row");
-    slow.explore(new Exploration().timeouts(7)).assertHolds();
+    slow.explore(firstModel().timeouts(7)).assertHolds();
   }
 
   @Test
   void holdsThatOnlyATimeoutKeepsApartAreCaught() {
     Exploration bounds =
-        new Exploration().invariant("apart", Object.class, all -> all.count(Phase.HOLDING) < 2);
+        firstModel().invariant("apart", Object.class, all -> all.count(Phase.HOLDING) < 2);
     Report report = test(new TimeoutLock(3, Traits.lock())).explore(bounds);
     assertThat(report.verdict("apart")).isEqualTo(Verdict.HOLDS);
     assertThat(report.assertViolates("exclusion").toString()).contains("no word of P0's release");
@@ -263,8 +263,8 @@ class ExplorationTest {
   @Test
   void aLeaseIsBlamedOnlyUnderAFaultThatSlows() {
     Experiment lease = test(new TimeoutLock(1, Traits.lock().timed())).properties("exclusion");
-    assertThat(reason(lease.explore(), "exclusion")).contains("relies on their lengths");
-    Report paused = lease.faults("pause").explore().assertViolates("exclusion");
+    lease.explore(firstModel()).assertHolds();
+    Report paused = lease.faults("pause").explore(firstModel()).assertViolates("exclusion");
     assertThat(paused.outcome().failures().get(0).faults()).containsExactly("pause");
   }
 
@@ -298,7 +298,9 @@ class ExplorationTest {
 
   private String complaint(BiFunction<Object, Context<String>, Object> handler) {
     Report report =
-        test(new CustomHandlerLock(handler)).handlerLimit(Duration.ofMillis(500)).explore();
+        test(new CustomHandlerLock(handler))
+            .handlerLimit(Duration.ofMillis(500))
+            .explore(firstModel());
     report.assertViolates(Checker.HANDLERS);
     assertThat(reason(report, "exclusion")).contains("handler's failure");
     return report.outcome().failure(Checker.HANDLERS).orElseThrow().violation().summary();
@@ -369,7 +371,7 @@ class ExplorationTest {
 
   @Test
   void equalSetsAreToldApartByTheirOrder() {
-    Exploration bounds = new Exploration();
+    Exploration bounds = firstModel();
     for (String order : List.of("[0, 64]", "[64, 0]")) {
       bounds.invariant(
           order, Optional.class, all -> !all.states().get(0).get().toString().equals(order));
@@ -420,7 +422,7 @@ class ExplorationTest {
   @Test
   void aMessageCanOvertakeAndBeDroppedByAProcessThatIsDown() {
     Exploration bounds =
-        new Exploration()
+        firstModel()
             .maxFaults(2)
             .invariant("no gap", String.class, all -> !all.states().get(1).equals("!acd"));
     Experiment spelling = test(new MessageLogProtocol(9)).properties("exclusion");
@@ -432,7 +434,7 @@ class ExplorationTest {
   void aStartOutsideTheProtocolsBoundsProvesNothing() {
     Report report =
         test(new MessageLogProtocol(-1))
-            .explore(new Exploration().invariant("never", Object.class, all -> false));
+            .explore(firstModel().invariant("never", Object.class, all -> false));
     assertThat(reason(report, "exclusion")).contains("starts outside");
     assertThat(reason(report, "never")).contains("starts outside");
   }
@@ -473,15 +475,17 @@ class ExplorationTest {
   @Test
   void anOvertakenRequestThatMayYetFailIsNoViolation() {
     Experiment order = test(new AbandoningLock()).properties("order");
-    order.explore(new Exploration().timeouts(20)).assertHolds();
-    assertThat(reason(order.explore(), "order")).contains("not certain that it then fails");
-    assertThat(reason(order.explore(new Exploration().timeouts(20).maxStates(30)), "order"))
+    order.explore(firstModel().timeouts(20)).assertHolds();
+    assertThat(reason(order.explore(firstModel()), "order"))
+        .contains("not certain that it then fails");
+    assertThat(reason(order.explore(firstModel().timeouts(20).maxStates(30)), "order"))
         .contains("the limit of 30 states");
   }
 
   @Test
   void aStateWithoutEqualsIsRefused() {
-    assertThatThrownBy(() -> test(new CustomHandlerLock((state, context) -> new int[1])).explore())
+    assertThatThrownBy(
+            () -> test(new CustomHandlerLock((state, context) -> new int[1])).explore(firstModel()))
         .isInstanceOf(InputException.class)
         .hasMessageContaining("compares states and messages by value");
   }
@@ -494,6 +498,6 @@ class ExplorationTest {
               context.broadcast("HELLO");
               return state;
             });
-    assertThat(reason(test(echo).explore(), "progress")).contains("steps go on and on");
+    assertThat(reason(test(echo).explore(firstModel()), "progress")).contains("steps go on and on");
   }
 }

@@ -1,5 +1,6 @@
 package dev.beforehand.harness.explore;
 
+import static dev.beforehand.harness.explore.Explorations.firstModel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.beforehand.checker.Checker;
@@ -110,7 +111,7 @@ class ModelCheckerTwinTest {
   }
 
   private static void requireSameStates(GeneratedSystem given, List<ReachedState> visits) {
-    Exploration toTheEnd = new Exploration().invariant("true", Object.class, all -> true);
+    Exploration toTheEnd = firstModel().invariant("true", Object.class, all -> true);
     Outcome outcome = given.explore(toTheEnd, "progress");
     assertThat(outcome.stats()).containsEntry("states", (long) visits.size());
     assertThat(outcome.stats()).containsEntry("depth", steps(visits.get(visits.size() - 1).moves));
@@ -119,7 +120,7 @@ class ModelCheckerTwinTest {
             nearest(visits, at -> at.isQuiet() && !at.hasTimers() && at.count(Phase.WAITING) > 0));
     Optional<Long> twoHold = nearest(visits, at -> at.count(Phase.HOLDING) > 1);
     if (twoHold.isPresent()) {
-      assertThat(shortest(given.explore(new Exploration(), "exclusion"), "exclusion"))
+      assertThat(shortest(given.explore(firstModel(), "exclusion"), "exclusion"))
           .isEqualTo(twoHold);
     }
   }
@@ -178,7 +179,7 @@ class ModelCheckerTwinTest {
     boolean orderMayBeUnknown =
         violated.contains(Checker.EXCLUSION.name())
             && visits.stream().anyMatch(ReachedState::hasTimers);
-    Outcome together = given.explore(new Exploration());
+    Outcome together = given.explore(firstModel());
     for (String property : properties) {
       Verdict truth =
           violated.contains(property)
@@ -186,7 +187,7 @@ class ModelCheckerTwinTest {
               : held.contains(property) ? Verdict.HOLDS : Verdict.UNKNOWN;
       Statistics.label(property).collect(truth);
       boolean mayBeUnknown = orderMayBeUnknown && Checker.property(property).equals(Checker.ORDER);
-      for (Outcome outcome : List.of(together, given.explore(new Exploration(), property))) {
+      for (Outcome outcome : List.of(together, given.explore(firstModel(), property))) {
         assertThat(outcome.verdict(property))
             .as("%s: %s", property, outcome)
             .isIn(truth, mayBeUnknown ? Verdict.UNKNOWN : truth);

@@ -1,5 +1,6 @@
 package dev.beforehand.harness.explore;
 
+import static dev.beforehand.harness.explore.Explorations.firstModel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.beforehand.checker.Verdict;
@@ -27,7 +28,12 @@ class ProofsTest {
       List.of("clock-condition", "exclusion", "order", "progress");
 
   private static Outcome explore(Experiment experiment, int nodes, int requests) {
-    return experiment.nodes(nodes).requests(requests).reportTo(null).explore().outcome();
+    return experiment
+        .nodes(nodes)
+        .requests(requests)
+        .reportTo(null)
+        .explore(firstModel())
+        .outcome();
   }
 
   /** The counts are those of TLC and SPIN. */
@@ -36,7 +42,8 @@ class ProofsTest {
   void theTlaVariantHasItsKnownStates(int nodes, int maxClock, long states) {
     for (int threads = 1; threads <= 2; threads++) {
       Experiment tla = Beforehand.test("lamport-tla").nodes(nodes).set("maxClock", maxClock);
-      Outcome outcome = tla.threads(threads).reportTo(null).explore().assertHolds().outcome();
+      Outcome outcome =
+          tla.threads(threads).reportTo(null).explore(firstModel()).assertHolds().outcome();
       assertThat(outcome.stats()).containsEntry("states", states);
     }
   }
@@ -152,7 +159,7 @@ class ProofsTest {
               .filter(move -> List.of(Kind.TELL, Kind.LOCAL).contains(move.kind()))
               .count();
       Exploration bounds =
-          new Exploration()
+          firstModel()
               .maxFaults(Math.max(1, failure.history().faults().size()))
               .appMessages((int) chatter);
       String property = failure.property();

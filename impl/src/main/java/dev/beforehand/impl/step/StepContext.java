@@ -1,5 +1,7 @@
 package dev.beforehand.impl.step;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.Stamp;
@@ -135,7 +137,8 @@ final class StepContext<M> implements Context<M> {
 
   @Override
   public Stamp stamp() {
-    return stamp;
+    // The model checker passes null to find out whether a handler asks for the stamp.
+    return requireNonNull(stamp);
   }
 
   @Override

@@ -15,26 +15,59 @@ public final class ExploreOptions {
   @Option(
       names = "--max-faults",
       paramLabel = "K",
-      description = "Explore runs with at most this many faults (default 1).")
+      description = "Explore runs with at most this many faults (default: 1, then more).")
   private @Nullable Integer faults;
 
   @Option(
       names = "--app-messages",
       paramLabel = "K",
-      description = "Explore runs with at most this many application messages (default 0).")
+      description =
+          "Explore runs with at most this many application messages (default: 0, then more).")
   private @Nullable Integer appMessages;
 
   @Option(
       names = "--early-timers",
       paramLabel = "K",
-      description = "Explore runs in which at most this many timers run out early (default 1).")
+      description =
+          "Explore runs in which at most this many timers run out early (default: 1, then more).")
   private @Nullable Integer earlyTimers;
 
   @Option(
       names = "--timeouts",
       paramLabel = "K",
-      description = "Explore runs with at most this many timeouts in a row (default 6).")
+      description =
+          "Explore runs with at most this many timeouts in a row (default: 6, then more).")
   private @Nullable Integer timeouts;
+
+  @Option(
+      names = "--tick",
+      paramLabel = "D",
+      description = "The longest step of time (default: from the protocol's timers and leases).")
+  private @Nullable String tick;
+
+  @Option(
+      names = "--max-delay",
+      paramLabel = "D",
+      description = "The longest that a message takes with no fault (default 5ms).")
+  private @Nullable String maxDelay;
+
+  @Option(
+      names = "--max-hold",
+      paramLabel = "D",
+      description = "The longest hold (default: the lease, or else the longest timer).")
+  private @Nullable String maxHold;
+
+  @Option(
+      names = "--horizon",
+      paramLabel = "D",
+      description = "How long a run lasts (default: from twice the longest timer or lease).")
+  private @Nullable String horizon;
+
+  @Option(
+      names = "--budget",
+      paramLabel = "K",
+      description = "States to spend on widening the bounds that were not given (default 8000000).")
+  private @Nullable Long budget;
 
   @Option(
       names = "--max-states",
@@ -49,7 +82,18 @@ public final class ExploreOptions {
   private @Nullable String time;
 
   public boolean anyGiven() {
-    return Stream.of(faults, appMessages, earlyTimers, timeouts, states, time)
+    return Stream.of(
+            faults,
+            appMessages,
+            earlyTimers,
+            timeouts,
+            tick,
+            maxDelay,
+            maxHold,
+            horizon,
+            budget,
+            states,
+            time)
         .anyMatch(Objects::nonNull);
   }
 
@@ -60,10 +104,17 @@ public final class ExploreOptions {
     Optional.ofNullable(earlyTimers).ifPresent(exploration::earlyTimers);
     Optional.ofNullable(timeouts).ifPresent(exploration::timeouts);
     Optional.ofNullable(states).ifPresent(exploration::maxStates);
-    if (time != null) {
-      exploration.maxTime(Duration.ofNanos(Durations.parse(time)));
-    }
+    Optional.ofNullable(budget).ifPresent(exploration::budget);
+    duration(tick).ifPresent(exploration::tick);
+    duration(maxDelay).ifPresent(exploration::maxDelay);
+    duration(maxHold).ifPresent(exploration::maxHold);
+    duration(horizon).ifPresent(exploration::horizon);
+    duration(time).ifPresent(exploration::maxTime);
     return exploration;
+  }
+
+  private static Optional<Duration> duration(@Nullable String text) {
+    return Optional.ofNullable(text).map(Durations::parse).map(Duration::ofNanos);
   }
 
   /** How far a search has come, in a few words. */

@@ -1,0 +1,173 @@
+package dev.beforehand.explore;
+
+import dev.beforehand.checker.Checker;
+import dev.beforehand.explore.Abstraction.Timing;
+import dev.beforehand.explore.BoundedCheck.CheckedModel;
+import dev.beforehand.explore.process.Observation;
+import dev.beforehand.explore.system.Bound;
+import dev.beforehand.explore.system.Bounds;
+import dev.beforehand.faults.FaultKind;
+import dev.beforehand.faults.ScenarioGenerator;
+import dev.beforehand.impl.Traits;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * The values of the bounds that the user did not give: those of the first model, and the next ones
+ * for each.
+ */
+record BoundChoices(ExplorationContext context, Abstraction abstraction) {
+  /** In the order in which they are tried, which is most often the order of cost. */
+  static final List<Bound> WIDENED =
+      List.of(
+          Bound.TIMEOUTS,
+          Bound.EARLY_TIMERS,
+          Bound.FAULTS,
+          Bound.HORIZON,
+          Bound.MAX_HOLD,
+          Bound.REQUESTS,
+          Bound.IDLE_START,
+          Bound.APP_MESSAGES,
+          Bound.PROCESSES,
+          Bound.TICK);
+
+  private static final int MAX_PROCESSES = 7;
+  private static final int MAX_COUNT = 8;
+  private static final int MAX_TIMEOUTS = 96;
+
+  // How many times finer than at first the tick may get, and how many times longer than the longest
+  // timer a hold and a run.
+  private static final int MAX_REFINEMENT = 4;
+  private static final int MAX_HOLD_FACTOR = 4;
+  private static final int MAX_HORIZON_FACTOR = 32;
+
+  boolean isGiven(Bound bound) {
+    return context.settings().given().has(bound);
+  }
+
+  /** The first model. Bounds that were not given come from {@code start} if it has them. */
+  Bounds first(Bounds start) {
+    Map<Bound, Long> values = new HashMap<>(start.values());
+    values.putAll(context.settings().given().values());
+    boolean endless = context.function().traits().requests() == Traits.UNBOUNDED;
+    Bounds bounds =
+        new Bounds(values)
+            .withDefault(Bound.PROCESSES, context.function().nodes())
+            .withDefault(Bound.REQUESTS, endless ? Traits.UNBOUNDED : 1)
+            .withDefault(Bound.FAULTS, 1)
+            .withDefault(Bound.APP_MESSAGES, 0);
+    if (abstraction.timing() == Timing.NONE) {
+      return bounds.withDefault(Bound.EARLY_TIMERS, 1).withDefault(Bound.TIMEOUTS, 6);
+    }
+    TimerScale scale = abstraction.scale();
+    bounds =
+        bounds
+            .without(Bound.EARLY_TIMERS)
+            .without(Bound.TIMEOUTS)
+            .withDefault(Bound.TICK, scale.tick());
+    long horizon = scale.equals(TimerScale.NONE) ? bounds.get(Bound.TICK) : 2 * scale.longest();
+    if (abstraction.timing() == Timing.BOUNDED) {
+      // A longer delay than that of the simulator's healthy network would accuse right protocols.
+      bounds =
+          bounds
+              .withDefault(Bound.MAX_DELAY, ScenarioGenerator.MAX_LATENCY_NANOS)
+              .withDefault(Bound.MAX_HOLD, scale.hold());
+      horizon = Math.max(horizon, bounds.get(Bound.MAX_HOLD) + 4 * bounds.get(Bound.MAX_DELAY));
+    }
+    return (abstraction.readsTime() ? bounds.with(Bound.IDLE_START, 0) : bounds)
+        .withDefault(Bound.HORIZON, horizon);
+  }
+
+  /**
+   * Small parts of a model in discrete time, smallest first: two requests in all, and at first no
+   * delays and a coarse tick. Their runs are among the model's, and they reach a late violation
+   * that it is too large for.
+   */
+  List<Bounds> parts(Bounds model) {
+    if (abstraction.timing() != Timing.BOUNDED || model.get(Bound.REQUESTS) == Traits.UNBOUNDED) {
+      return List.of();
+    }
+    Bounds two = model.with(Bound.TOTAL_REQUESTS, 2);
+    long tick = model.get(Bound.TICK);
+    Bounds coarse =
+        isGiven(Bound.TICK)
+            ? two
+            : two.with(Bound.TICK, Math.max(1, abstraction.scale().longest() / tick) * tick);
+    return Stream.of(coarse.with(Bound.MAX_DELAY, 0), coarse)
+        .distinct()
+        .filter(part -> !part.equals(two) || model.get(Bound.PROCESSES) > 2)
+        .toList();
+  }
+
+  /** The model with one bound a step wider, unless that is given or has gone far enough. */
+  Optional<Bounds> widened(Bounds model, Bound bound) {
+    long value = model.get(bound);
+    if (isGiven(bound) || !model.has(bound)) {
+      return Optional.empty();
+    }
+    TimerScale scale = abstraction.scale();
+    boolean atEnd =
+        switch (bound) {
+          case PROCESSES -> value >= MAX_PROCESSES;
+          case TIMEOUTS -> value >= MAX_TIMEOUTS;
+          case TICK -> value % 2 != 0 || value * MAX_REFINEMENT <= scale.tick();
+          case MAX_HOLD -> value >= MAX_HOLD_FACTOR * scale.longest();
+          case IDLE_START -> value > 0;
+          case HORIZON -> value >= MAX_HORIZON_FACTOR * scale.longest();
+          case FAULTS ->
+              value
+                  >= (context.faults().equals(Set.of(FaultKind.CRASH))
+                      ? minority(model)
+                      : MAX_COUNT);
+          default -> value >= MAX_COUNT;
+        };
+    if (atEnd) {
+      return Optional.empty();
+    }
+    Bounds wider =
+        model.with(
+            bound,
+            switch (bound) {
+              case TIMEOUTS, MAX_HOLD, HORIZON -> 2 * value;
+              case TICK -> value / 2;
+              case IDLE_START -> scale.longest();
+              default -> value + 1;
+            });
+    // Hardly any protocol promises to outlive the loss of a majority, so that is tried only if the
+    // user asks.
+    boolean limitsCrashes =
+        !isGiven(Bound.FAULTS)
+            && wider.get(Bound.FAULTS) > 1
+            && context.faults().contains(FaultKind.CRASH);
+    return Optional.of(limitsCrashes ? wider.with(Bound.CRASHES, minority(wider)) : wider);
+  }
+
+  private static long minority(Bounds model) {
+    return Math.max(1, (model.get(Bound.PROCESSES) - 1) / 2);
+  }
+
+  /** Whether a bound kept a run of this model from going on in a way that could matter. */
+  boolean cuts(Bound bound, CheckedModel model) {
+    return model.bounds().has(bound)
+        && switch (bound) {
+          case PROCESSES, TICK, TOTAL_REQUESTS, CRASHES, IDLE_START -> true;
+          case REQUESTS ->
+              model.bounds().get(bound) != Traits.UNBOUNDED
+                  && (model.saw(Observation.ANSWER) || model.saw(Observation.REQUEST_FAILS));
+          case FAULTS -> model.saw(Observation.CUT_BY_FAULTS);
+          // They change nothing but stamps, and which requests happen before which.
+          case APP_MESSAGES ->
+              abstraction.hasStamps() || model.answers().containsKey(Checker.ORDER.name());
+          case EARLY_TIMERS -> model.saw(Observation.CUT_BY_EARLY_TIMERS);
+          case TIMEOUTS -> model.saw(Observation.TIMEOUTS_EXHAUSTED);
+          case MAX_DELAY -> model.saw(Observation.CUT_BY_DELAY);
+          case MAX_HOLD -> model.saw(Observation.CUT_BY_HOLD);
+
+          case HORIZON -> model.saw(Observation.CUT_BY_HORIZON);
+        };
+  }
+}

@@ -1,0 +1,219 @@
+package dev.beforehand.explore;
+
+import dev.beforehand.checker.Checker;
+import dev.beforehand.checker.Property;
+import dev.beforehand.explore.Abstraction.Timing;
+import dev.beforehand.explore.BoundedCheck.CheckedModel;
+import dev.beforehand.explore.ExplorationResult.PropertyAnswer;
+import dev.beforehand.explore.process.Observation;
+import dev.beforehand.explore.system.Bound;
+import dev.beforehand.explore.system.Bounds;
+import dev.beforehand.faults.FaultKind;
+import dev.beforehand.histories.InputException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Checks one model after another under one abstraction: the first, and then, smallest first, those
+ * with wider bounds, until every property is decided or the budget is spent. Nothing here depends
+ * on the machine.
+ */
+final class BoundWidening {
+  /** What a search costs before it has found any state. It keeps the number of tiny models down. */
+  private static final long LEAST_COST = 20_000;
+
+  /**
+   * Each step away from the first model counts as making a model this many times larger, so that
+   * simple ones come first.
+   */
+  private static final int STEP_FACTOR = 4;
+
+  private record Candidate(Bounds bounds, int steps, double size, int serial) {}
+
+  private final ExplorationContext context;
+  private final Abstraction abstraction;
+  private final BoundChoices choices;
+  private final List<Property> open;
+  private final long budget;
+  private final ModelResults results;
+  private final Set<Bounds> proposed = new HashSet<>();
+  private final List<Bounds> tooLarge = new ArrayList<>();
+  private final Queue<Candidate> candidates =
+      new PriorityQueue<>(
+          Comparator.comparingDouble(Candidate::size).thenComparingInt(Candidate::serial));
+  // The numbers of processes with which the protocol is known to run.
+  private final Set<Integer> fit = new HashSet<>();
+  private long spent;
+  private @Nullable CheckedModel outdating;
+
+  BoundWidening(
+      ExplorationContext context, Abstraction abstraction, List<Property> properties, long budget) {
+    this.context = context;
+    this.abstraction = abstraction;
+    this.choices = new BoundChoices(context, abstraction);
+    this.open = new ArrayList<>(properties);
+    this.budget = budget;
+    fit.add(context.function().nodes());
+    this.results = new ModelResults(choices, properties);
+  }
+
+  /**
+   * The model whose search showed that the abstraction leaves out too much, if one did. The results
+   * are then incomplete.
+   */
+  @Nullable CheckedModel outdating() {
+    return outdating;
+  }
+
+  /**
+   * Checks the models, of which the first takes from {@code start} the bounds that were not given.
+   */
+  ModelResults run(Bounds start) {
+    Bounds first = choices.first(start);
+    for (Bounds part : budget == 0 ? List.<Bounds>of() : choices.parts(first)) {
+      if (!isOver()) {
+        check(part, budget / 8);
+      }
+    }
+    if (isOver()) {
+      return results;
+    }
+    CheckedModel base = checkFirst(first);
+    results.setFirst(base);
+    if (!base.finished()) {
+      return results;
+    }
+    // However large the first model is, the small ones beside it get their turn.
+    spent = Math.min(spent, budget / 2);
+    proposed.add(base.bounds());
+    if (!choices.isGiven(Bound.PROCESSES)) {
+      propose(base.bounds().with(Bound.PROCESSES, 2), 0, 0);
+    }
+    proposeWider(base, 0);
+    while (!isOver() && !candidates.isEmpty() && budget - spent >= 4 * LEAST_COST) {
+      Candidate next = candidates.remove();
+      if (tooLarge.stream().noneMatch(next.bounds()::includes)) {
+        CheckedModel model =
+            check(next.bounds(), (budget - spent) / (candidates.isEmpty() ? 1 : 3));
+        if (model.finished()) {
+          proposeWider(model, next.steps());
+        }
+      }
+    }
+    return results;
+  }
+
+  /**
+   * Checks the model on which a proof rests. In discrete time that is the best that can be
+   * finished: with no horizon if steps never read the time, and with two processes only if three
+   * are too many.
+   */
+  private CheckedModel checkFirst(Bounds first) {
+    List<Bounds> forms = new ArrayList<>();
+    boolean timed = first.has(Bound.TICK);
+    boolean mayShrink = timed && budget > 0 && !choices.isGiven(Bound.PROCESSES);
+    for (Bounds form :
+        mayShrink
+            ? Stream.of(first, first.with(Bound.PROCESSES, 2)).distinct().toList()
+            : List.of(first)) {
+      if (timed && !abstraction.readsTime() && !choices.isGiven(Bound.HORIZON)) {
+        forms.add(form.without(Bound.HORIZON));
+      }
+      forms.add(form);
+    }
+    for (Bounds form : forms.subList(0, forms.size() - 1)) {
+      CheckedModel model = check(form, Math.max(budget / 4, 10 * LEAST_COST));
+      if (model.finished() || isOver()) {
+        return model;
+      }
+    }
+    return check(
+        forms.get(forms.size() - 1),
+        timed && budget > 0 && !choices.isGiven(Bound.TICK) ? budget : Long.MAX_VALUE);
+  }
+
+  private boolean isOver() {
+    return open.isEmpty() || outdating != null || results.hasHandlerFailure();
+  }
+
+  private CheckedModel check(Bounds bounds, long allowance) {
+    int processes = bounds.count(Bound.PROCESSES);
+    // The protocol or an invariant may be written for one number of processes.
+    boolean mayBeUnfit = !fit.contains(processes);
+    List<Property> judged = new ArrayList<>(open);
+    if (processes == 2
+        && context.function().nodes() != 2
+        && context.faults().contains(FaultKind.CRASH)) {
+      // One crash then leaves no majority.
+      judged.remove(Checker.PROGRESS);
+    }
+    CheckedModel model;
+    try {
+      model = new BoundedCheck(context, abstraction, bounds, judged, allowance).run();
+    } catch (InputException e) {
+      if (!mayBeUnfit) {
+        throw e;
+      }
+      results.addUnfit(processes);
+
+      return CheckedModel.unchecked(bounds);
+    }
+    spent += Math.max(LEAST_COST, model.cost());
+    if ((model.observed() & abstraction.outdatedBy()) != 0) {
+      outdating = model;
+      return model;
+    }
+    if (model.saw(Observation.HANDLER_FAILS) && mayBeUnfit) {
+      results.addUnfit(processes);
+      return CheckedModel.unchecked(bounds);
+    }
+    if (model.finished()) {
+      fit.add(processes);
+    } else {
+      tooLarge.add(bounds);
+    }
+    if (breaksOrderOfTimers(model)) {
+      outdating = model;
+    } else {
+      results.add(model);
+    }
+    open.removeIf(results::isDecided);
+    return model;
+  }
+
+  /**
+   * A protocol that says nothing of time may still rely on a short timer firing before a long one.
+   */
+  private boolean breaksOrderOfTimers(CheckedModel model) {
+    return abstraction.timing() == Timing.NONE
+        && !choices.isGiven(Bound.EARLY_TIMERS)
+        && model.answers().values().stream()
+            .map(PropertyAnswer::counterexample)
+            .anyMatch(example -> example != null && !TimerOrder.isKept(context, example.run()));
+  }
+
+  private void proposeWider(CheckedModel model, int steps) {
+    for (Bound bound : BoundChoices.WIDENED) {
+      if (choices.cuts(bound, model)) {
+        choices
+            .widened(model.bounds(), bound)
+            .ifPresent(wider -> propose(wider, steps + 1, model.main().states()));
+      }
+    }
+  }
+
+  private void propose(Bounds bounds, int steps, long statesBefore) {
+    if (proposed.add(bounds)) {
+      candidates.add(
+          new Candidate(
+              bounds, steps, statesBefore * Math.pow(STEP_FACTOR, steps), proposed.size()));
+    }
+  }
+}

@@ -1,0 +1,200 @@
+package dev.beforehand.explore.system;
+
+import dev.beforehand.explore.store.BitLayout;
+import dev.beforehand.explore.store.StateQueue;
+import dev.beforehand.explore.store.SuccessorBuffer;
+import dev.beforehand.faults.FaultKind;
+import dev.beforehand.faults.ScenarioGenerator;
+import dev.beforehand.faults.run.Move;
+import dev.beforehand.faults.run.Move.Kind;
+import dev.beforehand.histories.AppliedFault;
+import dev.beforehand.histories.util.Durations;
+import dev.beforehand.impl.step.StepFunction;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/**
+ * Walks a path in discrete time once more, to give each move its time and skew, and each fault a
+ * note.
+ */
+final class PathTimer {
+  private final StateSchema schema;
+  private final DiscreteTime time;
+  private final StateQueue states;
+  private final ParentState state;
+  private final SuccessorBuffer next;
+  private final TimeRules rules;
+  private final MoveApplier applier;
+
+  PathTimer(StateSchema schema, DiscreteTime time) {
+    this.schema = schema;
+    this.time = time;
+    BitLayout layout = schema.layout();
+    states = new StateQueue(layout);
+    state = new ParentState(schema, layout);
+    next = new SuccessorBuffer(layout);
+    rules = new TimeRules(schema, time, state);
+    applier = new MoveApplier(schema, state, new ClientMoves(schema, state), rules, next);
+  }
+
+  /** The moves with their times. There is one of {@code untimed} for each of the path. */
+  List<Move> time(List<Integer> path, List<Move> untimed) {
+    List<Move> moves = new ArrayList<>();
+    long now = 0;
+    state.moveTo(states, StateQueue.ROOT);
+    for (int i = 0; i < path.size(); i++) {
+      // The last move is not made, as its handler may be the one that never returns.
+      next.clear();
+      if (i == 0) {
+        applier.start();
+      } else {
+        applier.apply(path.get(i - 1));
+      }
+      next.appendTo(states);
+      state.moveTo(states, states.size() - 1);
+      long began = now;
+      now += rules.durationOf(path.get(i));
+      moves.add(
+          untimed.get(i).kind() == Kind.NOTE
+              ? untimed.get(i).at(began)
+              : step(path.get(i), untimed.get(i), now));
+    }
+    List<Move> noted = new ArrayList<>();
+    for (int i = 0; i < path.size(); i++) {
+      Move move = moves.get(i);
+      if (move.kind() != Kind.NOTE) {
+        noted.add(move);
+      } else if (TimeMove.of(path.get(i)) != TimeMove.ADVANCE) {
+        AppliedFault fault =
+            fault(path.get(i), move.time(), moves.subList(i + 1, moves.size()), now);
+        noted.add(new Move(Kind.NOTE, move.time(), 0, 0, 0, 0, null, fault));
+      }
+    }
+    return noted;
+  }
+
+  private Move step(int packed, Move move, long now) {
+    int process = move.process();
+    long skew = rules.offset(process);
+    if (schema.scope.readsTime()) {
+      skew += schema.transitions.timeOfStep(state.processes[process], messageOf(packed), now) - now;
+    }
+    // No timer was set before the start, so none has gained more than this.
+    boolean fast =
+        move.kind() == Kind.TIMER
+            && time.list(time.clocks + process, state).getOrZero(DiscreteTime.DRIFT) < 0;
+    long early =
+        fast
+            ? (long)
+                Math.ceil(now * ScenarioGenerator.MAX_DRIFT / (1 - ScenarioGenerator.MAX_DRIFT))
+            : 0;
+    return new Move(
+        move.kind(), now, process, move.peer(), move.position(), skew, move.timer(), null, early);
+  }
+
+  /** The id of the message that a move delivers, or -1. */
+  private int messageOf(int move) {
+    Kind kind = PackedMove.kind(move);
+    if (kind != Kind.DELIVER && kind != Kind.DUPLICATE) {
+      return -1;
+    }
+    int link = schema.link(PackedMove.peer(move), PackedMove.process(move));
+    return ChannelContents.messageOf(
+        state.channel(kind == Kind.DELIVER ? link : schema.copiesOf(link))
+            .entries[PackedMove.detail(move)]);
+  }
+
+  private AppliedFault fault(int move, long start, List<Move> later, long end) {
+    int process = PackedMove.process(move);
+    int argument = TimeMove.argument(move);
+    String name = StepFunction.name(process);
+    return switch (TimeMove.of(move)) {
+      case PAUSE -> {
+        long until =
+            firstTime(
+                later,
+                step ->
+                    step.process() == process
+                        && step.kind() != Kind.LOSE
+                        && step.kind() != Kind.LOSE_IN_CRASH,
+                end);
+        yield note(
+            FaultKind.PAUSE,
+            List.of(name),
+            start,
+            until,
+            name + " was paused for " + Durations.format(until - start));
+      }
+      case DELAY -> {
+        String sender = StepFunction.name(PackedMove.peer(move));
+        yield note(
+            schema.scope.has(FaultKind.DELAY) ? FaultKind.DELAY : FaultKind.REORDER,
+            List.of(sender, name),
+            start,
+            end,
+            "messages from %s to %s could take more than %s"
+                .formatted(sender, name, Durations.format(time.maxDelay)));
+      }
+      case PARTITION -> {
+        long until =
+            firstTime(
+                later,
+                step ->
+                    (step.kind() == Kind.DELIVER || step.kind() == Kind.DUPLICATE)
+                        && DiscreteTime.separates(argument, step.peer(), step.process()),
+                end);
+        List<String> side =
+            IntStream.range(0, schema.nodes)
+                .filter(one -> (argument & 1 << one) != 0)
+                .mapToObj(StepFunction::name)
+                .toList();
+        yield note(
+            FaultKind.PARTITION,
+            side,
+            start,
+            until,
+            "messages between %s and the others were held back for %s"
+                .formatted(String.join(", ", side), Durations.format(until - start)));
+      }
+      case JUMP ->
+          note(
+              FaultKind.SKEW,
+              List.of(name),
+              start,
+              end,
+              "%s's clock was set %s by %s"
+                  .formatted(
+                      name,
+                      time.jump(argument) < 0 ? "back" : "forward",
+                      Durations.format(Math.abs(time.jump(argument)))));
+      case DRIFT ->
+          note(
+              FaultKind.SKEW,
+              List.of(name),
+              start,
+              end,
+              "%s's timers ran %d%% %s"
+                  .formatted(
+                      name,
+                      Math.round(100 * ScenarioGenerator.MAX_DRIFT),
+                      argument == 0 ? "fast" : "slow"));
+      case ADVANCE -> throw new IllegalArgumentException("the passing of time is no fault");
+    };
+  }
+
+  private static long firstTime(List<Move> moves, Predicate<Move> test, long otherwise) {
+    return moves.stream()
+        .filter(move -> move.kind() != Kind.NOTE)
+        .filter(test)
+        .mapToLong(Move::time)
+        .findFirst()
+        .orElse(otherwise);
+  }
+
+  private static AppliedFault note(
+      FaultKind kind, List<String> targets, long start, long until, String detail) {
+    return new AppliedFault(kind.toString(), targets, null, start, until, detail);
+  }
+}

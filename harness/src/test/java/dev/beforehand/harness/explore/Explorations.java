@@ -1,0 +1,11 @@
+package dev.beforehand.harness.explore;
+
+/** Settings that the model checker's tests share. */
+final class Explorations {
+  private Explorations() {}
+
+  /** An exploration that widens no bound. */
+  static Exploration firstModel() {
+    return new Exploration().budget(0);
+  }
+}
