@@ -3,8 +3,8 @@
 @import dev.beforehand.reports.browse.BrowsableEvents
 @import dev.beforehand.reports.diagram.AcquireLatencyPlot
 @import dev.beforehand.reports.diagram.PageFigure
+@import dev.beforehand.reports.html.Download
 @import dev.beforehand.reports.html.PageAssets
-@import dev.beforehand.reports.html.PageLinks
 @import dev.beforehand.reports.story.RunDescription
 @import dev.beforehand.reports.story.SearchCoverage
 @import dev.beforehand.reports.story.StoryView
@@ -77,12 +77,13 @@
 @endif
 <pre class="command">${Wording.safe(description.replay())}</pre>
 @endif
+!{List<Download> downloads = Download.ofStory(storyView.story.result(), description.links(), folder);}
 <ul class="files">
-@for(String inside : PageLinks.embedded(storyView.order.history).stream().toList())
-<li><a href="${inside}" download="history.jsonl">Download the history, which is inside this page</a></li>
-@endfor
-@for(Map.Entry<String, String> link : description.links().entrySet())
-<li><a href="${PageLinks.download(folder, link.getValue())}" download="${link.getValue()}">${Wording.clause(link.getKey())}</a></li>
+@if(!downloads.isEmpty())
+<li class="where">Download:</li>
+@endif
+@for(Download download : downloads)
+<li>@template.html.download(download)</li>
 @endfor
 </ul>
 <dl class="facts">

@@ -1,4 +1,5 @@
 @import dev.beforehand.checker.Verdict
+@import dev.beforehand.reports.html.Download
 @import dev.beforehand.reports.html.PageLinks
 @import dev.beforehand.reports.svg.Drawing
 @import dev.beforehand.reports.text.Wording
@@ -11,7 +12,7 @@
 <header class="${report.verdict() == Verdict.VIOLATED ? "bad" : ""}">
 <p class="subject">Beforehand</p>
 <h1>Locks under injected latency. <span class="circumstances">${report.verdict() == Verdict.HOLDS ? "Each history was checked, and none has a violation." : "Not every history passed its check: see the remarks under the tables."}</span></h1>
-<p>${report.method()} <a href="${PageLinks.download(report.csv().getBytes(StandardCharsets.UTF_8))}" download="${csvFile}">The figures as CSV</a></p>
+<p>${report.method()} @template.html.download(Download.of("The figures as CSV", csvFile, report.csv().getBytes(StandardCharsets.UTF_8)))</p>
 </header>
 @for(var group : report.groups().entrySet())
 <h2>${group.getKey()}</h2>

@@ -45,9 +45,17 @@ public final class Durations {
   /** The nanoseconds in the unit that suits them, to at most two decimals, as in "1.25 ms". */
   public static String format(long nanos) {
     long size = Math.abs(nanos);
-    int scale = size >= SECOND ? 9 : size >= MILLISECOND / 10 || size == 0 ? 6 : 0;
+    if (size >= SECOND) {
+      return decimal(nanos, 9) + " s";
+    }
+    if (size >= MILLISECOND / 10 || size == 0) {
+      return decimal(nanos, 6) + " ms";
+    }
+    return size >= MICROSECOND ? decimal(nanos, 3) + " us" : nanos + " ns";
+  }
+
+  private static String decimal(long nanos, int scale) {
     BigDecimal amount = BigDecimal.valueOf(nanos, scale).setScale(2, RoundingMode.HALF_UP);
-    return amount.stripTrailingZeros().toPlainString()
-        + (scale == 9 ? " s" : scale == 6 ? " ms" : " ns");
+    return amount.stripTrailingZeros().toPlainString();
   }
 }
