@@ -59,6 +59,16 @@
         <artifactId>testcontainers</artifactId>
         <version>2.0.5</version>
       </dependency>
+      <dependency>
+        <groupId>info.picocli</groupId>
+        <artifactId>picocli</artifactId>
+        <version>4.7.7</version>
+      </dependency>
+      <dependency>
+        <groupId>me.tongfei</groupId>
+        <artifactId>progressbar</artifactId>
+        <version>0.10.2</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 
@@ -292,6 +302,12 @@
       <id>benchmarks</id>
       <modules>
         <module>benchmarks</module>
+      </modules>
+    </profile>
+    <profile>
+      <id>spark</id>
+      <modules>
+        <module>spark</module>
       </modules>
     </profile>
     <!-- Needs the servers that .ci/locks installs, and fails without them. -->

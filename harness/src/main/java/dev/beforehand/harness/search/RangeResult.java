@@ -23,6 +23,10 @@ public record RangeResult(List<Group> groups, @Nullable Interruption interruptio
   /** The batch that begins with this run threw, or has a handler that did not return. */
   record Interruption(long firstRun, String cause) {}
 
+  public boolean wasInterrupted() {
+    return interruption != null;
+  }
+
   public String toJson() {
     try {
       return JSON.writeValueAsString(this);
