@@ -1,0 +1,174 @@
+package dev.beforehand.faults.exec;
+
+import dev.beforehand.faults.Fault;
+import dev.beforehand.faults.FaultKind;
+import dev.beforehand.faults.run.ActiveFaults;
+import dev.beforehand.histories.AppliedFault;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.function.Consumer;
+
+/**
+ * The network between the nodes. It delivers each message at once and each link's in order, but for
+ * what the fault plan does to them.
+ */
+final class MessageRouter {
+  /**
+   * A message on its way from one node to another.
+   *
+   * @param id the id of its send in the history
+   * @param line what the receiver is to read
+   */
+  record Packet(int from, int to, String id, String type, byte[] line) {}
+
+  private record QueuedPacket(Packet packet, long number, long due) {}
+
+  private static final class Link {
+    final Deque<QueuedPacket> queue = new ArrayDeque<>();
+    long sent;
+    long latestDelivered;
+  }
+
+  private final RunTimer timer;
+  private final SplittableRandom random;
+  private final Consumer<Packet> receiver;
+  private final Consumer<AppliedFault> record;
+  private final Map<List<Integer>, Link> links = new HashMap<>();
+  private ActiveFaults faults;
+  private long heldBytes;
+  private int heldPackets;
+
+  MessageRouter(
+      RunTimer timer,
+      SplittableRandom random,
+      Consumer<Packet> receiver,
+      Consumer<AppliedFault> record) {
+    this.timer = timer;
+    this.random = random;
+    this.receiver = receiver;
+    this.record = record;
+    this.faults = new ActiveFaults(List.of(), random, any -> {});
+  }
+
+  /** Follows this plan from now on. Its times are those of the run. */
+  void follow(List<Fault> plan) {
+    faults =
+        new ActiveFaults(
+            plan,
+            random,
+            fault -> {
+              if (Fault.affectsLinks(fault.kind())) {
+                record.accept(fault.applied(fault.startNanos(), fault.endNanos(), ExecNode::name));
+              }
+            });
+  }
+
+  void send(Packet packet) {
+    long now = timer.now();
+    if (lag(FaultKind.LOSS, packet) >= 0) {
+      record(FaultKind.LOSS, packet, "was lost");
+      return;
+    }
+    Link link = links.computeIfAbsent(List.of(packet.from(), packet.to()), any -> new Link());
+    long number = ++link.sent;
+    long due = now + faults.delay(packet.from(), packet.to(), now);
+    long lag = lag(FaultKind.REORDER, packet);
+    hold(packet, 1);
+    if (lag >= 0) {
+      whenOpen(packet, due + lag, () -> deliver(link, packet, number));
+    } else {
+      link.queue.add(new QueuedPacket(packet, number, due));
+      if (link.queue.size() == 1) {
+        deliverQueued(link);
+      }
+    }
+  }
+
+  /** The size of the messages that faults are holding back. */
+  long heldBytes() {
+    return heldBytes;
+  }
+
+  int heldPackets() {
+    return heldPackets;
+  }
+
+  private void deliverQueued(Link link) {
+    while (!link.queue.isEmpty()) {
+      QueuedPacket first = link.queue.element();
+      long now = timer.now();
+      long due = Math.max(first.due(), blockedUntil(first.packet(), now));
+      if (due > now) {
+        timer.at(due, () -> deliverQueued(link));
+        return;
+      }
+      link.queue.remove();
+      deliver(link, first.packet(), first.number());
+    }
+  }
+
+  /** Does something at this time, or as soon after it as the packet's link is open. */
+  private void whenOpen(Packet packet, long time, Runnable task) {
+    timer.at(
+        time,
+        () -> {
+          long now = timer.now();
+          long open = blockedUntil(packet, now);
+          if (open > now) {
+            whenOpen(packet, open, task);
+          } else {
+            task.run();
+          }
+        });
+  }
+
+  private void deliver(Link link, Packet packet, long number) {
+    if (number < link.latestDelivered) {
+      record(FaultKind.REORDER, packet, "fell behind a later message");
+    }
+    link.latestDelivered = Math.max(link.latestDelivered, number);
+    handOver(packet);
+    long lag = lag(FaultKind.DUPLICATE, packet);
+    if (lag >= 0) {
+      hold(packet, 1);
+      whenOpen(
+          packet,
+          timer.now() + lag,
+          () -> {
+            record(FaultKind.DUPLICATE, packet, "arrived a second time");
+            handOver(packet);
+          });
+    }
+  }
+
+  private void handOver(Packet packet) {
+    hold(packet, -1);
+    receiver.accept(packet);
+  }
+
+  private void hold(Packet packet, int change) {
+    heldPackets += change;
+    heldBytes += (long) change * packet.line().length;
+  }
+
+  private long blockedUntil(Packet packet, long now) {
+    return faults.blockedUntil(packet.from(), packet.to(), now);
+  }
+
+  private long lag(FaultKind kind, Packet packet) {
+    return faults.lag(kind, packet.from(), packet.to(), timer.now());
+  }
+
+  private void record(FaultKind kind, Packet packet, String fate) {
+    String from = ExecNode.name(packet.from());
+    String to = ExecNode.name(packet.to());
+    String detail = from + "'s " + packet.type() + " to " + to + " " + fate;
+    record.accept(
+        new AppliedFault(
+            kind.toString(), List.of(from, to), packet.id(), timer.now(), null, detail));
+  }
+}

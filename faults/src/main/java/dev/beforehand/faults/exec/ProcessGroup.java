@@ -1,0 +1,98 @@
+package dev.beforehand.faults.exec;
+
+import dev.beforehand.faults.run.ChildProcesses;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * A command with the processes that it starts, which are paused and killed together. They cannot
+ * outlive this JVM, even if it is killed.
+ */
+final class ProcessGroup {
+  // The shell becomes the command, and interprets none of its words. macOS has no setsid.
+  private static final String IN_NEW_GROUP =
+      "command -v setsid >/dev/null && exec setsid \"$@\"; exec perl -e 'setpgrp; exec @ARGV or"
+          + " die \"$ARGV[0]: $!\\n\"' -- \"$@\"";
+
+  // Sends the group each signal that it reads, and kills it once the pipe from this JVM closes.
+  private static final String SIGNALLER =
+      "trap '' HUP INT TERM; while read -r signal; do kill -s \"$signal\" -- \"-$0\"; done;"
+          + " kill -s KILL -- \"-$0\"";
+
+  private final Process leader;
+  private final Process signaller;
+  private final Writer signals;
+  private final Set<ProcessHandle> descendants = new HashSet<>();
+
+  ProcessGroup(List<String> command, Map<String, String> environment) {
+    ProcessBuilder builder = inNewGroup(command);
+    builder.environment().putAll(environment);
+    leader = ChildProcesses.start(builder);
+    try {
+      signaller =
+          ChildProcesses.start(
+              inNewGroup(List.of("/bin/sh", "-c", SIGNALLER, Long.toString(leader.pid())))
+                  .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                  .redirectError(ProcessBuilder.Redirect.DISCARD));
+    } catch (UncheckedIOException e) {
+      ChildProcesses.kill(leader);
+      throw e;
+    }
+    signals = signaller.outputWriter();
+  }
+
+  private static ProcessBuilder inNewGroup(List<String> command) {
+    List<String> words = new ArrayList<>(List.of("/bin/sh", "-c", IN_NEW_GROUP, "sh"));
+    words.addAll(command);
+    return new ProcessBuilder(words);
+  }
+
+  /** The process of the command itself. */
+  Process leader() {
+    return leader;
+  }
+
+  void pause() {
+    signal("STOP");
+  }
+
+  void resume() {
+    signal("CONT");
+  }
+
+  /** Notes the command's descendants, so that those which leave its group are killed too. */
+  synchronized void noteDescendants() {
+    if (leader.isAlive()) {
+      leader.descendants().forEach(descendants::add);
+    }
+  }
+
+  /** Kills them all, and waits until the command is gone. Any thread may call it, at any time. */
+  synchronized void kill() {
+    noteDescendants();
+    leader.toHandle().destroyForcibly();
+    descendants.forEach(ProcessHandle::destroyForcibly);
+    try {
+      signals.close();
+    } catch (IOException e) {
+      // The signaller was killed from outside. All that is known of the group is dead already.
+    }
+    signaller.onExit().join();
+    leader.onExit().join();
+  }
+
+  private synchronized void signal(String name) {
+    try {
+      signals.write(name + "\n");
+      signals.flush();
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot send SIG" + name + " to " + leader.pid(), e);
+    }
+  }
+}

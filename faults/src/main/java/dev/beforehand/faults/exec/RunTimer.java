@@ -1,0 +1,9 @@
+package dev.beforehand.faults.exec;
+
+/** The time of a run, in nanoseconds from its start, and tasks for later. */
+interface RunTimer {
+  long now();
+
+  /** Runs the task on the run's event loop, unless the run is over by then. */
+  void at(long time, Runnable task);
+}
