@@ -135,7 +135,8 @@ final class ExecClient<C> {
   }
 
   private void callNext() {
-    List<Invocation> calls = workload.next(memory).stream().filter(MaelstromCalls::canSend).toList();
+    List<Invocation> calls =
+        workload.next(memory).stream().filter(MaelstromCalls::canSend).toList();
     if (calls.isEmpty() || !(workload.holds(memory) || run.wantsCalls().getAsBoolean())) {
       return;
     }

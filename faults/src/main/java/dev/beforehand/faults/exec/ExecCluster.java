@@ -121,7 +121,8 @@ final class ExecCluster implements AutoCloseable {
     if (from == null || from.ready) {
       return false;
     }
-    if (!answer.type().equals("init_ok") || !Long.valueOf(1).equals(answer.integer("in_reply_to"))) {
+    if (!answer.type().equals("init_ok")
+        || !Long.valueOf(1).equals(answer.integer("in_reply_to"))) {
       throw new ProtocolException(
           "answered init with something other than init_ok and its \"in_reply_to\"", answer);
     }

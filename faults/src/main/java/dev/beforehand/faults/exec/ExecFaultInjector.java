@@ -86,7 +86,8 @@ final class ExecFaultInjector {
     cluster.kill(node);
     String name = ExecNode.name(node);
     AppliedFault crash =
-        new AppliedFault(fault.kind().toString(), List.of(name), null, time, null, name + " crashed");
+        new AppliedFault(
+            fault.kind().toString(), List.of(name), null, time, null, name + " crashed");
     Consumer<AppliedFault> record = recorder.add(crash);
     if (!forGood) {
       String detail = name + " crashed and restarted";

@@ -57,7 +57,8 @@ public record ExecFaultPlans(int nodes, Set<FaultKind> kinds, int crashes, Durat
             .map(
                 fault ->
                     fault.during(
-                        anyStart(random).toNanos(), (long) ((double) fault.durationNanos() * stretch)))
+                        anyStart(random).toNanos(),
+                        (long) ((double) fault.durationNanos() * stretch)))
             .forEach(plan::add);
     List<FaultKind> inTurn = new ArrayList<>();
     for (FaultKind kind : healing) {

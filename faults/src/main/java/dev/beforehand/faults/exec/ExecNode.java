@@ -14,8 +14,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -46,7 +46,14 @@ final class ExecNode {
   private final Executor loop;
   private final Listener listener;
   private final ExecutorService input =
-      new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), DaemonThreads.named("node-input"), new ThreadPoolExecutor.DiscardPolicy());
+      new ThreadPoolExecutor(
+          1,
+          1,
+          0,
+          TimeUnit.SECONDS,
+          new LinkedBlockingQueue<>(),
+          DaemonThreads.named("node-input"),
+          new ThreadPoolExecutor.DiscardPolicy());
   private final AtomicLong unwrittenBytes = new AtomicLong();
   // The reader waits when it is this far ahead of the event loop.
   private final Semaphore readAhead = new Semaphore(MAX_LINE_BYTES);

@@ -1,6 +1,5 @@
 package dev.beforehand.faults.exec;
 
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;

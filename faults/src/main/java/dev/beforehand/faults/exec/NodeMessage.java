@@ -43,7 +43,9 @@ record NodeMessage(String src, String dest, JsonNode body) {
           "printed a line that is not one JSON object (logs belong on standard error): "
               + quote(line));
     }
-    if (!json.path("src").isTextual() || !json.path("dest").isTextual() || !json.hasNonNull("body")) {
+    if (!json.path("src").isTextual()
+        || !json.path("dest").isTextual()
+        || !json.hasNonNull("body")) {
       throw new ProtocolException(
           "printed a line that is no message, which has the strings \"src\" and \"dest\" and a \"body\": "
               + quote(line));

@@ -1,6 +1,7 @@
 package dev.beforehand.harness.cli.options;
 
 import dev.beforehand.harness.Experiment;
+import dev.beforehand.harness.exec.ExecExperiment;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -44,6 +45,12 @@ public final class SearchOptions {
       names = "--always-report",
       description = "Write a page for a search that finds nothing too.")
   private boolean alwaysReport;
+
+  ExecExperiment apply(ExecExperiment experiment) {
+    Optional.ofNullable(nodes).ifPresent(experiment::nodes);
+    Optional.ofNullable(runs).ifPresent(experiment::runs);
+    return experiment.crashes(crashes).seed(seed).alwaysReport(alwaysReport);
+  }
 
   public Experiment apply(Experiment experiment) {
     Optional.ofNullable(nodes).ifPresent(experiment::nodes);

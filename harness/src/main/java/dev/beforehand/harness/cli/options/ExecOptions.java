@@ -1,0 +1,93 @@
+package dev.beforehand.harness.cli.options;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.beforehand.harness.exec.ExecExperiment;
+import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.util.Durations;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** The options that test a program in any language, in place of a Java protocol. */
+public final class ExecOptions {
+  private static final Set<String> OWN = Set.of("--exec", "--workload", "--duration", "--patience");
+  private static final Set<String> SHARED =
+      Set.of(
+          "--faults",
+          "--nodes",
+          "--crashes",
+          "--seed",
+          "--runs",
+          "--threads",
+          "--no-shrink",
+          "--always-report",
+          "--properties",
+          "--classpath",
+          "--history",
+          "--json",
+          "--out",
+          "--no-report");
+
+  @Option(
+      names = "--exec",
+      paramLabel = "COMMAND",
+      description =
+          "In place of a protocol: a program that speaks Maelstrom's protocol, run for each node.")
+  private @Nullable String command;
+
+  @Option(
+      names = "--workload",
+      paramLabel = "lock|register|global-clock",
+      description = "For --exec: what its clients call.")
+  private @Nullable String workload;
+
+  @Option(
+      names = "--duration",
+      paramLabel = "TIME",
+      description = "For --exec: the length of a run (default 20s); faults last up to a quarter.")
+  private @Nullable String duration;
+
+  @Option(
+      names = "--patience",
+      paramLabel = "TIME",
+      description = "For --exec: how long with no fault and no success is stuck (default 10s).")
+  private @Nullable String patience;
+
+  @Spec(Spec.Target.MIXEE)
+  private @Nullable CommandSpec spec;
+
+  /** The experiment on a program, if one was named. An option that would be ignored is refused. */
+  public Optional<ExecExperiment> experiment(ProtocolOptions subject, SearchOptions search) {
+    List<OptionSpec> given = requireNonNull(spec).commandLine().getParseResult().matchedOptions();
+    for (OptionSpec option : given) {
+      String name = option.longestName();
+      if (command == null && OWN.contains(name)) {
+        throw new InputException(name + " needs --exec");
+      }
+      if (command != null && !OWN.contains(name) && !SHARED.contains(name)) {
+        throw new InputException(name + " does not go with --exec");
+      }
+    }
+    if (command == null) {
+      return Optional.empty();
+    }
+    if (workload == null) {
+      throw new InputException("--exec needs --workload lock, register or global-clock");
+    }
+    ExecExperiment experiment = ExecExperiment.of(command, workload);
+    Optional.ofNullable(duration).map(ExecOptions::time).ifPresent(experiment::duration);
+    Optional.ofNullable(patience).map(ExecOptions::time).ifPresent(experiment::patience);
+    return Optional.of(search.apply(experiment).properties(subject.properties()));
+  }
+
+  private static Duration time(String text) {
+    return Duration.ofNanos(Durations.parse(text));
+  }
+}
