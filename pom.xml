@@ -250,6 +250,7 @@
             <api>dev/beforehand/harness/Report.java</api>
             <api>dev/beforehand/harness/Runtimes.java</api>
             <api>dev/beforehand/harness/Shard.java</api>
+            <api>dev/beforehand/harness/exec/ExecExperiment.java</api>
             <api>dev/beforehand/harness/explore/Exploration.java</api>
             <api>dev/beforehand/harness/explore/Snapshot.java</api>
             <api>dev/beforehand/harness/jqwik/FaultPlans.java</api>
@@ -268,6 +269,7 @@
             <package>dev/beforehand/reports/package-info.java</package>
             <package>dev/beforehand/reports/story/package-info.java</package>
             <package>dev/beforehand/harness/package-info.java</package>
+            <package>dev/beforehand/harness/exec/package-info.java</package>
             <package>dev/beforehand/harness/explore/package-info.java</package>
             <package>dev/beforehand/harness/jqwik/package-info.java</package>
             <package>dev/beforehand/harness/locks/package-info.java</package>

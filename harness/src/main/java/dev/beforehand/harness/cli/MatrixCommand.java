@@ -2,14 +2,17 @@ package dev.beforehand.harness.cli;
 
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.faults.FaultKind;
+import dev.beforehand.faults.exec.ExecFaultPlans;
 import dev.beforehand.harness.Experiment;
 import dev.beforehand.harness.Outcome;
 import dev.beforehand.harness.Report;
 import dev.beforehand.harness.cli.options.ConditionOptions;
+import dev.beforehand.harness.cli.options.ExecOptions;
 import dev.beforehand.harness.cli.options.ExploreOptions;
 import dev.beforehand.harness.cli.options.ProtocolOptions;
 import dev.beforehand.harness.cli.options.RuntimeOptions;
 import dev.beforehand.harness.cli.options.SearchOptions;
+import dev.beforehand.harness.exec.ExecExperiment;
 import dev.beforehand.harness.load.BuiltInCatalog;
 import dev.beforehand.harness.load.UserClassLoader;
 import dev.beforehand.harness.output.IndexRows;
@@ -23,6 +26,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
@@ -54,6 +59,7 @@ final class MatrixCommand implements Callable<Integer>, SearchCommand {
   @Mixin private ConditionOptions conditions = new ConditionOptions();
   @Mixin private SearchOptions search = new SearchOptions();
   @Mixin private RuntimeOptions runtime = new RuntimeOptions();
+  @Mixin private ExecOptions exec = new ExecOptions();
 
   @Option(
       names = "--exhaustive",
@@ -76,7 +82,7 @@ final class MatrixCommand implements Callable<Integer>, SearchCommand {
 
   @Override
   public Experiment experiment(int index) {
-    List<String> rows = faults();
+    List<String> rows = faults(FaultKind.simulated());
     return experimentOn(protocols().get(index / rows.size())).faults(rows.get(index % rows.size()));
   }
 
@@ -92,24 +98,44 @@ final class MatrixCommand implements Callable<Integer>, SearchCommand {
     if (bounds.anyGiven() && !exhaustive) {
       throw new InputException("the bounds and limits of exploring need --exhaustive");
     }
+    Optional<ExecExperiment> program = exec.experiment(subject, search);
     // Everything that was named is looked up first, so that a typing error costs no search.
-    List<Experiment> experiments = protocols().stream().map(this::experimentOn).toList();
-    List<String> rows = faults();
+    if (program.isPresent()) {
+      ExecExperiment experiment = program.get().reportTo(output.folder());
+      List<String> rows = faults(ExecFaultPlans.SUPPORTED);
+      rows.forEach(experiment::faults);
+      return tabulate(List.of((fault, cell, bar) -> experiment.faults(fault).run()), rows);
+    }
+    return tabulate(
+        protocols().stream().map(this::experimentOn).map(this::column).toList(),
+        faults(FaultKind.simulated()));
+  }
+
+  /** What is tested in one column of the matrix. Its cells are numbered through all columns. */
+  private interface Column {
+    Report test(String fault, int cell, ProgressDisplay bar);
+  }
+
+  private Column column(Experiment experiment) {
+    return (fault, cell, bar) -> {
+      beforeSearch.accept(experiment.faults(fault), cell);
+      return exhaustive
+          ? experiment.explore(
+              bounds.exploration().onProgress(now -> bar.say(ExploreOptions.describe(now))))
+          : experiment.run();
+    };
+  }
+
+  private int tabulate(List<Column> columns, List<String> rows) {
     List<IndexRow> table = new ArrayList<>();
     Map<String, SearchCoverage> reached = new LinkedHashMap<>();
     Path index = null;
     int status = ExitStatus.HOLDS;
     try (ProgressDisplay bar =
-        new ProgressDisplay(output, "matrix", (long) experiments.size() * rows.size())) {
-      for (Experiment experiment : experiments) {
+        new ProgressDisplay(output, "matrix", (long) columns.size() * rows.size())) {
+      for (Column column : columns) {
         for (String fault : rows) {
-          experiment.faults(fault);
-          beforeSearch.accept(experiment, table.size());
-          Report report =
-              exhaustive
-                  ? experiment.explore(
-                      bounds.exploration().onProgress(now -> bar.say(ExploreOptions.describe(now))))
-                  : experiment.run();
+          Report report = column.test(fault, table.size(), bar);
           output.result(() -> JsonResult.of(report), () -> "");
           table.add(IndexRows.of(report.outcome(), any -> null, null));
           reached.merge(
@@ -168,12 +194,12 @@ final class MatrixCommand implements Callable<Integer>, SearchCommand {
         .toList();
   }
 
-  private List<String> faults() {
+  private List<String> faults(Set<FaultKind> usual) {
     if (!faults.isEmpty()) {
       return faults.stream().map(name -> FaultKind.label(FaultKind.parse(List.of(name)))).toList();
     }
     return Stream.concat(
-            Stream.of(FaultKind.NONE), FaultKind.simulated().stream().map(FaultKind::toString))
+            Stream.of(FaultKind.NONE), usual.stream().sorted().map(FaultKind::toString))
         .toList();
   }
 }

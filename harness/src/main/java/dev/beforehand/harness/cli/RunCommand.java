@@ -4,17 +4,20 @@ import dev.beforehand.harness.Experiment;
 import dev.beforehand.harness.Report;
 import dev.beforehand.harness.Shard;
 import dev.beforehand.harness.cli.options.ConditionOptions;
+import dev.beforehand.harness.cli.options.ExecOptions;
 import dev.beforehand.harness.cli.options.ProtocolOptions;
 import dev.beforehand.harness.cli.options.RuntimeOptions;
 import dev.beforehand.harness.cli.options.SearchOptions;
+import dev.beforehand.harness.exec.ExecExperiment;
 import dev.beforehand.harness.output.HistoryFile;
+import dev.beforehand.histories.InputException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -22,13 +25,8 @@ import picocli.CommandLine.Option;
 /** The command {@code run}, which searches one protocol under a mix of faults. */
 @Command(name = "run", description = "Searches for violations, shrinks them and reports them.")
 final class RunCommand implements Callable<Integer>, SearchCommand {
-  @Option(
-      names = "--protocol",
-      required = true,
-      paramLabel = "P",
-      showDefaultValue = CommandLine.Help.Visibility.NEVER,
-      description = "A built-in protocol, or a class.")
-  private String protocol = "";
+  @Option(names = "--protocol", paramLabel = "P", description = "A built-in protocol, or a class.")
+  private @Nullable String protocol;
 
   @Option(
       names = "--faults",
@@ -41,6 +39,7 @@ final class RunCommand implements Callable<Integer>, SearchCommand {
   @Mixin private ConditionOptions conditions = new ConditionOptions();
   @Mixin private SearchOptions search = new SearchOptions();
   @Mixin private RuntimeOptions runtime = new RuntimeOptions();
+  @Mixin private ExecOptions exec = new ExecOptions();
 
   @Option(names = "--shard", paramLabel = "I/N", description = "Try only part I of N of the seeds.")
   private String shard = Shard.ALL.toString();
@@ -66,6 +65,9 @@ final class RunCommand implements Callable<Integer>, SearchCommand {
 
   @Override
   public Experiment experiment(int index) {
+    if (protocol == null) {
+      throw new InputException("say what to test, with --protocol or --exec");
+    }
     return search
         .apply(conditions.apply(subject.experiment(protocol), subject.classes()))
         .faults(faults.toArray(String[]::new))
@@ -77,20 +79,31 @@ final class RunCommand implements Callable<Integer>, SearchCommand {
 
   @Override
   public Integer call() {
-    Experiment experiment = experiment(0);
-    beforeSearch.accept(experiment, 0);
+    Optional<ExecExperiment> program = exec.experiment(subject, search);
     Path file = history;
     if (file != null) {
       HistoryFile.requireFree(file);
     }
-    Report report;
-    try (ProgressDisplay bar = new ProgressDisplay(output, "runs", experiment.plannedRuns())) {
-      report = experiment.onProgress(bar::stepTo).run();
-    }
+    Report report = program.map(this::runProgram).orElseGet(this::runProtocol);
     int status = output.report(report);
     if (file != null) {
       report.outcome().history().ifPresent(found -> HistoryFile.save(found, file));
     }
     return status;
+  }
+
+  private Report runProtocol() {
+    Experiment experiment = experiment(0);
+    beforeSearch.accept(experiment, 0);
+    try (ProgressDisplay bar = new ProgressDisplay(output, "runs", experiment.plannedRuns())) {
+      return experiment.onProgress(bar::stepTo).run();
+    }
+  }
+
+  private Report runProgram(ExecExperiment experiment) {
+    experiment.faults(faults.toArray(String[]::new)).reportTo(output.folder());
+    try (ProgressDisplay bar = new ProgressDisplay(output, "runs", experiment.plannedRuns())) {
+      return experiment.onProgress(bar::stepTo).run();
+    }
   }
 }
