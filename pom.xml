@@ -240,7 +240,7 @@
             <api>dev/beforehand/faults/locks/RestartHook.java</api>
             <api>dev/beforehand/faults/locks/Script.java</api>
             <api>dev/beforehand/faults/run/ChildProcesses.java</api>
-            <api>dev/beforehand/reports/TestMethod.java</api>
+            <api>dev/beforehand/reports/index/TestMethod.java</api>
             <api>dev/beforehand/reports/story/SearchCoverage.java</api>
             <api>dev/beforehand/harness/AbstractExperiment.java</api>
             <api>dev/beforehand/harness/Beforehand.java</api>
@@ -266,7 +266,7 @@
             <package>dev/beforehand/faults/package-info.java</package>
             <package>dev/beforehand/faults/locks/package-info.java</package>
             <package>dev/beforehand/faults/run/package-info.java</package>
-            <package>dev/beforehand/reports/package-info.java</package>
+            <package>dev/beforehand/reports/index/package-info.java</package>
             <package>dev/beforehand/reports/story/package-info.java</package>
             <package>dev/beforehand/harness/package-info.java</package>
             <package>dev/beforehand/harness/exec/package-info.java</package>

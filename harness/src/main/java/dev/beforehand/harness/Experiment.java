@@ -35,7 +35,7 @@ import dev.beforehand.harness.search.VerdictAccumulator;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.Clock;
 import dev.beforehand.impl.clocks.LamportClock;
-import dev.beforehand.reports.TestMethod;
+import dev.beforehand.reports.index.TestMethod;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -6,7 +6,7 @@ import dev.beforehand.checker.Result;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.harness.load.PropertyNames;
 import dev.beforehand.histories.History;
-import dev.beforehand.reports.TestMethod;
+import dev.beforehand.reports.index.TestMethod;
 import dev.beforehand.reports.story.SearchCoverage;
 import java.util.List;
 import java.util.Map;

@@ -13,6 +13,7 @@ import dev.beforehand.histories.History;
 import dev.beforehand.histories.JsonReader;
 import dev.beforehand.histories.util.PlainValues;
 import dev.beforehand.reports.index.IndexRow;
+import dev.beforehand.reports.index.TestMethod;
 import dev.beforehand.reports.story.Expectation;
 import dev.beforehand.reports.story.RunDescription;
 import dev.beforehand.reports.story.Story;

@@ -22,7 +22,7 @@ import dev.beforehand.histories.util.Durations;
 import dev.beforehand.histories.util.TextFormat;
 import dev.beforehand.impl.Workload;
 import dev.beforehand.impl.workloads.Workloads;
-import dev.beforehand.reports.TestMethod;
+import dev.beforehand.reports.index.TestMethod;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;

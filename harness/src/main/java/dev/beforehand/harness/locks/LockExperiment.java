@@ -26,7 +26,7 @@ import dev.beforehand.histories.Header;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.histories.util.TextFormat;
-import dev.beforehand.reports.TestMethod;
+import dev.beforehand.reports.index.TestMethod;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;

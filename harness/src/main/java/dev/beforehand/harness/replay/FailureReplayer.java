@@ -12,7 +12,7 @@ import dev.beforehand.harness.Outcome;
 import dev.beforehand.harness.search.JudgedRun;
 import dev.beforehand.harness.search.TestTarget;
 import dev.beforehand.harness.search.VerdictAccumulator;
-import dev.beforehand.reports.TestMethod;
+import dev.beforehand.reports.index.TestMethod;
 import java.util.EnumSet;
 import java.util.Set;
 

@@ -19,7 +19,7 @@ import dev.beforehand.harness.Failure;
 import dev.beforehand.harness.Outcome;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.History;
-import dev.beforehand.reports.TestMethod;
+import dev.beforehand.reports.index.TestMethod;
 import dev.beforehand.reports.story.SearchCoverage;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

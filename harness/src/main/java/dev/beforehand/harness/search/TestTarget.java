@@ -19,7 +19,7 @@ import dev.beforehand.histories.Header;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.Traits;
-import dev.beforehand.reports.TestMethod;
+import dev.beforehand.reports.index.TestMethod;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;

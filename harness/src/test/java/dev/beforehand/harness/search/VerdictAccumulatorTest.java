@@ -19,7 +19,7 @@ import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
-import dev.beforehand.reports.TestMethod;
+import dev.beforehand.reports.index.TestMethod;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

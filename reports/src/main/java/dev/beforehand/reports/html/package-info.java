@@ -1,6 +1,6 @@
 /**
  * What all pages share: their frame, the inlined styles and script ({@code PageAssets}), and safe
- * links ({@code PageLinks}).
+ * links ({@code PageLinks}, {@code Download}).
  */
 @NullMarked
 package dev.beforehand.reports.html;

@@ -1,7 +1,6 @@
 package dev.beforehand.reports.index;
 
 import dev.beforehand.checker.Verdict;
-import dev.beforehand.reports.TestMethod;
 import dev.beforehand.reports.story.Expectation;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -3,7 +3,6 @@ package dev.beforehand.reports.index;
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Property;
 import dev.beforehand.histories.util.TextFormat;
-import dev.beforehand.reports.TestMethod;
 import dev.beforehand.reports.text.Wording;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.reports.HtmlReport;
-import dev.beforehand.reports.TestMethod;
 import dev.beforehand.reports.TextReport;
 import dev.beforehand.reports.html.PageLinks;
 import dev.beforehand.reports.story.Expectation;

@@ -1,4 +1,4 @@
-package dev.beforehand.reports;
+package dev.beforehand.reports.index;
 
 /** How verdicts were reached, which decides what "holds" may claim. */
 public enum TestMethod {
