@@ -89,6 +89,11 @@ final class OrderColumn {
     return missing == 0;
   }
 
+  /** Whether some values are there, but a process lacks two in a row. */
+  boolean hasUnboundedGap() {
+    return present > 0 && missingTwiceInARow;
+  }
+
   /** Whether the values that are there agree with file order. */
   boolean isAscending() {
     return ascending;
@@ -194,16 +199,31 @@ final class OrderColumn {
     return shared && balance > 0;
   }
 
-  /** This order, with events of one instant in file order. */
-  RealTimeOrder withoutTies(RealTimeOrder order) {
+  /** This order, with the events of one instant in file order, or with its processes taking turns. */
+  RealTimeOrder withoutTies(RealTimeOrder order, boolean inTurns) {
     int[] sorted = events().toArray();
-    IntArrays.stableSort(sorted, (a, b) -> Long.compare(order.at(a), order.at(b)));
+    int[] turns = new int[history.size()];
+    int[] previous = new int[history.processes().size()];
+    Arrays.fill(previous, History.NONE);
+    for (int event : sorted) {
+      int before = previous[history.process(event)];
+      if (inTurns && before != History.NONE && order.at(before) == order.at(event)) {
+        turns[event] = turns[before] + 1;
+      }
+      previous[history.process(event)] = event;
+    }
+    IntArrays.stableSort(
+        sorted,
+        (a, b) ->
+            order.at(a) == order.at(b)
+                ? Integer.compare(turns[a], turns[b])
+                : Long.compare(order.at(a), order.at(b)));
     long[] ranks = new long[history.size()];
     Arrays.fill(ranks, History.ABSENT);
     for (int rank = 0; rank < sorted.length; rank++) {
       ranks[sorted[rank]] = rank;
     }
     return new RealTimeOrder(
-        source, event -> ranks[event], "by time and then by file order, as the times are coarse");
+        source, event -> ranks[event], inTurns ? "by time, with processes taking turns within an instant, as the times are coarse" : "by time and then by file order, as the times are coarse");
   }
 }

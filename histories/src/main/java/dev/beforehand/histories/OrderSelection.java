@@ -1,6 +1,9 @@
 package dev.beforehand.histories;
 
+import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.stream.Stream;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -93,7 +96,10 @@ final class OrderSelection {
       }
     }
     if (times.equals(own) && times.isCoarse()) {
-      others.add(times.withoutTies(order));
+      others.add(times.withoutTies(order, false));
+      if (isGroupedByProcess()) {
+        others.add(times.withoutTies(order, true));
+      }
     }
     return others;
   }
@@ -118,6 +124,9 @@ final class OrderSelection {
     if (!indexes.isAscending() || !times.isAscending()) {
       return "only some operations have a time or an index, and those are not in file order";
     }
+    if (isGroupedByProcess() && Stream.of(indexes, times).anyMatch(OrderColumn::hasUnboundedGap)) {
+      return "only some operations have a time or an index, and each process's lines stand together";
+    }
     String field = fieldAgainstFileOrder();
     if (field != null) {
       return "its field \""
@@ -137,43 +146,78 @@ final class OrderSelection {
       return null;
     }
     Map<String, FieldTrend> trends = new LinkedHashMap<>();
-    int turns = 0;
-    int previous = History.NONE;
+    // Each process may have a name of its own for the time.
+    FieldTrend anyTime = new FieldTrend("time");
     for (int event = 0; event < history.size(); event++) {
-      if (history.type(event).isOperation()) {
+      if (history.type(event).isOperation() && !history.extra(event).isEmpty()) {
         int process = history.process(event);
-        turns += process == previous ? 0 : 1;
-        previous = process;
-        history
-            .extra(event)
-            .forEach(
-                (name, value) ->
-                    trends.computeIfAbsent(name, any -> new FieldTrend()).add(process, value));
+        Map<String, Object> fields = new LinkedHashMap<>();
+        flatten("", history.extra(event), fields);
+        fields.forEach((name, value) -> trends.computeIfAbsent(name, FieldTrend::new).add(process, value));
+        fields.entrySet().stream()
+            .filter(field -> requireNonNull(trends.get(field.getKey())).namedLikeATime)
+            .findFirst()
+            .ifPresent(field -> anyTime.add(process, field.getValue()));
       }
     }
     // Where each process's lines stand together, any field that rises within them is evidence.
-    boolean concatenated = turns <= history.processes().size();
+    boolean grouped = !trends.isEmpty() && isGroupedByProcess();
     return trends.entrySet().stream()
-        .filter(field -> concatenated || NAME_OF_A_TIME.matcher(field.getKey()).matches())
-        .filter(field -> field.getValue().risesOnlyWithinProcesses())
+        .filter(
+            field ->
+                field.getValue().risesOnlyWithinProcesses()
+                    ? grouped || field.getValue().namedLikeATime
+                    : field.getValue().namedLikeATime && anyTime.risesOnlyWithinProcesses())
         .map(Map.Entry::getKey)
         .findFirst()
         .orElse(null);
   }
 
+  private static void flatten(String prefix, Map<?, ?> fields, Map<String, Object> flat) {
+    fields.forEach(
+        (name, value) -> {
+          if (value instanceof Map<?, ?> inner) {
+            flatten(prefix + name + ".", inner, flat);
+          } else if (value != null) {
+            flat.put(prefix + name, value);
+          }
+        });
+  }
+
+  /** Whether each process's operations stand together, as in logs that were concatenated. */
+  private boolean isGroupedByProcess() {
+    BitSet seen = new BitSet();
+    int previous = History.NONE;
+    for (int event = 0; event < history.size(); event++) {
+      if (history.type(event).isOperation() && history.process(event) != previous) {
+        previous = history.process(event);
+        if (seen.get(previous)) {
+          return false;
+        }
+        seen.set(previous);
+      }
+    }
+    return seen.cardinality() > 1;
+  }
+
   /** How the values of one field move, along the file and along each process. */
   private static final class FieldTrend {
+    private final boolean namedLikeATime;
     private final Map<Integer, Object> lastOfProcess = new HashMap<>();
     private @Nullable Object last;
     private boolean fallsInFile;
     private boolean risesInProcess;
     private boolean fallsInProcess;
 
-    void add(int process, @Nullable Object value) {
+    FieldTrend(String name) {
+      namedLikeATime = NAME_OF_A_TIME.matcher(name.substring(name.lastIndexOf('.') + 1)).matches();
+    }
+
+    void add(int process, Object value) {
       if (value instanceof Number
           || (value instanceof String text
               && !text.isEmpty()
-              && Character.isDigit(text.charAt(0)))) {
+              && (namedLikeATime || Character.isDigit(text.charAt(0))))) {
         Object own = lastOfProcess.put(process, value);
         fallsInFile |= last != null && compare(last, value) > 0;
         risesInProcess |= own != null && compare(own, value) < 0;

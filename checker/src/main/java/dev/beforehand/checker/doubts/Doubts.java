@@ -112,7 +112,14 @@ public final class Doubts {
                         || (ofLock && OperationCoverage.looksLikeLocking(call.f())))
             .toList();
     if (left.isEmpty()) {
-      return Optional.empty();
+      return OperationCoverage.localAcquire(analysis).stream()
+          .mapToObj(
+              event ->
+                  Finding.unknown(
+                      "no property judged the local event %s (%s); record it as an invoke and an ok of acquire, or give --properties %s"
+                          .formatted(history.f(event), history.location(event), String.join(",", names))))
+          .filter(finding -> ofLock || choice == PropertyChoice.INFERRED)
+          .findFirst();
     }
     return Optional.of(
         Finding.unknown(
@@ -156,6 +163,24 @@ public final class Doubts {
   private void addModelReadings(
       Linearizable property, boolean violated, List<OtherReading> others) {
     addReadingsOfRecords(property, violated, call -> true, "--model", others);
+    if (analysis.locks().isEmpty()) {
+      MisplacedFields.values(analysis)
+          .ifPresent(
+              moved ->
+                  others.add(
+                      rewrite(property, moved.history(),
+                          "\"" + moved.field() + "\" is the value",
+                          "name it \"value\", or give --model if it is not")));
+    }
+    if (violated && !history.options().overriddenBy(property.options()).hasInitial()) {
+      InitialRegisters.asNil(analysis)
+          .ifPresent(
+              meant ->
+                  others.add(
+                      rewrite(property, meant,
+                          "each register has an initial value of its own",
+                          "record the writes that set them up, or give --initial nil if none has")));
+    }
     if (!violated || analysis.locks().isEmpty()) {
       return;
     }
@@ -204,6 +229,13 @@ public final class Doubts {
                       OperationCoverage.names(history, calls) + " releases the lock",
                       "name it release, or give " + asItIs + " to ignore it"));
             });
+    HistoryRewrites.localEventsReleasing(history)
+        .ifPresent(
+            meant ->
+                others.add(
+                    rewrite(property, meant,
+                        "a local event releases the lock",
+                        "record it as an invoke of release, or give " + asItIs + " to ignore it")));
     if (choice == PropertyChoice.INFERRED) {
       HistoryRewrites.byClient(history)
           .ifPresent(
@@ -261,16 +293,20 @@ public final class Doubts {
                           meant,
                           "the values are [key value] pairs",
                           "give --independent if so, and " + asItIs + " if not")));
-      HistoryRewrites.fieldLikeAKey(analysis)
+      MisplacedFields.keys(analysis)
           .ifPresent(
-              field ->
+              moved ->
                   others.add(
-                      new OtherReading(
-                          "\"" + field + "\" tells the objects apart",
-                          "name it \"key\", or give " + asItIs + " if it does not",
-                          () ->
-                              property.check(
-                                  new Analysis(HistoryRewrites.keyedBy(history, field))))));
+                      rewrite(property, moved.history(),
+                          "\"" + moved.field() + "\" tells the objects apart",
+                          "name it \"key\", or give " + asItIs + " if it does not")));
+      HistoryRewrites.withoutSharedHolds(analysis)
+          .ifPresent(
+              meant ->
+                  others.add(
+                      rewrite(property, meant,
+                          "some holds are shared, for which there is no model",
+                          "leave them out, or give " + asItIs + " if all are exclusive")));
     }
   }
 

@@ -9,9 +9,10 @@ import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.jepsen.IndependentKeys;
 import dev.beforehand.histories.jepsen.JepsenClients;
-import dev.beforehand.histories.util.PlainValues;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -32,8 +33,9 @@ final class HistoryRewrites {
           "(?i)false|no|busy|denied|refused|rejected|fail(ed|ure)?|error|time[d _-]*out");
   private static final Pattern OUTCOME_FIELD =
       Pattern.compile("(?i)ok|success|succeeded|acquired|granted|locked|result|status|outcome");
-  private static final Pattern KEY_FIELD =
-      Pattern.compile("(?i)(lock|mutex|resource|register|object|key)[_-]?(name|id)?|path");
+  private static final Pattern MODE_FIELD = Pattern.compile("(?i)(lock[_-]?)?(mode|kind|type)");
+  private static final Pattern RELEASING = Pattern.compile("(?i)released?|unlock(ed)?");
+  private static final Pattern SHARED = Pattern.compile("(?i)shared?|read(er)?|[rs]");
 
   private HistoryRewrites() {}
 
@@ -41,22 +43,62 @@ final class HistoryRewrites {
   static Optional<History> refusalsFailed(Analysis analysis) {
     History history = analysis.history();
     BitSet refused = new BitSet();
+    Set<@Nullable Object> answers = new HashSet<>();
+    analysis.operations().stream()
+        .filter(call -> call.isOk() && call.f().equals(Event.ACQUIRE))
+        .forEach(call -> answers.add(history.value(call.end())));
+    // Redis's SET NX answers OK or nil, and its SETNX 1 or 0.
+    boolean yesOrNo =
+        answers.equals(Set.of(0L, 1L))
+            || (answers.remove(null) && (answers.equals(Set.of(true)) || answers.equals(Set.of("OK"))));
     for (Operation call : analysis.operations()) {
-      if (call.isOk() && isRefusal(history, call)) {
+      if (call.isOk() && (isRefusal(history, call) || (yesOrNo && isEmptyGrant(history, call)))) {
         refused.set(call.end());
       }
     }
     return rewritten(history, refused, event -> event.copy(event.process(), EventType.FAIL));
   }
 
+  private static boolean isEmptyGrant(History history, Operation call) {
+    Object answer = history.value(call.end());
+    return call.f().equals(Event.ACQUIRE)
+        && (answer == null || (answer.equals(0L) && history.value(call.invoke()) == null));
+  }
+
+  /** With a fail for each grant that is marked as shared, as a reader's is. */
+  static Optional<History> withoutSharedHolds(Analysis analysis) {
+    History history = analysis.history();
+    BitSet shared = new BitSet();
+    for (Operation call : analysis.operations()) {
+      if (call.isOk()
+          && call.f().equals(Event.ACQUIRE)
+          && (saysShared(history.extra(call.invoke())) || saysShared(history.value(call.invoke())))) {
+        shared.set(call.end());
+      }
+    }
+    return rewritten(history, shared, event -> event.copy(event.process(), EventType.FAIL));
+  }
+
+  private static boolean saysShared(@Nullable Object value) {
+    return value instanceof Map<?, ?> fields
+        ? Boolean.TRUE.equals(fields.get("shared"))
+            || fields.entrySet().stream()
+                .anyMatch(
+                    field ->
+                        MODE_FIELD.matcher(String.valueOf(field.getKey())).matches()
+                            && saysShared(field.getValue()))
+        : value instanceof String text && SHARED.matcher(text).matches();
+  }
+
   private static boolean isRefusal(History history, Operation call) {
     Object value = history.value(call.end());
     boolean isData =
         List.of(Event.READ, "get", "txn").contains(call.f())
-            || Objects.equals(value, history.value(call.invoke()));
+            || (!call.f().equals(Event.ACQUIRE) && Objects.equals(value, history.value(call.invoke())));
     return (!isData
             && (saysRefused(value) || (value instanceof Map<?, ?> fields && saysRefused(fields))))
-        || saysRefused(history.extra(call.end()));
+        || saysRefused(history.extra(call.end()))
+        || (history.extra(call.end()).get(Event.ERROR) instanceof String error && !error.isBlank());
   }
 
   private static boolean saysRefused(@Nullable Object value) {
@@ -96,6 +138,17 @@ final class HistoryRewrites {
     }
     return rewritten(
         history, releases, event -> event.copy(event.process(), event.type()).f(Event.RELEASE));
+  }
+
+  /** With a call of release for each local event that is named like one. */
+  static Optional<History> localEventsReleasing(History history) {
+    BitSet releases = new BitSet();
+    IntStream.range(0, history.size())
+        .filter(event -> history.type(event) == EventType.LOCAL)
+        .filter(event -> RELEASING.matcher(String.valueOf(history.f(event))).matches())
+        .forEach(releases::set);
+    return rewritten(
+        history, releases, event -> event.copy(event.process(), EventType.INVOKE).f(Event.RELEASE));
   }
 
   /** With all operations on one key, if some have a key and others none. */
@@ -139,30 +192,6 @@ final class HistoryRewrites {
         history,
         pairs,
         event -> IndependentKeys.unwrapped(event).copy(event.process(), event.type()));
-  }
-
-  /** A field for display that seems to name the lock or register, where no operation has a key. */
-  static Optional<String> fieldLikeAKey(Analysis analysis) {
-    if (analysis.operations().stream().anyMatch(call -> call.key() != null)) {
-      return Optional.empty();
-    }
-    return analysis.operations().stream()
-        .flatMap(call -> analysis.history().extra(call.invoke()).keySet().stream())
-        .distinct()
-        .filter(KEY_FIELD.asMatchPredicate())
-        .findFirst();
-  }
-
-  static History keyedBy(History history, String field) {
-    return history.rewritten(
-        id -> {
-          Event event = history.event(id);
-          Object key = event.extra().get(field);
-          return event
-              .copy(event.process(), event.type())
-              .key(key == null ? null : PlainValues.text(key))
-              .build();
-        });
   }
 
   /** With one process for each of Jepsen's clients, however often it was renumbered. */

@@ -8,6 +8,10 @@ import dev.beforehand.histories.Event;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.util.TextFormat;
 import java.util.Collection;
+import java.util.BitSet;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
+import dev.beforehand.histories.EventType;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,7 +26,8 @@ final class OperationCoverage {
   private static final Set<String> OF_FORMAT =
       Set.of(Event.ACQUIRE, Event.RELEASE, Event.RENEW, Event.READ, Event.WRITE, Event.STAMP);
   private static final Pattern LOCKING =
-      Pattern.compile(".*((?<![bc])lock|acq|releas|mutex).*|rel|free|enter|exit|leave");
+      Pattern.compile(".*((?<![bc])lock|acq|releas|mutex).*|rel|free|enter|exit|leave|take|give|grab|obtain|claim");
+  private static final Pattern ACQUIRING = Pattern.compile("(?i)acquired?|lock(ed)?");
   private static final int MAX_NAMED = 8;
 
   private OperationCoverage() {}
@@ -51,6 +56,23 @@ final class OperationCoverage {
       }
     }
     return firsts;
+  }
+
+  /** The first local event that is named like a grant, in a process that never calls acquire. */
+  static OptionalInt localAcquire(Analysis analysis) {
+    History history = analysis.history();
+    // Without operations, as in a ShiViz log, the names of events are free text.
+    if (analysis.operations().isEmpty()) {
+      return OptionalInt.empty();
+    }
+    BitSet callers = new BitSet();
+    analysis.operations().stream()
+        .filter(call -> call.f().equals(Event.ACQUIRE))
+        .forEach(call -> callers.set(history.process(call.invoke())));
+    return IntStream.range(0, history.size())
+        .filter(event -> history.type(event) == EventType.LOCAL && !callers.get(history.process(event)))
+        .filter(event -> ACQUIRING.matcher(String.valueOf(history.f(event))).matches())
+        .findFirst();
   }
 
   /** Whether the history format gives this name no meaning. */

@@ -96,12 +96,25 @@ final class RegisterDoubts {
   }
 
   private @Nullable String whyNoRegister(Operation stuck, boolean initialGiven) {
+    Call unplaced = CallReader.call(history, stuck);
+    if (stuck.f().equals(Event.READ)
+        && unplaced.argument() instanceof String argument
+        && !argument.equals(unplaced.result())) {
+      return "the read at " + history.location(stuck.invoke()) + " has an argument";
+    }
+    Set<String> readTexts = new HashSet<>();
+    Set<@Nullable Object> read = new HashSet<>(model.valuesRead(unplaced));
+    read.forEach(value -> readTexts.add(String.valueOf(value)));
+    boolean writtenAsRead = false;
+    boolean writtenAsOtherType = false;
     boolean written = false;
     boolean collections = false;
     for (Operation operation : analysis.operations()) {
       Call call = CallReader.call(history, operation);
       for (Object value : model.valuesWritten(call)) {
         written = true;
+        writtenAsRead |= read.contains(value);
+        writtenAsOtherType |= readTexts.contains(String.valueOf(value));
         collections |= isCollection(value);
       }
       if (List.of(Event.WRITE, "put").contains(call.f())
@@ -112,6 +125,9 @@ final class RegisterDoubts {
             + history.location(operation.end())
             + " has another kind of value than was written";
       }
+    }
+    if (writtenAsOtherType && !writtenAsRead) {
+      return "a number is written or read as a string";
     }
     if (!collections
         && model.valuesRead(CallReader.call(history, stuck)).stream()

@@ -138,6 +138,7 @@ public final class ReportWriter {
             : CheckedInput.fullName(logs, result.history()) + name.substring(typed.length());
     ReportWriter writer = new ReportWriter(List.of("history", fullName), stem, folder);
     writer.fullLabel = fullName;
+    writer.fact("Read as", result.reading());
     writer.checkCommand = Rerun.asTyped(command, logs.stream().anyMatch(CheckedInput::isPipe));
     return writer.write(
         outcome, result.history().size() > 0 && (always || result.verdict() == Verdict.UNKNOWN));

@@ -54,6 +54,7 @@ public final class JepsenLogReader {
     boolean bare = false;
     boolean any = false;
     boolean over = false;
+    boolean afterOperation = false;
     boolean inError = false;
     long number = 0;
     for (String line = lines.readLine(); line != null; line = lines.readLine()) {
@@ -75,14 +76,16 @@ public final class JepsenLogReader {
             history.add(event, file, number);
           }
           any = true;
+          afterOperation = true;
           // Jepsen prints an error as it is, and a database's may have several lines.
           inError = event.extra().containsKey(Event.ERROR);
         } else if (bare
             ? !inError || MISSED_BARE.matcher(line).find()
-            : !over && MISSED.matcher(line).find()) {
+            : !over && (MISSED.matcher(line).find() || (afterOperation && BARE.matcher(line).find()))) {
           throw new InputException("expected an operation such as \"0 :invoke :read nil\"");
         } else {
           history.passOver(1);
+          afterOperation = false;
           over |= any && BETWEEN_RUNS.matcher(line).find();
         }
       } catch (InputException e) {

@@ -32,7 +32,7 @@ public final class ShiVizReader {
   private static final Pattern APPENDED_LINE =
       Pattern.compile("(?m)(?<!}\\n)^=== Execution #.*===$");
   private static final Pattern CLOCK_LINE = Pattern.compile("(?:\\d++ )?\\S++ \\{.*}");
-  private static final Pattern ANY_CLOCK = Pattern.compile("\\{[^{}\\n]*+}");
+  private static final Pattern ANY_CLOCK = Pattern.compile("\\{[^{}\\n]*+[}\\n]");
 
   // Blanks after a clock would keep the usual patterns from matching its line.
   private static final Pattern LINE_END = Pattern.compile("(?<=})[ \t]++(?:\r\n?|\n)|\r\n?");
@@ -184,7 +184,14 @@ public final class ShiVizReader {
         strays.add(
             new ShiVizExecution.StrayClock(word, (Stamp.Vector) vector(clock.group()), file, line));
       } catch (InputException e) {
-        // Braces that hold no clock are only text.
+        // Braces that hold no clock are only text, unless they count for the host before them.
+        if (!word.isEmpty()
+            && Pattern.compile("[{,\"' ]" + Pattern.quote(word) + "[\"']? *[:=] *\\d")
+                .matcher(clock.group())
+                .find()) {
+          Stamp.Vector unreadable = Stamp.Vector.of(Map.of(word, Long.MAX_VALUE));
+          strays.add(new ShiVizExecution.StrayClock(word, unreadable, file, line));
+        }
       }
     }
     int start = from == 0 || text.charAt(from - 1) == '\n' ? from : nextLineStart(from);
