@@ -199,7 +199,9 @@ final class OrderColumn {
     return shared && balance > 0;
   }
 
-  /** This order, with the events of one instant in file order, or with its processes taking turns. */
+  /**
+   * This order, with the events of one instant in file order, or with its processes taking turns.
+   */
   RealTimeOrder withoutTies(RealTimeOrder order, boolean inTurns) {
     int[] sorted = events().toArray();
     int[] turns = new int[history.size()];
@@ -224,6 +226,10 @@ final class OrderColumn {
       ranks[sorted[rank]] = rank;
     }
     return new RealTimeOrder(
-        source, event -> ranks[event], inTurns ? "by time, with processes taking turns within an instant, as the times are coarse" : "by time and then by file order, as the times are coarse");
+        source,
+        event -> ranks[event],
+        inTurns
+            ? "by time, with processes taking turns within an instant, as the times are coarse"
+            : "by time and then by file order, as the times are coarse");
   }
 }

@@ -1,15 +1,16 @@
 package dev.beforehand.histories;
 
 import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.stream.Stream;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Weighs a history's evidence of real-time order: its indexes, its times and its file order. */
@@ -153,7 +154,8 @@ final class OrderSelection {
         int process = history.process(event);
         Map<String, Object> fields = new LinkedHashMap<>();
         flatten("", history.extra(event), fields);
-        fields.forEach((name, value) -> trends.computeIfAbsent(name, FieldTrend::new).add(process, value));
+        fields.forEach(
+            (name, value) -> trends.computeIfAbsent(name, FieldTrend::new).add(process, value));
         fields.entrySet().stream()
             .filter(field -> requireNonNull(trends.get(field.getKey())).namedLikeATime)
             .findFirst()

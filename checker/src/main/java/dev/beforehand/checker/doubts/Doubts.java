@@ -117,7 +117,8 @@ public final class Doubts {
               event ->
                   Finding.unknown(
                       "no property judged the local event %s (%s); record it as an invoke and an ok of acquire, or give --properties %s"
-                          .formatted(history.f(event), history.location(event), String.join(",", names))))
+                          .formatted(
+                              history.f(event), history.location(event), String.join(",", names))))
           .filter(finding -> ofLock || choice == PropertyChoice.INFERRED)
           .findFirst();
     }
@@ -168,7 +169,9 @@ public final class Doubts {
           .ifPresent(
               moved ->
                   others.add(
-                      rewrite(property, moved.history(),
+                      rewrite(
+                          property,
+                          moved.history(),
                           "\"" + moved.field() + "\" is the value",
                           "name it \"value\", or give --model if it is not")));
     }
@@ -177,7 +180,9 @@ public final class Doubts {
           .ifPresent(
               meant ->
                   others.add(
-                      rewrite(property, meant,
+                      rewrite(
+                          property,
+                          meant,
                           "each register has an initial value of its own",
                           "record the writes that set them up, or give --initial nil if none has")));
     }
@@ -233,7 +238,9 @@ public final class Doubts {
         .ifPresent(
             meant ->
                 others.add(
-                    rewrite(property, meant,
+                    rewrite(
+                        property,
+                        meant,
                         "a local event releases the lock",
                         "record it as an invoke of release, or give " + asItIs + " to ignore it")));
     if (choice == PropertyChoice.INFERRED) {
@@ -297,14 +304,18 @@ public final class Doubts {
           .ifPresent(
               moved ->
                   others.add(
-                      rewrite(property, moved.history(),
+                      rewrite(
+                          property,
+                          moved.history(),
                           "\"" + moved.field() + "\" tells the objects apart",
                           "name it \"key\", or give " + asItIs + " if it does not")));
       HistoryRewrites.withoutSharedHolds(analysis)
           .ifPresent(
               meant ->
                   others.add(
-                      rewrite(property, meant,
+                      rewrite(
+                          property,
+                          meant,
                           "some holds are shared, for which there is no model",
                           "leave them out, or give " + asItIs + " if all are exclusive")));
     }

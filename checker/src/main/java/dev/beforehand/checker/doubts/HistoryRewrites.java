@@ -12,11 +12,11 @@ import dev.beforehand.histories.jepsen.JepsenClients;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Set;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -50,7 +50,8 @@ final class HistoryRewrites {
     // Redis's SET NX answers OK or nil, and its SETNX 1 or 0.
     boolean yesOrNo =
         answers.equals(Set.of(0L, 1L))
-            || (answers.remove(null) && (answers.equals(Set.of(true)) || answers.equals(Set.of("OK"))));
+            || (answers.remove(null)
+                && (answers.equals(Set.of(true)) || answers.equals(Set.of("OK"))));
     for (Operation call : analysis.operations()) {
       if (call.isOk() && (isRefusal(history, call) || (yesOrNo && isEmptyGrant(history, call)))) {
         refused.set(call.end());
@@ -72,7 +73,8 @@ final class HistoryRewrites {
     for (Operation call : analysis.operations()) {
       if (call.isOk()
           && call.f().equals(Event.ACQUIRE)
-          && (saysShared(history.extra(call.invoke())) || saysShared(history.value(call.invoke())))) {
+          && (saysShared(history.extra(call.invoke()))
+              || saysShared(history.value(call.invoke())))) {
         shared.set(call.end());
       }
     }
@@ -94,7 +96,8 @@ final class HistoryRewrites {
     Object value = history.value(call.end());
     boolean isData =
         List.of(Event.READ, "get", "txn").contains(call.f())
-            || (!call.f().equals(Event.ACQUIRE) && Objects.equals(value, history.value(call.invoke())));
+            || (!call.f().equals(Event.ACQUIRE)
+                && Objects.equals(value, history.value(call.invoke())));
     return (!isData
             && (saysRefused(value) || (value instanceof Map<?, ?> fields && saysRefused(fields))))
         || saysRefused(history.extra(call.end()))

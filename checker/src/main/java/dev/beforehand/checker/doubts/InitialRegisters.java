@@ -68,7 +68,8 @@ final class InitialRegisters {
   }
 
   /** Nil and the initial value change places, so that a real read of nil stays a fault. */
-  private static @Nullable Object withNil(@Nullable Object step, Map<String, RegisterValue> initial) {
+  private static @Nullable Object withNil(
+      @Nullable Object step, Map<String, RegisterValue> initial) {
     if (step instanceof List<?> parts && parts.size() == 3) {
       RegisterValue first = initial.get(String.valueOf(parts.get(1)));
       if (first != null && (parts.get(2) == null || parts.get(2).equals(first.value))) {

@@ -17,10 +17,13 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds keys and values that a recorder seems to have written somewhere else than in their field. */
+/**
+ * Finds keys and values that a recorder seems to have written somewhere else than in their field.
+ */
 final class MisplacedFields {
   private static final Pattern KEY_FIELD =
-      Pattern.compile("(?i)(lock|mutex|resource|register|reg|object|key)[_-]?(name|id|key)?|path|k");
+      Pattern.compile(
+          "(?i)(lock|mutex|resource|register|reg|object|key)[_-]?(name|id|key)?|path|k");
   private static final Pattern VALUE_FIELD =
       Pattern.compile("(?i)v|val|args?|input|output|result|ret|return(ed)?|response|data");
   private static final Pattern UUID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4,12}){4}");

@@ -5,20 +5,20 @@ import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.Phrases;
 import dev.beforehand.histories.Event;
+import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.util.TextFormat;
-import java.util.Collection;
 import java.util.BitSet;
-import java.util.OptionalInt;
-import java.util.stream.IntStream;
-import dev.beforehand.histories.EventType;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Finds the operations of a history that none of the chosen properties judges. */
 final class OperationCoverage {
@@ -26,7 +26,8 @@ final class OperationCoverage {
   private static final Set<String> OF_FORMAT =
       Set.of(Event.ACQUIRE, Event.RELEASE, Event.RENEW, Event.READ, Event.WRITE, Event.STAMP);
   private static final Pattern LOCKING =
-      Pattern.compile(".*((?<![bc])lock|acq|releas|mutex).*|rel|free|enter|exit|leave|take|give|grab|obtain|claim");
+      Pattern.compile(
+          ".*((?<![bc])lock|acq|releas|mutex).*|rel|free|enter|exit|leave|take|give|grab|obtain|claim");
   private static final Pattern ACQUIRING = Pattern.compile("(?i)acquired?|lock(ed)?");
   private static final int MAX_NAMED = 8;
 
@@ -70,7 +71,8 @@ final class OperationCoverage {
         .filter(call -> call.f().equals(Event.ACQUIRE))
         .forEach(call -> callers.set(history.process(call.invoke())));
     return IntStream.range(0, history.size())
-        .filter(event -> history.type(event) == EventType.LOCAL && !callers.get(history.process(event)))
+        .filter(
+            event -> history.type(event) == EventType.LOCAL && !callers.get(history.process(event)))
         .filter(event -> ACQUIRING.matcher(String.valueOf(history.f(event))).matches())
         .findFirst();
   }

@@ -81,7 +81,8 @@ public final class JepsenLogReader {
           inError = event.extra().containsKey(Event.ERROR);
         } else if (bare
             ? !inError || MISSED_BARE.matcher(line).find()
-            : !over && (MISSED.matcher(line).find() || (afterOperation && BARE.matcher(line).find()))) {
+            : !over
+                && (MISSED.matcher(line).find() || (afterOperation && BARE.matcher(line).find()))) {
           throw new InputException("expected an operation such as \"0 :invoke :read nil\"");
         } else {
           history.passOver(1);

@@ -166,7 +166,8 @@ final class JsonRecord {
 
   AppliedFault fault() {
     if (!(field("fault") instanceof String kind)) {
-      throw new InputException("\"fault\" must be the kind of a fault; an event needs \"process\" and \"type\"");
+      throw new InputException(
+          "\"fault\" must be the kind of a fault; an event needs \"process\" and \"type\"");
     }
     String detail = Objects.toString(field("detail"), kind);
     return new AppliedFault(kind, texts("targets"), message, time, integer("until"), detail);
