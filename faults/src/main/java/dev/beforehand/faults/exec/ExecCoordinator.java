@@ -187,9 +187,15 @@ public final class ExecCoordinator {
     }
   }
 
-  /** The clients go on past the run's duration until one is served after the last fault. */
+  /**
+   * The clients go on past the run's duration until one is served after the last fault, and for a
+   * while if too little has succeeded to test anything.
+   */
   private boolean wantsCalls() {
-    return timer.now() < loadEnd || tally.lastSuccess() < injector.healed();
+    long overtime = timer.now() - loadEnd;
+    return overtime < 0
+        || tally.lastSuccess() < injector.healed()
+        || (overtime < settings.patience().toNanos() && tally.whyUntested() != null);
   }
 
   /**

@@ -1,0 +1,100 @@
+package dev.beforehand.faults.exec;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.beforehand.histories.EventType;
+import dev.beforehand.impl.Invocation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class MaelstromProtocolTest {
+  private final MaelstromServices services = new MaelstromServices(new SplittableRandom(1));
+
+  private static NodeMessage message(String src, String dest, String fields) {
+    return NodeMessage.parse(
+        "{'src':'%s','dest':'%s','body':{%s}}".formatted(src, dest, fields).replace('\'', '"'));
+  }
+
+  private NodeMessage ask(String node, String service, String fields) {
+    return services.answer(message(node, service, "'msg_id':7,'key':0," + fields));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "read, 20, OK", "write, 20, FAIL", "write, 1, FAIL", "write, 10, FAIL", "write, 11, FAIL",
+    "write, 12, FAIL", "write, 14, FAIL", "write, 21, FAIL", "write, 22, FAIL", "write, 30, FAIL",
+    "write, 0, INFO", "write, 13, INFO", "write, 1000, INFO", "write, null, INFO"
+  })
+  void onlyADefiniteErrorIsAFailure(String name, String code, EventType outcome) {
+    MaelstromCalls.Completion end =
+        MaelstromCalls.completion(
+            new Invocation(name, "0", null), message("n0", "c1", "'type':'error','code':" + code));
+    assertThat(end.outcome()).isEqualTo(outcome);
+    assertThat(end.result()).isNull();
+  }
+
+  @Test
+  void aBodyArrivesAsItWasSent() {
+    String body = "\"body\":{\"a\":[1.10,123456789012345678901234567890,null],\"é\":\"\\n\"}";
+    NodeMessage sent = NodeMessage.parse(" {" + body + ",\"dest\":\"n1\",\"src\":\"c1\"}\r");
+    assertThat(new String(sent.line(5), UTF_8))
+        .isEqualTo("{\"src\":\"c1\",\"dest\":\"n1\"," + body + ",\"id\":5}\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "hello",
+        "[1]",
+        "{\"src\":\"n0\",\"body\":{}}",
+        "{\"src\":\"n0\",\"dest\":\"n1\",\"body\":{}}{}"
+      })
+  void aLineThatIsNoMessageIsQuoted(String line) {
+    assertThatThrownBy(() -> NodeMessage.parse(line)).hasMessageEndingWith(": " + line);
+  }
+
+  @Test
+  void linKvCreatesOnlyWhenAskedTo() {
+    String cas = "'type':'cas','from':1,'to':2";
+    assertThat(ask("n0", "lin-kv", cas).integer("code")).isEqualTo(20);
+    assertThat(ask("n0", "lin-kv", cas + ",'create_if_not_exists':true").type())
+        .isEqualTo("cas_ok");
+    assertThat(ask("n0", "lin-kv", cas).integer("code")).isEqualTo(22);
+    NodeMessage read = ask("n1", "lin-kv", "'type':'read'");
+    assertThat(read.integer("value")).isEqualTo(2);
+    assertThat(read.integer("in_reply_to")).isEqualTo(7);
+  }
+
+  @Test
+  void seqKvIsStaleButNeverGoesBack() {
+    List<Long> lags = new ArrayList<>();
+    List<Long> reads = new ArrayList<>();
+    for (long value = 1; value <= 200; value++) {
+      ask("n0", "seq-kv", "'type':'write','value':" + value);
+      assertThat(ask("n0", "seq-kv", "'type':'read'").integer("value")).isEqualTo(value);
+      long read = ask("n1", "seq-kv", "'type':'read'").body().path("value").asLong();
+      reads.add(read);
+      lags.add(value - read);
+    }
+    assertThat(reads).isSorted();
+    assertThat(lags).anyMatch(lag -> lag > 0);
+  }
+
+  @Test
+  void lwwKvGoesBackAndThenAgrees() {
+    ask("n0", "lww-kv", "'type':'write','value':1");
+    List<Long> reads = new ArrayList<>();
+    while (reads.size() < 300) {
+      reads.add(ask("n0", "lww-kv", "'type':'read'").body().path("value").asLong());
+    }
+    assertThat(reads).contains(0L);
+    assertThat(reads.subList(250, 300)).containsOnly(1L);
+  }
+}
