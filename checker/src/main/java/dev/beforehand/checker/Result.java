@@ -36,7 +36,7 @@ public record Result(Analysis analysis, Map<String, Finding> findings, CheckOpti
    * One line on how the history was read: the order, model and initial value, and what was left.
    */
   public String reading() {
-    return ReadingLine.of(this);
+    return ReadingLine.of(this, properties(findings));
   }
 
   /**

@@ -37,7 +37,8 @@ class DamagedRecordTest {
     while (!verdict(lines).equals(Optional.of(Verdict.VIOLATED))) {
       lines = history(random);
     }
-    Line struck = lines.get(random.nextInt(lines.size()));
+    List<Line> events = lines.stream().filter(line -> line.call >= 0).toList();
+    Line struck = events.get(random.nextInt(events.size()));
     switch (damage) {
       case NO_TIME -> struck.fields.remove("time");
       case NO_INDEX -> struck.fields.remove("index");
@@ -90,6 +91,10 @@ class DamagedRecordTest {
     }
     if (random.nextBoolean()) {
       lines.sort(Comparator.comparing(line -> (Integer) line.fields.get("process")));
+    }
+    if (lock && random.nextBoolean()) {
+      lines.add(0, new Line(-1, Map.of("beforehand", 1, "properties", List.of("exclusion"))));
+      lines.add(new Line(-1, Map.of("end", true)));
     }
     return lines;
   }

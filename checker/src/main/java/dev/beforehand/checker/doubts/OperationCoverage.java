@@ -1,9 +1,11 @@
 package dev.beforehand.checker.doubts;
 
 import dev.beforehand.checker.Analysis;
+import dev.beforehand.checker.BuiltInProperty;
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.Phrases;
+import dev.beforehand.checker.Property;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
@@ -11,7 +13,6 @@ import dev.beforehand.histories.util.TextFormat;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -23,6 +24,23 @@ import java.util.stream.IntStream;
 /** Finds the operations of a history that none of the chosen properties judges. */
 final class OperationCoverage {
   private static final Set<String> OF_LOCK = Set.of(Event.ACQUIRE, Event.RELEASE);
+  private static final Set<String> OF_LEASE = Set.of(Event.ACQUIRE, Event.RELEASE, Event.RENEW);
+  private static final Map<Property, Set<String>> JUDGED =
+      Map.of(
+          Checker.EXCLUSION,
+          OF_LOCK,
+          Checker.ORDER,
+          OF_LOCK,
+          Checker.FENCING,
+          OF_LOCK,
+          Checker.SINGLE_GRANT,
+          OF_LEASE,
+          Checker.WITHIN_LEASE,
+          OF_LEASE,
+          Checker.NO_LOST_UPDATE,
+          Set.of(Event.READ, Event.WRITE),
+          Checker.STAMP_ORDER,
+          Set.of(Event.STAMP));
   private static final Set<String> OF_FORMAT =
       Set.of(Event.ACQUIRE, Event.RELEASE, Event.RENEW, Event.READ, Event.WRITE, Event.STAMP);
   private static final Pattern LOCKING =
@@ -33,30 +51,15 @@ final class OperationCoverage {
 
   private OperationCoverage() {}
 
-  /** The first call of each name that the properties of these names pass over. */
-  static Map<String, Operation> unjudged(Analysis analysis, Collection<String> properties) {
-    Map<String, Operation> firsts = new LinkedHashMap<>();
-    Set<String> judged = new HashSet<>();
-    for (String property : properties) {
-      switch (property) {
-        case "exclusion", "order", "fencing" -> judged.addAll(OF_LOCK);
-        case "single-grant", "within-lease" ->
-            judged.addAll(List.of(Event.ACQUIRE, Event.RELEASE, Event.RENEW));
-        case "no-lost-update" -> judged.addAll(List.of(Event.READ, Event.WRITE));
-        case "stamp-order" -> judged.add(Event.STAMP);
-        case "clock-condition", "progress", Checker.HANDLERS, Checker.OPERATIONS -> {}
-        default -> {
-          // A model has or refuses each operation, and a user's property may judge any.
-          return firsts;
-        }
-      }
+  /** The first call of each name that these properties pass over. */
+  static List<Operation> unjudged(Analysis analysis, Collection<Property> properties) {
+    // A model has or refuses each operation, and a user's property may judge any.
+    if (!properties.stream().allMatch(BuiltInProperty.class::isInstance)) {
+      return List.of();
     }
-    for (Operation call : analysis.operations()) {
-      if (!judged.contains(call.f())) {
-        firsts.putIfAbsent(call.f(), call);
-      }
-    }
-    return firsts;
+    Set<String> seen = new HashSet<>();
+    properties.forEach(property -> seen.addAll(JUDGED.getOrDefault(property, Set.of())));
+    return analysis.operations().stream().filter(call -> seen.add(call.f())).toList();
   }
 
   /** The first local event that is named like a grant, in a process that never calls acquire. */

@@ -5,6 +5,7 @@ import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.Result;
 import dev.beforehand.checker.Violation;
+import dev.beforehand.checker.linear.CallReader;
 import dev.beforehand.checker.linear.LinearizabilityWitness;
 import dev.beforehand.checker.linear.Linearizable;
 import dev.beforehand.checker.linear.Models;
@@ -19,13 +20,14 @@ import dev.beforehand.histories.Stamp;
 import dev.beforehand.histories.util.TextFormat;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 
 /** Says in one line how a history was read to get a result. */
 public final class ReadingLine {
   private ReadingLine() {}
 
-  public static String of(Result result) {
+  /** The line for a result in which the properties of these names were judged. */
+  public static String of(Result result, List<String> properties) {
     Analysis analysis = result.analysis();
     History history = result.history();
     List<String> parts = new ArrayList<>();
@@ -60,10 +62,10 @@ public final class ReadingLine {
     if (result.findings().containsKey(Linearizable.NAME) && !analysis.operations().isEmpty()) {
       parts.add(model(result));
     }
-    Map<String, Operation> unjudged =
-        OperationCoverage.unjudged(analysis, result.findings().keySet());
+    List<Operation> unjudged =
+        OperationCoverage.unjudged(analysis, properties.stream().map(Checker::listed).toList());
     if (!unjudged.isEmpty() && !history.isFromRuntime()) {
-      parts.add("not judged: " + OperationCoverage.names(history, unjudged.values()));
+      parts.add("not judged: " + OperationCoverage.names(history, unjudged));
     }
     parts.add(TextFormat.count(history.origin().linesPassedOver(), "line") + " passed over");
     if (history.origin().eventsDropped() > 0) {
@@ -98,14 +100,9 @@ public final class ReadingLine {
       return false;
     }
     Operation stuck = witness.stuck().operation();
-    Object value = history.value(stuck.end());
-    return switch (witness.model()) {
-      case "register", "cas-register" -> stuck.f().equals(Event.READ) && value == null;
-      case "versioned-register" ->
-          stuck.f().equals(Event.READ) && value instanceof List<?> pair && pair.get(1) == null;
-      case "multi-register" ->
-          witness.states().stream().anyMatch(state -> state.reason().endsWith(", not nil"));
-      default -> false;
-    };
+    return List.of(Event.READ, "txn").contains(stuck.f())
+        && Models.names().contains(witness.model())
+        && ((BuiltInModel<?, ?>) Models.named(witness.model()))
+            .valuesRead(CallReader.call(history, stuck)).stream().anyMatch(Objects::isNull);
   }
 }

@@ -1,6 +1,6 @@
 /**
  * What keeps a recorded history's verdict from resting on a guess. {@link Doubts} judges the
- * history again under each other reasonable reading, and makes the verdict unknown if one
+ * history again under each of its {@link OtherReadings}, and makes the verdict unknown if one
  * disagrees. {@link OperationCoverage} finds the operations that no property judges, and {@link
  * ReadingLine} says how the history was read.
  */
