@@ -69,7 +69,7 @@ public final class JepsenClients {
 
   /** The same for this number of clients, and empty if it cannot be the number. */
   private static Map<String, String> firstProcesses(
-      History history, TreeMap<Long, Lifetime> lifetimes, long clients) {
+      History history, Map<Long, Lifetime> lifetimes, long clients) {
     Map<String, String> firsts = new HashMap<>();
     for (Map.Entry<Long, Lifetime> process : lifetimes.entrySet()) {
       Lifetime before = lifetimes.get(process.getKey() - clients);
