@@ -19,6 +19,7 @@
     <module>etcd</module>
     <module>zookeeper</module>
     <module>postgres</module>
+    <module>spring</module>
   </modules>
 
   <properties>

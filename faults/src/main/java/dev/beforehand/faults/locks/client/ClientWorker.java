@@ -342,7 +342,7 @@ public final class ClientWorker {
                 .value(granted.session() ? Event.SESSION : null)
                 .token(granted.token())
                 // A history counts a lease from the call, and the service from the last attempt.
-                .lease(term == null ? null : term.toNanos() + tried - called)
+                .lease(term == null ? null : LeaseRenewer.promised(term) + tried - called)
                 .extra(Event.ATTEMPT, tried));
     leasedAt = tried;
     if (!exposure.struck(name, since)) {

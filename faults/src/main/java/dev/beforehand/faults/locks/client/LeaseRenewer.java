@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Renews the lease of one client, on one thread, so that no two renewals are open at once. */
 final class LeaseRenewer {
+  private static final Duration ROUNDING = Duration.ofMillis(3);
+
   private final String client;
   private final LockRunRecorder recorder;
   private final FaultExposure exposure;
@@ -34,6 +36,14 @@ final class LeaseRenewer {
     periodNanos = lease.toNanos() / 3;
     timer = new ScheduledThreadPoolExecutor(1, DaemonThreads.named(client + "-renewer"));
     timer.setRemoveOnCancelPolicy(true);
+  }
+
+  /**
+   * How much of a lease the history counts on, in nanoseconds. Drivers and servers round their
+   * clocks to milliseconds, so a sound lock may end a little early.
+   */
+  static long promised(Duration lease) {
+    return lease.toNanos() - Math.min(lease.toNanos() / 100, ROUNDING.toNanos());
   }
 
   /**
@@ -135,7 +145,7 @@ final class LeaseRenewer {
     synchronized (recorder) {
       if (lease.isPresent()) {
         renewedUntil = called + lease.get().toNanos();
-        end(event(EventType.OK).lease(lease.get().toNanos()));
+        end(event(EventType.OK).lease(promised(lease.get())));
       } else if (own == round) {
         refused = true;
         end(event(EventType.FAIL).extra(Event.ERROR, "the lease is over"));

@@ -1,4 +1,5 @@
 package dev.beforehand.examples.locks.postgres;
+import dev.beforehand.examples.locks.servers.Servers;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -19,37 +20,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class AdvisoryLockTest extends LockContract {
-  // PostgreSQL refuses to run as root.
-  private static final boolean ROOT = System.getProperty("user.name").equals("root");
-
   private Server server;
 
   @BeforeAll
   void start(@TempDir Path folder) throws Exception {
-    if (ROOT) {
-      Files.setOwner(
-          folder,
-          folder.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("postgres"));
-    }
-    Process init =
-        new ProcessBuilder(command("initdb", "-Ddata", "-Utest", "--auth=trust", "--no-sync"))
-            .directory(folder.toFile())
-            .redirectErrorStream(true)
-            .start();
-    String log = new String(init.getInputStream().readAllBytes(), UTF_8);
-    assertThat(init.waitFor()).as(log).isZero();
-    int port = Server.freePort();
-    List<String> command =
-        command(
-            "postgres",
-            "-Ddata",
-            "--listen_addresses=127.0.0.1",
-            "--port=" + port,
-            "--unix_socket_directories=",
-            "--dynamic_shared_memory_type=mmap",
-            "--lc_messages=C",
-            "--fsync=off");
-    server = new Server(folder, port, "ready to accept connections", command);
+    server = Servers.postgres(folder, "");
   }
 
   @AfterAll
@@ -71,17 +46,5 @@ class AdvisoryLockTest extends LockContract {
         .assertViolates("no-lost-update")
         .assertViolates("within-lease")
         .assertHolds("single-grant", "progress");
-  }
-
-  private static List<String> command(String program, String... arguments) throws IOException {
-    List<String> words = new ArrayList<>();
-    if (ROOT) {
-      words.addAll(List.of("setpriv", "--reuid=postgres", "--regid=postgres", "--clear-groups"));
-    }
-    try (Stream<Path> versions = Files.list(Path.of("/usr/lib/postgresql"))) {
-      words.add(versions.max(Comparator.naturalOrder()).orElseThrow() + "/bin/" + program);
-    }
-    words.addAll(List.of(arguments));
-    return words;
   }
 }

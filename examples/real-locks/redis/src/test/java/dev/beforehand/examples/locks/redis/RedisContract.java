@@ -1,4 +1,5 @@
 package dev.beforehand.examples.locks.redis;
+import dev.beforehand.examples.locks.servers.Servers;
 
 import dev.beforehand.examples.locks.servers.LockContract;
 import dev.beforehand.examples.locks.servers.Server;
@@ -30,11 +31,8 @@ abstract class RedisContract extends LockContract {
   @BeforeAll
   void start(@TempDir Path temp) throws Exception {
     while (servers.size() < count) {
-      int port = Server.freePort();
-      List<String> command =
-          List.of("redis-server", "--bind", "127.0.0.1", "--port", "" + port, "--save", "");
       Path folder = Files.createDirectory(temp.resolve("redis-" + servers.size()));
-      servers.add(new Server(folder, port, "Ready to accept connections", command));
+      servers.add(Servers.redis(folder, ""));
     }
   }
 

@@ -1,10 +1,11 @@
 package dev.beforehand.examples.locks.redis;
+import org.redisson.api.RedissonClient;
 
 import org.junit.jupiter.api.Test;
 
 class RedissonLockTest extends RedisContract {
   RedissonLockTest() {
-    super("redis-redisson", RedissonLock::new, 1);
+    super("redis-redisson", RedissonLocks.lock(RedissonLocks.Mode.SINGLE, RedissonClient::getLock), 1);
   }
 
   @Test

@@ -1,0 +1,77 @@
+package dev.beforehand.examples.locks.spring;
+import dev.beforehand.faults.locks.Grant;
+import dev.beforehand.faults.locks.ClientSetup;
+import dev.beforehand.faults.locks.LockClient;
+import java.time.Instant;
+import java.time.Duration;
+import java.util.UUID;
+import java.util.Optional;
+
+import com.zaxxer.hikari.HikariDataSource;
+import net.javacrumbs.shedlock.core.LockConfiguration;
+import net.javacrumbs.shedlock.core.LockProvider;
+import net.javacrumbs.shedlock.core.SimpleLock;
+import net.javacrumbs.shedlock.provider.jdbctemplate.JdbcTemplateLockProvider;
+import net.javacrumbs.shedlock.provider.redis.spring.RedisLockProvider;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+import org.springframework.jdbc.core.JdbcTemplate;
+
+/** ShedLock, with {@code lockAtMostFor} as the lease and {@code extend} as the renewal. */
+public final class ShedLock implements LockClient.Renewing {
+  private final ClientSetup setup;
+  private final LockProvider provider;
+  private final AutoCloseable driver;
+  private Optional<SimpleLock> held = Optional.empty();
+
+  private ShedLock(ClientSetup setup, LockProvider provider, AutoCloseable driver) {
+    this.setup = setup;
+    this.provider = provider;
+    this.driver = driver;
+  }
+
+  /** On Redis through Lettuce. ShedLock's default for {@code safeUpdate} is false. */
+  public static Connector onRedis(String password, boolean safeUpdate) {
+    return setup -> {
+      LettuceConnectionFactory redis = Drivers.redis(setup.server(), password);
+      LockProvider provider = new RedisLockProvider.Builder(redis).safeUpdate(safeUpdate).build();
+      return new ShedLock(setup, provider, redis::destroy);
+    };
+  }
+
+  /** On PostgreSQL, by the database's clock. */
+  public static Connector onPostgres(String password) {
+    return setup -> {
+      HikariDataSource database = Drivers.postgres(setup.server(), password);
+      var configuration =
+          JdbcTemplateLockProvider.Configuration.builder()
+              .withJdbcTemplate(new JdbcTemplate(database))
+              // The default is the host's name, which the clients in one JVM share.
+              .withLockedByValue(UUID.randomUUID().toString())
+              .usingDbTime()
+              .build();
+      return new ShedLock(setup, new JdbcTemplateLockProvider(configuration), database);
+    };
+  }
+
+  @Override
+  public Optional<Grant> tryAcquire(Duration wait) {
+    held = provider.lock(new LockConfiguration(Instant.now(), setup.lock(), setup.lease(), Duration.ZERO));
+    return held.map(lock -> Grant.leased(setup.lease()));
+  }
+
+  @Override
+  public Optional<Duration> renew() {
+    held = held.flatMap(lock -> lock.extend(setup.lease(), Duration.ZERO));
+    return held.map(lock -> setup.lease());
+  }
+
+  @Override
+  public void release() {
+    held.ifPresent(SimpleLock::unlock);
+  }
+
+  @Override
+  public void close() throws Exception {
+    driver.close();
+  }
+}
