@@ -19,6 +19,9 @@ public record Header(List<String> properties, boolean timed, Map<String, @Nullab
   /** The version of the history format that this release writes. */
   public static final int VERSION = 1;
 
+  /** The entry that names the cut, in the history of one case of a real lock's exploration. */
+  public static final String CUT = "cut";
+
   /** Stands for a file without a header. */
   public static final Header NONE = new Header(List.of(), false, Map.of());
 

@@ -17,6 +17,8 @@ public record Cut(Phase phase, int exchange, Damage damage, Healing healing) {
   public enum Phase {
     /** It asks for a lock that is free. */
     ACQUIRE,
+    /** It asks for a lock whose holder has died, and whose lease has run out. */
+    TAKEOVER,
     /** It asks for a lock that a rival holds. */
     WAIT,
     /** It holds the lock and makes no call, so that any traffic is the driver's own. */

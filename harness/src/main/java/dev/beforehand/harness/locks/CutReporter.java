@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the report of an exploration, or of one cut, from the results of its cases. */
 final class CutReporter {
-  private static final int MAX_LISTED = 12;
+  
   private static final String LIMITS =
       "Not held against the lock: a client that is cut off can outlive its lease or session, and a lock that lasts while connected stays taken while its holder is silent. Those are limits of every such lock.";
 
@@ -44,10 +44,9 @@ final class CutReporter {
     ranked.sort(
         Comparator.comparingInt(CutSearch.CaseResult::shown)
             .thenComparingInt(result -> result.repeats.size())
-            .reversed());
+            .reversed().thenComparing(CutSearch.PLAINEST_FIRST));
     VerdictAccumulator verdicts = new VerdictAccumulator(judged);
     String gap = gapInCoverage();
-    List<String> lines = new ArrayList<>();
     Set<String> told = new HashSet<>();
     for (CutSearch.CaseResult result : ranked) {
       JudgedRun run = result.play.judged();
@@ -63,13 +62,11 @@ final class CutReporter {
       for (String property : result.play.violated()) {
         if (told.add(property)) {
           writer.fact("Cut for " + property, result.cut + repeats(result));
-          lines.add(
-              "To run the case of %s again: .cut(\"%s\")%s"
-                  .formatted(property, result.cut, repeats(result)));
+          
         }
       }
     }
-    lines.addAll(failingCases());
+    List<String> lines = failingCases(ranked);
     lines.addAll(remarks);
     lines.add(LIMITS);
 
@@ -85,8 +82,15 @@ final class CutReporter {
     writer.fact("Searched", setup);
     var conditions =
         new Outcome.Conditions(test.name(), test.subject(), test.faults(), setup, test.method());
-    return new LockReport(
-        writer.write(verdicts.outcome(conditions, Set.of()), true), List.of(), cases, lines);
+    Outcome outcome = withoutRivalsLease(verdicts.outcome(conditions, Set.of()));
+    return new LockReport(writer.write(outcome, true), List.of(), cases, lines);
+  }
+
+  /** The rivals' leases are meant to outlast every fault, so that is no gap in the coverage. */
+  private static Outcome withoutRivalsLease(Outcome outcome) {
+    return new Outcome(
+        outcome.conditions(), outcome.findings(), outcome.failures(), outcome.excuses(),
+        outcome.coverage().withoutLeases(), outcome.lastRun(), outcome.stats());
   }
 
   /** Why the cases that missed their cut leave the verdict unknown, if they do. */
@@ -106,24 +110,26 @@ final class CutReporter {
     return null;
   }
 
-  private List<String> failingCases() {
-    List<String> failing =
-        results.stream()
-            .filter(result -> !result.play.violated().isEmpty())
-            .map(
-                result ->
-                    "  %s: %s".formatted(result.cut, String.join(", ", result.play.violated())))
-            .toList();
-    if (failing.size() < 2) {
-      return List.of();
+  /** One failing case for each symptom, as the call that plays it again. */
+  private static List<String> failingCases(List<CutSearch.CaseResult> ranked) {
+    long failed = ranked.stream().filter(result -> !result.symptoms().isEmpty()).count();
+    List<String> lines = new ArrayList<>();
+    Set<CutSearch.Symptom> told = new HashSet<>();
+    for (CutSearch.CaseResult result : ranked) {
+      if (told.addAll(result.symptoms())) {
+        lines.add(
+            "  .cut(\"%s\") violates %s%s"
+                .formatted(result.cut, String.join(" and ", result.play.violated()), repeats(result)));
+      }
     }
-    String heading =
-        failing.size() + " cases failed" + (failing.size() > MAX_LISTED ? ", among them:" : ":");
-    return Stream.concat(Stream.of(heading), failing.stream().limit(MAX_LISTED)).toList();
+    if (failed > 0) {
+      lines.add(0, TextFormat.count(failed, "case") + " failed. To play one again:");
+    }
+    return lines;
   }
 
   private static String repeats(CutSearch.CaseResult result) {
-    return ", which showed it in %d of %s"
+    return ", shown in %d of %s"
         .formatted(result.shown(), TextFormat.count(result.repeats.size(), "repeat"));
   }
 

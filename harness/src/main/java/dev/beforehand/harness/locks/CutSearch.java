@@ -35,8 +35,16 @@ final class CutSearch {
   private static final int RETRIES = 2;
   private static final int REPEATS = 3;
 
-  /** For each property, how many failing cases are repeated together. */
-  private static final int CANDIDATES = 2;
+  /**
+   * The cases that make the plainest story come first: those of a release, after which the victim
+ * has no claim, and then those with the briefest fault.
+   */
+  static final Comparator<CaseResult> PLAINEST_FIRST =
+      Comparator.<CaseResult, Boolean>comparing(result -> result.cut.phase() != Cut.Phase.RELEASE)
+          .thenComparing(result -> result.cut.healing());
+
+  /** A property that a cut of some phase violates. */
+  record Symptom(String property, Cut.Phase phase) {}
 
   /** One play of a case, judged. */
   record JudgedCase(CutRunner.RecordedCase recorded, JudgedRun judged) {
@@ -73,6 +81,10 @@ final class CutSearch {
       this.play = play;
     }
 
+    List<Symptom> symptoms() {
+      return play.violated().stream().map(name -> new Symptom(name, cut.phase())).toList();
+    }
+
     /** How many of the repeats violated a property that the play did. */
     int shown() {
       return (int)
@@ -102,7 +114,7 @@ final class CutSearch {
     this.headers = headers;
   }
 
-  /** Plays every cut, and repeats failing ones until each violated property has one that stands. */
+  /** Plays every cut, and repeats failing ones until each symptom has one that stands. */
   List<CaseResult> explore() {
     List<CaseResult> results = settle(runner.cuts());
     for (var batch = toRepeat(results); !batch.isEmpty(); batch = toRepeat(results)) {
@@ -143,7 +155,7 @@ final class CutSearch {
     List<String> remarks = new ArrayList<>();
     if (disturbed > 0) {
       remarks.add(
-          "%s went wrong apart from the cut. The first: %s"
+          "%s went wrong apart from the cut; if the server or the machine is overloaded, lower casesAtOnce. The first: %s"
               .formatted(TextFormat.count(disturbed, "play"), firstDisturbance));
     }
     if (unconfirmed > 0) {
@@ -168,17 +180,13 @@ final class CutSearch {
   }
 
   private static List<CaseResult> toRepeat(List<CaseResult> results) {
-    Set<String> standing = new HashSet<>();
+    Set<Symptom> covered = new HashSet<>();
     results.stream()
         .filter(result -> !result.repeats.isEmpty())
-        .forEach(result -> standing.addAll(result.play.violated()));
-    Map<String, Integer> candidates = new HashMap<>();
+        .forEach(result -> covered.addAll(result.symptoms()));
     List<CaseResult> batch = new ArrayList<>();
-    for (CaseResult result : results) {
-      List<String> open =
-          result.play.violated().stream().filter(name -> !standing.contains(name)).toList();
-      if (open.stream().anyMatch(name -> candidates.getOrDefault(name, 0) < CANDIDATES)) {
-        open.forEach(name -> candidates.merge(name, 1, Integer::sum));
+    for (CaseResult result : results.stream().sorted(PLAINEST_FIRST).toList()) {
+      if (covered.addAll(result.symptoms())) {
         batch.add(result);
       }
     }

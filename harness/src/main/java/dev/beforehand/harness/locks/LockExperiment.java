@@ -235,7 +235,7 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
             new CutRunner(setup(CLIENTS_OF_A_CUT)),
             casesAtOnce,
             judged,
-            (one, tokens) -> header(judged.apply(tokens)).with("cut", one.toString()));
+            (one, tokens) -> header(judged.apply(tokens)).with(Header.CUT, one.toString()));
     List<CutSearch.CaseResult> results =
         only == null ? search.explore() : List.of(search.repeat(only, (int) repeats));
     String title = only == null ? "every cut" : only.toString();
@@ -293,7 +293,16 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
       }
     } catch (RuntimeException e) {
       verdicts.endEarly(e);
+    } catch (Error e) {
+      // Most likely a script's own assertion. What the runs have shown is still worth its pages.
+      verdicts.abort(e.toString());
+      report(writer, verdicts, made);
+      throw e;
     }
+    return report(writer, verdicts, made);
+  }
+
+  private LockReport report(ReportWriter writer, VerdictAccumulator verdicts, List<LockReport.Run> made) {
     long contended = made.stream().mapToLong(LockReport.Run::contended).sum();
     writer.fact(
         "Searched",

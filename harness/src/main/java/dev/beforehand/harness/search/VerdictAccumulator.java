@@ -152,7 +152,7 @@ public final class VerdictAccumulator {
   }
 
   /** Makes all that no run has violated unknown, for this reason. */
-  void abort(String reason) {
+  public void abort(String reason) {
     aborted = "the test ended early: " + reason;
   }
 

@@ -214,10 +214,10 @@ public final class EventSentences {
     if (f == null) {
       return value == null ? "has a local event" : "logs \"" + Wording.value(value) + "\"";
     }
-    if (f.equals("traffic") && value instanceof String predicate) {
+    if (f.equals(Event.TRAFFIC) && value instanceof String predicate) {
       return Wording.clip(predicate, 240);
     }
-    if (f.equals("refused") && value == null && !history.hasMessages()) {
+    if (f.equals(Event.REFUSED) && value == null && !history.hasMessages()) {
       return "is refused " + lock(history.key(event)) + ", though nobody holds it";
     }
     String verb = f.contains(" ") ? "logs" : "has the event";

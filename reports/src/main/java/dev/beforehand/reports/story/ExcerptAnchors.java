@@ -1,4 +1,8 @@
 package dev.beforehand.reports.story;
+import dev.beforehand.histories.Event;
+import dev.beforehand.histories.Header;
+import java.util.stream.Stream;
+import java.util.Set;
 
 import dev.beforehand.checker.CausalGraph;
 import dev.beforehand.checker.Hold;
@@ -25,8 +29,10 @@ record ExcerptAnchors(List<Integer> events, int context, Focus focus) {
     /** All but repeats and messages to self. What follows a request shows why it waits. */
     NOT_ROUTINE,
     /** Of those, the ones that happened before an anchor. */
-    CAUSAL_PAST
-  }
+    CAUSAL_PAST,
+ /** None, however short the history is. */
+ WITNESS_ONLY
+ }
 
   // A turn is what a client does from its request to its release. Of a long one, so many events
   // from its start, and twice as many from its end.
@@ -37,7 +43,9 @@ record ExcerptAnchors(List<Integer> events, int context, Focus focus) {
   /** A violation's events with their surroundings, and with the messages that set them off. */
   static ExcerptAnchors of(DisplayOrder order, WitnessExplanation explanation) {
     if (!order.history.hasMessages()) {
-      return around(order, explanation.anchors());
+      return order.history.header().about().containsKey(Header.CUT)
+          ? ofCut(order, explanation.anchors())
+          : around(order, explanation.anchors());
     }
     List<Integer> anchors = new ArrayList<>(explanation.anchors());
     EventRelevance relevance = new EventRelevance(order);
@@ -48,6 +56,17 @@ record ExcerptAnchors(List<Integer> events, int context, Focus focus) {
     return explanation.waits.isEmpty()
         ? new ExcerptAnchors(events, Math.max(6, 22 - events.size()), Focus.CAUSAL_PAST)
         : new ExcerptAnchors(events, 30, Focus.NOT_ROUTINE);
+  }
+
+  /** Of a case that cut a lock's exchange: the calls and the traffic up to the violation. */
+  private static ExcerptAnchors ofCut(DisplayOrder order, List<Integer> events) {
+    Set<String> routine = Set.of(Event.READ, Event.WRITE, Event.REFUSED);
+    int last = events.stream().mapToInt(order::place).max().orElse(0);
+    Stream<Integer> calls =
+        IntStream.range(0, last)
+            .mapToObj(order::eventAt)
+            .filter(event -> !routine.contains(String.valueOf(order.history.f(event))));
+    return new ExcerptAnchors(Stream.concat(events.stream(), calls).distinct().toList(), 0, Focus.WITNESS_ONLY);
   }
 
   /** The events with their surroundings. For the clients of a lock, those are their turns. */

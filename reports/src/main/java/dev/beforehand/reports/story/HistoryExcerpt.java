@@ -70,7 +70,7 @@ public final class HistoryExcerpt {
         !history.hasMessages()
             ? MAX_TIMELINE
             : around.focus() == Focus.ALL ? MAX_DIAGRAM : MAX_UNFOLDED;
-    boolean whole = few && history.size() <= maxEvents;
+    boolean whole = few && history.size() <= maxEvents && around.focus() != Focus.WITNESS_ONLY;
     bearsOnAnchors = whole ? event -> true : filter(around);
     List<String> keys =
         anchors.stream().map(history::key).filter(Objects::nonNull).distinct().toList();

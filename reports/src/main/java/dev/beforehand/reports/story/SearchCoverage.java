@@ -45,6 +45,11 @@ public record SearchCoverage(
     this(runs, events, grants, mostWaiting, faults, 0, Map.of(), 0, Map.of(), Map.of());
   }
 
+  /** This coverage, saying nothing of how long its leases were. */
+  public SearchCoverage withoutLeases() {
+    return new SearchCoverage(runs, events, grants, mostWaiting, faults, contendedRuns, longestFaults, 0, timers, messages);
+  }
+
   public SearchCoverage plus(SearchCoverage other) {
     Map<String, TimerUse> allTimers = merge(timers, other.timers, TimerUse::plus);
     if (allTimers.size() > MAX_TIMERS) {

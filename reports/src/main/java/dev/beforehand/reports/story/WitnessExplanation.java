@@ -1,4 +1,5 @@
 package dev.beforehand.reports.story;
+import java.util.stream.IntStream;
 
 import dev.beforehand.checker.Hold;
 import dev.beforehand.checker.Operation;
@@ -139,6 +140,7 @@ public final class WitnessExplanation {
     if (endsFirst) {
       cite(first.end());
     }
+    citeTraffic(first.grant(), secondGrant);
     cite(secondGrant);
     if (first.isOpen()) {
       conclusion = "Both hold it at once: " + holder + " has not released it.";
@@ -160,6 +162,15 @@ public final class WitnessExplanation {
       conclusion =
           "Both hold it at once" + (nanos > 0 ? ", for " + Durations.format(nanos) : "") + ".";
     }
+  }
+
+  /** What a driver sent between two grants, after its exchange was cut, may explain the second. */
+  private void citeTraffic(int firstGrant, int secondGrant) {
+    IntStream.range(order.place(firstGrant), order.place(secondGrant))
+        .map(order::eventAt)
+        .filter(event -> sentences.is(event, EventType.LOCAL, Event.TRAFFIC))
+        .limit(MAX_HOPS)
+        .forEach(this::cite);
   }
 
   /** A refused renewal shows that the service knew, before its grant, that the lease was over. */

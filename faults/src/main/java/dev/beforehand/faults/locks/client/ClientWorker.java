@@ -37,6 +37,7 @@ public final class ClientWorker {
 
   public static final long AFTER_ERROR_MILLIS = 50;
   private static final int MAX_HANGS = 3;
+ private static final int TRIES_FOR_A_FREE_LOCK = 3;
 
   public final String name;
   public final PauseGate gate = new PauseGate();
@@ -263,6 +264,20 @@ public final class ClientWorker {
     return false;
   }
 
+  /**
+   * Acquires a lock that nobody holds. On a busy machine a driver may use up a short wait before it
+   * has asked, so one refusal is no proof.
+   *
+   * @throws IncompleteRunException if it is refused each time
+   */
+  public void takeFreeLock() throws InterruptedException {
+    for (int tries = 1; !tryOnce(); tries++) {
+      if (tries == TRIES_FOR_A_FREE_LOCK) {
+        throw new IncompleteRunException(name + " did not get a lock that nobody held");
+      }
+    }
+  }
+
   private long request() throws InterruptedException {
     gate.pass();
     return recorder.add(event(EventType.INVOKE, Event.ACQUIRE).lease(lease));
@@ -359,7 +374,8 @@ public final class ClientWorker {
   /** Leaves a holder's renewals to {@link #renew}, and tells whether this lock has any. */
   public boolean stopRenewing() throws InterruptedException {
     renewer.stop();
-    return renewing() != null;
+ renewer.awaitIdle();
+ return renewing() != null;
   }
 
   /** Renews a holder's lease once, unless it has been told that the lock is lost. */

@@ -1,4 +1,5 @@
 package dev.beforehand.faults.locks.client;
+import java.util.concurrent.CountDownLatch;
 
 import dev.beforehand.faults.locks.LockClient;
 import dev.beforehand.histories.Event;
@@ -76,7 +77,14 @@ final class LeaseRenewer {
     }
   }
 
-  /** Renews a holder's lease once, on this thread. Nothing else may be renewing it. */
+  /** Waits until a renewal that is under way has ended. */
+  void awaitIdle() throws InterruptedException {
+    CountDownLatch reached = new CountDownLatch(1);
+    timer.execute(reached::countDown);
+    reached.await();
+  }
+
+  /** Renews a holder's lease once, on this thread. The renewer must be stopped and idle. */
   void renewNow(TimedClient timedClient, LockClient.Renewing lock) {
     long own;
     synchronized (recorder) {

@@ -113,7 +113,12 @@ final class TimedClient {
 
   /** Closes the client, also one that connects only later, and returns without waiting. */
   CompletableFuture<?> close() {
-    calls.shutdownNow();
+    // A driver that is interrupted while it connects leaves its threads behind, with nothing to close.
+    if (client.isDone()) {
+      calls.shutdownNow();
+    } else {
+      calls.shutdown();
+    }
     renewals.shutdownNow();
     return client.thenAcceptAsync(
         lock -> {

@@ -17,13 +17,15 @@ final class BurstSketch {
   private static final int MAX_LENGTH = 70;
   private static final Pattern WORD = Pattern.compile("[!-~]{2,}|(?<![!-~])[0-9](?![!-~])");
   private static final Pattern LENGTH_PREFIX = Pattern.compile("[*$]\\d+");
-  private static final Pattern COMMAND =
+  private static final Pattern FIRST_WORD = Pattern.compile("[+-]?[A-Z]{2,12}");
+  private static final Pattern HARMLESS =
       Pattern.compile(
-          "[+-]?[A-Z]{2,12}|[:$]?-?\\d{1,5}|(?i:acquire|release|renew|extend|lock|unlock|get|set|del|delete|insert|update|select|commit|ok|yes|no|true|false)");
+          "[A-Z]{2,3}|[:$]?-?\\d{1,3}|(?i:acquire|release|renew|extend|lock|unlock|get|set|del|delete"
+              + "|insert|update|select|where|begin|commit|rollback|eval|evalsha|ok|yes|no|true|false)");
 
   private BurstSketch() {}
 
-  /** Such as {@code SET <lock> … NX PX 1000}. It is empty if no word may be shown. */
+  /** Such as {@code SET <lock> … NX PX …}. It is empty if no word may be shown. */
   static String of(byte[] bytes, String lock) {
     String text = new String(bytes, StandardCharsets.ISO_8859_1);
     if (Credentials.mayBeIn(text)) {
@@ -32,7 +34,8 @@ final class BurstSketch {
     List<String> words = new ArrayList<>();
     for (Matcher found = WORD.matcher(text); found.find(); ) {
       String word = found.group();
-      String shown = word.contains(lock) ? LOCK : COMMAND.matcher(word).matches() ? word : GAP;
+      boolean command = HARMLESS.matcher(word).matches() || (words.isEmpty() && FIRST_WORD.matcher(word).matches());
+      String shown = word.contains(lock) ? LOCK : command ? word : GAP;
       boolean repeats = !words.isEmpty() && words.get(words.size() - 1).equals(shown);
       if (!repeats && !LENGTH_PREFIX.matcher(word).matches()) {
         words.add(shown);

@@ -1,4 +1,8 @@
 package dev.beforehand.faults.locks.cuts;
+import java.util.concurrent.Semaphore;
+import dev.beforehand.faults.locks.client.IncompleteRunException;
+import dev.beforehand.histories.InputException;
+import java.util.concurrent.TimeUnit;
 
 import static java.util.Objects.requireNonNull;
 
@@ -21,16 +25,27 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The three clients of one case, on a lock name of its own, each behind a relay. The victim is the
- * one whose exchange is cut.
+ * one whose exchange is cut. For a takeover there is a fourth, which dies while it holds the lock.
  */
 final class CaseClients implements AutoCloseable {
+  private static final int DEAD_HOLDER = 3;
+
+  /**
+   * Starting drivers is most of a case's work. With few cases doing so at once, a slow machine gets
+   * fewer cases side by side, and not drivers that time out and are started again.
+   */
+  private static final Semaphore CONNECTING =
+      new Semaphore(Math.max(2, Runtime.getRuntime().availableProcessors()), true);
+
   final String lock = "beforehand-" + UUID.randomUUID();
   private final LockRunSettings setup;
   private final List<Relay> relays = new ArrayList<>();
   private final List<ReconnectingClient> connections = new ArrayList<>();
   private final List<ClientWorker> workers = new ArrayList<>();
   private @Nullable ExchangeCutter cutter;
-  private boolean tokens;
+  
+ private boolean tokens;
+ private boolean leased;
 
   CaseClients(LockRunSettings setup) {
     this.setup = setup;
@@ -41,8 +56,37 @@ final class CaseClients implements AutoCloseable {
    *
    * @throws InputException if a client cannot use the lock
    */
-  LockRunContext start(Duration leaseOfRivals) throws InterruptedException {
-    for (Duration lease : List.of(setup.lease(), leaseOfRivals, leaseOfRivals)) {
+  LockRunContext start(Duration leaseOfRivals, boolean forTakeover) throws InterruptedException {
+    List<Duration> leases = new ArrayList<>(List.of(setup.lease(), leaseOfRivals, leaseOfRivals));
+    if (forTakeover) {
+      leases.add(setup.lease());
+    }
+    Grant[] rehearsed;
+    CONNECTING.acquire();
+    try {
+      rehearsed = connect(leases);
+    } finally {
+      CONNECTING.release();
+    }
+    tokens = rehearsed[0].token() != null;
+ leased = rehearsed[0].lease() != null;
+    cutter().awaitQuiet();
+    LockRunContext context = LockRunContext.of(setup);
+    for (int client = 0; client < relays.size(); client++) {
+      workers.add(
+          new ClientWorker(
+              StepFunction.name(client),
+              context,
+              connections.get(client),
+              rehearsed[client],
+              AttemptPace.forCut(setup.lease()),
+              new SplittableRandom(client)));
+    }
+    return context;
+  }
+
+  private Grant[] connect(List<Duration> leases) throws InterruptedException {
+    for (Duration lease : leases) {
       Relay relay = new Relay(setup.servers());
       relays.add(relay);
       if (cutter == null) {
@@ -57,20 +101,7 @@ final class CaseClients implements AutoCloseable {
     for (int client = relays.size() - 1; client >= 0; client--) {
       rehearsed[client] = PreflightCheck.run(setup, connections.get(client), relays.get(client));
     }
-    tokens = rehearsed[0].token() != null;
-    cutter().awaitQuiet();
-    LockRunContext context = LockRunContext.of(setup);
-    for (int client = 0; client < relays.size(); client++) {
-      workers.add(
-          new ClientWorker(
-              StepFunction.name(client),
-              context,
-              connections.get(client),
-              rehearsed[client],
-              AttemptPace.forCut(setup.lease()),
-              new SplittableRandom(client)));
-    }
-    return context;
+    return rehearsed;
   }
 
   ClientWorker victim() {
@@ -93,10 +124,31 @@ final class CaseClients implements AutoCloseable {
     return tokens;
   }
 
+  boolean givesLeases() {
+    return leased;
+  }
+
+  /**
+   * Has the fourth client take the lock and die, and waits until its lease has run out.
+   *
+   * @throws IncompleteRunException if it does not get the lock
+   */
+  void leaveExpiredLock() throws InterruptedException {
+    ClientWorker holder = workers.get(DEAD_HOLDER);
+    holder.takeFreeLock();
+    holder.kill();
+    disconnect(DEAD_HOLDER);
+    TimeUnit.NANOSECONDS.sleep(Math.min(holder.lease(), setup.patience().toNanos()) * 5 / 4);
+  }
+
   /** Lets the servers see that a dead victim is gone. */
   void disconnectVictim() {
-    relays.get(0).disconnectForGood();
-    connections.get(0).close();
+    disconnect(0);
+  }
+
+  private void disconnect(int client) {
+    relays.get(client).disconnectForGood();
+    connections.get(client).close();
   }
 
   /** Ends the renewals, so that the history can be closed. */

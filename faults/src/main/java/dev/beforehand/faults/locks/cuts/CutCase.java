@@ -98,22 +98,28 @@ final class CutCase {
     if (cut.phase() == Cut.Phase.ACQUIRE) {
       return;
     }
+    if (cut.phase() == Cut.Phase.TAKEOVER) {
+      clients.leaveExpiredLock();
+      return;
+    }
     ClientWorker holder = cut.phase() == Cut.Phase.WAIT ? rival : victim;
     run(
         holder,
         () -> {
-          if (!holder.tryOnce()) {
-            throw new IncompleteRunException(holder.name + " did not get a lock that nobody held");
-          }
+          holder.takeFreeLock();
           holder.read();
         });
     run(victim, victim::stopRenewing);
     Thread.sleep(AFTER_CALL_MILLIS);
+    if (cut.phase() == Cut.Phase.RENEW) {
+      // A renewal right after the grant would promise nothing new.
+      TimeUnit.NANOSECONDS.sleep(lease / 4);
+    }
   }
 
   private void makeCall() throws InterruptedException {
     switch (cut.phase()) {
-      case ACQUIRE, WAIT -> {
+      case ACQUIRE, TAKEOVER, WAIT -> {
         victim.tryOnce();
         victim.read();
       }

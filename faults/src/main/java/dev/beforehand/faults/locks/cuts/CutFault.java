@@ -106,7 +106,8 @@ final class CutFault implements ExchangeCutter.Listener {
     String call =
         switch (cut.phase()) {
           case ACQUIRE, WAIT -> "acquire";
-          case HOLD -> "idle hold";
+          case TAKEOVER -> "takeover of an expired lock";
+ case HOLD -> "idle hold";
           case RENEW -> "renewal";
           case RELEASE -> "release";
         };

@@ -5,5 +5,6 @@ package dev.beforehand.faults.locks.cuts;
  *
  * @param shape see {@link BurstSketch#shape}
  * @param warm whether its connection was in use before the call, and so has logged in
+ * @param namesLock whether the name of the lock is in it
  */
-record Exchange(String shape, boolean warm) {}
+record Exchange(String shape, boolean warm, boolean namesLock) {}

@@ -1,4 +1,5 @@
 package dev.beforehand.faults.locks.cuts;
+import java.nio.charset.StandardCharsets;
 
 import dev.beforehand.faults.locks.Cut;
 import dev.beforehand.faults.locks.relay.Relay;
@@ -91,7 +92,7 @@ final class ExchangeCutter implements Relay.Tap {
     }
     if (begins) {
       exchanges.add(
-          new Exchange(BurstSketch.shape(BurstSketch.of(bytes, lock)), warm.contains(connection)));
+          new Exchange(BurstSketch.shape(BurstSketch.of(bytes, lock)), warm.contains(connection), new String(bytes, StandardCharsets.ISO_8859_1).contains(lock)));
     }
     Target aim = target;
     if (aim == null) {

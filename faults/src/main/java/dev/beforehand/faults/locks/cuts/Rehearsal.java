@@ -1,4 +1,6 @@
 package dev.beforehand.faults.locks.cuts;
+import java.util.Iterator;
+import dev.beforehand.faults.locks.client.IncompleteRunException;
 
 import dev.beforehand.faults.locks.Cut;
 import dev.beforehand.faults.locks.Cut.Damage;
@@ -46,8 +48,12 @@ final class Rehearsal {
     int failed = 0;
     for (int turn = 0; turn < TURNS; ) {
       try (CaseClients clients = new CaseClients(setup)) {
-        LockRunContext context = clients.start(leaseOfRivals);
+        boolean last = turn == TURNS - 1;
+        LockRunContext context = clients.start(leaseOfRivals, last);
         Map<Phase, List<Exchange>> seen = play(clients, setup.lease(), turn == 0);
+        if (last && clients.givesLeases()) {
+          seen.put(Phase.TAKEOVER, takeOver(clients));
+        }
         String problem = context.exposure().unexplainedFailures();
         if (problem == null && seen.containsKey(Phase.RELEASE)) {
           seen.forEach(rehearsal::add);
@@ -98,6 +104,22 @@ final class Rehearsal {
     return seen;
   }
 
+  /** The exchanges with which the victim gets an expired lock, or none if it does not. */
+  private static List<Exchange> takeOver(CaseClients clients) throws InterruptedException {
+    try {
+      clients.leaveExpiredLock();
+    } catch (IncompleteRunException e) {
+      // The cases will show why a released lock cannot be taken.
+      return List.of();
+    }
+    clients.cutter().begin(null);
+    boolean granted = clients.victim().tryOnce();
+    clients.victim().stopRenewing();
+    List<Exchange> made = take(clients.cutter());
+    clients.victim().release();
+    return granted ? made : List.of();
+  }
+
   /** The exchanges of the call that has just returned, with any that it left to another thread. */
   private static List<Exchange> take(ExchangeCutter cutter) throws InterruptedException {
     Thread.sleep(CutCase.AFTER_CALL_MILLIS);
@@ -127,7 +149,7 @@ final class Rehearsal {
     List<Cut> cuts = new ArrayList<>();
     exchanges.forEach(
         (phase, made) -> {
-          for (int exchange = 1; exchange <= made.size(); exchange++) {
+          for (int exchange = firstToCut(phase); exchange <= made.size(); exchange++) {
             for (Damage damage : Damage.values()) {
               for (Healing healing : healings(phase, damage)) {
                 cuts.add(new Cut(phase, exchange, damage, healing));
@@ -136,6 +158,22 @@ final class Rehearsal {
           }
         });
     return cuts;
+  }
+
+  /** A takeover is cut only from where it asks something else of the lock than an acquire does. */
+  private int firstToCut(Phase phase) {
+    if (phase != Phase.TAKEOVER) {
+      return 1;
+    }
+    Iterator<Exchange> usual = exchanges(Phase.ACQUIRE).stream().filter(Exchange::namesLock).iterator();
+    int number = 1;
+    for (Exchange exchange : exchanges(phase)) {
+      if (exchange.namesLock() && !(usual.hasNext() && usual.next().shape().equals(exchange.shape()))) {
+        break;
+      }
+      number++;
+    }
+    return number;
   }
 
   private static List<Healing> healings(Phase phase, Damage damage) {
