@@ -20,12 +20,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the report of an exploration, or of one cut, from the results of its cases. */
 final class CutReporter {
-  
+
   private static final String LIMITS =
       "Not held against the lock: a client that is cut off can outlive its lease or session, and a lock that lasts while connected stays taken while its holder is silent. Those are limits of every such lock.";
 
@@ -44,7 +43,8 @@ final class CutReporter {
     ranked.sort(
         Comparator.comparingInt(CutSearch.CaseResult::shown)
             .thenComparingInt(result -> result.repeats.size())
-            .reversed().thenComparing(CutSearch.PLAINEST_FIRST));
+            .reversed()
+            .thenComparing(CutSearch.PLAINEST_FIRST));
     VerdictAccumulator verdicts = new VerdictAccumulator(judged);
     String gap = gapInCoverage();
     Set<String> told = new HashSet<>();
@@ -62,7 +62,6 @@ final class CutReporter {
       for (String property : result.play.violated()) {
         if (told.add(property)) {
           writer.fact("Cut for " + property, result.cut + repeats(result));
-          
         }
       }
     }
@@ -89,8 +88,13 @@ final class CutReporter {
   /** The rivals' leases are meant to outlast every fault, so that is no gap in the coverage. */
   private static Outcome withoutRivalsLease(Outcome outcome) {
     return new Outcome(
-        outcome.conditions(), outcome.findings(), outcome.failures(), outcome.excuses(),
-        outcome.coverage().withoutLeases(), outcome.lastRun(), outcome.stats());
+        outcome.conditions(),
+        outcome.findings(),
+        outcome.failures(),
+        outcome.excuses(),
+        outcome.coverage().withoutLeases(),
+        outcome.lastRun(),
+        outcome.stats());
   }
 
   /** Why the cases that missed their cut leave the verdict unknown, if they do. */
@@ -119,7 +123,8 @@ final class CutReporter {
       if (told.addAll(result.symptoms())) {
         lines.add(
             "  .cut(\"%s\") violates %s%s"
-                .formatted(result.cut, String.join(" and ", result.play.violated()), repeats(result)));
+                .formatted(
+                    result.cut, String.join(" and ", result.play.violated()), repeats(result)));
       }
     }
     if (failed > 0) {

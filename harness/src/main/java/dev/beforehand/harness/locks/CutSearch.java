@@ -15,12 +15,10 @@ import dev.beforehand.histories.util.TextFormat;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -37,7 +35,7 @@ final class CutSearch {
 
   /**
    * The cases that make the plainest story come first: those of a release, after which the victim
- * has no claim, and then those with the briefest fault.
+   * has no claim, and then those with the briefest fault.
    */
   static final Comparator<CaseResult> PLAINEST_FIRST =
       Comparator.<CaseResult, Boolean>comparing(result -> result.cut.phase() != Cut.Phase.RELEASE)

@@ -302,7 +302,8 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
     return report(writer, verdicts, made);
   }
 
-  private LockReport report(ReportWriter writer, VerdictAccumulator verdicts, List<LockReport.Run> made) {
+  private LockReport report(
+      ReportWriter writer, VerdictAccumulator verdicts, List<LockReport.Run> made) {
     long contended = made.stream().mapToLong(LockReport.Run::contended).sum();
     writer.fact(
         "Searched",

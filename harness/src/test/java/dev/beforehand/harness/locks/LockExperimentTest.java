@@ -91,6 +91,7 @@ class LockExperimentTest {
         .containsOnlyKeys(report.findings().keySet())
         .allSatisfy((name, finding) -> assertThat(finding.verdict()).isEqualTo(Verdict.HOLDS));
     assertThat(report.page()).exists().hasFileName("toy-none-holds.html");
+    assertThat(report.page()).content().contains("toy-none-seed1.jsonl", "Seed of this run");
   }
 
   @Test
@@ -184,6 +185,85 @@ class LockExperimentTest {
         };
     assertThat(history(toy().script("lost reply", lose).run().assertHolds("progress")).events())
         .anyMatch(event -> event.type() == EventType.INFO && event.process().equals("P0"));
+  }
+
+  @Test
+  void anErrorInAScriptLeavesTheReportsOfWhatWasSeen() throws IOException {
+    service.flaw = Flaw.GRANTS_TO_ALL;
+    AssertionError own = new AssertionError("the user's own check");
+    Script.Steps fail =
+        script -> {
+          script.acquire(0);
+          script.acquire(1);
+          throw own;
+        };
+    assertThatThrownBy(toy().lease(LONG).seed(77).script("fail", fail)::run).isSameAs(own);
+    assertThat(out.resolve("toy-fail-single-grant.html"))
+        .content()
+        .contains("toy-fail-single-grant.jsonl")
+        .containsPattern("(?s)Found by seed.{0,40}77");
+  }
+
+  @Test
+  void callsThatFailWithNoFaultAreNoPass() {
+    LockClient.Connector failing =
+        setup ->
+            new ToyService.Client(setup) {
+              private int calls;
+
+              @Override
+              public Optional<Grant> tryAcquire(Duration wait) throws IOException {
+                if (calls++ % 2 == 1) {
+                  throw new IOException("every other time");
+                }
+                return super.tryAcquire(wait);
+              }
+            };
+    assertThatThrownBy(toy(failing).lease(LONG).grants(2)::assertHolds)
+        .hasMessageContaining("failed with no fault in force");
+    assertRefused(
+        toy(
+            setup ->
+                new ToyService.Client(setup) {
+                  @Override
+                  public Optional<Duration> renew() throws IOException {
+                    throw new IOException("no renewal");
+                  }
+                }),
+        "cannot renew the lock");
+  }
+
+  @Test
+  void aPauseThatTheRivalsSleepThroughIsNoPass() {
+    Semaphore asleep = new Semaphore(0);
+    Semaphore wakeUp = new Semaphore(0);
+    AtomicBoolean sleeps = new AtomicBoolean();
+    LockClient.Connector sleepy =
+        setup ->
+            new ToyService.Client(setup) {
+              @Override
+              public Optional<Grant> tryAcquire(Duration wait) throws IOException {
+                if (sleeps.getAndSet(false)) {
+                  asleep.release();
+                  wakeUp.acquireUninterruptibly();
+                }
+                return super.tryAcquire(wait);
+              }
+            };
+    Script.Steps stall =
+        script -> {
+          script.acquire(0);
+          sleeps.set(true);
+          script.request(1);
+          asleep.acquire();
+          Script.Healable pause = script.pause(0);
+          script.sleep(SHORT.multipliedBy(3));
+          pause.heal();
+          script.finish(0);
+          wakeUp.release();
+        };
+    assertThatThrownBy(toy(sleepy).clients(2).script("stall", stall)::assertHolds)
+        .hasMessageContaining("the fault pause tested nothing");
   }
 
   @Test

@@ -1,18 +1,18 @@
 package dev.beforehand.reports.story;
-import dev.beforehand.histories.Event;
-import dev.beforehand.histories.Header;
-import java.util.stream.Stream;
-import java.util.Set;
 
 import dev.beforehand.checker.CausalGraph;
 import dev.beforehand.checker.Hold;
 import dev.beforehand.checker.Operation;
+import dev.beforehand.histories.Event;
+import dev.beforehand.histories.Header;
 import dev.beforehand.histories.History;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.PriorityQueue;
+import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The events around which a long history is cropped to a {@link HistoryExcerpt}.
@@ -30,9 +30,9 @@ record ExcerptAnchors(List<Integer> events, int context, Focus focus) {
     NOT_ROUTINE,
     /** Of those, the ones that happened before an anchor. */
     CAUSAL_PAST,
- /** None, however short the history is. */
- WITNESS_ONLY
- }
+    /** None, however short the history is. */
+    WITNESS_ONLY
+  }
 
   // A turn is what a client does from its request to its release. Of a long one, so many events
   // from its start, and twice as many from its end.
@@ -66,7 +66,8 @@ record ExcerptAnchors(List<Integer> events, int context, Focus focus) {
         IntStream.range(0, last)
             .mapToObj(order::eventAt)
             .filter(event -> !routine.contains(String.valueOf(order.history.f(event))));
-    return new ExcerptAnchors(Stream.concat(events.stream(), calls).distinct().toList(), 0, Focus.WITNESS_ONLY);
+    return new ExcerptAnchors(
+        Stream.concat(events.stream(), calls).distinct().toList(), 0, Focus.WITNESS_ONLY);
   }
 
   /** The events with their surroundings. For the clients of a lock, those are their turns. */

@@ -47,7 +47,17 @@ public record SearchCoverage(
 
   /** This coverage, saying nothing of how long its leases were. */
   public SearchCoverage withoutLeases() {
-    return new SearchCoverage(runs, events, grants, mostWaiting, faults, contendedRuns, longestFaults, 0, timers, messages);
+    return new SearchCoverage(
+        runs,
+        events,
+        grants,
+        mostWaiting,
+        faults,
+        contendedRuns,
+        longestFaults,
+        0,
+        timers,
+        messages);
   }
 
   public SearchCoverage plus(SearchCoverage other) {

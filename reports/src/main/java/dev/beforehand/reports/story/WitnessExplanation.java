@@ -1,5 +1,4 @@
 package dev.beforehand.reports.story;
-import java.util.stream.IntStream;
 
 import dev.beforehand.checker.Hold;
 import dev.beforehand.checker.Operation;
@@ -19,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 

@@ -37,7 +37,7 @@ public final class ClientWorker {
 
   public static final long AFTER_ERROR_MILLIS = 50;
   private static final int MAX_HANGS = 3;
- private static final int TRIES_FOR_A_FREE_LOCK = 3;
+  private static final int TRIES_FOR_A_FREE_LOCK = 3;
 
   public final String name;
   public final PauseGate gate = new PauseGate();
@@ -374,8 +374,8 @@ public final class ClientWorker {
   /** Leaves a holder's renewals to {@link #renew}, and tells whether this lock has any. */
   public boolean stopRenewing() throws InterruptedException {
     renewer.stop();
- renewer.awaitIdle();
- return renewing() != null;
+    renewer.awaitIdle();
+    return renewing() != null;
   }
 
   /** Renews a holder's lease once, unless it has been told that the lock is lost. */

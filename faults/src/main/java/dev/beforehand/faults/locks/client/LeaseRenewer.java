@@ -1,5 +1,4 @@
 package dev.beforehand.faults.locks.client;
-import java.util.concurrent.CountDownLatch;
 
 import dev.beforehand.faults.locks.LockClient;
 import dev.beforehand.histories.Event;
@@ -7,6 +6,7 @@ import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.util.DaemonThreads;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;

@@ -113,7 +113,8 @@ final class TimedClient {
 
   /** Closes the client, also one that connects only later, and returns without waiting. */
   CompletableFuture<?> close() {
-    // A driver that is interrupted while it connects leaves its threads behind, with nothing to close.
+    // A driver that is interrupted while it connects leaves its threads behind, with nothing to
+    // close.
     if (client.isDone()) {
       calls.shutdownNow();
     } else {

@@ -34,7 +34,9 @@ final class BurstSketch {
     List<String> words = new ArrayList<>();
     for (Matcher found = WORD.matcher(text); found.find(); ) {
       String word = found.group();
-      boolean command = HARMLESS.matcher(word).matches() || (words.isEmpty() && FIRST_WORD.matcher(word).matches());
+      boolean command =
+          HARMLESS.matcher(word).matches()
+              || (words.isEmpty() && FIRST_WORD.matcher(word).matches());
       String shown = word.contains(lock) ? LOCK : command ? word : GAP;
       boolean repeats = !words.isEmpty() && words.get(words.size() - 1).equals(shown);
       if (!repeats && !LENGTH_PREFIX.matcher(word).matches()) {

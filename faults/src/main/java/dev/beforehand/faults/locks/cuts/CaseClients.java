@@ -1,8 +1,4 @@
 package dev.beforehand.faults.locks.cuts;
-import java.util.concurrent.Semaphore;
-import dev.beforehand.faults.locks.client.IncompleteRunException;
-import dev.beforehand.histories.InputException;
-import java.util.concurrent.TimeUnit;
 
 import static java.util.Objects.requireNonNull;
 
@@ -10,17 +6,21 @@ import dev.beforehand.faults.locks.ClientSetup;
 import dev.beforehand.faults.locks.Grant;
 import dev.beforehand.faults.locks.client.AttemptPace;
 import dev.beforehand.faults.locks.client.ClientWorker;
+import dev.beforehand.faults.locks.client.IncompleteRunException;
 import dev.beforehand.faults.locks.client.LockRunContext;
 import dev.beforehand.faults.locks.client.LockRunSettings;
 import dev.beforehand.faults.locks.client.PreflightCheck;
 import dev.beforehand.faults.locks.client.ReconnectingClient;
 import dev.beforehand.faults.locks.relay.Relay;
+import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.step.StepFunction;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.UUID;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,9 +43,9 @@ final class CaseClients implements AutoCloseable {
   private final List<ReconnectingClient> connections = new ArrayList<>();
   private final List<ClientWorker> workers = new ArrayList<>();
   private @Nullable ExchangeCutter cutter;
-  
- private boolean tokens;
- private boolean leased;
+
+  private boolean tokens;
+  private boolean leased;
 
   CaseClients(LockRunSettings setup) {
     this.setup = setup;
@@ -69,7 +69,7 @@ final class CaseClients implements AutoCloseable {
       CONNECTING.release();
     }
     tokens = rehearsed[0].token() != null;
- leased = rehearsed[0].lease() != null;
+    leased = rehearsed[0].lease() != null;
     cutter().awaitQuiet();
     LockRunContext context = LockRunContext.of(setup);
     for (int client = 0; client < relays.size(); client++) {

@@ -107,7 +107,7 @@ final class CutFault implements ExchangeCutter.Listener {
         switch (cut.phase()) {
           case ACQUIRE, WAIT -> "acquire";
           case TAKEOVER -> "takeover of an expired lock";
- case HOLD -> "idle hold";
+          case HOLD -> "idle hold";
           case RENEW -> "renewal";
           case RELEASE -> "release";
         };

@@ -100,7 +100,9 @@ public final class CutRunner {
         // A dead client makes no retry, and a short lease shows one that is over when it is
         // granted.
         context =
-            clients.start(cut.healing() == Cut.Healing.FOR_GOOD ? setup.lease() : longLease(), cut.phase() == Cut.Phase.TAKEOVER);
+            clients.start(
+                cut.healing() == Cut.Healing.FOR_GOOD ? setup.lease() : longLease(),
+                cut.phase() == Cut.Phase.TAKEOVER);
         played = new CutCase(cut, clients, context);
         ending = played.play(rehearsal, byShape);
         doubt = context.exposure().unexplainedFailures();

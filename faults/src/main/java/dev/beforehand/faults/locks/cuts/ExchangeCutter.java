@@ -1,11 +1,11 @@
 package dev.beforehand.faults.locks.cuts;
-import java.nio.charset.StandardCharsets;
 
 import dev.beforehand.faults.locks.Cut;
 import dev.beforehand.faults.locks.relay.Relay;
 import dev.beforehand.faults.locks.relay.Relay.Connection;
 import dev.beforehand.faults.locks.relay.Relay.Flow;
 import dev.beforehand.histories.util.TextFormat;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -92,7 +92,10 @@ final class ExchangeCutter implements Relay.Tap {
     }
     if (begins) {
       exchanges.add(
-          new Exchange(BurstSketch.shape(BurstSketch.of(bytes, lock)), warm.contains(connection), new String(bytes, StandardCharsets.ISO_8859_1).contains(lock)));
+          new Exchange(
+              BurstSketch.shape(BurstSketch.of(bytes, lock)),
+              warm.contains(connection),
+              new String(bytes, StandardCharsets.ISO_8859_1).contains(lock)));
     }
     Target aim = target;
     if (aim == null) {

@@ -1,12 +1,11 @@
 package dev.beforehand.faults.locks.cuts;
-import java.util.Iterator;
-import dev.beforehand.faults.locks.client.IncompleteRunException;
 
 import dev.beforehand.faults.locks.Cut;
 import dev.beforehand.faults.locks.Cut.Damage;
 import dev.beforehand.faults.locks.Cut.Healing;
 import dev.beforehand.faults.locks.Cut.Phase;
 import dev.beforehand.faults.locks.client.ClientWorker;
+import dev.beforehand.faults.locks.client.IncompleteRunException;
 import dev.beforehand.faults.locks.client.LockRunContext;
 import dev.beforehand.faults.locks.client.LockRunSettings;
 import dev.beforehand.histories.InputException;
@@ -14,6 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -165,10 +165,12 @@ final class Rehearsal {
     if (phase != Phase.TAKEOVER) {
       return 1;
     }
-    Iterator<Exchange> usual = exchanges(Phase.ACQUIRE).stream().filter(Exchange::namesLock).iterator();
+    Iterator<Exchange> usual =
+        exchanges(Phase.ACQUIRE).stream().filter(Exchange::namesLock).iterator();
     int number = 1;
     for (Exchange exchange : exchanges(phase)) {
-      if (exchange.namesLock() && !(usual.hasNext() && usual.next().shape().equals(exchange.shape()))) {
+      if (exchange.namesLock()
+          && !(usual.hasNext() && usual.next().shape().equals(exchange.shape()))) {
         break;
       }
       number++;

@@ -1,19 +1,10 @@
 package dev.beforehand.examples.locks.postgres;
-import dev.beforehand.examples.locks.servers.Servers;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.beforehand.examples.locks.servers.LockContract;
 import dev.beforehand.examples.locks.servers.Server;
+import dev.beforehand.examples.locks.servers.Servers;
 import dev.beforehand.harness.locks.LockExperiment;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;

@@ -1,15 +1,16 @@
 package dev.beforehand.examples.locks.redis;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import dev.beforehand.faults.locks.Grant;
-import dev.beforehand.faults.locks.ClientSetup;
-import dev.beforehand.faults.locks.LockClient;
-import java.time.Duration;
-import java.util.Optional;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.beforehand.faults.locks.ClientSetup;
+import dev.beforehand.faults.locks.Grant;
+import dev.beforehand.faults.locks.LockClient;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import org.redisson.Redisson;
 import org.redisson.api.RLock;
@@ -27,15 +28,20 @@ public final class RedissonLocks {
   }
 
   private static final EventLoopGroup THREADS =
-      new MultiThreadIoEventLoopGroup(2, new DefaultThreadFactory("redisson", true), NioIoHandler.newFactory());
+      new MultiThreadIoEventLoopGroup(
+          2, new DefaultThreadFactory("redisson", true), NioIoHandler.newFactory());
 
   private RedissonLocks() {}
 
   /** A lock of some kind, such as {@code RedissonClient::getLock}. */
-  public static LockClient.Connector lock(Mode mode, BiFunction<RedissonClient, String, RLock> kind) {
+  public static LockClient.Connector lock(
+      Mode mode, BiFunction<RedissonClient, String, RLock> kind) {
     return setup -> {
       RedissonClient redisson = connect(mode, setup);
-      return LockClient.of(kind.apply(redisson, setup.lock()), Grant.leased(setup.lease()), () -> shutDown(redisson));
+      return LockClient.of(
+          kind.apply(redisson, setup.lock()),
+          Grant.leased(setup.lease()),
+          () -> shutDown(redisson));
     };
   }
 
@@ -65,12 +71,17 @@ public final class RedissonLocks {
   }
 
   private static RedissonClient connect(Mode mode, ClientSetup setup) {
-    Config config = new Config().setLockWatchdogTimeout(setup.lease().toMillis()).setEventLoopGroup(THREADS);
+    Config config =
+        new Config().setLockWatchdogTimeout(setup.lease().toMillis()).setEventLoopGroup(THREADS);
     String address = "redis://" + setup.server();
     if (mode == Mode.SINGLE) {
       config.useSingleServer().setAddress(address).setConnectionMinimumIdleSize(1);
     } else {
-      config.useReplicatedServers().addNodeAddress(address).setMasterConnectionMinimumIdleSize(1).setSlaveConnectionMinimumIdleSize(1);
+      config
+          .useReplicatedServers()
+          .addNodeAddress(address)
+          .setMasterConnectionMinimumIdleSize(1)
+          .setSlaveConnectionMinimumIdleSize(1);
     }
     return Redisson.create(config);
   }

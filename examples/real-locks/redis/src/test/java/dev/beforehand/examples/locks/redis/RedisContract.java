@@ -1,8 +1,8 @@
 package dev.beforehand.examples.locks.redis;
-import dev.beforehand.examples.locks.servers.Servers;
 
 import dev.beforehand.examples.locks.servers.LockContract;
 import dev.beforehand.examples.locks.servers.Server;
+import dev.beforehand.examples.locks.servers.Servers;
 import dev.beforehand.faults.locks.LockClient;
 import dev.beforehand.harness.locks.LockExperiment;
 import java.nio.file.Files;

@@ -1,11 +1,14 @@
 package dev.beforehand.examples.locks.redis;
-import org.redisson.api.RedissonClient;
 
 import org.junit.jupiter.api.Test;
+import org.redisson.api.RedissonClient;
 
 class RedissonLockTest extends RedisContract {
   RedissonLockTest() {
-    super("redis-redisson", RedissonLocks.lock(RedissonLocks.Mode.SINGLE, RedissonClient::getLock), 1);
+    super(
+        "redis-redisson",
+        RedissonLocks.lock(RedissonLocks.Mode.SINGLE, RedissonClient::getLock),
+        1);
   }
 
   @Test

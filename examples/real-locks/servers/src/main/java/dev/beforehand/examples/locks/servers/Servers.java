@@ -1,13 +1,14 @@
 package dev.beforehand.examples.locks.servers;
-import java.util.stream.Stream;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.io.IOException;
-import java.util.Comparator;
-import java.util.ArrayList;
-import java.util.List;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Starts private Redis and PostgreSQL servers. Each asks for its password, if it is given one. */
 public final class Servers {
@@ -17,27 +18,42 @@ public final class Servers {
   private Servers() {}
 
   /** A server that saves nothing, and so restarts empty. */
-  public static Server redis(Path folder, String password) throws IOException, InterruptedException {
+  public static Server redis(Path folder, String password)
+      throws IOException, InterruptedException {
     int port = Server.freePort();
     List<String> command =
-        List.of("redis-server", "--bind", "127.0.0.1", "--port", "" + port, "--save", "", "--requirepass", password);
+        List.of(
+            "redis-server",
+            "--bind",
+            "127.0.0.1",
+            "--port",
+            "" + port,
+            "--save",
+            "",
+            "--requirepass",
+            password);
     return new Server(folder, port, "Ready to accept connections", command);
   }
 
   /** A server with the user {@code test}, whose password crosses the wire as plain text. */
-  public static Server postgres(Path folder, String password) throws IOException, InterruptedException {
+  public static Server postgres(Path folder, String password)
+      throws IOException, InterruptedException {
     List<String> init = postgresProgram("initdb", "-Ddata", "-Utest", "--no-sync");
     if (password.isEmpty()) {
       init.add("--auth=trust");
     } else {
-      init.addAll(List.of("--auth=password", "--pwfile=" + Files.writeString(folder.resolve("password"), password)));
+      init.addAll(
+          List.of(
+              "--auth=password",
+              "--pwfile=" + Files.writeString(folder.resolve("password"), password)));
     }
     if (ROOT) {
       Files.setOwner(
           folder,
           folder.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("postgres"));
     }
-    Process process = new ProcessBuilder(init).directory(folder.toFile()).redirectErrorStream(true).start();
+    Process process =
+        new ProcessBuilder(init).directory(folder.toFile()).redirectErrorStream(true).start();
     String log = new String(process.getInputStream().readAllBytes(), UTF_8);
     if (process.waitFor() != 0) {
       throw new IOException("initdb failed: " + log);
@@ -57,7 +73,8 @@ public final class Servers {
     return new Server(folder, port, "ready to accept connections", command);
   }
 
-  private static List<String> postgresProgram(String program, String... arguments) throws IOException {
+  private static List<String> postgresProgram(String program, String... arguments)
+      throws IOException {
     List<String> words = new ArrayList<>();
     if (ROOT) {
       words.addAll(List.of("setpriv", "--reuid=postgres", "--regid=postgres", "--clear-groups"));

@@ -1,7 +1,7 @@
 package dev.beforehand.examples.locks.spring;
-import dev.beforehand.faults.locks.Address;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.beforehand.faults.locks.Address;
 import io.lettuce.core.resource.ClientResources;
 import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
 import org.springframework.data.redis.connection.lettuce.LettuceClientConfiguration;
@@ -17,7 +17,8 @@ final class Drivers {
     var redis = new RedisStandaloneConfiguration(server.host(), server.port());
     redis.setPassword(password);
     var factory =
-        new LettuceConnectionFactory(redis, LettuceClientConfiguration.builder().clientResources(THREADS).build());
+        new LettuceConnectionFactory(
+            redis, LettuceClientConfiguration.builder().clientResources(THREADS).build());
     factory.start();
     return factory;
   }

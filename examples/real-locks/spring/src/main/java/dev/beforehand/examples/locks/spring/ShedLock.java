@@ -1,13 +1,13 @@
 package dev.beforehand.examples.locks.spring;
-import dev.beforehand.faults.locks.Grant;
-import dev.beforehand.faults.locks.ClientSetup;
-import dev.beforehand.faults.locks.LockClient;
-import java.time.Instant;
-import java.time.Duration;
-import java.util.UUID;
-import java.util.Optional;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.beforehand.faults.locks.ClientSetup;
+import dev.beforehand.faults.locks.Grant;
+import dev.beforehand.faults.locks.LockClient;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.UUID;
 import net.javacrumbs.shedlock.core.LockConfiguration;
 import net.javacrumbs.shedlock.core.LockProvider;
 import net.javacrumbs.shedlock.core.SimpleLock;
@@ -55,7 +55,9 @@ public final class ShedLock implements LockClient.Renewing {
 
   @Override
   public Optional<Grant> tryAcquire(Duration wait) {
-    held = provider.lock(new LockConfiguration(Instant.now(), setup.lock(), setup.lease(), Duration.ZERO));
+    held =
+        provider.lock(
+            new LockConfiguration(Instant.now(), setup.lock(), setup.lease(), Duration.ZERO));
     return held.map(lock -> Grant.leased(setup.lease()));
   }
 

@@ -1,8 +1,8 @@
 package dev.beforehand.examples.locks.spring;
-import dev.beforehand.faults.locks.Grant;
-import dev.beforehand.faults.locks.LockClient;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.beforehand.faults.locks.Grant;
+import dev.beforehand.faults.locks.LockClient;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import org.springframework.integration.jdbc.lock.DefaultLockRepository;
 import org.springframework.integration.jdbc.lock.JdbcLockRegistry;
@@ -16,7 +16,8 @@ public final class SpringLocks {
   private SpringLocks() {}
 
   /** A registry on Redis, which renews its locks by itself if it is {@code renewing}. */
-  public static LockClient.Connector onRedis(String password, RedisLockType type, boolean renewing) {
+  public static LockClient.Connector onRedis(
+      String password, RedisLockType type, boolean renewing) {
     return setup -> {
       LettuceConnectionFactory redis = Drivers.redis(setup.server(), password);
       RedisLockRegistry registry = new RedisLockRegistry(redis, "locks", setup.lease());
