@@ -81,7 +81,7 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
     this.protocol = protocol;
   }
 
-  /** The number of processes. The default is 3. */
+  /** The number of processes, not counting any {@link Traits#clients}. The default is 3. */
   public Experiment nodes(int count) {
     nodes = count;
     nodesGiven = true;
@@ -254,11 +254,11 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
     }
     OutputFolder.requireUsable(out);
     ExplorationSettings settings =
-        ExplorationAdapter.settingsOf(bounds, nodesGiven ? nodes : null, requests);
+        ExplorationAdapter.settingsOf(bounds, nodesGiven ? processes(subject()) : null, requests);
     TestTarget target = target(List.of(), ExplorationAdapter.invariantsOf(bounds));
     ModelChecker.Question question =
         new ModelChecker.Question(
-            target.subject().step(nodes), faults, target.properties(), target.fencingIfTokens());
+            target.subject().step(processes(target.subject())), faults, target.properties(), target.fencingIfTokens());
     ExplorationResult explored = ModelChecker.explore(question, settings, threads, handlerLimit);
     return report(target, new CounterexampleReplayer(target, faults).outcome(explored));
   }
@@ -329,11 +329,15 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
     return ProtocolUnderTest.of(protocol, clock, parameters, classpath);
   }
 
+  private int processes(ProtocolUnderTest subject) {
+    return subject.traits().processes(nodes);
+  }
+
   private SearchSpace spaceOf(ProtocolUnderTest subject) {
     return new SearchSpace(
         subject,
         new SearchSpace.Settings(
-            nodes, requests, faults, plan, crashes, runtime.equals(Runtimes.SIMULATOR)),
+            processes(subject), requests, faults, plan, crashes, runtime.equals(Runtimes.SIMULATOR)),
         handlerLimit);
   }
 
@@ -357,7 +361,7 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
   }
 
   private Runner open(ProtocolUnderTest subject) {
-    return Runners.open(runtime, subject, nodes, RealProcessRunner.Tempo.SLOW, out, liveHistory);
+    return Runners.open(runtime, subject, processes(subject), RealProcessRunner.Tempo.SLOW, out, liveHistory);
   }
 
   private SeedSearch seedSearch(TestTarget target, SearchSpace space, Runner runner) {
@@ -405,7 +409,7 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
 
   private String setup(SearchSpace space, long total) {
     List<String> parts = new ArrayList<>();
-    parts.add(nodes + " processes");
+    parts.add(space.describeProcesses());
     parts.add(space.describeLoad());
     if (crashes > 1) {
       parts.add("up to " + crashes + " crashes");

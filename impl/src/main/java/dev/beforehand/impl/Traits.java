@@ -36,6 +36,7 @@ public final class Traits {
 
   private enum Flag {
     TIMED,
+    ASYNCHRONOUS,
     NO_CLOCK,
     DURABLE_CLOCK,
     NEVER_QUIET,
@@ -87,6 +88,14 @@ public final class Traits {
   /** Says that exclusion rests on time, as with leases, so that holds are compared by time. */
   public Traits timed() {
     return with(Flag.TIMED);
+  }
+
+  /**
+   * Says that timers serve only progress, as retries do, so that the protocol is safe however late
+   * a message or timer is. Its failures then shrink to shorter stories.
+   */
+  public Traits asynchronous() {
+    return with(Flag.ASYNCHRONOUS);
   }
 
   /** Says that the protocol needs no clock. Its events get no stamps, and every stamp reads 0. */
@@ -182,6 +191,12 @@ public final class Traits {
     return clients > 0 ? processes - clients : servers;
   }
 
+  /** The client of one of so many processes, before its first call. */
+  public Client newClient(int process, int processes) {
+    int first = firstClient(processes);
+    return process < first ? Client.NONE : Client.start(workload, process - first, processes - first);
+  }
+
   /** Whether so many processes leave none of the roles empty. */
   public boolean fits(int processes) {
     return processes > servers + clients;
@@ -193,6 +208,10 @@ public final class Traits {
 
   public boolean isTimed() {
     return flags.contains(Flag.TIMED);
+  }
+
+  public boolean isAsynchronous() {
+    return flags.contains(Flag.ASYNCHRONOUS);
   }
 
   public boolean hasClock() {

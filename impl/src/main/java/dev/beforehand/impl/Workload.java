@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * open at a time.
  *
  * <p>A workload is immutable and its methods are pure. The built-in ones are in {@link
- * dev.beforehand.impl.workloads.Workloads}.
+ * dev.beforehand.impl.workloads.Workloads}. One that also implements the checker's {@code Model} is judged for {@code linearizable} by that model.
  *
  * @param <C> what one client remembers: an immutable value with {@code equals}
  */
@@ -41,6 +41,14 @@ public interface Workload<C> {
    * call in every fair run, before any lease runs out, and that call counts as no new request.
    */
   default boolean holds(C client) {
+    return false;
+  }
+
+  /**
+   * Whether the call must succeed when the faults have healed and nobody else calls. A service that
+   * refuses such calls for ever violates progress.
+   */
+  default boolean succeedsAlone(Invocation call) {
     return false;
   }
 

@@ -99,17 +99,18 @@ public final class Progress extends BuiltInProperty {
     if (end == null || patience == null) {
       return Optional.empty();
     }
+    boolean isLock = !analysis.locks().isEmpty();
     Map<Integer, Integer> lastRefusals = new TreeMap<>();
     int lastServed = History.NONE;
     for (Operation call : analysis.operations()) {
-      boolean request = call.f().equals(Event.ACQUIRE);
+      boolean request = !isLock || call.f().equals(Event.ACQUIRE);
       if (request && call.isOk()) {
         if (history.time(call.end()) >= end - patience) {
           return Optional.empty();
         }
         lastServed = Math.max(lastServed, call.end());
       } else if (request
-          && call.outcome() == Outcome.FAIL
+          && (call.outcome() == Outcome.FAIL || (!isLock && call.outcome() == Outcome.INFO))
           && history.time(call.invoke()) >= end - patience) {
         lastRefusals.put(history.process(call.invoke()), call.end());
       }
@@ -118,7 +119,7 @@ public final class Progress extends BuiltInProperty {
       return Optional.empty();
     }
     String summary =
-        "the lock refuses everyone for ever: nobody holds it, yet each client that asked alone was refused";
+        isLock ? "the lock refuses everyone for ever: nobody holds it, yet each client that asked alone was refused" : "the service refuses everyone for ever: no call succeeded, even when its client called alone";
     List<Integer> culprits =
         Stream.concat(Stream.of(lastServed), lastRefusals.values().stream())
             .filter(event -> event != History.NONE)

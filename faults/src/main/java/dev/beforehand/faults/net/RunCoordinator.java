@@ -79,7 +79,7 @@ final class RunCoordinator {
     this.assembler = assembler;
     this.clock = new RunClock(System.nanoTime() + LEAD_NANOS, resources.slowdown);
     this.workload =
-        new ClientDriver(scenario, ClientMove::new, new SplittableRandom(scenario.seed()));
+        new ClientDriver(scenario, traits, ClientMove::new, new SplittableRandom(scenario.seed()));
     this.injector = new NodeFaultInjector(this);
     this.stallDetector = new StallDetector(this, injector);
   }
@@ -211,7 +211,7 @@ final class RunCoordinator {
   private void record(int process, long time, JournalEntry.TakenStep step) {
     assembler.step(process, time, step);
     Optional.ofNullable(earlierSteps.get(process)).ifPresent(past -> past.add(step.cause()));
-    if (step.cause().input() == Input.Simple.REQUEST) {
+    if (step.cause().input() != Input.Simple.START && workload.isRequest(process, step.effects())) {
       workload.countRequest(process);
     }
     for (Effect effect : step.effects()) {
@@ -237,7 +237,7 @@ final class RunCoordinator {
       // The earliest that it can have died, so that no hold is made longer than it was.
       long time = Math.max(killedAt, node.lastTime);
       injector.onKilled(node.process, time);
-      JournalEntry.StepCause crash = new JournalEntry.StepCause(Input.Simple.CRASH, 0);
+      JournalEntry.StepCause crash = new JournalEntry.StepCause(Input.Simple.CRASH, 0, List.of());
       record(
           node.process,
           time,
@@ -317,11 +317,11 @@ final class RunCoordinator {
     private final NodeCommand.ClientInput command;
     private boolean cancelled;
 
-    ClientMove(Move.Kind kind, int process, int peer, long time) {
-      this.kind = kind;
-      this.process = process;
+    ClientMove(Move move, long time) {
+      this.kind = move.kind();
+      this.process = move.process();
       this.command =
-          new NodeCommand.ClientInput(Move.between(kind, process, peer, 0).input(), time);
+          new NodeCommand.ClientInput(move.input(), time);
       at(time, this::run);
     }
 

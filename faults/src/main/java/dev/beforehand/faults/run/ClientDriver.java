@@ -1,5 +1,15 @@
 package dev.beforehand.faults.run;
 
+import static java.util.Objects.requireNonNull;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.time.Duration;
+import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.EventType;
+import dev.beforehand.impl.Invocation;
+import dev.beforehand.impl.Traits;
+import dev.beforehand.impl.Workload;
+import dev.beforehand.impl.Client;
 import dev.beforehand.faults.LoadSettings;
 import dev.beforehand.faults.Scenario;
 import dev.beforehand.faults.run.Move.Kind;
@@ -13,14 +23,14 @@ import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plays the clients of a lock protocol. It decides when each one requests, releases, has a local
+ * Plays the clients of a workload. It decides when each one calls and what, when it gives up, has a local
  * event or sends an application message, and asks the runtime to schedule that move.
  */
 public final class ClientDriver {
   /** The runtime's way to make a client's move at a later time. */
   public interface MoveScheduler {
-    /** Schedules a move of a client. Only a {@link Kind#TELL} has a peer. */
-    ScheduledMove schedule(Kind kind, int process, int peer, long time);
+    /** Schedules a move of a client. */
+    ScheduledMove schedule(Move move, long time);
   }
 
   /** A move that has been scheduled and not yet made. */
@@ -30,10 +40,15 @@ public final class ClientDriver {
   }
 
   private final LoadSettings settings;
+  private final Workload<?> workload;
+  // A copy of what each process knows of its client, which follows from the effects.
+  private final Client[] clients;
+  // How long the clients of this run wait for an answer, or 0 for ever.
+  private final long timeout;
   private final MoveScheduler scheduler;
   private final SplittableRandom random;
   private final int[] requestsLeft;
-  // Each client's coming request or release.
+  // Each client's coming call or timeout.
   private final @Nullable ScheduledMove[] next;
   private final boolean[] thinking;
   private final boolean[] waiting;
@@ -42,7 +57,7 @@ public final class ClientDriver {
   private final RefusalProbe probe;
   private long lastActive;
 
-  public ClientDriver(Scenario scenario, MoveScheduler scheduler, SplittableRandom random) {
+  public ClientDriver(Scenario scenario, Traits traits, MoveScheduler scheduler, SplittableRandom random) {
     int nodes = scenario.nodes();
     this.settings = scenario.workload();
     this.scheduler = scheduler;
@@ -53,14 +68,24 @@ public final class ClientDriver {
     this.waiting = new boolean[nodes];
     this.withheld = new boolean[nodes];
     this.leaseEnds = new long[nodes];
-    this.probe = new RefusalProbe(scenario, random);
+ Arrays.fill(leaseEnds, Long.MAX_VALUE);
+    this.workload = traits.workload();
+    this.clients = new Client[nodes];
+    try {
+      Arrays.setAll(clients, process -> traits.newClient(process, nodes));
+    } catch (RuntimeException e) {
+      throw new InputException("the workload cannot start a client: it threw " + e);
+    }
+    // A timeout would hide a call that is never answered, so in half the runs clients wait on.
+    this.timeout = workload.timeout().filter(any -> random.nextBoolean()).map(Duration::toNanos).orElse(0L);
+    this.probe = new RefusalProbe(scenario, random, process -> probeChoice(process) >= 0);
     Arrays.setAll(requestsLeft, process -> settings.requestsOf(process, nodes));
   }
 
   /** Schedules each client's first request. */
   public void start() {
     for (int process = 0; process < next.length; process++) {
-      think(process, 0);
+      goOn(process, 0);
     }
   }
 
@@ -77,22 +102,44 @@ public final class ClientDriver {
       }
     } else if (effect instanceof Effect.Invoke call) {
       invoked(process, call, time);
-    } else if (effect instanceof Effect.Ok ok && ok.f().equals(Event.ACQUIRE)) {
-      stopWaiting(process, time);
-      lastActive = time;
+    } else if (effect instanceof Effect.Ok ok) {
       leaseEnds[process] = leaseEnd(ok.leaseNanos(), time);
-      scheduleNext(
-          process, Kind.RELEASE, Math.min(time + settings.drawHold(random), leaseEnds[process]));
-    } else if (effect instanceof Effect.Ok
-        || effect instanceof Effect.Fail
-        || effect instanceof Effect.Restart) {
-      stopWaiting(process, time);
-      lastActive = time;
-      think(process, time);
+      completed(process, EventType.OK, ok.value(), time);
+    } else if (effect instanceof Effect.Fail) {
+      completed(process, EventType.FAIL, null, time);
+    } else if (effect instanceof Effect.Info) {
+      completed(process, EventType.INFO, null, time);
+    } else if (effect instanceof Effect.Restart) {
+      goOn(process, time);
     } else if (effect instanceof Effect.Crash) {
+      clients[process] = clients[process].crash(workload);
       withheld[process] = false;
       stopWaiting(process, time);
       cancel(process);
+    }
+  }
+
+  private void completed(int process, EventType outcome, @Nullable Object result, long time) {
+    Invocation call = requireNonNull(clients[process].open()).invocation();
+    clients[process] = clients[process].complete(workload, outcome, result);
+    if (outcome == EventType.OK) {
+      probe.onServed(clients[process].holds());
+    } else if (workload.succeedsAlone(call)) {
+      probe.onRefused(time);
+    }
+    cancel(process);
+    goOn(process, time);
+  }
+
+  /** Schedules the next call of a client that waits for nothing. */
+  private void goOn(int process, long time) {
+    stopWaiting(process, time);
+    lastActive = time;
+    if (clients[process].holds()) {
+      long until = Math.min(time + settings.drawHold(random), leaseEnds[process]);
+      scheduleCall(process, Kind.RELEASE, Math.max(time, until));
+    } else {
+      think(process, time);
     }
   }
 
@@ -124,7 +171,7 @@ public final class ClientDriver {
   /** Makes a client that is thinking request now. */
   public void wake(int process, long time) {
     if (thinking[process] && !probe.hasBegun()) {
-      scheduleNext(process, Kind.REQUEST, time);
+      scheduleCall(process, Kind.REQUEST, time);
     }
   }
 
@@ -149,9 +196,19 @@ public final class ClientDriver {
   public boolean askAlone(long time, long patience, boolean varies) {
     RefusalProbe.Request request = probe.next(time, patience, varies);
     if (request != null) {
-      scheduleNext(request.process(), Kind.REQUEST, request.time());
+      int process = request.process();
+scheduleNext(Move.between(Kind.REQUEST, process, 0, probeChoice(process)), request.time());
     }
     return request != null;
+  }
+
+  /** The place of the client's first call that must succeed when it is alone, or -1. */
+  private int probeChoice(int process) {
+    List<Invocation> calls = clients[process].next();
+    return IntStream.range(0, calls.size())
+        .filter(choice -> workload.succeedsAlone(calls.get(choice)))
+        .findFirst()
+        .orElse(-1);
   }
 
   /** Whether {@link #askAlone} has more to do. */
@@ -164,6 +221,11 @@ public final class ClientDriver {
     return probe.ending();
   }
 
+  /** Whether a step with these effects, which is yet to be observed, is an idle client's call. */
+  public boolean isRequest(int process, List<Effect> effects) {
+    return !effects.isEmpty() && effects.get(0) instanceof Effect.Invoke && !clients[process].holds();
+  }
+
   /** Counts a request that is about to be made. A process that starts as the holder makes none. */
   public void countRequest(int process) {
     requestsLeft[process]--;
@@ -171,31 +233,42 @@ public final class ClientDriver {
 
   private void invoked(int process, Effect.Invoke call, long time) {
     cancel(process);
-    waiting[process] = !call.f().equals(Event.RELEASE);
+    waiting[process] = true;
+    clients[process] = clients[process].call(process, new Invocation(call.f(), call.key(), call.argument()));
     lastActive = time;
     if (probe.hasBegun()) {
       return;
     }
+    // The last call never times out, so that a service that has stopped leaves a client waiting.
+    if (timeout > 0 && requestsLeft[process] > 0) {
+      scheduleNext(Move.of(Kind.GIVE_UP, process), time + timeout);
+    }
     if (random.nextDouble() < settings.localRate()) {
-      scheduler.schedule(Kind.LOCAL, process, 0, time + settings.hold().draw(random));
+      scheduler.schedule(Move.of(Kind.LOCAL, process), time + settings.hold().draw(random));
     }
     if (random.nextDouble() < settings.tellRate()) {
       int nodes = next.length;
       scheduler.schedule(
-          Kind.TELL, process, (process + 1 + random.nextInt(nodes - 1)) % nodes, time);
+          Move.between(Kind.TELL, process, (process + 1 + random.nextInt(nodes - 1)) % nodes, 0), time);
     }
   }
 
   private void think(int process, long time) {
-    if (requestsLeft[process] > 0) {
-      scheduleNext(process, Kind.REQUEST, time + settings.drawThink(random));
+    if (requestsLeft[process] > 0 && !clients[process].next().isEmpty()) {
+      scheduleCall(process, Kind.REQUEST, time + settings.drawThink(random));
     }
   }
 
-  private void scheduleNext(int process, Kind kind, long time) {
+  private void scheduleCall(int process, Kind kind, long time) {
+    int calls = clients[process].next().size();
+    scheduleNext(Move.between(kind, process, 0, calls > 1 ? random.nextInt(calls) : 0), time);
+  }
+
+  private void scheduleNext(Move move, long time) {
+    int process = move.process();
     cancel(process);
-    thinking[process] = kind == Kind.REQUEST;
-    next[process] = scheduler.schedule(kind, process, 0, time);
+    thinking[process] = move.kind() == Kind.REQUEST;
+    next[process] = scheduler.schedule(move, time);
   }
 
   private void cancel(int process) {
@@ -212,7 +285,7 @@ public final class ClientDriver {
     return lastActive;
   }
 
-  /** Whether some client is still going to request or release of its own accord. */
+  /** Whether some client is still going to call or give up of its own accord. */
   public boolean hasScheduledCall() {
     for (ScheduledMove move : next) {
       if (move != null) {

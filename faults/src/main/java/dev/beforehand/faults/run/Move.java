@@ -1,5 +1,6 @@
 package dev.beforehand.faults.run;
 
+import java.util.List;
 import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.histories.AppliedFault;
@@ -15,10 +16,11 @@ import org.jspecify.annotations.Nullable;
  * @param time virtual nanoseconds since the start
  * @param process the process that takes the step, or would have
  * @param peer the sender of the message, or the receiver of a {@link Kind#TELL}
- * @param position which message: see the kinds
+ * @param position which message, or which of the calls that the workload offers: see the kinds
  * @param skew how far the process's physical clock is off, in nanoseconds
  * @param early how many nanoseconds before it is due a timer fires, since its process's clock ran
  *     fast
+ * @param draws the random numbers that the step's handler gets
  */
 public record Move(
     Kind kind,
@@ -29,9 +31,9 @@ public record Move(
     long skew,
     @Nullable String timer,
     @Nullable AppliedFault note,
-    long early) {
+    long early, List<Integer> draws) {
 
-  /** A move that fires no timer early. */
+  /** A move that fires no timer early and draws nothing. */
   public Move(
       Kind kind,
       long time,
@@ -41,13 +43,17 @@ public record Move(
       long skew,
       @Nullable String timer,
       @Nullable AppliedFault note) {
-    this(kind, time, process, peer, position, skew, timer, note, 0);
+    this(kind, time, process, peer, position, skew, timer, note, 0, List.of());
   }
 
   /** What a move does. */
   public enum Kind {
+    /** An idle client makes the call at {@code position}. */
     REQUEST,
+    /** A client that holds something makes the call at {@code position}. */
     RELEASE,
+    /** A waiting client times out. */
+    GIVE_UP,
     LOCAL,
     TELL,
     /**
@@ -98,14 +104,15 @@ public record Move(
     int newProcess = process > gone ? process - 1 : process;
     int newPeer = peer > gone ? peer - 1 : peer;
     return Optional.of(
-        new Move(kind, time, newProcess, newPeer, position, skew, timer, note, early));
+        new Move(kind, time, newProcess, newPeer, position, skew, timer, note, early, draws));
   }
 
   /** What the process is given. A move that delivers a message has its input on the link. */
   public Input input() {
     return switch (kind) {
-      case REQUEST -> Input.Simple.REQUEST;
-      case RELEASE -> Input.Simple.RELEASE;
+      case REQUEST -> position == 0 ? Input.Simple.REQUEST : new Input.Call(position);
+      case RELEASE -> position == 0 ? Input.Simple.RELEASE : new Input.Call(position);
+case GIVE_UP -> Input.Simple.GIVE_UP;
       case LOCAL -> Input.Simple.LOCAL;
       case CRASH -> Input.Simple.CRASH;
       case RESTART -> Input.Simple.RESTART;
@@ -117,6 +124,10 @@ public record Move(
 
   /** This move at another time, with a true clock. */
   public Move at(long nanos) {
-    return new Move(kind, nanos, process, peer, position, 0, timer, note);
+    return new Move(kind, nanos, process, peer, position, 0, timer, note, 0, draws);
+  }
+
+  public Move withDraws(List<Integer> numbers) {
+    return new Move(kind, time, process, peer, position, skew, timer, note, early, numbers);
   }
 }

@@ -1,5 +1,6 @@
 package dev.beforehand.faults.run;
 
+import java.util.function.IntPredicate;
 import dev.beforehand.faults.Scenario;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.Event;
@@ -13,9 +14,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells a lock that refuses everyone for ever from one that was only busy. After a workload in
+ * Tells a service that refuses everyone for ever from one that was only busy. After a workload in
  * which a request failed, each live client asks alone. If all are refused, they wait for the run's
- * patience and ask again, several times each. The first grant ends it.
+ * patience and ask again, several times each. The first success ends it.
  */
 final class RefusalProbe {
   // A refusal may itself fetch the lock for the next try.
@@ -28,11 +29,14 @@ final class RefusalProbe {
 
   private final Scenario scenario;
   private final SplittableRandom random;
+  private final IntPredicate canAsk;
   private final boolean[] down;
   private final Deque<Integer> askers = new ArrayDeque<>();
   private boolean refused;
   private boolean crashed;
   private boolean leased;
+  private boolean served;
+  private boolean held;
   private boolean granted;
   private boolean asking;
   private boolean timerFired;
@@ -41,8 +45,9 @@ final class RefusalProbe {
   private long firstAsked;
   private long lastRefused;
 
-  RefusalProbe(Scenario scenario, SplittableRandom random) {
+  RefusalProbe(Scenario scenario, SplittableRandom random, IntPredicate canAsk) {
     this.scenario = scenario;
+this.canAsk = canAsk;
     this.random = random;
     this.down = new boolean[scenario.nodes()];
   }
@@ -50,13 +55,8 @@ final class RefusalProbe {
   void observe(int process, Effect effect, long time) {
     if (effect instanceof Effect.Invoke) {
       asking = true;
-    } else if (effect instanceof Effect.Fail failure) {
-      refused |= failure.f().equals(Event.ACQUIRE);
-      lastRefused = time;
-      asking = false;
     } else if (effect instanceof Effect.Ok ok) {
       leased |= ok.leaseNanos() != null;
-      granted |= hasBegun();
     } else if (effect instanceof Effect.SetTimer timer) {
       longestTimer = Math.max(longestTimer, timer.delayNanos());
     } else if (effect instanceof Effect.Local local) {
@@ -69,6 +69,20 @@ final class RefusalProbe {
     }
   }
 
+  /** A call has succeeded, after which its client holds something or not. */
+  void onServed(boolean holds) {
+    served = true;
+    held |= holds;
+    granted |= hasBegun();
+  }
+
+  /** A call that must succeed when it is alone has not. */
+  void onRefused(long time) {
+    refused = true;
+    lastRefused = time;
+    asking = false;
+  }
+
   boolean hasBegun() {
     return rounds > 0;
   }
@@ -79,10 +93,10 @@ final class RefusalProbe {
 
   /**
    * A holder that crashes takes the lock with it, unless that is a lease. Nor does a lease outlive
-   * a majority, or P0, which is often its server.
+   * a majority, or P0, which is often its server. A service that nobody holds has no such excuse.
    */
   private boolean isOwedService() {
-    return !crashed
+    return !crashed || (served && !held)
         || (leased
             && !down[0]
             && 2 * IntStream.range(0, down.length).filter(process -> down[process]).count()
@@ -103,7 +117,7 @@ final class RefusalProbe {
       at += rounds == 2 ? patience : 0;
       int tries = rounds < 3 ? 1 : varying ? TRIES_IF_VARYING : TRIES;
       for (int process = down.length - 1; process >= 0; process--) {
-        if (!down[process] && scenario.workload().requestsOf(process, down.length) > 0) {
+        if (!down[process] && canAsk.test(process) && scenario.workload().requestsOf(process, down.length) > 0) {
           askers.addAll(Collections.nCopies(tries, process));
         }
       }

@@ -1,5 +1,9 @@
 package dev.beforehand.faults.run;
 
+import java.util.stream.IntStream;
+import java.util.Collections;
+import dev.beforehand.impl.step.StepFunction;
+import dev.beforehand.impl.Traits;
 import dev.beforehand.histories.AppliedFaultType;
 import dev.beforehand.histories.History;
 import java.util.List;
@@ -23,14 +27,20 @@ public record Run(
     this(history, schedule, doubt, List.of());
   }
 
-  /** Whether half the processes or more stopped for good, so that no majority was left. */
-  public boolean lostMajority() {
+  /** Whether half the servers or more stopped for good, so that no majority was left. */
+  public boolean lostMajority(Traits traits) {
     int nodes = schedule != null ? schedule.nodes() : history.processes().size();
-
+    int firstClient = traits.firstClient(nodes);
+    List<String> clients =
+        IntStream.range(firstClient > 0 ? firstClient : nodes, nodes)
+            .mapToObj(StepFunction::name)
+            .toList();
     long crashed =
         history.faults().stream()
-            .filter(one -> one.fault().type() == AppliedFaultType.CRASH)
+            .map(History.PlacedFault::fault)
+            .filter(fault -> fault.type() == AppliedFaultType.CRASH)
+            .filter(fault -> Collections.disjoint(fault.targets(), clients))
             .count();
-    return crashed > 0 && 2 * crashed >= nodes;
+    return crashed > 0 && 2 * crashed >= nodes - clients.size();
   }
 }

@@ -12,6 +12,7 @@ import java.util.List;
  *     moves cannot be dropped or retimed without breaking what it may assume
  * @param exactClocks whether {@code now()} is just the move's time and skew, as in the model
  *     checker, and does not gain a nanosecond for each event of an instant
+ * @param firstDraws the random numbers that the processes get as they start, before the first move
  */
 public record Schedule(
     int nodes,
@@ -19,15 +20,15 @@ public record Schedule(
     int events,
     Ending ending,
     boolean restsOnTime,
-    boolean exactClocks) {
+    boolean exactClocks, List<Integer> firstDraws) {
 
   /** A schedule with the simulator's own clocks. */
   public Schedule(int nodes, List<Move> moves, int events, Ending ending, boolean restsOnTime) {
-    this(nodes, moves, events, ending, restsOnTime, false);
+    this(nodes, moves, events, ending, restsOnTime, false, List.of());
   }
 
   /** Other moves, which are not known to settle. */
   public Schedule withMoves(List<Move> others) {
-    return new Schedule(nodes, others, 0, Ending.UNSETTLED, restsOnTime, exactClocks);
+    return new Schedule(nodes, others, 0, Ending.UNSETTLED, restsOnTime, exactClocks, firstDraws);
   }
 }

@@ -29,6 +29,8 @@ final class EventQueue implements ClientDriver.MoveScheduler {
     long driftNanos;
     // For a client's call, whether it has had its chance to race with a timer.
     boolean raced;
+    // For a client's call, its place among those that the workload offers.
+    int choice;
     boolean cancelled;
     long time;
     private final long sequence;
@@ -58,7 +60,13 @@ final class EventQueue implements ClientDriver.MoveScheduler {
   private long added;
 
   @Override
-  public PendingMove schedule(Move.Kind kind, int process, int peer, long time) {
+  public PendingMove schedule(Move move, long time) {
+    PendingMove entry = schedule(move.kind(), move.process(), move.peer(), time);
+    entry.choice = move.position();
+    return entry;
+  }
+
+  PendingMove schedule(Move.Kind kind, int process, int peer, long time) {
     PendingMove entry = new PendingMove(kind, process, peer, time, added++);
     entries.add(entry);
     return entry;

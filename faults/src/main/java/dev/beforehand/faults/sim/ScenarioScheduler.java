@@ -50,7 +50,7 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
     this.scenario = scenario;
     this.random = new SplittableRandom(scenario.seed());
     this.cluster = new SimulatedCluster(function, header, mode, this);
-    this.workload = new ClientDriver(scenario, queue, random);
+    this.workload = new ClientDriver(scenario, function.traits(), queue, random);
     this.activeFaults = new ActiveFaults(scenario.plan(), random, unrecordedFaults::add);
     this.network = new SimulatedNetwork(scenario, random, queue, activeFaults);
     this.termination =
@@ -71,7 +71,7 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
             fault.kind() == FaultKind.CRASH ? -1 : fault.durationNanos();
       }
     }
-    cluster.start();
+    cluster.start(random::nextInt);
     recordFaults(0);
     for (long moves = 0; moves < maxMoves && !cluster.hasFailed(); moves++) {
       PendingMove next = queue.peek();
@@ -143,7 +143,7 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
             skew,
             entry.timer,
             null,
-            Math.max(0, -entry.driftNanos));
+            Math.max(0, -entry.driftNanos), List.of());
     // A local event, application message or duplicate may find its process down.
     if (cluster.allows(move)) {
       cluster.make(move);
@@ -206,7 +206,7 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
   private int position(PendingMove entry) {
     MessageEnvelope message = entry.message;
     if (message == null) {
-      return 0;
+      return entry.choice;
     }
     SimulatedLink link = cluster.link(entry.peer, entry.process);
     return entry.kind == Kind.DUPLICATE ? link.deliveredSince(message) : link.positionOf(message);

@@ -51,7 +51,7 @@ public record ScheduleReplayer(
     if (schedule.exactClocks()) {
       cluster.useExactClocks();
     }
-    cluster.start();
+    cluster.startAgain(schedule.firstDraws());
     int skipped = 0;
     for (Move given : schedule.moves()) {
       if (isPaced && given.kind() == Move.Kind.NOTE) {

@@ -71,6 +71,12 @@ final class SimulatedCluster {
 
   private final List<List<String>> lostInCrash = new ArrayList<>();
 
+  // The source of fresh random numbers. Without one, they come from the moves.
+  private @Nullable RandomSource random;
+  private final RandomSource recorder = this::draw;
+  private final List<Integer> firstDraws = new ArrayList<>();
+  private RandomSource drawing = RandomSource.ZEROS;
+  private List<Integer> moveDraws = List.of();
   private boolean exactClocks;
   private boolean readsClock;
   private long time;
@@ -107,9 +113,20 @@ final class SimulatedCluster {
     exactClocks = true;
   }
 
-  void start() {
+  /** Starts a new run, whose handlers draw from this source. */
+  void start(RandomSource source) {
+    random = source;
+    startWith(source);
+  }
+
+  /** Starts a replay, in which each step gets the random numbers of its move. */
+  void startAgain(List<Integer> draws) {
+    startWith(RandomSource.replaying(draws));
+  }
+
+  private void startWith(RandomSource source) {
     for (int process = 0; process < processes.length && error == null; process++) {
-      step(process, Input.Simple.START, 0, null);
+      step(process, Input.Simple.START, 0, source, null);
     }
   }
 
@@ -128,6 +145,9 @@ final class SimulatedCluster {
           phase(move.peer()) == Phase.DOWN && !link(move.peer(), process).inFlight.isEmpty();
       case TIMER -> dueAt(process, move.timer()) - move.early() <= move.time();
       case NOTE -> true;
+      case REQUEST, RELEASE ->
+          phase(process) == (move.kind() == Move.Kind.REQUEST ? Phase.IDLE : Phase.HOLDING)
+              && move.position() < processes[process].client().next().size();
       default -> move.input().isEnabledIn(processes[process]);
     };
   }
@@ -135,6 +155,7 @@ final class SimulatedCluster {
   /** Makes a move that this {@link #allows}. */
   void make(Move move) {
     moves.add(move);
+ moveDraws = List.of();
     time = move.time();
     int process = move.process();
     switch (move.kind()) {
@@ -145,12 +166,12 @@ final class SimulatedCluster {
         List<MessageEnvelope> delivered = link(move.peer(), process).delivered;
         MessageEnvelope copy = delivered.get(delivered.size() - 1 - move.position());
         record(copy.duplicated(process, time));
-        step(process, copy.delivery(), move.skew(), copy.id());
+        step(move, copy.delivery(), copy.id());
       }
       case NOTE -> record(requireNonNull(move.note()));
       default -> {
         prepare(move);
-        step(process, move.input(), move.skew(), null);
+        step(move, move.input(), null);
       }
     }
   }
@@ -196,7 +217,7 @@ final class SimulatedCluster {
       record(message.overtook(link.inFlight.getFirst(), move.process(), time));
     }
     link.delivered.add(message);
-    step(move.process(), message.delivery(), move.skew(), message.id());
+    step(move, message.delivery(), message.id());
   }
 
   private MessageEnvelope take(Move move) {
@@ -204,7 +225,14 @@ final class SimulatedCluster {
     return link(move.peer(), move.process()).take(move.position());
   }
 
-  private void step(int process, Input input, long skew, @Nullable String received) {
+  /** Takes the step of the latest move. */
+  private void step(Move move, Input input, @Nullable String received) {
+    RandomSource source = random != null ? random : RandomSource.replaying(move.draws());
+    step(move.process(), input, move.skew(), source, received);
+  }
+
+  private void step(int process, Input input, long skew, RandomSource source, @Nullable String received) {
+    drawing = source;
     lastProcess = process;
     lastInput = input;
     // Steps of one instant still see the physical clock move, by a nanosecond for each event.
@@ -218,8 +246,8 @@ final class SimulatedCluster {
     try {
       step =
           guarded
-              ? function.guardedStep(process, processes[process], input, now, RandomSource.ZEROS)
-              : function.step(process, processes[process], input, now);
+              ? function.guardedStep(process, processes[process], input, now, recorder)
+              : function.step(process, processes[process], input, now, recorder);
       processes[process] = step.next();
       readsClock |= step.readTime();
       effects = step.effects();
@@ -235,6 +263,21 @@ final class SimulatedCluster {
     if (step != null) {
       trace.add(new TracedStep(process, input, step, time, events()));
     }
+  }
+
+  /** Draws for the running handler, and notes the number at once, since the handler may not return. */
+  private int draw(int bound) {
+    int value = drawing.draw(bound);
+    if (moves.isEmpty()) {
+      firstDraws.add(value);
+    } else {
+      if (moveDraws.isEmpty()) {
+        moveDraws = new ArrayList<>();
+        moves.set(moves.size() - 1, moves.get(moves.size() - 1).withDraws(moveDraws));
+      }
+      moveDraws.add(value);
+    }
+    return value;
   }
 
   private void applyEffects(
@@ -277,7 +320,7 @@ final class SimulatedCluster {
 
   private void updateTimers(int process, Effect effect) {
     if (effect instanceof Effect.SetTimer timer) {
-      restsOnTime = true;
+      restsOnTime |= !function.traits().isAsynchronous();
       timersDue.get(process).put(timer.name(), time + timer.delayNanos());
     } else if (effect instanceof Effect.CancelTimer timer) {
       timersDue.get(process).remove(timer.name());
@@ -368,7 +411,7 @@ final class SimulatedCluster {
     Ending scheduled = error == null ? ending : Ending.UNSETTLED;
     Schedule schedule =
         new Schedule(
-            processes.length, moves, events(), scheduled, restsOnTime || readsClock, exactClocks);
+            processes.length, moves, events(), scheduled, restsOnTime || readsClock, exactClocks, firstDraws);
     faults.forEach(placed -> history.fault(placed.fault(), placed.position()));
     return new Run(
         history.end(error == null ? ending : Ending.failed(error)).build(), schedule, null, trace);

@@ -1,5 +1,7 @@
 package dev.beforehand.harness.load;
 
+import dev.beforehand.impl.registers.MajorityRegister;
+import dev.beforehand.impl.registers.ReplicatedStateMachine;
 import dev.beforehand.impl.Clock;
 import dev.beforehand.impl.Service;
 import dev.beforehand.impl.clocks.HybridClock;
@@ -48,7 +50,9 @@ public final class BuiltInCatalog {
           new Item<>(
               "timestamp-oracle",
               TimestampOracle.class,
-              "A global clock: one process hands out stamps from ranges that it reserves"));
+              "A global clock: one process hands out stamps from ranges that it reserves"),
+          new Item<>("state-machine", ReplicatedStateMachine.class, "Lamport's state machine: registers that every process changes in one total order"),
+          new Item<>("abd", MajorityRegister.class, "Attiya, Bar-Noy and Dolev's register: two rounds to a majority, with retries"));
 
   private static final List<Item<Clock>> CLOCKS =
       List.of(

@@ -1,5 +1,6 @@
 package dev.beforehand.harness.replay;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
@@ -18,10 +19,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The content of a replay file, format 1. These records are the format: their names and order are
+ * The content of a replay file, format 2. These records are the format: their names and order are
  * those of the JSON, and no other code depends on them. The file holds the schedule itself and no
  * seed, so it outlives any change to how schedules are drawn. It names classes but no class path:
  * what code to load is the user's choice.
+ *
+ * <p>Format 1 is format 2 without random draws, the move {@code give-up}, and a {@code position} on
+ * a call. It is read as if no handler drew, and each call were the first that its workload offers.
  *
  * @param properties those that were judged, the violated one first
  * @param invariants the class of each of them that is an invariant, if any is
@@ -35,12 +39,13 @@ public record ReplayFile(
     List<String> properties,
     @Nullable Map<String, String> invariants,
     SavedSchedule schedule) {
-  static final int VERSION = 1;
+  static final int VERSION = 2;
 
   private static final Map<String, Move.Kind> KINDS =
       Map.ofEntries(
           Map.entry("request", Move.Kind.REQUEST),
           Map.entry("release", Move.Kind.RELEASE),
+          Map.entry("give-up", Move.Kind.GIVE_UP),
           Map.entry("local", Move.Kind.LOCAL),
           Map.entry("tell", Move.Kind.TELL),
           Map.entry("deliver", Move.Kind.DELIVER),
@@ -66,7 +71,7 @@ public record ReplayFile(
       int events,
       SavedEnding ending,
       boolean restsOnTime,
-      @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean exactClocks) {}
+      @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean exactClocks, @JsonInclude(JsonInclude.Include.NON_EMPTY) @Nullable List<Integer> firstDraws) {}
 
   record SavedEnding(
       String state, @Nullable Long time, @Nullable Long patience, @Nullable String error) {}
@@ -90,7 +95,7 @@ public record ReplayFile(
       long skew,
       @Nullable String timer,
       @Nullable SavedFault note,
-      long early) {
+      long early, @Nullable List<Integer> draws) {
 
     static SavedMove of(Move move) {
       AppliedFault note = move.note();
@@ -111,7 +116,7 @@ public record ReplayFile(
                   note.time(),
                   note.until(),
                   note.detail()),
-          move.early());
+          move.early(), move.draws().isEmpty() ? null : move.draws());
     }
 
     Move toMove() {
@@ -127,14 +132,14 @@ public record ReplayFile(
               ? null
               : new AppliedFault(
                   note.kind, note.targets, note.message, note.time, note.until, note.detail),
-          early);
+          early, requireNonNullElse(draws, List.of()));
     }
 
     boolean isWhole(int nodes) {
       Move.Kind known = SavedNames.lookUp(KINDS, kind);
       return known != null
           && Math.min(Math.min(process, peer), position) >= 0
-          && early >= 0
+          && early >= 0 && areDraws(draws)
           && Math.max(process, peer) < nodes
           && (known != Move.Kind.TIMER || timer != null)
           && (note == null
@@ -161,7 +166,7 @@ public record ReplayFile(
         properties,
         invariants.isEmpty() ? null : invariants,
         new SavedSchedule(
-            run.nodes(), moves, run.events(), ending, run.restsOnTime(), run.exactClocks()));
+            run.nodes(), moves, run.events(), ending, run.restsOnTime(), run.exactClocks(), run.firstDraws()));
   }
 
   public Schedule toSchedule() {
@@ -178,7 +183,7 @@ public record ReplayFile(
         schedule.events,
         ending,
         schedule.restsOnTime,
-        schedule.exactClocks);
+        schedule.exactClocks, requireNonNullElse(schedule.firstDraws, List.of()));
   }
 
   /**
@@ -186,10 +191,10 @@ public record ReplayFile(
    * declaration says.
    */
   @Nullable String problem() {
-    if (version != VERSION) {
+    if (version < 1 || version > VERSION) {
       return version == 0
           ? "not a replay file: it has no \"beforehand-replay\" version"
-          : "this release reads replay format " + VERSION + ", not " + version;
+          : "this release reads replay formats 1 to " + VERSION + ", not " + version;
     }
     if (!allPresent(protocol, clock, parameters, properties, schedule)
         || properties.contains(null)
@@ -203,12 +208,19 @@ public record ReplayFile(
         || SavedNames.lookUp(STATES, schedule.ending.state) == null) {
       return "its schedule needs \"moves\" and \"ending\"";
     }
+    if (!areDraws(schedule.firstDraws)) {
+ return "its \"firstDraws\" must be numbers from 0 up";
+}
     for (int i = 0; i < schedule.moves.size(); i++) {
       if (schedule.moves.get(i) == null || !schedule.moves.get(i).isWhole(schedule.nodes)) {
         return "move " + (i + 1) + " lacks a field, or has one that is unknown or out of range";
       }
     }
     return null;
+  }
+
+  private static boolean areDraws(@Nullable List<Integer> draws) {
+    return draws == null || draws.stream().allMatch(draw -> draw != null && draw >= 0);
   }
 
   private static boolean allPresent(Object... fields) {

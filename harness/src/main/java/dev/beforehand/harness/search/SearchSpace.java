@@ -50,6 +50,8 @@ public final class SearchSpace {
   /** Checks the settings. No handler is called until a scenario is asked for. */
   public SearchSpace(ProtocolUnderTest subject, Settings settings, Duration handlerLimit) {
     this.settings = settings;
+    // This refuses a number of processes that the protocol cannot have.
+    subject.step(settings.nodes());
     int own = subject.traits().requests();
     Integer given = settings.requests();
     int requests = given != null ? given : own == Traits.UNBOUNDED ? Traits.lock().requests() : own;
@@ -113,6 +115,14 @@ public final class SearchSpace {
   /** How many runs make one task for a thread. */
   public int batch() {
     return settings.simulated() ? (int) Math.max(1, 2000 / weight()) : 1;
+  }
+
+  /** The processes in words, such as "3 servers, 2 clients". */
+  public String describeProcesses() {
+    int servers = subject.traits().firstClient(settings.nodes());
+    return servers == 0
+        ? settings.nodes() + " processes"
+        : TextFormat.count(servers, "server") + ", " + TextFormat.count(settings.nodes() - servers, "client");
   }
 
   /** The load in words, such as "3 requests each". */

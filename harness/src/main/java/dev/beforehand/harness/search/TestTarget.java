@@ -1,5 +1,7 @@
 package dev.beforehand.harness.search;
 
+import dev.beforehand.checker.linear.Linearizable;
+import dev.beforehand.checker.linear.Model;
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Result;
@@ -45,6 +47,16 @@ public record TestTarget(
     List<Property> properties,
     Duration handlerLimit,
     boolean fencingIfTokens) {
+
+  /** A workload that is also a {@link Model} is the one that {@code linearizable} goes by. */
+  public TestTarget {
+    if (subject.traits().workload() instanceof Model<?, ?> model) {
+      properties =
+          properties.stream()
+              .map(any -> any.equals(Checker.LINEARIZABLE) ? new Linearizable().model(model) : any)
+              .toList();
+    }
+  }
 
   /** A target that is judged for these properties and no other. */
   public TestTarget(ProtocolUnderTest subject, List<Property> properties, Duration handlerLimit) {
@@ -140,7 +152,7 @@ public record TestTarget(
     Run run = judged.run();
     Set<String> broken = new HashSet<>();
     run.history().faults().forEach(placed -> broken.add(placed.fault().kind()));
-    if (run.lostMajority()) {
+    if (run.lostMajority(subject.traits())) {
       broken.add(Traits.NO_MAJORITY);
     }
     Schedule schedule = run.schedule();

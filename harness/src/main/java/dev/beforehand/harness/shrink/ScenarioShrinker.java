@@ -80,6 +80,7 @@ final class ScenarioShrinker {
         sizes.add(new Size(nodes, requests));
       }
     }
+    sizes.removeIf(size -> !predicate.allowsProcesses(size.nodes()));
     sizes.sort(
         Comparator.comparingLong(size -> (long) size.nodes() * size.nodes() * size.requests()));
     // A run far longer than the work allowed for its size would only cost time.

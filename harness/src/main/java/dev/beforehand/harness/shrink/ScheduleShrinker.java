@@ -94,7 +94,7 @@ final class ScheduleShrinker {
           || (move.kind() == Move.Kind.DELIVER && move.position() > 0)) {
         List<Move> moves = new ArrayList<>(moves());
         moves.set(
-            i, Move.between(Move.Kind.DELIVER, move.process(), move.peer(), 0).at(move.time()));
+            i, Move.between(Move.Kind.DELIVER, move.process(), move.peer(), 0).at(move.time()).withDraws(move.draws()));
         attempt(schedule().withMoves(moves));
       }
     }
@@ -105,12 +105,12 @@ final class ScheduleShrinker {
       // A note names processes in its text, so they must keep their numbers.
       return;
     }
-    for (int gone = schedule().nodes() - 1; gone >= 0 && schedule().nodes() > 2; gone--) {
+    for (int gone = schedule().nodes() - 1; gone >= 0 && predicate.allowsProcesses(schedule().nodes() - 1); gone--) {
       List<Move> moves = new ArrayList<>();
       for (Move move : moves()) {
         move.without(gone).ifPresent(moves::add);
       }
-      attempt(new Schedule(schedule().nodes() - 1, moves, 0, Ending.UNSETTLED, false));
+      attempt(new Schedule(schedule().nodes() - 1, moves, 0, Ending.UNSETTLED, false, false, schedule().firstDraws()));
     }
   }
 

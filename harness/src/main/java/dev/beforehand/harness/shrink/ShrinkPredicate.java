@@ -31,6 +31,7 @@ final class ShrinkPredicate {
   private final Set<String> kinds = new HashSet<>();
   private final SimulationMode mode;
   private final boolean keepsMajority;
+  private final Traits traits;
   private long work;
 
   /** The property is null for a failure of the handlers. */
@@ -43,11 +44,12 @@ final class ShrinkPredicate {
     this.mode = mode;
     this.property = property;
     this.violates = violates;
+this.traits = traits;
     String name = property == null ? Checker.HANDLERS : property.name();
     original.history().faults().forEach(placed -> kinds.add(placed.fault().kind()));
     // Else fewer processes would turn a real bug into a failure that the protocol foretells.
     keepsMajority =
-        !original.lostMajority()
+        !original.lostMajority(traits)
             && traits.excuses(name, Set.of(Traits.NO_MAJORITY)).stream()
                 .anyMatch(any -> any.fault().equals(Traits.NO_MAJORITY));
   }
@@ -56,7 +58,7 @@ final class ShrinkPredicate {
     History history = run.history();
     count(run);
     return history.faults().stream().allMatch(placed -> kinds.contains(placed.fault().kind()))
-        && !(keepsMajority && run.lostMajority())
+        && !(keepsMajority && run.lostMajority(traits))
         && (property == null
             ? history.ending().error() != null
             : history.ending().error() == null && violates.test(run));
@@ -80,6 +82,11 @@ final class ShrinkPredicate {
   boolean restsOnLengthOf(Run run) {
     Ending ending = requireNonNull(run.schedule()).ending();
     return property == null ? ending.error() != null : !allowsCut() && ending.patience() != null;
+  }
+
+  /** Whether a run of so many processes has the protocol's roles. */
+  boolean allowsProcesses(int count) {
+    return count >= 2 && traits.fits(count);
   }
 
   SimulationMode mode() {

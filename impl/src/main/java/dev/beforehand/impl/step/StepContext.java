@@ -295,12 +295,17 @@ final class StepContext<M> implements Context<M> {
 
   private void complete(Request request, EventType outcome, @Nullable Object result) {
     try {
-      client = client.complete(function.traits().workload(), outcome, result);
+      ready(client.complete(function.traits().workload(), outcome, result));
     } catch (IllegalArgumentException e) {
       throw new ContextMisuseException(
           "answered %s with %s, but %s"
               .formatted(request.name(), PlainValues.json(result), e.getMessage()));
     }
-    phase = client.holds() ? Phase.HOLDING : Phase.IDLE;
+  }
+
+  /** Goes on with a client that has no call open. */
+  void ready(Client next) {
+    client = next;
+    phase = next.holds() ? Phase.HOLDING : Phase.IDLE;
   }
 }

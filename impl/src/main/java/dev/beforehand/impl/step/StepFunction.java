@@ -115,14 +115,6 @@ public final class StepFunction {
     return timesOut || !(protocol instanceof Protocol);
   }
 
-  /** The client of a process before its first call. */
-  public Client newClient(int process) {
-    int first = traits.firstClient(nodes());
-    return process < first
-        ? Client.NONE
-        : Client.start(traits.workload(), process - first, nodes() - first);
-  }
-
   /** {@link Service#describe} of the process's state. */
   public String describe(ProcessState process) {
     try {
@@ -267,11 +259,10 @@ public final class StepFunction {
   }
 
   private Object start(StepContext<Object> context) {
-    context.phase = Phase.IDLE;
     if (traits.hasClock()) {
       context.stamp = clock.initial();
     }
-    context.client = newClient(context.self());
+    context.ready(traits.newClient(context.self(), nodes()));
     if (traits.holdsAtStart(context.self())) {
       context.ok(context.call(0), null);
     }
@@ -280,7 +271,7 @@ public final class StepFunction {
 
   private Object restart(Object state, StepContext<Object> context, long now) {
     context.add(new Effect.Restart());
-    context.phase = Phase.IDLE;
+    context.ready(context.client);
     if (traits.hasClock()) {
       context.stamp =
           traits.hasDurableClock() ? clock.restart(context.stamp, now) : clock.initial();

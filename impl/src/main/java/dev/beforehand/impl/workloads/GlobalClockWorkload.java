@@ -27,6 +27,11 @@ record GlobalClockWorkload() implements Workload<String> {
   }
 
   @Override
+  public boolean succeedsAlone(Invocation call) {
+    return true;
+  }
+
+  @Override
   public String after(String client, Invocation call, EventType outcome, @Nullable Object result) {
     if (outcome == EventType.OK && !(result instanceof Long || result instanceof Integer)) {
       throw new IllegalArgumentException("a stamp is a whole number");

@@ -38,6 +38,11 @@ record LockWorkload() implements Workload<Boolean> {
   }
 
   @Override
+  public boolean succeedsAlone(Invocation call) {
+    return ACQUIRE.contains(call);
+  }
+
+  @Override
   public Boolean afterCrash(Boolean held) {
     return false;
   }

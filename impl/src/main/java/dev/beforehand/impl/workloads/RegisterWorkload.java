@@ -117,6 +117,11 @@ public final class RegisterWorkload implements Workload<RegisterWorkload.Memory>
   }
 
   @Override
+  public boolean succeedsAlone(Invocation call) {
+    return !call.name().equals(CAS);
+  }
+
+  @Override
   public Optional<Duration> timeout() {
     return Optional.ofNullable(timeout);
   }

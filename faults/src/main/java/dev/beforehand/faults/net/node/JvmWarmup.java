@@ -81,7 +81,7 @@ final class JvmWarmup {
           pending.add(new PendingInput(self, Input.Simple.RELEASE));
         }
       }
-      var cause = new JournalEntry.StepCause(next.input(), 0);
+      var cause = new JournalEntry.StepCause(next.input(), 0, List.of());
       String state = function.describe(step.next());
       var taken = new JournalEntry.TakenStep(cause, step.effects(), null, state, null);
       var entry = new JournalEntry(0, taken, List.of(), null, JournalEntry.NodeCounters.zero(2));

@@ -1,5 +1,6 @@
 package dev.beforehand.faults.net.node;
 
+import dev.beforehand.impl.step.RandomSource;
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.Scenario;
@@ -36,6 +37,7 @@ final class ProtocolHost {
   private final int self;
   private final RunClock clock;
   private final StepFunction function;
+  private final SplittableRandom random;
   private final PeerLinks links;
   private final ActiveFaults activeFaults;
   private final Map<String, Runnable> timers = new HashMap<>();
@@ -59,6 +61,8 @@ final class ProtocolHost {
     this.clock = start.clock();
     this.sent = start.sent();
     this.function = node.function.withNodes(scenario.nodes());
+    // After a restart the process must not draw the same numbers again.
+    this.random = new SplittableRandom(scenario.seed() + scenario.nodes() * (1L + start.earlierSteps().size()) + 1 + self);
     this.links = new PeerLinks(node, start, this::arrive);
     this.activeFaults =
         new ActiveFaults(
@@ -96,7 +100,7 @@ final class ProtocolHost {
   /** Handlers are deterministic, so the same causes give the state at the crash. */
   private Input restoreState() {
     for (JournalEntry.StepCause cause : start.earlierSteps()) {
-      state = function.step(self, state, cause.input(), cause.now()).next();
+      state = function.step(self, state, cause.input(), cause.now(), RandomSource.replaying(cause.draws())).next();
     }
     return Input.Simple.RESTART;
   }
@@ -155,9 +159,9 @@ final class ProtocolHost {
     long time = clock.now();
     physicalTime = Math.max(physicalTime, time);
     long now = ActiveFaults.EPOCH_NANOS + physicalTime + activeFaults.skew(self, time);
-    JournalEntry.StepCause cause = new JournalEntry.StepCause(input, now);
     try {
-      Step step = function.step(self, state, input, now);
+      Step step = function.step(self, state, input, now, random::nextInt);
+      JournalEntry.StepCause cause = new JournalEntry.StepCause(input, now, step.draws());
       state = step.next();
       physicalTime += step.effects().size();
       List<Runnable> departures = prepare(step.effects(), time);
@@ -166,6 +170,7 @@ final class ProtocolHost {
       departures.forEach(Runnable::run);
     } catch (ProtocolException e) {
       stopped = true;
+      JournalEntry.StepCause cause = new JournalEntry.StepCause(input, now, List.of());
       journal(time, new JournalEntry.TakenStep(cause, e.effects(), received, null, e.getMessage()));
     } catch (InputException e) {
       stopped = true;

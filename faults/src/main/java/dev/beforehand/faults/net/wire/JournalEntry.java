@@ -23,7 +23,7 @@ public record JournalEntry(
     NodeCounters counters) {
 
   /** Everything that a step depends on, apart from the state before it. */
-  public record StepCause(Input input, long now) {}
+  public record StepCause(Input input, long now, List<Integer> draws) {}
 
   /**
    * A step.
