@@ -96,7 +96,17 @@ public final class MajorityRegister
 
   @Override
   public Member onCall(Member member, Request request, Context<QuorumMessage> context) {
-    return ask(member, new Round(request, false, Version.INITIAL, context.servers()), context);
+    return begin(member, request, false, versionOf(member, requireNonNull(request.key())), context);
+  }
+
+  /**
+   * Begins a round. A server is one of its own majority, with no message: it reads its version as a
+   * query begins, and keeps the new one as a store ends.
+   */
+  private Member begin(
+      Member member, Request request, boolean storing, Version version, Context<QuorumMessage> context) {
+    List<Integer> others = context.servers().stream().filter(any -> any != context.self()).toList();
+    return ask(member, new Round(request, storing, version, others), context);
   }
 
   /** Asks again those who have not answered. */
@@ -105,44 +115,33 @@ public final class MajorityRegister
     return ask(member, requireNonNull(member.round()), context);
   }
 
-  /** Sends the round's question to the servers that it awaits. A server answers itself at once. */
+  /** Sends the round's question to the other servers that it awaits. */
   private Member ask(Member member, Round round, Context<QuorumMessage> context) {
     int number = round.request().number();
     String key = requireNonNull(round.request().key());
     QuorumMessage question =
         round.storing() ? new Store(number, key, round.version()) : new Query(number, key);
-    if (round.awaited().size() == context.nodes()) {
+    if (round.awaited().equals(context.peers())) {
       context.broadcast(question);
     } else {
-      round.awaited().stream()
-          .filter(server -> server != context.self())
-          .forEach(server -> context.send(server, question));
+      round.awaited().forEach(server -> context.send(server, question));
     }
     context.setTimer(RETRY, retry);
-    Member asking = new Member(member.versions(), round);
-    return round.awaited().contains(context.self())
-        ? handle(asking, context.self(), question, context)
-        : asking;
+    return new Member(member.versions(), round);
   }
 
   @Override
   public Member onMessage(
       Member member, Received<QuorumMessage> received, Context<QuorumMessage> context) {
-    return handle(member, received.from(), received.message(), context);
-  }
-
-  private Member handle(
-      Member member, int from, QuorumMessage message, Context<QuorumMessage> context) {
+    int from = received.from();
+    QuorumMessage message = received.message();
     if (message instanceof Query query) {
-      return reply(member, from, new Found(query.request(), versionOf(member, query.key())), context);
+      context.send(from, new Found(query.request(), versionOf(member, query.key())));
+      return member;
     }
     if (message instanceof Store store) {
-      Version newest = versionOf(member, store.key()).orNewer(store.version());
-      Map<String, Version> versions =
-          newest.equals(Version.INITIAL)
-              ? member.versions()
-              : RegisterKeys.with(member.versions(), store.key(), newest);
-      return reply(new Member(versions, member.round()), from, new Stored(store.request()), context);
+      context.send(from, new Stored(store.request()));
+      return keep(member, store.key(), store.version());
     }
     Round round = member.round();
     if (round != null && !round.storing() && message instanceof Found found) {
@@ -151,15 +150,6 @@ public final class MajorityRegister
     if (round != null && round.storing() && message instanceof Stored stored) {
       return count(member, from, stored.request(), round.version(), context);
     }
-    return member;
-  }
-
-  private Member reply(
-      Member member, int to, QuorumMessage answer, Context<QuorumMessage> context) {
-    if (to == context.self()) {
-      return handle(member, to, answer, context);
-    }
-    context.send(to, answer);
     return member;
   }
 
@@ -179,14 +169,24 @@ public final class MajorityRegister
     if (round.storing() || (isRead && !writeBack)) {
       context.cancelTimer(RETRY);
       context.ok(request, isRead ? version.value() : null);
-      return new Member(member.versions(), null);
+      Member done = new Member(member.versions(), null);
+      return round.storing() && context.servers().contains(context.self())
+          ? keep(done, requireNonNull(request.key()), version)
+          : done;
     }
     // A read writes back what it found, or a later read might find an older version.
     Version stored =
         isRead
             ? version
             : new Version(version.counter() + 1, context.self(), number, request.argument());
-    return ask(member, new Round(request, true, stored, context.servers()), context);
+    return begin(member, request, true, stored, context);
+  }
+
+  private static Member keep(Member member, String key, Version version) {
+    Version own = versionOf(member, key);
+    return own.orNewer(version).equals(own)
+        ? member
+        : new Member(RegisterKeys.with(member.versions(), key, version), member.round());
   }
 
   private static Version versionOf(Member member, String key) {
