@@ -258,7 +258,10 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
     TestTarget target = target(List.of(), ExplorationAdapter.invariantsOf(bounds));
     ModelChecker.Question question =
         new ModelChecker.Question(
-            target.subject().step(processes(target.subject())), faults, target.properties(), target.fencingIfTokens());
+            target.subject().step(processes(target.subject())),
+            faults,
+            target.properties(),
+            target.fencingIfTokens());
     ExplorationResult explored = ModelChecker.explore(question, settings, threads, handlerLimit);
     return report(target, new CounterexampleReplayer(target, faults).outcome(explored));
   }
@@ -337,7 +340,12 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
     return new SearchSpace(
         subject,
         new SearchSpace.Settings(
-            processes(subject), requests, faults, plan, crashes, runtime.equals(Runtimes.SIMULATOR)),
+            processes(subject),
+            requests,
+            faults,
+            plan,
+            crashes,
+            runtime.equals(Runtimes.SIMULATOR)),
         handlerLimit);
   }
 
@@ -361,7 +369,8 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
   }
 
   private Runner open(ProtocolUnderTest subject) {
-    return Runners.open(runtime, subject, processes(subject), RealProcessRunner.Tempo.SLOW, out, liveHistory);
+    return Runners.open(
+        runtime, subject, processes(subject), RealProcessRunner.Tempo.SLOW, out, liveHistory);
   }
 
   private SeedSearch seedSearch(TestTarget target, SearchSpace space, Runner runner) {

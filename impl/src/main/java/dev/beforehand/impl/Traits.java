@@ -194,7 +194,9 @@ public final class Traits {
   /** The client of one of so many processes, before its first call. */
   public Client newClient(int process, int processes) {
     int first = firstClient(processes);
-    return process < first ? Client.NONE : Client.start(workload, process - first, processes - first);
+    return process < first
+        ? Client.NONE
+        : Client.start(workload, process - first, processes - first);
   }
 
   /** Whether so many processes leave none of the roles empty. */

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * open at a time.
  *
  * <p>A workload is immutable and its methods are pure. The built-in ones are in {@link
- * dev.beforehand.impl.workloads.Workloads}. One that also implements the checker's {@code Model} is judged for {@code linearizable} by that model.
+ * dev.beforehand.impl.workloads.Workloads}. One that also implements the checker's {@code Model} is
+ * judged for {@code linearizable} by that model.
  *
  * @param <C> what one client remembers: an immutable value with {@code equals}
  */

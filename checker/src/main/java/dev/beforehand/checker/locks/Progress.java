@@ -119,7 +119,9 @@ public final class Progress extends BuiltInProperty {
       return Optional.empty();
     }
     String summary =
-        isLock ? "the lock refuses everyone for ever: nobody holds it, yet each client that asked alone was refused" : "the service refuses everyone for ever: no call succeeded, even when its client called alone";
+        isLock
+            ? "the lock refuses everyone for ever: nobody holds it, yet each client that asked alone was refused"
+            : "the service refuses everyone for ever: no call succeeded, even when its client called alone";
     List<Integer> culprits =
         Stream.concat(Stream.of(lastServed), lastRefusals.values().stream())
             .filter(event -> event != History.NONE)

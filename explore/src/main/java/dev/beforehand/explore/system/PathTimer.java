@@ -91,7 +91,16 @@ final class PathTimer {
                 Math.ceil(now * ScenarioGenerator.MAX_DRIFT / (1 - ScenarioGenerator.MAX_DRIFT))
             : 0;
     return new Move(
-        move.kind(), now, process, move.peer(), move.position(), skew, move.timer(), null, early, move.draws());
+        move.kind(),
+        now,
+        process,
+        move.peer(),
+        move.position(),
+        skew,
+        move.timer(),
+        null,
+        early,
+        move.draws());
   }
 
   /** The id of the message that a move delivers, or -1. */

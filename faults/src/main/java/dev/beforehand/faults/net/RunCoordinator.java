@@ -320,8 +320,7 @@ final class RunCoordinator {
     ClientMove(Move move, long time) {
       this.kind = move.kind();
       this.process = move.process();
-      this.command =
-          new NodeCommand.ClientInput(move.input(), time);
+      this.command = new NodeCommand.ClientInput(move.input(), time);
       at(time, this::run);
     }
 

@@ -1,30 +1,30 @@
 package dev.beforehand.faults.run;
 
 import static java.util.Objects.requireNonNull;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.time.Duration;
-import dev.beforehand.histories.InputException;
-import dev.beforehand.histories.EventType;
-import dev.beforehand.impl.Invocation;
-import dev.beforehand.impl.Traits;
-import dev.beforehand.impl.Workload;
-import dev.beforehand.impl.Client;
+
 import dev.beforehand.faults.LoadSettings;
 import dev.beforehand.faults.Scenario;
 import dev.beforehand.faults.run.Move.Kind;
 import dev.beforehand.histories.Ending;
-import dev.beforehand.histories.Event;
+import dev.beforehand.histories.EventType;
+import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.util.Durations;
+import dev.beforehand.impl.Client;
+import dev.beforehand.impl.Invocation;
+import dev.beforehand.impl.Traits;
+import dev.beforehand.impl.Workload;
 import dev.beforehand.impl.step.Effect;
 import dev.beforehand.impl.step.MessageLabels;
+import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plays the clients of a workload. It decides when each one calls and what, when it gives up, has a local
- * event or sends an application message, and asks the runtime to schedule that move.
+ * Plays the clients of a workload. It decides when each one calls and what, when it gives up, has a
+ * local event or sends an application message, and asks the runtime to schedule that move.
  */
 public final class ClientDriver {
   /** The runtime's way to make a client's move at a later time. */
@@ -57,7 +57,8 @@ public final class ClientDriver {
   private final RefusalProbe probe;
   private long lastActive;
 
-  public ClientDriver(Scenario scenario, Traits traits, MoveScheduler scheduler, SplittableRandom random) {
+  public ClientDriver(
+      Scenario scenario, Traits traits, MoveScheduler scheduler, SplittableRandom random) {
     int nodes = scenario.nodes();
     this.settings = scenario.workload();
     this.scheduler = scheduler;
@@ -68,7 +69,7 @@ public final class ClientDriver {
     this.waiting = new boolean[nodes];
     this.withheld = new boolean[nodes];
     this.leaseEnds = new long[nodes];
- Arrays.fill(leaseEnds, Long.MAX_VALUE);
+    Arrays.fill(leaseEnds, Long.MAX_VALUE);
     this.workload = traits.workload();
     this.clients = new Client[nodes];
     try {
@@ -77,7 +78,8 @@ public final class ClientDriver {
       throw new InputException("the workload cannot start a client: it threw " + e);
     }
     // A timeout would hide a call that is never answered, so in half the runs clients wait on.
-    this.timeout = workload.timeout().filter(any -> random.nextBoolean()).map(Duration::toNanos).orElse(0L);
+    this.timeout =
+        workload.timeout().filter(any -> random.nextBoolean()).map(Duration::toNanos).orElse(0L);
     this.probe = new RefusalProbe(scenario, random, process -> probeChoice(process) >= 0);
     Arrays.setAll(requestsLeft, process -> settings.requestsOf(process, nodes));
   }
@@ -197,7 +199,7 @@ public final class ClientDriver {
     RefusalProbe.Request request = probe.next(time, patience, varies);
     if (request != null) {
       int process = request.process();
-scheduleNext(Move.between(Kind.REQUEST, process, 0, probeChoice(process)), request.time());
+      scheduleNext(Move.between(Kind.REQUEST, process, 0, probeChoice(process)), request.time());
     }
     return request != null;
   }
@@ -223,7 +225,9 @@ scheduleNext(Move.between(Kind.REQUEST, process, 0, probeChoice(process)), reque
 
   /** Whether a step with these effects, which is yet to be observed, is an idle client's call. */
   public boolean isRequest(int process, List<Effect> effects) {
-    return !effects.isEmpty() && effects.get(0) instanceof Effect.Invoke && !clients[process].holds();
+    return !effects.isEmpty()
+        && effects.get(0) instanceof Effect.Invoke
+        && !clients[process].holds();
   }
 
   /** Counts a request that is about to be made. A process that starts as the holder makes none. */
@@ -234,7 +238,8 @@ scheduleNext(Move.between(Kind.REQUEST, process, 0, probeChoice(process)), reque
   private void invoked(int process, Effect.Invoke call, long time) {
     cancel(process);
     waiting[process] = true;
-    clients[process] = clients[process].call(process, new Invocation(call.f(), call.key(), call.argument()));
+    clients[process] =
+        clients[process].call(process, new Invocation(call.f(), call.key(), call.argument()));
     lastActive = time;
     if (probe.hasBegun()) {
       return;
@@ -249,7 +254,8 @@ scheduleNext(Move.between(Kind.REQUEST, process, 0, probeChoice(process)), reque
     if (random.nextDouble() < settings.tellRate()) {
       int nodes = next.length;
       scheduler.schedule(
-          Move.between(Kind.TELL, process, (process + 1 + random.nextInt(nodes - 1)) % nodes, 0), time);
+          Move.between(Kind.TELL, process, (process + 1 + random.nextInt(nodes - 1)) % nodes, 0),
+          time);
     }
   }
 

@@ -1,10 +1,10 @@
 package dev.beforehand.faults.run;
 
-import java.util.List;
 import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.impl.step.Input;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +31,8 @@ public record Move(
     long skew,
     @Nullable String timer,
     @Nullable AppliedFault note,
-    long early, List<Integer> draws) {
+    long early,
+    List<Integer> draws) {
 
   /** A move that fires no timer early and draws nothing. */
   public Move(
@@ -112,7 +113,7 @@ public record Move(
     return switch (kind) {
       case REQUEST -> position == 0 ? Input.Simple.REQUEST : new Input.Call(position);
       case RELEASE -> position == 0 ? Input.Simple.RELEASE : new Input.Call(position);
-case GIVE_UP -> Input.Simple.GIVE_UP;
+      case GIVE_UP -> Input.Simple.GIVE_UP;
       case LOCAL -> Input.Simple.LOCAL;
       case CRASH -> Input.Simple.CRASH;
       case RESTART -> Input.Simple.RESTART;

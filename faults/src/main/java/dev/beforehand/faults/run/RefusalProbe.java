@@ -1,15 +1,14 @@
 package dev.beforehand.faults.run;
 
-import java.util.function.IntPredicate;
 import dev.beforehand.faults.Scenario;
 import dev.beforehand.histories.Ending;
-import dev.beforehand.histories.Event;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.impl.step.Effect;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.SplittableRandom;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +46,7 @@ final class RefusalProbe {
 
   RefusalProbe(Scenario scenario, SplittableRandom random, IntPredicate canAsk) {
     this.scenario = scenario;
-this.canAsk = canAsk;
+    this.canAsk = canAsk;
     this.random = random;
     this.down = new boolean[scenario.nodes()];
   }
@@ -96,7 +95,8 @@ this.canAsk = canAsk;
    * a majority, or P0, which is often its server. A service that nobody holds has no such excuse.
    */
   private boolean isOwedService() {
-    return !crashed || (served && !held)
+    return !crashed
+        || (served && !held)
         || (leased
             && !down[0]
             && 2 * IntStream.range(0, down.length).filter(process -> down[process]).count()
@@ -117,7 +117,9 @@ this.canAsk = canAsk;
       at += rounds == 2 ? patience : 0;
       int tries = rounds < 3 ? 1 : varying ? TRIES_IF_VARYING : TRIES;
       for (int process = down.length - 1; process >= 0; process--) {
-        if (!down[process] && canAsk.test(process) && scenario.workload().requestsOf(process, down.length) > 0) {
+        if (!down[process]
+            && canAsk.test(process)
+            && scenario.workload().requestsOf(process, down.length) > 0) {
           askers.addAll(Collections.nCopies(tries, process));
         }
       }

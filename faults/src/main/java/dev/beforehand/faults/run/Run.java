@@ -1,12 +1,12 @@
 package dev.beforehand.faults.run;
 
-import java.util.stream.IntStream;
-import java.util.Collections;
-import dev.beforehand.impl.step.StepFunction;
-import dev.beforehand.impl.Traits;
 import dev.beforehand.histories.AppliedFaultType;
 import dev.beforehand.histories.History;
+import dev.beforehand.impl.Traits;
+import dev.beforehand.impl.step.StepFunction;
+import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -20,7 +20,8 @@ public record Schedule(
     int events,
     Ending ending,
     boolean restsOnTime,
-    boolean exactClocks, List<Integer> firstDraws) {
+    boolean exactClocks,
+    List<Integer> firstDraws) {
 
   /** A schedule with the simulator's own clocks. */
   public Schedule(int nodes, List<Move> moves, int events, Ending ending, boolean restsOnTime) {

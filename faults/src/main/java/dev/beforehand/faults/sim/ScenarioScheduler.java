@@ -143,7 +143,8 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
             skew,
             entry.timer,
             null,
-            Math.max(0, -entry.driftNanos), List.of());
+            Math.max(0, -entry.driftNanos),
+            List.of());
     // A local event, application message or duplicate may find its process down.
     if (cluster.allows(move)) {
       cluster.make(move);

@@ -155,7 +155,7 @@ final class SimulatedCluster {
   /** Makes a move that this {@link #allows}. */
   void make(Move move) {
     moves.add(move);
- moveDraws = List.of();
+    moveDraws = List.of();
     time = move.time();
     int process = move.process();
     switch (move.kind()) {
@@ -231,7 +231,8 @@ final class SimulatedCluster {
     step(move.process(), input, move.skew(), source, received);
   }
 
-  private void step(int process, Input input, long skew, RandomSource source, @Nullable String received) {
+  private void step(
+      int process, Input input, long skew, RandomSource source, @Nullable String received) {
     drawing = source;
     lastProcess = process;
     lastInput = input;
@@ -265,7 +266,9 @@ final class SimulatedCluster {
     }
   }
 
-  /** Draws for the running handler, and notes the number at once, since the handler may not return. */
+  /**
+   * Draws for the running handler, and notes the number at once, since the handler may not return.
+   */
   private int draw(int bound) {
     int value = drawing.draw(bound);
     if (moves.isEmpty()) {
@@ -320,7 +323,7 @@ final class SimulatedCluster {
 
   private void updateTimers(int process, Effect effect) {
     if (effect instanceof Effect.SetTimer timer) {
-      restsOnTime |= !function.traits().isAsynchronous();
+      restsOnTime = true;
       timersDue.get(process).put(timer.name(), time + timer.delayNanos());
     } else if (effect instanceof Effect.CancelTimer timer) {
       timersDue.get(process).remove(timer.name());
@@ -411,7 +414,13 @@ final class SimulatedCluster {
     Ending scheduled = error == null ? ending : Ending.UNSETTLED;
     Schedule schedule =
         new Schedule(
-            processes.length, moves, events(), scheduled, restsOnTime || readsClock, exactClocks, firstDraws);
+            processes.length,
+            moves,
+            events(),
+            scheduled,
+            restsOnTime || readsClock,
+            exactClocks,
+            firstDraws);
     faults.forEach(placed -> history.fault(placed.fault(), placed.position()));
     return new Run(
         history.end(error == null ? ending : Ending.failed(error)).build(), schedule, null, trace);

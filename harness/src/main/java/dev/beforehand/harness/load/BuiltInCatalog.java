@@ -1,7 +1,5 @@
 package dev.beforehand.harness.load;
 
-import dev.beforehand.impl.registers.MajorityRegister;
-import dev.beforehand.impl.registers.ReplicatedStateMachine;
 import dev.beforehand.impl.Clock;
 import dev.beforehand.impl.Service;
 import dev.beforehand.impl.clocks.HybridClock;
@@ -14,6 +12,8 @@ import dev.beforehand.impl.locks.LamportMutex;
 import dev.beforehand.impl.locks.MajorityLease;
 import dev.beforehand.impl.locks.RicartAgrawala;
 import dev.beforehand.impl.locks.TlaLamportMutex;
+import dev.beforehand.impl.registers.MajorityRegister;
+import dev.beforehand.impl.registers.ReplicatedStateMachine;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -51,8 +51,14 @@ public final class BuiltInCatalog {
               "timestamp-oracle",
               TimestampOracle.class,
               "A global clock: one process hands out stamps from ranges that it reserves"),
-          new Item<>("state-machine", ReplicatedStateMachine.class, "Lamport's state machine: registers that every process changes in one total order"),
-          new Item<>("abd", MajorityRegister.class, "Attiya, Bar-Noy and Dolev's register: two rounds to a majority, with retries"));
+          new Item<>(
+              "state-machine",
+              ReplicatedStateMachine.class,
+              "Lamport's state machine: registers that every process changes in one total order"),
+          new Item<>(
+              "abd",
+              MajorityRegister.class,
+              "Attiya, Bar-Noy and Dolev's register: two rounds to a majority, with retries"));
 
   private static final List<Item<Clock>> CLOCKS =
       List.of(

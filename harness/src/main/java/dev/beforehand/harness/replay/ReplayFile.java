@@ -1,7 +1,7 @@
 package dev.beforehand.harness.replay;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
@@ -71,7 +71,8 @@ public record ReplayFile(
       int events,
       SavedEnding ending,
       boolean restsOnTime,
-      @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean exactClocks, @JsonInclude(JsonInclude.Include.NON_EMPTY) @Nullable List<Integer> firstDraws) {}
+      @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean exactClocks,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) @Nullable List<Integer> firstDraws) {}
 
   record SavedEnding(
       String state, @Nullable Long time, @Nullable Long patience, @Nullable String error) {}
@@ -95,7 +96,8 @@ public record ReplayFile(
       long skew,
       @Nullable String timer,
       @Nullable SavedFault note,
-      long early, @Nullable List<Integer> draws) {
+      long early,
+      @Nullable List<Integer> draws) {
 
     static SavedMove of(Move move) {
       AppliedFault note = move.note();
@@ -116,7 +118,8 @@ public record ReplayFile(
                   note.time(),
                   note.until(),
                   note.detail()),
-          move.early(), move.draws().isEmpty() ? null : move.draws());
+          move.early(),
+          move.draws().isEmpty() ? null : move.draws());
     }
 
     Move toMove() {
@@ -132,14 +135,16 @@ public record ReplayFile(
               ? null
               : new AppliedFault(
                   note.kind, note.targets, note.message, note.time, note.until, note.detail),
-          early, requireNonNullElse(draws, List.of()));
+          early,
+          requireNonNullElse(draws, List.of()));
     }
 
     boolean isWhole(int nodes) {
       Move.Kind known = SavedNames.lookUp(KINDS, kind);
       return known != null
           && Math.min(Math.min(process, peer), position) >= 0
-          && early >= 0 && areDraws(draws)
+          && early >= 0
+          && areDraws(draws)
           && Math.max(process, peer) < nodes
           && (known != Move.Kind.TIMER || timer != null)
           && (note == null
@@ -166,7 +171,13 @@ public record ReplayFile(
         properties,
         invariants.isEmpty() ? null : invariants,
         new SavedSchedule(
-            run.nodes(), moves, run.events(), ending, run.restsOnTime(), run.exactClocks(), run.firstDraws()));
+            run.nodes(),
+            moves,
+            run.events(),
+            ending,
+            run.restsOnTime(),
+            run.exactClocks(),
+            run.firstDraws()));
   }
 
   public Schedule toSchedule() {
@@ -183,7 +194,8 @@ public record ReplayFile(
         schedule.events,
         ending,
         schedule.restsOnTime,
-        schedule.exactClocks, requireNonNullElse(schedule.firstDraws, List.of()));
+        schedule.exactClocks,
+        requireNonNullElse(schedule.firstDraws, List.of()));
   }
 
   /**
@@ -209,8 +221,8 @@ public record ReplayFile(
       return "its schedule needs \"moves\" and \"ending\"";
     }
     if (!areDraws(schedule.firstDraws)) {
- return "its \"firstDraws\" must be numbers from 0 up";
-}
+      return "its \"firstDraws\" must be numbers from 0 up";
+    }
     for (int i = 0; i < schedule.moves.size(); i++) {
       if (schedule.moves.get(i) == null || !schedule.moves.get(i).isWhole(schedule.nodes)) {
         return "move " + (i + 1) + " lacks a field, or has one that is unknown or out of range";

@@ -80,7 +80,8 @@ public record CounterexampleReplayer(TestTarget target, Set<FaultKind> faults) {
             0,
             example.settled() ? Ending.SETTLED : Ending.UNSETTLED,
             false,
-            path.timed(), List.of());
+            path.timed(),
+            List.of());
     Run run = focused.watch(() -> (path.timed() ? exact : exact.paced()).run(schedule));
     if (path.loneRequests() == 0 || !example.settled()) {
       return run;
@@ -102,7 +103,8 @@ public record CounterexampleReplayer(TestTarget target, Set<FaultKind> faults) {
                     made.events(),
                     refused,
                     made.restsOnTime(),
-                    made.exactClocks(), made.firstDraws())));
+                    made.exactClocks(),
+                    made.firstDraws())));
   }
 
   /** The history checker's result, with the search's own claim where a history cannot show it. */

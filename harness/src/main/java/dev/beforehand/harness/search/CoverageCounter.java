@@ -87,7 +87,7 @@ final class CoverageCounter {
   private void count(int event, EventType type) {
     int process = history.process(event);
     String f = history.f(event);
-    if (Event.ACQUIRE.equals(f) || Event.STAMP.equals(f)) {
+    if (type.isOperation() && !Event.RELEASE.equals(f)) {
       boolean granted = type == EventType.OK;
       set(
           process,

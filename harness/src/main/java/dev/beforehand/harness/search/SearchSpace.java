@@ -122,7 +122,9 @@ public final class SearchSpace {
     int servers = subject.traits().firstClient(settings.nodes());
     return servers == 0
         ? settings.nodes() + " processes"
-        : TextFormat.count(servers, "server") + ", " + TextFormat.count(settings.nodes() - servers, "client");
+        : TextFormat.count(servers, "server")
+            + ", "
+            + TextFormat.count(settings.nodes() - servers, "client");
   }
 
   /** The load in words, such as "3 requests each". */

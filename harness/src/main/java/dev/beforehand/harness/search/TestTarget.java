@@ -1,10 +1,10 @@
 package dev.beforehand.harness.search;
 
-import dev.beforehand.checker.linear.Linearizable;
-import dev.beforehand.checker.linear.Model;
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Result;
+import dev.beforehand.checker.linear.Linearizable;
+import dev.beforehand.checker.linear.Model;
 import dev.beforehand.explore.StateCondition;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.run.Run;

@@ -35,7 +35,7 @@ final class ScheduleShrinker {
       cut();
     }
     // Dropping a move delays a message or a release, which a timed protocol may assume away.
-    if (schedule().restsOnTime()) {
+    if (predicate.restsOnTime(best)) {
       return best;
     }
     Run paced = replay.paced().run(schedule());
@@ -94,7 +94,10 @@ final class ScheduleShrinker {
           || (move.kind() == Move.Kind.DELIVER && move.position() > 0)) {
         List<Move> moves = new ArrayList<>(moves());
         moves.set(
-            i, Move.between(Move.Kind.DELIVER, move.process(), move.peer(), 0).at(move.time()).withDraws(move.draws()));
+            i,
+            Move.between(Move.Kind.DELIVER, move.process(), move.peer(), 0)
+                .at(move.time())
+                .withDraws(move.draws()));
         attempt(schedule().withMoves(moves));
       }
     }
@@ -105,12 +108,22 @@ final class ScheduleShrinker {
       // A note names processes in its text, so they must keep their numbers.
       return;
     }
-    for (int gone = schedule().nodes() - 1; gone >= 0 && predicate.allowsProcesses(schedule().nodes() - 1); gone--) {
+    for (int gone = schedule().nodes() - 1;
+        gone >= 0 && predicate.allowsProcesses(schedule().nodes() - 1);
+        gone--) {
       List<Move> moves = new ArrayList<>();
       for (Move move : moves()) {
         move.without(gone).ifPresent(moves::add);
       }
-      attempt(new Schedule(schedule().nodes() - 1, moves, 0, Ending.UNSETTLED, false, false, schedule().firstDraws()));
+      attempt(
+          new Schedule(
+              schedule().nodes() - 1,
+              moves,
+              0,
+              Ending.UNSETTLED,
+              false,
+              false,
+              schedule().firstDraws()));
     }
   }
 
@@ -118,7 +131,7 @@ final class ScheduleShrinker {
     if (predicate.work() < workLimit) {
       Run run = replay.run(candidate);
       if (stillFails(run)
-          && !requireNonNull(run.schedule()).restsOnTime()
+          && !predicate.restsOnTime(run)
           && ShrinkPredicate.SIMPLER.compare(run, best) < 0) {
         best = run;
       }

@@ -44,7 +44,7 @@ final class ShrinkPredicate {
     this.mode = mode;
     this.property = property;
     this.violates = violates;
-this.traits = traits;
+    this.traits = traits;
     String name = property == null ? Checker.HANDLERS : property.name();
     original.history().faults().forEach(placed -> kinds.add(placed.fault().kind()));
     // Else fewer processes would turn a real bug into a failure that the protocol foretells.
@@ -82,6 +82,11 @@ this.traits = traits;
   boolean restsOnLengthOf(Run run) {
     Ending ending = requireNonNull(run.schedule()).ending();
     return property == null ? ending.error() != null : !allowsCut() && ending.patience() != null;
+  }
+
+  /** Whether the run's moves must keep their times, or the protocol would be wronged. */
+  boolean restsOnTime(Run run) {
+    return requireNonNull(run.schedule()).restsOnTime() && !traits.isAsynchronous();
   }
 
   /** Whether a run of so many processes has the protocol's roles. */

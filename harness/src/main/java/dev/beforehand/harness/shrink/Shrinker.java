@@ -52,9 +52,7 @@ public final class Shrinker {
             function.traits(),
             needsGuards ? SimulationMode.GUARDED : SimulationMode.FAST);
     List<Run> candidates =
-        new ScenarioShrinker(
-                simulator, predicate, scenario, requireNonNull(run.schedule()).restsOnTime())
-            .find();
+        new ScenarioShrinker(simulator, predicate, scenario, predicate.restsOnTime(run)).find();
     candidates.add(run);
     candidates.sort(ShrinkPredicate.SIMPLER);
     Run best =

@@ -104,7 +104,11 @@ public final class MajorityRegister
    * query begins, and keeps the new one as a store ends.
    */
   private Member begin(
-      Member member, Request request, boolean storing, Version version, Context<QuorumMessage> context) {
+      Member member,
+      Request request,
+      boolean storing,
+      Version version,
+      Context<QuorumMessage> context) {
     List<Integer> others = context.servers().stream().filter(any -> any != context.self()).toList();
     return ask(member, new Round(request, storing, version, others), context);
   }
@@ -145,7 +149,8 @@ public final class MajorityRegister
     }
     Round round = member.round();
     if (round != null && !round.storing() && message instanceof Found found) {
-      return count(member, from, found.request(), round.version().orNewer(found.version()), context);
+      return count(
+          member, from, found.request(), round.version().orNewer(found.version()), context);
     }
     if (round != null && round.storing() && message instanceof Stored stored) {
       return count(member, from, stored.request(), round.version(), context);
@@ -209,7 +214,9 @@ public final class MajorityRegister
     Round round = member.round();
     return "registers "
         + values
-        + (round == null ? "" : round.storing() ? ", stores " + show(round.version()) : ", queries");
+        + (round == null
+            ? ""
+            : round.storing() ? ", stores " + show(round.version()) : ", queries");
   }
 
   private static String show(Version version) {

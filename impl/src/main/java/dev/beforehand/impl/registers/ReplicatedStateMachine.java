@@ -166,6 +166,8 @@ public final class ReplicatedStateMachine
     return "registers %s, queue %s"
         .formatted(
             PlainValues.json(replica.registers()),
-            replica.queue().stream().map(any -> any.request().name() + " " + any.timestamp()).toList());
+            replica.queue().stream()
+                .map(any -> any.request().name() + " " + any.timestamp())
+                .toList());
   }
 }

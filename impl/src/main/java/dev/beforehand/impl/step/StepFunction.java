@@ -3,7 +3,6 @@ package dev.beforehand.impl.step;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.Stamp;
 import dev.beforehand.histories.util.PlainValues;
-import dev.beforehand.impl.Client;
 import dev.beforehand.impl.Clock;
 import dev.beforehand.impl.ProcessState;
 import dev.beforehand.impl.ProcessState.Phase;

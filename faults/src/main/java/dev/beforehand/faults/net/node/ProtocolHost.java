@@ -1,6 +1,5 @@
 package dev.beforehand.faults.net.node;
 
-import dev.beforehand.impl.step.RandomSource;
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.Scenario;
@@ -15,6 +14,7 @@ import dev.beforehand.impl.ProcessState;
 import dev.beforehand.impl.step.Effect;
 import dev.beforehand.impl.step.Input;
 import dev.beforehand.impl.step.ProtocolException;
+import dev.beforehand.impl.step.RandomSource;
 import dev.beforehand.impl.step.Step;
 import dev.beforehand.impl.step.StepFunction;
 import java.util.ArrayList;
@@ -62,7 +62,9 @@ final class ProtocolHost {
     this.sent = start.sent();
     this.function = node.function.withNodes(scenario.nodes());
     // After a restart the process must not draw the same numbers again.
-    this.random = new SplittableRandom(scenario.seed() + scenario.nodes() * (1L + start.earlierSteps().size()) + 1 + self);
+    this.random =
+        new SplittableRandom(
+            scenario.seed() + scenario.nodes() * (1L + start.earlierSteps().size()) + 1 + self);
     this.links = new PeerLinks(node, start, this::arrive);
     this.activeFaults =
         new ActiveFaults(
@@ -100,7 +102,10 @@ final class ProtocolHost {
   /** Handlers are deterministic, so the same causes give the state at the crash. */
   private Input restoreState() {
     for (JournalEntry.StepCause cause : start.earlierSteps()) {
-      state = function.step(self, state, cause.input(), cause.now(), RandomSource.replaying(cause.draws())).next();
+      state =
+          function
+              .step(self, state, cause.input(), cause.now(), RandomSource.replaying(cause.draws()))
+              .next();
     }
     return Input.Simple.RESTART;
   }
