@@ -87,16 +87,14 @@ final class BoundWidening {
     }
     CheckedModel base = checkFirst(first);
     results.setFirst(base);
-    if (!base.finished()) {
-      return results;
-    }
+    
     // However large the first model is, the small ones beside it get their turn.
     spent = Math.min(spent, budget / 2);
     proposed.add(base.bounds());
     if (!choices.isGiven(Bound.PROCESSES)) {
       propose(base.bounds().with(Bound.PROCESSES, 2), 0, 0);
     }
-    proposeWider(base, 0);
+    if (base.finished()) { proposeWider(base, 0); }
     while (!isOver() && !candidates.isEmpty() && budget - spent >= 4 * LEAST_COST) {
       Candidate next = candidates.remove();
       if (tooLarge.stream().noneMatch(next.bounds()::includes)) {

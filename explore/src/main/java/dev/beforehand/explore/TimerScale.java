@@ -12,7 +12,7 @@ import java.util.TreeSet;
  * @param tick half their common divisor, since a mistake of one divisor shows only between two
  *     multiples of it
  * @param longest the longest timer or lease
- * @param hold the longest lease or, if there is none, the longest timer
+ * @param hold the longest lease or, if there is none, a tick more than the longest timer
  */
 record TimerScale(long tick, long longest, long hold) {
   /** The scale of a protocol that has neither. */
@@ -42,7 +42,7 @@ record TimerScale(long tick, long longest, long hold) {
       tick = leadingDigit(Math.max(1, Math.max(lengths.first() / 2, longest / MAX_TICKS)));
     }
     return new TimerScale(
-        tick, longest, activity.leaseLengths.isEmpty() ? longest : activity.leaseLengths.last());
+        tick, longest, activity.leaseLengths.isEmpty() ? longest + tick : activity.leaseLengths.last());
   }
 
   /** The number rounded down to one digit and zeros. */

@@ -67,7 +67,7 @@ class ModelCheckerTwinTest {
           .faults(fault)
           .properties(properties)
           .reportTo(null)
-          .explore(bounds.appMessages(appMessages))
+          .explore(bounds.appMessages(appMessages).earlyTimers(1))
           .outcome();
     }
   }

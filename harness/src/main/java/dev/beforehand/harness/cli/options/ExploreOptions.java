@@ -54,7 +54,7 @@ public final class ExploreOptions {
   @Option(
       names = "--max-hold",
       paramLabel = "D",
-      description = "The longest hold (default: the lease, or else the longest timer).")
+      description = "The longest hold (default: the lease, or else past the longest timer).")
   private @Nullable String maxHold;
 
   @Option(
