@@ -35,7 +35,10 @@ final class BoundWidening {
    */
   private static final int STEP_FACTOR = 4;
 
-  private record Candidate(Bounds bounds, int steps, double size, int serial) {}
+  /** A model to check, with the states of the one that it widens. */
+private record Candidate(Bounds bounds, int steps, long leastStates, int serial) {
+double size() { return leastStates * Math.pow(STEP_FACTOR, steps); }
+}
 
   private final ExplorationContext context;
   private final Abstraction abstraction;
@@ -91,15 +94,14 @@ final class BoundWidening {
     // However large the first model is, the small ones beside it get their turn.
     spent = Math.min(spent, budget / 2);
     proposed.add(base.bounds());
-    if (!choices.isGiven(Bound.PROCESSES)) {
-      propose(base.bounds().with(Bound.PROCESSES, 2), 0, 0);
-    }
+    choices.neighbours(base.bounds()).forEach(small -> propose(small, 0, 0));
     if (base.finished()) { proposeWider(base, 0); }
     while (!isOver() && !candidates.isEmpty() && budget - spent >= 4 * LEAST_COST) {
       Candidate next = candidates.remove();
-      if (tooLarge.stream().noneMatch(next.bounds()::includes)) {
+      long allowance = (budget - spent) / (candidates.isEmpty() ? 1 : 3);
+if (next.leastStates() < allowance && tooLarge.stream().noneMatch(next.bounds()::includes)) {
         CheckedModel model =
-            check(next.bounds(), (budget - spent) / (candidates.isEmpty() ? 1 : 3));
+            check(next.bounds(), allowance);
         if (model.finished()) {
           proposeWider(model, next.steps());
         }
@@ -211,7 +213,7 @@ final class BoundWidening {
     if (proposed.add(bounds)) {
       candidates.add(
           new Candidate(
-              bounds, steps, statesBefore * Math.pow(STEP_FACTOR, steps), proposed.size()));
+              bounds, steps, statesBefore, proposed.size()));
     }
   }
 }

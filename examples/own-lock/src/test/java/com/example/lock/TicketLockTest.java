@@ -18,6 +18,15 @@ class TicketLockTest {
   }
 
   @Test
+  void theModelCheckerFindsItWithNoBoundsGiven() {
+    Beforehand.test(TicketLock.class)
+        .faults("delay")
+        .properties("exclusion")
+        .explore()
+        .assertViolates("exclusion");
+  }
+
+  @Test
   void theFixHoldsOnABadNetwork() {
     Beforehand.test(FixedTicketLock.class)
         .nodes(3)

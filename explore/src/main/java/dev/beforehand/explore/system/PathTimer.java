@@ -1,5 +1,7 @@
 package dev.beforehand.explore.system;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.beforehand.explore.store.BitLayout;
 import dev.beforehand.explore.store.StateQueue;
 import dev.beforehand.explore.store.SuccessorBuffer;
@@ -22,38 +24,27 @@ import java.util.stream.IntStream;
 final class PathTimer {
   private final StateSchema schema;
   private final DiscreteTime time;
-  private final StateQueue states;
-  private final ParentState state;
-  private final SuccessorBuffer next;
-  private final TimeRules rules;
-  private final MoveApplier applier;
+  private final List<Integer> path;
+private final PathWalk walk;
+private final ParentState state;
+private final TimeRules rules;
 
-  PathTimer(StateSchema schema, DiscreteTime time) {
+  PathTimer(StateSchema schema, DiscreteTime time, List<Integer> path) {
     this.schema = schema;
     this.time = time;
-    BitLayout layout = schema.layout();
-    states = new StateQueue(layout);
-    state = new ParentState(schema, layout);
-    next = new SuccessorBuffer(layout);
-    rules = new TimeRules(schema, time, state);
-    applier = new MoveApplier(schema, state, new ClientMoves(schema, state), rules, next);
+    this.path = path;
+walk = new PathWalk(schema, path);
+state = walk.state;
+rules = requireNonNull(walk.rules);
   }
 
   /** The moves with their times. There is one of {@code untimed} for each of the path. */
-  List<Move> time(List<Integer> path, List<Move> untimed) {
+  List<Move> time(List<Move> untimed) {
     List<Move> moves = new ArrayList<>();
     long now = 0;
-    state.moveTo(states, StateQueue.ROOT);
+    
     for (int i = 0; i < path.size(); i++) {
-      // The last move is not made, as its handler may be the one that never returns.
-      next.clear();
-      if (i == 0) {
-        applier.start();
-      } else {
-        applier.apply(path.get(i - 1));
-      }
-      next.appendTo(states);
-      state.moveTo(states, states.size() - 1);
+      walk.advance();
       long began = now;
       now += rules.durationOf(path.get(i));
       moves.add(
@@ -138,13 +129,13 @@ final class PathTimer {
       }
       case DELAY -> {
         String sender = StepFunction.name(PackedMove.peer(move));
+long until = firstTime(later, step -> step.kind() == Kind.DELIVER && step.process() == process && step.peer() == PackedMove.peer(move) && step.time() > start, end);
         yield note(
             schema.scope.has(FaultKind.DELAY) ? FaultKind.DELAY : FaultKind.REORDER,
             List.of(sender, name),
             start,
             end,
-            "messages from %s to %s could take more than %s"
-                .formatted(sender, name, Durations.format(time.maxDelay)));
+            "messages from %s to %s were held up for %s".formatted(sender, name, Durations.format(until - start)));
       }
       case PARTITION -> {
         long until =

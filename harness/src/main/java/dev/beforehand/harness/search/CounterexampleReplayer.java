@@ -1,5 +1,9 @@
 package dev.beforehand.harness.search;
 
+import dev.beforehand.histories.AppliedFault;
+import java.util.stream.Stream;
+import dev.beforehand.explore.process.ProtocolActivity;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.checker.Finding;
@@ -53,15 +57,17 @@ public record CounterexampleReplayer(TestTarget target, Set<FaultKind> faults) {
     stats.put("depth", (long) explored.depth());
     Outcome.Conditions conditions =
         target.conditions(faults, explored.bounds(), TestMethod.EXHAUSTIVE);
-    return target.withExcuses(
-        new Outcome(conditions, findings, failures, Map.of(), SearchCoverage.NOTHING, null, stats),
+    ProtocolActivity activity = explored.activity();
+SearchCoverage coverage = CoverageCounter.ofExploration(target.subject().protocol(), activity.labelsSent, activity.timersSet, activity.timersFired);
+return target.withExcuses(
+        new Outcome(conditions, findings, failures, Map.of(), coverage, null, stats),
         faults,
         null);
   }
 
   private Optional<Failure> confirm(String property, Counterexample example) {
     TestTarget focused = target.withFirst(property);
-    Run run = replay(focused, example);
+    Run run = withSlowingFault(focused, example.run(), replay(focused, example));
     Result result = judge(focused, run, property, example.claim());
     if (run.doubt() != null || result.verdict(property) != Verdict.VIOLATED) {
       return Optional.empty();
@@ -107,7 +113,19 @@ public record CounterexampleReplayer(TestTarget target, Set<FaultKind> faults) {
                     made.firstDraws())));
   }
 
-  /** The history checker's result, with the search's own claim where a history cannot show it. */
+  /** Where messages take any time, the fault that let a timer outrun one shows in no move, so the history is told of it. */
+private Run withSlowingFault(TestTarget focused, RunOfModel path, Run run) {
+Optional<FaultKind> cause = Stream.of(FaultKind.DELAY, FaultKind.PARTITION, FaultKind.PAUSE).filter(faults::contains).findFirst();
+if (cause.isEmpty() || !path.outrunsMessages() || run.doubt() != null || run.history().ending().error() != null) { return run; }
+Schedule schedule = requireNonNull(run.schedule());
+List<Move> moves = new ArrayList<>(schedule.moves());
+AppliedFault fault = new AppliedFault(cause.get().toString(), run.history().processes(), null, 0L, moves.get(moves.size() - 1).time(), "messages took longer than a timer allowed for");
+moves.add(0, new Move(Move.Kind.NOTE, 0, 0, 0, 0, 0, null, fault));
+Schedule noted = new Schedule(path.nodes(), moves, schedule.events(), schedule.ending(), true, schedule.exactClocks());
+return focused.watch(() -> focused.narratedReplay(path.nodes()).run(noted));
+}
+
+/** The history checker's result, with the search's own claim where a history cannot show it. */
   private static Result judge(
       TestTarget focused, Run run, String property, @Nullable String claim) {
     History history = run.history();

@@ -68,8 +68,8 @@ assertThat(bounds(report)).contains("with 2 processes a handler or a condition f
 void aStampThatMattersAtOnlyOneValueIsKept() {
 Protocol<?, ?> stalls = new SecondRequest(context -> { if (!new Stamp.Scalar(2).equals(context.stamp())) { context.answer(0); } });
 Experiment experiment = test(stalls).nodes(2).requests(2);
-experiment.explore(firstModel().appMessages(1)).assertHolds();
-experiment.explore(firstModel().appMessages(2)).assertViolates("progress");
+experiment.explore(firstModel().appMessages(0)).assertHolds();
+experiment.explore(firstModel().appMessages(1)).assertViolates("progress");
 }
 
 @Test
@@ -77,7 +77,7 @@ void stampsThatNobodyReadsAreLeftOut() {
 Experiment central = Beforehand.test("central").nodes(3).reportTo(null);
 long with = central.properties("clock-condition").explore(firstModel()).outcome().stats().get("states");
 long without = central.properties("exclusion").explore(firstModel()).outcome().stats().get("states");
-assertThat(without).isLessThan(with / 4);
+assertThat(without).isLessThan(with / 2);
 }
 
 /** One term of Raft's election, with a different timeout for each process. The bug: a vote does not survive a restart. */

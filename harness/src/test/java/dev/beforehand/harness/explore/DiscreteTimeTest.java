@@ -58,7 +58,7 @@ requireViolation(test(new RenewedLease(true), 3, "delay"), coarse(), "exclusion"
 }
 
 @ParameterizedTest
-@CsvSource({"COUNTS_FROM_ARRIVAL, none, exclusion", "ANY_RELEASE, delay, exclusion", "FORGETS_DEADLINE, restart, exclusion", "FORGETS_TOKEN, restart, fencing", "ROUNDS_DOWN, none, exclusion", "NONE, skew, exclusion", "NONE, pause, exclusion"})
+@CsvSource({"COUNTS_FROM_ARRIVAL, none, exclusion", "ANY_RELEASE, none, exclusion", "FORGETS_DEADLINE, restart, exclusion", "FORGETS_TOKEN, restart, fencing", "ROUNDS_DOWN, none, exclusion", "NONE, skew, exclusion", "NONE, pause, exclusion"})
 void aPlantedBugIsFoundWithNoBoundsGiven(Bug bug, String fault, String property) {
 requireViolation(Beforehand.test(new DeadlineLease(bug)).faults(fault).reportTo(out), new Exploration(), property, fault);
 }

@@ -31,8 +31,8 @@ return act(new State(state.mode, state.actionsLeft, true), 0, context);
 private State act(State state, int input, Context<Integer> context) {
 long beat = seed % 3 == 0 ? context.now() / TICK.toNanos() % 2 : 0;
 SplittableRandom random = new SplittableRandom((((seed * 4 + context.self()) * 4 + state.mode) * 8 + input) * 2 + beat);
-boolean grants = state.waiting && input > 0 && random.nextInt(3) == 0;
-if (grants) { context.grant(0, TICK.multipliedBy(random.nextInt(3))); }
+boolean grants = state.waiting && input > 0 && random.nextBoolean();
+if (grants) { context.grant(0, TICK.multipliedBy(1 + random.nextInt(2))); }
 int action = state.actionsLeft > 0 ? random.nextInt(6) : 5;
 if (action < 3) {
 context.send(random.nextInt(context.nodes()), random.nextInt(2));

@@ -71,7 +71,8 @@ expandProcess(world, process);
 for (int from = 0; from < nodes; from++) { expandLink(world, from, process); }
 }
 if (!world.asked.isEmpty() && mayAdvance(world)) {
-overlaps |= world.processes.stream().filter(any -> any.phase() == Phase.HOLDING).count() > 1;
+boolean beginsPastHorizon = world.now == horizon && world.deadlines.stream().anyMatch(due -> due.getOrDefault(HOLD, Long.MAX_VALUE) == horizon);
+overlaps |= !beginsPastHorizon && world.processes.stream().filter(any -> any.phase() == Phase.HOLDING).count() > 1;
 if (world.now < horizon) { add(world.copy(world.now + 1, world.fault)); }
 }
 }

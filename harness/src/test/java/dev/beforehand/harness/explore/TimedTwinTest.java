@@ -80,10 +80,11 @@ ProcessState[] processes = new ProcessState[2];
 boolean twoHeld = false;
 long time = 0;
 for (TracedStep step : run.trace()) {
-if (step.time() > HORIZON * TICK.toNanos() || step.time() % TICK.toNanos() != 0) { break; }
+
 violations += twoHeld && step.time() > time ? 1 : 0;
 assertThat(!twoHeld || step.time() == time || explored.exclusion == Verdict.VIOLATED).as("seed %d", seed).isTrue();
 time = step.time();
+if (time >= HORIZON * TICK.toNanos() || time % TICK.toNanos() != 0) { break; }
 processes[step.process()] = step.step().next();
 if (processes[1] != null) {
 Snapshot<GeneratedLease.State> now = Snapshot.of(List.of(processes), GeneratedLease.State.class);
