@@ -29,7 +29,10 @@ record BoundChoices(ExplorationContext context, Abstraction abstraction) {
           Bound.EARLY_TIMERS,
           Bound.FAULTS,
           Bound.HORIZON,
-          Bound.MAX_HOLD, Bound.MAX_DELAY, Bound.TOTAL_REQUESTS, Bound.REQUESTS,
+          Bound.MAX_HOLD,
+          Bound.MAX_DELAY,
+          Bound.TOTAL_REQUESTS,
+          Bound.REQUESTS,
           Bound.IDLE_START,
           Bound.APP_MESSAGES,
           Bound.PROCESSES,
@@ -100,23 +103,29 @@ record BoundChoices(ExplorationContext context, Abstraction abstraction) {
   }
 
   /**
- * Small models beside the first, in which a process asks twice. In discrete time they are coarse, since a
- * second request multiplies the states of a fine one beyond any budget.
- */
-List<Bounds> neighbours(Bounds first) {
-Bounds pair = isGiven(Bound.PROCESSES) ? first : first.with(Bound.PROCESSES, 2);
-if (abstraction.timing() != Timing.BOUNDED || isGiven(Bound.REQUESTS) || first.get(Bound.REQUESTS) == Traits.UNBOUNDED) { return List.of(pair); }
-Bounds twice = coarse(pair).with(Bound.REQUESTS, 2).with(Bound.TOTAL_REQUESTS, 3);
-return List.of(pair, isGiven(Bound.MAX_DELAY) ? twice : twice.with(Bound.MAX_DELAY, 0));
-}
+   * Small models beside the first, in which a process asks twice. In discrete time they are coarse,
+   * since a second request multiplies the states of a fine one beyond any budget.
+   */
+  List<Bounds> neighbours(Bounds first) {
+    Bounds pair = isGiven(Bound.PROCESSES) ? first : first.with(Bound.PROCESSES, 2);
+    if (abstraction.timing() != Timing.BOUNDED
+        || isGiven(Bound.REQUESTS)
+        || first.get(Bound.REQUESTS) == Traits.UNBOUNDED) {
+      return List.of(pair);
+    }
+    Bounds twice = coarse(pair).with(Bound.REQUESTS, 2).with(Bound.TOTAL_REQUESTS, 3);
+    return List.of(pair, isGiven(Bound.MAX_DELAY) ? twice : twice.with(Bound.MAX_DELAY, 0));
+  }
 
-/** The model with a tick of about the longest timer, unless one is given. */
-private Bounds coarse(Bounds model) {
-long tick = model.get(Bound.TICK);
-return isGiven(Bound.TICK) ? model : model.with(Bound.TICK, Math.max(1, abstraction.scale().longest() / tick) * tick);
-}
+  /** The model with a tick of about the longest timer, unless one is given. */
+  private Bounds coarse(Bounds model) {
+    long tick = model.get(Bound.TICK);
+    return isGiven(Bound.TICK)
+        ? model
+        : model.with(Bound.TICK, Math.max(1, abstraction.scale().longest() / tick) * tick);
+  }
 
-/** The model with one bound a step wider, unless that is given or has gone far enough. */
+  /** The model with one bound a step wider, unless that is given or has gone far enough. */
   Optional<Bounds> widened(Bounds model, Bound bound) {
     long value = model.get(bound);
     if (isGiven(bound) || !model.has(bound)) {
@@ -127,7 +136,8 @@ return isGiven(Bound.TICK) ? model : model.with(Bound.TICK, Math.max(1, abstract
         switch (bound) {
           case PROCESSES -> value >= MAX_PROCESSES;
           case TIMEOUTS -> value >= MAX_TIMEOUTS;
-          case TICK -> (value % 2 != 0 && value <= scale.tick()) || value * MAX_REFINEMENT <= scale.tick();
+          case TICK ->
+              (value % 2 != 0 && value <= scale.tick()) || value * MAX_REFINEMENT <= scale.tick();
           case MAX_HOLD -> value >= MAX_HOLD_FACTOR * scale.longest();
           case IDLE_START, MAX_DELAY -> value > 0;
           case HORIZON -> value >= MAX_HORIZON_FACTOR * scale.longest();
@@ -148,8 +158,11 @@ return isGiven(Bound.TICK) ? model : model.with(Bound.TICK, Math.max(1, abstract
               case TIMEOUTS, MAX_HOLD, HORIZON -> 2 * value;
               case TICK -> value > scale.tick() ? finerTick(value, scale.tick()) : value / 2;
               case IDLE_START -> scale.longest();
-case MAX_DELAY -> ScenarioGenerator.MAX_LATENCY_NANOS;
-case TOTAL_REQUESTS -> value + 1 < model.get(Bound.PROCESSES) * model.get(Bound.REQUESTS) ? value + 1 : Bounds.UNLIMITED;
+              case MAX_DELAY -> ScenarioGenerator.MAX_LATENCY_NANOS;
+              case TOTAL_REQUESTS ->
+                  value + 1 < model.get(Bound.PROCESSES) * model.get(Bound.REQUESTS)
+                      ? value + 1
+                      : Bounds.UNLIMITED;
               default -> value + 1;
             });
     // Hardly any protocol promises to outlive the loss of a majority, so that is tried only if the
@@ -161,13 +174,19 @@ case TOTAL_REQUESTS -> value + 1 < model.get(Bound.PROCESSES) * model.get(Bound.
     return Optional.of(limitsCrashes ? wider.with(Bound.CRASHES, minority(wider)) : wider);
   }
 
-  /** The largest multiple of the first tick that divides a coarser one, so that no instant is lost. */
-private static long finerTick(long coarse, long first) {
-long parts = coarse / first;
-return coarse / LongStream.rangeClosed(2, parts).filter(divisor -> parts % divisor == 0).findFirst().orElse(2);
-}
+  /**
+   * The largest multiple of the first tick that divides a coarser one, so that no instant is lost.
+   */
+  private static long finerTick(long coarse, long first) {
+    long parts = coarse / first;
+    return coarse
+        / LongStream.rangeClosed(2, parts)
+            .filter(divisor -> parts % divisor == 0)
+            .findFirst()
+            .orElse(2);
+  }
 
-private static long minority(Bounds model) {
+  private static long minority(Bounds model) {
     return Math.max(1, (model.get(Bound.PROCESSES) - 1) / 2);
   }
 

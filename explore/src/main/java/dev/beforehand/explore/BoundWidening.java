@@ -36,9 +36,11 @@ final class BoundWidening {
   private static final int STEP_FACTOR = 4;
 
   /** A model to check, with the states of the one that it widens. */
-private record Candidate(Bounds bounds, int steps, long leastStates, int serial) {
-double size() { return leastStates * Math.pow(STEP_FACTOR, steps); }
-}
+  private record Candidate(Bounds bounds, int steps, long leastStates, int serial) {
+    double size() {
+      return leastStates * Math.pow(STEP_FACTOR, steps);
+    }
+  }
 
   private final ExplorationContext context;
   private final Abstraction abstraction;
@@ -90,18 +92,19 @@ double size() { return leastStates * Math.pow(STEP_FACTOR, steps); }
     }
     CheckedModel base = checkFirst(first);
     results.setFirst(base);
-    
+
     // However large the first model is, the small ones beside it get their turn.
     spent = Math.min(spent, budget / 2);
     proposed.add(base.bounds());
     choices.neighbours(base.bounds()).forEach(small -> propose(small, 0, 0));
-    if (base.finished()) { proposeWider(base, 0); }
+    if (base.finished()) {
+      proposeWider(base, 0);
+    }
     while (!isOver() && !candidates.isEmpty() && budget - spent >= 4 * LEAST_COST) {
       Candidate next = candidates.remove();
       long allowance = (budget - spent) / (candidates.isEmpty() ? 1 : 3);
-if (next.leastStates() < allowance && tooLarge.stream().noneMatch(next.bounds()::includes)) {
-        CheckedModel model =
-            check(next.bounds(), allowance);
+      if (next.leastStates() < allowance && tooLarge.stream().noneMatch(next.bounds()::includes)) {
+        CheckedModel model = check(next.bounds(), allowance);
         if (model.finished()) {
           proposeWider(model, next.steps());
         }
@@ -211,9 +214,7 @@ if (next.leastStates() < allowance && tooLarge.stream().noneMatch(next.bounds():
 
   private void propose(Bounds bounds, int steps, long statesBefore) {
     if (proposed.add(bounds)) {
-      candidates.add(
-          new Candidate(
-              bounds, steps, statesBefore, proposed.size()));
+      candidates.add(new Candidate(bounds, steps, statesBefore, proposed.size()));
     }
   }
 }

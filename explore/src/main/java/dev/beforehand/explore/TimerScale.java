@@ -42,7 +42,9 @@ record TimerScale(long tick, long longest, long hold) {
       tick = leadingDigit(Math.max(1, Math.max(lengths.first() / 2, longest / MAX_TICKS)));
     }
     return new TimerScale(
-        tick, longest, activity.leaseLengths.isEmpty() ? longest + tick : activity.leaseLengths.last());
+        tick,
+        longest,
+        activity.leaseLengths.isEmpty() ? longest + tick : activity.leaseLengths.last());
   }
 
   /** The number rounded down to one digit and zeros. */

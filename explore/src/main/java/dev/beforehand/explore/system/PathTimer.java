@@ -2,9 +2,6 @@ package dev.beforehand.explore.system;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.beforehand.explore.store.BitLayout;
-import dev.beforehand.explore.store.StateQueue;
-import dev.beforehand.explore.store.SuccessorBuffer;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.ScenarioGenerator;
 import dev.beforehand.faults.run.Move;
@@ -25,24 +22,24 @@ final class PathTimer {
   private final StateSchema schema;
   private final DiscreteTime time;
   private final List<Integer> path;
-private final PathWalk walk;
-private final ParentState state;
-private final TimeRules rules;
+  private final PathWalk walk;
+  private final ParentState state;
+  private final TimeRules rules;
 
   PathTimer(StateSchema schema, DiscreteTime time, List<Integer> path) {
     this.schema = schema;
     this.time = time;
     this.path = path;
-walk = new PathWalk(schema, path);
-state = walk.state;
-rules = requireNonNull(walk.rules);
+    walk = new PathWalk(schema, path);
+    state = walk.state;
+    rules = requireNonNull(walk.rules);
   }
 
   /** The moves with their times. There is one of {@code untimed} for each of the path. */
   List<Move> time(List<Move> untimed) {
     List<Move> moves = new ArrayList<>();
     long now = 0;
-    
+
     for (int i = 0; i < path.size(); i++) {
       walk.advance();
       long began = now;
@@ -129,13 +126,22 @@ rules = requireNonNull(walk.rules);
       }
       case DELAY -> {
         String sender = StepFunction.name(PackedMove.peer(move));
-long until = firstTime(later, step -> step.kind() == Kind.DELIVER && step.process() == process && step.peer() == PackedMove.peer(move) && step.time() > start, end);
+        long until =
+            firstTime(
+                later,
+                step ->
+                    step.kind() == Kind.DELIVER
+                        && step.process() == process
+                        && step.peer() == PackedMove.peer(move)
+                        && step.time() > start,
+                end);
         yield note(
             schema.scope.has(FaultKind.DELAY) ? FaultKind.DELAY : FaultKind.REORDER,
             List.of(sender, name),
             start,
             end,
-            "messages from %s to %s were held up for %s".formatted(sender, name, Durations.format(until - start)));
+            "messages from %s to %s were held up for %s"
+                .formatted(sender, name, Durations.format(until - start)));
       }
       case PARTITION -> {
         long until =

@@ -1,56 +1,68 @@
 package dev.beforehand.explore.system;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Arrays;
+import dev.beforehand.explore.store.BitLayout;
 import dev.beforehand.explore.store.StateQueue;
 import dev.beforehand.explore.store.SuccessorBuffer;
 import dev.beforehand.faults.run.Move.Kind;
-import dev.beforehand.explore.store.BitLayout;
+import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the moves of a path once more, to show the state before each. */
 final class PathWalk {
-/** The state before the move that the walk has come to. */
-final ParentState state;
+  /** The state before the move that the walk has come to. */
+  final ParentState state;
 
-final @Nullable TimeRules rules;
+  final @Nullable TimeRules rules;
 
-private final List<Integer> path;
-private final StateQueue states;
-private final SuccessorBuffer next;
-private final MoveApplier applier;
-private int made = -1;
+  private final List<Integer> path;
+  private final StateQueue states;
+  private final SuccessorBuffer next;
+  private final MoveApplier applier;
+  private int made = -1;
 
-PathWalk(StateSchema schema, List<Integer> path) {
-this.path = path;
-BitLayout layout = schema.layout();
-states = new StateQueue(layout);
-state = new ParentState(schema, layout);
-next = new SuccessorBuffer(layout);
-rules = schema.time == null ? null : new TimeRules(schema, schema.time, state);
-applier = new MoveApplier(schema, state, new ClientMoves(schema, state), rules, next);
-state.moveTo(states, StateQueue.ROOT);
-}
+  PathWalk(StateSchema schema, List<Integer> path) {
+    this.path = path;
+    BitLayout layout = schema.layout();
+    states = new StateQueue(layout);
+    state = new ParentState(schema, layout);
+    next = new SuccessorBuffer(layout);
+    rules = schema.time == null ? null : new TimeRules(schema, schema.time, state);
+    applier = new MoveApplier(schema, state, new ClientMoves(schema, state), rules, next);
+    state.moveTo(states, StateQueue.ROOT);
+  }
 
-/** Goes to the state before the next move, and returns that move. So the last one, whose handler may never return, is not made. */
-int advance() {
-next.clear();
-if (made < 0) { applier.start(); } else { applier.apply(path.get(made)); }
-next.appendTo(states);
-state.moveTo(states, states.size() - 1);
-return path.get(++made);
-}
+  /**
+   * Goes to the state before the next move, and returns that move. So the last one, whose handler
+   * may never return, is not made.
+   */
+  int advance() {
+    next.clear();
+    if (made < 0) {
+      applier.start();
+    } else {
+      applier.apply(path.get(made));
+    }
+    next.appendTo(states);
+    state.moveTo(states, states.size() - 1);
+    return path.get(++made);
+  }
 
-/** Whether a timer with a length fires while a message is on its way to another process. */
-static boolean outrunsMessages(StateSchema schema, List<Integer> path) {
-PathWalk walk = new PathWalk(schema, path);
-for (int i = 0; i < path.size(); i++) {
-int move = walk.advance();
-boolean timeout = PackedMove.kind(move) == Kind.TIMER && Arrays.stream(walk.state.processes[PackedMove.process(move)].laterTimers).anyMatch(timer -> timer == PackedMove.detail(move));
-for (int link = 0; timeout && link < schema.nodes * schema.nodes; link++) {
-if (link / schema.nodes != link % schema.nodes && walk.state.get(link) != 0) { return true; }
-}
-}
-return false;
-}
+  /** Whether a timer with a length fires while a message is on its way to another process. */
+  static boolean outrunsMessages(StateSchema schema, List<Integer> path) {
+    PathWalk walk = new PathWalk(schema, path);
+    for (int i = 0; i < path.size(); i++) {
+      int move = walk.advance();
+      boolean timeout =
+          PackedMove.kind(move) == Kind.TIMER
+              && Arrays.stream(walk.state.processes[PackedMove.process(move)].laterTimers)
+                  .anyMatch(timer -> timer == PackedMove.detail(move));
+      for (int link = 0; timeout && link < schema.nodes * schema.nodes; link++) {
+        if (link / schema.nodes != link % schema.nodes && walk.state.get(link) != 0) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
 }

@@ -7,10 +7,12 @@ import java.util.List;
  * A path of the search, as the moves that make the simulator follow it.
  *
  * @param timed whether the moves have times, skews, and notes of the faults that bent time
- * @param outrunsMessages whether a timer fires while a message is on its way, in a model that sets no limit to delays
+ * @param outrunsMessages whether a timer fires while a message is on its way, in a model that sets
+ *     no limit to delays
  * @param loneRequests how many of its last requests were made alone, after all else had ended
  */
-public record RunOfModel(int nodes, List<Move> moves, boolean timed, boolean outrunsMessages, int loneRequests) {
+public record RunOfModel(
+    int nodes, List<Move> moves, boolean timed, boolean outrunsMessages, int loneRequests) {
 
   /** The run of a path of packed moves. */
   public static RunOfModel of(List<Integer> packed, StateSchema schema) {
@@ -20,7 +22,8 @@ public record RunOfModel(int nodes, List<Move> moves, boolean timed, boolean out
     return new RunOfModel(
         schema.nodes,
         time == null ? moves : new PathTimer(schema, time, path).time(moves),
-        time != null, !schema.scope.bounds().has(Bound.MAX_DELAY) && PathWalk.outrunsMessages(schema, path),
+        time != null,
+        !schema.scope.bounds().has(Bound.MAX_DELAY) && PathWalk.outrunsMessages(schema, path),
         (int) path.stream().filter(PackedMove::isLoneRequest).count());
   }
 }

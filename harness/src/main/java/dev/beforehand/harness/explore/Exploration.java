@@ -92,7 +92,8 @@ public final class Exploration {
 
   /**
    * The longest that a client holds the lock, and never past its lease, unless it is paused. The
-   * default is the longest lease or, if there is none, starts at a tick more than the longest timer.
+   * default is the longest lease or, if there is none, starts at a tick more than the longest
+   * timer.
    */
   public Exploration maxHold(Duration length) {
     return duration(Bound.MAX_HOLD, length, Duration.ZERO);

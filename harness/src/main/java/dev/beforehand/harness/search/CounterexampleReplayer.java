@@ -1,9 +1,5 @@
 package dev.beforehand.harness.search;
 
-import dev.beforehand.histories.AppliedFault;
-import java.util.stream.Stream;
-import dev.beforehand.explore.process.ProtocolActivity;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.checker.Finding;
@@ -13,6 +9,7 @@ import dev.beforehand.checker.Violation;
 import dev.beforehand.checker.Witness;
 import dev.beforehand.explore.ExplorationResult;
 import dev.beforehand.explore.ExplorationResult.Counterexample;
+import dev.beforehand.explore.process.ProtocolActivity;
 import dev.beforehand.explore.system.RunOfModel;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.run.Move;
@@ -21,6 +18,7 @@ import dev.beforehand.faults.run.Schedule;
 import dev.beforehand.faults.sim.ScheduleReplayer;
 import dev.beforehand.harness.Failure;
 import dev.beforehand.harness.Outcome;
+import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.History;
 import dev.beforehand.reports.index.TestMethod;
@@ -31,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,11 +57,14 @@ public record CounterexampleReplayer(TestTarget target, Set<FaultKind> faults) {
     Outcome.Conditions conditions =
         target.conditions(faults, explored.bounds(), TestMethod.EXHAUSTIVE);
     ProtocolActivity activity = explored.activity();
-SearchCoverage coverage = CoverageCounter.ofExploration(target.subject().protocol(), activity.labelsSent, activity.timersSet, activity.timersFired);
-return target.withExcuses(
-        new Outcome(conditions, findings, failures, Map.of(), coverage, null, stats),
-        faults,
-        null);
+    SearchCoverage coverage =
+        CoverageCounter.ofExploration(
+            target.subject().protocol(),
+            activity.labelsSent,
+            activity.timersSet,
+            activity.timersFired);
+    return target.withExcuses(
+        new Outcome(conditions, findings, failures, Map.of(), coverage, null, stats), faults, null);
   }
 
   private Optional<Failure> confirm(String property, Counterexample example) {
@@ -113,19 +115,45 @@ return target.withExcuses(
                     made.firstDraws())));
   }
 
-  /** Where messages take any time, the fault that let a timer outrun one shows in no move, so the history is told of it. */
-private Run withSlowingFault(TestTarget focused, RunOfModel path, Run run) {
-Optional<FaultKind> cause = Stream.of(FaultKind.DELAY, FaultKind.PARTITION, FaultKind.PAUSE).filter(faults::contains).findFirst();
-if (cause.isEmpty() || !path.outrunsMessages() || run.doubt() != null || run.history().ending().error() != null) { return run; }
-Schedule schedule = requireNonNull(run.schedule());
-List<Move> moves = new ArrayList<>(schedule.moves());
-AppliedFault fault = new AppliedFault(cause.get().toString(), run.history().processes(), null, 0L, moves.get(moves.size() - 1).time(), "messages took longer than a timer allowed for");
-moves.add(0, new Move(Move.Kind.NOTE, 0, 0, 0, 0, 0, null, fault));
-Schedule noted = new Schedule(path.nodes(), moves, schedule.events(), schedule.ending(), true, schedule.exactClocks());
-return focused.watch(() -> focused.narratedReplay(path.nodes()).run(noted));
-}
+  /**
+   * Where messages take any time, the fault that let a timer outrun one shows in no move, so the
+   * history is told of it.
+   */
+  private Run withSlowingFault(TestTarget focused, RunOfModel path, Run run) {
+    Optional<FaultKind> cause =
+        Stream.of(FaultKind.DELAY, FaultKind.PARTITION, FaultKind.PAUSE)
+            .filter(faults::contains)
+            .findFirst();
+    if (cause.isEmpty()
+        || !path.outrunsMessages()
+        || run.doubt() != null
+        || run.history().ending().error() != null) {
+      return run;
+    }
+    Schedule schedule = requireNonNull(run.schedule());
+    List<Move> moves = new ArrayList<>(schedule.moves());
+    AppliedFault fault =
+        new AppliedFault(
+            cause.get().toString(),
+            run.history().processes(),
+            null,
+            0L,
+            moves.get(moves.size() - 1).time(),
+            "messages took longer than a timer allowed for");
+    moves.add(0, new Move(Move.Kind.NOTE, 0, 0, 0, 0, 0, null, fault));
+    Schedule noted =
+        new Schedule(
+            path.nodes(),
+            moves,
+            schedule.events(),
+            schedule.ending(),
+            true,
+            schedule.exactClocks(),
+            schedule.firstDraws());
+    return focused.watch(() -> focused.narratedReplay(path.nodes()).run(noted));
+  }
 
-/** The history checker's result, with the search's own claim where a history cannot show it. */
+  /** The history checker's result, with the search's own claim where a history cannot show it. */
   private static Result judge(
       TestTarget focused, Run run, String property, @Nullable String claim) {
     History history = run.history();

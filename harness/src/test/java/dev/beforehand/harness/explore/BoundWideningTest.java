@@ -1,183 +1,287 @@
 package dev.beforehand.harness.explore;
 
-import dev.beforehand.impl.Traits;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.beforehand.impl.Context;
-import dev.beforehand.harness.Experiment;
-import org.junit.jupiter.api.Test;
-import dev.beforehand.harness.Report;
-import dev.beforehand.impl.Received;
-import org.junit.jupiter.params.ParameterizedTest;
+import static dev.beforehand.harness.explore.Explorations.firstModel;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.beforehand.checker.Checker;
 import dev.beforehand.harness.Beforehand;
+import dev.beforehand.harness.Experiment;
+import dev.beforehand.harness.Report;
+import dev.beforehand.histories.Stamp;
+import dev.beforehand.impl.Context;
+import dev.beforehand.impl.Protocol;
+import dev.beforehand.impl.Received;
+import dev.beforehand.impl.Traits;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Set;
-import dev.beforehand.impl.Protocol;
-import dev.beforehand.checker.Checker;
-import dev.beforehand.histories.Stamp;
-import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static dev.beforehand.harness.explore.Explorations.firstModel;
 import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** What the search finds by itself: wider bounds, whether stamps matter, and locks that stall in quiet ways. */
+/**
+ * What the search finds by itself: wider bounds, whether stamps matter, and locks that stall in
+ * quiet ways.
+ */
 class BoundWideningTest {
-private static Exploration smallBudget() { return new Exploration().budget(300_000); }
+  private static Exploration smallBudget() {
+    return new Exploration().budget(300_000);
+  }
 
-private static Experiment test(Protocol<?, ?> protocol) { return Beforehand.test(protocol).reportTo(null); }
+  private static Experiment test(Protocol<?, ?> protocol) {
+    return Beforehand.test(protocol).reportTo(null);
+  }
 
-private static String bounds(Report report) { return report.outcome().conditions().setup(); }
+  private static String bounds(Report report) {
+    return report.outcome().conditions().setup();
+  }
 
-@Test
-void centralLosesItsOrderOnlyBeyondTheFirstModel() {
-Experiment central = Beforehand.test("central").properties("order").reportTo(null);
-central.explore(firstModel()).assertHolds();
-central.explore().assertViolates("order");
-Report given = central.nodes(3).requests(1).explore(new Exploration().appMessages(0)).assertHolds();
-assertThat(bounds(given)).startsWith("3 processes, 1 request each, no application messages;");
-}
+  @Test
+  void centralLosesItsOrderOnlyBeyondTheFirstModel() {
+    Experiment central = Beforehand.test("central").properties("order").reportTo(null);
+    central.explore(firstModel()).assertHolds();
+    central.explore().assertViolates("order");
+    Report given =
+        central.nodes(3).requests(1).explore(new Exploration().appMessages(0)).assertHolds();
+    assertThat(bounds(given)).startsWith("3 processes, 1 request each, no application messages;");
+  }
 
-/** Answers every request at once, and does something else at each process's second. */
-private record SecondRequest(Consumer<Context<String>> second) implements Protocol<Integer, String> {
-@Override public Traits traits() { return Traits.globalClock().judgedFor("progress"); }
+  /** Answers every request at once, and does something else at each process's second. */
+  private record SecondRequest(Consumer<Context<String>> second)
+      implements Protocol<Integer, String> {
+    @Override
+    public Traits traits() {
+      return Traits.globalClock().judgedFor("progress");
+    }
 
-@Override public Integer initial(Context<String> context) { return 0; }
+    @Override
+    public Integer initial(Context<String> context) {
+      return 0;
+    }
 
-@Override public Integer onRequest(Integer made, Context<String> context) {
-if (made == 1) { second.accept(context); } else { context.answer(0); }
-return made + 1;
-}
+    @Override
+    public Integer onRequest(Integer made, Context<String> context) {
+      if (made == 1) {
+        second.accept(context);
+      } else {
+        context.answer(0);
+      }
+      return made + 1;
+    }
 
-@Override public Integer onMessage(Integer made, Received<String> received, Context<String> context) { return made; }
-}
+    @Override
+    public Integer onMessage(Integer made, Received<String> received, Context<String> context) {
+      return made;
+    }
+  }
 
-@Test
-void aHandlerThatFailsInAWiderModelIsAViolation() {
-test(new SecondRequest(context -> context.send(-1, "NOWHERE"))).explore(smallBudget()).assertViolates(Checker.HANDLERS);
-}
+  @Test
+  void aHandlerThatFailsInAWiderModelIsAViolation() {
+    test(new SecondRequest(context -> context.send(-1, "NOWHERE")))
+        .explore(smallBudget())
+        .assertViolates(Checker.HANDLERS);
+  }
 
-@Test
-void anInvariantMayBeWrittenForThreeProcesses() {
-Exploration third = smallBudget().invariant("third", Integer.class, all -> all.states().get(2) >= 0);
-Report report = test(new SecondRequest(context -> context.answer(0))).explore(third).assertHolds();
-assertThat(bounds(report)).contains("with 2 processes a handler or a condition fails", "makes no difference");
-}
+  @Test
+  void anInvariantMayBeWrittenForThreeProcesses() {
+    Exploration third =
+        smallBudget().invariant("third", Integer.class, all -> all.states().get(2) >= 0);
+    Report report =
+        test(new SecondRequest(context -> context.answer(0))).explore(third).assertHolds();
+    assertThat(bounds(report))
+        .contains("with 2 processes a handler or a condition fails", "makes no difference");
+  }
 
-@Test
-void aStampThatMattersAtOnlyOneValueIsKept() {
-Protocol<?, ?> stalls = new SecondRequest(context -> { if (!new Stamp.Scalar(2).equals(context.stamp())) { context.answer(0); } });
-Experiment experiment = test(stalls).nodes(2).requests(2);
-experiment.explore(firstModel().appMessages(0)).assertHolds();
-experiment.explore(firstModel().appMessages(1)).assertViolates("progress");
-}
+  @Test
+  void aStampThatMattersAtOnlyOneValueIsKept() {
+    Protocol<?, ?> stalls =
+        new SecondRequest(
+            context -> {
+              if (!new Stamp.Scalar(2).equals(context.stamp())) {
+                context.answer(0);
+              }
+            });
+    Experiment experiment = test(stalls).nodes(2).requests(2);
+    experiment.explore(firstModel().appMessages(0)).assertHolds();
+    experiment.explore(firstModel().appMessages(1)).assertViolates("progress");
+  }
 
-@Test
-void stampsThatNobodyReadsAreLeftOut() {
-Experiment central = Beforehand.test("central").nodes(3).reportTo(null);
-long with = central.properties("clock-condition").explore(firstModel()).outcome().stats().get("states");
-long without = central.properties("exclusion").explore(firstModel()).outcome().stats().get("states");
-assertThat(without).isLessThan(with / 2);
-}
+  @Test
+  void stampsThatNobodyReadsAreLeftOut() {
+    Experiment central = Beforehand.test("central").nodes(3).reportTo(null);
+    long with =
+        central.properties("clock-condition").explore(firstModel()).outcome().stats().get("states");
+    long without =
+        central.properties("exclusion").explore(firstModel()).outcome().stats().get("states");
+    assertThat(without).isLessThan(with / 2);
+  }
 
-/** One term of Raft's election, with a different timeout for each process. The bug: a vote does not survive a restart. */
-private record Election(boolean bug) implements Protocol<Election.State, String> {
-record State(boolean voted, int votes) {}
+  /**
+   * One term of Raft's election, with a different timeout for each process. The bug: a vote does
+   * not survive a restart.
+   */
+  private record Election(boolean bug) implements Protocol<Election.State, String> {
+    record State(boolean voted, int votes) {}
 
-@Override public Traits traits() { return Traits.globalClock().withoutClock().judgedFor(); }
+    @Override
+    public Traits traits() {
+      return Traits.globalClock().withoutClock().judgedFor();
+    }
 
-@Override public State initial(Context<String> context) {
-context.setTimer("election", Duration.ofMillis(150 + 50L * context.self()));
-return new State(false, 0);
-}
+    @Override
+    public State initial(Context<String> context) {
+      context.setTimer("election", Duration.ofMillis(150 + 50L * context.self()));
+      return new State(false, 0);
+    }
 
-@Override public State onRestart(State before, Context<String> context) { return new State(before.voted && !bug, before.votes); }
+    @Override
+    public State onRestart(State before, Context<String> context) {
+      return new State(before.voted && !bug, before.votes);
+    }
 
-@Override public State onRequest(State state, Context<String> context) { context.fail(); return state; }
+    @Override
+    public State onRequest(State state, Context<String> context) {
+      context.fail();
+      return state;
+    }
 
-@Override public State onTimer(State state, String timer, Context<String> context) {
-if (state.voted) { return state; }
-context.broadcast("ASK");
-return new State(true, 1);
-}
+    @Override
+    public State onTimer(State state, String timer, Context<String> context) {
+      if (state.voted) {
+        return state;
+      }
+      context.broadcast("ASK");
+      return new State(true, 1);
+    }
 
-@Override public State onMessage(State state, Received<String> received, Context<String> context) {
-if (received.message().equals("VOTE")) { return new State(state.voted, state.votes + 1); }
-if (!state.voted) { context.send(received.from(), "VOTE"); }
-return new State(true, state.votes);
-}
-}
+    @Override
+    public State onMessage(State state, Received<String> received, Context<String> context) {
+      if (received.message().equals("VOTE")) {
+        return new State(state.voted, state.votes + 1);
+      }
+      if (!state.voted) {
+        context.send(received.from(), "VOTE");
+      }
+      return new State(true, state.votes);
+    }
+  }
 
-@Test
-void aForgottenVoteElectsTwoLeaders() {
-Exploration bounds = smallBudget().invariant("one leader", Election.State.class, all -> all.states().stream().filter(one -> 2 * one.votes > all.states().size()).count() < 2);
-test(new Election(true)).faults("restart").explore(bounds).assertViolates("one leader");
-test(new Election(false)).faults("restart").explore(bounds).assertHolds();
-}
+  @Test
+  void aForgottenVoteElectsTwoLeaders() {
+    Exploration bounds =
+        smallBudget()
+            .invariant(
+                "one leader",
+                Election.State.class,
+                all ->
+                    all.states().stream().filter(one -> 2 * one.votes > all.states().size()).count()
+                        < 2);
+    test(new Election(true)).faults("restart").explore(bounds).assertViolates("one leader");
+    test(new Election(false)).faults("restart").explore(bounds).assertHolds();
+  }
 
-/** P0 tells both others of its request, and P1 passes that on. P2 then serves its client only once P0's own word has come. */
-private record AtomicBroadcastLock() implements Protocol<AtomicBroadcastLock.State, String> {
-record State(Set<Integer> heard, boolean waiting) {}
+  /**
+   * P0 tells both others of its request, and P1 passes that on. P2 then serves its client only once
+   * P0's own word has come.
+   */
+  private record AtomicBroadcastLock() implements Protocol<AtomicBroadcastLock.State, String> {
+    record State(Set<Integer> heard, boolean waiting) {}
 
-@Override public Traits traits() { return Traits.lock().judgedFor("progress"); }
+    @Override
+    public Traits traits() {
+      return Traits.lock().judgedFor("progress");
+    }
 
-@Override public State initial(Context<String> context) { return new State(Set.of(), false); }
+    @Override
+    public State initial(Context<String> context) {
+      return new State(Set.of(), false);
+    }
 
-@Override public State onRequest(State state, Context<String> context) {
-if (context.self() == 0) { context.broadcast("NEWS"); }
-return serve(state.heard, true, context);
-}
+    @Override
+    public State onRequest(State state, Context<String> context) {
+      if (context.self() == 0) {
+        context.broadcast("NEWS");
+      }
+      return serve(state.heard, true, context);
+    }
 
-@Override public State onMessage(State state, Received<String> received, Context<String> context) {
-if (context.self() == 1) { context.send(2, "NEWS"); }
-return serve(state.heard.contains(0) ? state.heard : Set.of(received.from()), state.waiting, context);
-}
+    @Override
+    public State onMessage(State state, Received<String> received, Context<String> context) {
+      if (context.self() == 1) {
+        context.send(2, "NEWS");
+      }
+      return serve(
+          state.heard.contains(0) ? state.heard : Set.of(received.from()), state.waiting, context);
+    }
 
-private static State serve(Set<Integer> heard, boolean waiting, Context<String> context) {
-boolean behind = heard.contains(1);
-if (waiting && !behind) { context.grant(); }
-return new State(heard, waiting && behind);
-}
-}
+    private static State serve(Set<Integer> heard, boolean waiting, Context<String> context) {
+      boolean behind = heard.contains(1);
+      if (waiting && !behind) {
+        context.grant();
+      }
+      return new State(heard, waiting && behind);
+    }
+  }
 
-@Test
-void aCrashLosesWhatItsProcessHadSent() {
-test(new AtomicBroadcastLock()).explore(firstModel()).assertHolds();
-test(new AtomicBroadcastLock()).faults("crash").explore(firstModel()).assertViolates("progress");
-}
+  @Test
+  void aCrashLosesWhatItsProcessHadSent() {
+    test(new AtomicBroadcastLock()).explore(firstModel()).assertHolds();
+    test(new AtomicBroadcastLock())
+        .faults("crash")
+        .explore(firstModel())
+        .assertViolates("progress");
+  }
 
-/** P0's try-lock. The bug: P1 never tells it of a release. */
-private record TryLock(boolean bug) implements Protocol<Boolean, String> {
-@Override public Traits traits() { return Traits.lock().withoutClock().judgedFor("exclusion", "progress"); }
+  /** P0's try-lock. The bug: P1 never tells it of a release. */
+  private record TryLock(boolean bug) implements Protocol<Boolean, String> {
+    @Override
+    public Traits traits() {
+      return Traits.lock().withoutClock().judgedFor("exclusion", "progress");
+    }
 
-@Override public Boolean initial(Context<String> context) { return false; }
+    @Override
+    public Boolean initial(Context<String> context) {
+      return false;
+    }
 
-@Override public Boolean onRequest(Boolean taken, Context<String> context) { context.send(0, "TRY"); return taken; }
+    @Override
+    public Boolean onRequest(Boolean taken, Context<String> context) {
+      context.send(0, "TRY");
+      return taken;
+    }
 
-@Override public Boolean onRelease(Boolean taken, Context<String> context) {
-if (!bug || context.self() != 1) { context.send(0, "FREE"); }
-return taken;
-}
+    @Override
+    public Boolean onRelease(Boolean taken, Context<String> context) {
+      if (!bug || context.self() != 1) {
+        context.send(0, "FREE");
+      }
+      return taken;
+    }
 
-@Override public Boolean onMessage(Boolean taken, Received<String> received, Context<String> context) {
-switch (received.message()) {
-case "TRY" -> context.send(received.from(), taken ? "NO" : "YES");
-case "YES" -> context.grant();
-case "NO" -> context.fail();
-default -> { return false; }
-}
-return taken || received.message().equals("TRY");
-}
-}
+    @Override
+    public Boolean onMessage(Boolean taken, Received<String> received, Context<String> context) {
+      switch (received.message()) {
+        case "TRY" -> context.send(received.from(), taken ? "NO" : "YES");
+        case "YES" -> context.grant();
+        case "NO" -> context.fail();
+        default -> {
+          return false;
+        }
+      }
+      return taken || received.message().equals("TRY");
+    }
+  }
 
-@ParameterizedTest
-@ValueSource(booleans = {false, true})
-void aLockThatRefusesEveryoneForEverMakesNoProgress(boolean timed, @TempDir Path out) {
-Exploration bounds = timed ? firstModel().tick(Duration.ofMillis(5)) : firstModel();
-test(new TryLock(false)).nodes(2).explore(bounds).assertHolds();
-Experiment leaking = test(new TryLock(true)).nodes(2).reportTo(out);
-Report report = leaking.explore(bounds).assertViolates("progress");
-assertThat(report.toString()).contains("refuses everyone for ever");
-leaking.replay(report.files().get(0).replay()).assertViolates("progress");
-}
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aLockThatRefusesEveryoneForEverMakesNoProgress(boolean timed, @TempDir Path out) {
+    Exploration bounds = timed ? firstModel().tick(Duration.ofMillis(5)) : firstModel();
+    test(new TryLock(false)).nodes(2).explore(bounds).assertHolds();
+    Experiment leaking = test(new TryLock(true)).nodes(2).reportTo(out);
+    Report report = leaking.explore(bounds).assertViolates("progress");
+    assertThat(report.toString()).contains("refuses everyone for ever");
+    leaking.replay(report.files().get(0).replay()).assertViolates("progress");
+  }
 }

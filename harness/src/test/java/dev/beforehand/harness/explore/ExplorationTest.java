@@ -264,8 +264,8 @@ class ExplorationTest {
   void aHoldWithNoLeaseOutlastsTheTimersUnlessItIsBounded() {
     Experiment lease = test(new TimeoutLock(1, Traits.lock().timed())).properties("exclusion");
     lease.explore(firstModel()).assertViolates("exclusion");
-Exploration shortHolds = firstModel().maxHold(Duration.ofSeconds(1));
-lease.explore(shortHolds).assertHolds();
+    Exploration shortHolds = firstModel().maxHold(Duration.ofSeconds(1));
+    lease.explore(shortHolds).assertHolds();
     Report paused = lease.faults("pause").explore(shortHolds).assertViolates("exclusion");
     assertThat(paused.outcome().failures().get(0).faults()).containsExactly("pause");
   }
