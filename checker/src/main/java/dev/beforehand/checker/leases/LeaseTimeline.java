@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -114,7 +115,7 @@ public final class LeaseTimeline {
    * from the grant, or until a fault strikes it. The other half allows for the grant's way to the
    * client.
    */
-  private LeaseTerm afterWait(Hold hold, LeaseTerm term, TreeSet<Long> endsOfHolds) {
+  private LeaseTerm afterWait(Hold hold, LeaseTerm term, NavigableSet<Long> endsOfHolds) {
     long granted = term.known();
     if (term.until() == LeaseSegment.NEVER) {
       return term;
