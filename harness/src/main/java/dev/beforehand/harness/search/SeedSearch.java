@@ -10,7 +10,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.function.LongConsumer;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
@@ -73,7 +73,7 @@ public final class SeedSearch {
 
   private void search(WatchedExecutor workers, int ahead, int batch, LongConsumer progress)
       throws WatchedExecutor.StuckHandlerException {
-    Deque<Future<List<FinishedRun>>> tasks = new ArrayDeque<>();
+    Deque<FutureTask<List<FinishedRun>>> tasks = new ArrayDeque<>();
     long submitted = 0;
     while (!verdicts.isDecided() && (submitted < runs || !tasks.isEmpty())) {
       while (submitted < runs && tasks.size() < ahead) {

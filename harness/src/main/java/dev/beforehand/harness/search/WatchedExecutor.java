@@ -11,7 +11,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.function.Function;
 
@@ -30,7 +29,7 @@ final class WatchedExecutor implements AutoCloseable {
   private final ExecutorService pool;
   private final Map<Thread, HandlerHeartbeat<Function<Duration, Run>>> heartbeats =
       new ConcurrentHashMap<>();
-  private final Map<Future<?>, Thread> running = new ConcurrentHashMap<>();
+  private final Map<FutureTask<?>, Thread> threadOfTask = new ConcurrentHashMap<>();
   private final List<Thread> started = new CopyOnWriteArrayList<>();
   private final Duration limit;
 
@@ -59,11 +58,11 @@ final class WatchedExecutor implements AutoCloseable {
     }
   }
 
-  <T> Future<T> submit(Callable<T> task) {
+  <T> FutureTask<T> submit(Callable<T> task) {
     FutureTask<T> future = new FutureTask<>(task);
     pool.execute(
         () -> {
-          running.put(future, Thread.currentThread());
+          threadOfTask.put(future, Thread.currentThread());
           future.run();
         });
     return future;
@@ -73,14 +72,14 @@ final class WatchedExecutor implements AutoCloseable {
    * The task's result. What it throws is thrown here. A handler that is stuck in another task
    * counts only if it blocks this one, so which run is reported does not depend on the threads.
    */
-  <T> T await(Future<T> task) throws StuckHandlerException {
+  <T> T await(FutureTask<T> task) throws StuckHandlerException {
     while (true) {
       Optional<T> result = HandlerHeartbeat.awaitPoll(task);
       if (result.isPresent()) {
-        running.remove(task);
+        threadOfTask.remove(task);
         return result.get();
       }
-      Thread own = running.get(task);
+      Thread own = threadOfTask.get(task);
       boolean blocked = own == null || own.getState() == Thread.State.BLOCKED;
       for (var worker : heartbeats.entrySet()) {
         if (!blocked && !worker.getKey().equals(own)) {
