@@ -69,6 +69,18 @@
         <artifactId>progressbar</artifactId>
         <version>0.10.2</version>
       </dependency>
+      <dependency>
+        <groupId>com.microsoft.playwright</groupId>
+        <artifactId>playwright</artifactId>
+        <version>1.64.0</version>
+        <exclusions>
+          <!-- 200 MB of Node.js builds. The tests use the node that is on the PATH. -->
+          <exclusion>
+            <groupId>com.microsoft.playwright</groupId>
+            <artifactId>driver-bundle</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

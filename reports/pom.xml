@@ -32,15 +32,7 @@
     <dependency>
       <groupId>com.microsoft.playwright</groupId>
       <artifactId>playwright</artifactId>
-      <version>1.64.0</version>
       <scope>test</scope>
-      <exclusions>
-        <!-- 200 MB of Node.js builds. The tests use the node that is on the PATH. -->
-        <exclusion>
-          <groupId>com.microsoft.playwright</groupId>
-          <artifactId>driver-bundle</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
   </dependencies>
 

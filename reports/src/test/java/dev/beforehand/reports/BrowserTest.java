@@ -17,6 +17,7 @@ import dev.beforehand.reports.index.TestMethod;
 import dev.beforehand.reports.story.Expectation;
 import dev.beforehand.reports.story.RunDescription;
 import dev.beforehand.reports.story.Story;
+import dev.beforehand.reports.story.StoryView;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -132,6 +133,39 @@ class BrowserTest {
     Path file = page.waitForDownload(() -> page.click("a[download='history.jsonl']")).path();
     assertThat(JsonReader.read(file).events())
         .isEqualTo(JsonReader.parse(SampleHistories.REORDER).events());
+  }
+
+  @Test
+  void browsesTenThousandEventsWithOnlyThoseInViewOnThePage() throws IOException {
+    Story story = SampleHistories.story(SampleHistories.ring(1_700, 1_000), "exclusion");
+    open(page, HtmlReport.story(story));
+    Locator first = page.locator("main > .figure");
+    Locator gap = first.locator(".narrative .gap-step button").first();
+    int hidden = Integer.parseInt(gap.innerText().replaceAll("\\D", ""));
+    int told = new StoryView(story).mainView.excerpt.events.size();
+    gap.click();
+    assertThat(page.innerText(".summary").replace(",", ""))
+        .isEqualTo("Showing " + (told + hidden) + " of 10200 events.");
+
+    page.click("text=Expand all");
+    page.uncheck(".hosts label:has-text('P7') input");
+    assertThat(page.innerText(".summary")).startsWith("Showing 8,928 of 10,200 events.");
+    assertThat(page.locator(".line").count()).isBetween(10, 100);
+
+    first.locator(".search").fill("TIMEOUT");
+    assertThat(page.innerText(".summary")).startsWith("3 matches.");
+    page.keyboard().press("Enter");
+    assertThat(first.locator(".status").innerText()).contains("timeout", "P0 waits for the lock");
+  }
+
+  @Test
+  void stepsInTheFigureThatIsOpen() throws IOException {
+    open(page, HtmlReport.story(SampleHistories.story(SampleHistories.ring(40, 20), "exclusion")));
+    page.click("details summary");
+    page.waitForFunction("() => new Promise(done => setTimeout(() => done(true)))");
+    page.keyboard().press("j");
+    assertThat(page.locator("details li.selected").count()).isOne();
+    assertThat(page.locator("main > .figure li.selected").count()).isZero();
   }
 
   @Test

@@ -24,6 +24,7 @@ class HtmlReportTest {
     assertThat(page.getBytes(UTF_8).length).isLessThan(TWO_MEGABYTES);
     assertThat(page)
         .containsPattern("Cropped to \\d\\d of 1,000,002 events")
+        .contains("too large to browse whole")
         .contains("events left out", "no chain of messages leads from");
     ViolationView view = new StoryView(story).mainView;
     assertThat(view.excerpt.events).containsAll(view.explanation.culprits);

@@ -1,6 +1,7 @@
 package dev.beforehand.reports.story;
 
 import dev.beforehand.checker.CausalGraph;
+import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
 import java.util.BitSet;
@@ -35,6 +36,20 @@ final class EventRelevance {
         .limit(MAX_TRIGGERS)
         .boxed()
         .toList();
+  }
+
+  /** The call, and the message that it sends at once, if any. */
+  List<Integer> withFirstSend(int call) {
+    int next = graph.next(call);
+    return next != History.NONE && history.type(next) == EventType.SEND
+        ? List.of(call, next)
+        : List.of(call);
+  }
+
+  /** Whether the event is part of an application's message, which is none of the protocol's. */
+  boolean isApplicationMessage(int event) {
+    return (history.type(event) == EventType.SEND || history.type(event) == EventType.RECEIVE)
+        && Event.APPLICATION.equals(history.f(event));
   }
 
   private int trigger(int event) {

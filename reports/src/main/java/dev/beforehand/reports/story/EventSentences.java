@@ -220,6 +220,9 @@ public final class EventSentences {
     if (f.equals(Event.REFUSED) && value == null && !history.hasMessages()) {
       return "is refused " + lock(history.key(event)) + ", though nobody holds it";
     }
+    if (history.isFromRuntime() && history.hasMessages() && value == null) {
+      return "handles its timer \"" + Wording.value(f) + "\"";
+    }
     String verb = f.contains(" ") ? "logs" : "has the event";
     return verb + " \"" + Wording.value(f) + "\"" + data(event) + error(event);
   }

@@ -5,6 +5,7 @@ import dev.beforehand.checker.Hold;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.Header;
+import dev.beforehand.checker.Witness;
 import dev.beforehand.histories.History;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,7 +53,15 @@ record ExcerptAnchors(List<Integer> events, int context, Focus focus) {
     explanation.culprits.stream()
         .limit(MAX_TRACED)
         .forEach(event -> anchors.addAll(relevance.triggers(event)));
+    Witness.Overlap overlap = explanation.overlap;
+    if (overlap != null) {
+      anchors.addAll(relevance.withFirstSend(overlap.first().request().invoke()));
+      anchors.addAll(relevance.withFirstSend(overlap.second().request().invoke()));
+    }
     List<Integer> events = anchors.stream().distinct().toList();
+    if (explanation.isByExpiredLease()) {
+      return new ExcerptAnchors(events, 0, Focus.CAUSAL_PAST);
+    }
     return explanation.waits.isEmpty()
         ? new ExcerptAnchors(events, Math.max(6, 22 - events.size()), Focus.CAUSAL_PAST)
         : new ExcerptAnchors(events, 30, Focus.NOT_ROUTINE);

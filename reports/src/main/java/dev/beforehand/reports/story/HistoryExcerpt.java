@@ -109,11 +109,13 @@ public final class HistoryExcerpt {
       return event -> true;
     }
     EventRelevance relevance = new EventRelevance(order);
+    IntPredicate notable =
+        event -> !relevance.isRoutine(event) && !relevance.isApplicationMessage(event);
     if (around.focus() == Focus.NOT_ROUTINE || history.size() > MAX_DISTANCE) {
-      return event -> !relevance.isRoutine(event);
+      return notable;
     }
     BitSet past = relevance.causalPast(around.events());
-    return event -> past.get(event) && !relevance.isRoutine(event);
+    return event -> past.get(event) && notable.test(event);
   }
 
   /** In a short history, a receipt is shown with its send. A long one would never be done. */

@@ -129,7 +129,9 @@ public final class ViolationView {
   private ExcerptAnchors withLikeliestCause(ExcerptAnchors around) {
     List<Integer> anchors = new ArrayList<>(around.events());
     if (history.hasMessages()) {
-      likeliestCause().ifPresent(span -> anchors.addAll(span.events(order)));
+      likeliestCause()
+          .filter(span -> !lastsOverAnchor(span, around))
+          .ifPresent(span -> anchors.addAll(span.events(order)));
       // Any of a few faults may be needed, as after shrinking.
       if (possibleCauses.size() <= MAX_FAULT_STEPS) {
         possibleCauses.stream()
@@ -139,6 +141,15 @@ public final class ViolationView {
     }
     anchors.addAll(tracedTraffic());
     return new ExcerptAnchors(anchors, around.context(), around.focus());
+  }
+
+  /** Whether the fault lasts over an anchor, so that it is seen without events of its own. */
+  private boolean lastsOverAnchor(FaultSpan span, ExcerptAnchors around) {
+    return span.fault().message() == null
+        && around.events().stream().map(history::processName).anyMatch(span::affects)
+        && around.events().stream()
+            .mapToInt(order::place)
+            .anyMatch(place -> span.from().place() < place && place < span.end().place());
   }
 
   /** What a real lock's client sent around a cut connection, with the calls that it was part of. */

@@ -110,6 +110,16 @@ public final class WitnessExplanation {
         && (hold.grant() == overlap.first().grant() || hold.grant() == overlap.second().grant());
   }
 
+  /** Whether two holds overlap after the lease of the first has run out, which explains it all. */
+  boolean isByExpiredLease() {
+    if (overlap == null || overlap.causal()) {
+      return false;
+    }
+    long granted = order.position(overlap.second().grant()).time();
+    AxisPosition leaseEnd = HoldSpan.of(order, overlap.first()).leaseEnd();
+    return leaseEnd != null && leaseEnd.time() <= granted;
+  }
+
   private void explain(Witness.StampConflict stamps) {
     String first = sentences.stamp(stamps.earlier());
     String second = sentences.stamp(stamps.later());
@@ -198,7 +208,9 @@ public final class WitnessExplanation {
     long late = both - leaseEnd.time();
     String whose = who(hold.grant()) + "'s lease";
     if (late >= 0) {
-      return " " + Wording.sentence(whose + " had run out " + Durations.format(late) + " earlier");
+      String when =
+          late == 0 ? " had just run out" : " had run out " + Durations.format(late) + " earlier";
+      return " " + Wording.sentence(whose + when);
     }
     // A lease that has only just been granted says nothing, and a session may end before it.
     return both == span.from().time() || Event.SESSION.equals(history.value(hold.grant()))

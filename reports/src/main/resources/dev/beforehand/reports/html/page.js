@@ -71,5 +71,31 @@ for (const scroller of document.querySelectorAll(".scroller")) {
   scroller.addEventListener("scroll", () => {
     const units = Number(scroller.querySelector("svg")?.getAttribute("width")) / scroller.scrollWidth;
     scroller.setAttribute("style", `--scrolled: ${scroller.scrollLeft * units}px`);
+    slideLabels(scroller, scroller.scrollLeft * units);
   });
+}
+
+/**
+ * Moves the label in each bar of a timeline along it, so that a bar that is in view has its label there too.
+ * @param {Element} scroller
+ * @param {number} scrolled in the drawing's units
+ */
+function slideLabels(scroller, scrolled) {
+  const shapes = (/** @type {string} */ selector) =>
+    [...scroller.querySelectorAll(selector)]
+      .filter((shape) => shape instanceof SVGGraphicsElement)
+      .map((shape) => ({ shape, box: shape.getBBox() }));
+  const names = shapes("path.pinned")[0]?.box.width;
+  if (names === undefined) {
+    return;
+  }
+  const bars = shapes("path:is(.operation, .stuck, .failed, .unsure, .refused, .hold, .fault):not(.shadow)");
+  for (const { shape, box } of shapes("text[data-step]:not(.middle)")) {
+    const middle = box.y + box.height / 2;
+    const bar = bars.find(
+      ({ box: { x, y, width, height } }) => x < box.x && box.x < x + width && y < middle && middle < y + height,
+    );
+    const room = bar ? bar.box.x + bar.box.width - box.x - box.width - 6 : 0;
+    shape.style.translate = `${Math.max(0, Math.min(room, scrolled + names + 6 - box.x))}px`;
+  }
 }

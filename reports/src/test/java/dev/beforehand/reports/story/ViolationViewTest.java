@@ -61,6 +61,25 @@ class ViolationViewTest {
     }
   }
 
+  @Property(tries = 40, seed = "4")
+  void theGapsCountAllThatIsLeftOutAndNoHoldIsShownByHalf(@ForAll("histories") History history) {
+    for (Story story : RandomHistories.stories(history)) {
+      ViolationView view = new StoryView(story).mainView;
+      int leftOut =
+          view.steps.stream()
+              .filter(step -> step.topic() == NarrativeStep.Topic.GAP)
+              .mapToInt(gap -> Integer.parseInt(gap.text().replaceAll("\\D", "")))
+              .sum();
+      int told = view.steps.stream().mapToInt(step -> step.events().size()).sum();
+      assertThat(told + leftOut).isEqualTo(history.size());
+      assertThat(view.order.locks.stream().flatMap(lock -> lock.holds().stream()))
+          .allMatch(
+              hold ->
+                  hold.isOpen()
+                      || view.excerpt.shows(hold.grant()) == view.excerpt.shows(hold.end()));
+    }
+  }
+
   @Property(tries = 40, seed = "2")
   void thePastOfAStepIsWhatHappenedBeforeIt(@ForAll("withMessages") History history) {
     CausalGraph graph = new CausalGraph(history);
