@@ -52,7 +52,9 @@ class HtmlReportTest {
 
   @Test
   void aSearchThatFoundNothingSaysWhatItTried() {
-    SearchCoverage coverage = new SearchCoverage(3000, 500_000, 27_000, 3, Map.of("pause", 12L));
+    SearchCoverage coverage =
+        new SearchCoverage(
+            3000, 500_000, 27_000, 3, Map.of("pause", 12L), 900, Map.of(), 0, Map.of(), Map.of());
     RunDescription description =
         new RunDescription(
             "lamport",

@@ -40,7 +40,8 @@ class PageDownloadTest {
   }
 
   private void judgeDownloads(SamplePages kind) throws IOException {
-    List<Path> stories = kind.write(folder).stream().filter(p -> !p.endsWith("index.html")).toList();
+    List<Path> stories =
+        kind.write(folder).stream().filter(p -> !p.endsWith("index.html")).toList();
     assertThat(stories).isNotEmpty();
     for (Path page : stories) {
       String html = Files.readString(page);

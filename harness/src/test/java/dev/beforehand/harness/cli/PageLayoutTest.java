@@ -67,7 +67,8 @@ class PageLayoutTest {
   static void start() {
     Optional<String> node = program("node");
     Optional<String> chromium =
-        Optional.ofNullable(System.getProperty("beforehand.chromium")).or(() -> program("chromium"));
+        Optional.ofNullable(System.getProperty("beforehand.chromium"))
+            .or(() -> program("chromium"));
     SamplePages.need(node.isPresent() && chromium.isPresent(), "node and chromium on the PATH");
     Map<String, String> environment =
         Map.of("PLAYWRIGHT_NODEJS_PATH", node.get(), "PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1");

@@ -43,7 +43,9 @@ enum SamplePages {
         run(folder, "run --protocol lamport --faults delay --runs 5 --always-report");
       }
       case EXPLORE ->
-          run(folder, "explore --protocol lamport --nodes 2 --faults reorder --properties exclusion");
+          run(
+              folder,
+              "explore --protocol lamport --nodes 2 --faults reorder --properties exclusion");
       case CHECK -> {
         for (String initial : List.of("0", "7")) {
           Path file = Files.writeString(folder.resolve("from" + initial + ".jsonl"), READS_ZERO);

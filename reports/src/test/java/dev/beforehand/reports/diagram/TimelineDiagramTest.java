@@ -28,6 +28,26 @@ class TimelineDiagramTest {
   }
 
   @Test
+  void aFaultThatOutlastsTheHistoryHasNoEnd() {
+    String history =
+        """
+        {"process":"P0","type":"invoke","f":"acquire","time":0}
+        {"process":"P0","type":"ok","f":"acquire","time":10}
+        {"fault":"pause","targets":["P0"],"time":20,"until":%d}
+        {"process":"P1","type":"invoke","f":"acquire","time":400}
+        {"process":"P1","type":"ok","f":"acquire","time":404}
+        """;
+    for (int until : List.of(300, 425)) {
+      ViolationView view =
+          new StoryView(SampleHistories.story(history.formatted(until), "exclusion")).mainView;
+      assertThat(TimelineBar.of(view))
+          .filteredOn(bar -> bar.symbol() == LegendSymbol.FAULT)
+          .singleElement()
+          .matches(bar -> (bar.until() == null) == (until > 404));
+    }
+  }
+
+  @Test
   void theNemesisIsABandFromItsStartToItsStop() {
     List<String> lines = new ArrayList<>(SampleHistories.STALE_READ.lines().toList());
     String nemesis = "{\"process\":\"nemesis\",\"type\":\"info\",\"f\":\"%s\"}\n".repeat(2);
