@@ -1,5 +1,6 @@
 package com.example;
 
+import dev.beforehand.impl.ProcessState.Phase;
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.CausalGraph;
 import dev.beforehand.checker.Checker;
@@ -25,6 +26,16 @@ final class ManualSnippets {
 
   static void simulating() {
     Beforehand.test(MyLock.class).nodes(3).faults("delay", "loss").assertHolds();
+  }
+
+  static void conditionsOnStates() {
+    Beforehand.test("lamport")
+        .invariant(
+            "short queues",
+            LamportMutex.State.class,
+            all -> all.states().stream().allMatch(state -> state.queue().size() <= 4))
+        .reachable("all wait", LamportMutex.State.class, all -> all.count(Phase.WAITING) == 3)
+        .assertHolds();
   }
 
   static void exploring() {
