@@ -1,5 +1,6 @@
 package dev.beforehand.harness;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.beforehand.checker.Checker;
@@ -35,6 +36,25 @@ class ShrinkingTest {
       for (History history : List.of(failure.history(), failure.unshrunk())) {
         assertThat(Checker.check(history).verdict(property)).isEqualTo(Verdict.VIOLATED);
       }
+    }
+  }
+
+  @Test
+  void aPausedLeaseShrinksToAShortStory() {
+    assertShortLeaseStories(Integer.getInteger("beforehand.shrinkSeeds", 1));
+  }
+
+  @Test
+  @Tag("proof")
+  void aPausedLeaseShrinksToAShortStoryFromManySeeds() {
+    assertShortLeaseStories(40);
+  }
+
+  private static void assertShortLeaseStories(int searches) {
+    for (int search = 0; search < searches; search++) {
+      Failure failure =
+          Beforehand.test("lease").faults("pause").properties("exclusion").seed(1 + search * 10_007L).search().failures().get(0);
+      assertThat(failure.history().size()).as("seed %d", failure.seed()).isLessThanOrEqualTo(45);
     }
   }
 

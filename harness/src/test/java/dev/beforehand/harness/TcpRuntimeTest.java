@@ -102,6 +102,26 @@ class TcpRuntimeTest extends RealRuntimeContract {
   }
 
   @Test
+  void aSlowClockMakesTimersLate() {
+    History history =
+        on(Beforehand.test("lease"))
+            .set("retry", "50ms")
+            .nodes(2)
+            .requests(1)
+            .plan(
+                List.of(
+                    Fault.partition(ZERO, ofMillis(400), Fault.ANY, Fault.ANY),
+                    Fault.skew(ZERO, ofSeconds(100), 1, ZERO, -0.75)))
+            .search()
+            .history()
+            .orElseThrow();
+    List<Event> events = history.events().stream().filter(e -> e.process().equals("P1")).toList();
+    Event request = events.stream().filter(e -> e.type() == EventType.INVOKE).findFirst().orElseThrow();
+    Event retry = events.stream().filter(e -> "retry".equals(e.f())).findFirst().orElseThrow();
+    assertThat(retry.time() - request.time()).isGreaterThanOrEqualTo(ofMillis(199).toNanos());
+  }
+
+  @Test
   void aLeaseOutlivesACrash() {
     Report report =
         on(Beforehand.test("lease"))

@@ -1,5 +1,6 @@
 package dev.beforehand.faults.fit;
 
+import org.jspecify.annotations.Nullable;
 import dev.beforehand.faults.DurationRange;
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.run.TracedStep;
@@ -17,8 +18,10 @@ import java.util.SplittableRandom;
  * as its dry run until the fault begins, so this hits windows that a random time would miss.
  */
 public final class FaultAimer {
+  private static final int LONG_RUN_STEPS = 60;
+
   private final List<TracedStep> steps;
-  private final List<List<TracedStep>> byKind;
+  private @Nullable List<List<TracedStep>> byKind;
   private final List<TracedStep> grants = new ArrayList<>();
   private final int nodes;
 
@@ -32,18 +35,30 @@ public final class FaultAimer {
     }
     this.steps = trace.subList(first < trace.size() ? first : 0, trace.size());
     this.nodes = nodes;
-    Map<Integer, List<TracedStep>> kinds = new LinkedHashMap<>();
     for (TracedStep step : steps) {
-      int kind = 0;
       for (Effect effect : step.step().effects()) {
-        kind = 31 * kind + kindOf(effect).hashCode();
         if (effect instanceof Effect.Ok ok && !ok.f().equals(Event.RELEASE)) {
           grants.add(step);
         }
       }
+    }
+  }
+
+  /** Groups the steps by their effects, and if asked, by the fields of the state that they changed. */
+  private List<List<TracedStep>> kinds(boolean byChanges) {
+    Map<Integer, List<TracedStep>> kinds = new LinkedHashMap<>();
+    @Nullable Object[] states = new Object[nodes];
+    for (TracedStep step : steps) {
+      Object before = states[step.process()];
+      Object after = step.step().next().state();
+      states[step.process()] = after;
+      int kind = byChanges && before != null ? ChangedFields.hash(before, after) : 0;
+      for (Effect effect : step.step().effects()) {
+        kind = 31 * kind + kindOf(effect).hashCode();
+      }
       kinds.computeIfAbsent(kind, any -> new ArrayList<>()).add(step);
     }
-    this.byKind = List.copyOf(kinds.values());
+    return List.copyOf(kinds.values());
   }
 
   private static String kindOf(Effect effect) {
@@ -65,16 +80,15 @@ public final class FaultAimer {
   public Fault aim(Fault fault, SplittableRandom random) {
     int choice = random.nextInt(4);
     TracedStep step =
-        any(
-            choice == 0 && !grants.isEmpty() ? grants : choice == 1 ? steps : any(byKind, random),
-            random);
+        any(choice == 0 && !grants.isEmpty() ? grants : choice == 1 ? steps : anyKind(random), random);
     int shift = fault.process() == Fault.ANY ? 0 : nodes + step.process() - fault.process();
     int peer = fault.peer() == Fault.ANY ? Fault.ANY : (fault.peer() + shift) % nodes;
     // A fault on links begins with the step, so that it meets what the step sends.
-    boolean onLinks = Fault.affectsLinks(fault.kind());
+    // Now and then so does one on the process, which then strikes just before it.
+    boolean before = Fault.affectsLinks(fault.kind()) || random.nextInt(4) == 0;
     return new Fault(
         fault.kind(),
-        step.time() + (onLinks ? 0 : 1),
+        step.time() + (before ? 0 : 1),
         fault.durationNanos(),
         fault.process() == Fault.ANY ? Fault.ANY : step.process(),
         peer,
@@ -82,6 +96,14 @@ public final class FaultAimer {
         fault.amount(),
         fault.rate(),
         fault.group());
+  }
+
+  private List<TracedStep> anyKind(SplittableRandom random) {
+    if (byKind == null) {
+      // In a long run, only what the state shows can tell the one step that matters from the rest.
+      byKind = kinds(steps.size() > LONG_RUN_STEPS * nodes || random.nextInt(4) == 0);
+    }
+    return any(byKind, random);
   }
 
   /**

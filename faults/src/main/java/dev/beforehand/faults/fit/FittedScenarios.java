@@ -154,19 +154,23 @@ public final class FittedScenarios {
     if (!bounds.variesRequests()) {
       return usual;
     }
-    if (percent < 35) {
+    if (percent < (faultless() ? 40 : 50)) {
       return 1 + random.nextInt(Math.max(1, usual - 1));
     }
-    return percent < (faultless() ? 65 : 85)
-        ? usual
-        : percent < 99 || scale != null ? usual * (2 + random.nextInt(2)) : usual * MAX_GROWTH;
+    if (percent < (faultless() ? 72 : 83)) {
+      return usual;
+    }
+    return usual * (percent < 94 || scale != null ? 2 + random.nextInt(2) : percent < 98 ? 4 : MAX_GROWTH);
   }
 
-  /** None, one or a few of a run's thinks and holds are long. */
-  private static LongWaits drawLongWaits(Scale scale, LoadSettings load, SplittableRandom random) {
+  /** None, one or a few of a run's thinks and holds are long; most holds, if that costs little. */
+  private LongWaits drawLongWaits(Scale scale, LoadSettings load, SplittableRandom random) {
     double one = 1.0 / load.requests() / load.contenders();
     double thinkRate = one * List.of(0, 0, 1, 4).get(random.nextInt(4));
     double holdRate = one * List.of(0, 1, 1, 3).get(random.nextInt(4));
+    if (scales.isCheap(scale) && random.nextInt(4) == 0) {
+      holdRate = Math.max(holdRate, 0.7);
+    }
     return new LongWaits(scale.nanos(), thinkRate, scale.guessed() ? 0 : holdRate);
   }
 
@@ -182,7 +186,8 @@ public final class FittedScenarios {
             ? Withholding.NEVER
             : withholds < 9 ? Withholding.IN_SILENCE : Withholding.ALWAYS,
         scale == null && random.nextInt(4) < (uneven ? 3 : 1) ? 0.1 + 0.5 * random.nextDouble() : 0,
-        scale != null && !scale.guessed() && random.nextInt(3) == 0 ? 2 * scale.nanos() : 0,
+        scale != null && !scale.guessed() && random.nextBoolean() ? 2 * scale.nanos() : 0,
+        bounds.plan() == null ? List.of(0.0, 0.0, 0.125, 0.5).get(random.nextInt(4)) : 0,
         tail < 2 ? 10_000 : tail < 32 ? 300 : SchedulingBias.NONE.tailSteps());
   }
 
@@ -260,11 +265,19 @@ public final class FittedScenarios {
                       ? 0
                       : Long.signum(fault.amount()) * range.drawLogUniform(random))
               .during(fault.startNanos(), range.drawLogUniform(random));
+      case LOSS ->
+          // Only a loss of everything outlasts a series of retries.
+          withStrength(fault, 0, random.nextBoolean() ? 1 : fault.rate())
+              .during(fault.startNanos(), range.drawLogUniform(random));
       default -> fault.during(fault.startNanos(), range.drawLogUniform(random));
     };
   }
 
   private static Fault withAmount(Fault fault, long amount) {
+    return withStrength(fault, amount, fault.rate());
+  }
+
+  private static Fault withStrength(Fault fault, long amount, double rate) {
     return new Fault(
         fault.kind(),
         fault.startNanos(),
@@ -273,7 +286,7 @@ public final class FittedScenarios {
         fault.peer(),
         fault.bothWays(),
         amount,
-        fault.rate(),
+        rate,
         fault.group());
   }
 

@@ -42,6 +42,7 @@ final class TimeScales {
   private final Set<String> names = new HashSet<>();
   private final NavigableSet<Long> lengths = new TreeSet<>();
   private final Map<Scale, Double> chances = new LinkedHashMap<>();
+  private final Set<Scale> cheap = new HashSet<>();
   private boolean readsClock;
   private long longest;
 
@@ -126,8 +127,11 @@ final class TimeScales {
     costs.forEach(
         (scale, steps) -> {
           double cost = (double) Math.max(1, steps);
-          double fair = scale.guessed() ? (known == 0 ? 0.1 : 0.03) : 0.5 / (double) known;
+          double fair = scale.guessed() ? (known == 0 ? 0.1 : scale.nanos() <= 8 * longest ? 0.07 : 0.03) : 0.5 / (double) known;
           double least = scale.guessed() ? 0.002 : Math.min(Math.min(fair, 0.025), 1000 / cost);
+          if (cost <= allowance) {
+            cheap.add(scale);
+          }
           chances.put(scale, Math.max(least, fair * Math.min(1, allowance / cost)));
         });
   }
@@ -142,6 +146,11 @@ final class TimeScales {
       }
     }
     return null;
+  }
+
+  /** Whether waiting this long takes few steps, as it does where nobody polls. */
+  boolean isCheap(Scale scale) {
+    return cheap.contains(scale);
   }
 
   /** The longest timer or lease, or 0. */

@@ -166,7 +166,7 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
       workload.withhold(call.process);
       return false;
     }
-    if (scenario.bias().timerRaceNanos() > 0 && !call.raced && raceWithTimer(call)) {
+    if (scenario.bias().timerRaceNanos() > 0 && !call.raced && (raceWithRelease(call) || raceWithTimer(call))) {
       return false;
     }
     if (call.kind == Kind.REQUEST) {
@@ -184,6 +184,25 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
           case ALWAYS -> true;
         };
     return withholds && workload.hasWaitingClient() && !cluster.anyIs(Phase.HOLDING);
+  }
+
+  /**
+   * Now and then puts a request off until just before a long hold ends, when whatever can expire
+   * during that hold has done so.
+   */
+  private boolean raceWithRelease(PendingMove call) {
+    if (call.kind != Kind.REQUEST || !cluster.anyIs(Phase.HOLDING) || random.nextBoolean()) {
+      return false;
+    }
+    long lead = new DurationRange(0, 6 * scenario.latency().maxNanos()).draw(random);
+    List<PendingMove> releases =
+        queue.select(entry -> entry.kind == Kind.RELEASE && entry.time - lead > call.time);
+    if (releases.isEmpty()) {
+      return false;
+    }
+    call.raced = true;
+    queue.postpone(call, releases.get(0).time - lead);
+    return true;
   }
 
   /** Now and then puts a call off until its messages will arrive about as some timer runs out. */

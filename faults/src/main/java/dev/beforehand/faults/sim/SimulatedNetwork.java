@@ -1,5 +1,6 @@
 package dev.beforehand.faults.sim;
 
+import static java.util.Objects.requireNonNull;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.Scenario;
 import dev.beforehand.faults.SchedulingBias;
@@ -20,12 +21,16 @@ final class SimulatedNetwork {
   // flood.
   private static final int MAX_FAST_MESSAGES_WITHOUT_CLIENT = 300;
 
+  private static final int MAX_STALE_COPIES = 32;
+
   private final Scenario scenario;
   private final SplittableRandom random;
   private final EventQueue queue;
   private final ActiveFaults activeFaults;
   private final long[] lastArrivals;
   private final boolean[] fast;
+  // Deliveries whose copies wait for a later message of their kind.
+  private final List<PendingMove> staleCopies = new ArrayList<>();
   private int fastMessages;
   private long disturbedUntil;
 
@@ -48,6 +53,7 @@ final class SimulatedNetwork {
   }
 
   void send(int from, int to, MessageEnvelope message, long now) {
+    releaseStaleCopies(from, to, message, now);
     if (activeFaults.lag(FaultKind.LOSS, from, to, now) >= 0) {
       queue.schedule(Kind.LOSE, to, from, now).message = message;
       return;
@@ -84,11 +90,32 @@ final class SimulatedNetwork {
 
   void onDelivered(PendingMove first) {
     long lag = activeFaults.lag(FaultKind.DUPLICATE, first.peer, first.process, first.time);
-    if (lag >= 0) {
-      queue.schedule(Kind.DUPLICATE, first.process, first.peer, first.time + lag).message =
-          first.message;
-      disturbedUntil = Math.max(disturbedUntil, first.time + lag);
+    if (lag < 0) {
+      return;
     }
+    if (scenario.bias().staleCopyRate() > 0 && staleCopies.size() < MAX_STALE_COPIES) {
+      staleCopies.add(first);
+    } else {
+      scheduleCopy(first, first.time + lag);
+    }
+  }
+
+  /** An old message does most harm just when a new one of its kind is expected. */
+  private void releaseStaleCopies(int from, int to, MessageEnvelope next, long now) {
+    for (int i = staleCopies.size() - 1; i >= 0; i--) {
+      PendingMove first = staleCopies.get(i);
+      if (first.peer == from
+          && first.process == to
+          && requireNonNull(first.message).label().equals(next.label())
+          && random.nextDouble() < scenario.bias().staleCopyRate()) {
+        scheduleCopy(staleCopies.remove(i), now);
+      }
+    }
+  }
+
+  private void scheduleCopy(PendingMove first, long time) {
+    queue.schedule(Kind.DUPLICATE, first.process, first.peer, time).message = first.message;
+    disturbedUntil = Math.max(disturbedUntil, time);
   }
 
   /**
