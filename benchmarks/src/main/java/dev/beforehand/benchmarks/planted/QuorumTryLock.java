@@ -29,7 +29,7 @@ record QuorumTryLock(Bug bug) implements Protocol<QuorumTryLock.State, QuorumTry
 
   record Message(Kind kind, int request) {}
 
-  /** {@code votes} is NONE unless the client waits. */
+  /** {@code votes} is NONE unless the client waits. A vote is for one request of one client. */
   record State(int request, int votes, int votedFor) {}
 
   @Override
@@ -64,13 +64,14 @@ record QuorumTryLock(Bug bug) implements Protocol<QuorumTryLock.State, QuorumTry
   public State onMessage(State state, Received<Message> received, Context<Message> context) {
     Message message = received.message();
     int from = received.from();
+    int ticket = message.request * context.nodes() + from;
     if (message.kind == Kind.ASK) {
       boolean free = state.votedFor == NONE;
       context.send(from, new Message(free ? Kind.YES : Kind.NO, message.request));
-      return free ? new State(state.request, state.votes, from) : state;
+      return free ? new State(state.request, state.votes, ticket) : state;
     }
     if (message.kind == Kind.FREE) {
-      return state.votedFor == from ? new State(state.request, state.votes, NONE) : state;
+      return state.votedFor == ticket ? new State(state.request, state.votes, NONE) : state;
     }
     if (message.request != state.request || state.votes == NONE) {
       return state;

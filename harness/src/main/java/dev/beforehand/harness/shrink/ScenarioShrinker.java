@@ -23,7 +23,10 @@ import java.util.stream.IntStream;
  */
 final class ScenarioShrinker {
   private static final long WORK_FOR_EACH_SIZE = 150_000;
-  private static final int ENOUGH = 24;
+  private static final int ENOUGH = 48;
+  // Dropping steps makes a story short for far less, where time plays no part and so allows it.
+  private static final long UNTIMED_WORK_FOR_EACH_SIZE = 40_000;
+  private static final int UNTIMED_ENOUGH = 8;
 
   private final Simulator simulator;
   private final ShrinkPredicate predicate;
@@ -45,8 +48,8 @@ final class ScenarioShrinker {
     List<Run> found = new ArrayList<>();
     dropFaults(found);
     for (Size size : sizes()) {
-      long limit = predicate.work() + WORK_FOR_EACH_SIZE;
-      while (predicate.work() < limit && found.size() < (timed ? 2 * ENOUGH : ENOUGH)) {
+      long limit = predicate.work() + (timed ? WORK_FOR_EACH_SIZE : UNTIMED_WORK_FOR_EACH_SIZE);
+      while (predicate.work() < limit && found.size() < (timed ? ENOUGH : UNTIMED_ENOUGH)) {
         Run run = simulator.run(vary(size), Header.NONE, predicate.mode(), WORK_FOR_EACH_SIZE);
         if (predicate.isMetBy(run)) {
           found.add(run);
