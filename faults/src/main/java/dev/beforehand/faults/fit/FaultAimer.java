@@ -103,7 +103,9 @@ public final class FaultAimer {
       // In a long run, only what the state shows can tell the one step that matters from the rest.
       byKind = kinds(steps.size() > LONG_RUN_STEPS * nodes || random.nextInt(4) == 0);
     }
-    return any(byKind, random);
+    List<TracedStep> kind = any(byKind, random);
+    // Much is decided once and for all, the first time that it happens.
+    return random.nextInt(4) == 0 ? kind.subList(0, Math.min(kind.size(), nodes)) : kind;
   }
 
   /**

@@ -211,7 +211,7 @@ public final class FittedScenarios {
       } else if (fault.kind() == FaultKind.DUPLICATE && random.nextInt(4) == 0) {
         // The copy may come after all the rest of the workload.
         fault = withAmount(fault, 4 * Math.max(fault.amount(), latest));
-      } else if (fault.kind() == FaultKind.RESTART && random.nextInt(3) == 0) {
+      } else if (fault.kind() == FaultKind.RESTART && random.nextBoolean()) {
         // The process is back in time for the messages that were on their way to it.
         fault = fault.during(fault.startNanos(), fault.durationNanos() / 1000);
       }
