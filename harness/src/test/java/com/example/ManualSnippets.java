@@ -1,6 +1,5 @@
 package com.example;
 
-import dev.beforehand.impl.ProcessState.Phase;
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.CausalGraph;
 import dev.beforehand.checker.Checker;
@@ -12,6 +11,7 @@ import dev.beforehand.harness.explore.Exploration;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.Importer;
 import dev.beforehand.histories.JsonReader;
+import dev.beforehand.impl.ProcessState.Phase;
 import dev.beforehand.impl.Protocol;
 import dev.beforehand.impl.locks.LamportMutex;
 import java.nio.file.Path;

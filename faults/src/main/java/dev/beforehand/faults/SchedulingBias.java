@@ -13,8 +13,8 @@ package dev.beforehand.faults;
  *     that requests meet the protocol at work
  * @param timerRaceNanos how long a client's call may be put off so that it races with a timer, or
  *     with the end of another client's hold
- * @param staleCopyRate if above 0, a duplicate waits for a later message of its kind on its link, and
- *     this is the chance that it arrives just before any one of those
+ * @param staleCopyRate if above 0, a duplicate waits for a later message of its kind on its link,
+ *     and this is the chance that it arrives just before any one of those
  * @param tailSteps how many steps timers may cause once the workload is well over
  */
 public record SchedulingBias(
@@ -25,7 +25,8 @@ public record SchedulingBias(
     long timerRaceNanos,
     double staleCopyRate,
     int tailSteps) {
-  public static final SchedulingBias NONE = new SchedulingBias(1, 0, Withholding.NEVER, 0, 0, 0, 20);
+  public static final SchedulingBias NONE =
+      new SchedulingBias(1, 0, Withholding.NEVER, 0, 0, 0, 20);
 
   /** Enough for a whole round of fast messages to pass one slow message. */
   public static final int SPEEDUP = 30;

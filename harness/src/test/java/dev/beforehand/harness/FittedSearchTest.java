@@ -16,7 +16,9 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** One small bug for each thing that the search must reach. The planted bugs' benchmark has more. */
+/**
+ * One small bug for each thing that the search must reach. The planted bugs' benchmark has more.
+ */
 class FittedSearchTest {
   @TempDir Path out;
 
@@ -149,13 +151,16 @@ class FittedSearchTest {
 
   @Test
   void aTryLockIsNotBlamedForAHolderThatCrashed() {
-    Outcome outcome = Beforehand.test(new TryLock(Flaw.NONE)).faults("crash").runs(100).shrink(false).search();
-    assertThat(outcome.failures()).noneMatch(any -> any.violation().summary().contains("refuses everyone"));
+    Outcome outcome =
+        Beforehand.test(new TryLock(Flaw.NONE)).faults("crash").runs(100).shrink(false).search();
+    assertThat(outcome.failures())
+        .noneMatch(any -> any.violation().summary().contains("refuses everyone"));
   }
 
   @Test
   void aRequestComesAtTheEndOfALongHold() {
-    assertFoundAndReplayed(tryLock(Flaw.COUNTS_FROM_ARRIVAL).faults("delay"), "exclusion", "still held");
+    assertFoundAndReplayed(
+        tryLock(Flaw.COUNTS_FROM_ARRIVAL).faults("delay"), "exclusion", "still held");
     tryLock(Flaw.COUNTS_FROM_ARRIVAL).runs(200).assertHolds();
   }
 
@@ -168,7 +173,8 @@ class FittedSearchTest {
   void aCrashLosesPartOfABroadcast() {
     Experiment relay = Beforehand.test(Relay.class).reportTo(out);
     relay.faults("delay").runs(100).assertHolds();
-    assertFoundAndReplayed(relay.faults("crash").runs(Experiment.DEFAULT_RUNS), "progress", "P2 waits for ever");
+    assertFoundAndReplayed(
+        relay.faults("crash").runs(Experiment.DEFAULT_RUNS), "progress", "P2 waits for ever");
   }
 
   @Test
@@ -176,7 +182,13 @@ class FittedSearchTest {
     List<Long> seeds = new ArrayList<>();
     for (int threads : List.of(1, 3)) {
       Outcome outcome =
-          Beforehand.test("lease").set("lease", "2s").faults("pause").properties("exclusion").threads(threads).shrink(false).search();
+          Beforehand.test("lease")
+              .set("lease", "2s")
+              .faults("pause")
+              .properties("exclusion")
+              .threads(threads)
+              .shrink(false)
+              .search();
       assertThat(outcome.verdict()).isEqualTo(Verdict.VIOLATED);
       seeds.add(outcome.failures().get(0).seed());
     }

@@ -1,6 +1,5 @@
 package dev.beforehand.harness;
 
-import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.beforehand.checker.Checker;
@@ -8,6 +7,7 @@ import dev.beforehand.checker.Verdict;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.History;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -53,7 +53,13 @@ class ShrinkingTest {
   private static void assertShortLeaseStories(int searches) {
     for (int search = 0; search < searches; search++) {
       Failure failure =
-          Beforehand.test("lease").faults("pause").properties("exclusion").seed(1 + search * 10_007L).search().failures().get(0);
+          Beforehand.test("lease")
+              .faults("pause")
+              .properties("exclusion")
+              .seed(1 + search * 10_007L)
+              .search()
+              .failures()
+              .get(0);
       assertThat(failure.history().size()).as("seed %d", failure.seed()).isLessThanOrEqualTo(45);
     }
   }

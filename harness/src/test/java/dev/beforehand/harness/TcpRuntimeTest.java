@@ -116,7 +116,8 @@ class TcpRuntimeTest extends RealRuntimeContract {
             .history()
             .orElseThrow();
     List<Event> events = history.events().stream().filter(e -> e.process().equals("P1")).toList();
-    Event request = events.stream().filter(e -> e.type() == EventType.INVOKE).findFirst().orElseThrow();
+    Event request =
+        events.stream().filter(e -> e.type() == EventType.INVOKE).findFirst().orElseThrow();
     Event retry = events.stream().filter(e -> "retry".equals(e.f())).findFirst().orElseThrow();
     assertThat(retry.time() - request.time()).isGreaterThanOrEqualTo(ofMillis(199).toNanos());
   }

@@ -1,6 +1,5 @@
 package dev.beforehand.faults.fit;
 
-import org.jspecify.annotations.Nullable;
 import dev.beforehand.faults.DurationRange;
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.run.TracedStep;
@@ -12,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Moves a fault to just after a step of a dry run, and onto that step's process. A run is the same
@@ -44,7 +44,9 @@ public final class FaultAimer {
     }
   }
 
-  /** Groups the steps by their effects, and if asked, by the fields of the state that they changed. */
+  /**
+   * Groups the steps by their effects, and if asked, by the fields of the state that they changed.
+   */
   private List<List<TracedStep>> kinds(boolean byChanges) {
     Map<Integer, List<TracedStep>> kinds = new LinkedHashMap<>();
     @Nullable Object[] states = new Object[nodes];
@@ -80,7 +82,9 @@ public final class FaultAimer {
   public Fault aim(Fault fault, SplittableRandom random) {
     int choice = random.nextInt(4);
     TracedStep step =
-        any(choice == 0 && !grants.isEmpty() ? grants : choice == 1 ? steps : anyKind(random), random);
+        any(
+            choice == 0 && !grants.isEmpty() ? grants : choice == 1 ? steps : anyKind(random),
+            random);
     int shift = fault.process() == Fault.ANY ? 0 : nodes + step.process() - fault.process();
     int peer = fault.peer() == Fault.ANY ? Fault.ANY : (fault.peer() + shift) % nodes;
     // A fault on links begins with the step, so that it meets what the step sends.

@@ -160,7 +160,8 @@ public final class FittedScenarios {
     if (percent < (faultless() ? 72 : 83)) {
       return usual;
     }
-    return usual * (percent < 94 || scale != null ? 2 + random.nextInt(2) : percent < 98 ? 4 : MAX_GROWTH);
+    return usual
+        * (percent < 94 || scale != null ? 2 + random.nextInt(2) : percent < 98 ? 4 : MAX_GROWTH);
   }
 
   /** None, one or a few of a run's thinks and holds are long; most holds, if that costs little. */

@@ -166,7 +166,9 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
       workload.withhold(call.process);
       return false;
     }
-    if (scenario.bias().timerRaceNanos() > 0 && !call.raced && (raceWithRelease(call) || raceWithTimer(call))) {
+    if (scenario.bias().timerRaceNanos() > 0
+        && !call.raced
+        && (raceWithRelease(call) || raceWithTimer(call))) {
       return false;
     }
     if (call.kind == Kind.REQUEST) {

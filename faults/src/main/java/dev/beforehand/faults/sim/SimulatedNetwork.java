@@ -1,6 +1,7 @@
 package dev.beforehand.faults.sim;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.Scenario;
 import dev.beforehand.faults.SchedulingBias;

@@ -12,6 +12,7 @@ import dev.beforehand.faults.sim.SimulationMode;
 import dev.beforehand.faults.sim.Simulator;
 import dev.beforehand.harness.Failure;
 import dev.beforehand.harness.shrink.Shrinker;
+import dev.beforehand.histories.Header;
 import dev.beforehand.impl.step.StepFunction;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -49,18 +50,22 @@ public final class FailureRefiner {
         seed);
   }
 
-  private static boolean violates(Run run, Property property, Scenario original) {
+  private static boolean violates(Run run, Property property, Scenario original, Header header) {
     // An invariant may count on the number of processes, and be false of any other.
     if (property instanceof StateCondition
         && requireNonNull(run.schedule()).nodes() != original.nodes()) {
       return false;
     }
-    return JudgedRun.of(run, List.of(property), null).result().verdict() == Verdict.VIOLATED;
+    // The header says whether holds are compared by time.
+    Run headed =
+        new Run(run.history().withHeader(header), run.schedule(), run.doubt(), run.trace());
+    return JudgedRun.of(headed, List.of(property), null).result().verdict() == Verdict.VIOLATED;
   }
 
   private static Failure shrink(
       TestTarget target, String property, JudgedRun found, Scenario scenario) {
     Property violated = target.property(property);
+    Header header = target.header(null);
     StepFunction function = target.subject().step(scenario.nodes());
     Run run =
         target.watch(
@@ -71,14 +76,14 @@ public final class FailureRefiner {
                         Shrinker.shrink(
                             function,
                             violated,
-                            any -> violates(any, requireNonNull(violated), scenario),
+                            any -> violates(any, requireNonNull(violated), scenario, header),
                             scenario,
                             found.run())));
     JudgedRun shrunk = target.judge(run, found.seed());
     // A smaller run may get stuck in a handler, which is not the failure that was asked about.
     boolean same =
         shrunk.result().verdict(property) == Verdict.VIOLATED
-            && run.history().header().equals(target.header(null));
+            && run.history().header().equals(header);
     return same
         ? target.failure(property, shrunk, found.run().history())
         : target.failure(property, found, null);
