@@ -47,10 +47,10 @@ class VersionedRegisterTwinTest {
       boolean writes = i == 0 || random.nextBoolean();
       version += writes ? 1 : 0;
       value = writes ? random.nextInt(2) : value;
-      long start = 2 * (2 * i + random.nextInt(9));
+      long start = 2 * (2L * i + random.nextInt(9));
       boolean returned = i == 0 || !writes || random.nextInt(4) > 0;
       accesses.add(
-          new Access(writes, version, value, returned, start, start + 1 + 2 * random.nextInt(3)));
+          new Access(writes, version, value, returned, start, start + 1 + 2L * random.nextInt(3)));
     }
     return accesses;
   }
