@@ -7,6 +7,7 @@ import dev.beforehand.checker.Result;
 import dev.beforehand.checker.linear.Linearizable;
 import dev.beforehand.harness.Beforehand;
 import dev.beforehand.harness.Runtimes;
+import dev.beforehand.harness.exec.ExecExperiment;
 import dev.beforehand.harness.explore.Exploration;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.Importer;
@@ -49,6 +50,10 @@ final class ManualSnippets {
                 LamportMutex.State.class,
                 all -> all.states().stream().allMatch(state -> state.queue().size() <= 2));
     Beforehand.test("lamport").nodes(2).explore(bounds).assertHolds();
+  }
+
+  static void programs() {
+    ExecExperiment.of("python3 mutex.py", "lock").faults("delay", "pause").assertHolds();
   }
 
   static void realProcesses() {

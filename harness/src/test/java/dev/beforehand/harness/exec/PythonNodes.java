@@ -11,7 +11,8 @@ import java.util.stream.Stream;
 
 /** The commands of the nodes that the tests run. A test that asks for one needs python3. */
 final class PythonNodes {
-  private static final Path MUTEX = Path.of("../examples/python/lamport_mutex.py");
+  private static final Path MUTEX =
+      Path.of(System.getProperty("beforehand.root"), "examples/python/lamport_mutex.py");
   private static final Optional<String> PYTHON = interpreter();
 
   private PythonNodes() {}
