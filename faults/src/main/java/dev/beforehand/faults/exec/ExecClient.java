@@ -96,7 +96,7 @@ final class ExecClient<C> {
     OpenCall call = open;
     Long inReplyTo = answer.integer("in_reply_to");
     if (inReplyTo == null && isPartOfNode()) {
-      throw new ProtocolException("answered a client with no integer as \"in_reply_to\"", answer);
+      throw new BadOutputException("answered a client with no integer as \"in_reply_to\"", answer);
     }
     if (call == null || inReplyTo == null || inReplyTo != call.msgId()) {
       // It answers a call that was given up, or repeats an answer.
@@ -112,7 +112,7 @@ final class ExecClient<C> {
     try {
       complete(call, end);
     } catch (IllegalArgumentException e) {
-      throw new ProtocolException("gave a wrong answer, as " + e.getMessage(), answer);
+      throw new BadOutputException("gave a wrong answer, as " + e.getMessage(), answer);
     }
   }
 

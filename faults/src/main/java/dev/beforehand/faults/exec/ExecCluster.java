@@ -97,7 +97,7 @@ final class ExecCluster implements AutoCloseable {
   /**
    * Counts a line that a node printed.
    *
-   * @throws ProtocolException if it prints too many
+   * @throws BadOutputException if it prints too many
    */
   void heard(int node, NodeMessage message) {
     LiveNode from = live.get(node);
@@ -106,7 +106,7 @@ final class ExecCluster implements AutoCloseable {
     }
     long age = timer.now() - from.started;
     if (++from.lines > FREE_LINES + age / Durations.SECOND * LINES_PER_SECOND) {
-      throw new ProtocolException(
+      throw new BadOutputException(
           "floods its output, with %s lines in %s. The last"
               .formatted(TextFormat.number(from.lines), Durations.format(age)),
           message);
@@ -123,7 +123,7 @@ final class ExecCluster implements AutoCloseable {
     }
     if (!answer.type().equals("init_ok")
         || !Long.valueOf(1).equals(answer.integer("in_reply_to"))) {
-      throw new ProtocolException(
+      throw new BadOutputException(
           "answered init with something other than init_ok and its \"in_reply_to\"", answer);
     }
     recorder.initialized(node, answer);

@@ -132,7 +132,7 @@ public final class ExecCoordinator {
       String id = recorder.sent(from, message, timer.now());
       router.send(new MessageRouter.Packet(from, to, id, message.type(), cluster.line(message)));
       if (router.heldBytes() > MAX_HELD_BYTES || router.heldPackets() > MAX_HELD_MESSAGES) {
-        throw new ProtocolException("floods a link that a fault has slowed. The last", message);
+        throw new BadOutputException("floods a link that a fault has slowed. The last", message);
       }
     } else if (client != null) {
       client.receive(from, message);
@@ -146,7 +146,7 @@ public final class ExecCoordinator {
       recorder.compareInRealTime();
       answer(from, services.answer(message));
     } else {
-      throw new ProtocolException(
+      throw new BadOutputException(
           "sent a message to something that is no node, client or service", message);
     }
   }

@@ -33,7 +33,7 @@ final class ExecNode {
 
   /** Hears of a node on the run's event loop, until the node is killed. */
   interface Listener {
-    /** May throw {@link ProtocolException}. */
+    /** May throw {@link BadOutputException}. */
     void onMessage(ExecNode node, NodeMessage message);
 
     /** The node did this, and so the run cannot go on. */
@@ -161,7 +161,7 @@ final class ExecNode {
         append(line, chunk, start, size);
       }
       onLine(line);
-    } catch (ProtocolException e) {
+    } catch (BadOutputException e) {
       fail(String.valueOf(e.getMessage()));
     } catch (IOException e) {
       // The node has ended.
@@ -171,7 +171,7 @@ final class ExecNode {
   private static void append(ByteArrayOutputStream line, byte[] chunk, int start, int end) {
     line.write(chunk, start, end - start);
     if (line.size() > MAX_LINE_BYTES) {
-      throw new ProtocolException(
+      throw new BadOutputException(
           "printed a line of more than %d MiB: %s"
               .formatted(MAX_LINE_BYTES >> 20, NodeMessage.quote(line.toString(UTF_8))));
     }
@@ -195,7 +195,7 @@ final class ExecNode {
             if (!killed) {
               listener.onMessage(this, message);
             }
-          } catch (ProtocolException e) {
+          } catch (BadOutputException e) {
             listener.onFailure(this, String.valueOf(e.getMessage()));
           }
         });

@@ -142,7 +142,7 @@ final class ExecRecorder {
       return id;
     }
     if (messages > MAX_MESSAGES) {
-      throw new ProtocolException(
+      throw new BadOutputException(
           "floods the history, which takes %s messages; ask for a shorter run. The last"
               .formatted(TextFormat.number(MAX_MESSAGES)),
           message);
@@ -248,7 +248,7 @@ final class ExecRecorder {
     long least = Math.max(known, timeline.seen);
     boolean possible = seen != null && least <= seen && seen <= timeline.written;
     if (seen != null && !possible && timeline.counts) {
-      throw new ProtocolException(
+      throw new BadOutputException(
           "gave %d as \"seen\", but had taken at least %d and at most %d lines, init included"
               .formatted(seen, least, timeline.written),
           message);
@@ -271,7 +271,7 @@ final class ExecRecorder {
       stamp = null;
     }
     if (stamp == null || (stampKind != null && stampKind != stamp.getClass())) {
-      throw new ProtocolException(
+      throw new BadOutputException(
           "gave a bad \"clock\": all must be integers, arrays of them or objects of them", message);
     }
     stampKind = stamp.getClass();

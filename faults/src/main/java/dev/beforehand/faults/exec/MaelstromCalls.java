@@ -72,14 +72,14 @@ final class MaelstromCalls {
   /**
    * What an answer says of its call.
    *
-   * @throws ProtocolException if it is no answer to such a call
+   * @throws BadOutputException if it is no answer to such a call
    */
   static Completion completion(Invocation call, NodeMessage answer) {
     if (answer.type().equals("error")) {
       return error(call, answer);
     }
     if (!answer.type().equals(type(call) + "_ok")) {
-      throw new ProtocolException(
+      throw new BadOutputException(
           "answered %1$s with neither %1$s_ok nor error".formatted(type(call)), answer);
     }
     Object result =
@@ -93,7 +93,7 @@ final class MaelstromCalls {
     }
     Long lease = optionalInteger(answer, "lease");
     if (lease != null && lease < 0) {
-      throw new ProtocolException("gave a negative \"lease\"", answer);
+      throw new BadOutputException("gave a negative \"lease\"", answer);
     }
     return new Completion(EventType.OK, null, optionalInteger(answer, "token"), lease, -1, null);
   }
@@ -135,7 +135,7 @@ final class MaelstromCalls {
   private static long requiredInteger(NodeMessage answer, String field) {
     Long value = answer.integer(field);
     if (value == null) {
-      throw new ProtocolException("gave no 64-bit integer as \"" + field + "\"", answer);
+      throw new BadOutputException("gave no 64-bit integer as \"" + field + "\"", answer);
     }
     return value;
   }

@@ -32,21 +32,21 @@ record NodeMessage(String src, String dest, JsonNode body) {
   /**
    * The message on a line.
    *
-   * @throws ProtocolException if there is none
+   * @throws BadOutputException if there is none
    */
   static NodeMessage parse(String line) {
     JsonNode json;
     try {
       json = JSON.readTree(line);
     } catch (IOException e) {
-      throw new ProtocolException(
+      throw new BadOutputException(
           "printed a line that is not one JSON object (logs belong on standard error): "
               + quote(line));
     }
     if (!json.path("src").isTextual()
         || !json.path("dest").isTextual()
         || !json.hasNonNull("body")) {
-      throw new ProtocolException(
+      throw new BadOutputException(
           "printed a line that is no message, which has the strings \"src\" and \"dest\" and a \"body\": "
               + quote(line));
     }

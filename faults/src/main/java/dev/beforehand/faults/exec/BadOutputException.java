@@ -1,14 +1,14 @@
 package dev.beforehand.faults.exec;
 
 /** A node broke the protocol. The message is what it did, as a predicate that lacks its subject. */
-final class ProtocolException extends RuntimeException {
+final class BadOutputException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  ProtocolException(String deed) {
+  BadOutputException(String deed) {
     super(deed);
   }
 
-  ProtocolException(String deed, NodeMessage message) {
+  BadOutputException(String deed, NodeMessage message) {
     this(deed + ": " + message.quote());
   }
 }
