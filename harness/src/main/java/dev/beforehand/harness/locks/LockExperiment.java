@@ -64,6 +64,8 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
   private static final List<String> USUAL_FOR_CUTS =
       USUAL.stream().filter(name -> !name.equals(Checker.WITHIN_LEASE.name())).toList();
   private static final int CLIENTS_OF_A_CUT = 3;
+  private static final Duration LEASE_FOR_CUTS = Duration.ofSeconds(1);
+  private static final Duration LEASE_FOR_PLANS = Duration.ofSeconds(2);
   private static final Duration LEAST_DEFAULT_PATIENCE = Duration.ofSeconds(30);
 
   private final String name;
@@ -76,7 +78,7 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
   private int casesAtOnce = 20;
 
   private int clients = 3;
-  private Duration lease = Duration.ofSeconds(2);
+  private @Nullable Duration chosenLease;
   private Duration hold = Duration.ofMillis(20);
   private int grants = 100;
   private @Nullable Duration patience;
@@ -158,9 +160,12 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
     return this;
   }
 
-  /** The lease that clients ask for, which also sets the length of faults. The default is 2 s. */
+  /**
+   * The lease that clients ask for, which also sets the length of faults. The default is 1 s for
+   * cuts, and otherwise 2 s.
+   */
   public LockExperiment lease(Duration length) {
-    lease = length;
+    chosenLease = length;
     return this;
   }
 
@@ -230,9 +235,10 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
       throw new InputException("a cut is played at most " + MAX_REPEATS + " times");
     }
     Function<Boolean, List<Property>> judged = tokens -> properties(USUAL_FOR_CUTS, tokens, wanted);
+    Duration lease = leaseOr(LEASE_FOR_CUTS);
     CutSearch search =
         new CutSearch(
-            new CutRunner(setup(CLIENTS_OF_A_CUT)),
+            new CutRunner(setup(CLIENTS_OF_A_CUT, lease)),
             casesAtOnce,
             judged,
             (one, tokens) -> header(judged.apply(tokens)).with(Header.CUT, one.toString()));
@@ -259,7 +265,7 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
     if (cut != null) {
       return playCuts(cut, wanted);
     }
-    LockRunSettings settings = setup(clients);
+    LockRunSettings settings = setup(clients, leaseOr(LEASE_FOR_PLANS));
     ReportWriter writer =
         new ReportWriter(
             out,
@@ -358,7 +364,11 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
         .with("lock", name);
   }
 
-  private LockRunSettings setup(int count) {
+  private Duration leaseOr(Duration usual) {
+    return Objects.requireNonNullElse(chosenLease, usual);
+  }
+
+  private LockRunSettings setup(int count, Duration lease) {
     Duration limit =
         patience != null
             ? patience
@@ -371,7 +381,7 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
     return "%d clients, lease %s, holds up to %s, %s resource, from seed %d"
         .formatted(
             clients,
-            Durations.format(lease.toNanos()),
+            Durations.format(leaseOr(LEASE_FOR_PLANS).toNanos()),
             Durations.format(hold.toNanos()),
             fenced ? "a fenced" : "an unfenced",
             seed);

@@ -421,18 +421,22 @@ public final class ClientWorker {
       if (held == null || (held.session() && exposure.struck(name, heldSince))) {
         return;
       }
-      Duration term = held.lease();
       // The margin covers the time that it takes to record the write.
-      long soon = recorder.now() + setup.lease().toNanos() / 10;
-      if (term == null || soon < Math.max(leasedAt + term.toNanos(), renewer.renewedUntil())) {
+      if (leaseRunsAt(held, recorder.now() + setup.lease().toNanos() / 10)) {
         write();
       }
     }
   }
 
+  private boolean leaseRunsAt(Grant held, long time) {
+    Duration term = held.lease();
+    return term == null || time < Math.max(leasedAt + term.toNanos(), renewer.renewedUntil());
+  }
+
   public void release() throws InterruptedException {
     gate.pass();
-    if (grant == null) {
+    Grant held = grant;
+    if (held == null) {
       return;
     }
     grant = null;
@@ -444,7 +448,12 @@ public final class ClientWorker {
       connection.current().release();
       connection.succeeded();
     } catch (TimedClient.CallFailedException e) {
-      callFailed(Event.RELEASE, e);
+      // Many libraries throw to say that the lease had run out.
+      if (e.mode != TimedClient.FailureMode.THREW || leaseRunsAt(held, recorder.now())) {
+        callFailed(Event.RELEASE, e);
+      } else {
+        connection.failed(e, exposure.struck(name, e.calledAt));
+      }
       outcome = event(EventType.INFO, Event.RELEASE).extra(Event.ERROR, e.reason());
     }
     gate.pass();

@@ -95,7 +95,9 @@ final class ExchangeCutter implements Relay.Tap {
           new Exchange(
               BurstSketch.shape(BurstSketch.of(bytes, lock)),
               warm.contains(connection),
-              new String(bytes, StandardCharsets.ISO_8859_1).contains(lock)));
+              new String(bytes, StandardCharsets.ISO_8859_1).contains(lock),
+              connection.server(),
+              bytes.length));
     }
     Target aim = target;
     if (aim == null) {

@@ -29,8 +29,8 @@ final class Rehearsal {
   private static final int TURNS = 3;
   private static final int MAX_FAILED_TURNS = 3;
 
-  /** A waiter that polls, and a holder that renews, repeat their first exchanges. */
-  private static final int MAX_REPEATING = 4;
+  /** How many exchanges count of a phase that repeats them. */
+  private static final int MAX_REPEATING = 6;
 
   private final Map<Phase, List<Exchange>> exchanges = new EnumMap<>(Phase.class);
   private final Set<String> warmShapes = new HashSet<>();
@@ -130,9 +130,13 @@ final class Rehearsal {
 
   private void add(Phase phase, List<Exchange> made) {
     made.stream().filter(Exchange::warm).forEach(exchange -> warmShapes.add(exchange.shape()));
-    boolean repeating = phase == Phase.WAIT || phase == Phase.HOLD;
-    List<Exchange> kept = repeating ? made.stream().limit(MAX_REPEATING).toList() : made;
+    List<Exchange> kept = repeats(phase) ? made.stream().limit(MAX_REPEATING).toList() : made;
     exchanges.merge(phase, kept, (a, b) -> b.size() < a.size() ? b : a);
+  }
+
+  /** A waiter that polls, and a holder that renews, repeat exchanges. Only the first is cut. */
+  private static boolean repeats(Phase phase) {
+    return phase == Phase.WAIT || phase == Phase.HOLD;
   }
 
   List<Exchange> exchanges(Phase phase) {
@@ -150,6 +154,9 @@ final class Rehearsal {
     exchanges.forEach(
         (phase, made) -> {
           for (int exchange = firstToCut(phase); exchange <= made.size(); exchange++) {
+            if (repeats(phase) && made.indexOf(made.get(exchange - 1)) < exchange - 1) {
+              continue;
+            }
             for (Damage damage : Damage.values()) {
               for (Healing healing : healings(phase, damage)) {
                 cuts.add(new Cut(phase, exchange, damage, healing));

@@ -178,6 +178,10 @@ public final class Relay implements AutoCloseable {
       this.server = server;
     }
 
+    public int server() {
+      return server;
+    }
+
     /** Closes both ends in order, with a FIN. */
     public void close() {
       connections.remove(this);

@@ -45,8 +45,12 @@ abstract class RedisContract extends LockContract {
 
   @Override
   protected LockExperiment lock() {
+    return lock(name, connector);
+  }
+
+  LockExperiment lock(String label, LockClient.Connector clients) {
     String[] addresses = servers.stream().map(Server::address).toArray(String[]::new);
-    return LockExperiment.of(name, connector, addresses).onRestart(i -> servers.get(i).restart());
+    return LockExperiment.of(label, clients, addresses).onRestart(i -> servers.get(i).restart());
   }
 
   @Override

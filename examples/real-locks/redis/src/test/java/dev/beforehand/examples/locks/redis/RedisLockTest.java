@@ -2,6 +2,7 @@ package dev.beforehand.examples.locks.redis;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.beforehand.examples.locks.servers.Explorations;
 import org.junit.jupiter.api.Test;
 
 class RedisLockTest extends RedisContract {
@@ -17,5 +18,10 @@ class RedisLockTest extends RedisContract {
   @Test
   void hasNoTokenForAResourceToHonour() {
     assertThatThrownBy(() -> quick().fenced().run()).hasMessageContaining("no fencing token");
+  }
+
+  @Test
+  void noCutBreaksIt() {
+    Explorations.assertSound(lock());
   }
 }

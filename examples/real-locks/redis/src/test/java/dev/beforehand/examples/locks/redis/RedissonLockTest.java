@@ -1,18 +1,40 @@
 package dev.beforehand.examples.locks.redis;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.beforehand.examples.locks.redis.RedissonLocks.Mode;
+import dev.beforehand.examples.locks.servers.Explorations;
+import dev.beforehand.harness.locks.LockExperiment;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.redisson.api.RedissonClient;
 
 class RedissonLockTest extends RedisContract {
   RedissonLockTest() {
-    super(
-        "redis-redisson",
-        RedissonLocks.lock(RedissonLocks.Mode.SINGLE, RedissonClient::getLock),
-        1);
+    super("redis-redisson", RedissonLocks.lock(Mode.SINGLE, RedissonClient::getLock), 1);
   }
 
   @Test
   void grantsTwiceAfterAnEmptyRestart() {
     assertThatARestartGrantsTwice();
+  }
+
+  @Test
+  void aResentReleaseAddsAPermitToASemaphore() {
+    LockExperiment lock = lock("redisson-semaphore", RedissonLocks.semaphore(Mode.REPLICATED));
+    Explorations.assertFinds(lock, "release 1 reply-lost-fin at-once", "single-grant");
+  }
+
+  /** The lease must outlast Redisson's timeout of 3 s. */
+  @Test
+  void aResentAcquireReentersSoThatUnlockLeavesTheLockTaken() {
+    LockExperiment lock =
+        lock("redisson-replicated", RedissonLocks.lock(Mode.REPLICATED, RedissonClient::getLock))
+            .lease(Duration.ofSeconds(5))
+            .casesAtOnce(50);
+    assertThat(
+            Explorations.assertFinds(lock, "acquire 1 reply-lost-fin at-once", "progress")
+                .toString())
+        .contains("release returned normally");
   }
 }

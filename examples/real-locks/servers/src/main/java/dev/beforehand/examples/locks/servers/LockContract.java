@@ -1,5 +1,6 @@
 package dev.beforehand.examples.locks.servers;
 
+import static dev.beforehand.examples.locks.servers.Explorations.THOROUGH;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.beforehand.harness.locks.LockExperiment;
@@ -20,8 +21,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 public abstract class LockContract {
   /** How many seeds a search may try. It stops at the first that finds what it seeks. */
   protected static final int SEEDS = 20;
-
-  private static final boolean THOROUGH = Boolean.getBoolean("locks.thorough");
 
   /** The lock on its servers, with a hook that restarts them. */
   protected abstract LockExperiment lock();

@@ -1,5 +1,6 @@
 package dev.beforehand.examples.locks.zookeeper;
 
+import dev.beforehand.examples.locks.servers.Explorations;
 import dev.beforehand.examples.locks.servers.FencedLockContract;
 import dev.beforehand.examples.locks.servers.Server;
 import dev.beforehand.harness.locks.LockExperiment;
@@ -63,5 +64,10 @@ class CuratorLockTest extends FencedLockContract {
         .assertViolates("no-lost-update")
         .assertViolates("within-lease")
         .assertHolds("single-grant", "fencing");
+  }
+
+  @Test
+  void noCutBreaksIt() {
+    Explorations.assertSound(lock());
   }
 }
