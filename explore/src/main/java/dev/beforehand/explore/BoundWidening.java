@@ -96,14 +96,22 @@ final class BoundWidening {
     // However large the first model is, the small ones beside it get their turn.
     spent = Math.min(spent, budget / 2);
     proposed.add(base.bounds());
-    choices.neighbours(base.bounds()).forEach(small -> propose(small, 0, 0));
-    if (base.finished()) {
-      proposeWider(base, 0);
-    }
+    List<CheckedModel> small = results.finished();
+    choices.neighbours(base.bounds()).forEach(beside -> propose(beside, 0, 0));
+    small.forEach(model -> proposeWider(model, model.bounds().equals(base.bounds()) ? 0 : 1));
     while (!isOver() && !candidates.isEmpty() && budget - spent >= 4 * LEAST_COST) {
       Candidate next = candidates.remove();
       long allowance = (budget - spent) / (candidates.isEmpty() ? 1 : 3);
-      if (next.leastStates() < allowance && tooLarge.stream().noneMatch(next.bounds()::includes)) {
+      boolean isCovered =
+          results.finished().stream()
+              .anyMatch(
+                  model ->
+                      model.bounds().includes(next.bounds())
+                          && model.bounds().get(Bound.PROCESSES)
+                              == next.bounds().get(Bound.PROCESSES));
+      if (!isCovered
+          && next.leastStates() < allowance
+          && tooLarge.stream().noneMatch(next.bounds()::includes)) {
         CheckedModel model = check(next.bounds(), allowance);
         if (model.finished()) {
           proposeWider(model, next.steps());

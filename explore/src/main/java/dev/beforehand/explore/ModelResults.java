@@ -184,7 +184,7 @@ final class ModelResults {
   }
 
   /** The models that were searched to the end. */
-  private List<CheckedModel> finished() {
+  List<CheckedModel> finished() {
     return models.stream().filter(model -> model.finished() && model.main().complete()).toList();
   }
 

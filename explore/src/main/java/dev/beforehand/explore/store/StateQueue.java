@@ -6,8 +6,8 @@ import java.util.List;
 
 /**
  * The queue of the breadth-first search: the states in the order in which they were found. For each
- * it keeps the edge that led to it, from which a path is rebuilt. Keys are kept only until their
- * states have been expanded.
+ * it keeps the edge that led to it, from which a path is rebuilt. Keys and sleep sets are kept only
+ * until their states have been expanded.
  */
 public final class StateQueue {
   /** States are stored, and handed to threads, in pages of this many. */
@@ -20,13 +20,14 @@ public final class StateQueue {
 
   private final List<long[]> edges = new ArrayList<>();
   private final List<long[]> keys = new ArrayList<>();
+  private final List<long[]> sleepSets = new ArrayList<>();
   private int words;
   private int size;
   private int droppedPages;
 
   public StateQueue(BitLayout layout) {
     words = layout.words;
-    addAll(layout.blank(), new long[1], 1);
+    addAll(layout.blank(), new long[1], new long[1], 1);
   }
 
   /** An edge in one long: the index of a state, and the packed move that is made there. */
@@ -34,16 +35,18 @@ public final class StateQueue {
     return (long) parent << 32 | Integer.toUnsignedLong(move);
   }
 
-  void addAll(long[] newKeys, long[] newEdges, int count) {
+  void addAll(long[] newKeys, long[] newEdges, long[] newSleepSets, int count) {
     for (int done = 0; done < count; ) {
       int offset = size % PAGE;
       if (offset == 0) {
         edges.add(new long[PAGE]);
+        sleepSets.add(new long[PAGE]);
         keys.add(new long[PAGE * words]);
       }
       int part = Math.min(count - done, PAGE - offset);
       System.arraycopy(newEdges, done, edges.get(size / PAGE), offset, part);
       System.arraycopy(newKeys, done * words, pageOf(size), offset * words, part * words);
+      System.arraycopy(newSleepSets, done, sleepSets.get(size / PAGE), offset, part);
       done += part;
       size += part;
     }
@@ -58,8 +61,14 @@ public final class StateQueue {
     return keys.get(index / PAGE);
   }
 
+  /** The mask of the moves that need not be made in a state. */
+  public long sleepSetOf(int index) {
+    return sleepSets.get(index / PAGE)[index % PAGE];
+  }
+
   public void dropKeysBefore(int index) {
     while (droppedPages < index / PAGE) {
+      sleepSets.set(droppedPages, DROPPED);
       keys.set(droppedPages++, DROPPED);
     }
   }
@@ -90,6 +99,6 @@ public final class StateQueue {
   }
 
   public long bytes() {
-    return (edges.size() + (long) (keys.size() - droppedPages) * words) * PAGE * Long.BYTES;
+    return (edges.size() + (long) (keys.size() - droppedPages) * (words + 1)) * PAGE * Long.BYTES;
   }
 }

@@ -14,6 +14,7 @@ public final class SuccessorBuffer {
   private final int words;
   private long[] keys;
   private long[] edges = new long[64];
+  private long[] sleepSets = new long[edges.length];
   private int count;
   private int draft;
 
@@ -39,6 +40,7 @@ public final class SuccessorBuffer {
   public void begin(long[] parent, int at, long edge) {
     if (count == edges.length) {
       edges = Arrays.copyOf(edges, 2 * count);
+      sleepSets = Arrays.copyOf(sleepSets, 2 * count);
       keys = Arrays.copyOf(keys, 2 * count * words);
     }
     draft = count * words;
@@ -70,6 +72,17 @@ public final class SuccessorBuffer {
   /** Keeps the draft as a successor. */
   public void keep() {
     count++;
+  }
+
+  public int size() {
+    return count;
+  }
+
+  /** Gives the successors from an index on the mask of the moves that need not be made in them. */
+  public void setSleepSets(int from, long asleep) {
+    for (int i = from; i < count; i++) {
+      sleepSets[i] = asleep;
+    }
   }
 
   public void sortByShard() {
@@ -119,6 +132,7 @@ public final class SuccessorBuffer {
     int kept = 0;
     for (int i = 0; i < count; i++) {
       edges[kept] = edges[i];
+      sleepSets[kept] = sleepSets[i];
       PackedKeys.copy(keys, i * words, keys, kept * words, words);
       kept += isNew[i];
     }
@@ -126,6 +140,6 @@ public final class SuccessorBuffer {
   }
 
   public void appendTo(StateQueue queue) {
-    queue.addAll(keys, edges, count);
+    queue.addAll(keys, edges, sleepSets, count);
   }
 }

@@ -25,6 +25,9 @@ final class MoveApplier {
   /** Shows the edge whose handler is running to the thread that watches for a stuck one. */
   final HandlerHeartbeat<Long> heartbeat = new HandlerHeartbeat<>();
 
+  /** Whether the last move began or ended a client's call or hold. */
+  boolean changedCall;
+
   private final StateSchema schema;
   private final ParentState parent;
   private final SuccessorBuffer draft;
@@ -61,6 +64,7 @@ final class MoveApplier {
   }
 
   void apply(int move) {
+    changedCall = false;
     draft.begin(parent.keys, parent.at, StateQueue.edge(parent.index, move));
     int process = PackedMove.process(move);
     boolean goesOn =
@@ -209,6 +213,7 @@ final class MoveApplier {
     if (time != null) {
       time.onStep(process, step, draft);
     }
+    changedCall |= step.requests() || step.phase() != parent.processes[process].phase;
     for (PropertyMonitor monitor : schema.monitors) {
       monitor.onStep(parent, process, step, carried, draft);
     }

@@ -10,6 +10,9 @@ import dev.beforehand.explore.store.SuccessorBuffer;
  *
  * <p>A monitor can follow causality by putting <em>marks</em>, which are bits, on messages. The
  * protocol never sees them. At most one monitor of a search may use marks.
+ *
+ * <p>{@link SleepSets} rely on this: a step that leaves its client's phase as it is, and makes no
+ * call, commutes with any step of another process.
  */
 interface PropertyMonitor {
 

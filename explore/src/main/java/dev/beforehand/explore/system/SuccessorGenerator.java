@@ -19,9 +19,11 @@ public final class SuccessorGenerator {
   private final MoveList moves = new MoveList();
   private final EnabledMoves enabled;
   private final MoveApplier applier;
+  private final SleepSets sleepSets;
 
   public SuccessorGenerator(StateSchema schema, BitLayout layout) {
     this.schema = schema;
+    this.sleepSets = new SleepSets(schema);
     this.successors = new SuccessorBuffer(layout);
     this.parent = new ParentState(schema, layout);
     ClientMoves clients = new ClientMoves(schema, parent);
@@ -38,20 +40,29 @@ public final class SuccessorGenerator {
       if (index == StateQueue.ROOT) {
         applier.start();
       } else {
-        expandParent();
+        expandParent(queue.sleepSetOf(index));
       }
     }
     successors.sortByShard();
   }
 
-  private void expandParent() {
+  private void expandParent(long asleep) {
     long observed = enabled.list();
     for (PropertyMonitor monitor : schema.monitors) {
       observed |= monitor.onState(parent, observed);
     }
     successors.observations.record(observed, StateQueue.edge(parent.index, PackedMove.NONE));
+    long covered = asleep;
     for (int i = 0; i < moves.size; i++) {
-      applier.apply(moves.get(i));
+      int move = moves.get(i);
+      long bit = sleepSets.bitOf(move);
+      if ((asleep & bit) == 0) {
+        int first = successors.size();
+        applier.apply(move);
+        successors.setSleepSets(
+            first, bit == 0 ? 0 : sleepSets.after(move, covered, applier.changedCall));
+        covered |= bit;
+      }
     }
   }
 

@@ -102,8 +102,10 @@ class ModelCheckerTwinTest {
 
   @Property(tries = 40, seed = "7", shrinking = ShrinkingMode.OFF)
   void aRandomLockHasTheSameStates(@ForAll("cases") GeneratedSystem given) {
+    // No generated handler reads a stamp, so the search leaves them out.
     List<ReachedState> visits =
-        new NaiveModelChecker(given.function(), given.faults(), given.appMessages(), false)
+        new NaiveModelChecker(
+                given.function().withoutClock(), given.faults(), given.appMessages(), false)
             .search(3000);
     // With an invariant, the last state of a crashed process is kept, which the twin forgets.
     Assume.that(!visits.isEmpty() && !given.faults().contains(FaultKind.CRASH));
