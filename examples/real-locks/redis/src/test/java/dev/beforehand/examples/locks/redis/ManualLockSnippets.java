@@ -53,10 +53,15 @@ abstract class ManualLockSnippets {
         .assertHolds();
   }
 
-  void readme() {
+  @Test
+  void survivesEveryCut() {
+    LockExperiment.of("redis", RedisLock::new, "localhost:6379").explore().assertHolds();
+  }
+
+  void regression() {
     LockExperiment.of("redis", RedisLock::new, "localhost:6379")
-        .faults("pause")
-        .assertViolates("no-lost-update");
+        .cut("release 1 reply-lost-fin at-once")
+        .assertHolds();
   }
 
   void script(String a, String b, String c, List<Server> servers) {
