@@ -8,6 +8,8 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Where the answer of an operation came from, in a history with messages. It explains a stale read.
@@ -45,24 +47,40 @@ final class AnswerOrigin {
 
   /** Whether the update was called before the answer was given, but did not happen before it. */
   boolean isUnawareOf(Operation update) {
-    int distance = order.place(source) - order.place(update.invoke());
-    return distance > 0 && distance < MAX_DISTANCE && !futureUntilAnswer(update).get(source);
+    return isShortlyBefore(update, source) && !future(update, source).get(source);
   }
 
   /**
-   * The first message that would have told the answering process of an update that it is unaware
-   * of.
+   * The first message that follows from the update, and that was sent to the event's process but
+   * has not arrived by that event.
    */
-  OptionalInt lateMessage(Operation update) {
-    return futureUntilAnswer(update).stream()
-        .filter(event -> history.to(event).contains(history.processName(source)))
+  OptionalInt lateMessage(Operation update, int event) {
+    if (!isShortlyBefore(update, event)) {
+      return OptionalInt.empty();
+    }
+    BitSet future = future(update, event);
+    Set<Integer> arrived =
+        future.stream()
+            .filter(other -> history.process(other) == history.process(event))
+            .mapToObj(history::sendOf)
+            .collect(Collectors.toSet());
+    return future.stream()
+        .filter(send -> history.process(send) != history.process(event))
+        .filter(send -> history.to(send).contains(history.processName(event)))
+        .filter(send -> !arrived.contains(send))
         .findFirst();
   }
 
-  private BitSet futureUntilAnswer(Operation update) {
+  private boolean isShortlyBefore(Operation update, int event) {
+    int distance = order.place(event) - order.place(update.invoke());
+    return distance > 0 && distance < MAX_DISTANCE;
+  }
+
+  /** The update's call and what happened after it, as far as the event. */
+  private BitSet future(Operation update, int until) {
     BitSet future = new BitSet();
     future.set(update.invoke());
-    for (int place = order.place(update.invoke()); place <= order.place(source); place++) {
+    for (int place = order.place(update.invoke()); place <= order.place(until); place++) {
       if (order.causes(order.eventAt(place)).anyMatch(future::get)) {
         future.set(order.eventAt(place));
       }

@@ -53,11 +53,11 @@ record CoverageText(SearchCoverage coverage) {
               .formatted(
                   TextFormat.number(coverage.runs()),
                   TextFormat.count(coverage.events(), "event"),
-                  TextFormat.count(coverage.grants(), "grant")));
+                  TextFormat.count(coverage.grants(), "answered request")));
       rows.put(
           "Contention",
           coverage.contendedRuns() == 0
-              ? "none: no process asked while another waited or held the lock"
+              ? "none: no process asked while another waited or held a lock"
               : "in %s, with up to %s waiting at once"
                   .formatted(contendedRuns(), TextFormat.count(coverage.mostWaiting(), "process")));
       rows.put(

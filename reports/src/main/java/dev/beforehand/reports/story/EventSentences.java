@@ -10,6 +10,7 @@ import dev.beforehand.reports.text.Wording;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -230,7 +231,8 @@ public final class EventSentences {
   private String data(int event) {
     Object value = history.value(event);
     long token = history.type(event) == EventType.INVOKE ? history.token(event) : History.ABSENT;
-    return (value == null ? "" : " " + Wording.data(value))
+    boolean empty = value == null || (value instanceof Map<?, ?> fields && fields.isEmpty());
+    return (empty ? "" : " " + Wording.data(value))
         + (token == History.ABSENT ? "" : " with token " + token);
   }
 

@@ -294,28 +294,27 @@ public final class WitnessExplanation {
     }
     AnswerOrigin origin = new AnswerOrigin(order, call);
     chain = origin.path;
-    for (int event : origin.path) {
-      if (history.type(event) == EventType.SEND) {
-        cite(event);
-      }
-    }
-    cite(call.end());
+    String answerer = who(origin.source);
     for (var conflict : witness.conflicts()) {
       Operation update = conflict.operation();
-      if (!sentences.isRead(update.invoke()) && origin.isUnawareOf(update)) {
+      if (sentences.isRead(update.invoke())) {
+        continue;
+      }
+      boolean unaware = origin.isUnawareOf(update);
+      int deadline = unaware ? origin.source : call.end();
+      String late = ", which has not reached " + who(deadline) + " when it answers";
+      origin.lateMessage(update, deadline).ifPresent(send -> cite(send, late));
+      if (unaware) {
         String news = who(update.invoke()) + "'s " + Wording.value(conflict.label());
-        origin
-            .lateMessage(update)
-            .ifPresent(
-                send ->
-                    cite(send, ", which has not arrived when " + who(origin.source) + " answers"));
         claim(
             origin.source,
-            who(origin.source)
-                + " answers before any chain of messages from "
-                + news
-                + " has reached it");
+            answerer + " answers before any chain of messages from " + news + " has reached it");
       }
+    }
+    String state = new RecordedStates(order).at(origin.source);
+    cite(origin.source, state.isEmpty() ? "" : ", in the state: " + Wording.clause(state));
+    if (origin.source != call.end()) {
+      cite(call.end());
     }
   }
 

@@ -46,12 +46,15 @@ public final class Wording {
 
   /**
    * Data in a sentence: as the checker puts it, but an object reads "(token 2, until 400)", and its
-   * field {@code lengthNanos} reads "length 400 ms".
+   * field {@code lengthNanos} reads "length 400 ms". An object that only wraps another reads as that one.
    */
   public static String data(@Nullable Object value) {
     Object plain = PlainValues.plain(value);
     if (!(plain instanceof Map<?, ?> fields)) {
       return clip(Phrases.value(plain), MAX_VALUE);
+    }
+    if (fields.size() == 1 && fields.values().iterator().next() instanceof Map<?, ?> wrapped) {
+      return data(wrapped);
     }
     return clip(
         fields.entrySet().stream()
