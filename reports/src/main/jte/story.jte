@@ -86,6 +86,9 @@
 <li>@template.html.download(download)</li>
 @endfor
 </ul>
+@if(storyView.isBeyondBuiltInProperties())
+<p class="where">This verdict rests on code that a history does not carry, so <code>check</code> cannot reach it from the download alone.</p>
+@endif
 <dl class="facts">
 <dt>This history</dt><dd>${storyView.size()}</dd>
 @if(coverage == null && !storyView.violations.isEmpty())

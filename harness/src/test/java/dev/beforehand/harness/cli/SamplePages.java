@@ -39,7 +39,8 @@ enum SamplePages {
       case SIMULATOR -> {
         run(folder, "run --protocol lamport --faults reorder --properties exclusion");
         run(folder, "run --protocol lamport --faults crash --properties progress --runs 20");
-        run(folder, "run --protocol lease --faults pause --properties exclusion --no-shrink");
+        run(folder, "run --protocol lease --faults pause --properties exclusion");
+        run(folder, "run --protocol state-machine --set localReads=true --runs 20");
         run(folder, "run --protocol lamport --faults delay --runs 5 --always-report");
       }
       case EXPLORE ->

@@ -10,7 +10,7 @@ import java.time.Duration;
 public final class ToyLockPages {
   private ToyLockPages() {}
 
-  /** A holder stalls past its lease, before a resource that is fenced and one that is not. */
+  /** A holder stalls past its lease, with fencing and without, and a release is cut and resent. */
   public static void write(Path folder) throws IOException {
     LockClient.Connector deaf = setup -> ToyService.withoutRenewals(new ToyService.Client(setup));
     Script.Steps stall =
@@ -33,6 +33,14 @@ public final class ToyLockPages {
               .reportTo(folder);
       test.run();
       test.fenced().run();
+    }
+    try (KeyValueServer server = new KeyValueServer()) {
+      LockClient.Connector resends = setup -> new KeyValueLock(setup, KeyValueLock.Flaw.RESENDS_DELETE);
+      LockExperiment.of("store", resends, server.address())
+          .lease(Duration.ofMillis(300))
+          .cut("release 1 reply-lost-fin until-rival-holds")
+          .reportTo(folder)
+          .run();
     }
   }
 }

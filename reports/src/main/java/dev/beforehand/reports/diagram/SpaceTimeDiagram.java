@@ -21,6 +21,7 @@ import dev.beforehand.reports.svg.TextStyle;
 import dev.beforehand.reports.text.Wording;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Draws Lamport's space-time diagram, for histories with messages. Time runs down, each process has
@@ -238,7 +239,7 @@ final class SpaceTimeDiagram {
     boolean release = f.equalsIgnoreCase(Event.RELEASE);
     return switch (history.type(event)) {
       case INVOKE -> acquire ? "asks" : release ? "releases" : TextStyle.TAG.fit(f, 70);
-      case OK -> acquire ? "granted" : release ? "" : "ok";
+      case OK -> acquire ? "granted" : release ? "" : result(history.value(event));
       case FAIL -> "refused";
       case INFO -> "no answer";
       case CRASH -> "crashes";
@@ -246,6 +247,10 @@ final class SpaceTimeDiagram {
       case LOCAL -> TextStyle.TAG.width(f) > 70 ? "" : Wording.name(f);
       case SEND, RECEIVE -> "";
     };
+  }
+
+  private static String result(@Nullable Object value) {
+    return value == null ? "returns" : TextStyle.TAG.fit("→ " + Wording.data(value), 70);
   }
 
   private void faultBands() {

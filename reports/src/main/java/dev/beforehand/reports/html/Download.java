@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,7 +30,7 @@ public record Download(String caption, String file, @Nullable String base64) {
   }
 
   /**
-   * The files of a story, led by its history with how that was judged, unless a file has the same.
+   * The files of a story, led by its history with how that was judged, unless that is among them.
    *
    * @param files the names of files in the folder, by caption
    */
@@ -40,13 +39,11 @@ public record Download(String caption, String file, @Nullable String base64) {
     List<Download> all = new ArrayList<>();
     files.forEach((caption, file) -> all.add(new Download(caption, file, read(folder, file))));
     History history = result.history();
-    if (history.size() + history.faults().size() <= MAX_EVENTS) {
+    boolean saved = files.values().stream().anyMatch(file -> file.endsWith(".jsonl"));
+    if (!saved && history.size() + history.faults().size() <= MAX_EVENTS) {
       byte[] bytes = JsonHistoryWriter.toString(result.judgedHistory()).getBytes(UTF_8);
       if (bytes.length <= MAX_BYTES) {
-        Download own = of("The history, with how it was judged", "history.jsonl", bytes);
-        if (all.stream().noneMatch(other -> Objects.equals(other.base64, own.base64))) {
-          all.add(0, own);
-        }
+        all.add(0, of("The history, with how it was judged", "history.jsonl", bytes));
       }
     }
     return all;

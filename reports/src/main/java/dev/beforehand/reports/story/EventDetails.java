@@ -35,12 +35,16 @@ public final class EventDetails {
     return history.event(event).extra().entrySet().stream()
         .filter(field -> !field.getKey().equals(Event.STATE) && !field.getKey().equals(Event.ERROR))
         .limit(MAX_FIELDS)
-        .map(
-            field ->
-                Wording.name(field.getKey())
-                    + ": "
-                    + Wording.clip(PlainValues.text(field.getValue()), MAX_FIELD))
+        .map(field -> field(event, field.getKey(), field.getValue()))
         .toList();
+  }
+
+  private String field(int event, String name, @Nullable Object value) {
+    boolean asks = Event.ACQUIRE.equals(history.f(event)) || Event.REFUSED.equals(history.f(event));
+    if (asks && name.equals(Event.ATTEMPT) && value instanceof Long time && order.hasTimes()) {
+      return "its last try began at " + order.formatElapsed(time);
+    }
+    return Wording.name(name) + ": " + Wording.clip(PlainValues.text(value), MAX_FIELD);
   }
 
   /** The whole of a logged line that its sentence cuts short, or nothing. */

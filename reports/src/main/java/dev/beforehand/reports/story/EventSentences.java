@@ -6,6 +6,7 @@ import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.util.Durations;
+import dev.beforehand.histories.util.PlainValues;
 import dev.beforehand.reports.text.Wording;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,7 +60,7 @@ public final class EventSentences {
     if (call != null
         && (isRead(call.invoke()) || isWrite(call))
         && history.type(event) == EventType.INVOKE) {
-      return "begins to " + access(call, "");
+      return "begins to " + access(call, "") + token(call);
     }
     if (call != null && call.isOk() && (isRead(call.invoke()) || isWrite(call))) {
       return completedAccess(call);
@@ -103,7 +104,7 @@ public final class EventSentences {
       return event(call.end());
     }
     String start =
-        access ? who(call.invoke()) + " tries to " + access(call, "") : event(call.invoke());
+        access ? who(call.invoke()) + " tries to " + access(call, "") + token(call) : event(call.invoke());
     boolean acquire = call.f().equals(Event.ACQUIRE);
     int end = call.end();
     long waited = order.position(end).time() - order.position(call.invoke()).time();
@@ -137,16 +138,21 @@ public final class EventSentences {
                 : " \"" + Wording.name(key) + "\"");
     Object argument = history.value(call.invoke());
     String value = argument == null ? "" : " " + Wording.data(argument);
+    return isWrite(call)
+        ? "write" + ending + value + (key == null ? "" : " to" + name)
+        : "read" + ending + name + value;
+  }
+
+  private String token(Operation call) {
     long token = history.token(call.invoke());
-    return (isWrite(call)
-            ? "write" + ending + value + (key == null ? "" : " to" + name)
-            : "read" + ending + name + value)
-        + (token == History.ABSENT ? "" : " with token " + token);
+    return token == History.ABSENT ? "" : " with token " + token;
   }
 
   private String completedAccess(Operation call) {
+    boolean bare = !isWrite(call) && call.key() == null && history.value(call.invoke()) == null;
     return access(call, "s")
-        + (hasResult(call) ? " → " + Wording.data(history.value(call.end())) : "")
+        + (hasResult(call) ? (bare ? " " : " → ") + Wording.data(history.value(call.end())) : "")
+        + token(call)
         + tokenAndLease(call.end());
   }
 
@@ -231,7 +237,7 @@ public final class EventSentences {
   private String data(int event) {
     Object value = history.value(event);
     long token = history.type(event) == EventType.INVOKE ? history.token(event) : History.ABSENT;
-    boolean empty = value == null || (value instanceof Map<?, ?> fields && fields.isEmpty());
+    boolean empty = value == null || Map.of().equals(PlainValues.plain(value));
     return (empty ? "" : " " + Wording.data(value))
         + (token == History.ABSENT ? "" : " with token " + token);
   }

@@ -211,6 +211,12 @@ public final class StoryView {
         .collect(Collectors.joining());
   }
 
+  /** Whether the violation is of something that only the user's code or a run can judge. */
+  public boolean isBeyondBuiltInProperties() {
+    return !violations.isEmpty()
+        && Checker.builtIn().stream().noneMatch(any -> any.name().equals(story.property()));
+  }
+
   /** The fault's recorded detail, which is free text, and its kind unless that repeats a word. */
   private static String clause(FaultSpan span) {
     String kind = Wording.name(span.fault().kind());
