@@ -6,7 +6,12 @@ import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.History;
+import dev.beforehand.reports.story.Expectation;
+import dev.beforehand.reports.story.RunDescription;
+import dev.beforehand.reports.story.Story;
+import dev.beforehand.reports.story.StoryView;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -61,6 +66,13 @@ class ShrinkingTest {
               .failures()
               .get(0);
       assertThat(failure.history().size()).as("seed %d", failure.seed()).isLessThanOrEqualTo(45);
+      RunDescription untitled =
+          new RunDescription(
+              "", Map.of(), Expectation.UNSTATED, List.of(), null, Map.of(), null, null, null);
+      assertThat(new StoryView(new Story(failure.result(), "exclusion", untitled)).mainView.steps)
+          .as("the steps of seed %d", failure.seed())
+          .filteredOn(step -> step.number() > 0)
+          .hasSizeLessThanOrEqualTo(17);
     }
   }
 

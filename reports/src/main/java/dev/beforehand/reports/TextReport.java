@@ -1,5 +1,6 @@
 package dev.beforehand.reports;
 
+import dev.beforehand.histories.util.TextFormat;
 import dev.beforehand.reports.index.IndexRow;
 import dev.beforehand.reports.index.IndexText;
 import dev.beforehand.reports.story.NarrativeStep;
@@ -31,7 +32,6 @@ public final class TextReport {
     addIfAny(lines, storyView.expectation());
     lines.add("");
     addSteps(lines, view);
-    addIfAny(lines, view.excerpt.omissions());
     String conclusion = view.explanation.conclusion;
     if (conclusion.isEmpty() && !storyView.rule().isEmpty()) {
       conclusion = "The rule: " + storyView.rule();
@@ -59,26 +59,43 @@ public final class TextReport {
     Set<Integer> cited = new HashSet<>();
     view.explanation.anchors().forEach(event -> cited.add(view.number(event)));
     boolean brief = view.steps.size() > MAX_STEPS && !cited.isEmpty();
-    boolean skipping = false;
+    int leftOut = 0;
+    int told = 0;
     for (NarrativeStep step : view.steps) {
       int number = step.number();
       boolean marked = view.isCulprit(step) || (number > 0 && cited.contains(number));
       boolean notable =
-          marked || step.topic() != NarrativeStep.Topic.EVENTS || !step.faults().isEmpty();
-      if (brief && !notable && !cited.contains(number + 1) && !cited.contains(number + 2)) {
-        if (!skipping) {
-          lines.add(numbered(" ", 0, "..."));
-        }
-        skipping = true;
+          marked
+              || step.topic() != NarrativeStep.Topic.EVENTS
+              || !step.faults().isEmpty()
+              || cited.contains(number + 1)
+              || cited.contains(number + 2);
+      if (brief && (step.topic() == NarrativeStep.Topic.GAP || !notable)) {
+        leftOut += step.leftOut() + step.events().size();
         continue;
       }
-      skipping = false;
+      addGap(lines, leftOut);
+      leftOut = 0;
+      told += step.events().size();
       String time = view.time(step).isEmpty() ? "" : "[" + view.time(step) + "] ";
       lines.add(numbered(marked ? "*" : " ", number, time + step.text() + stamp(view, step)));
       step.faults().forEach(fault -> lines.add(numbered(" ", 0, "  ! " + fault)));
       if (!step.after().isEmpty()) {
         lines.add(numbered(" ", 0, "    " + step.change("->")));
       }
+    }
+    addGap(lines, leftOut);
+    addIfAny(
+        lines,
+        brief
+            ? "Cropped to %s of %s. The page tells more."
+                .formatted(TextFormat.number(told), TextFormat.count(view.history.size(), "event"))
+            : view.excerpt.omissions());
+  }
+
+  private static void addGap(List<String> lines, int events) {
+    if (events > 0) {
+      lines.add(numbered(" ", 0, TextFormat.count(events, "event") + " left out."));
     }
   }
 

@@ -9,6 +9,28 @@ import org.junit.jupiter.api.Test;
 
 class TextReportTest {
   @Test
+  void aStaleReadIsToldWithTheMessageThatWasLateAndTheStateThatAnswered() {
+    String history =
+        """
+        {"time":1,"process":"A","type":"invoke","f":"write","key":"x","value":2}
+        {"time":2,"process":"A","type":"send","message":"m1","f":"SET","to":["B"],"value":{}}
+        {"time":3,"process":"A","type":"ok","f":"write","key":"x"}
+        {"time":4,"process":"C1","type":"invoke","f":"read","key":"x"}
+        {"time":5,"process":"C1","type":"send","message":"m2","f":"GET","to":["B"]}
+        {"time":6,"process":"B","type":"receive","message":"m2"}
+        {"time":7,"process":"B","type":"send","message":"m3","f":"GOT","to":["C1"],"state":"empty"}
+        {"time":8,"process":"C1","type":"receive","message":"m3"}
+        {"time":9,"process":"C1","type":"ok","f":"read","key":"x","value":null}
+        """;
+    assertThat(TextReport.story(SampleHistories.story(history, "linearizable")))
+        .contains(
+            "A sends SET to B, which has not reached B when it answers.",
+            "B answers before any chain of messages from A's write 2 has reached it.",
+            "B sends GOT to C1, in the state: empty.",
+            "C1 reads x → nil.");
+  }
+
+  @Test
   void tellsTheWholeStory() {
     assertThat(TextReport.story(SampleHistories.reorder()))
         .isEqualTo(

@@ -35,7 +35,8 @@ public final class ToyLockPages {
       test.fenced().run();
     }
     try (KeyValueServer server = new KeyValueServer()) {
-      LockClient.Connector resends = setup -> new KeyValueLock(setup, KeyValueLock.Flaw.RESENDS_DELETE);
+      LockClient.Connector resends =
+          setup -> new KeyValueLock(setup, KeyValueLock.Flaw.RESENDS_DELETE);
       LockExperiment.of("store", resends, server.address())
           .lease(Duration.ofMillis(300))
           .cut("release 1 reply-lost-fin until-rival-holds")

@@ -1,9 +1,11 @@
 package dev.beforehand.reports.story;
 
 import dev.beforehand.checker.CausalGraph;
+import dev.beforehand.checker.Operation;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.Stamp;
+import dev.beforehand.histories.util.Durations;
 import dev.beforehand.histories.util.PlainValues;
 import dev.beforehand.reports.text.Wording;
 import java.util.List;
@@ -36,13 +38,16 @@ public final class EventDetails {
         .filter(field -> !field.getKey().equals(Event.STATE) && !field.getKey().equals(Event.ERROR))
         .limit(MAX_FIELDS)
         .map(field -> field(event, field.getKey(), field.getValue()))
+        .filter(text -> !text.isEmpty())
         .toList();
   }
 
   private String field(int event, String name, @Nullable Object value) {
     boolean asks = Event.ACQUIRE.equals(history.f(event)) || Event.REFUSED.equals(history.f(event));
     if (asks && name.equals(Event.ATTEMPT) && value instanceof Long time && order.hasTimes()) {
-      return "its last try began at " + order.formatElapsed(time);
+      Operation call = order.operation(event);
+      boolean first = call != null && time - history.time(call.invoke()) < Durations.MILLISECOND;
+      return first ? "" : "its last try began at " + order.formatElapsed(time);
     }
     return Wording.name(name) + ": " + Wording.clip(PlainValues.text(value), MAX_FIELD);
   }

@@ -84,6 +84,7 @@ public final class EventSentences {
       case OK ->
           switch (f.toLowerCase(Locale.ROOT)) {
                 case Event.ACQUIRE -> "is granted " + lock;
+                case Event.RELEASE -> "has released " + lock;
                 case Event.STAMP -> "is given the stamp" + data(event);
                 default ->
                     "completes " + called + (call == null || hasResult(call) ? outcome(event) : "");
@@ -104,7 +105,9 @@ public final class EventSentences {
       return event(call.end());
     }
     String start =
-        access ? who(call.invoke()) + " tries to " + access(call, "") + token(call) : event(call.invoke());
+        access
+            ? who(call.invoke()) + " tries to " + access(call, "") + token(call)
+            : event(call.invoke());
     boolean acquire = call.f().equals(Event.ACQUIRE);
     int end = call.end();
     long waited = order.position(end).time() - order.position(call.invoke()).time();
@@ -149,9 +152,8 @@ public final class EventSentences {
   }
 
   private String completedAccess(Operation call) {
-    boolean bare = !isWrite(call) && call.key() == null && history.value(call.invoke()) == null;
     return access(call, "s")
-        + (hasResult(call) ? (bare ? " " : " → ") + Wording.data(history.value(call.end())) : "")
+        + (hasResult(call) ? " → " + Wording.data(history.value(call.end())) : "")
         + token(call)
         + tokenAndLease(call.end());
   }

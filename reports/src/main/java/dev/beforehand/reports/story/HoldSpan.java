@@ -60,6 +60,7 @@ public record HoldSpan(
 
   /** When the lease ran out, if that was before the hold ended. */
   public Optional<AxisPosition> expiry() {
-    return Optional.ofNullable(leaseEnd).filter(end -> end.time() < until.time());
+    return Optional.ofNullable(leaseEnd)
+        .filter(end -> end.time() < until.time() || (hold.isOpen() && end.time() == until.time()));
   }
 }

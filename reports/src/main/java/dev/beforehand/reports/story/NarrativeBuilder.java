@@ -81,10 +81,8 @@ final class NarrativeBuilder {
             : "'s lease runs out, but it still acts as the holder");
   }
 
-  /** Adds a step that is no event. */
   private void addNote(Topic topic, AxisPosition at, String process, String clause) {
-    String text = Wording.sentence(clause);
-    steps.add(new NarrativeStep(0, topic, at, process, List.of(), text, List.of(), "", "", ""));
+    steps.add(NarrativeStep.note(topic, at, process, Wording.sentence(clause), 0));
   }
 
   private void addEventSteps() {
@@ -173,7 +171,8 @@ final class NarrativeBuilder {
             events.stream().flatMap(this::faultsAt).map(Wording::sentence).distinct().toList(),
             same ? "" : Wording.clip(before, MAX_STATE),
             same ? "" : Wording.clip(after, MAX_STATE),
-            Wording.clip(details.ofStep(events), MAX_STATE)));
+            Wording.clip(details.ofStep(events), MAX_STATE),
+            0));
   }
 
   private Stream<String> faultsAt(int event) {
@@ -231,7 +230,8 @@ final class NarrativeBuilder {
           TextFormat.count(hidden.length, "event")
               + " left out"
               + (routine ? ": only repeats or messages to self" : "");
-      addNote(Topic.GAP, order.position(hidden[0]), "", clause);
+      AxisPosition at = order.position(hidden[0]);
+      steps.add(NarrativeStep.note(Topic.GAP, at, "", Wording.sentence(clause), hidden.length));
     }
   }
 }

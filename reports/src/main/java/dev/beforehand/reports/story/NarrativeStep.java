@@ -12,6 +12,7 @@ import java.util.List;
  * @param before the process's state until now, where this step changes it and it is known
  * @param after its state from now on, where this step changes it
  * @param details the further fields of its events, and what its vector clock learns
+ * @param leftOut how many events a gap stands for
  */
 public record NarrativeStep(
     int number,
@@ -23,7 +24,8 @@ public record NarrativeStep(
     List<String> faults,
     String before,
     String after,
-    String details) {
+    String details,
+    int leftOut) {
 
   /** What a step describes. */
   public enum Topic {
@@ -36,9 +38,16 @@ public record NarrativeStep(
     GAP
   }
 
+  /** A step that is no event. */
+  static NarrativeStep note(
+      Topic topic, AxisPosition at, String process, String text, int leftOut) {
+    return new NarrativeStep(
+        0, topic, at, process, List.of(), text, List.of(), "", "", "", leftOut);
+  }
+
   NarrativeStep numbered(int next) {
     return new NarrativeStep(
-        next, topic, position, process, events, text, faults, before, after, details);
+        next, topic, position, process, events, text, faults, before, after, details, leftOut);
   }
 
   public int firstEvent() {

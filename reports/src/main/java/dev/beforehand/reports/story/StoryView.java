@@ -214,6 +214,7 @@ public final class StoryView {
   /** Whether the violation is of something that only the user's code or a run can judge. */
   public boolean isBeyondBuiltInProperties() {
     return !violations.isEmpty()
+        && !Checker.HANDLERS.equals(story.property())
         && Checker.builtIn().stream().noneMatch(any -> any.name().equals(story.property()));
   }
 

@@ -46,7 +46,8 @@ public final class Wording {
 
   /**
    * Data in a sentence: as the checker puts it, but an object reads "(token 2, until 400)", and its
-   * field {@code lengthNanos} reads "length 400 ms". An object that only wraps another reads as that one.
+   * field {@code lengthNanos} reads "length 400 ms". An object that only wraps another reads as
+   * that one.
    */
   public static String data(@Nullable Object value) {
     Object plain = PlainValues.plain(value);

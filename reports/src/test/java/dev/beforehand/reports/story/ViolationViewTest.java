@@ -65,11 +65,7 @@ class ViolationViewTest {
   void theGapsCountAllThatIsLeftOutAndNoHoldIsShownByHalf(@ForAll("histories") History history) {
     for (Story story : RandomHistories.stories(history)) {
       ViolationView view = new StoryView(story).mainView;
-      int leftOut =
-          view.steps.stream()
-              .filter(step -> step.topic() == NarrativeStep.Topic.GAP)
-              .mapToInt(gap -> Integer.parseInt(gap.text().replaceAll("\\D", "")))
-              .sum();
+      int leftOut = view.steps.stream().mapToInt(NarrativeStep::leftOut).sum();
       int told = view.steps.stream().mapToInt(step -> step.events().size()).sum();
       assertThat(told + leftOut).isEqualTo(history.size());
       assertThat(view.order.locks.stream().flatMap(lock -> lock.holds().stream()))
