@@ -135,6 +135,7 @@ record BoundChoices(ExplorationContext context, Abstraction abstraction) {
     boolean atEnd =
         switch (bound) {
           case PROCESSES -> value >= MAX_PROCESSES;
+          case REQUESTS -> value >= MAX_COUNT || value + 1 >= model.get(Bound.TOTAL_REQUESTS);
           case TIMEOUTS -> value >= MAX_TIMEOUTS;
           case TICK ->
               (value % 2 != 0 && value <= scale.tick()) || value * MAX_REFINEMENT <= scale.tick();

@@ -35,6 +35,9 @@ final class BoundWidening {
    */
   private static final int STEP_FACTOR = 4;
 
+  /** How many budgets the smallest model in discrete time may cost. */
+  private static final int LAST_RESORT = 4;
+
   /** A model to check, with the states of the one that it widens. */
   private record Candidate(Bounds bounds, int steps, long leastStates, int serial) {
     double size() {
@@ -145,9 +148,12 @@ final class BoundWidening {
         return model;
       }
     }
-    return check(
-        forms.get(forms.size() - 1),
-        timed && budget > 0 && !choices.isGiven(Bound.TICK) ? budget : Long.MAX_VALUE);
+    Bounds last = forms.get(forms.size() - 1);
+    if (!timed || budget == 0 || choices.isGiven(Bound.TICK)) {
+      return check(last, Long.MAX_VALUE);
+    }
+    // With two processes, no smaller model is left to give a verdict.
+    return check(last, last.get(Bound.PROCESSES) == 2 ? LAST_RESORT * budget : budget);
   }
 
   private boolean isOver() {

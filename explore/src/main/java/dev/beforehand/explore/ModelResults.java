@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -31,6 +32,8 @@ import org.jspecify.annotations.Nullable;
  * says which models they were.
  */
 final class ModelResults {
+  private static final int MAX_NAMED = 4;
+
   private final BoundChoices choices;
   private final List<Property> properties;
   private final List<CheckedModel> models = new ArrayList<>();
@@ -124,7 +127,7 @@ final class ModelResults {
         largest(finished()).stream()
             .allMatch(
                 model ->
-                    largest.stream().anyMatch(proof -> proof.bounds().includes(model.bounds())));
+                    proofs.stream().anyMatch(proof -> proof.bounds().includes(model.bounds())));
     String reason =
         "proved %s, in %s%s"
             .formatted(
@@ -175,7 +178,7 @@ final class ModelResults {
           if (parts.isEmpty() && found.size() == 1) {
             parts.add(words);
           } else if (!named.equals(List.of(bounds))) {
-            parts.add("for " + inWords(names) + ": " + words);
+            parts.add(inWords(names) + " decided with " + words);
           }
         });
     unfit.forEach(
@@ -188,8 +191,11 @@ final class ModelResults {
     return models.stream().filter(model -> model.finished() && model.main().complete()).toList();
   }
 
-  /** Of those that no other includes, one with the widest value for each bound. */
-  private static List<CheckedModel> largest(List<CheckedModel> all) {
+  /**
+   * A few of those that no other includes: the largest that includes the first model, and then
+   * those that go further in some bound.
+   */
+  private List<CheckedModel> largest(List<CheckedModel> all) {
     List<CheckedModel> maximal =
         all.stream()
             .filter(
@@ -202,7 +208,21 @@ final class ModelResults {
             .sorted(Comparator.comparingLong(model -> -model.main().states()))
             .toList();
     List<CheckedModel> chosen = new ArrayList<>();
-    for (Bound bound : Bound.values()) {
+    maximal.stream()
+        .filter(model -> model.bounds().includes(first().bounds()))
+        .findFirst()
+        .ifPresent(chosen::add);
+    for (Bound bound :
+        List.of(
+            Bound.PROCESSES,
+            Bound.REQUESTS,
+            Bound.FAULTS,
+            Bound.EARLY_TIMERS,
+            Bound.APP_MESSAGES,
+            Bound.HORIZON,
+            Bound.TICK,
+            Bound.MAX_HOLD,
+            Bound.TIMEOUTS)) {
       ToLongFunction<CheckedModel> width =
           model -> (bound == Bound.TICK ? -1 : 1) * model.bounds().get(bound);
       maximal.stream()
@@ -213,35 +233,35 @@ final class ModelResults {
                       .allMatch(other -> width.applyAsLong(other) < width.applyAsLong(widest)))
           .ifPresent(chosen::add);
     }
-    return chosen;
+    return chosen.subList(0, Math.min(chosen.size(), MAX_NAMED));
   }
 
-  /** The bounds in which the models differ, and then those that they share. */
+  /** All bounds of the first of these models, and how each other one differs from it. */
   private String describe(List<CheckedModel> some) {
     Bounds one = some.get(0).bounds();
-    Map<Boolean, List<Bound>> shared =
-        stated()
-            .collect(
-                Collectors.partitioningBy(
-                    bound ->
-                        some.stream()
-                            .allMatch(model -> model.bounds().get(bound) == one.get(bound))));
-    String common = describe(one, requireNonNull(shared.get(true)));
+    String words =
+        describe(one, bound -> one.has(bound) || (bound == Bound.HORIZON && one.has(Bound.TICK)));
     if (some.stream().anyMatch(model -> model.saw(Observation.OUT_OF_BOUNDS))) {
-      common += ", states within the protocol's own bounds";
+      words += ", states within the protocol's own bounds";
     }
-    if (some.size() == 1) {
-      return common;
-    }
-    return some.stream()
-        .map(model -> "[" + describe(model.bounds(), requireNonNull(shared.get(false))) + "]")
-        .collect(Collectors.joining(" and ", "", common.isEmpty() ? "" : ", each with " + common));
+    return words
+        + some.stream()
+            .skip(1)
+            .map(CheckedModel::bounds)
+            .map(
+                other ->
+                    "; also with " + describe(other, bound -> other.get(bound) != one.get(bound)))
+            .collect(Collectors.joining());
   }
 
-  private static String describe(Bounds model, List<Bound> bounds) {
-    return bounds.stream()
-        .filter(bound -> model.has(bound) || (bound == Bound.HORIZON && model.has(Bound.TICK)))
-        .map(bound -> model.has(bound) ? bound.describe(model.get(bound)) : "no horizon")
+  private String describe(Bounds model, Predicate<Bound> named) {
+    return stated()
+        .filter(named)
+        .map(
+            bound ->
+                model.has(bound)
+                    ? bound.describe(model.get(bound))
+                    : bound == Bound.HORIZON ? "no horizon" : "no further bound on " + bound.noun)
         .collect(Collectors.joining(", "));
   }
 

@@ -48,7 +48,7 @@ final class PathWalk {
     return path.get(++made);
   }
 
-  /** Whether a timer with a length fires while a message is on its way to another process. */
+  /** Whether a timer with a length fires while a message is on its way . */
   static boolean outrunsMessages(StateSchema schema, List<Integer> path) {
     PathWalk walk = new PathWalk(schema, path);
     for (int i = 0; i < path.size(); i++) {
@@ -58,7 +58,7 @@ final class PathWalk {
               && Arrays.stream(walk.state.processes[PackedMove.process(move)].laterTimers)
                   .anyMatch(timer -> timer == PackedMove.detail(move));
       for (int link = 0; timeout && link < schema.nodes * schema.nodes; link++) {
-        if (link / schema.nodes != link % schema.nodes && walk.state.get(link) != 0) {
+        if (walk.state.get(link) != 0) {
           return true;
         }
       }
