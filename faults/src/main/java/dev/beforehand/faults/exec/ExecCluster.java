@@ -142,7 +142,7 @@ final class ExecCluster implements AutoCloseable {
     return recorder.lineWritten(node);
   }
 
-  byte[] line(NodeMessage message) {
+  String line(NodeMessage message) {
     return message.line(++lastId);
   }
 

@@ -91,7 +91,8 @@ final class ExecNode {
         });
   }
 
-  void write(byte[] line) {
+  void write(String text) {
+    byte[] line = text.getBytes(UTF_8);
     unwrittenBytes.addAndGet(line.length);
     input.execute(
         () -> {

@@ -74,7 +74,7 @@ final class MaelstromServices {
     if (request.body().has("msg_id")) {
       body.set("in_reply_to", request.body().get("msg_id"));
     }
-    return new NodeMessage(request.dest(), request.src(), body);
+    return new NodeMessage(/* src= */ request.dest(), /* dest= */ request.src(), body);
   }
 
   /** A read may see any version since the one that its caller saw last. */

@@ -23,7 +23,7 @@ final class MessageRouter {
    * @param id the id of its send in the history
    * @param line what the receiver is to read
    */
-  record Packet(int from, int to, String id, String type, byte[] line) {}
+  record Packet(int from, int to, String id, String type, String line) {}
 
   private record QueuedPacket(Packet packet, long number, long due) {}
 
@@ -152,7 +152,7 @@ final class MessageRouter {
 
   private void hold(Packet packet, int change) {
     heldPackets += change;
-    heldBytes += (long) change * packet.line().length;
+    heldBytes += (long) change * packet.line().length();
   }
 
   private long blockedUntil(Packet packet, long now) {

@@ -1,7 +1,5 @@
 package dev.beforehand.faults.exec;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -10,7 +8,6 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.beforehand.histories.util.TextFormat;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,12 +75,8 @@ record NodeMessage(String src, String dest, JsonNode body) {
   }
 
   /** The line to deliver. Maelstrom numbers its messages, and some libraries expect that. */
-  byte[] line(long id) {
-    try {
-      return (JSON.writeValueAsString(envelope().put("id", id)) + "\n").getBytes(UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+  String line(long id) {
+    return envelope().put("id", id) + "\n";
   }
 
   private ObjectNode envelope() {

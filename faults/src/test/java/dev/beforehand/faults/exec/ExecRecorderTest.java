@@ -32,7 +32,7 @@ class ExecRecorderTest {
 
   private void send(int from, int to, String type, String fields) {
     String id = recorder.sent(from, message("n" + to, "'type':'" + type + "'," + fields), ++time);
-    recorder.delivered(new MessageRouter.Packet(from, to, id, type, new byte[0]), ++time);
+    recorder.delivered(new MessageRouter.Packet(from, to, id, type, "{}"), ++time);
   }
 
   private History history() {

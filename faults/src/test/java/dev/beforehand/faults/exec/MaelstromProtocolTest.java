@@ -1,6 +1,5 @@
 package dev.beforehand.faults.exec;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -44,8 +43,7 @@ class MaelstromProtocolTest {
   void aBodyArrivesAsItWasSent() {
     String body = "\"body\":{\"a\":[1.10,123456789012345678901234567890,null],\"é\":\"\\n\"}";
     NodeMessage sent = NodeMessage.parse(" {" + body + ",\"dest\":\"n1\",\"src\":\"c1\"}\r");
-    assertThat(new String(sent.line(5), UTF_8))
-        .isEqualTo("{\"src\":\"c1\",\"dest\":\"n1\"," + body + ",\"id\":5}\n");
+    assertThat(sent.line(5)).isEqualTo("{\"src\":\"c1\",\"dest\":\"n1\"," + body + ",\"id\":5}\n");
   }
 
   @ParameterizedTest

@@ -57,7 +57,7 @@ class MessageRouterTest {
     router.follow(List.of(plan));
     for (int number : SENT) {
       MessageRouter.Packet packet =
-          new MessageRouter.Packet(0, 1, Integer.toString(number), "PING", new byte[1]);
+          new MessageRouter.Packet(0, 1, Integer.toString(number), "PING", "{}");
       timer.at(number * Durations.MILLISECOND, () -> router.send(packet));
     }
     while (!timer.tasks.isEmpty()) {
