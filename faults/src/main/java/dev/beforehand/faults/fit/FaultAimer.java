@@ -1,5 +1,6 @@
 package dev.beforehand.faults.fit;
 
+import dev.beforehand.impl.step.Input;
 import dev.beforehand.faults.DurationRange;
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.run.TracedStep;
@@ -23,6 +24,7 @@ public final class FaultAimer {
   private final List<TracedStep> steps;
   private @Nullable List<List<TracedStep>> byKind;
   private final List<TracedStep> grants = new ArrayList<>();
+  private @Nullable TracedStep grantOfLongestHold;
   private final int nodes;
 
   /**
@@ -35,10 +37,19 @@ public final class FaultAimer {
     }
     this.steps = trace.subList(first < trace.size() ? first : 0, trace.size());
     this.nodes = nodes;
+    @Nullable TracedStep[] holds = new TracedStep[nodes];
+    long longest = 0;
     for (TracedStep step : steps) {
       for (Effect effect : step.step().effects()) {
-        if (effect instanceof Effect.Ok ok && !ok.f().equals(Event.RELEASE)) {
-          grants.add(step);
+        if (effect instanceof Effect.Ok ok) {
+          TracedStep grant = holds[step.process()];
+          if (!ok.f().equals(Event.RELEASE)) {
+            grants.add(step);
+            holds[step.process()] = step;
+          } else if (grant != null && step.time() - grant.time() > longest) {
+            longest = step.time() - grant.time();
+            grantOfLongestHold = grant;
+          }
         }
       }
     }
@@ -82,10 +93,13 @@ public final class FaultAimer {
   public Fault aim(Fault fault, SplittableRandom random) {
     int choice = random.nextInt(4);
     TracedStep step =
-        any(
-            choice == 0 && !grants.isEmpty() ? grants : choice == 1 ? steps : anyKind(random),
-            random);
-    int shift = fault.process() == Fault.ANY ? 0 : nodes + step.process() - fault.process();
+        choice == 0 && !grants.isEmpty() ? anyGrant(random) : any(choice == 1 ? steps : anyKind(random), random);
+    // The process that granted the lock is as good a target as the one that holds it.
+    int process =
+        choice == 0 && step.input() instanceof Input.Deliver cause && random.nextInt(3) == 0
+            ? cause.from()
+            : step.process();
+    int shift = fault.process() == Fault.ANY ? 0 : nodes + process - fault.process();
     int peer = fault.peer() == Fault.ANY ? Fault.ANY : (fault.peer() + shift) % nodes;
     // A fault on links begins with the step, so that it meets what the step sends.
     // Now and then so does one on the process, which then strikes just before it.
@@ -94,12 +108,16 @@ public final class FaultAimer {
         fault.kind(),
         step.time() + (before ? 0 : 1),
         fault.durationNanos(),
-        fault.process() == Fault.ANY ? Fault.ANY : step.process(),
+        fault.process() == Fault.ANY ? Fault.ANY : process,
         peer,
         fault.bothWays(),
         fault.amount(),
         fault.rate(),
         fault.group());
+  }
+
+  private TracedStep anyGrant(SplittableRandom random) {
+    return grantOfLongestHold != null && random.nextBoolean() ? grantOfLongestHold : any(grants, random);
   }
 
   private List<TracedStep> anyKind(SplittableRandom random) {

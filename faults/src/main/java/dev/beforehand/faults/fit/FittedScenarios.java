@@ -195,7 +195,7 @@ public final class FittedScenarios {
   private List<Fault> drawPlan(
       ScenarioGenerator generator, Scenario plain, @Nullable Scale scale, SplittableRandom random) {
     List<Fault> plan = new ArrayList<>();
-    boolean dense = random.nextInt(4) == 0;
+    boolean dense = random.nextInt(4) == 0 || generator.requests() > 4 * bounds.usual().requests();
     long latest = plain.plan().get(plain.plan().size() - 1).startNanos();
     for (Fault fault : plain.plan()) {
       plan.add(fault);
@@ -207,7 +207,9 @@ public final class FittedScenarios {
     }
     for (int i = 0; i < plan.size(); i++) {
       Fault fault = intoGroups(plan.get(i), random);
-      if (scale != null && random.nextInt(plan.size()) < 2) {
+      // A restart does its harm by what it forgets, and need not be long for that.
+      boolean brief = fault.kind() == FaultKind.RESTART && random.nextBoolean();
+      if (scale != null && !brief && random.nextInt(plan.size()) < 2) {
         fault = atScale(fault, scale, random);
       } else if (fault.kind() == FaultKind.DUPLICATE && random.nextInt(4) == 0) {
         // The copy may come after all the rest of the workload.
