@@ -103,7 +103,7 @@ public final class FaultAimer {
     int peer = fault.peer() == Fault.ANY ? Fault.ANY : (fault.peer() + shift) % nodes;
     // A fault on links begins with the step, so that it meets what the step sends.
     // Now and then so does one on the process, which then strikes just before it.
-    boolean before = Fault.affectsLinks(fault.kind()) || random.nextInt(4) == 0;
+    boolean before = Fault.affectsLinks(fault.kind()) || random.nextInt(3) == 0;
     return new Fault(
         fault.kind(),
         step.time() + (before ? 0 : 1),
@@ -121,11 +121,17 @@ public final class FaultAimer {
   }
 
   private List<TracedStep> anyKind(SplittableRandom random) {
+    boolean isLong = steps.size() > LONG_RUN_STEPS * nodes;
     if (byKind == null) {
       // In a long run, only what the state shows can tell the one step that matters from the rest.
-      byKind = kinds(steps.size() > LONG_RUN_STEPS * nodes || random.nextInt(4) == 0);
+      byKind = kinds(isLong || random.nextInt(4) == 0);
     }
     List<TracedStep> kind = any(byKind, random);
+    // What is common in a long run happens in the short ones too.
+    for (int more = isLong ? 2 : 0; more > 0; more--) {
+      List<TracedStep> other = any(byKind, random);
+      kind = other.size() < kind.size() ? other : kind;
+    }
     // Much is decided once and for all, the first time that it happens.
     return random.nextInt(4) == 0 ? kind.subList(0, Math.min(kind.size(), nodes)) : kind;
   }

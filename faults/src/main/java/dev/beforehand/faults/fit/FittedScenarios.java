@@ -34,6 +34,7 @@ public final class FittedScenarios {
   /** The most that the number of requests is multiplied by, if it may vary. */
   public static final int MAX_GROWTH = 10;
 
+  private static final int LONG_GROWTH = 4;
   private static final int PILOT_REQUESTS = 3;
   private static final long MAX_DRY_MOVES = 100_000;
   private static final int MAX_DRY_RUNS = 3;
@@ -98,8 +99,10 @@ public final class FittedScenarios {
 
   public Scenario generate(long seed) {
     SplittableRandom random = new SplittableRandom(seed).split();
-    Scale scale = scales.draw(random);
-    ScenarioGenerator generator = generator(drawRequests(random, scale));
+    ScenarioGenerator generator = generator(drawRequests(random));
+    // A long run is costly enough at the usual pace.
+    boolean isLong = generator.requests() >= LONG_GROWTH * bounds.usual().requests();
+    Scale scale = isLong ? null : scales.draw(random);
     Scenario plain = generator.generate(seed);
     List<Fault> given = bounds.plan();
     if (!bounds.simulated()) {
@@ -131,7 +134,7 @@ public final class FittedScenarios {
     }
     List<Fault> plan = drawPlan(generator, plain, scale, random);
     // The plain start times fit only the plain pace.
-    boolean aimed = uneven || scale != null || random.nextInt(4) == 0;
+    boolean aimed = isLong || uneven || scale != null || random.nextInt(4) == 0;
     return calm.withPlan(aimed ? aim(calm, plan, scale, random) : plan);
   }
 
@@ -147,7 +150,7 @@ public final class FittedScenarios {
   }
 
   /** A short run puts its faults close together, and a long one gets far from the first state. */
-  private int drawRequests(SplittableRandom random, @Nullable Scale scale) {
+  private int drawRequests(SplittableRandom random) {
     int usual = bounds.usual().requests();
     // Without faults there are no dry runs to pay for, and no faults to put close together.
     int percent = faultless() ? 30 + random.nextInt(70) : random.nextInt(100);
@@ -161,7 +164,7 @@ public final class FittedScenarios {
       return usual;
     }
     return usual
-        * (percent < 94 || scale != null ? 2 + random.nextInt(2) : percent < 98 ? 4 : MAX_GROWTH);
+        * (percent < 95 ? 2 + random.nextInt(2) : percent < 98 ? LONG_GROWTH : MAX_GROWTH);
   }
 
   /** None, one or a few of a run's thinks and holds are long; most holds, if that costs little. */
@@ -195,7 +198,7 @@ public final class FittedScenarios {
   private List<Fault> drawPlan(
       ScenarioGenerator generator, Scenario plain, @Nullable Scale scale, SplittableRandom random) {
     List<Fault> plan = new ArrayList<>();
-    boolean dense = random.nextInt(4) == 0 || generator.requests() > 4 * bounds.usual().requests();
+    boolean dense = random.nextInt(4) == 0;
     long latest = plain.plan().get(plain.plan().size() - 1).startNanos();
     for (Fault fault : plain.plan()) {
       plan.add(fault);
