@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>beforehand-benchmarks</artifactId>
-  <description>JMH benchmarks of checking and searching</description>
+  <description>JMH benchmarks of checking and searching, and planted bugs</description>
 
   <properties>
     <jmh.version>1.37</jmh.version>

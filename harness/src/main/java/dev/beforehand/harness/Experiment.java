@@ -36,6 +36,7 @@ import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.Clock;
 import dev.beforehand.impl.clocks.LamportClock;
 import dev.beforehand.reports.index.TestMethod;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -88,7 +89,7 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
     return this;
   }
 
-  /** How often each process requests. The default is the protocol's own, most often 3. */
+  /** How often each process requests. The default is the protocol's own, or else varies by seed. */
   public Experiment requests(int count) {
     requests = count;
     return this;
@@ -117,7 +118,10 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
   /** A parameter for the protocol's constructor. */
   public Experiment set(String name, Object value) {
     parameters.put(
-        name, value instanceof Duration time ? time.toNanos() / 1000 + "us" : value.toString());
+        name,
+        value instanceof Duration time
+            ? BigDecimal.valueOf(time.toNanos(), 9).stripTrailingZeros().toPlainString() + "s"
+            : value.toString());
     return this;
   }
 

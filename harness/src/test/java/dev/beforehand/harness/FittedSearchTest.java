@@ -178,12 +178,13 @@ class FittedSearchTest {
   }
 
   @Test
-  void aPauseOutlastsALeaseOfSecondsWithAnyNumberOfThreads() {
+  void aPauseOutlastsALongLeaseWithAnyNumberOfThreads() {
     List<Long> seeds = new ArrayList<>();
     for (int threads : List.of(1, 3)) {
       Outcome outcome =
           Beforehand.test("lease")
-              .set("lease", "2s")
+              .set("lease", Duration.ofSeconds(10))
+              .set("retry", Duration.ofSeconds(2))
               .faults("pause")
               .properties("exclusion")
               .threads(threads)

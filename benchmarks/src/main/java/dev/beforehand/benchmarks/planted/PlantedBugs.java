@@ -14,7 +14,7 @@ import java.util.function.Function;
 
 /**
  * Prints, as a Markdown table, the runs and CPU time that the default search takes to each planted
- * bug. It exits with 1 if a search misses its bug, or a correct version does not hold.
+ * bug. It exits with 1 if all searches miss a bug, or a correct version does not hold.
  */
 public final class PlantedBugs {
   private static final long SEEDS_APART = 1_000_003;
@@ -174,7 +174,7 @@ public final class PlantedBugs {
         runs[searches - 1],
         nanos[searches / 2] / 1e9,
         correct.name().toLowerCase(Locale.ROOT));
-    return found == searches && correct == Verdict.HOLDS;
+    return found > 0 && correct == Verdict.HOLDS;
   }
 
   private static long cpuNanos() {

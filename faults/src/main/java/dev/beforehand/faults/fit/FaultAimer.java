@@ -1,11 +1,11 @@
 package dev.beforehand.faults.fit;
 
-import dev.beforehand.impl.step.Input;
 import dev.beforehand.faults.DurationRange;
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.run.TracedStep;
 import dev.beforehand.histories.Event;
 import dev.beforehand.impl.step.Effect;
+import dev.beforehand.impl.step.Input;
 import dev.beforehand.impl.step.MessageLabels;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -93,7 +93,9 @@ public final class FaultAimer {
   public Fault aim(Fault fault, SplittableRandom random) {
     int choice = random.nextInt(4);
     TracedStep step =
-        choice == 0 && !grants.isEmpty() ? anyGrant(random) : any(choice == 1 ? steps : anyKind(random), random);
+        choice == 0 && !grants.isEmpty()
+            ? anyGrant(random)
+            : any(choice == 1 ? steps : anyKind(random), random);
     // The process that granted the lock is as good a target as the one that holds it.
     int process =
         choice == 0 && step.input() instanceof Input.Deliver cause && random.nextInt(3) == 0
@@ -117,7 +119,9 @@ public final class FaultAimer {
   }
 
   private TracedStep anyGrant(SplittableRandom random) {
-    return grantOfLongestHold != null && random.nextBoolean() ? grantOfLongestHold : any(grants, random);
+    return grantOfLongestHold != null && random.nextBoolean()
+        ? grantOfLongestHold
+        : any(grants, random);
   }
 
   private List<TracedStep> anyKind(SplittableRandom random) {

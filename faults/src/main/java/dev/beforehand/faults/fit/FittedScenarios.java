@@ -163,8 +163,7 @@ public final class FittedScenarios {
     if (percent < (faultless() ? 72 : 83)) {
       return usual;
     }
-    return usual
-        * (percent < 95 ? 2 + random.nextInt(2) : percent < 98 ? LONG_GROWTH : MAX_GROWTH);
+    return usual * (percent < 95 ? 2 + random.nextInt(2) : percent < 98 ? LONG_GROWTH : MAX_GROWTH);
   }
 
   /** None, one or a few of a run's thinks and holds are long; most holds, if that costs little. */

@@ -131,7 +131,7 @@ final class TimeScales {
               scale.guessed()
                   ? (known == 0 ? 0.1 : scale.nanos() <= 8 * longest ? 0.07 : 0.03)
                   : 0.5 / (double) known;
-          double least = scale.guessed() ? 0.002 : Math.min(Math.min(fair, 0.025), 1000 / cost);
+          double least = scale.guessed() ? 0.002 : Math.min(Math.min(fair, 0.06), 2000 / cost);
           if (cost <= allowance) {
             cheap.add(scale);
           }

@@ -14,7 +14,7 @@ public final class SearchOptions {
   @Option(
       names = "--requests",
       paramLabel = "R",
-      description = "How often each process requests (default: the protocol's own, mostly 3).")
+      description = "How often each process requests (default: the protocol's own, or 1 to 30).")
   private @Nullable Integer requests;
 
   @Option(names = "--crashes", paramLabel = "N", description = "The most processes that crash.")
