@@ -1,5 +1,9 @@
 package dev.beforehand.explore;
 
+import org.jspecify.annotations.Nullable;
+import dev.beforehand.explore.linear.WorkloadModel;
+import dev.beforehand.checker.linear.Linearizable;
+import dev.beforehand.checker.linear.Model;
 import static dev.beforehand.explore.CheckedProperty.EXCLUSION;
 import static dev.beforehand.explore.CheckedProperty.ORDER;
 import static dev.beforehand.explore.process.Observation.TWO_HOLDERS;
@@ -62,6 +66,7 @@ final class BoundedCheck {
   private final TransitionCache transitions;
   private final ExplorationVerdicts verdicts;
   private final Map<CheckedProperty, SearchExtent> extents = new EnumMap<>(CheckedProperty.class);
+  private final @Nullable Model<?, ?> model;
   private final long stops;
   private final long budget;
   private long cost;
@@ -86,6 +91,12 @@ final class BoundedCheck {
     this.verdicts = new ExplorationVerdicts(scope.traits());
     this.stops = Observation.FATAL | abstraction.outdatedBy();
     this.budget = budget;
+    this.model =
+        properties.stream()
+            .filter(Linearizable.class::isInstance)
+            .findFirst()
+            .map(any -> WorkloadModel.of((Linearizable) any, scope.traits(), bounds.count(Bound.PROCESSES)))
+            .orElse(null);
   }
 
   /**
@@ -209,7 +220,7 @@ final class BoundedCheck {
   private SearchExtent search(
       Set<CheckedProperty> checks, Set<Tracked> tracked, long all, long any) {
     BreadthFirstSearch search =
-        new BreadthFirstSearch(new StateSchema(scope, transitions, tracked), context);
+        new BreadthFirstSearch(new StateSchema(scope, transitions, tracked, model), context);
     SearchExtent extent =
         search.run(seen -> (seen & all) == all || (seen & (any | stops)) != 0, budget - cost);
     cost += search.cost();

@@ -1,5 +1,6 @@
 package dev.beforehand.explore;
 
+import dev.beforehand.checker.linear.Linearizable;
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Property;
 import dev.beforehand.explore.process.Observation;
@@ -32,7 +33,8 @@ enum CheckedProperty {
       Checker.STAMP_ORDER,
       Observation.NUMBER_NOT_RISING,
       Observation.NUMBERED,
-      "no stamp is ever returned");
+      "no stamp is ever returned"),
+  LINEARIZABLE(Checker.LINEARIZABLE, Observation.NOT_LINEARIZABLE, Observation.ANSWER, "no operation ever succeeds");
 
   @SuppressWarnings("ImmutableEnumChecker") // The built-in properties have no state.
   private final Property property;
@@ -56,6 +58,9 @@ enum CheckedProperty {
 
   /** The constant for a property. One of the user's own has none, whatever its name. */
   static Optional<CheckedProperty> of(Property property) {
+    if (property instanceof Linearizable) {
+ return Optional.of(LINEARIZABLE);
+}
     return Arrays.stream(values()).filter(check -> check.property.equals(property)).findFirst();
   }
 
@@ -65,7 +70,7 @@ enum CheckedProperty {
       case CLOCK_CONDITION -> traits.hasClock();
       case EXCLUSION, ORDER, FENCING -> traits.isLock();
       case STAMP_ORDER -> !traits.isLock();
-      case PROGRESS -> true;
+      case PROGRESS, LINEARIZABLE -> true;
     };
   }
 
@@ -74,6 +79,7 @@ enum CheckedProperty {
     return switch (this) {
       case ORDER -> Optional.of(Tracked.REQUESTS);
       case FENCING, STAMP_ORDER -> Optional.of(Tracked.NUMBERS);
+      case LINEARIZABLE -> Optional.of(Tracked.LINEARIZATIONS);
       default -> Optional.empty();
     };
   }

@@ -42,18 +42,17 @@ final class ExplorationVerdicts {
               Observation.OVERTAKEN,
               Observation.DEADLOCK,
               Observation.REFUSES_ALL,
+Observation.NOT_LINEARIZABLE,
               Observation.NUMBER_NOT_RISING)
           .mapToLong(observation -> observation.bit)
           .reduce(-Observation.ofInvariant(0), (all, bit) -> all | bit);
 
   private final Map<Long, RunOfModel> paths = new HashMap<>();
   private final boolean timed;
-  private final boolean isLock;
   private long seen;
 
   ExplorationVerdicts(Traits traits) {
     this.timed = traits.isTimed();
-    this.isLock = traits.isLock();
   }
 
   /** Takes over those observations of a search that are in the mask. */
@@ -152,9 +151,9 @@ final class ExplorationVerdicts {
         : endlessWait();
   }
 
-  /** Whether the protocol is a lock that fails some requests. */
+  /** Whether the protocol fails some requests that must succeed when they are alone. */
   boolean mayRefuseAll() {
-    return isLock && saw(Observation.REQUEST_FAILS);
+    return saw(Observation.REQUEST_FAILS);
   }
 
   /** Why a process might wait for ever in a run that does not settle, if it might. */
@@ -178,6 +177,9 @@ final class ExplorationVerdicts {
       return "the search stopped at a handler's failure";
     }
 
+    if (saw(Observation.TOO_MANY_DRAWS)) {
+      return "a step can draw more sequences of random numbers than the search tries; draw from smaller ranges";
+    }
     if (extent.complete() && extent.states() == 0) {
       return "the protocol starts outside its own bounds";
     }

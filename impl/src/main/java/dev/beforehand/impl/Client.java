@@ -1,5 +1,6 @@
 package dev.beforehand.impl;
 
+import java.util.stream.IntStream;
 import dev.beforehand.histories.EventType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,14 @@ public record Client(
     }
     return ready(
         workload, workload.after(stateIn(workload), open.invocation(), outcome, result), calls);
+  }
+
+  /** The place of the first of its next calls that {@link Workload#succeedsAlone}, or -1. */
+  public int loneChoice(Workload<?> workload) {
+    return IntStream.range(0, next.size())
+        .filter(choice -> workload.succeedsAlone(next.get(choice)))
+        .findFirst()
+        .orElse(-1);
   }
 
   /** This client once its process has crashed. */

@@ -13,7 +13,7 @@ import java.time.Duration;
 import java.util.Objects;
 
 /**
- * Runs a step more than once, since the search will take its outcome as the only one: it must be
+ * Runs a step more than once, since the search will take its outcome as the only one for its random numbers: it must be
  * the same each time, and be made of values that can be compared.
  */
 record DeterminismCheck(
@@ -29,27 +29,27 @@ record DeterminismCheck(
    * @throws ProtocolException if the handler fails, or is not deterministic
    * @throws InputException if its states or messages cannot be compared
    */
-  Step run(boolean immutable) {
+  Step run(boolean immutable, RandomSource random) {
     Step step =
-        immutable ? at(now) : function.guardedStep(process, before, input, now, RandomSource.ZEROS);
-    requireSame(step, at(now));
+        immutable ? function.step(process, before, input, now, random) : function.guardedStep(process, before, input, now, random);
+    requireSame(step, again(step, now));
     return step;
   }
 
   /** Whether the clock makes a step, whose handler does not read the time, depend on it. */
   boolean clockReadsTime(Step step) {
-    if (!function.traits().hasClock() || step.equals(at(now + MUCH_LATER))) {
+    if (!function.traits().hasClock() || step.equals(again(step, now + MUCH_LATER))) {
       return false;
     }
     // A handler that tosses a coin must not pass for a clock that reads the time.
     for (int i = 0; i < REPEATS; i++) {
-      requireSame(step, at(now));
+      requireSame(step, again(step, now));
     }
     return true;
   }
 
-  private Step at(long time) {
-    return function.step(process, before, input, time);
+  private Step again(Step step, long time) {
+    return function.step(process, before, input, time, RandomSource.replaying(step.draws()));
   }
 
   private void requireSame(Step first, Step second) {

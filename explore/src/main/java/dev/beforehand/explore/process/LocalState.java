@@ -31,6 +31,10 @@ public final class LocalState extends MemoTable<LocalTransition> {
 
   public final LocalStateKey key;
   public final Phase phase;
+
+  /** How many calls the client may choose from. */
+  public final int calls;
+
   final boolean withinBounds;
   final boolean immutable;
 
@@ -43,6 +47,7 @@ public final class LocalState extends MemoTable<LocalTransition> {
 
     this.key = key;
     this.phase = key.process().phase();
+    this.calls = phase == Phase.DOWN ? 0 : key.process().client().next().size();
     this.withinBounds = withinBounds;
     this.immutable = ValueInspector.isImmutable(key.process().state());
     this.dueTimers = ids(key, true, timers);

@@ -1,5 +1,6 @@
 package dev.beforehand.explore.process;
 
+import dev.beforehand.impl.step.Effect;
 import dev.beforehand.impl.ProcessState.Phase;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param number the token or the global clock's stamp that the step gives out
  * @param timers the timers that it sets, in order
  * @param leaseNanos how long the lease lasts that it grants, or {@link Long#MAX_VALUE}
+ * @param clientEvents what the step does to the client's calls, if anything
+ * @param branches if the step draws random numbers, its outcomes; the rest then means nothing
  */
 @SuppressWarnings("ArrayRecordComponent") // Read in the innermost loop, and never compared.
 public record LocalTransition(
@@ -28,7 +31,19 @@ public record LocalTransition(
     boolean releases,
     @Nullable Long number,
     List<TimerSetting> timers,
-    long leaseNanos) {
+    long leaseNanos,
+    @Nullable ClientEvents clientEvents,
+    @Nullable List<Branch> branches) {
+
+  /** The calls, ends of calls and crash of one step. Equal ones of one process share an id. */
+  public record ClientEvents(int id, List<Effect> effects) {}
+
+  /**
+   * The outcome of a step that draws these numbers.
+   *
+   * @param variesOnlyTimers whether an earlier branch is the same but for the lengths of timers
+   */
+  public record Branch(List<Integer> draws, LocalTransition transition, boolean variesOnlyTimers) {}
 
   /** A timer, by its id, and its length. */
   public record TimerSetting(int timer, long nanos) {}
@@ -37,16 +52,24 @@ public record LocalTransition(
   public record AddressedMessage(int to, int message, boolean afterGrant) {}
 
   static LocalTransition deadEnd(Observation reason) {
+    return withoutNextState(reason.bit, null);
+  }
+
+  static LocalTransition branching(List<Branch> branches, boolean complete) {
+    return withoutNextState(complete ? 0 : Observation.TOO_MANY_DRAWS.bit, branches);
+  }
+
+  private static LocalTransition withoutNextState(long observations, @Nullable List<Branch> branches) {
     return new LocalTransition(
         0,
         Phase.DOWN,
-        reason.bit,
+        observations,
         new AddressedMessage[0],
         false,
         false,
         null,
         List.of(),
-        Long.MAX_VALUE);
+        Long.MAX_VALUE, null, branches);
   }
 
   public boolean shows(Observation observation) {

@@ -19,6 +19,7 @@ public enum Observation {
   /** A request succeeds. For a lock, that is also a {@link #GRANT}. */
   ANSWER,
   GRANT,
+  /** A request fails that must succeed when it is alone. */
   REQUEST_FAILS,
   /** A grant comes during another hold, or does not follow causally from its release. */
   TWO_HOLDERS,
@@ -33,6 +34,10 @@ public enum Observation {
   UNNUMBERED,
   /** A token or a global clock's stamp is given out twice, or is too small. */
   NUMBER_NOT_RISING,
+  /** No order of the operations so far fits the model. */
+  NOT_LINEARIZABLE,
+  /** A step can draw more sequences of random numbers than are tried. */
+  TOO_MANY_DRAWS,
   /** A timer is set that is not due at once. */
   TIMER,
   /** A process waits, and only timers are left, which have run out many times to no avail. */
@@ -45,7 +50,7 @@ public enum Observation {
   OUT_OF_BOUNDS,
   /** At the horizon a process waits, and only timers are left. */
   WAITS_AT_HORIZON,
-  /** After all else has ended, a client that asks alone is granted the lock. */
+  /** After all else has ended, a client that asks alone is served. */
   LONE_GRANT,
   /** After all else has ended, each client asks alone, again and again, and is refused. */
   REFUSES_ALL,

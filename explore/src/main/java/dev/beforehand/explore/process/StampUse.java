@@ -1,5 +1,6 @@
 package dev.beforehand.explore.process;
 
+import dev.beforehand.impl.step.RandomSource;
 import dev.beforehand.histories.Stamp;
 import dev.beforehand.impl.ProcessState;
 import dev.beforehand.impl.step.Input;
@@ -64,9 +65,10 @@ final class StampUse {
             ? new Input.Deliver(in.from(), in.message(), carried)
             : input;
     try {
-      Step step = clockless.step(process, state, stamped, now);
+      Step step = clockless.step(process, state, stamped, now, RandomSource.replaying(usual.draws()));
       return !step.next().state().equals(usual.next().state())
-          || !step.effects().equals(usual.effects());
+          || !step.draws().equals(usual.draws())
+|| !step.effects().equals(usual.effects());
     } catch (RuntimeException e) {
       return true;
     }

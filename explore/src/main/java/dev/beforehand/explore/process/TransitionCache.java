@@ -1,5 +1,14 @@
 package dev.beforehand.explore.process;
 
+import java.util.Optional;
+import dev.beforehand.impl.step.RandomSource;
+import static java.util.Objects.requireNonNull;
+import dev.beforehand.explore.process.LocalTransition.Branch;
+import dev.beforehand.explore.process.LocalTransition.ClientEvents;
+import dev.beforehand.impl.ProcessState.Phase;
+import dev.beforehand.impl.Invocation;
+import dev.beforehand.impl.Client;
+import java.util.Map;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.beforehand.explore.process.LocalState.LocalStateKey;
@@ -30,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TransitionCache {
   // An input is a number: a message's id from 0 up, and all others below. Their complements are
-  // the simple inputs, and then application messages and timers in turn.
+  // the simple inputs, and then application messages, timers and calls in turn.
   private static final Input.Simple[] SIMPLE = Input.Simple.values();
 
   // Rough sizes of a local state with its protocol's state, and of a transition with its memo
@@ -57,6 +66,8 @@ public final class TransitionCache {
   // Many transitions send the same, and what they share stays in the processor's cache.
   private final ConcurrentInterner<List<AddressedMessage>, AddressedMessage[]> sendLists =
       new ConcurrentInterner<>((id, sends) -> sends.toArray(new AddressedMessage[0]));
+  private final ConcurrentInterner<Map.Entry<Integer, List<Effect>>, ClientEvents> clientEvents =
+      new ConcurrentInterner<>((id, key) -> new ClientEvents(id, key.getValue()));
   private final LongAdder transitions = new LongAdder();
   private volatile String failure = "a handler does not return";
 
@@ -89,11 +100,16 @@ public final class TransitionCache {
   }
 
   public static int appMessage(int to) {
-    return ~(SIMPLE.length + 2 * to);
+    return ~(SIMPLE.length + 3 * to);
   }
 
   public static int timer(int id) {
-    return ~(SIMPLE.length + 2 * id + 1);
+    return ~(SIMPLE.length + 3 * id + 1);
+  }
+
+  /** The input that makes the call at this place among those that the workload offers. */
+  public static int call(int choice) {
+    return ~(SIMPLE.length + 3 * choice + 2);
   }
 
   /** The states of a process. The one before its start has the id 0. */
@@ -143,47 +159,63 @@ public final class TransitionCache {
    */
   public LocalTransition compute(
       int process, LocalState state, int number, @Nullable PhysicalTime time) {
-    transitions.increment();
     Input input = decode(number);
     long nanos = time == null ? 0 : timeOfStep(state, number, time.nanos());
     long now = ActiveFaults.EPOCH_NANOS + (time == null ? 0 : nanos + time.offset());
-    boolean dependsOnTime = time != null;
-    LocalTransition transition;
-    try {
-      DeterminismCheck check =
-          new DeterminismCheck(function, process, state.key.process(), input, now);
-      Step step =
-          check.run(
-              state.immutable
-                  && (!(input instanceof Input.Deliver in)
-                      || ValueInspector.isImmutable(in.message())));
-      dependsOnTime = clockReadsTime || step.readTime();
-      if (dropsStamps
-          && new StampUse(function, process, state.key.process(), input, now).changes(step)) {
-        transition = LocalTransition.deadEnd(Observation.READS_STAMP);
-      } else if (!dependsOnTime && check.clockReadsTime(step)) {
-        transition = LocalTransition.deadEnd(Observation.CLOCK_READS_TIME);
-      } else {
-        transition =
-            toTransition(
-                process,
-                state.key,
-                input,
-                step,
-                clockReadsTime ? nanos + step.effects().size() : 0);
+    DrawEnumerator draws = new DrawEnumerator();
+    List<Branch> branches = new ArrayList<>();
+    Set<List<Object>> untimed = new HashSet<>();
+    boolean dependsOnTime = false;
+    while (draws.advance()) {
+      transitions.increment();
+      LocalTransition outcome;
+      try {
+        DeterminismCheck check =
+            new DeterminismCheck(function, process, state.key.process(), input, now);
+        Step step = check.run(state.immutable && isImmutable(input), draws.source());
+        dependsOnTime |= clockReadsTime || step.readTime();
+        if (dropsStamps
+            && new StampUse(function, process, state.key.process(), input, now).changes(step)) {
+          outcome = LocalTransition.deadEnd(Observation.READS_STAMP);
+        } else if (!clockReadsTime && !step.readTime() && check.clockReadsTime(step)) {
+          outcome = LocalTransition.deadEnd(Observation.CLOCK_READS_TIME);
+        } else {
+          long busyUntil = clockReadsTime ? nanos + step.effects().size() : 0;
+          outcome = toTransition(process, state.key, input, step, busyUntil);
+        }
+      } catch (ProtocolException e) {
+        failure = String.valueOf(e.getMessage());
+        dependsOnTime |= time != null;
+        // Without its stamps a handler may fail that is right with them.
+        outcome =
+            LocalTransition.deadEnd(
+                dropsStamps ? Observation.READS_STAMP : Observation.HANDLER_FAILS);
       }
-    } catch (ProtocolException e) {
-      failure = String.valueOf(e.getMessage());
-      // Without its stamps a handler may fail that is right with them.
-      transition =
-          LocalTransition.deadEnd(
-              dropsStamps ? Observation.READS_STAMP : Observation.HANDLER_FAILS);
+      List<Integer> drawn = draws.drawn();
+      branches.add(new Branch(drawn, outcome, !drawn.isEmpty() && !untimed.add(withoutTimers(outcome))));
     }
+    LocalTransition transition =
+        branches.get(0).draws().isEmpty()
+            ? branches.get(0).transition()
+            : LocalTransition.branching(branches, draws.isComplete());
     if (!dependsOnTime) {
       return state.putIfAbsent(number, transition);
     }
     LocalTransition marker = state.putIfAbsent(number, DEPENDS_ON_TIME);
     return time == null ? marker : state.putIfAbsent(keyAt(number, time), transition);
+  }
+
+  private static boolean isImmutable(Input input) {
+    return !(input instanceof Input.Deliver in) || ValueInspector.isImmutable(in.message());
+  }
+
+  /** All of a transition that a search without time looks at. */
+  private static List<Object> withoutTimers(LocalTransition step) {
+    return List.of(
+        step.next(),
+        step.observations(),
+        List.of(step.sends()),
+        Optional.ofNullable(step.clientEvents()));
   }
 
   private Input decode(int number) {
@@ -194,9 +226,11 @@ public final class TransitionCache {
     if (index < 0) {
       return SIMPLE[~number];
     }
-    return index % 2 == 0
-        ? new Input.SendAppMessage(index / 2)
-        : new Input.Timer(timerName(index / 2));
+    return switch (index % 3) {
+      case 0 -> new Input.SendAppMessage(index / 3);
+      case 1 -> new Input.Timer(timerName(index / 3));
+      default -> new Input.Call(index / 3);
+    };
   }
 
   private LocalTransition toTransition(
@@ -222,14 +256,11 @@ public final class TransitionCache {
         address(process, send, (observed & Observation.GRANT.bit) != 0, busyUntil, sends);
       } else if (effect instanceof Effect.Ok ok && !ok.f().equals(Event.RELEASE)) {
         boolean lock = function.traits().isLock();
-        number =
-            lock
-                ? ok.token()
-                : ok.value() instanceof Number given ? (Long) given.longValue() : null;
+        number = ok.f().equals(Event.STAMP) && ok.value() instanceof Number given ? (Long) given.longValue() : ok.token();
         lease = requireNonNullElse(ok.leaseNanos(), lease);
         observed |= Observation.ANSWER.bit | (lock ? Observation.GRANT.bit : 0);
         observed |= number == null ? Observation.UNNUMBERED.bit : Observation.NUMBERED.bit;
-      } else if (effect instanceof Effect.Fail) {
+      } else if (isRefusal(before.process(), input, effect)) {
         observed |= Observation.REQUEST_FAILS.bit;
       } else if (effect instanceof Effect.SetTimer timer) {
         settings.add(new TimerSetting(timers.idOf(timer.name()), timer.delayNanos()));
@@ -247,16 +278,47 @@ public final class TransitionCache {
         statesOf(process)
             .idOf(new LocalStateKey(step.next(), last, Set.copyOf(due), orders, busyUntil));
     LocalState next = statesOf(process).get(id);
+    boolean calls = input instanceof Input.Call;
     return new LocalTransition(
         id,
         next.phase,
         observed | (next.withinBounds ? 0 : Observation.OUT_OF_BOUNDS.bit),
         sendLists.intern(sends),
-        input == Input.Simple.REQUEST,
-        input == Input.Simple.RELEASE,
+        calls && before.process().phase() == Phase.IDLE,
+        calls && before.process().phase() == Phase.HOLDING,
         number,
         List.copyOf(settings),
-        lease);
+        lease,
+        clientEventsOf(process, step),
+        null);
+  }
+
+  /** Whether the service turns down a call that must succeed when it is alone. */
+  private boolean isRefusal(ProcessState before, Input input, Effect effect) {
+    if (!(effect instanceof Effect.Fail || effect instanceof Effect.Info)
+        || input == Input.Simple.GIVE_UP) {
+      return false;
+    }
+    Client client = before.client();
+    Invocation call =
+        input instanceof Input.Call made
+            ? client.next().get(made.choice())
+            : requireNonNull(client.open()).invocation();
+    return function.traits().workload().succeedsAlone(call);
+  }
+
+  private @Nullable ClientEvents clientEventsOf(int process, Step step) {
+    List<Effect> events =
+        step.effects().stream()
+            .filter(
+                effect ->
+                    effect instanceof Effect.Invoke
+                        || effect instanceof Effect.Ok
+                        || effect instanceof Effect.Fail
+                        || effect instanceof Effect.Info
+                        || effect instanceof Effect.Crash)
+            .toList();
+    return events.isEmpty() ? null : clientEvents.intern(Map.entry(process, events));
   }
 
   private void address(

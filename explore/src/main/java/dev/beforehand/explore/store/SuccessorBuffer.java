@@ -52,6 +52,11 @@ public final class SuccessorBuffer {
     return edges[count];
   }
 
+  /** Changes the edge that leads to the draft. */
+  public void setEdge(long edge) {
+    edges[count] = edge;
+  }
+
   public int get(int slot) {
     return layout.get(keys, draft, slot);
   }

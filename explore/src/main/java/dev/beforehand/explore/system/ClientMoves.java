@@ -1,5 +1,6 @@
 package dev.beforehand.explore.system;
 
+import dev.beforehand.explore.process.LocalState;
 import dev.beforehand.explore.process.Observation;
 import dev.beforehand.explore.process.TransitionCache;
 import dev.beforehand.explore.store.SuccessorBuffer;
@@ -10,10 +11,10 @@ import dev.beforehand.impl.step.Input.Simple;
 
 /**
  * The workload: what the clients may do next, and what the search must count for that. Each
- * requests up to a bound and releases what it holds, and a few application events may come at any
+ * makes any call that its workload offers, up to a bound, and releases what it holds, and a few application events may come at any
  * time.
  *
- * <p>A search can also track <em>lone requests</em>, which show a lock that refuses everyone for
+ * <p>A search can also track <em>lone requests</em>, which show a service that refuses everyone for
  * ever. Once nothing is left to happen, each client in turn asks a few times, with no rival, no
  * fault and no early timer. It is for one thread at a time.
  */
@@ -35,6 +36,8 @@ final class ClientMoves {
   private final int requests;
   private final int totalRequests;
   private final int appMessages;
+  private final int maxEarlyTimers;
+  private final boolean timesOut;
 
   ClientMoves(StateSchema schema, ParentState state) {
     this.schema = schema;
@@ -42,6 +45,8 @@ final class ClientMoves {
     this.requests = schema.scope.bounds().count(Bound.REQUESTS);
     this.totalRequests = schema.scope.bounds().count(Bound.TOTAL_REQUESTS);
     this.appMessages = schema.scope.bounds().count(Bound.APP_MESSAGES);
+ this.maxEarlyTimers = schema.scope.bounds().count(Bound.EARLY_TIMERS);
+ this.timesOut = schema.scope.traits().workload().timeout().isPresent();
   }
 
   /** The largest value of the slot of the lone requests. */
@@ -58,15 +63,32 @@ final class ClientMoves {
    * Lists a request or release of a process that is up, and says whether that is obliged to happen.
    */
   boolean listCalls(int process, MoveList moves) {
-    Phase phase = state.processes[process].phase;
-    if (phase == Phase.HOLDING) {
-      moves.add(Kind.RELEASE, process, 0, 0);
-      return true;
+    LocalState local = state.processes[process];
+    boolean holds = local.phase == Phase.HOLDING;
+    if (holds || (local.calls > 0 && mayRequest(process))) {
+      for (int choice = 0; choice < local.calls; choice++) {
+        moves.add(holds ? Kind.RELEASE : Kind.REQUEST, process, 0, choice);
+      }
     }
-    if (phase == Phase.IDLE && mayRequest(process)) {
-      moves.add(Kind.REQUEST, process, 0, 0);
+    return holds;
+  }
+
+  /**
+   * Lists the timeouts of waiting clients. Only one that has another request to make gains anything
+   * by it. Without time, each counts as an early timer.
+   *
+   * @return a mask of observations
+   */
+  long listTimeouts(MoveList moves) {
+    for (int process = 0; timesOut && process < schema.nodes; process++) {
+      if (state.processes[process].phase == Phase.WAITING && mayRequest(process)) {
+        if (schema.time == null && state.get(schema.earlyTimers) >= maxEarlyTimers) {
+          return Observation.CUT_BY_EARLY_TIMERS.bit;
+        }
+        moves.add(Kind.GIVE_UP, process, 0, 0);
+      }
     }
-    return false;
+    return 0;
   }
 
   private boolean mayRequest(int process) {
@@ -101,7 +123,8 @@ final class ClientMoves {
     }
     int turn = nextTurn();
     if (turn < ATTEMPTS * schema.nodes) {
-      moves.add(PackedMove.of(Kind.REQUEST, turn / ATTEMPTS, 0, 0) | PackedMove.LONE);
+      int process = turn / ATTEMPTS;
+moves.add(PackedMove.of(Kind.REQUEST, process, 0, loneChoice(process)) | PackedMove.LONE);
       return 0;
     }
     return areAlone(schema, state) ? Observation.REFUSES_ALL.bit : 0;
@@ -109,17 +132,30 @@ final class ClientMoves {
 
   private int nextTurn() {
     int turn = Math.max(0, state.get(schema.loneRequests) - FIRST_TURN);
-    while (turn < ATTEMPTS * schema.nodes && state.isDown(turn / ATTEMPTS)) {
+    while (turn < ATTEMPTS * schema.nodes && loneChoice(turn / ATTEMPTS) < 0) {
       turn++;
     }
     return turn;
+  }
+
+  /** The call that the process makes alone, or -1 if it has none. */
+  private int loneChoice(int process) {
+    return state.isDown(process)
+        ? -1
+        : state.processes[process].key.process().client().loneChoice(schema.scope.traits().workload());
   }
 
   /** Counts a client's move in the draft, and returns the input that it gives the process. */
   int apply(int move, SuccessorBuffer draft) {
     Kind kind = PackedMove.kind(move);
     if (kind == Kind.RELEASE) {
-      return TransitionCache.input(Simple.RELEASE);
+      return TransitionCache.call(PackedMove.detail(move));
+    }
+    if (kind == Kind.GIVE_UP) {
+      if (schema.time == null) {
+        draft.increment(schema.earlyTimers);
+      }
+      return TransitionCache.input(Simple.GIVE_UP);
     }
     if (kind != Kind.REQUEST) {
       draft.increment(schema.appMessagesMade);
@@ -133,18 +169,18 @@ final class ClientMoves {
     } else if (requests != Traits.UNBOUNDED) {
       draft.increment(schema.requestsMade + PackedMove.process(move));
     }
-    return TransitionCache.input(Simple.REQUEST);
+    return TransitionCache.call(PackedMove.detail(move));
   }
 
-  /** Whether the run goes on after a grant. That of a lone request ends it. */
-  boolean onGrant(SuccessorBuffer draft) {
+  /** Whether the run goes on after a request has succeeded. The success of a lone request ends it. */
+  boolean onAnswer(SuccessorBuffer draft) {
     boolean alone = draft.get(schema.loneRequests) >= FIRST_TURN;
     draft.observe(alone ? Observation.LONE_GRANT.bit : 0);
     return !alone;
   }
 
   void onCrash(int process, SuccessorBuffer draft) {
-    if (schema.tracksLoneRequests && !schema.scope.traits().isTimed()) {
+    if (schema.tracksLoneRequests && schema.scope.traits().isLock() && !schema.scope.traits().isTimed()) {
       draft.set(schema.loneRequests, EXCUSED);
     }
     if (!schema.restarts && totalRequests == Integer.MAX_VALUE) {

@@ -80,6 +80,7 @@ final class EnabledMoves {
       observed |= state.anyWaits ? Observation.DEADLOCK.bit : clients.listLoneRequest(moves);
     }
     if (!alone) {
+      observed |= clients.listTimeouts(moves);
       clients.listApplicationEvents(moves);
       if (faultsLeft > 0 || duplicates) {
         listFaults();

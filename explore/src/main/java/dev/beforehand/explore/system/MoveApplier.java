@@ -1,5 +1,9 @@
 package dev.beforehand.explore.system;
 
+import dev.beforehand.explore.process.LocalTransition.Branch;
+import dev.beforehand.explore.system.ModelPath.DrawingMove;
+import dev.beforehand.impl.ProcessState.Phase;
+import java.util.List;
 import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.explore.process.LocalState;
@@ -32,8 +36,10 @@ final class MoveApplier {
   private final ParentState parent;
   private final SuccessorBuffer draft;
   private final ClientMoves clients;
+  private final BranchChooser branches;
   private final @Nullable TimeRules rules;
   private final @Nullable DiscreteTime time;
+  private int current;
 
   MoveApplier(
       StateSchema schema,
@@ -43,14 +49,36 @@ final class MoveApplier {
       SuccessorBuffer draft) {
     this.clients = clients;
     this.rules = rules;
+    this.branches = new BranchChooser(schema.time != null);
     this.time = schema.time;
     this.schema = schema;
     this.parent = parent;
     this.draft = draft;
   }
 
-  /** Starts all processes, which leads from the root to the initial state. */
+  /** From now on, a move is made only with these random numbers, and not with all. */
+  void follow(List<Integer> draws) {
+    branches.follow(draws);
+  }
+
+  /** Starts all processes, which leads from the root to the initial states. */
   void start() {
+    current = PackedMove.NONE;
+    do {
+      startOnce();
+    } while (branches.advance());
+  }
+
+  /** Makes a move, once for each sequence of random numbers that it can draw. */
+  void apply(int packed) {
+    changedCall = false;
+    current = packed;
+    do {
+      applyOnce(packed);
+    } while (branches.advance());
+  }
+
+  private void startOnce() {
     draft.begin(parent.keys, parent.at, StateQueue.edge(parent.index, PackedMove.NONE));
     for (int process = 0; process < schema.nodes; process++) {
       if (!step(process, Simple.START)) {
@@ -63,8 +91,7 @@ final class MoveApplier {
     draft.keep();
   }
 
-  void apply(int move) {
-    changedCall = false;
+  private void applyOnce(int move) {
     draft.begin(parent.keys, parent.at, StateQueue.edge(parent.index, move));
     int process = PackedMove.process(move);
     boolean goesOn =
@@ -198,22 +225,28 @@ final class MoveApplier {
     if (step == null || step.shows(Observation.READS_TIME)) {
       step = compute(process, input);
     }
+    if (step.branches() != null) {
+      step = branch(step, step.branches());
+    }
     draft.observe(step.observations());
     if ((step.observations() & Observation.FATAL) != 0) {
       return false;
     }
     draft.set(schema.localStates + process, step.next());
-    if (step.shows(Observation.ANSWER) || step.shows(Observation.REQUEST_FAILS)) {
+    if (step.clientEvents() != null && endsWait(process, step)) {
       draft.set(schema.timeouts, 0);
       draft.set(schema.busySteps, 0);
     }
-    if (step.shows(Observation.GRANT) && !grant()) {
+    if (step.shows(Observation.GRANT)) {
+      checkGrant();
+    }
+    if (step.shows(Observation.ANSWER) && !clients.onAnswer(draft)) {
       return false;
     }
     if (time != null) {
       time.onStep(process, step, draft);
     }
-    changedCall |= step.requests() || step.phase() != parent.processes[process].phase;
+    changedCall |= step.clientEvents() != null || step.phase() != parent.processes[process].phase;
     for (PropertyMonitor monitor : schema.monitors) {
       monitor.onStep(parent, process, step, carried, draft);
     }
@@ -222,6 +255,22 @@ final class MoveApplier {
     }
     send(process, step);
     return true;
+  }
+
+  /** Takes one branch of a step that draws, and notes its numbers on the draft's edge. */
+  private LocalTransition branch(LocalTransition step, List<Branch> all) {
+    LocalTransition taken = branches.pick(all);
+    int id = schema.drawingMoves.idOf(new DrawingMove(current, branches.draws()));
+    draft.setEdge(StateQueue.edge(parent.index, PackedMove.drawing(id)));
+    draft.observe(step.observations() | (branches.isAtLimit() ? Observation.TOO_MANY_DRAWS.bit : 0));
+    return taken;
+  }
+
+  /** Whether the step ends a request, in any way but a crash. */
+  private boolean endsWait(int process, LocalTransition step) {
+    return step.phase() != Phase.WAITING
+        && step.phase() != Phase.DOWN
+        && (step.requests() || parent.processes[process].phase == Phase.WAITING);
   }
 
   /** The outcome of an input that is new to the process's state, or that depends on the time. */
@@ -245,12 +294,11 @@ final class MoveApplier {
     }
   }
 
-  private boolean grant() {
+  private void checkGrant() {
     if (parent.holders != 0
         && (time == null || !schema.scope.traits().isTimed() || time.overlaps(parent))) {
       draft.observe(Observation.TWO_HOLDERS.bit);
     }
-    return clients.onGrant(draft);
   }
 
   private void send(int from, LocalTransition step) {

@@ -13,7 +13,7 @@ import java.util.Set;
 
 /**
  * A {@link Move} in one int. From the lowest bit: its kind, process and peer in four bits each, a
- * flag, and a detail, which is the position of a message or the id of a timer.
+ * flag, and a detail, which is the position of a message or a call, or the id of a timer.
  */
 final class PackedMove {
   /** No move: the start, or for an observation, the state itself. */
@@ -31,6 +31,9 @@ final class PackedMove {
   /** Added to a request that is made alone, after all else has ended. */
   static final int LONE = 1 << 12;
 
+  // In place of a kind: the other bits are the id of a move together with its random numbers.
+  private static final int DRAWING = 14;
+
   private static final int MAX_TIMERS = 1 << 19;
   private static final Kind[] KINDS = Kind.values();
 
@@ -46,6 +49,18 @@ final class PackedMove {
       throw new InputException("the model checker takes at most " + MAX_TIMERS + " timer names");
     }
     return of(Kind.TIMER, process, 0, id);
+  }
+
+  static int drawing(int id) {
+    return DRAWING | id << 4;
+  }
+
+  static boolean isDrawing(int move) {
+    return (move & 15) == DRAWING;
+  }
+
+  static int drawingId(int move) {
+    return move >>> 4;
   }
 
   static Kind kind(int move) {

@@ -1,5 +1,8 @@
 package dev.beforehand.explore.system;
 
+import dev.beforehand.explore.system.ModelPath.DrawingMove;
+import static java.util.Objects.requireNonNull;
+import dev.beforehand.checker.linear.Model;
 import dev.beforehand.explore.process.TransitionCache;
 import dev.beforehand.explore.store.BitLayout;
 import dev.beforehand.explore.store.BitLayout.SlotWidth;
@@ -36,7 +39,9 @@ public final class StateSchema {
     /** How many steps in a row have served no waiting client. */
     BUSY_STEPS,
     /** The requests that the clients make alone, after all else has ended. */
-    LONE_REQUESTS
+    LONE_REQUESTS,
+    /** The ways in which the operations so far can be linearized. */
+    LINEARIZATIONS
   }
 
   // In discrete time, the most timers that fire between two lone requests.
@@ -45,6 +50,7 @@ public final class StateSchema {
   public final ExplorationScope scope;
   final TransitionCache transitions;
   final PropertyMonitor[] monitors;
+  final ConcurrentInterner<DrawingMove, DrawingMove> drawingMoves = ConcurrentInterner.ofKeys();
   final int nodes;
   final boolean restarts;
   final int maxTimeouts;
@@ -75,7 +81,8 @@ public final class StateSchema {
   private final ChannelInterner[] channels;
   private final List<Supplier<SlotWidth>> widths = new ArrayList<>();
 
-  public StateSchema(ExplorationScope scope, TransitionCache transitions, Set<Tracked> tracked) {
+  /** The schema of a search. The model is that of {@link Tracked#LINEARIZATIONS}. */
+  public StateSchema(ExplorationScope scope, TransitionCache transitions, Set<Tracked> tracked, @Nullable Model<?, ?> model) {
     this.scope = scope;
     this.transitions = transitions;
     nodes = scope.bounds().count(Bound.PROCESSES);
@@ -111,6 +118,9 @@ public final class StateSchema {
     }
     if (tracked.contains(Tracked.NUMBERS)) {
       chosen.add(new IssuedNumberMonitor(this));
+    }
+    if (tracked.contains(Tracked.LINEARIZATIONS)) {
+      chosen.add(new LinearizabilityMonitor(this, requireNonNull(model)));
     }
     if (!scope.sought().isEmpty()) {
       chosen.add(new InvariantMonitor(scope.sought()));

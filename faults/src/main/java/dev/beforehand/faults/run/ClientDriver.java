@@ -80,7 +80,7 @@ public final class ClientDriver {
     // A timeout would hide a call that is never answered, so in half the runs clients wait on.
     this.timeout =
         workload.timeout().filter(any -> random.nextBoolean()).map(Duration::toNanos).orElse(0L);
-    this.probe = new RefusalProbe(scenario, random, process -> probeChoice(process) >= 0);
+    this.probe = new RefusalProbe(scenario, random, process -> clients[process].loneChoice(workload) >= 0);
     Arrays.setAll(requestsLeft, process -> settings.requestsOf(process, nodes));
   }
 
@@ -199,18 +199,9 @@ public final class ClientDriver {
     RefusalProbe.Request request = probe.next(time, patience, varies);
     if (request != null) {
       int process = request.process();
-      scheduleNext(Move.between(Kind.REQUEST, process, 0, probeChoice(process)), request.time());
+      scheduleNext(Move.between(Kind.REQUEST, process, 0, clients[process].loneChoice(workload)), request.time());
     }
     return request != null;
-  }
-
-  /** The place of the client's first call that must succeed when it is alone, or -1. */
-  private int probeChoice(int process) {
-    List<Invocation> calls = clients[process].next();
-    return IntStream.range(0, calls.size())
-        .filter(choice -> workload.succeedsAlone(calls.get(choice)))
-        .findFirst()
-        .orElse(-1);
   }
 
   /** Whether {@link #askAlone} has more to do. */

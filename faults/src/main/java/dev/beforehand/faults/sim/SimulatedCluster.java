@@ -75,7 +75,7 @@ final class SimulatedCluster {
   private @Nullable RandomSource random;
   private final RandomSource recorder = this::draw;
   private final List<Integer> firstDraws = new ArrayList<>();
-  private RandomSource drawing = RandomSource.ZEROS;
+  private RandomSource drawing = RandomSource.replaying(List.of());
   private List<Integer> moveDraws = List.of();
   private boolean exactClocks;
   private boolean readsClock;

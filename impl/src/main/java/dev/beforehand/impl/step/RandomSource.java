@@ -1,22 +1,29 @@
 package dev.beforehand.impl.step;
 
-import java.util.Iterator;
 import java.util.List;
+import java.util.SplittableRandom;
 
 /** Where a runtime gets the numbers that a handler draws. */
 public interface RandomSource {
-  /** Draws 0 each time. */
-  RandomSource ZEROS = bound -> 0;
 
   /** A number from 0 to {@code bound - 1}. */
   int draw(int bound);
 
-  /** Gives these numbers again, modulo the bound, and then zeros. */
+  /**
+   * Gives these numbers again, modulo the bound. Any further ones are always the same, but vary, so
+   * that a handler which draws until it is content does return.
+   */
   static RandomSource replaying(List<Integer> values) {
-    if (values.isEmpty()) {
-      return ZEROS;
-    }
-    Iterator<Integer> rest = values.iterator();
-    return bound -> rest.hasNext() ? Math.floorMod(rest.next(), bound) : 0;
+    return new RandomSource() {
+      private int drawn;
+
+      @Override
+      public int draw(int bound) {
+        int index = drawn++;
+        return index < values.size()
+            ? Math.floorMod(values.get(index), bound)
+            : new SplittableRandom(index).nextInt(bound);
+      }
+    };
   }
 }

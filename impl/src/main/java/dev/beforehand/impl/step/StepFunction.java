@@ -156,9 +156,9 @@ public final class StepFunction {
     }
   }
 
-  /** A step in which every random number is 0. */
+  /** A step that gets the same random numbers each time. */
   public Step step(int process, ProcessState before, Input input, long now) {
-    return step(process, before, input, now, RandomSource.ZEROS);
+    return step(process, before, input, now, RandomSource.replaying(List.of()));
   }
 
   /**
