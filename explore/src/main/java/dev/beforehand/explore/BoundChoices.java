@@ -107,7 +107,7 @@ record BoundChoices(ExplorationContext context, Abstraction abstraction) {
    * since a second request multiplies the states of a fine one beyond any budget.
    */
   List<Bounds> neighbours(Bounds first) {
-    Bounds pair = isGiven(Bound.PROCESSES) ? first : first.with(Bound.PROCESSES, 2);
+    Bounds pair = isGiven(Bound.PROCESSES) || !context.function().traits().fits(2) ? first : first.with(Bound.PROCESSES, 2);
     if (abstraction.timing() != Timing.BOUNDED
         || isGiven(Bound.REQUESTS)
         || first.get(Bound.REQUESTS) == Traits.UNBOUNDED) {
@@ -187,8 +187,9 @@ record BoundChoices(ExplorationContext context, Abstraction abstraction) {
             .orElse(2);
   }
 
-  private static long minority(Bounds model) {
-    return Math.max(1, (model.get(Bound.PROCESSES) - 1) / 2);
+  private long minority(Bounds model) {
+    int servers = context.function().traits().serverCount(model.count(Bound.PROCESSES));
+    return Math.max(1, (servers - 1) / 2);
   }
 
   /** Whether a bound kept a run of this model from going on in a way that could matter. */

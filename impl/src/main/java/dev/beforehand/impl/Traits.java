@@ -191,6 +191,11 @@ public final class Traits {
     return clients > 0 ? processes - clients : servers;
   }
 
+  /** How many of so many processes serve: all of them, unless there are roles. */
+  public int serverCount(int processes) {
+    return servers + clients == 0 ? processes : firstClient(processes);
+  }
+
   /** The client of one of so many processes, before its first call. */
   public Client newClient(int process, int processes) {
     int first = firstClient(processes);

@@ -26,10 +26,10 @@ final class PathTimer {
   private final ParentState state;
   private final TimeRules rules;
 
-  PathTimer(StateSchema schema, DiscreteTime time, List<Integer> path) {
+  PathTimer(StateSchema schema, DiscreteTime time, ModelPath path) {
     this.schema = schema;
     this.time = time;
-    this.path = path;
+    this.path = path.moves();
     walk = new PathWalk(schema, path);
     state = walk.state;
     rules = requireNonNull(walk.rules);

@@ -15,13 +15,13 @@ final class PathWalk {
 
   final @Nullable TimeRules rules;
 
-  private final List<Integer> path;
+  private final ModelPath path;
   private final StateQueue states;
   private final SuccessorBuffer next;
   private final MoveApplier applier;
   private int made = -1;
 
-  PathWalk(StateSchema schema, List<Integer> path) {
+  PathWalk(StateSchema schema, ModelPath path) {
     this.path = path;
     BitLayout layout = schema.layout();
     states = new StateQueue(layout);
@@ -39,19 +39,21 @@ final class PathWalk {
   int advance() {
     next.clear();
     if (made < 0) {
+      applier.follow(path.firstDraws());
       applier.start();
     } else {
-      applier.apply(path.get(made));
+      applier.follow(path.draws().get(made));
+applier.apply(path.moves().get(made));
     }
     next.appendTo(states);
     state.moveTo(states, states.size() - 1);
-    return path.get(++made);
+    return path.moves().get(++made);
   }
 
-  /** Whether a timer with a length fires while a message is on its way . */
-  static boolean outrunsMessages(StateSchema schema, List<Integer> path) {
+  /** Whether a timer with a length fires while a message is on its way. */
+  static boolean outrunsMessages(StateSchema schema, ModelPath path) {
     PathWalk walk = new PathWalk(schema, path);
-    for (int i = 0; i < path.size(); i++) {
+    for (int i = 0; i < path.moves().size(); i++) {
       int move = walk.advance();
       boolean timeout =
           PackedMove.kind(move) == Kind.TIMER

@@ -1,5 +1,6 @@
 package dev.beforehand.explore.system;
 
+import java.util.stream.IntStream;
 import dev.beforehand.faults.run.Move;
 import java.util.List;
 
@@ -10,20 +11,22 @@ import java.util.List;
  * @param outrunsMessages whether a timer fires while a message is on its way, in a model that sets
  *     no limit to delays
  * @param loneRequests how many of its last requests were made alone, after all else had ended
+ * @param firstDraws the random numbers that the processes get as they start
  */
 public record RunOfModel(
-    int nodes, List<Move> moves, boolean timed, boolean outrunsMessages, int loneRequests) {
+    int nodes, List<Move> moves, boolean timed, boolean outrunsMessages, int loneRequests, List<Integer> firstDraws) {
 
   /** The run of a path of packed moves. */
   public static RunOfModel of(List<Integer> packed, StateSchema schema) {
-    List<Integer> path = packed.stream().filter(move -> move != PackedMove.NONE).toList();
-    List<Move> moves = PackedMove.toMoves(path, schema.transitions);
+    ModelPath path = ModelPath.of(packed, schema);
+    List<Move> plain = PackedMove.toMoves(path.moves(), schema.transitions);
+    List<Move> moves = IntStream.range(0, plain.size()).mapToObj(i -> plain.get(i).withDraws(path.draws().get(i))).toList();
     DiscreteTime time = schema.time;
     return new RunOfModel(
         schema.nodes,
         time == null ? moves : new PathTimer(schema, time, path).time(moves),
         time != null,
         !schema.scope.bounds().has(Bound.MAX_DELAY) && PathWalk.outrunsMessages(schema, path),
-        (int) path.stream().filter(PackedMove::isLoneRequest).count());
+        (int) path.moves().stream().filter(PackedMove::isLoneRequest).count(), path.firstDraws());
   }
 }

@@ -30,9 +30,8 @@ public record Run(
   /** Whether half the servers or more stopped for good, so that no majority was left. */
   public boolean lostMajority(Traits traits) {
     int nodes = schedule != null ? schedule.nodes() : history.processes().size();
-    int firstClient = traits.firstClient(nodes);
     List<String> clients =
-        IntStream.range(firstClient > 0 ? firstClient : nodes, nodes)
+        IntStream.range(traits.serverCount(nodes), nodes)
             .mapToObj(StepFunction::name)
             .toList();
     long crashed =

@@ -46,8 +46,7 @@ public final class StepFunction {
       throw new InputException(
           nodes + " processes are too few for the protocol's servers and clients");
     }
-    int firstClient = traits.firstClient(nodes);
-    this.servers = IntStream.range(0, firstClient == 0 ? nodes : firstClient).boxed().toList();
+    this.servers = IntStream.range(0, traits.serverCount(nodes)).boxed().toList();
     this.timesOut = traits.workload().timeout().isPresent();
     this.protocol = (Service<Object, Object>) protocol;
     this.traits = traits;
