@@ -117,6 +117,19 @@ record BoundChoices(ExplorationContext context, Abstraction abstraction) {
     return List.of(pair, isGiven(Bound.MAX_DELAY) ? twice : twice.with(Bound.MAX_DELAY, 0));
   }
 
+  /**
+   * Whether a first model that is too large may give way to one with two requests in all. Each
+   * client that chooses among calls multiplies the states.
+   */
+  boolean mayLimitRequests(Bounds first) {
+    Traits traits = context.function().traits();
+    int processes = first.count(Bound.PROCESSES);
+    return !isGiven(Bound.REQUESTS)
+        && first.get(Bound.REQUESTS) == 1
+        && processes - traits.firstClient(processes) > 2
+        && traits.newClient(processes - 1, processes).next().size() > 1;
+  }
+
   /** The model with a tick of about the longest timer, unless one is given. */
   private Bounds coarse(Bounds model) {
     long tick = model.get(Bound.TICK);

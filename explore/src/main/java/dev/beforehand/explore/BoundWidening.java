@@ -127,7 +127,7 @@ final class BoundWidening {
   /**
    * Checks the model on which a proof rests. In discrete time that is the best that can be
    * finished: with no horizon if steps never read the time, and with two processes only if three
-   * are too many.
+   * are too many. Where clients choose among calls, it may have only two requests in all.
    */
   private CheckedModel checkFirst(Bounds first) {
     List<Bounds> forms = new ArrayList<>();
@@ -141,6 +141,9 @@ final class BoundWidening {
         forms.add(form.without(Bound.HORIZON));
       }
       forms.add(form);
+    }
+    if (choices.mayLimitRequests(first)) {
+      forms.add(forms.get(forms.size() - 1).with(Bound.TOTAL_REQUESTS, 2));
     }
     for (Bounds form : forms.subList(0, forms.size() - 1)) {
       CheckedModel model = check(form, Math.max(budget / 4, 10 * LEAST_COST));

@@ -28,14 +28,14 @@ import java.util.stream.Stream;
 public final class ReplicatedStateMachine
     implements Service<ReplicatedStateMachine.Replica, ReplicatedStateMachine.Announcement> {
 
-  /** What a process broadcasts. Either kind promises that its later commands have later stamps. */
+  /** What a process sends. Either kind promises that its later commands have later stamps. */
   public sealed interface Announcement {}
 
   /** A client's request, for every process to execute. */
   public record Command(Request request) implements Announcement {}
 
   /** A command has arrived. */
-  public record Ack() implements Announcement {}
+  public enum Ack implements Announcement { ACK }
 
   /** A command with its place in the total order. */
   public record QueuedCommand(Timestamp timestamp, Request request) {}
@@ -44,7 +44,7 @@ public final class ReplicatedStateMachine
    * What one process knows.
    *
    * @param queue the commands that it has not yet executed, in the total order
-   * @param latest the stamp of the latest message of each process, itself included
+   * @param latest the stamp of the latest message from each other process
    */
   public record Replica(
       Map<String, Object> registers, List<QueuedCommand> queue, List<Stamp> latest) {}
@@ -71,7 +71,7 @@ public final class ReplicatedStateMachine
       return replica;
     }
     Timestamp issued = new Timestamp(context.broadcast(new Command(request)), context.self());
-    return enqueue(heard(replica, issued), issued, request);
+    return enqueue(replica, issued, request);
   }
 
   @Override
@@ -80,17 +80,16 @@ public final class ReplicatedStateMachine
     Timestamp sent = received.timestamp();
     Replica next = heard(replica, sent);
     if (received.message() instanceof Command command) {
-      next = acknowledge(enqueue(next, sent, command.request()), sent, context);
+      next = acknowledge(next, sent, command.request(), context);
     }
     return executeStable(next, context);
   }
 
-  /** Rule 2: on a command, queue it and broadcast an ACK, unless you have sent something later. */
+  /** Rule 2: on a command, queue it and send its issuer a stamped ACK. */
   private static Replica acknowledge(
-      Replica replica, Timestamp command, Context<Announcement> context) {
-    return hasPassed(replica, context.self(), command)
-        ? replica
-        : heard(replica, new Timestamp(context.broadcast(new Ack()), context.self()));
+      Replica replica, Timestamp issued, Request request, Context<Announcement> context) {
+    context.send(issued.process(), Ack.ACK);
+    return enqueue(replica, issued, request);
   }
 
   /**
