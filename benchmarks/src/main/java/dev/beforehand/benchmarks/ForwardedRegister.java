@@ -43,7 +43,9 @@ public final class ForwardedRegister
 
   record Propagated(Request request) implements RegisterMessage {}
 
-  /** An operation, with the server's own value when it began, or else the one that it propagates. */
+  /**
+   * An operation, with the server's own value when it began, or else the one that it propagates.
+   */
   record Running(Request request, boolean propagating, Tagged tagged) {}
 
   record Server(Tagged tagged, @Nullable Running running) {}
@@ -128,7 +130,8 @@ public final class ForwardedRegister
         && running.propagating() == propagating;
   }
 
-  private static void sendToOtherServers(RegisterMessage message, Context<RegisterMessage> context) {
+  private static void sendToOtherServers(
+      RegisterMessage message, Context<RegisterMessage> context) {
     context.servers().stream()
         .filter(server -> server != context.self())
         .forEach(server -> context.send(server, message));

@@ -144,7 +144,8 @@ final class Abstraction {
     for (int requests = 1; requests <= 2; requests++) {
       ExplorationScope scope = scope(pilot.with(Bound.TOTAL_REQUESTS, requests), List.of());
       new BreadthFirstSearch(
-              new StateSchema(scope, transitions(context.function().nodes()), Set.of(), null), context)
+              new StateSchema(scope, transitions(context.function().nodes()), Set.of(), null),
+              context)
           .run(seen -> (seen & Observation.FATAL) != 0, PILOT_BUDGET);
     }
     ProtocolActivity activity = context.activity();

@@ -107,7 +107,10 @@ record BoundChoices(ExplorationContext context, Abstraction abstraction) {
    * since a second request multiplies the states of a fine one beyond any budget.
    */
   List<Bounds> neighbours(Bounds first) {
-    Bounds pair = isGiven(Bound.PROCESSES) || !context.function().traits().fits(2) ? first : first.with(Bound.PROCESSES, 2);
+    Bounds pair =
+        isGiven(Bound.PROCESSES) || !context.function().traits().fits(2)
+            ? first
+            : first.with(Bound.PROCESSES, 2);
     if (abstraction.timing() != Timing.BOUNDED
         || isGiven(Bound.REQUESTS)
         || first.get(Bound.REQUESTS) == Traits.UNBOUNDED) {

@@ -132,7 +132,11 @@ final class BoundWidening {
   private CheckedModel checkFirst(Bounds first) {
     List<Bounds> forms = new ArrayList<>();
     boolean timed = first.has(Bound.TICK);
-    boolean mayShrink = timed && budget > 0 && !choices.isGiven(Bound.PROCESSES) && context.function().traits().fits(2);
+    boolean mayShrink =
+        timed
+            && budget > 0
+            && !choices.isGiven(Bound.PROCESSES)
+            && context.function().traits().fits(2);
     for (Bounds form :
         mayShrink
             ? Stream.of(first, first.with(Bound.PROCESSES, 2)).distinct().toList()
@@ -214,7 +218,7 @@ final class BoundWidening {
   private boolean breaksOrderOfTimers(CheckedModel model) {
     return abstraction.timing() == Timing.NONE
         && !choices.isGiven(Bound.EARLY_TIMERS)
- && !context.function().traits().isAsynchronous()
+        && !context.function().traits().isAsynchronous()
         && model.answers().values().stream()
             .map(PropertyAnswer::counterexample)
             .anyMatch(example -> example != null && !TimerOrder.isKept(context, example.run()));

@@ -1,9 +1,5 @@
 package dev.beforehand.explore;
 
-import org.jspecify.annotations.Nullable;
-import dev.beforehand.explore.linear.WorkloadModel;
-import dev.beforehand.checker.linear.Linearizable;
-import dev.beforehand.checker.linear.Model;
 import static dev.beforehand.explore.CheckedProperty.EXCLUSION;
 import static dev.beforehand.explore.CheckedProperty.ORDER;
 import static dev.beforehand.explore.process.Observation.TWO_HOLDERS;
@@ -11,8 +7,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Property;
+import dev.beforehand.checker.linear.Linearizable;
+import dev.beforehand.checker.linear.Model;
 import dev.beforehand.explore.BreadthFirstSearch.SearchExtent;
 import dev.beforehand.explore.ExplorationResult.PropertyAnswer;
+import dev.beforehand.explore.linear.WorkloadModel;
 import dev.beforehand.explore.process.Observation;
 import dev.beforehand.explore.process.TransitionCache;
 import dev.beforehand.explore.system.Bound;
@@ -28,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides properties for one finite model. It runs one main search, and then further ones, with
@@ -95,7 +95,10 @@ final class BoundedCheck {
         properties.stream()
             .filter(Linearizable.class::isInstance)
             .findFirst()
-            .map(any -> WorkloadModel.of((Linearizable) any, scope.traits(), bounds.count(Bound.PROCESSES)))
+            .map(
+                any ->
+                    WorkloadModel.of(
+                        (Linearizable) any, scope.traits(), bounds.count(Bound.PROCESSES)))
             .orElse(null);
   }
 

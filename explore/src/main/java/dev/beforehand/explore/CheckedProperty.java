@@ -1,8 +1,8 @@
 package dev.beforehand.explore;
 
-import dev.beforehand.checker.linear.Linearizable;
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Property;
+import dev.beforehand.checker.linear.Linearizable;
 import dev.beforehand.explore.process.Observation;
 import dev.beforehand.explore.system.StateSchema.Tracked;
 import dev.beforehand.impl.Traits;
@@ -34,7 +34,11 @@ enum CheckedProperty {
       Observation.NUMBER_NOT_RISING,
       Observation.NUMBERED,
       "no stamp is ever returned"),
-  LINEARIZABLE(Checker.LINEARIZABLE, Observation.NOT_LINEARIZABLE, Observation.ANSWER, "no operation ever succeeds");
+  LINEARIZABLE(
+      Checker.LINEARIZABLE,
+      Observation.NOT_LINEARIZABLE,
+      Observation.ANSWER,
+      "no operation ever succeeds");
 
   @SuppressWarnings("ImmutableEnumChecker") // The built-in properties have no state.
   private final Property property;
@@ -59,8 +63,8 @@ enum CheckedProperty {
   /** The constant for a property. One of the user's own has none, whatever its name. */
   static Optional<CheckedProperty> of(Property property) {
     if (property instanceof Linearizable) {
- return Optional.of(LINEARIZABLE);
-}
+      return Optional.of(LINEARIZABLE);
+    }
     return Arrays.stream(values()).filter(check -> check.property.equals(property)).findFirst();
   }
 

@@ -42,7 +42,7 @@ final class ExplorationVerdicts {
               Observation.OVERTAKEN,
               Observation.DEADLOCK,
               Observation.REFUSES_ALL,
-Observation.NOT_LINEARIZABLE,
+              Observation.NOT_LINEARIZABLE,
               Observation.NUMBER_NOT_RISING)
           .mapToLong(observation -> observation.bit)
           .reduce(-Observation.ofInvariant(0), (all, bit) -> all | bit);

@@ -34,7 +34,15 @@ final class TimerOrder {
         new ScheduleReplayer(
                 context.function(), new Header(List.of(), false, Map.of()), SimulationMode.FAST)
             .paced()
-            .run(new Schedule(run.nodes(), moves.subList(0, last), 0, Ending.UNSETTLED, false, false, run.firstDraws()))
+            .run(
+                new Schedule(
+                    run.nodes(),
+                    moves.subList(0, last),
+                    0,
+                    Ending.UNSETTLED,
+                    false,
+                    false,
+                    run.firstDraws()))
             .trace();
     boolean pauses = context.faults().contains(FaultKind.PAUSE);
     Map<PendingTimer, Long> due = new HashMap<>();

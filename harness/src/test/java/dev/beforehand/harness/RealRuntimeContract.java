@@ -64,6 +64,21 @@ abstract class RealRuntimeContract {
   }
 
   @Test
+  void abdServesItsClientsWhileAServerIsDown() {
+    Report report =
+        on(Beforehand.test("abd"))
+            .set("clients", 1)
+            .requests(8)
+            .plan(
+                List.of(
+                    Fault.partition(ZERO, ofMillis(50), 3, Fault.ANY),
+                    Fault.crash(ofMillis(10), 0)))
+            .assertHolds("linearizable", "progress");
+    assertThat(report.outcome().coverage().grants()).isPositive();
+    assertThat(report.outcome().coverage().faults()).containsKey("crash");
+  }
+
+  @Test
   void aCrashCostsLamportProgressAloneAndIsBlamed() {
     List<String> before = started();
     Report report =

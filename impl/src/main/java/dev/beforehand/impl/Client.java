@@ -1,8 +1,8 @@
 package dev.beforehand.impl;
 
-import java.util.stream.IntStream;
 import dev.beforehand.histories.EventType;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**

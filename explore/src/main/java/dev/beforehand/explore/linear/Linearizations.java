@@ -60,7 +60,8 @@ public record Linearizations(
     if (effect instanceof Effect.Invoke invoke) {
       String name = invoke.f().toLowerCase(Locale.ROOT);
       Call call =
-          new Call(StepFunction.name(process), name, CallReader.plain(invoke.argument()), null, false);
+          new Call(
+              StepFunction.name(process), name, CallReader.plain(invoke.argument()), null, false);
       KeyedCall keyed = new KeyedCall(Optional.ofNullable(invoke.key()), call);
       return new Linearizations(with(open, process, keyed), abandoned, ways).closure(model);
     }
@@ -71,11 +72,11 @@ public record Linearizations(
     if (effect instanceof Effect.Ok ok) {
       Object action =
           model.action(
-              new Call(call.process(), call.f(), call.argument(), CallReader.plain(ok.value()), true));
+              new Call(
+                  call.process(), call.f(), call.argument(), CallReader.plain(ok.value()), true));
       return close(
           process,
-          change ->
-              change != null && change.after().equals(model.step(change.before(), action)));
+          change -> change != null && change.after().equals(model.step(change.before(), action)));
     }
     if (effect instanceof Effect.Fail || model.isRead(model.action(call))) {
       return close(process, change -> change == null);
@@ -140,9 +141,12 @@ public record Linearizations(
     return next;
   }
 
-  private static @Nullable StateChange change(Model<Object, Object> model, Way way, KeyedCall call) {
+  private static @Nullable StateChange change(
+      Model<Object, Object> model, Way way, KeyedCall call) {
     Object before = requireNonNullElse(way.states().get(call.key()), model.initial());
-    Object after = model.step(before, model.action(call.call()));
+    Object action = model.action(call.call());
+    // A model need not accept a read whose result is unknown, as a history leaves those out.
+    Object after = model.isRead(action) ? before : model.step(before, action);
     return after == null ? null : new StateChange(before, after);
   }
 

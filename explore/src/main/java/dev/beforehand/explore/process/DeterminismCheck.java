@@ -13,8 +13,8 @@ import java.time.Duration;
 import java.util.Objects;
 
 /**
- * Runs a step more than once, since the search will take its outcome as the only one for its random numbers: it must be
- * the same each time, and be made of values that can be compared.
+ * Runs a step more than once, since the search will take its outcome as the only one for its random
+ * numbers: it must be the same each time, and be made of values that can be compared.
  */
 record DeterminismCheck(
     StepFunction function, int process, ProcessState before, Input input, long now) {
@@ -31,7 +31,9 @@ record DeterminismCheck(
    */
   Step run(boolean immutable, RandomSource random) {
     Step step =
-        immutable ? function.step(process, before, input, now, random) : function.guardedStep(process, before, input, now, random);
+        immutable
+            ? function.step(process, before, input, now, random)
+            : function.guardedStep(process, before, input, now, random);
     requireSame(step, again(step, now));
     return step;
   }

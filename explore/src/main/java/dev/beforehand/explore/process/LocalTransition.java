@@ -1,7 +1,7 @@
 package dev.beforehand.explore.process;
 
-import dev.beforehand.impl.step.Effect;
 import dev.beforehand.impl.ProcessState.Phase;
+import dev.beforehand.impl.step.Effect;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +59,8 @@ public record LocalTransition(
     return withoutNextState(complete ? 0 : Observation.TOO_MANY_DRAWS.bit, branches);
   }
 
-  private static LocalTransition withoutNextState(long observations, @Nullable List<Branch> branches) {
+  private static LocalTransition withoutNextState(
+      long observations, @Nullable List<Branch> branches) {
     return new LocalTransition(
         0,
         Phase.DOWN,
@@ -69,7 +70,9 @@ public record LocalTransition(
         false,
         null,
         List.of(),
-        Long.MAX_VALUE, null, branches);
+        Long.MAX_VALUE,
+        null,
+        branches);
   }
 
   public boolean shows(Observation observation) {

@@ -1,9 +1,9 @@
 package dev.beforehand.explore.process;
 
-import dev.beforehand.impl.step.RandomSource;
 import dev.beforehand.histories.Stamp;
 import dev.beforehand.impl.ProcessState;
 import dev.beforehand.impl.step.Input;
+import dev.beforehand.impl.step.RandomSource;
 import dev.beforehand.impl.step.Step;
 import dev.beforehand.impl.step.StepFunction;
 import java.util.List;
@@ -65,10 +65,11 @@ final class StampUse {
             ? new Input.Deliver(in.from(), in.message(), carried)
             : input;
     try {
-      Step step = clockless.step(process, state, stamped, now, RandomSource.replaying(usual.draws()));
+      Step step =
+          clockless.step(process, state, stamped, now, RandomSource.replaying(usual.draws()));
       return !step.next().state().equals(usual.next().state())
           || !step.draws().equals(usual.draws())
-|| !step.effects().equals(usual.effects());
+          || !step.effects().equals(usual.effects());
     } catch (RuntimeException e) {
       return true;
     }

@@ -1,25 +1,22 @@
 package dev.beforehand.explore.process;
 
-import java.util.Optional;
-import dev.beforehand.impl.step.RandomSource;
 import static java.util.Objects.requireNonNull;
-import dev.beforehand.explore.process.LocalTransition.Branch;
-import dev.beforehand.explore.process.LocalTransition.ClientEvents;
-import dev.beforehand.impl.ProcessState.Phase;
-import dev.beforehand.impl.Invocation;
-import dev.beforehand.impl.Client;
-import java.util.Map;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.beforehand.explore.process.LocalState.LocalStateKey;
 import dev.beforehand.explore.process.LocalTransition.AddressedMessage;
+import dev.beforehand.explore.process.LocalTransition.Branch;
+import dev.beforehand.explore.process.LocalTransition.ClientEvents;
 import dev.beforehand.explore.process.LocalTransition.TimerSetting;
 import dev.beforehand.explore.store.ConcurrentInterner;
 import dev.beforehand.faults.run.ActiveFaults;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.Stamp;
+import dev.beforehand.impl.Client;
+import dev.beforehand.impl.Invocation;
 import dev.beforehand.impl.ProcessState;
+import dev.beforehand.impl.ProcessState.Phase;
 import dev.beforehand.impl.step.Effect;
 import dev.beforehand.impl.step.Input;
 import dev.beforehand.impl.step.ProtocolException;
@@ -28,6 +25,8 @@ import dev.beforehand.impl.step.StepFunction;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
@@ -192,7 +191,8 @@ public final class TransitionCache {
                 dropsStamps ? Observation.READS_STAMP : Observation.HANDLER_FAILS);
       }
       List<Integer> drawn = draws.drawn();
-      branches.add(new Branch(drawn, outcome, !drawn.isEmpty() && !untimed.add(withoutTimers(outcome))));
+      branches.add(
+          new Branch(drawn, outcome, !drawn.isEmpty() && !untimed.add(withoutTimers(outcome))));
     }
     LocalTransition transition =
         branches.get(0).draws().isEmpty()
@@ -256,7 +256,10 @@ public final class TransitionCache {
         address(process, send, (observed & Observation.GRANT.bit) != 0, busyUntil, sends);
       } else if (effect instanceof Effect.Ok ok && !ok.f().equals(Event.RELEASE)) {
         boolean lock = function.traits().isLock();
-        number = ok.f().equals(Event.STAMP) && ok.value() instanceof Number given ? (Long) given.longValue() : ok.token();
+        number =
+            ok.f().equals(Event.STAMP) && ok.value() instanceof Number given
+                ? (Long) given.longValue()
+                : ok.token();
         lease = requireNonNullElse(ok.leaseNanos(), lease);
         observed |= Observation.ANSWER.bit | (lock ? Observation.GRANT.bit : 0);
         observed |= number == null ? Observation.UNNUMBERED.bit : Observation.NUMBERED.bit;

@@ -62,7 +62,9 @@ final class BranchChooser {
     return combinations == MAX_COMBINATIONS;
   }
 
-  /** Goes to the next combination, and says whether there is one. If not, the next move may come. */
+  /**
+   * Goes to the next combination, and says whether there is one. If not, the next move may come.
+   */
   boolean advance() {
     if (picks.isEmpty()) {
       return false;

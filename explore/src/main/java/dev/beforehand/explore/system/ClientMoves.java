@@ -10,9 +10,9 @@ import dev.beforehand.impl.Traits;
 import dev.beforehand.impl.step.Input.Simple;
 
 /**
- * The workload: what the clients may do next, and what the search must count for that. Each
- * makes any call that its workload offers, up to a bound, and releases what it holds, and a few application events may come at any
- * time.
+ * The workload: what the clients may do next, and what the search must count for that. Each makes
+ * any call that its workload offers, up to a bound, and releases what it holds, and a few
+ * application events may come at any time.
  *
  * <p>A search can also track <em>lone requests</em>, which show a service that refuses everyone for
  * ever. Once nothing is left to happen, each client in turn asks a few times, with no rival, no
@@ -45,8 +45,8 @@ final class ClientMoves {
     this.requests = schema.scope.bounds().count(Bound.REQUESTS);
     this.totalRequests = schema.scope.bounds().count(Bound.TOTAL_REQUESTS);
     this.appMessages = schema.scope.bounds().count(Bound.APP_MESSAGES);
- this.maxEarlyTimers = schema.scope.bounds().count(Bound.EARLY_TIMERS);
- this.timesOut = schema.scope.traits().workload().timeout().isPresent();
+    this.maxEarlyTimers = schema.scope.bounds().count(Bound.EARLY_TIMERS);
+    this.timesOut = schema.scope.traits().workload().timeout().isPresent();
   }
 
   /** The largest value of the slot of the lone requests. */
@@ -124,7 +124,7 @@ final class ClientMoves {
     int turn = nextTurn();
     if (turn < ATTEMPTS * schema.nodes) {
       int process = turn / ATTEMPTS;
-moves.add(PackedMove.of(Kind.REQUEST, process, 0, loneChoice(process)) | PackedMove.LONE);
+      moves.add(PackedMove.of(Kind.REQUEST, process, 0, loneChoice(process)) | PackedMove.LONE);
       return 0;
     }
     return areAlone(schema, state) ? Observation.REFUSES_ALL.bit : 0;
@@ -142,7 +142,12 @@ moves.add(PackedMove.of(Kind.REQUEST, process, 0, loneChoice(process)) | PackedM
   private int loneChoice(int process) {
     return state.isDown(process)
         ? -1
-        : state.processes[process].key.process().client().loneChoice(schema.scope.traits().workload());
+        : state
+            .processes[process]
+            .key
+            .process()
+            .client()
+            .loneChoice(schema.scope.traits().workload());
   }
 
   /** Counts a client's move in the draft, and returns the input that it gives the process. */
@@ -172,7 +177,9 @@ moves.add(PackedMove.of(Kind.REQUEST, process, 0, loneChoice(process)) | PackedM
     return TransitionCache.call(PackedMove.detail(move));
   }
 
-  /** Whether the run goes on after a request has succeeded. The success of a lone request ends it. */
+  /**
+   * Whether the run goes on after a request has succeeded. The success of a lone request ends it.
+   */
   boolean onAnswer(SuccessorBuffer draft) {
     boolean alone = draft.get(schema.loneRequests) >= FIRST_TURN;
     draft.observe(alone ? Observation.LONE_GRANT.bit : 0);
@@ -180,7 +187,9 @@ moves.add(PackedMove.of(Kind.REQUEST, process, 0, loneChoice(process)) | PackedM
   }
 
   void onCrash(int process, SuccessorBuffer draft) {
-    if (schema.tracksLoneRequests && schema.scope.traits().isLock() && !schema.scope.traits().isTimed()) {
+    if (schema.tracksLoneRequests
+        && schema.scope.traits().isLock()
+        && !schema.scope.traits().isTimed()) {
       draft.set(schema.loneRequests, EXCUSED);
     }
     if (!schema.restarts && totalRequests == Integer.MAX_VALUE) {

@@ -1,21 +1,21 @@
 package dev.beforehand.explore.system;
 
-import dev.beforehand.explore.process.LocalTransition.Branch;
-import dev.beforehand.explore.system.ModelPath.DrawingMove;
-import dev.beforehand.impl.ProcessState.Phase;
-import java.util.List;
 import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.explore.process.LocalState;
 import dev.beforehand.explore.process.LocalTransition;
+import dev.beforehand.explore.process.LocalTransition.Branch;
 import dev.beforehand.explore.process.Observation;
 import dev.beforehand.explore.process.PhysicalTime;
 import dev.beforehand.explore.process.TransitionCache;
 import dev.beforehand.explore.store.StateQueue;
 import dev.beforehand.explore.store.SuccessorBuffer;
+import dev.beforehand.explore.system.ModelPath.DrawingMove;
 import dev.beforehand.faults.run.Move.Kind;
 import dev.beforehand.faults.sim.HandlerHeartbeat;
+import dev.beforehand.impl.ProcessState.Phase;
 import dev.beforehand.impl.step.Input.Simple;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -262,7 +262,8 @@ final class MoveApplier {
     LocalTransition taken = branches.pick(all);
     int id = schema.drawingMoves.idOf(new DrawingMove(current, branches.draws()));
     draft.setEdge(StateQueue.edge(parent.index, PackedMove.drawing(id)));
-    draft.observe(step.observations() | (branches.isAtLimit() ? Observation.TOO_MANY_DRAWS.bit : 0));
+    draft.observe(
+        step.observations() | (branches.isAtLimit() ? Observation.TOO_MANY_DRAWS.bit : 0));
     return taken;
   }
 

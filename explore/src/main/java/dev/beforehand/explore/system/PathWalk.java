@@ -5,7 +5,6 @@ import dev.beforehand.explore.store.StateQueue;
 import dev.beforehand.explore.store.SuccessorBuffer;
 import dev.beforehand.faults.run.Move.Kind;
 import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the moves of a path once more, to show the state before each. */
@@ -43,7 +42,7 @@ final class PathWalk {
       applier.start();
     } else {
       applier.follow(path.draws().get(made));
-applier.apply(path.moves().get(made));
+      applier.apply(path.moves().get(made));
     }
     next.appendTo(states);
     state.moveTo(states, states.size() - 1);

@@ -1,8 +1,8 @@
 package dev.beforehand.explore.system;
 
-import java.util.stream.IntStream;
 import dev.beforehand.faults.run.Move;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * A path of the search, as the moves that make the simulator follow it.
@@ -14,19 +14,28 @@ import java.util.List;
  * @param firstDraws the random numbers that the processes get as they start
  */
 public record RunOfModel(
-    int nodes, List<Move> moves, boolean timed, boolean outrunsMessages, int loneRequests, List<Integer> firstDraws) {
+    int nodes,
+    List<Move> moves,
+    boolean timed,
+    boolean outrunsMessages,
+    int loneRequests,
+    List<Integer> firstDraws) {
 
   /** The run of a path of packed moves. */
   public static RunOfModel of(List<Integer> packed, StateSchema schema) {
     ModelPath path = ModelPath.of(packed, schema);
     List<Move> plain = PackedMove.toMoves(path.moves(), schema.transitions);
-    List<Move> moves = IntStream.range(0, plain.size()).mapToObj(i -> plain.get(i).withDraws(path.draws().get(i))).toList();
+    List<Move> moves =
+        IntStream.range(0, plain.size())
+            .mapToObj(i -> plain.get(i).withDraws(path.draws().get(i)))
+            .toList();
     DiscreteTime time = schema.time;
     return new RunOfModel(
         schema.nodes,
         time == null ? moves : new PathTimer(schema, time, path).time(moves),
         time != null,
         !schema.scope.bounds().has(Bound.MAX_DELAY) && PathWalk.outrunsMessages(schema, path),
-        (int) path.moves().stream().filter(PackedMove::isLoneRequest).count(), path.firstDraws());
+        (int) path.moves().stream().filter(PackedMove::isLoneRequest).count(),
+        path.firstDraws());
   }
 }

@@ -1,7 +1,7 @@
 package dev.beforehand.explore.system;
 
-import dev.beforehand.explore.system.ModelPath.DrawingMove;
 import static java.util.Objects.requireNonNull;
+
 import dev.beforehand.checker.linear.Model;
 import dev.beforehand.explore.process.TransitionCache;
 import dev.beforehand.explore.store.BitLayout;
@@ -9,6 +9,7 @@ import dev.beforehand.explore.store.BitLayout.SlotWidth;
 import dev.beforehand.explore.store.ConcurrentInterner;
 import dev.beforehand.explore.store.SuccessorBuffer;
 import dev.beforehand.explore.system.ChannelContents.ChannelInterner;
+import dev.beforehand.explore.system.ModelPath.DrawingMove;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.impl.Traits;
 import java.util.ArrayList;
@@ -82,7 +83,11 @@ public final class StateSchema {
   private final List<Supplier<SlotWidth>> widths = new ArrayList<>();
 
   /** The schema of a search. The model is that of {@link Tracked#LINEARIZATIONS}. */
-  public StateSchema(ExplorationScope scope, TransitionCache transitions, Set<Tracked> tracked, @Nullable Model<?, ?> model) {
+  public StateSchema(
+      ExplorationScope scope,
+      TransitionCache transitions,
+      Set<Tracked> tracked,
+      @Nullable Model<?, ?> model) {
     this.scope = scope;
     this.transitions = transitions;
     nodes = scope.bounds().count(Bound.PROCESSES);

@@ -19,7 +19,6 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,7 +79,8 @@ public final class ClientDriver {
     // A timeout would hide a call that is never answered, so in half the runs clients wait on.
     this.timeout =
         workload.timeout().filter(any -> random.nextBoolean()).map(Duration::toNanos).orElse(0L);
-    this.probe = new RefusalProbe(scenario, random, process -> clients[process].loneChoice(workload) >= 0);
+    this.probe =
+        new RefusalProbe(scenario, random, process -> clients[process].loneChoice(workload) >= 0);
     Arrays.setAll(requestsLeft, process -> settings.requestsOf(process, nodes));
   }
 
@@ -199,7 +199,9 @@ public final class ClientDriver {
     RefusalProbe.Request request = probe.next(time, patience, varies);
     if (request != null) {
       int process = request.process();
-      scheduleNext(Move.between(Kind.REQUEST, process, 0, clients[process].loneChoice(workload)), request.time());
+      scheduleNext(
+          Move.between(Kind.REQUEST, process, 0, clients[process].loneChoice(workload)),
+          request.time());
     }
     return request != null;
   }

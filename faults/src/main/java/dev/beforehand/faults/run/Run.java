@@ -31,9 +31,7 @@ public record Run(
   public boolean lostMajority(Traits traits) {
     int nodes = schedule != null ? schedule.nodes() : history.processes().size();
     List<String> clients =
-        IntStream.range(traits.serverCount(nodes), nodes)
-            .mapToObj(StepFunction::name)
-            .toList();
+        IntStream.range(traits.serverCount(nodes), nodes).mapToObj(StepFunction::name).toList();
     long crashed =
         history.faults().stream()
             .map(History.PlacedFault::fault)

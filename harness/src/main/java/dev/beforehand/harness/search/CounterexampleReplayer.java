@@ -88,7 +88,8 @@ public record CounterexampleReplayer(TestTarget target, Set<FaultKind> faults) {
             0,
             example.settled() ? Ending.SETTLED : Ending.UNSETTLED,
             false,
-            path.timed(), path.firstDraws());
+            path.timed(),
+            path.firstDraws());
     Run run = focused.watch(() -> (path.timed() ? exact : exact.paced()).run(schedule));
     if (path.loneRequests() == 0 || !example.settled()) {
       return run;

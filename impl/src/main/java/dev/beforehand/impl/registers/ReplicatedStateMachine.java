@@ -35,7 +35,9 @@ public final class ReplicatedStateMachine
   public record Command(Request request) implements Announcement {}
 
   /** A command has arrived. */
-  public enum Ack implements Announcement { ACK }
+  public enum Ack implements Announcement {
+    ACK
+  }
 
   /** A command with its place in the total order. */
   public record QueuedCommand(Timestamp timestamp, Request request) {}

@@ -36,7 +36,9 @@ class LamportMutexTest {
   }
 
   private List<Effect> give(int process, Input input) {
-    Step step = function.guardedStep(process, processes[process], input, 0, RandomSource.replaying(List.of()));
+    Step step =
+        function.guardedStep(
+            process, processes[process], input, 0, RandomSource.replaying(List.of()));
     processes[process] = step.next();
     return step.effects();
   }
