@@ -248,11 +248,20 @@ public final class ClientWorker {
     }
   }
 
-  /** A request of one attempt. Tells whether it was granted. */
+  /** A request of one attempt, for a lock that may be held. Tells whether it was granted. */
   public boolean tryOnce() throws InterruptedException {
+    return tryOnce(pace.usualWait());
+  }
+
+  /** The same for a lock that is free, with time for a slow driver to make all its requests. */
+  public boolean tryFreeLock() throws InterruptedException {
+    return tryOnce(Collections.min(List.of(setup.lease(), setup.longWait())));
+  }
+
+  private boolean tryOnce(Duration wait) throws InterruptedException {
     long called = request();
     try {
-      if (attempt(called, pace.usualWait())) {
+      if (attempt(called, wait)) {
         return true;
       }
       renewer.stop();
@@ -271,7 +280,7 @@ public final class ClientWorker {
    * @throws IncompleteRunException if it is refused each time
    */
   public void takeFreeLock() throws InterruptedException {
-    for (int tries = 1; !tryOnce(); tries++) {
+    for (int tries = 1; !tryFreeLock(); tries++) {
       if (tries == TRIES_FOR_A_FREE_LOCK) {
         throw new IncompleteRunException(name + " did not get a lock that nobody held");
       }

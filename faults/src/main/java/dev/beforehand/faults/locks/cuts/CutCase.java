@@ -119,7 +119,11 @@ final class CutCase {
 
   private void makeCall() throws InterruptedException {
     switch (cut.phase()) {
-      case ACQUIRE, TAKEOVER, WAIT -> {
+      case ACQUIRE, TAKEOVER -> {
+        victim.tryFreeLock();
+        victim.read();
+      }
+      case WAIT -> {
         victim.tryOnce();
         victim.read();
       }

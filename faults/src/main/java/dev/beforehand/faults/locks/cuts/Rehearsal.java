@@ -75,7 +75,7 @@ final class Rehearsal {
     ClientWorker victim = clients.victim();
     ExchangeCutter cutter = clients.cutter();
     cutter.begin(null);
-    if (!victim.tryOnce()) {
+    if (!victim.tryFreeLock()) {
       return seen;
     }
     boolean renews = victim.stopRenewing();
@@ -86,7 +86,7 @@ final class Rehearsal {
     }
     victim.release();
     seen.put(Phase.RELEASE, take(cutter));
-    if (idles && victim.tryOnce()) {
+    if (idles && victim.tryFreeLock()) {
       victim.stopRenewing();
       take(cutter);
       // Drivers renew after a third or a half of the lease.
@@ -94,7 +94,7 @@ final class Rehearsal {
       seen.put(Phase.HOLD, take(cutter));
       victim.release();
     }
-    if (clients.rival().tryOnce()) {
+    if (clients.rival().tryFreeLock()) {
       take(cutter);
       victim.tryOnce();
       seen.put(Phase.WAIT, take(cutter));
@@ -113,7 +113,7 @@ final class Rehearsal {
       return List.of();
     }
     clients.cutter().begin(null);
-    boolean granted = clients.victim().tryOnce();
+    boolean granted = clients.victim().tryFreeLock();
     clients.victim().stopRenewing();
     List<Exchange> made = take(clients.cutter());
     clients.victim().release();

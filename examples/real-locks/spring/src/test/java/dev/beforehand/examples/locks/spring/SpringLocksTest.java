@@ -13,6 +13,7 @@ import dev.beforehand.harness.locks.LockReport;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -87,6 +88,18 @@ class SpringLocksTest {
     LockExperiment lock =
         LockExperiment.of("spring-jdbc", SpringLocks.onPostgres(PASSWORD), postgres.address());
     assertNoPassword(assertFinds(lock, "acquire 4 silent for-good", "single-grant"));
+  }
+
+  /** Its waiters are woken only by an unlock, so long waits would sleep through the pause. */
+  @Test
+  void aStalledHolderOfSpringsPubSubLockLosesAnUpdate() {
+    var connector = SpringLocks.onRedis(PASSWORD, RedisLockType.PUB_SUB_LOCK, false);
+    LockExperiment.of("spring-pub-sub", connector, redis.address())
+        .lease(Duration.ofSeconds(1))
+        .grants(20)
+        .faults("pause")
+        .runs(20)
+        .assertViolates("no-lost-update");
   }
 
   @Test
