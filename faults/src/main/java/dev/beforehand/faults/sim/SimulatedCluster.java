@@ -42,6 +42,8 @@ final class SimulatedCluster {
 
   // Guards and narration cost far more than a step, so a very long run goes on without them.
   private static final int MAX_GUARDED_MOVES = 5_000;
+  // A state may have a vector stamp of each process, so their cost grows with the square of those.
+  private static final int MAX_GUARDED_WORK = 1_000_000;
 
   /** Is told of the effects that a scheduler must act on. */
   interface EffectListener {
@@ -239,7 +241,9 @@ final class SimulatedCluster {
     // Steps of one instant still see the physical clock move, by a nanosecond for each event.
     physicalTime = exactClocks ? time : Math.max(physicalTime, time);
     long now = ActiveFaults.EPOCH_NANOS + physicalTime + skew;
-    boolean guarded = mode.isGuarded() && moves.size() < MAX_GUARDED_MOVES;
+    boolean guarded =
+        mode.isGuarded()
+            && moves.size() < Math.min(MAX_GUARDED_MOVES, MAX_GUARDED_WORK / links.length);
     List<Effect> effects;
     String state = null;
     Step step = null;

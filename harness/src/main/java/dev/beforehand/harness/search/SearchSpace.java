@@ -20,6 +20,8 @@ public final class SearchSpace {
   public static final int DEFAULT_RUNS = 3000;
 
   private static final int DEFAULT_RUNS_OF_A_PLAN = 50;
+  // With more processes, a run of the usual number of requests is a long one already.
+  private static final int MAX_NODES_FOR_MORE_REQUESTS = 16;
   private static final int DEFAULT_REAL_RUNS = 20;
 
   // For the event, its move and its step, with room to judge them.
@@ -66,6 +68,7 @@ public final class SearchSpace {
     this.variesRequests =
         given == null
             && requests == Traits.lock().requests()
+            && settings.nodes() <= MAX_NODES_FOR_MORE_REQUESTS
             && settings.plan() == null
             && settings.simulated();
   }
