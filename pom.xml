@@ -211,6 +211,10 @@
             <api>dev/beforehand/impl/Request.java</api>
             <api>dev/beforehand/impl/Service.java</api>
             <api>dev/beforehand/impl/Workload.java</api>
+            <api>dev/beforehand/impl/nodes/Environment.java</api>
+            <api>dev/beforehand/impl/nodes/Node.java</api>
+            <api>dev/beforehand/impl/nodes/NodeFactory.java</api>
+            <api>dev/beforehand/impl/nodes/Store.java</api>
             <api>dev/beforehand/impl/workloads/RegisterWorkload.java</api>
             <api>dev/beforehand/impl/workloads/Workloads.java</api>
             <api>dev/beforehand/impl/Context.java</api>
@@ -272,6 +276,7 @@
             <package>dev/beforehand/impl/package-info.java</package>
             <package>dev/beforehand/impl/clocks/package-info.java</package>
             <package>dev/beforehand/impl/locks/package-info.java</package>
+            <package>dev/beforehand/impl/nodes/package-info.java</package>
             <package>dev/beforehand/impl/workloads/package-info.java</package>
             <package>dev/beforehand/checker/package-info.java</package>
             <package>dev/beforehand/checker/linear/package-info.java</package>
@@ -322,6 +327,12 @@
       <id>spark</id>
       <modules>
         <module>spark</module>
+      </modules>
+    </profile>
+    <profile>
+      <id>microraft</id>
+      <modules>
+        <module>examples/microraft</module>
       </modules>
     </profile>
     <!-- Needs the servers that .ci/locks installs, and fails without them. -->

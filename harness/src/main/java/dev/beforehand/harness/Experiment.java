@@ -252,6 +252,11 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
    * #nodes} and {@link #requests} are bounds too: if they are not given, they start at 3 and 1.
    */
   public Report explore(Exploration bounds) {
+    if (subject().isMutable()) {
+      throw new InputException(
+          "cannot explore %s: its nodes are mutable objects, and the model checker must compare states and go back to earlier ones. Use run"
+              .formatted(subject().title()));
+    }
     if (plan != null || crashes != 1 || !runtime.equals(Runtimes.SIMULATOR)) {
       throw new InputException(
           "exploring takes no plan, runtime or number of crashes: it has a bound on all faults");

@@ -79,7 +79,7 @@ public final class EventFactory {
 
   /** Adds the process's state, if there is one, to a step's last event, unless it is unchanged. */
   public void addState(Event.Builder event, int process, @Nullable String state) {
-    if (state != null && !state.equals(states[process])) {
+    if (state != null && !state.isEmpty() && !state.equals(states[process])) {
       states[process] = state;
       event.extra(Event.STATE, state);
     }

@@ -18,6 +18,7 @@ import dev.beforehand.histories.HistoryBuilder;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.impl.ProcessState;
 import dev.beforehand.impl.ProcessState.Phase;
+import dev.beforehand.impl.nodes.NodeState;
 import dev.beforehand.impl.step.Effect;
 import dev.beforehand.impl.step.Input;
 import dev.beforehand.impl.step.ProtocolException;
@@ -414,6 +415,9 @@ final class SimulatedCluster {
 
   /** Ends the run: in the way given, unless a handler has failed. */
   Run finish(Ending ending) {
+    for (int i = 0; mode.isGuarded() && error == null && i < processes.length; i++) {
+      error = NodeState.changedValue(processes[i].state()).orElse(null);
+    }
     // A replay finds a handler's failure again by itself, or else the handler has been fixed.
     Ending scheduled = error == null ? ending : Ending.UNSETTLED;
     Schedule schedule =

@@ -5,6 +5,7 @@ import dev.beforehand.explore.StateCondition;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.ProcessState;
 import dev.beforehand.impl.ProcessState.Phase;
+import dev.beforehand.impl.nodes.NodeState;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -43,7 +44,7 @@ public record Snapshot<S>(List<S> states, List<Phase> phases) {
     List<S> states = new ArrayList<>(processes.size());
     List<Phase> phases = new ArrayList<>(processes.size());
     for (ProcessState process : processes) {
-      states.add(type.cast(process.state()));
+      states.add(type.cast(NodeState.visible(process.state())));
       phases.add(process.phase());
     }
     return new Snapshot<>(states, phases);

@@ -10,6 +10,7 @@ import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.Clock;
 import dev.beforehand.impl.Service;
 import dev.beforehand.impl.Traits;
+import dev.beforehand.impl.nodes.NodeFactory;
 import dev.beforehand.impl.step.StepFunction;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
@@ -131,6 +132,11 @@ public record ProtocolUnderTest(
 
   public Traits traits() {
     return protocol.traits();
+  }
+
+  /** Whether the processes are mutable nodes, which only the simulator can run. */
+  public boolean isMutable() {
+    return protocol instanceof NodeFactory;
   }
 
   public StepFunction step(int nodes) {

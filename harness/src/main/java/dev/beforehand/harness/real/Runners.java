@@ -35,6 +35,11 @@ public final class Runners {
     if (runtime instanceof Runtimes.Simulated) {
       return new Simulator(subject.step(nodes));
     }
+    if (subject.isMutable()) {
+      throw new InputException(
+          "%s runs only in the simulator: its nodes' messages are Java objects with no wire format, and their store is in memory"
+              .formatted(subject.title()));
+    }
     RealProcessRunner.requireNodes(nodes);
     NodeLaunchSpec program = NodeMain.program(subject, nodes);
     NodeHost host = host(runtime, program);

@@ -15,6 +15,7 @@ import dev.beforehand.harness.shrink.Shrinker;
 import dev.beforehand.histories.Header;
 import dev.beforehand.impl.step.StepFunction;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a failing seed again with all guards on, then shrinks it for the report. */
@@ -28,7 +29,18 @@ public final class FailureRefiner {
   public static Failure refine(
       TestTarget given, String property, JudgedRun found, Scenario scenario, boolean shrink) {
     TestTarget target = given.withFirst(property);
+    if (found.run().schedule() == null) {
+      // Two runs of the seed differed, so it can be neither shrunk nor replayed.
+      return target.failure(Checker.HANDLERS, found, null);
+    }
     JudgedRun again = narrate(target, scenario, found.seed());
+    Optional<Run> differing =
+        target.subject().isMutable()
+            ? RepeatedRuns.difference(found.run(), again.run())
+            : Optional.empty();
+    if (differing.isPresent()) {
+      return target.failure(Checker.HANDLERS, target.judge(differing.get(), found.seed()), null);
+    }
     boolean guardFailed =
         again.run().history().ending().error() != null
             && found.run().history().ending().error() == null;

@@ -23,6 +23,8 @@ public final class SeedSearch {
   // The guards cost many times a plain run, so only the first seeds and a few later ones have them.
   private static final int GUARDED_FIRST = 8;
   private static final int GUARDED_EVERY = 256;
+  // The guard on mutable nodes is a second run, which costs less.
+  private static final int REPEATED_EVERY = 8;
 
   /** A run's summary, with the whole run if a report may need it. */
   record FinishedRun(RunSummary summary, @Nullable JudgedRun whole) {}
@@ -126,6 +128,10 @@ public final class SeedSearch {
   }
 
   private Run run(long index, Scenario scenario, Header header) {
+    if (target.subject().isMutable() && (index < GUARDED_FIRST || index % REPEATED_EVERY == 0)) {
+      Run first = ((Simulator) runner).run(scenario, header, SimulationMode.GUARDED);
+      return RepeatedRuns.difference(first, runner.run(scenario, header)).orElse(first);
+    }
     boolean guarded = index < GUARDED_FIRST || index % GUARDED_EVERY == 0;
     return guarded && runner instanceof Simulator simulator
         ? simulator.run(scenario, header, SimulationMode.GUARDED)

@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -20,12 +21,18 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns any value into the plain data of JSON, the same way in every JVM. */
 public final class PlainValues {
   private static final ObjectMapper JSON = new ObjectMapper();
+
+  // What Object.toString puts after the name of a class, and the address in the name of a lambda.
+  private static final Pattern IDENTITY =
+      Pattern.compile(
+          "(?<=[\\w$;])@\\p{XDigit}{4,8}(?![\\w.-]*\\w)|(?<=\\$\\$Lambda)[$\\d]*/0x\\p{XDigit}+");
 
   private static final ClassValue<Optional<List<Field>>> FIELDS =
       new ClassValue<>() {
@@ -66,6 +73,11 @@ public final class PlainValues {
     return plain(value) instanceof String string ? string : json(value);
   }
 
+  /** The object's {@code toString} without identity hash codes, which differ from run to run. */
+  public static String printed(Object value) {
+    return IDENTITY.matcher(value.toString()).replaceAll("");
+  }
+
   @SuppressWarnings("ReferenceEquality") // A cycle is the same object again, not an equal one.
   private static @Nullable Object plain(@Nullable Object value, List<Object> path) {
     if (value == null || value instanceof String || value instanceof Boolean) {
@@ -100,6 +112,11 @@ public final class PlainValues {
     if (value instanceof Stamp.Hybrid hybrid) {
       return plain(hybrid.parts(), path);
     }
+    if (value instanceof ByteBuffer buffer) {
+      byte[] bytes = new byte[buffer.remaining()];
+      buffer.duplicate().get(bytes);
+      return plain(bytes, path);
+    }
     if (value instanceof Optional<?> optional) {
       return plain(optional.orElse(null), path);
     }
@@ -129,7 +146,7 @@ public final class PlainValues {
     Optional<List<Field>> readable = FIELDS.get(value.getClass());
     if (readable.isEmpty()) {
       // The JDK's own classes are closed to reflection; most of them print their content.
-      return value.toString();
+      return printed(value);
     }
     Map<String, @Nullable Object> fields = new LinkedHashMap<>();
     for (Field field : readable.get()) {

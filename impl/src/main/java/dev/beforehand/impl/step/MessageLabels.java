@@ -13,11 +13,19 @@ public final class MessageLabels {
     APP
   }
 
+  /** A message that says itself how it is shown. */
+  public interface Labelled {
+    String label();
+
+    @Nullable Object content();
+  }
+
   private static final ClassValue<String> LABELS =
       new ClassValue<>() {
         @Override
         protected String computeValue(Class<?> type) {
           return type.getSimpleName()
+              .replace("[]", "Array")
               .replaceAll("(?<=[\\p{Ll}\\d])(?=\\p{Lu})", "_")
               .toUpperCase(Locale.ROOT);
         }
@@ -32,6 +40,9 @@ public final class MessageLabels {
     if (message instanceof Enum<?> constant) {
       return constant.name();
     }
+    if (message instanceof Labelled labelled) {
+      return labelled.label();
+    }
     return message instanceof String text ? text : LABELS.get(message.getClass());
   }
 
@@ -42,6 +53,9 @@ public final class MessageLabels {
 
   /** What the message says beyond its label, if anything. */
   public static @Nullable Object content(Object message) {
+    if (message instanceof Labelled labelled) {
+      return labelled.content();
+    }
     return message instanceof Enum || message instanceof String ? null : message;
   }
 }

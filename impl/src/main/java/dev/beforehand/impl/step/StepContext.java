@@ -26,13 +26,6 @@ import org.jspecify.annotations.Nullable;
 final class StepContext<M> implements Context<M> {
   private static final int MAX_EFFECTS = 100_000;
 
-  /** A handler did what it may not. The message completes a sentence that names the handler. */
-  static final class ContextMisuseException extends RuntimeException {
-    ContextMisuseException(String message) {
-      super(message);
-    }
-  }
-
   final List<Effect> effects = new ArrayList<>(4);
   Stamp stamp;
   Phase phase;

@@ -10,6 +10,7 @@ import dev.beforehand.impl.Protocol;
 import dev.beforehand.impl.Received;
 import dev.beforehand.impl.Service;
 import dev.beforehand.impl.Traits;
+import dev.beforehand.impl.nodes.NodeFactory;
 import dev.beforehand.impl.step.Input.Simple;
 import java.util.Arrays;
 import java.util.List;
@@ -100,6 +101,11 @@ public final class StepFunction {
     return servers;
   }
 
+  /** Whether the processes are mutable nodes, so that no step can be taken twice. */
+  public boolean isMutable() {
+    return protocol instanceof NodeFactory;
+  }
+
   /** Whether a client may give a call up. */
   public boolean timesOut() {
     return timesOut;
@@ -143,15 +149,20 @@ public final class StepFunction {
     try {
       Object state = dispatch(before.state(), input, context, now);
       if (state == null) {
-        throw new StepContext.ContextMisuseException("returned null in place of a state");
+        throw new ContextMisuseException("returned null in place of a state");
       }
       return context.finish(state);
-    } catch (StepContext.ContextMisuseException e) {
+    } catch (ContextMisuseException e) {
       throw failure(process, input, e.getMessage() + sourceLocation(e), context.effects, e);
     } catch (OutOfMemoryError e) {
       throw e;
     } catch (Exception | Error e) {
-      throw failure(process, input, "threw " + e + sourceLocation(e), context.effects, e);
+      throw failure(
+          process,
+          input,
+          "threw " + PlainValues.printed(e) + sourceLocation(e),
+          context.effects,
+          e);
     }
   }
 
@@ -166,6 +177,9 @@ public final class StepFunction {
    */
   public Step guardedStep(
       int process, ProcessState before, Input input, long now, RandomSource random) {
+    if (isMutable()) {
+      return step(process, before, input, now, random);
+    }
     Object state = PlainValues.plain(before.state());
     Object message = PlainValues.plain(input);
     Step step = step(process, before, input, now, random);
@@ -195,17 +209,17 @@ public final class StepFunction {
       handler =
           "onMessage (" + MessageLabels.label(in.message()) + " from " + name(in.from()) + ")";
     } else if (input instanceof Input.Timer timer) {
-      handler = "onTimer (" + timer.name() + ")";
+      handler = (isMutable() ? "task (" : "onTimer (") + timer.name() + ")";
     } else if (input instanceof Input.Call) {
       handler = "onCall";
     } else if (input instanceof Simple simple) {
       handler =
           switch (simple) {
-            case START -> "initial";
+            case START -> isMutable() ? "start" : "initial";
             case REQUEST -> protocol instanceof Protocol ? "onRequest" : "onCall";
             case RELEASE -> protocol instanceof Protocol ? "onRelease" : "onCall";
             case GIVE_UP -> "workload";
-            case RESTART -> "onRestart";
+            case RESTART -> isMutable() ? "restart" : "onRestart";
             case LOCAL, CRASH -> handler;
           };
     }
@@ -286,12 +300,12 @@ public final class StepFunction {
   }
 
   /** Where in the user's code the exception came from. */
-  private static String sourceLocation(Throwable thrown) {
-
+  public static String sourceLocation(Throwable thrown) {
     return Arrays.stream(thrown.getStackTrace())
         .takeWhile(frame -> !frame.getClassName().equals(StepFunction.class.getName()))
         .filter(frame -> frame.getModuleName() == null)
         .filter(frame -> !frame.getClassName().equals(StepContext.class.getName()))
+        .filter(frame -> !frame.getClassName().startsWith(NodeFactory.class.getPackageName()))
         .findFirst()
         .map(frame -> " (at " + frame.getFileName() + ":" + frame.getLineNumber() + ")")
         .orElse("");
