@@ -94,6 +94,10 @@ public record ProtocolUnderTest(
     Set<Path> homes = new LinkedHashSet<>();
     for (Object instance : instances) {
       Class<?> type = instance.getClass();
+      if (instance instanceof NodeFactory) {
+        homes.addAll(LibraryFinder.neededBy(type));
+        continue;
+      }
       CodeSource source = type.getProtectionDomain().getCodeSource();
       if (!BuiltInCatalog.has(type) && source != null) {
         try {

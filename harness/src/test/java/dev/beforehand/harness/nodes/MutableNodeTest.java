@@ -141,10 +141,10 @@ class MutableNodeTest {
     Failure failure = found.outcome().failure("linearizable").orElseThrow();
     assertThat(failure.history().size()).isLessThan(30);
 
-    Report again = test(ForgetfulServer.class).replay(failure.replay().get());
+    Report again = test(ForgetfulServer.class).replay(failure.replayFile().get());
     assertThat(again.outcome().failure("linearizable").orElseThrow().history().events())
         .isEqualTo(failure.history().events());
-    assertThat(test(SingleServer.class).replay(failure.replay().get()).outcome().failures())
+    assertThat(test(SingleServer.class).replay(failure.replayFile().get()).outcome().failures())
         .isEmpty();
   }
 
@@ -176,7 +176,7 @@ class MutableNodeTest {
     assertThatThrownBy(() -> test(SingleServer.class).explore())
         .isInstanceOf(InputException.class)
         .hasMessageContaining("its nodes are mutable objects");
-    assertThatThrownBy(() -> test(SingleServer.class).runtime(Runtimes.TCP).run())
+    assertThatThrownBy(() -> test(SingleServer.class).runtime(Runtimes.tcp()).run())
         .isInstanceOf(InputException.class)
         .hasMessageContaining("runs only in the simulator");
   }
