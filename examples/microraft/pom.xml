@@ -28,5 +28,12 @@
       <artifactId>microraft</artifactId>
       <version>0.9</version>
     </dependency>
+    <!-- MicroRaft logs each election of thousands of runs. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>1.7.36</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

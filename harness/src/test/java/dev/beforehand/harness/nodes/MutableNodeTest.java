@@ -168,7 +168,7 @@ class MutableNodeTest {
   @Test
   void aStateThatChangesLaterIsCaught() {
     assertThat(test(LockServer.class).set("leaksState", true).assertViolates("handlers").toString())
-        .contains("P0's state changed after state() gave it");
+        .contains("changed what state() gave earlier");
   }
 
   @Test

@@ -44,6 +44,7 @@ final class HostedNode<M> implements Environment<M> {
   private final SimulatedScheduler scheduler;
   private @Nullable Node<M> node;
   private @Nullable NodeState state;
+  private @Nullable SharedValue lastView;
 
   HostedNode(NodeFactory<M> factory, Context<Object> context) {
     this(factory, context, new Store(), new ArrayList<>());
@@ -98,9 +99,15 @@ final class HostedNode<M> implements Environment<M> {
   }
 
   private void observe(Object view) {
+    // A collection that has emptied again by the end of the run would pass the check there.
+    if (lastView != null && lastView.hasChanged()) {
+      throw ContextMisuseException.withoutLocation(
+          "changed what state() gave earlier; give a copy");
+    }
     if (state == null || !state.view().equals(view)) {
       state = new NodeState(this, view);
-      watch(SharedValue.of(view), () -> "state changed after state() gave it; give a copy");
+      lastView = SharedValue.of(view);
+      watch(lastView, () -> "state changed after state() gave it; give a copy");
     }
   }
 
