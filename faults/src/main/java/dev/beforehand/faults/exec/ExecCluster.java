@@ -15,8 +15,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The nodes of a run: it starts them, sends them init, writes to them and kills them. It is used on
- * the run's event loop, but any thread may close it.
+ * The nodes of a run: it starts them, sends them init, writes to them and kills them. It is used
+ * under the run's lock, but any thread may close it.
  */
 final class ExecCluster implements AutoCloseable {
   /** The client that sends init. */
@@ -46,7 +46,7 @@ final class ExecCluster implements AutoCloseable {
   private final ExecSettings settings;
   private final RunTimer timer;
   private final ExecRecorder recorder;
-  private final Executor loop;
+  private final Executor serial;
   private final ExecNode.Listener listener;
   private final List<String> names;
   private final List<StderrTail> stderr;
@@ -59,12 +59,12 @@ final class ExecCluster implements AutoCloseable {
       ExecSettings settings,
       RunTimer timer,
       ExecRecorder recorder,
-      Executor loop,
+      Executor serial,
       ExecNode.Listener listener) {
     this.settings = settings;
     this.timer = timer;
     this.recorder = recorder;
-    this.loop = loop;
+    this.serial = serial;
     this.listener = listener;
     this.names = IntStream.range(0, settings.nodes()).mapToObj(ExecNode::name).toList();
     this.stderr = Stream.generate(StderrTail::new).limit(settings.nodes()).toList();
@@ -80,7 +80,8 @@ final class ExecCluster implements AutoCloseable {
       throw new CancellationException("the run was stopped");
     }
     ExecNode program =
-        new ExecNode(node, settings.command(), folders.of(node), stderr.get(node), loop, listener);
+        new ExecNode(
+            node, settings.command(), folders.of(node), stderr.get(node), serial, listener);
     live.put(node, new LiveNode(program, timer.now()));
     program.listen();
     write(

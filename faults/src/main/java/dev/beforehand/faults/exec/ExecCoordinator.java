@@ -12,12 +12,15 @@ import java.util.SplittableRandom;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Stream;
 
 /**
  * Makes one run of a program. The clients start once all nodes have answered init. The plan and the
  * run's duration start with the first call that succeeds, so a slow first election costs neither.
- * All state is used on one event loop.
+ * All state is used under one lock. A message is routed by the thread that read it, which is faster
+ * than handing it to another.
  */
 public final class ExecCoordinator {
   static final long TICK_NANOS = 50 * Durations.MILLISECOND;
@@ -30,7 +33,9 @@ public final class ExecCoordinator {
   private final List<Fault> plan;
   private final long origin = System.nanoTime();
   private final CompletableFuture<Ending> end = new CompletableFuture<>();
-  private final EventLoop loop = new EventLoop("router", end::completeExceptionally);
+  private final EventLoop loop = new EventLoop("timer", end::completeExceptionally);
+  // Fair, so that a node which floods cannot keep the timers out.
+  private final Lock lock = new ReentrantLock(true);
   private final RunTimer timer = new LoopTimer();
   private final CallTally tally = new CallTally();
   private final Map<String, ExecClient<?>> clients = new LinkedHashMap<>();
@@ -51,7 +56,7 @@ public final class ExecCoordinator {
     this.settings = settings;
     this.plan = plan;
     this.recorder = new ExecRecorder(settings.nodes());
-    this.cluster = new ExecCluster(settings, timer, recorder, loop::soon, new NodeListener());
+    this.cluster = new ExecCluster(settings, timer, recorder, this::locked, new NodeListener());
     this.router = new MessageRouter(timer, random.split(), cluster::deliver, recorder::add);
     this.services = new MaelstromServices(random.split());
     this.injector =
@@ -83,8 +88,10 @@ public final class ExecCoordinator {
     Ending ending;
     try (cluster;
         loop) {
-      loop.soon(this::begin);
+      locked(this::begin);
       ending = await();
+      // The task that ended the run may still be under way. No later one runs.
+      locked(() -> {});
     } finally {
       try {
         Runtime.getRuntime().removeShutdownHook(atExit);
@@ -229,23 +236,29 @@ public final class ExecCoordinator {
     return clients.values().stream().filter(client -> client.node == node);
   }
 
-  private boolean isRunning() {
-    return !end.isDone() && !abandoned;
+  /** Runs a task under the lock, unless the run is over. */
+  private void locked(Runnable task) {
+    lock.lock();
+    try {
+      if (!end.isDone() && !abandoned) {
+        task.run();
+      }
+    } catch (RuntimeException | Error e) {
+      end.completeExceptionally(e);
+    } finally {
+      lock.unlock();
+    }
   }
 
   private final class NodeListener implements ExecNode.Listener {
     @Override
     public void onMessage(ExecNode node, NodeMessage message) {
-      if (isRunning()) {
-        route(node.index, message);
-      }
+      route(node.index, message);
     }
 
     @Override
     public void onFailure(ExecNode node, String deed) {
-      if (isRunning()) {
-        end.complete(Ending.failed(ExecNode.name(node.index) + " " + deed));
-      }
+      end.complete(Ending.failed(ExecNode.name(node.index) + " " + deed));
     }
   }
 
@@ -257,13 +270,7 @@ public final class ExecCoordinator {
 
     @Override
     public void at(long time, Runnable task) {
-      loop.at(
-          origin + time,
-          () -> {
-            if (isRunning()) {
-              task.run();
-            }
-          });
+      loop.at(origin + time, () -> locked(task));
     }
   }
 }

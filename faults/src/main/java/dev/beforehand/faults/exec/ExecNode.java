@@ -14,7 +14,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -28,10 +27,8 @@ final class ExecNode {
   static final String FOLDER_VARIABLE = "BEFOREHAND_DATA";
 
   private static final int MAX_LINE_BYTES = 16 << 20;
-  // A line counts as at least this long, so that short ones cannot pile up either.
-  private static final int MIN_LINE_BYTES = 16 << 10;
 
-  /** Hears of a node on the run's event loop, until the node is killed. */
+  /** Hears of a node under the run's lock, until the node is killed. */
   interface Listener {
     /** May throw {@link BadOutputException}. */
     void onMessage(ExecNode node, NodeMessage message);
@@ -43,7 +40,7 @@ final class ExecNode {
   final int index;
   private final ProcessGroup group;
   private final StderrTail stderr;
-  private final Executor loop;
+  private final Executor serial;
   private final Listener listener;
   private final ExecutorService input =
       new ThreadPoolExecutor(
@@ -55,9 +52,7 @@ final class ExecNode {
           DaemonThreads.named("node-input"),
           new ThreadPoolExecutor.DiscardPolicy());
   private final AtomicLong unwrittenBytes = new AtomicLong();
-  // The reader waits when it is this far ahead of the event loop.
-  private final Semaphore readAhead = new Semaphore(MAX_LINE_BYTES);
-  private volatile CompletableFuture<Void> pipesRead = CompletableFuture.completedFuture(null);
+  private volatile CompletableFuture<Void> errorsRead = CompletableFuture.completedFuture(null);
   private volatile boolean killed;
 
   ExecNode(
@@ -65,11 +60,11 @@ final class ExecNode {
       List<String> command,
       Path folder,
       StderrTail stderr,
-      Executor loop,
+      Executor serial,
       Listener listener) {
     this.index = index;
     this.stderr = stderr;
-    this.loop = loop;
+    this.serial = serial;
     this.listener = listener;
     this.group = new ProcessGroup(command, Map.of(FOLDER_VARIABLE, folder.toString()));
   }
@@ -81,12 +76,14 @@ final class ExecNode {
 
   /** Begins to read what the node prints. */
   void listen() {
-    pipesRead = CompletableFuture.allOf(inThread(this::readOutput), inThread(this::readErrors));
+    errorsRead = inThread(this::readErrors);
+    CompletableFuture<Void> pipesRead =
+        CompletableFuture.allOf(inThread(this::readOutput), errorsRead);
     DaemonThreads.start(
         "node-exit",
         () -> {
           int status = group.leader().onExit().join().exitValue();
-          awaitPipes();
+          awaitBriefly(pipesRead);
           fail("exited with status " + status + stderr.quote());
         });
   }
@@ -121,14 +118,13 @@ final class ExecNode {
     killed = true;
     group.kill();
     input.shutdownNow();
-    readAhead.release(MAX_LINE_BYTES);
     // Its last words may still be in the pipe.
-    awaitPipes();
+    awaitBriefly(errorsRead);
   }
 
-  /** Waits only briefly, since a child may keep the pipes open. */
-  private void awaitPipes() {
-    pipesRead.completeOnTimeout(null, 1, TimeUnit.SECONDS).join();
+  /** A child may keep a pipe open, so its end may never be read. */
+  private static void awaitBriefly(CompletableFuture<Void> read) {
+    read.completeOnTimeout(null, 1, TimeUnit.SECONDS).join();
   }
 
   private static CompletableFuture<Void> inThread(Runnable task) {
@@ -179,7 +175,6 @@ final class ExecNode {
   }
 
   private void onLine(ByteArrayOutputStream bytes) {
-    int weight = Math.max(bytes.size(), MIN_LINE_BYTES);
     String line = bytes.toString(UTF_8);
     bytes.reset();
     // Some runtimes begin their output with a byte order mark.
@@ -188,10 +183,8 @@ final class ExecNode {
       return;
     }
     NodeMessage message = NodeMessage.parse(text);
-    readAhead.acquireUninterruptibly(weight);
-    loop.execute(
+    serial.execute(
         () -> {
-          readAhead.release(weight);
           try {
             if (!killed) {
               listener.onMessage(this, message);
@@ -203,7 +196,7 @@ final class ExecNode {
   }
 
   private void fail(String deed) {
-    loop.execute(
+    serial.execute(
         () -> {
           if (!killed) {
             listener.onFailure(this, deed);

@@ -4,6 +4,6 @@ package dev.beforehand.faults.exec;
 interface RunTimer {
   long now();
 
-  /** Runs the task on the run's event loop, unless the run is over by then. */
+  /** Runs the task under the run's lock, unless the run is over by then. */
   void at(long time, Runnable task);
 }
