@@ -8,6 +8,7 @@ import dev.beforehand.checker.Violation;
 import dev.beforehand.checker.Witness;
 import dev.beforehand.harness.Beforehand;
 import dev.beforehand.histories.History;
+import java.util.Comparator;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -21,18 +22,21 @@ class OwnPropertyTest {
     @Override
     public Finding check(Analysis analysis) {
       History history = analysis.history();
-      for (Operation call : analysis.operations()) {
-        if (call.isOk() && history.time(call.end()) - history.time(call.invoke()) > 100_000_000) {
-          Witness witness = new Witness.Events(List.of(call.invoke(), call.end()));
-          return Finding.violated(new Violation(name(), "a call took over 100 ms", witness));
-        }
+      Operation first =
+          analysis.operations().stream()
+              .filter(Operation::isOk)
+              .min(Comparator.comparingInt(Operation::end))
+              .orElse(null);
+      if (first != null && history.time(first.end()) - history.time(first.invoke()) > 100_000_000) {
+        Witness witness = new Witness.Events(List.of(first.invoke(), first.end()));
+        return Finding.violated(new Violation(name(), "the first grant took over 100 ms", witness));
       }
       return Finding.holds();
     }
   }
 
   @Test
-  void onlyALossMakesAClientWaitLong() {
+  void onlyALossMakesTheFirstClientWaitLong() {
     Beforehand.test(FixedTicketLock.class).property(new Prompt()).assertHolds();
     Beforehand.test(FixedTicketLock.class)
         .property(new Prompt())

@@ -6,15 +6,14 @@ import org.junit.jupiter.api.Test;
 
 class TicketLockTest {
   @Test
-  void itWorksOnAHealthyNetwork() {
-    Beforehand.test(TicketLock.class).nodes(3).assertHolds();
+  void aLongHoldLetsTwoClientsIn() {
+    Report report = Beforehand.test(TicketLock.class).nodes(3).assertViolates("exclusion");
+    System.out.println(report);
   }
 
   @Test
-  void aSlowNetworkLetsTwoClientsIn() {
-    Report report =
-        Beforehand.test(TicketLock.class).nodes(3).faults("delay").assertViolates("exclusion");
-    System.out.println(report);
+  void aSlowNetworkDoesSoToo() {
+    Beforehand.test(TicketLock.class).nodes(3).faults("delay").assertViolates("exclusion");
   }
 
   @Test
