@@ -200,6 +200,8 @@
             <api>dev/beforehand/histories/Importer.java</api>
             <api>dev/beforehand/histories/InputException.java</api>
             <api>dev/beforehand/histories/JsonReader.java</api>
+            <api>dev/beforehand/histories/LockMode.java</api>
+            <api>dev/beforehand/histories/Permits.java</api>
             <api>dev/beforehand/histories/RealTimeOrder.java</api>
             <api>dev/beforehand/histories/Recorder.java</api>
             <api>dev/beforehand/histories/Stamp.java</api>

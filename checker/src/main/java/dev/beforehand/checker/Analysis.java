@@ -78,7 +78,7 @@ public final class Analysis {
   /** The requests and holds of each lock. */
   public List<LockLog> locks() {
     if (locks == null) {
-      locks = LockLog.of(history, operations());
+      locks = LockLogReader.read(history, operations());
     }
     return locks;
   }

@@ -132,6 +132,7 @@ public final class Checker {
               ? Finding.untested("the history has no events")
               : doubts.review(property, property.check(analysis)));
     }
+    doubts.misplacedTokens().ifPresent(finding -> findings.put(FENCING.name(), finding));
     doubts.unjudgedOperations().ifPresent(finding -> findings.put(OPERATIONS, finding));
     return new Result(
         analysis,

@@ -1,5 +1,6 @@
 package dev.beforehand.checker;
 
+import dev.beforehand.histories.LockMode;
 import dev.beforehand.histories.History;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,12 @@ public record Operation(String f, @Nullable String key, int invoke, int end, Out
     CRASHED,
     /** The history ends first. */
     OPEN
+  }
+
+  /** The mode that its ok gives, or else its call, if either does. */
+  public @Nullable LockMode mode(History history) {
+    LockMode granted = isOk() ? LockMode.of(history, end) : null;
+    return granted != null ? granted : LockMode.of(history, invoke);
   }
 
   public boolean isOk() {

@@ -29,6 +29,25 @@ public final class Phrases {
     return process(history.processName(event));
   }
 
+  /** The lock of this key in a sentence. */
+  public static String lock(@Nullable String key) {
+    return key == null ? "the lock" : "the lock \"" + key + "\"";
+  }
+
+  /** The processes of these holds, such as "P0, P1 and P2". */
+  public static String holders(History history, List<Hold> holds) {
+    List<String> names = holds.stream().map(hold -> who(history, hold.grant())).toList();
+    int last = names.size() - 1;
+    return last == 0
+        ? names.get(0)
+        : String.join(", ", names.subList(0, last)) + " and " + names.get(last);
+  }
+
+  /** What follows the lock's name in a sentence about this hold: its mode, if that is shared. */
+  public static String mode(Hold hold) {
+    return hold.shared() ? " in shared mode" : "";
+  }
+
   /** A plain value in a sentence, such as "nil" or "[5 2]". */
   public static String value(@Nullable Object value) {
     if (value instanceof List<?> items) {

@@ -1,5 +1,6 @@
 package dev.beforehand.checker;
 
+import java.util.stream.Stream;
 import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.History;
 import java.util.Arrays;
@@ -36,16 +37,29 @@ public interface Witness {
    * grant of {@code second}, though they may be apart in time; otherwise they overlap in time.
    *
    * @param sessionFault the fault that ended one holder's session, if the summary tells of one
+   * @param between for a lock with permits, the holds granted between the two that use up the rest.
+   *     What is said of the two is then true of any two
    */
-  record Overlap(Hold first, Hold second, boolean causal, @Nullable AppliedFault sessionFault)
+  record Overlap(Hold first, Hold second, boolean causal, @Nullable AppliedFault sessionFault, List<Hold> between)
       implements Witness {
     public Overlap(Hold first, Hold second, boolean causal) {
-      this(first, second, causal, null);
+      this(first, second, causal, null, List.of());
+    }
+
+    /** The overlap of two or more holds, given in the order of their grants. */
+    public static Overlap of(List<Hold> holds, boolean causal, @Nullable AppliedFault sessionFault) {
+      int last = holds.size() - 1;
+      return new Overlap(holds.get(0), holds.get(last), causal, sessionFault, List.copyOf(holds.subList(1, last)));
+    }
+
+    /** All the holds, from {@code first} to {@code second}. */
+    public List<Hold> holds() {
+      return Stream.of(List.of(first), between, List.of(second)).flatMap(List::stream).toList();
     }
 
     @Override
     public List<Integer> culprits() {
-      return present(first.grant(), second.grant(), first.end());
+      return present(IntStream.concat(holds().stream().mapToInt(Hold::grant), IntStream.of(first.end())).toArray());
     }
   }
 

@@ -52,6 +52,7 @@ public final class CheckOptions {
                 Arrays.stream(RealTimeOrder.Source.values())
                     .anyMatch(source -> source.option().equals(value));
             case EXCLUSION -> "timed".equals(value) || "causal".equals(value);
+            case Permits.FIELD -> Permits.read(value).isPresent();
             case TIME_LIMIT, MEMORY_LIMIT -> value instanceof Long limit && limit >= 0;
             default -> false;
           };
@@ -128,6 +129,15 @@ public final class CheckOptions {
 
   public CheckOptions withTimed(boolean timed) {
     return with(EXCLUSION, timed ? "timed" : "causal");
+  }
+
+  /** The permits of the locks, in place of those in the header. */
+  public @Nullable Permits permits() {
+    return Permits.read(fields.get(Permits.FIELD)).orElse(null);
+  }
+
+  public CheckOptions withPermits(Permits permits) {
+    return with(Permits.FIELD, permits.field());
   }
 
   /** How long the search for a linearization may take. */

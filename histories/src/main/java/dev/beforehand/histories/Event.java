@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param index the event's place in real-time order
  * @param token on a granted acquire, its fencing token
  * @param lease on a granted acquire or a renewal, its length in nanoseconds
- * @param extra the fields that Beforehand only displays
+ * @param extra the other fields: a {@link LockMode}, and those that Beforehand only displays
  */
 public record Event(
     String process,
@@ -166,6 +166,11 @@ public record Event(
     public Builder lease(@Nullable Long lease) {
       this.lease = lease;
       return this;
+    }
+
+    /** For a call of acquire or release on a read-write lock, its mode. */
+    public Builder mode(@Nullable LockMode mode) {
+      return mode == null ? this : extra(LockMode.FIELD, mode.toString());
     }
 
     public Builder extra(String name, @Nullable Object field) {

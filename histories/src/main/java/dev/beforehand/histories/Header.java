@@ -37,12 +37,25 @@ public record Header(List<String> properties, boolean timed, Map<String, @Nullab
     return new Header(properties, timed, fields);
   }
 
+  /** The permits that the header gives its locks. */
+  public Permits permits() {
+    return about.entrySet().stream()
+        .filter(field -> field.getKey().equalsIgnoreCase(Permits.FIELD))
+        .flatMap(field -> Permits.read(field.getValue()).stream())
+        .reduce(Permits.NONE, Permits::merge);
+  }
+
+  /** A copy that gives its locks these permits. */
+  public Header withPermits(Permits permits) {
+    return permits.isEmpty() ? this : with(Permits.FIELD, permits.field());
+  }
+
   /** Combines this header with that of another log of the same run. */
   Header merge(Header other) {
     Set<String> all = new LinkedHashSet<>(properties);
     all.addAll(other.properties);
     Map<String, @Nullable Object> fields = new LinkedHashMap<>(about);
     other.about.forEach(fields::putIfAbsent);
-    return new Header(List.copyOf(all), timed || other.timed, fields);
+    return new Header(List.copyOf(all), timed || other.timed, fields).withPermits(permits().merge(other.permits()));
   }
 }

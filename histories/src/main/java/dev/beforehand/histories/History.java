@@ -102,6 +102,11 @@ public final class History {
     return options;
   }
 
+  /** The permits of its locks, by the options or else by the header. */
+  public Permits permits() {
+    return Objects.requireNonNullElseGet(options.permits(), header::permits);
+  }
+
   /** The same history, with these options in the place of any of its own of the same name. */
   public History with(CheckOptions given) {
     List<String> properties =

@@ -33,7 +33,11 @@ public final class Recorder implements Closeable {
    * @param properties those to judge; if none, all that apply to the history
    */
   public static Recorder to(Path file, String... properties) throws IOException {
-    Header header = new Header(List.of(properties), false, Map.of());
+    return to(file, new Header(List.of(properties), false, Map.of()));
+  }
+
+  /** Likewise, with a header of the caller's own, such as one {@link Header#withPermits}. */
+  public static Recorder to(Path file, Header header) throws IOException {
     return new Recorder(Files.newOutputStream(file, StandardOpenOption.CREATE_NEW), header);
   }
 

@@ -1,5 +1,6 @@
 package dev.beforehand.checker.doubts;
 
+import dev.beforehand.checker.Checker;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -72,13 +73,33 @@ public final class Doubts {
     return finding;
   }
 
+  /** An unknown finding for fencing, if it was not judged and tokens in another field violate it. */
+  public Optional<Finding> misplacedTokens() {
+    if (choice != PropertyChoice.INFERRED || properties.contains(Checker.FENCING)) {
+      return Optional.empty();
+    }
+    return MisplacedFields.tokens(analysis)
+        .flatMap(
+            moved ->
+                Checker.FENCING.check(new Analysis(moved.history())).violations().stream()
+                    .findFirst()
+                    .map(
+                        violation ->
+                            Finding.unknown(
+                                "%s, if \"%s\" is the fencing token; name it \"token\", or %s if it is not"
+                                    .formatted(violation.summary(), moved.field(), narrower()))));
+  }
+
+  private String narrower() {
+    return "give --properties " + properties.stream().map(Property::name).collect(joining(","));
+  }
+
   /** The finding about the operations that no property judged, unless the user left them out. */
   public Optional<Finding> unjudgedOperations() {
     if (choice == PropertyChoice.CALLER || history.isFromRuntime() || properties.isEmpty()) {
       return Optional.empty();
     }
-    String narrower =
-        "give --properties " + properties.stream().map(Property::name).collect(joining(","));
+    String narrower = narrower();
     // A header may leave out a property of the format's operations, but no property knows others.
     List<Operation> left =
         OperationCoverage.unjudged(analysis, properties).stream()

@@ -33,9 +33,7 @@ final class HistoryRewrites {
           "(?i)false|no|busy|denied|refused|rejected|fail(ed|ure)?|error|time[d _-]*out");
   private static final Pattern OUTCOME_FIELD =
       Pattern.compile("(?i)ok|success|succeeded|acquired|granted|locked|result|status|outcome");
-  private static final Pattern MODE_FIELD = Pattern.compile("(?i)(lock[_-]?)?(mode|kind|type)");
   private static final Pattern RELEASING = Pattern.compile("(?i)released?|unlock(ed)?");
-  private static final Pattern SHARED = Pattern.compile("(?i)shared?|read(er)?|[rs]");
 
   private HistoryRewrites() {}
 
@@ -64,32 +62,6 @@ final class HistoryRewrites {
     Object answer = history.value(call.end());
     return call.f().equals(Event.ACQUIRE)
         && (answer == null || (answer.equals(0L) && history.value(call.invoke()) == null));
-  }
-
-  /** With a fail for each grant that is marked as shared, as a reader's is. */
-  static Optional<History> withoutSharedHolds(Analysis analysis) {
-    History history = analysis.history();
-    BitSet shared = new BitSet();
-    for (Operation call : analysis.operations()) {
-      if (call.isOk()
-          && call.f().equals(Event.ACQUIRE)
-          && (saysShared(history.extra(call.invoke()))
-              || saysShared(history.value(call.invoke())))) {
-        shared.set(call.end());
-      }
-    }
-    return rewritten(history, shared, event -> event.copy(event.process(), EventType.FAIL));
-  }
-
-  private static boolean saysShared(@Nullable Object value) {
-    return value instanceof Map<?, ?> fields
-        ? Boolean.TRUE.equals(fields.get("shared"))
-            || fields.entrySet().stream()
-                .anyMatch(
-                    field ->
-                        MODE_FIELD.matcher(String.valueOf(field.getKey())).matches()
-                            && saysShared(field.getValue()))
-        : value instanceof String text && SHARED.matcher(text).matches();
   }
 
   private static boolean isRefusal(History history, Operation call) {
@@ -215,7 +187,7 @@ final class HistoryRewrites {
         .filter(event -> event != History.NONE && history.type(event).isOperation());
   }
 
-  private static Optional<History> rewritten(
+  static Optional<History> rewritten(
       History history, BitSet events, Function<Event, Event.Builder> change) {
     return events.isEmpty()
         ? Optional.empty()

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds keys and values that a recorder seems to have written somewhere else than in their field.
+ * Finds keys, values and tokens that a recorder seems to have written somewhere else than in their field.
  */
 final class MisplacedFields {
   private static final Pattern KEY_FIELD =
@@ -26,6 +26,8 @@ final class MisplacedFields {
           "(?i)(lock|mutex|resource|register|reg|object|key)[_-]?(name|id|key)?|path|k");
   private static final Pattern VALUE_FIELD =
       Pattern.compile("(?i)v|val|args?|input|output|result|ret|return(ed)?|response|data");
+  private static final Pattern TOKEN_FIELD =
+      Pattern.compile("(?i)fenc(e|ing)[_-]?(token|id|number)?|lock[_-]?token");
   private static final Pattern UUID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4,12}){4}");
 
   /** A field as a message names it, and the history with that field in its proper place. */
@@ -71,6 +73,31 @@ final class MisplacedFields {
         .flatMap(event -> valueField(history.extra(event)).stream())
         .findFirst()
         .map(field -> new Moved(field, history.rewritten(id -> withValue(history.event(id)))));
+  }
+
+  /** The history with tokens from another field, where a grant has a number there. */
+  static Optional<Moved> tokens(Analysis analysis) {
+    History history = analysis.history();
+    return analysis.locks().stream()
+        .flatMap(lock -> lock.holds().stream())
+        .flatMap(
+            hold ->
+                fieldNames(history, hold.grant())
+                    .filter(name -> TOKEN_FIELD.matcher(name).matches())
+                    .filter(name -> number(history.event(hold.grant()), name) != null))
+        .findFirst()
+        .map(
+            field ->
+                new Moved(field, history.rewritten(id -> withToken(history.event(id), field))));
+  }
+
+  private static Event withToken(Event event, String field) {
+    return event.copy(event.process(), event.type()).token(number(event, field)).build();
+  }
+
+  private static @Nullable Long number(Event event, String name) {
+    String text = String.valueOf(field(event, name));
+    return text.matches("[1-9]\\d{0,17}") ? Long.valueOf(text) : null;
   }
 
   private static Optional<String> valueField(Map<String, @Nullable Object> fields) {

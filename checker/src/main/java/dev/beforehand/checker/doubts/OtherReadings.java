@@ -1,5 +1,9 @@
 package dev.beforehand.checker.doubts;
 
+import dev.beforehand.checker.clocks.ClockCondition;
+import dev.beforehand.checker.LockLog;
+import dev.beforehand.histories.CheckOptions;
+import dev.beforehand.histories.Permits;
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Hold;
@@ -65,6 +69,12 @@ final class OtherReadings {
       return;
     }
     addOrders();
+    if (choice != PropertyChoice.CALLER && !violated && property instanceof ClockCondition) {
+      addRewrite(
+          ArrayVectors.asVectors(history),
+          "the arrays in \"clock\" are vectors",
+          "write a vector as an object from process to count, or give " + asRead + " if they are hybrid stamps");
+    }
     if (choice == PropertyChoice.CALLER
         || !(property instanceof MutualExclusion || property instanceof FencingTokens)) {
       return;
@@ -72,8 +82,17 @@ final class OtherReadings {
     addRecords(call -> call.f().equals(Event.ACQUIRE) || call.f().equals(Event.RELEASE));
     if (violated && property instanceof FencingTokens fencing) {
       addReentrantTokens(fencing);
+    } else if (!violated && LockKinds.mayTakeSeveralPermits(analysis)) {
+      addUnjudgeable(
+          "an acquire takes several permits",
+          "record an acquire for each, or give " + asRead + " if each takes one");
     } else if (violated) {
       addReleases();
+      if (analysis.locks().stream().anyMatch(LockLog::isSemaphore) && LockUsage.of(analysis).foreignRelease() != null) {
+        addUnjudgeable(
+            "a process may release another's permit",
+            "give " + asRead + " if it may not");
+      }
       if (choice == PropertyChoice.INFERRED) {
         addOwners();
         addComparisonInTime();
@@ -113,9 +132,17 @@ final class OtherReadings {
         "give --independent if so, and " + asRead + " if not");
     MisplacedFields.keys(analysis).ifPresent(moved -> addMoved(moved, "key"));
     addRewrite(
-        HistoryRewrites.withoutSharedHolds(analysis),
-        "some holds are shared, for which there is no model",
-        "leave them out, or give " + asRead + " if all are exclusive");
+        LockKinds.withSharedModes(analysis),
+        "some holds are shared",
+        "give their calls \"mode\":\"shared\", or give " + asRead + " if all are exclusive");
+    boolean hazelcast = LockKinds.isHazelcastSemaphore(analysis);
+    if (hazelcast || LockKinds.mayHavePermits(analysis)) {
+      Permits permits = Permits.of(hazelcast ? LockKinds.HAZELCAST_PERMITS : Integer.MAX_VALUE);
+      addRewrite(
+          Optional.of(history.with(CheckOptions.NONE.withPermits(permits))),
+          "the lock is a semaphore",
+          "give --permits if so, and " + asRead + " if not");
+    }
   }
 
   private void addModels(Linearizable linearizable) {
@@ -206,6 +233,11 @@ final class OtherReadings {
         Optional.of(moved.history()),
         "\"%s\" is the %s".formatted(moved.field(), proper),
         "name it \"%s\", or give %s if it is not".formatted(proper, asRead));
+  }
+
+  /** Adds a reading under which the property cannot be judged. */
+  private void addUnjudgeable(String condition, String remedy) {
+    add(condition, remedy, () -> Finding.unknown(condition));
   }
 
   private void addRewrite(Optional<History> meant, String condition, String remedy) {

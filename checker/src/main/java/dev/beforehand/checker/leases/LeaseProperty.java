@@ -1,5 +1,10 @@
 package dev.beforehand.checker.leases;
 
+import dev.beforehand.histories.util.TextFormat;
+import dev.beforehand.checker.Phrases;
+import java.util.stream.Stream;
+import java.util.Comparator;
+import java.util.List;
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.BuiltInProperty;
 import dev.beforehand.checker.Finding;
@@ -17,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The base of the two properties that share out the blame for overlapping holds of a lock service.
- * It finds the {@link LeaseSegment}s that overlap, in O(n log n), and counts each hold at fault
+ * It finds the {@link LeaseSegment}s that overlap and counts each hold at fault
  * once.
  */
 abstract class LeaseProperty extends BuiltInProperty {
@@ -47,27 +52,38 @@ abstract class LeaseProperty extends BuiltInProperty {
     LeaseTimeline leases = new LeaseTimeline(analysis);
     Set<Hold> counted = new HashSet<>();
     for (LockLog lock : analysis.locks()) {
-      // Of the promised segments so far, and of the others, the one that ends last.
-      Map<Boolean, LeaseSegment> longest = new TreeMap<>();
+      RunningSegments running = new RunningSegments(history, lock);
       for (LeaseSegment second : leases.segments(lock)) {
-        for (LeaseSegment first : longest.values()) {
-          LeaseSegment culprit = second.from() < first.to() ? culprit(first, second) : null;
+        for (List<LeaseSegment> rivals : running.add(second)) {
+          LeaseSegment culprit = culprit(rivals.get(0), second);
           if (culprit != null && counted.add(culprit.hold())) {
-            LeaseSegment other = culprit.equals(first) ? second : first;
-            Witness witness = witness(history, first.hold(), second.hold(), culprit);
-            findings.violation(
-                () -> new Violation(name(), summary(history, lock, culprit, other), witness));
+            List<LeaseSegment> all = Stream.concat(rivals.stream(), Stream.of(second)).toList();
+            findings.violation(() -> violation(history, lock, culprit, all));
           }
         }
-        longest.merge(second.isPromised(), second, (a, b) -> b.to() > a.to() ? b : a);
       }
     }
     return findings.build();
   }
 
-  /** The two holds, in the order of their grants. */
-  private static Witness witness(History history, Hold a, Hold b, LeaseSegment culprit) {
-    boolean inOrder = history.time(a.grant()) <= history.time(b.grant());
-    return new Witness.Overlap(inOrder ? a : b, inOrder ? b : a, false, culprit.fault());
+  private Violation violation(
+      History history, LockLog lock, LeaseSegment culprit, List<LeaseSegment> all) {
+    List<Hold> holds =
+        all.stream()
+            .map(LeaseSegment::hold)
+            .sorted(Comparator.comparingLong(hold -> history.time(hold.grant())))
+            .toList();
+    LeaseSegment other = all.get(culprit.equals(all.get(0)) ? all.size() - 1 : 0);
+    String summary = summary(history, lock, culprit, other);
+    if (holds.stream().allMatch(lock::takesPermit)) {
+      summary +=
+          "; it has %s, and %s held it"
+              .formatted(TextFormat.count(lock.permits(), "permit"), Phrases.holders(history, holds));
+    } else if (holds.stream().anyMatch(Hold::shared)) {
+      summary +=
+          "; only %s's hold was shared"
+              .formatted(Phrases.holders(history, holds.stream().filter(Hold::shared).toList()));
+    }
+    return new Violation(name(), summary, Witness.Overlap.of(holds, false, culprit.fault()));
   }
 }

@@ -84,7 +84,7 @@ public final class LeaseTimeline {
   List<LeaseSegment> segments(LockLog lock) {
     List<LeaseSegment> all = new ArrayList<>();
     TreeSet<Long> ends = new TreeSet<>();
-    lock.holds().forEach(hold -> ends.add(endOf(hold)));
+    lock.holds().stream().filter(lock::isExclusive).forEach(hold -> ends.add(endOf(hold)));
     for (Hold hold : lock.holds()) {
       List<LeaseTerm> terms = terms(hold);
       terms.set(0, afterWait(hold, terms.get(0), ends));
@@ -150,7 +150,7 @@ public final class LeaseTimeline {
     TreeMap<Long, Long> promisedUntil = new TreeMap<>();
     long furthest = Long.MIN_VALUE;
     for (LeaseSegment segment : segments) {
-      if (segment.isPromised()) {
+      if (segment.isPromised() && lock.isExclusive(segment.hold())) {
         furthest = Math.max(furthest, segment.to());
         promisedUntil.put(segment.from(), furthest);
       }

@@ -1,5 +1,8 @@
 package dev.beforehand.checker.linear;
 
+import dev.beforehand.histories.Permits;
+import dev.beforehand.histories.LockMode;
+import dev.beforehand.histories.Event;
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Property;
@@ -93,7 +96,18 @@ public final class Linearizable implements Property {
 
   @Override
   public boolean appliesTo(Analysis analysis) {
-    return !guessesModel(analysis.history()) || ModelInference.applies(analysis);
+    return !guessesModel(analysis.history())
+        || (ModelInference.applies(analysis) && !hasModesOrPermits(analysis));
+  }
+
+  private static boolean hasModesOrPermits(Analysis analysis) {
+    Permits permits = analysis.history().permits();
+    return analysis.operations().stream()
+        .anyMatch(
+            call ->
+                call.f().equals(Event.ACQUIRE)
+                    && (call.mode(analysis.history()) == LockMode.SHARED
+                        || permits.ofLock(call.key()) > 1));
   }
 
   @Override
@@ -112,6 +126,11 @@ public final class Linearizable implements Property {
               + ", which is not built in; give --model and --classpath");
     }
     Model<?, ?> chosen = modelFor(analysis);
+    if (chosen instanceof BuiltInModel<?, ?> mutex && mutex.isLock() && hasModesOrPermits(analysis)) {
+      return Finding.unknown(
+          "model %s knows neither a shared mode nor permits; exclusion judges such a lock"
+              .formatted(chosen.name()));
+    }
     if (chosen instanceof BuiltInModel) {
       ModelInference.requirePlainValues(analysis);
     }

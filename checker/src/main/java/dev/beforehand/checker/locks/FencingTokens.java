@@ -28,8 +28,13 @@ public final class FencingTokens extends BuiltInProperty {
   @Override
   public boolean appliesTo(Analysis analysis) {
     return analysis.locks().stream()
-        .flatMap(lock -> lock.holds().stream())
+        .flatMap(lock -> exclusiveHolds(lock).stream())
         .anyMatch(hold -> analysis.history().token(hold.grant()) != History.ABSENT);
+  }
+
+  /** Holders that may be there together do not fence each other off, so their tokens may be any. */
+  private static List<Hold> exclusiveHolds(LockLog lock) {
+    return lock.holds().stream().filter(lock::isExclusive).toList();
   }
 
   @Override
@@ -44,18 +49,24 @@ public final class FencingTokens extends BuiltInProperty {
 
   private Finding check(Analysis analysis, boolean reentrant) {
     if (!appliesTo(analysis)) {
-      return analysis.hasGrant() ? Finding.unknown("the lock gives no fencing tokens") : NO_GRANT;
+      if (!analysis.hasGrant()) {
+        return NO_GRANT;
+      }
+      return analysis.locks().stream().allMatch(lock -> exclusiveHolds(lock).isEmpty())
+          ? Finding.untested("only exclusive holds are fenced, and there was none")
+          : Finding.unknown("the lock gives no fencing tokens");
     }
     FindingBuilder findings = new FindingBuilder();
     ToLongFunction<Operation> token = request -> analysis.history().token(request.end());
     for (LockLog lock : analysis.locks()) {
+      List<Hold> holds = exclusiveHolds(lock);
       List<Operation> tokens =
-          lock.holds().stream()
+          holds.stream()
               .map(Hold::request)
               .filter(request -> token.applyAsLong(request) != History.ABSENT)
               .toList();
       if (!tokens.isEmpty()
-          && tokens.size() < lock.holds().size() - untokenedAtStart(analysis, lock)) {
+          && tokens.size() < holds.size() - untokenedAtStart(analysis, holds.get(0))) {
         findings.doubt("some grants of " + lock.name() + " have no token");
       }
       Set<List<Long>> seen = new HashSet<>();
@@ -76,9 +87,9 @@ public final class FencingTokens extends BuiltInProperty {
   }
 
   /** 1 if a process begins as the holder, which it does without a token, and otherwise 0. */
-  private static int untokenedAtStart(Analysis analysis, LockLog lock) {
+  private static int untokenedAtStart(Analysis analysis, Hold hold) {
     History history = analysis.history();
-    Operation first = lock.holds().get(0).request();
+    Operation first = hold.request();
     boolean atStart =
         history.hasMessages()
             && analysis.graph().position(first.end()) == 1

@@ -1,5 +1,6 @@
 package dev.beforehand.checker.locks;
 
+import java.util.function.BiPredicate;
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.CausalGraph;
 import dev.beforehand.checker.Checker;
@@ -23,105 +24,128 @@ import java.util.function.ToLongFunction;
  */
 final class HoldOverlaps {
 
-  private static final String NEEDS_TIMES =
-      "some holds must be compared in real time, which this history does not give:"
-          + " add \"time\" to every operation and crash";
-
   private final Analysis analysis;
   private final History history;
+  private final HoldOrder order;
   private final LockLog lock;
 
   HoldOverlaps(Analysis analysis, LockLog lock) {
-
     this.analysis = analysis;
     this.history = analysis.history();
+    this.order = new HoldOrder(analysis);
     this.lock = lock;
   }
 
-  /** Counts each hold that begins before an earlier one has ended. */
+  /** Counts each hold that begins before an earlier one that excludes it has ended. */
   void find(List<Hold> holds, FindingBuilder findings) {
-    List<Hold> causal = holds.stream().filter(hold -> !isTimed(hold)).toList();
-    if (!causal.isEmpty()) {
-      eachBreakInChain(causal, (first, second) -> report(first, second, true, findings));
-    }
+    List<Hold> causal = holds.stream().filter(hold -> !order.isTimed(hold)).toList();
+    eachBreakInChain(causal, (first, second) -> report(first, second, true, findings));
     if (causal.size() < holds.size()) {
-      analysis
-          .realTime()
+      order
+          .realTimeOf(holds)
           .ifPresentOrElse(
               time -> findInRealTime(holds, time, findings),
               () -> findWithoutRealTime(holds, findings));
     }
   }
 
-  private boolean isTimed(Hold hold) {
-    return analysis.isTimed() || hold.crashed();
-  }
-
   /** By transitivity, all holds are ordered if each one ends before the next in causal order. */
   private void eachBreakInChain(List<Hold> holds, BiConsumer<Hold, Hold> action) {
-    CausalGraph graph = analysis.graph();
-    List<Hold> sorted = new ArrayList<>(holds);
-    sorted.sort(Comparator.comparingInt(hold -> graph.rank(hold.grant())));
-    Hold longest = sorted.get(0);
-    for (Hold hold : sorted.subList(1, sorted.size())) {
-      if (longest.isOpen() || !graph.happenedBefore(longest.end(), hold.grant())) {
+    List<Hold> sorted = order.inCausalOrder(holds);
+    Hold longest = null;
+    for (Hold hold : exclusive(sorted)) {
+      if (longest != null && !order.happenedBefore(longest, hold)) {
         action.accept(longest, hold);
       }
-      if (!longest.isOpen()
-          && (hold.isOpen() || graph.rank(hold.end()) > graph.rank(longest.end()))) {
+      if (longest == null || rankOfEnd(hold) > rankOfEnd(longest)) {
         longest = hold;
+      }
+    }
+    eachClashOfModes(sorted, order::happenedBefore, action);
+  }
+
+  private int rankOfEnd(Hold hold) {
+    return hold.isOpen() ? Integer.MAX_VALUE : analysis.graph().rank(hold.end());
+  }
+
+  /**
+   * Finds shared holds that overlap another process's exclusive one. If the exclusive ones are
+   * apart, only those next to a shared hold can overlap it.
+   */
+  private void eachClashOfModes(
+      List<Hold> sorted, BiPredicate<Hold, Hold> endsBefore, BiConsumer<Hold, Hold> action) {
+    Hold writer = null;
+    List<Hold> readers = new ArrayList<>();
+    for (Hold hold : sorted) {
+      if (hold.shared()) {
+        if (writer != null && !isOneProcess(writer, hold) && !endsBefore.test(writer, hold)) {
+          action.accept(writer, hold);
+        }
+        readers.add(hold);
+        continue;
+      }
+      writer = hold;
+      if (!readers.isEmpty()) {
+        readers.removeIf(reader -> endsBefore.test(reader, hold));
+        readers.stream()
+            .filter(reader -> !isOneProcess(reader, hold))
+            .forEach(reader -> action.accept(reader, hold));
+        readers.removeIf(reader -> !isOneProcess(reader, hold));
       }
     }
   }
 
   private void findInRealTime(List<Hold> holds, RealTimeOrder time, FindingBuilder findings) {
-    ToLongFunction<Hold> end = hold -> hold.isOpen() ? Long.MAX_VALUE : time.at(hold.end());
-    if (holds.stream().anyMatch(hold -> end.applyAsLong(hold) == History.ABSENT)) {
-      // A restart without a crash before it need not have a time.
-      findWithoutRealTime(holds, findings);
-      return;
-    }
-    List<Hold> sorted = new ArrayList<>(holds);
-    sorted.sort(
-        Comparator.<Hold>comparingLong(hold -> time.at(hold.grant())).thenComparingLong(end));
+    ToLongFunction<Hold> end = hold -> HoldOrder.end(time, hold);
+    List<Hold> sorted = HoldOrder.inRealTime(time, holds);
     Hold longest = null;
     Hold longestTimed = null;
-    for (Hold hold : sorted) {
-      Hold rival = isTimed(hold) ? longest : longestTimed;
+    for (Hold hold : exclusive(sorted)) {
+      Hold rival = order.isTimed(hold) ? longest : longestTimed;
       if (rival != null && time.at(hold.grant()) < end.applyAsLong(rival)) {
         report(rival, hold, false, findings);
       }
       if (longest == null || end.applyAsLong(hold) > end.applyAsLong(longest)) {
         longest = hold;
       }
-      if (isTimed(hold)
+      if (order.isTimed(hold)
           && (longestTimed == null || end.applyAsLong(hold) > end.applyAsLong(longestTimed))) {
         longestTimed = hold;
       }
     }
+    eachClashOfModes(
+        sorted,
+        (first, second) -> end.applyAsLong(first) <= time.at(second.grant()),
+        (first, second) -> {
+          if (order.isTimed(first) || order.isTimed(second)) {
+            report(first, second, false, findings);
+          }
+        });
   }
 
   /** Causality can still prove that timed holds were apart, or that they overlapped. */
   private void findWithoutRealTime(List<Hold> holds, FindingBuilder findings) {
-    CausalGraph graph = analysis.graph();
-    List<Hold> sorted = new ArrayList<>(holds);
-    sorted.sort(Comparator.comparingInt(hold -> graph.rank(hold.grant())));
     // Two holds that surely overlap do so in every order that respects causality, so in this one.
     List<Hold> running = new ArrayList<>();
-    for (Hold hold : sorted) {
-      running.removeIf(old -> !old.isOpen() && graph.rank(old.end()) < graph.rank(hold.grant()));
+    for (Hold hold : order.inCausalOrder(holds)) {
+      running.removeIf(old -> rankOfEnd(old) < analysis.graph().rank(hold.grant()));
       running.stream()
-          .filter(old -> isTimed(old) || isTimed(hold))
-          .filter(old -> beganBeforeEnd(old, hold) && beganBeforeEnd(hold, old))
+          .filter(old -> !(old.shared() && hold.shared()) && !isOneProcess(old, hold))
+          .filter(old -> order.isTimed(old) || order.isTimed(hold))
+          .filter(old -> order.surelyOverlap(old, hold))
           .findFirst()
           .ifPresent(old -> report(old, hold, false, findings));
       running.add(hold);
     }
-    eachBreakInChain(holds, (first, second) -> findings.doubt(NEEDS_TIMES));
+    eachBreakInChain(holds, (first, second) -> findings.doubt(HoldOrder.NEEDS_TIMES));
   }
 
-  private boolean beganBeforeEnd(Hold hold, Hold other) {
-    return other.isOpen() || analysis.graph().happenedBefore(hold.grant(), other.end());
+  private List<Hold> exclusive(List<Hold> holds) {
+    return lock.readWrite() ? holds.stream().filter(lock::isExclusive).toList() : holds;
+  }
+
+  private boolean isOneProcess(Hold one, Hold other) {
+    return history.process(one.grant()) == history.process(other.grant());
   }
 
   private void report(Hold first, Hold second, boolean causal, FindingBuilder findings) {
@@ -134,10 +158,14 @@ final class HoldOverlaps {
     String holder = Phrases.who(history, first.grant());
     String newcomer = Phrases.who(history, second.grant());
     if (causal && !first.isOpen() && !overlapInTime(first, second)) {
-      return "%s and %s could have held %s together: %s was granted it with no word of %s's release"
-          .formatted(holder, newcomer, lock.name(), newcomer, holder);
+      return "%s and %s could have held %s together: %s was granted it%s with no word of %s's release"
+          .formatted(holder, newcomer, lock.name(), newcomer, mode(second), holder);
     }
-    return "%s was granted %s while %s still held it".formatted(newcomer, lock.name(), holder);
+    return "%s was granted %s%s while %s still held it%s".formatted(newcomer, lock.name(), mode(second), holder, mode(first));
+  }
+
+  private String mode(Hold hold) {
+    return lock.readWrite() && !hold.shared() ? " exclusively" : Phrases.mode(hold);
   }
 
   private boolean overlapInTime(Hold first, Hold second) {

@@ -1,5 +1,7 @@
 package dev.beforehand.checker.locks;
 
+import java.util.List;
+import dev.beforehand.checker.Phrases;
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.BuiltInProperty;
 import dev.beforehand.checker.CausalGraph;
@@ -15,7 +17,7 @@ import java.util.Optional;
 
 /**
  * The property {@code exclusion}, Lamport's condition I: holds of one lock by different processes
- * never overlap.
+ * never overlap, unless both are shared. A lock with permits never has more holds than those.
  */
 public final class MutualExclusion extends BuiltInProperty {
 
@@ -27,7 +29,7 @@ public final class MutualExclusion extends BuiltInProperty {
   public boolean appliesTo(Analysis analysis) {
     // Knossos's mutex has no owner. Where one process frees another's lock, there are no holds.
     return !analysis.locks().isEmpty()
-        && !(analysis.history().isFromJepsen() && LockUsage.of(analysis).foreignRelease() != null);
+        && !(analysis.history().isFromJepsen() && analysis.locks().stream().allMatch(LockLog::isMutex) && LockUsage.of(analysis).foreignRelease() != null);
   }
 
   @Override
@@ -37,21 +39,38 @@ public final class MutualExclusion extends BuiltInProperty {
     }
     FindingBuilder findings = new FindingBuilder();
     for (LockLog lock : analysis.locks()) {
-      HoldOverlaps overlaps = new HoldOverlaps(analysis, lock);
+      if (lock.unclearRelease() != History.NONE) {
+        findings.doubt(
+            "%s holds %s in both modes, and its release (%s) does not say which it gives up: add \"mode\""
+                .formatted(
+                    Phrases.who(analysis.history(), lock.unclearRelease()),
+                    lock.name(),
+                    analysis.history().location(lock.unclearRelease())));
+      }
       if (!analysis.mayLackEvents()) {
-        overlaps.find(lock.holds(), findings);
+        find(analysis, lock, lock.holds(), findings);
         continue;
       }
       // An open hold lasted until its process's last event, and may have ended right after it.
-      overlaps.find(
+      find(analysis, lock,
           lock.holds().stream().map(hold -> endedAtLastEvent(analysis, hold)).toList(), findings);
       FindingBuilder ifStillHeld = new FindingBuilder();
-      overlaps.find(lock.holds(), ifStillHeld);
+      find(analysis, lock, lock.holds(), ifStillHeld);
       if (ifStillHeld.build().verdict() != Verdict.HOLDS) {
         findings.doubt("the history was cut short, and the end of a hold may be in the lost part");
       }
     }
     return findings.build();
+  }
+
+  private static void find(
+      Analysis analysis, LockLog lock, List<Hold> holds, FindingBuilder findings) {
+    if (!lock.isSemaphore()) {
+      new HoldOverlaps(analysis, lock).find(holds, findings);
+    }
+    if (lock.permits() > 0) {
+      new PermitOverruns(analysis, lock).find(holds.stream().filter(lock::takesPermit).toList(), findings);
+    }
   }
 
   /** The hold as short as it can have been: if open, it ends at its process's last event. */
@@ -65,6 +84,6 @@ public final class MutualExclusion extends BuiltInProperty {
     while (time.isPresent() && time.get().at(last) == History.ABSENT) {
       last = graph.previous(last);
     }
-    return new Hold(hold.request(), last, true);
+    return hold.endedAt(last, true);
   }
 }

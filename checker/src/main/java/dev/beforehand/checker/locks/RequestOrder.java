@@ -1,5 +1,6 @@
 package dev.beforehand.checker.locks;
 
+import dev.beforehand.histories.LockMode;
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.BuiltInProperty;
 import dev.beforehand.checker.CausalGraph;
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The property {@code order}, Lamport's condition II: if one request for a lock happened before
- * another, it is granted first.
+ * another, it is granted first. Two shared requests may be granted in either order.
  */
 public final class RequestOrder extends BuiltInProperty {
   public RequestOrder() {
@@ -45,23 +46,32 @@ public final class RequestOrder extends BuiltInProperty {
           "without messages, no process's request is known to follow another's");
     }
     FindingBuilder findings = new FindingBuilder();
-    analysis.locks().forEach(lock -> new OvertakingSearch(analysis, lock, findings).run());
+    for (LockLog lock : analysis.locks()) {
+      if (lock.isSemaphore() && lock.permits() > 1) {
+        findings.doubt(
+            lock.name() + " has several permits, so its grants may rightly arrive in any order");
+      } else {
+        new OvertakingSearch(analysis, lock, findings).run();
+      }
+    }
     return findings.build();
   }
 
   /**
-   * One process's requests whose grants are compared in one way, in real time or causally, in
+   * One process's requests of one mode whose grants are compared in one way, in real time or causally, in
    * order. Their grants are in that order too, so the last of them that happened before another
    * request decides for all.
    */
   private static final class ProcessRequests {
     final int process;
     final boolean timed;
+    final boolean shared;
     private final List<Operation> requests = new ArrayList<>();
     private final IntArrayList positions = new IntArrayList();
     private int lastCount;
 
-    ProcessRequests(int process, boolean timed) {
+    ProcessRequests(int process, boolean timed, boolean shared) {
+      this.shared = shared;
       this.process = process;
       this.timed = timed;
     }
@@ -105,9 +115,10 @@ public final class RequestOrder extends BuiltInProperty {
       List<ProcessRequests> byProcess = byProcess();
       for (Operation later : lock.requests()) {
         if (later.isOk()) {
+          boolean shared = isShared(later);
           for (ProcessRequests requests : byProcess) {
             Operation earlier = requests.lastAmong(graph.known(later.invoke(), requests.process));
-            if (earlier != null && isOvertaken(earlier, later, requests.timed)) {
+            if (earlier != null && !(shared && requests.shared) && isOvertaken(earlier, later, requests.timed)) {
               findings.violation(() -> violation(earlier, later));
               break;
             }
@@ -130,13 +141,18 @@ public final class RequestOrder extends BuiltInProperty {
         if (request.isOk() || request.outcome() == Outcome.OPEN) {
           int process = history.process(request.invoke());
           boolean timed = analysis.isTimed() || endedByCrash.contains(request);
+          boolean shared = isShared(request);
           byProcess
               .computeIfAbsent(
-                  2 * process + (timed ? 1 : 0), any -> new ProcessRequests(process, timed))
+                  4 * process + (shared ? 2 : 0) + (timed ? 1 : 0), any -> new ProcessRequests(process, timed, shared))
               .add(request, graph.position(request.invoke()));
         }
       }
       return List.copyOf(byProcess.values());
+    }
+
+    private boolean isShared(Operation request) {
+      return lock.readWrite() && request.mode(history) == LockMode.SHARED;
     }
 
     private boolean isOvertaken(Operation earlier, Operation later, boolean timed) {

@@ -1,5 +1,6 @@
 package dev.beforehand.checker.locks;
 
+import dev.beforehand.checker.LockLog;
 import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.checker.Analysis;
@@ -41,6 +42,8 @@ final class WaitForGraph {
   private final History history;
   private final RequestMessages messages;
   private final boolean someAnswersSuffice;
+  // With names, modes or permits, a vote for one call need not keep it from another.
+  private final boolean hasOneVote;
   private final Map<String, Operation> waiters = new HashMap<>();
   private final Map<Operation, Dependency> firstDependencies = new HashMap<>();
   private final Graph<Operation, Dependency> graph = new DirectedMultigraph<>(null, null, false);
@@ -54,6 +57,7 @@ final class WaitForGraph {
     this.history = analysis.history();
     this.messages = new RequestMessages(analysis);
     this.someAnswersSuffice = messages.someAnswersSuffice();
+    this.hasOneVote = analysis.locks().size() <= 1 && analysis.locks().stream().allMatch(LockLog::isMutex);
     for (Operation call : waiting) {
       graph.addVertex(call);
       waiters.put(history.processName(call.invoke()), call);
@@ -79,6 +83,7 @@ final class WaitForGraph {
               .filter(
                   any ->
                       arbiter
+                          && hasOneVote
                           && !any.call().equals(call)
                           && graph.containsVertex(any.call())
                           && isOld.test(any.send()))

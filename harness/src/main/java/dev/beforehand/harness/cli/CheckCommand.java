@@ -1,5 +1,10 @@
 package dev.beforehand.harness.cli;
 
+import java.util.regex.Pattern;
+import java.util.regex.Matcher;
+import java.util.HashMap;
+import java.util.Map;
+import dev.beforehand.histories.Permits;
 import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.checker.Analysis;
@@ -40,6 +45,8 @@ final class CheckCommand implements Callable<Integer> {
   private static final Set<String> OF_OUTPUT =
       Set.of("--json", "--out", "--no-report", "--always-report");
 
+  private static final Pattern PERMITS = Pattern.compile("(?:(.+)=)?(\\d{1,9})");
+
   /** How holds are compared. */
   private enum HoldComparison {
     CAUSAL,
@@ -68,6 +75,13 @@ final class CheckCommand implements Callable<Integer> {
       description = "Compare holds by happened-before or in real time, whatever the header says.")
   private @Nullable HoldComparison exclusion;
 
+  @Option(
+      names = "--permits",
+      paramLabel = "N|KEY=N",
+      split = ",",
+      description = "How many holders each lock may have, or the lock of that key (default: the header's).")
+  private List<String> permits = new ArrayList<>();
+
   @Option(names = "--always-report", description = "Write a page for a history that holds too.")
   private boolean alwaysReport;
 
@@ -84,6 +98,7 @@ final class CheckCommand implements Callable<Integer> {
   public Integer call() {
     Importer importer = input.importer();
     CheckOptions given = input.options().overriddenBy(model.options());
+    given = permits.isEmpty() ? given : given.withPermits(permits());
     CheckOptions options =
         exclusion == null ? given : given.withTimed(exclusion == HoldComparison.TIMED);
     List<Property> named = new ArrayList<>();
@@ -109,6 +124,23 @@ final class CheckCommand implements Callable<Integer> {
     }
     output.index(index);
     return status;
+  }
+
+  private Permits permits() {
+    Map<String, Integer> byKey = new HashMap<>();
+    for (String text : permits) {
+      Matcher given = PERMITS.matcher(text.strip());
+      if (!given.matches() || (given.group(1) == null && permits.size() > 1)) {
+        throw new InputException(
+            "--permits takes one number, or a list such as pool=2,disks=3, not '" + String.join(",", permits) + "'");
+      }
+      int count = Integer.parseInt(given.group(2));
+      if (given.group(1) == null) {
+        return Permits.of(count);
+      }
+      byKey.put(given.group(1), count);
+    }
+    return Permits.of(byKey);
   }
 
   /** The exit status of one step, whose failure must not keep the others from being judged. */

@@ -1,5 +1,6 @@
 package dev.beforehand.reports.browse;
 
+import dev.beforehand.checker.Phrases;
 import dev.beforehand.checker.Hold;
 import dev.beforehand.checker.LockLog;
 import dev.beforehand.checker.Operation;
@@ -50,7 +51,7 @@ record ProcessCondition(String process, String kind, double from, double until, 
           && !(call.f().equals(Event.RELEASE) && call.end() == History.NONE)) {
         String words =
             call.f().equals(Event.ACQUIRE)
-                ? "waits for " + Wording.value(new LockLog(call.key(), List.of(), List.of()).name())
+                ? "waits for " + Wording.value(Phrases.lock(call.key()))
                 : "waits for its " + Wording.name(call.f());
         all.add(
             new ProcessCondition(
@@ -84,7 +85,7 @@ record ProcessCondition(String process, String kind, double from, double until, 
     String name = order.history.processName(hold.grant());
     double from = span.from().place();
     double until = span.until().place();
-    all.add(new ProcessCondition(name, "hold", from, until, "holds " + Wording.value(lock.name())));
+    all.add(new ProcessCondition(name, "hold", from, until, "holds " + Wording.value(lock.name()) + Phrases.mode(hold)));
     String lapse =
         span.expiresWhileWaiting() ? "its lease may have run out" : "its lease has run out";
     span.expiry()

@@ -1,5 +1,7 @@
 package dev.beforehand.reports.diagram;
 
+import dev.beforehand.checker.Hold;
+import java.util.List;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.Witness;
 import dev.beforehand.histories.Event;
@@ -239,7 +241,7 @@ final class SpaceTimeDiagram {
     boolean release = f.equalsIgnoreCase(Event.RELEASE);
     return switch (history.type(event)) {
       case INVOKE -> acquire ? "asks" : release ? "releases" : TextStyle.TAG.fit(f, 70);
-      case OK -> acquire ? "granted" : release ? "" : result(history.value(event));
+      case OK -> acquire ? grantWord(event) : release ? "" : result(history.value(event));
       case FAIL -> "refused";
       case INFO -> "no answer";
       case CRASH -> "crashes";
@@ -251,6 +253,10 @@ final class SpaceTimeDiagram {
 
   private static String result(@Nullable Object value) {
     return value == null ? "returns" : TextStyle.TAG.fit("→ " + Wording.data(value), 70);
+  }
+
+  private String grantWord(int grant) {
+    return view.sentences.isShared(grant) ? "shares" : "granted";
   }
 
   private void faultBands() {
@@ -283,19 +289,19 @@ final class SpaceTimeDiagram {
   }
 
   private void shadeOverlap(Witness.Overlap overlap) {
-    Point first = layout.at(overlap.first().grant());
-    Point second = layout.at(overlap.second().grant());
-    double top = Math.max(first.y(), second.y());
-    double bottom = Math.min(layout.yOf(overlap.first().end()), layout.yOf(overlap.second().end()));
-    if (top < bottom) {
-      double left = Math.min(first.x(), second.x()) + 7;
-      double right = Math.max(first.x(), second.x()) - 7;
+    List<Hold> holds = overlap.holds();
+    List<Point> grants = holds.stream().map(hold -> layout.at(hold.grant())).toList();
+    double top = grants.stream().mapToDouble(Point::y).max().orElseThrow();
+    double bottom = holds.stream().mapToDouble(hold -> layout.yOf(hold.end())).min().orElseThrow();
+    double left = grants.stream().mapToDouble(Point::x).min().orElseThrow() + 7;
+    double right = grants.stream().mapToDouble(Point::x).max().orElseThrow() - 7;
+    if (top < bottom && left < right) {
       canvas.shape(Layer.BANDS, LegendSymbol.BOTH, SvgPaths.box(left, top, right, bottom));
       Point middle = new Point((left + right) / 2, (top + bottom) / 2);
       Point[] places = {
         middle, new Point(middle.x(), bottom - 12), new Point(middle.x(), top + 26)
       };
-      String text = right - left > 170 ? "both hold the lock" : "both hold";
+      String text = (holds.size() == 2 ? "both" : "all " + holds.size()) + (right - left > 170 ? " hold the lock" : " hold");
       canvas.label(TextStyle.BLAMED, text, places);
     }
   }

@@ -1,5 +1,6 @@
 package dev.beforehand.reports.diagram;
 
+import java.util.IntSummaryStatistics;
 import dev.beforehand.checker.Hold;
 import dev.beforehand.checker.Witness;
 import dev.beforehand.histories.History;
@@ -356,14 +357,12 @@ final class TimelineDiagram {
     if (overlap == null) {
       return;
     }
-    Hold a = overlap.first();
-    Hold b = overlap.second();
-    double start = Math.max(at(a.grant()).x(), at(b.grant()).x());
-    double end = Math.min(x(view.order.position(a.end())), x(view.order.position(b.end())));
-    int upper = Math.min(view.excerpt.lane(a.grant()), view.excerpt.lane(b.grant()));
-    int lower = Math.max(view.excerpt.lane(a.grant()), view.excerpt.lane(b.grant()));
+    List<Hold> holds = overlap.holds();
+    double start = holds.stream().mapToDouble(hold -> at(hold.grant()).x()).max().orElseThrow();
+    double end = holds.stream().mapToDouble(hold -> x(view.order.position(hold.end()))).min().orElseThrow();
+    IntSummaryStatistics lanes = holds.stream().mapToInt(hold -> view.excerpt.lane(hold.grant())).summaryStatistics();
     if (start < end) {
-      canvas.shape(Layer.BANDS, LegendSymbol.BOTH, acrossLanes(start, end, upper, lower));
+      canvas.shape(Layer.BANDS, LegendSymbol.BOTH, acrossLanes(start, end, lanes.getMin(), lanes.getMax()));
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.beforehand.reports.export;
 
+import dev.beforehand.histories.LockMode;
 import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.checker.Analysis;
@@ -79,6 +80,10 @@ public final class EdnWriter {
       throw new InputException(
           "the history was cut short, which EDN cannot say, so a lost event could look like a"
               + " violation; if nothing is missing, add the line {\"end\":true}");
+    }
+    if (analysis.locks().stream().anyMatch(lock -> lock.permits() > 0)) {
+      throw new InputException(
+          "EDN cannot say that a lock has permits, so its holders would look like a violation");
     }
     RealTimeOrder time =
         analysis
@@ -196,6 +201,8 @@ public final class EdnWriter {
     if (history.token(line.event) != History.ABSENT) {
       text.append(", :token ").append(history.token(line.event));
     }
+    LockMode mode = LockMode.of(history, line.event);
+    text.append(mode == null ? "" : ", :mode :" + mode);
     Object error = crashed ? "crashed" : history.event(line.event).extra().get("error");
     text.append(error == null ? "" : ", :error " + EdnSyntax.value(error));
     text.append(name.equals(Long.toString(number)) ? "" : ", :name " + EdnSyntax.value(name));

@@ -1,5 +1,6 @@
 package dev.beforehand.reports.story;
 
+import dev.beforehand.histories.LockMode;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.Phrases;
 import dev.beforehand.histories.Event;
@@ -55,7 +56,7 @@ public final class EventSentences {
   String predicate(int event) {
     String f = Wording.name(Objects.requireNonNullElse(history.f(event), "its call"));
     boolean acquire = f.equalsIgnoreCase(Event.ACQUIRE);
-    String lock = lock(history.key(event));
+    String lock = lock(history.key(event)) + mode(event);
     Operation call = order.operation(event);
     if (call != null
         && (isRead(call.invoke()) || isWrite(call))
@@ -114,7 +115,7 @@ public final class EventSentences {
     if (acquire && call.isOk() && waited > 0) {
       // The step bears the time of the grant, so it must not read as if the wait began then.
       return "%s is granted %s after waiting %s%s"
-          .formatted(who(end), lock(call.key()), Durations.format(waited), tokenAndLease(end));
+          .formatted(who(end), lock(call.key()) + mode(end), Durations.format(waited), tokenAndLease(end));
     }
     return start
         + switch (call.outcome()) {
@@ -190,6 +191,16 @@ public final class EventSentences {
   private String sent(int event) {
     String message = message(event);
     return message.equals(Event.APPLICATION) ? "an application message (" + message + ")" : message;
+  }
+
+  /** Whether the event is of a call in shared mode. */
+  public boolean isShared(int event) {
+    Operation call = order.operation(event);
+    return call != null && call.mode(history) == LockMode.SHARED;
+  }
+
+  private String mode(int event) {
+    return isShared(event) ? " in shared mode" : "";
   }
 
   private static String lock(@Nullable String key) {

@@ -55,8 +55,7 @@ record ExcerptAnchors(List<Integer> events, int context, Focus focus) {
         .forEach(event -> anchors.addAll(relevance.triggers(event)));
     Witness.Overlap overlap = explanation.overlap;
     if (overlap != null) {
-      anchors.addAll(relevance.withFirstSend(overlap.first().request().invoke()));
-      anchors.addAll(relevance.withFirstSend(overlap.second().request().invoke()));
+      overlap.holds().forEach(hold -> anchors.addAll(relevance.withFirstSend(hold.request().invoke())));
     }
     List<Integer> events = anchors.stream().distinct().toList();
     if (explanation.isByExpiredLease()) {

@@ -71,6 +71,8 @@ public final class WitnessExplanation {
     culprits = shown.culprits().stream().filter(e -> e >= 0 && e < history.size()).toList();
     if (witness instanceof Witness.StampConflict stamps) {
       explain(stamps);
+    } else if (witness instanceof Witness.Overlap holds && !holds.between().isEmpty()) {
+      explainPermits(holds);
     } else if (witness instanceof Witness.Overlap holds) {
       // The checker may take two concurrent holds in either order.
       boolean reversed =
@@ -106,8 +108,7 @@ public final class WitnessExplanation {
   }
 
   public boolean blames(Hold hold) {
-    return overlap != null
-        && (hold.grant() == overlap.first().grant() || hold.grant() == overlap.second().grant());
+    return overlap != null && overlap.holds().stream().anyMatch(any -> any.grant() == hold.grant());
   }
 
   /** Whether two holds overlap after the lease of the first has run out, which explains it all. */
@@ -172,6 +173,33 @@ public final class WitnessExplanation {
       conclusion =
           "Both hold it at once" + (nanos > 0 ? ", for " + Durations.format(nanos) : "") + ".";
     }
+  }
+
+  /** Explains one hold more than the lock has permits. */
+  private void explainPermits(Witness.Overlap witness) {
+    List<Hold> holds =
+        witness.holds().stream()
+            .sorted(Comparator.comparingInt(hold -> order.place(hold.grant())))
+            .toList();
+    overlap = Witness.Overlap.of(holds, witness.causal(), witness.sessionFault());
+    Hold last = overlap.second();
+    List<Hold> earlier = holds.subList(0, holds.size() - 1);
+    List<Hold> ended =
+        earlier.stream()
+            .filter(hold -> !hold.isOpen() && order.place(hold.end()) < order.place(last.grant()))
+            .toList();
+    Stream.concat(holds.stream().map(Hold::grant), ended.stream().map(Hold::end))
+        .sorted(Comparator.comparingInt(order::place))
+        .forEach(this::cite);
+    conclusion =
+        (witness.causal() && !ended.isEmpty()
+                ? "No chain of messages leads from a release by one of these %d to a grant to another, so all could hold the lock at once. It has %d permits."
+                : "All %d hold the lock at once, and it has %d permits.")
+            .formatted(holds.size(), earlier.size());
+    if (witness.causal() && !ended.isEmpty()) {
+      missing = new MissingEdge(ended.get(0).end(), last.grant());
+    }
+    earlier.forEach(hold -> conclusion += leaseSentence(hold, last));
   }
 
   /** What a driver sent between two grants, after its exchange was cut, may explain the second. */

@@ -69,7 +69,7 @@ public final class ModelInference {
         throw history.badInput(
             usage.reentrantAcquire().invoke(),
             "this process takes a lock that it already holds; give --model reentrant-mutex if"
-                + " it may, and mutex or owned-mutex if not");
+                + " it may, mutex or owned-mutex if not, and --permits if it is a semaphore");
       }
       if (namesOwners(analysis)) {
         return Models.named("owned-mutex", initial);
