@@ -1,7 +1,7 @@
 package dev.beforehand.checker;
 
-import dev.beforehand.histories.LockMode;
 import dev.beforehand.histories.History;
+import dev.beforehand.histories.LockMode;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,11 +1,11 @@
 package dev.beforehand.checker;
 
-import java.util.stream.Stream;
 import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.History;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The events that prove a violation. Events are given by their numbers in the history. */
@@ -40,16 +40,23 @@ public interface Witness {
    * @param between for a lock with permits, the holds granted between the two that use up the rest.
    *     What is said of the two is then true of any two
    */
-  record Overlap(Hold first, Hold second, boolean causal, @Nullable AppliedFault sessionFault, List<Hold> between)
+  record Overlap(
+      Hold first,
+      Hold second,
+      boolean causal,
+      @Nullable AppliedFault sessionFault,
+      List<Hold> between)
       implements Witness {
     public Overlap(Hold first, Hold second, boolean causal) {
       this(first, second, causal, null, List.of());
     }
 
     /** The overlap of two or more holds, given in the order of their grants. */
-    public static Overlap of(List<Hold> holds, boolean causal, @Nullable AppliedFault sessionFault) {
+    public static Overlap of(
+        List<Hold> holds, boolean causal, @Nullable AppliedFault sessionFault) {
       int last = holds.size() - 1;
-      return new Overlap(holds.get(0), holds.get(last), causal, sessionFault, List.copyOf(holds.subList(1, last)));
+      return new Overlap(
+          holds.get(0), holds.get(last), causal, sessionFault, List.copyOf(holds.subList(1, last)));
     }
 
     /** All the holds, from {@code first} to {@code second}. */
@@ -59,7 +66,9 @@ public interface Witness {
 
     @Override
     public List<Integer> culprits() {
-      return present(IntStream.concat(holds().stream().mapToInt(Hold::grant), IntStream.of(first.end())).toArray());
+      return present(
+          IntStream.concat(holds().stream().mapToInt(Hold::grant), IntStream.of(first.end()))
+              .toArray());
     }
   }
 

@@ -21,7 +21,9 @@ class ModesAndPermitsTest {
   private static final String SHARED = "mode='shared'";
 
   private static String takes(String process, String fields) {
-    return "%s invoke acquire %s; %s ok acquire %s;".formatted(process, fields, process, fields).replace(" ;", ";");
+    return "%s invoke acquire %s; %s ok acquire %s;"
+        .formatted(process, fields, process, fields)
+        .replace(" ;", ";");
   }
 
   private static String takes(String process) {
@@ -52,7 +54,8 @@ class ModesAndPermitsTest {
   @Test
   void aReleaseDuringADowngradeMustSayItsMode() {
     String script = takes("A") + takes("A", SHARED) + "A invoke release%s;" + takes("B", SHARED);
-    assertThat(check("exclusion", script.formatted(" mode='exclusive'")).verdict()).isEqualTo(HOLDS);
+    assertThat(check("exclusion", script.formatted(" mode='exclusive'")).verdict())
+        .isEqualTo(HOLDS);
     assertThat(check("exclusion", script.formatted(" " + SHARED)).verdict()).isEqualTo(VIOLATED);
     assertThat(check("exclusion", script.formatted("")).summary()).contains("add \"mode\"");
   }
@@ -61,13 +64,15 @@ class ModesAndPermitsTest {
   void sharedHoldsNest() {
     String twice = takes("A", SHARED) + takes("A", SHARED) + "A invoke release;";
     assertThat(check("exclusion", twice + takes("B")).verdict()).isEqualTo(VIOLATED);
-    assertThat(check("exclusion", twice + "A invoke release;" + takes("B")).verdict()).isEqualTo(HOLDS);
+    assertThat(check("exclusion", twice + "A invoke release;" + takes("B")).verdict())
+        .isEqualTo(HOLDS);
   }
 
   @Test
   void eachAcquireOfASemaphoreTakesAPermit() {
     assertThat(withPermits(2, "exclusion", takes("A") + takes("B")).verdict()).isEqualTo(HOLDS);
-    assertThat(withPermits(2, "exclusion", takes("A") + takes("A") + takes("B")).verdict()).isEqualTo(VIOLATED);
+    assertThat(withPermits(2, "exclusion", takes("A") + takes("A") + takes("B")).verdict())
+        .isEqualTo(VIOLATED);
     assertThat(withPermits(2, "exclusion", takes("A") + takes("B") + takes("C")).summary())
         .isEqualTo("C was granted the lock while A and B still held it, though it has 2 permits");
   }
@@ -77,25 +82,31 @@ class ModesAndPermitsTest {
     String pool = takes("A", "key='pool'") + takes("B", "key='pool'");
     CheckOptions options = CheckOptions.NONE.withPermits(Permits.of(Map.of("pool", 2)));
     History saved = Checker.check(history(pool).with(options)).judgedHistory();
-    assertThat(Checker.check(JsonReader.parse(JsonHistoryWriter.toString(saved))).verdict()).isEqualTo(HOLDS);
-    assertThat(Checker.check(history(pool.replace("pool", "disk")).with(options)).verdict()).isEqualTo(VIOLATED);
+    assertThat(Checker.check(JsonReader.parse(JsonHistoryWriter.toString(saved))).verdict())
+        .isEqualTo(HOLDS);
+    assertThat(Checker.check(history(pool.replace("pool", "disk")).with(options)).verdict())
+        .isEqualTo(VIOLATED);
   }
 
   @Test
   void theHeadersOfSeveralLogsAddUpOrAreRefused() {
-    String logs = "{\"beforehand\":1,\"Permits\":{\"a\":2}}\n{\"beforehand\":1,\"permits\":{\"%s\":3}}\n";
+    String logs =
+        "{\"beforehand\":1,\"Permits\":{\"a\":2}}\n{\"beforehand\":1,\"permits\":{\"%s\":3}}\n";
     Permits both = JsonReader.parse(logs.formatted("b")).permits();
     assertThat(both.ofLock("a")).isEqualTo(2);
     assertThat(both.ofLock("b")).isEqualTo(3);
-    assertThatThrownBy(() -> JsonReader.parse(logs.formatted("a"))).hasMessageContaining("different \"permits\"");
+    assertThatThrownBy(() -> JsonReader.parse(logs.formatted("a")))
+        .hasMessageContaining("different \"permits\"");
   }
 
   @Test
   void onlyExclusiveHoldsAreFenced() {
     String readers = takes("A", SHARED + " token=1") + takes("B", SHARED + " token=1");
     assertThat(check("fencing", takes("C", "token=1") + readers).verdict()).isEqualTo(HOLDS);
-    assertThat(check("fencing", takes("C", "token=2") + readers + takes("D", "token=1")).verdict()).isEqualTo(VIOLATED);
-    assertThat(withPermits(2, "fencing", takes("A", "token=1") + takes("B", "token=1")).verdict()).isEqualTo(UNKNOWN);
+    assertThat(check("fencing", takes("C", "token=2") + readers + takes("D", "token=1")).verdict())
+        .isEqualTo(VIOLATED);
+    assertThat(withPermits(2, "fencing", takes("A", "token=1") + takes("B", "token=1")).verdict())
+        .isEqualTo(UNKNOWN);
   }
 
   @Test
@@ -104,11 +115,14 @@ class ModesAndPermitsTest {
         """
         A invoke acquire%s; {"process":"A","type":"send","message":"m"};
         {"process":"B","type":"receive","message":"m"};
-        """.replace("\n", "")
-            + takes("B", SHARED) + "A ok acquire";
+        """
+                .replace("\n", "")
+            + takes("B", SHARED)
+            + "A ok acquire";
     assertThat(check("order", script.formatted(" " + SHARED)).verdict()).isEqualTo(HOLDS);
     assertThat(check("order", script.formatted("")).verdict()).isEqualTo(VIOLATED);
-    assertThat(withPermits(2, "order", script.formatted("").replace(" " + SHARED, "")).verdict()).isEqualTo(UNKNOWN);
+    assertThat(withPermits(2, "order", script.formatted("").replace(" " + SHARED, "")).verdict())
+        .isEqualTo(UNKNOWN);
   }
 
   @Test
@@ -128,15 +142,19 @@ class ModesAndPermitsTest {
         .contains("if some holds are shared");
     assertThat(inferred("exclusion", takes("A", "permits=2") + takes("B", "permits=2")))
         .contains("give --permits");
-    assertThat(Checker.check(history(takes("A", "mode='read'") + takes("B", "mode='write'"))).verdict())
+    assertThat(
+            Checker.check(history(takes("A", "mode='read'") + takes("B", "mode='write'")))
+                .verdict())
         .isEqualTo(VIOLATED);
   }
 
   @Test
   void tokensInAnotherFieldMustNotGoBackwards() {
-    String script = takes("A", "fencingToken=5") + "A invoke release;" + takes("B", "fencingToken=#");
+    String script =
+        takes("A", "fencingToken=5") + "A invoke release;" + takes("B", "fencingToken=#");
     assertThat(Checker.check(history(script.replace("#", "6"))).verdict()).isEqualTo(HOLDS);
-    assertThat(inferred("fencing", script.replace("#", "4"))).contains("if \"fencingToken\" is the fencing token");
+    assertThat(inferred("fencing", script.replace("#", "4")))
+        .contains("if \"fencingToken\" is the fencing token");
   }
 
   @Test

@@ -113,9 +113,7 @@ class ModesAndPermitsTwinTest {
 
     /** Whether the lock forbids some group of holds, of which each two are together. */
     boolean hasTooMany(
-        List<Made> all,
-        BiPredicate<Made, Made> together,
-        Predicate<List<Made>> counts) {
+        List<Made> all, BiPredicate<Made, Made> together, Predicate<List<Made>> counts) {
       List<List<Made>> groups = new ArrayList<>(List.of(List.of()));
       for (Made hold : all) {
         for (List<Made> group : List.copyOf(groups)) {

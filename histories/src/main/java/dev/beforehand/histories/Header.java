@@ -56,6 +56,7 @@ public record Header(List<String> properties, boolean timed, Map<String, @Nullab
     all.addAll(other.properties);
     Map<String, @Nullable Object> fields = new LinkedHashMap<>(about);
     other.about.forEach(fields::putIfAbsent);
-    return new Header(List.copyOf(all), timed || other.timed, fields).withPermits(permits().merge(other.permits()));
+    return new Header(List.copyOf(all), timed || other.timed, fields)
+        .withPermits(permits().merge(other.permits()));
   }
 }

@@ -1,10 +1,10 @@
 package dev.beforehand.checker.doubts;
 
-import dev.beforehand.checker.Checker;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.beforehand.checker.Analysis;
+import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.Property;
@@ -73,7 +73,9 @@ public final class Doubts {
     return finding;
   }
 
-  /** An unknown finding for fencing, if it was not judged and tokens in another field violate it. */
+  /**
+   * An unknown finding for fencing, if it was not judged and tokens in another field violate it.
+   */
   public Optional<Finding> misplacedTokens() {
     if (choice != PropertyChoice.INFERRED || properties.contains(Checker.FENCING)) {
       return Optional.empty();

@@ -75,7 +75,10 @@ final class LockKinds {
         : value instanceof String text && SEMAPHORE.matcher(text).find();
   }
 
-  /** In Jepsen's Hazelcast test, each grant names its client and call, and only a lock's has a valid fence. */
+  /**
+   * In Jepsen's Hazelcast test, each grant names its client and call, and only a lock's has a valid
+   * fence.
+   */
   static boolean isHazelcastSemaphore(Analysis analysis) {
     History history = analysis.history();
     return history.isFromJepsen()
@@ -98,14 +101,16 @@ final class LockKinds {
         .flatMap(lock -> lock.holds().stream())
         .flatMap(hold -> details(analysis.history(), hold.request()))
         .flatMap(
-            value -> value instanceof Map<?, ?> fields ? valuesOf(fields, AMOUNT_FIELD) : Stream.of())
+            value ->
+                value instanceof Map<?, ?> fields ? valuesOf(fields, AMOUNT_FIELD) : Stream.of())
         .anyMatch(amount -> amount instanceof Long count && count > 1);
   }
 
   /** The values and the other fields of a call and of its ok. */
   private static Stream<Object> details(History history, Operation call) {
     return (call.isOk() ? Stream.of(call.invoke(), call.end()) : Stream.of(call.invoke()))
-        .flatMap(event -> Stream.concat(Stream.of(history.extra(event)), present(history.value(event))));
+        .flatMap(
+            event -> Stream.concat(Stream.of(history.extra(event)), present(history.value(event))));
   }
 
   private static Stream<Object> valuesOf(Map<?, ?> fields, Pattern names) {

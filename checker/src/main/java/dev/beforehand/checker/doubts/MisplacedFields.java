@@ -18,7 +18,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds keys, values and tokens that a recorder seems to have written somewhere else than in their field.
+ * Finds keys, values and tokens that a recorder seems to have written somewhere else than in their
+ * field.
  */
 final class MisplacedFields {
   private static final Pattern KEY_FIELD =

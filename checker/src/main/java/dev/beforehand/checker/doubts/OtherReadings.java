@@ -1,25 +1,25 @@
 package dev.beforehand.checker.doubts;
 
-import dev.beforehand.checker.clocks.ClockCondition;
-import dev.beforehand.checker.LockLog;
-import dev.beforehand.histories.CheckOptions;
-import dev.beforehand.histories.Permits;
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Hold;
+import dev.beforehand.checker.LockLog;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.checker.Violation;
 import dev.beforehand.checker.Witness;
+import dev.beforehand.checker.clocks.ClockCondition;
 import dev.beforehand.checker.linear.Linearizable;
 import dev.beforehand.checker.linear.LockUsage;
 import dev.beforehand.checker.linear.Models;
 import dev.beforehand.checker.locks.FencingTokens;
 import dev.beforehand.checker.locks.MutualExclusion;
+import dev.beforehand.histories.CheckOptions;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
+import dev.beforehand.histories.Permits;
 import dev.beforehand.histories.RealTimeOrder;
 import java.util.ArrayList;
 import java.util.List;
@@ -73,7 +73,9 @@ final class OtherReadings {
       addRewrite(
           ArrayVectors.asVectors(history),
           "the arrays in \"clock\" are vectors",
-          "write a vector as an object from process to count, or give " + asRead + " if they are hybrid stamps");
+          "write a vector as an object from process to count, or give "
+              + asRead
+              + " if they are hybrid stamps");
     }
     if (choice == PropertyChoice.CALLER
         || !(property instanceof MutualExclusion || property instanceof FencingTokens)) {
@@ -88,10 +90,10 @@ final class OtherReadings {
           "record an acquire for each, or give " + asRead + " if each takes one");
     } else if (violated) {
       addReleases();
-      if (analysis.locks().stream().anyMatch(LockLog::isSemaphore) && LockUsage.of(analysis).foreignRelease() != null) {
+      if (analysis.locks().stream().anyMatch(LockLog::isSemaphore)
+          && LockUsage.of(analysis).foreignRelease() != null) {
         addUnjudgeable(
-            "a process may release another's permit",
-            "give " + asRead + " if it may not");
+            "a process may release another's permit", "give " + asRead + " if it may not");
       }
       if (choice == PropertyChoice.INFERRED) {
         addOwners();

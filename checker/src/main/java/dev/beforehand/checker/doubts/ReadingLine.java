@@ -48,7 +48,12 @@ public final class ReadingLine {
       parts.add("holds compared " + (analysis.isTimed() ? "in real time" : "by happened-before"));
       analysis.locks().stream()
           .filter(lock -> !lock.isMutex())
-          .map(lock -> (lock.readWrite() ? "a read-write lock" : "a semaphore") + (lock.permits() == 0 ? "" : " with " + TextFormat.count(lock.permits(), "permit")))
+          .map(
+              lock ->
+                  (lock.readWrite() ? "a read-write lock" : "a semaphore")
+                      + (lock.permits() == 0
+                          ? ""
+                          : " with " + TextFormat.count(lock.permits(), "permit")))
           .distinct()
           .forEach(parts::add);
     }

@@ -1,29 +1,26 @@
 package dev.beforehand.checker.leases;
 
-import dev.beforehand.histories.util.TextFormat;
-import dev.beforehand.checker.Phrases;
-import java.util.stream.Stream;
-import java.util.Comparator;
-import java.util.List;
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.BuiltInProperty;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.FindingBuilder;
 import dev.beforehand.checker.Hold;
 import dev.beforehand.checker.LockLog;
+import dev.beforehand.checker.Phrases;
 import dev.beforehand.checker.Violation;
 import dev.beforehand.checker.Witness;
 import dev.beforehand.histories.History;
+import dev.beforehand.histories.util.TextFormat;
+import java.util.Comparator;
 import java.util.HashSet;
-import java.util.Map;
+import java.util.List;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The base of the two properties that share out the blame for overlapping holds of a lock service.
- * It finds the {@link LeaseSegment}s that overlap and counts each hold at fault
- * once.
+ * It finds the {@link LeaseSegment}s that overlap and counts each hold at fault once.
  */
 abstract class LeaseProperty extends BuiltInProperty {
   LeaseProperty(String name, String description) {
@@ -78,7 +75,8 @@ abstract class LeaseProperty extends BuiltInProperty {
     if (holds.stream().allMatch(lock::takesPermit)) {
       summary +=
           "; it has %s, and %s held it"
-              .formatted(TextFormat.count(lock.permits(), "permit"), Phrases.holders(history, holds));
+              .formatted(
+                  TextFormat.count(lock.permits(), "permit"), Phrases.holders(history, holds));
     } else if (holds.stream().anyMatch(Hold::shared)) {
       summary +=
           "; only %s's hold was shared"

@@ -25,7 +25,10 @@ public final class SingleGrant extends LeaseProperty {
   String summary(History history, LockLog lock, LeaseSegment later, LeaseSegment earlier) {
     String first = Phrases.who(history, earlier.hold().grant());
     String second = Phrases.who(history, later.hold().grant());
-    String twice = "the service granted " + lock.name() + (lock.takesPermit(later.hold()) ? " too often: " : " twice: ");
+    String twice =
+        "the service granted "
+            + lock.name()
+            + (lock.takesPermit(later.hold()) ? " too often: " : " twice: ");
     boolean firstExpired = earlier.status() == LeaseStatus.GRANTED_AFTER_EXPIRY;
     if (firstExpired || later.status() == LeaseStatus.GRANTED_AFTER_EXPIRY) {
       return twice

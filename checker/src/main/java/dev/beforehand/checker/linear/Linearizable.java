@@ -1,8 +1,5 @@
 package dev.beforehand.checker.linear;
 
-import dev.beforehand.histories.Permits;
-import dev.beforehand.histories.LockMode;
-import dev.beforehand.histories.Event;
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Property;
@@ -11,8 +8,11 @@ import dev.beforehand.checker.linear.models.BuiltInModel;
 import dev.beforehand.checker.linear.models.ModelInference;
 import dev.beforehand.checker.linear.search.PerKeySearch;
 import dev.beforehand.histories.CheckOptions;
+import dev.beforehand.histories.Event;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.LockMode;
+import dev.beforehand.histories.Permits;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -126,7 +126,9 @@ public final class Linearizable implements Property {
               + ", which is not built in; give --model and --classpath");
     }
     Model<?, ?> chosen = modelFor(analysis);
-    if (chosen instanceof BuiltInModel<?, ?> mutex && mutex.isLock() && hasModesOrPermits(analysis)) {
+    if (chosen instanceof BuiltInModel<?, ?> mutex
+        && mutex.isLock()
+        && hasModesOrPermits(analysis)) {
       return Finding.unknown(
           "model %s knows neither a shared mode nor permits; exclusion judges such a lock"
               .formatted(chosen.name()));

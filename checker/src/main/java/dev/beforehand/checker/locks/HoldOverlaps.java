@@ -1,8 +1,6 @@
 package dev.beforehand.checker.locks;
 
-import java.util.function.BiPredicate;
 import dev.beforehand.checker.Analysis;
-import dev.beforehand.checker.CausalGraph;
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.FindingBuilder;
 import dev.beforehand.checker.Hold;
@@ -13,9 +11,9 @@ import dev.beforehand.checker.Witness;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.RealTimeOrder;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 import java.util.function.ToLongFunction;
 
 /**
@@ -161,7 +159,8 @@ final class HoldOverlaps {
       return "%s and %s could have held %s together: %s was granted it%s with no word of %s's release"
           .formatted(holder, newcomer, lock.name(), newcomer, mode(second), holder);
     }
-    return "%s was granted %s%s while %s still held it%s".formatted(newcomer, lock.name(), mode(second), holder, mode(first));
+    return "%s was granted %s%s while %s still held it%s"
+        .formatted(newcomer, lock.name(), mode(second), holder, mode(first));
   }
 
   private String mode(Hold hold) {

@@ -1,7 +1,5 @@
 package dev.beforehand.checker.locks;
 
-import java.util.List;
-import dev.beforehand.checker.Phrases;
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.BuiltInProperty;
 import dev.beforehand.checker.CausalGraph;
@@ -9,10 +7,12 @@ import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.FindingBuilder;
 import dev.beforehand.checker.Hold;
 import dev.beforehand.checker.LockLog;
+import dev.beforehand.checker.Phrases;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.checker.linear.LockUsage;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.RealTimeOrder;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -29,7 +29,9 @@ public final class MutualExclusion extends BuiltInProperty {
   public boolean appliesTo(Analysis analysis) {
     // Knossos's mutex has no owner. Where one process frees another's lock, there are no holds.
     return !analysis.locks().isEmpty()
-        && !(analysis.history().isFromJepsen() && analysis.locks().stream().allMatch(LockLog::isMutex) && LockUsage.of(analysis).foreignRelease() != null);
+        && !(analysis.history().isFromJepsen()
+            && analysis.locks().stream().allMatch(LockLog::isMutex)
+            && LockUsage.of(analysis).foreignRelease() != null);
   }
 
   @Override
@@ -52,8 +54,11 @@ public final class MutualExclusion extends BuiltInProperty {
         continue;
       }
       // An open hold lasted until its process's last event, and may have ended right after it.
-      find(analysis, lock,
-          lock.holds().stream().map(hold -> endedAtLastEvent(analysis, hold)).toList(), findings);
+      find(
+          analysis,
+          lock,
+          lock.holds().stream().map(hold -> endedAtLastEvent(analysis, hold)).toList(),
+          findings);
       FindingBuilder ifStillHeld = new FindingBuilder();
       find(analysis, lock, lock.holds(), ifStillHeld);
       if (ifStillHeld.build().verdict() != Verdict.HOLDS) {
@@ -69,7 +74,8 @@ public final class MutualExclusion extends BuiltInProperty {
       new HoldOverlaps(analysis, lock).find(holds, findings);
     }
     if (lock.permits() > 0) {
-      new PermitOverruns(analysis, lock).find(holds.stream().filter(lock::takesPermit).toList(), findings);
+      new PermitOverruns(analysis, lock)
+          .find(holds.stream().filter(lock::takesPermit).toList(), findings);
     }
   }
 

@@ -19,8 +19,8 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 
 /**
- * Finds more holds at once than a lock has permits: holds of which none happened before another
- * or, where one of them must be compared in real time, holds that share an instant.
+ * Finds more holds at once than a lock has permits: holds of which none happened before another or,
+ * where one of them must be compared in real time, holds that share an instant.
  */
 final class PermitOverruns {
   private final Analysis analysis;

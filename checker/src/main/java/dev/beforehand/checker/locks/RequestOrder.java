@@ -1,6 +1,5 @@
 package dev.beforehand.checker.locks;
 
-import dev.beforehand.histories.LockMode;
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.BuiltInProperty;
 import dev.beforehand.checker.CausalGraph;
@@ -15,6 +14,7 @@ import dev.beforehand.checker.Violation;
 import dev.beforehand.checker.Witness;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.History;
+import dev.beforehand.histories.LockMode;
 import dev.beforehand.histories.RealTimeOrder;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
@@ -58,9 +58,9 @@ public final class RequestOrder extends BuiltInProperty {
   }
 
   /**
-   * One process's requests of one mode whose grants are compared in one way, in real time or causally, in
-   * order. Their grants are in that order too, so the last of them that happened before another
-   * request decides for all.
+   * One process's requests of one mode whose grants are compared in one way, in real time or
+   * causally, in order. Their grants are in that order too, so the last of them that happened
+   * before another request decides for all.
    */
   private static final class ProcessRequests {
     final int process;
@@ -118,7 +118,9 @@ public final class RequestOrder extends BuiltInProperty {
           boolean shared = isShared(later);
           for (ProcessRequests requests : byProcess) {
             Operation earlier = requests.lastAmong(graph.known(later.invoke(), requests.process));
-            if (earlier != null && !(shared && requests.shared) && isOvertaken(earlier, later, requests.timed)) {
+            if (earlier != null
+                && !(shared && requests.shared)
+                && isOvertaken(earlier, later, requests.timed)) {
               findings.violation(() -> violation(earlier, later));
               break;
             }
@@ -144,7 +146,8 @@ public final class RequestOrder extends BuiltInProperty {
           boolean shared = isShared(request);
           byProcess
               .computeIfAbsent(
-                  4 * process + (shared ? 2 : 0) + (timed ? 1 : 0), any -> new ProcessRequests(process, timed, shared))
+                  4 * process + (shared ? 2 : 0) + (timed ? 1 : 0),
+                  any -> new ProcessRequests(process, timed, shared))
               .add(request, graph.position(request.invoke()));
         }
       }

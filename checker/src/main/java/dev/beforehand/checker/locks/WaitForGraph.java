@@ -1,9 +1,9 @@
 package dev.beforehand.checker.locks;
 
-import dev.beforehand.checker.LockLog;
 import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.checker.Analysis;
+import dev.beforehand.checker.LockLog;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.Phrases;
 import dev.beforehand.checker.Witness.Wait;
@@ -57,7 +57,8 @@ final class WaitForGraph {
     this.history = analysis.history();
     this.messages = new RequestMessages(analysis);
     this.someAnswersSuffice = messages.someAnswersSuffice();
-    this.hasOneVote = analysis.locks().size() <= 1 && analysis.locks().stream().allMatch(LockLog::isMutex);
+    this.hasOneVote =
+        analysis.locks().size() <= 1 && analysis.locks().stream().allMatch(LockLog::isMutex);
     for (Operation call : waiting) {
       graph.addVertex(call);
       waiters.put(history.processName(call.invoke()), call);

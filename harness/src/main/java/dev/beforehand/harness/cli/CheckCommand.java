@@ -1,10 +1,5 @@
 package dev.beforehand.harness.cli;
 
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
-import java.util.HashMap;
-import java.util.Map;
-import dev.beforehand.histories.Permits;
 import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.checker.Analysis;
@@ -22,13 +17,18 @@ import dev.beforehand.histories.CheckOptions;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.Importer;
 import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.Permits;
 import dev.beforehand.reports.TextReport;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.IntSupplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -79,7 +79,8 @@ final class CheckCommand implements Callable<Integer> {
       names = "--permits",
       paramLabel = "N|KEY=N",
       split = ",",
-      description = "How many holders each lock may have, or the lock of that key (default: the header's).")
+      description =
+          "How many holders each lock may have, or the lock of that key (default: the header's).")
   private List<String> permits = new ArrayList<>();
 
   @Option(names = "--always-report", description = "Write a page for a history that holds too.")
@@ -132,7 +133,9 @@ final class CheckCommand implements Callable<Integer> {
       Matcher given = PERMITS.matcher(text.strip());
       if (!given.matches() || (given.group(1) == null && permits.size() > 1)) {
         throw new InputException(
-            "--permits takes one number, or a list such as pool=2,disks=3, not '" + String.join(",", permits) + "'");
+            "--permits takes one number, or a list such as pool=2,disks=3, not '"
+                + String.join(",", permits)
+                + "'");
       }
       int count = Integer.parseInt(given.group(2));
       if (given.group(1) == null) {

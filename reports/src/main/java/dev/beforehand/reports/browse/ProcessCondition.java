@@ -1,9 +1,9 @@
 package dev.beforehand.reports.browse;
 
-import dev.beforehand.checker.Phrases;
 import dev.beforehand.checker.Hold;
 import dev.beforehand.checker.LockLog;
 import dev.beforehand.checker.Operation;
+import dev.beforehand.checker.Phrases;
 import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.AppliedFaultType;
 import dev.beforehand.histories.Event;
@@ -85,7 +85,9 @@ record ProcessCondition(String process, String kind, double from, double until, 
     String name = order.history.processName(hold.grant());
     double from = span.from().place();
     double until = span.until().place();
-    all.add(new ProcessCondition(name, "hold", from, until, "holds " + Wording.value(lock.name()) + Phrases.mode(hold)));
+    all.add(
+        new ProcessCondition(
+            name, "hold", from, until, "holds " + Wording.value(lock.name()) + Phrases.mode(hold)));
     String lapse =
         span.expiresWhileWaiting() ? "its lease may have run out" : "its lease has run out";
     span.expiry()

@@ -1,7 +1,6 @@
 package dev.beforehand.reports.diagram;
 
 import dev.beforehand.checker.Hold;
-import java.util.List;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.Witness;
 import dev.beforehand.histories.Event;
@@ -21,6 +20,7 @@ import dev.beforehand.reports.svg.Point;
 import dev.beforehand.reports.svg.SvgPaths;
 import dev.beforehand.reports.svg.TextStyle;
 import dev.beforehand.reports.text.Wording;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -301,7 +301,9 @@ final class SpaceTimeDiagram {
       Point[] places = {
         middle, new Point(middle.x(), bottom - 12), new Point(middle.x(), top + 26)
       };
-      String text = (holds.size() == 2 ? "both" : "all " + holds.size()) + (right - left > 170 ? " hold the lock" : " hold");
+      String text =
+          (holds.size() == 2 ? "both" : "all " + holds.size())
+              + (right - left > 170 ? " hold the lock" : " hold");
       canvas.label(TextStyle.BLAMED, text, places);
     }
   }

@@ -51,7 +51,9 @@ record TimelineBar(
       int grant = span.hold().grant();
       int lane = view.excerpt.lane(grant);
       long token = view.history.token(grant);
-      String label = (span.hold().shared() ? "holds, shared" : "holds") + (token == History.ABSENT ? "" : ", token " + token);
+      String label =
+          (span.hold().shared() ? "holds, shared" : "holds")
+              + (token == History.ABSENT ? "" : ", token " + token);
       int step = view.number(grant);
       boolean blamed = view.explanation.blames(span.hold());
       AxisPosition until = unlessHistoryEnd(view, span.until());

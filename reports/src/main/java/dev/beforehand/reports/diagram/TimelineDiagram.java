@@ -1,6 +1,5 @@
 package dev.beforehand.reports.diagram;
 
-import java.util.IntSummaryStatistics;
 import dev.beforehand.checker.Hold;
 import dev.beforehand.checker.Witness;
 import dev.beforehand.histories.History;
@@ -21,6 +20,7 @@ import dev.beforehand.reports.text.Wording;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashSet;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
@@ -359,10 +359,13 @@ final class TimelineDiagram {
     }
     List<Hold> holds = overlap.holds();
     double start = holds.stream().mapToDouble(hold -> at(hold.grant()).x()).max().orElseThrow();
-    double end = holds.stream().mapToDouble(hold -> x(view.order.position(hold.end()))).min().orElseThrow();
-    IntSummaryStatistics lanes = holds.stream().mapToInt(hold -> view.excerpt.lane(hold.grant())).summaryStatistics();
+    double end =
+        holds.stream().mapToDouble(hold -> x(view.order.position(hold.end()))).min().orElseThrow();
+    IntSummaryStatistics lanes =
+        holds.stream().mapToInt(hold -> view.excerpt.lane(hold.grant())).summaryStatistics();
     if (start < end) {
-      canvas.shape(Layer.BANDS, LegendSymbol.BOTH, acrossLanes(start, end, lanes.getMin(), lanes.getMax()));
+      canvas.shape(
+          Layer.BANDS, LegendSymbol.BOTH, acrossLanes(start, end, lanes.getMin(), lanes.getMax()));
     }
   }
 }

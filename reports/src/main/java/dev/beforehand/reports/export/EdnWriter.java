@@ -1,6 +1,5 @@
 package dev.beforehand.reports.export;
 
-import dev.beforehand.histories.LockMode;
 import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.checker.Analysis;
@@ -12,6 +11,7 @@ import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.LockMode;
 import dev.beforehand.histories.RealTimeOrder;
 import dev.beforehand.histories.jepsen.IndependentKeys;
 import java.util.ArrayDeque;

@@ -1,11 +1,11 @@
 package dev.beforehand.reports.story;
 
-import dev.beforehand.histories.LockMode;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.Phrases;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
+import dev.beforehand.histories.LockMode;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.histories.util.PlainValues;
 import dev.beforehand.reports.text.Wording;
@@ -115,7 +115,8 @@ public final class EventSentences {
     if (acquire && call.isOk() && waited > 0) {
       // The step bears the time of the grant, so it must not read as if the wait began then.
       return "%s is granted %s after waiting %s%s"
-          .formatted(who(end), lock(call.key()) + mode(end), Durations.format(waited), tokenAndLease(end));
+          .formatted(
+              who(end), lock(call.key()) + mode(end), Durations.format(waited), tokenAndLease(end));
     }
     return start
         + switch (call.outcome()) {

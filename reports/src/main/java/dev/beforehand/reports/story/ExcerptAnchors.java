@@ -55,7 +55,9 @@ record ExcerptAnchors(List<Integer> events, int context, Focus focus) {
         .forEach(event -> anchors.addAll(relevance.triggers(event)));
     Witness.Overlap overlap = explanation.overlap;
     if (overlap != null) {
-      overlap.holds().forEach(hold -> anchors.addAll(relevance.withFirstSend(hold.request().invoke())));
+      overlap
+          .holds()
+          .forEach(hold -> anchors.addAll(relevance.withFirstSend(hold.request().invoke())));
     }
     List<Integer> events = anchors.stream().distinct().toList();
     if (explanation.isByExpiredLease()) {
