@@ -132,7 +132,12 @@ class MutableNodeTest {
 
   @Test
   void theStoreSurvivesRestarts() {
-    test(SingleServer.class).faults("restart", "pause").assertHolds("linearizable");
+    test(SingleServer.class).faults("restart", "pause").assertHolds();
+  }
+
+  @Test
+  void aMessageMayArriveTwice() {
+    test(SingleServer.class).faults("duplicate").assertViolates("linearizable");
   }
 
   @Test
