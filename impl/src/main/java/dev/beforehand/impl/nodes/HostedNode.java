@@ -88,13 +88,21 @@ final class HostedNode<M> implements Environment<M> {
   }
 
   private NodeState step(Context<Object> context, Runnable handler) {
-    access.during(
-        context,
-        () -> {
-          handler.run();
-          scheduler.runQueued();
-          observe(requireNonNull(requireNonNull(node).state(), "state() returned null"));
-        });
+    Thread thread = Thread.currentThread();
+    ClassLoader usual = thread.getContextClassLoader();
+    // Libraries look for their services and resources there, and may come from --classpath.
+    thread.setContextClassLoader(factory.getClass().getClassLoader());
+    try {
+      access.during(
+          context,
+          () -> {
+            handler.run();
+            scheduler.runQueued();
+            observe(requireNonNull(requireNonNull(node).state(), "state() returned null"));
+          });
+    } finally {
+      thread.setContextClassLoader(usual);
+    }
     return requireNonNull(state);
   }
 
