@@ -23,7 +23,7 @@ record GeneratedLease(long seed) implements Protocol<GeneratedLease.State, Integ
 
   @Override
   public State initial(Context<Integer> context) {
-    return new State(0, 5 - context.nodes(), false);
+    return new State(0, 3, false);
   }
 
   @Override

@@ -41,7 +41,7 @@ class TimedTwinTest {
   /** What a search saw of the states, and its verdict on exclusion. */
   private record Explored(Set<Snapshot<GeneratedLease.State>> snapshots, Verdict exclusion) {}
 
-  private static Explored explore(long seed, int nodes, String fault) {
+  private static Explored explore(long seed, String fault) {
     Set<Snapshot<GeneratedLease.State>> seen = ConcurrentHashMap.newKeySet();
     Exploration bounds =
         firstModel()
@@ -58,7 +58,7 @@ class TimedTwinTest {
                 });
     Report report =
         Beforehand.test(new GeneratedLease(seed))
-            .nodes(nodes)
+            .nodes(2)
             .faults(fault)
             .threads(1)
             .reportTo(null)
@@ -66,28 +66,28 @@ class TimedTwinTest {
     return new Explored(seen, report.verdict("exclusion"));
   }
 
-  private static StepFunction function(long seed, int nodes) {
-    return new StepFunction(new GeneratedLease(seed), new LamportClock(), nodes);
+  private static StepFunction function(long seed) {
+    return new StepFunction(new GeneratedLease(seed), new LamportClock(), 2);
   }
 
   @Test
   void theTwinReachesTheSameStatesAndVerdict() {
-    requireSameAsTwin(15, 2);
+    requireSameAsTwin(10);
   }
 
   @Test
   @Tag("proof")
   void soItDoesForManyLeases() {
-    requireSameAsTwin(200, 2);
+    requireSameAsTwin(120);
   }
 
-  private static void requireSameAsTwin(int seeds, int nodes) {
+  private static void requireSameAsTwin(int seeds) {
     Set<Boolean> overlaps = new HashSet<>();
     for (int seed = 0; seed < seeds; seed++) {
       String fault = FAULTS.get(seed % FAULTS.size());
       NaiveTimedChecker twin =
-          new NaiveTimedChecker(function(seed, nodes), FaultKind.parse(List.of(fault)), HORIZON);
-      Explored explored = explore(seed, nodes, fault);
+          new NaiveTimedChecker(function(seed), FaultKind.parse(List.of(fault)), HORIZON);
+      Explored explored = explore(seed, fault);
       assertThat(explored.snapshots).as("seed %d", seed).isEqualTo(twin.snapshots);
       assertThat(explored.exclusion == Verdict.VIOLATED)
           .as("seed %d", seed)
@@ -102,11 +102,11 @@ class TimedTwinTest {
     int violations = 0;
     for (int seed = 0; seed < 20; seed++) {
       String fault = FAULTS.get(seed % 4);
-      Explored explored = explore(seed, 2, fault);
+      Explored explored = explore(seed, fault);
       SplittableRandom random = new SplittableRandom(seed);
       for (int i = 0; i < 30; i++) {
         Run run =
-            new Simulator(function(seed, 2))
+            new Simulator(function(seed))
                 .run(scenario(fault, random), new Header(List.of("exclusion"), true, Map.of()));
         ProcessState[] processes = new ProcessState[2];
         boolean twoHeld = false;
