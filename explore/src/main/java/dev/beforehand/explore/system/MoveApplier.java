@@ -246,7 +246,7 @@ final class MoveApplier {
     if (time != null) {
       time.onStep(process, step, draft);
     }
-    changedCall |= step.clientEvents() != null || step.phase() != parent.processes[process].phase;
+    changedCall |= step.clientEvents() != null;
     for (PropertyMonitor monitor : schema.monitors) {
       monitor.onStep(parent, process, step, carried, draft);
     }
