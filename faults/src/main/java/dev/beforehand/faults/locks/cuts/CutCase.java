@@ -215,14 +215,14 @@ final class CutCase {
   }
 
   private void request(ClientWorker client) {
-    submit(
-        client,
-        () -> {
-          while (!client.acquire()) {
-            Thread.sleep(ClientWorker.AFTER_ERROR_MILLIS);
-          }
-          client.read();
-        });
+    tasks.add(
+        client.submit(
+            () -> {
+              while (!client.acquire()) {
+                Thread.sleep(ClientWorker.AFTER_ERROR_MILLIS);
+              }
+              client.read();
+            }));
   }
 
   /**
@@ -238,12 +238,10 @@ final class CutCase {
     await(
         () -> client.holds() || client.refusedAttemptAt() - start > enough,
         Math.max(patience, enough) + lease);
-
     return client.holds();
   }
 
   private void finish(ClientWorker client) throws InterruptedException {
-
     run(
         client,
         () -> {

@@ -69,7 +69,8 @@ public final class Relay implements AutoCloseable {
     try {
       for (int i = 0; i < servers.size(); i++) {
         int server = i;
-        ServerSocket listener = new ServerSocket(0, BACKLOG, InetAddress.getByName("127.0.0.1"));
+        ServerSocket listener =
+            new ServerSocket(0, BACKLOG, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}));
         listeners.add(listener);
         addresses.add(new Address("127.0.0.1", listener.getLocalPort()));
         threads.execute(() -> accept(listener, server, servers.get(server)));
