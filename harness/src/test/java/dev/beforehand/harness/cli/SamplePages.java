@@ -85,7 +85,8 @@ enum SamplePages {
 
   private static void run(Path folder, String command, Path... files) {
     Stream<Object> words =
-        Stream.of(command.split(" "), files, new Object[] {"--out", folder}).flatMap(Stream::of);
+        Stream.of(command.split(" ", -1), files, new Object[] {"--out", folder})
+            .flatMap(Stream::of);
     Cli cli = Cli.run(words.toArray());
     assertThat(cli.status()).as(cli.out() + cli.err()).isIn(0, 1, 3);
   }

@@ -13,6 +13,8 @@ import { particulars } from "./execution.js";
 
 const NARROW = 700;
 const SPARE_ROWS = 8;
+const ORDINAL_WIDTH = 40;
+const CHARACTER_WIDTH = 7;
 
 export class EventBrowser {
   /**
@@ -39,6 +41,7 @@ export class EventBrowser {
     this.relations = undefined;
     this.diagram = new BrowserDiagram(execution, [], [], 0, 1);
     this.drawn = "";
+    this.charactersInRow = 0;
 
     this.summary = element("span", "summary");
     this.summary.setAttribute("role", "status");
@@ -120,6 +123,7 @@ export class EventBrowser {
     const shown = [...lanes.keys()].filter((lane) => !this.hiddenLanes.has(lane));
     const room = width * (width < NARROW ? 0.32 : 0.48);
     this.diagram = new BrowserDiagram(this.execution, rows, shown, room, rowHeight);
+    this.charactersInRow = Math.floor((width - this.diagram.width - ORDINAL_WIDTH) / CHARACTER_WIDTH);
     this.names.replaceChildren(this.diagram.header());
     this.sheet.classList.toggle("narrow", width < NARROW);
     this.sheet.style.height = `${rows.length * rowHeight}px`;
@@ -199,7 +203,8 @@ export class EventBrowser {
     }
     const end = at + this.query.length;
     // A row is cut at its right end, so a match far into it is moved forward.
-    const before = at > 60 ? `${text.slice(0, 30)}…${text.slice(at - 20, at)}` : text.slice(0, at);
+    const lead = Math.max(12, this.charactersInRow - this.query.length - 12);
+    const before = at > lead ? `${text.slice(0, lead - 8)}…${text.slice(at - 7, at)}` : text.slice(0, at);
     return [before, element("mark", "", text.slice(at, end)), text.slice(end)];
   }
 
