@@ -217,6 +217,7 @@
             <api>dev/beforehand/impl/nodes/Node.java</api>
             <api>dev/beforehand/impl/nodes/NodeFactory.java</api>
             <api>dev/beforehand/impl/nodes/Store.java</api>
+            <api>dev/beforehand/impl/workloads/LockWorkload.java</api>
             <api>dev/beforehand/impl/workloads/RegisterWorkload.java</api>
             <api>dev/beforehand/impl/workloads/Workloads.java</api>
             <api>dev/beforehand/impl/Context.java</api>

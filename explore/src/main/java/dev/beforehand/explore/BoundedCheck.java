@@ -6,6 +6,7 @@ import static dev.beforehand.explore.process.Observation.TWO_HOLDERS;
 import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.checker.Checker;
+import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Property;
 import dev.beforehand.checker.linear.Linearizable;
 import dev.beforehand.checker.linear.Model;
@@ -20,6 +21,7 @@ import dev.beforehand.explore.system.ExplorationScope;
 import dev.beforehand.explore.system.StateSchema;
 import dev.beforehand.explore.system.StateSchema.Tracked;
 import dev.beforehand.impl.ProcessState;
+import dev.beforehand.impl.workloads.LockWorkload;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -163,7 +165,10 @@ final class BoundedCheck {
   /** Some proofs have a gap that is costly to close, so that is done only where it may matter. */
   private void closeProofGaps(Set<CheckedProperty> open) {
     if (!scope.traits().isTimed()) {
-      if ((scope.isTimed() || verdicts.saw(Observation.TIMER)) && !verdicts.saw(TWO_HOLDERS)) {
+      if (needsReleases()
+          && !verdicts.saw(TWO_HOLDERS)
+          && scope.traits().workload() instanceof LockWorkload locks
+          && locks.isMutex()) {
         searchAgain(open, EnumSet.of(EXCLUSION, ORDER), TWO_HOLDERS, Tracked.RELEASES);
       }
       if (verdicts.saw(TWO_HOLDERS)) {
@@ -243,6 +248,46 @@ final class BoundedCheck {
       return PropertyAnswer.unknown(reason);
     }
     SearchExtent extent = extents.get(check);
-    return extent == null ? PropertyAnswer.unknown(check.untested) : verdicts.on(check, extent);
+    return extent == null
+        ? PropertyAnswer.unknown(check.whyUnsuited(scope.traits()))
+        : reviewed(check, verdicts.on(check, extent));
+  }
+
+  /** The answer, unless it is a proof with a gap that the search closes only for a single mutex. */
+  private PropertyAnswer reviewed(CheckedProperty check, PropertyAnswer answer) {
+    if (!answer.holds()
+        || !(scope.traits().workload() instanceof LockWorkload locks)
+        || locks.isMutex()) {
+      return answer;
+    }
+    int processes = scope.bounds().count(Bound.PROCESSES);
+    int clients = processes - scope.traits().firstClient(processes);
+    if (check == EXCLUSION
+        && Math.min(clients, scope.bounds().count(Bound.TOTAL_REQUESTS)) <= locks.permits()) {
+      return PropertyAnswer.unknown(
+          "the bounds allow no more clients or requests than the lock has permits");
+    }
+    if ((check == EXCLUSION || check == ORDER) && needsReleases()) {
+      return new PropertyAnswer(
+          Finding.unknown(
+              "the search found no violation, but for a protocol with timers it cannot prove that messages keep the holds of locks with names, modes or permits apart"),
+          null,
+          true);
+    }
+    if (check == CheckedProperty.PROGRESS
+        && verdicts.mayRefuseAll()
+        && scope.traits().newClient(processes - 1, processes).next().size() > 1) {
+      return new PropertyAnswer(
+          Finding.unknown(
+              "requests can fail, and the search asks only for the first name and mode whether they fail for ever"),
+          null,
+          true);
+    }
+    return answer;
+  }
+
+  /** Whether holds that no message orders may fail to overlap in any run within the bounds. */
+  private boolean needsReleases() {
+    return !scope.traits().isTimed() && (scope.isTimed() || verdicts.saw(Observation.TIMER));
   }
 }

@@ -6,6 +6,7 @@ import dev.beforehand.checker.linear.Linearizable;
 import dev.beforehand.explore.process.Observation;
 import dev.beforehand.explore.system.StateSchema.Tracked;
 import dev.beforehand.impl.Traits;
+import dev.beforehand.impl.workloads.LockWorkload;
 import java.util.Arrays;
 import java.util.Optional;
 
@@ -72,10 +73,22 @@ enum CheckedProperty {
   boolean suits(Traits traits) {
     return switch (this) {
       case CLOCK_CONDITION -> traits.hasClock();
-      case EXCLUSION, ORDER, FENCING -> traits.isLock();
+      case EXCLUSION, FENCING -> traits.isLock();
+      case ORDER -> traits.isLock() && !isSemaphore(traits);
       case STAMP_ORDER -> !traits.isLock();
       case PROGRESS, LINEARIZABLE -> true;
     };
+  }
+
+  /** Why the property is not judged for a protocol that it does not suit. */
+  String whyUnsuited(Traits traits) {
+    return this == ORDER && isSemaphore(traits)
+        ? "the lock has several permits, so its grants may rightly arrive in any order"
+        : untested;
+  }
+
+  private static boolean isSemaphore(Traits traits) {
+    return traits.workload() instanceof LockWorkload locks && locks.isSemaphore();
   }
 
   /** What a search must keep in each state for this property, if anything. */

@@ -1,5 +1,6 @@
 package dev.beforehand.impl;
 
+import dev.beforehand.histories.LockMode;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,11 @@ public record Request(int client, int number, Invocation invocation) {
 
   public @Nullable String key() {
     return invocation.key();
+  }
+
+  /** Whether this is a call on a read-write lock in shared mode. */
+  public boolean isShared() {
+    return invocation.argument() == LockMode.SHARED;
   }
 
   public @Nullable Object argument() {

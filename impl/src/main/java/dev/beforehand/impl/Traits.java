@@ -1,6 +1,8 @@
 package dev.beforehand.impl;
 
 import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.Permits;
+import dev.beforehand.impl.workloads.LockWorkload;
 import dev.beforehand.impl.workloads.Workloads;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -210,7 +212,14 @@ public final class Traits {
   }
 
   public boolean isLock() {
-    return workload.equals(Workloads.lock());
+    return workload instanceof LockWorkload;
+  }
+
+  /** The permits of the workload's locks. */
+  public Permits permits() {
+    return workload instanceof LockWorkload locks && locks.permits() > 0
+        ? Permits.of(locks.permits())
+        : Permits.NONE;
   }
 
   public boolean isTimed() {

@@ -2,8 +2,11 @@ package dev.beforehand.explore.process;
 
 import dev.beforehand.explore.store.MemoTable;
 import dev.beforehand.histories.Stamp;
+import dev.beforehand.impl.Client;
+import dev.beforehand.impl.Invocation;
 import dev.beforehand.impl.ProcessState;
 import dev.beforehand.impl.ProcessState.Phase;
+import dev.beforehand.impl.Request;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -52,6 +55,13 @@ public final class LocalState extends MemoTable<LocalTransition> {
     this.immutable = ValueInspector.isImmutable(key.process().state());
     this.dueTimers = ids(key, true, timers);
     this.laterTimers = ids(key, false, timers);
+  }
+
+  /** The call that its client waits for, or else the one with which a holder will release. */
+  public @Nullable Invocation currentCall() {
+    Client client = key.process().client();
+    Request open = client.open();
+    return open != null ? open.invocation() : client.holds() ? client.next().get(0) : null;
   }
 
   /** Whether the timer with this id is set. */

@@ -22,6 +22,7 @@ import dev.beforehand.impl.step.Input;
 import dev.beforehand.impl.step.ProtocolException;
 import dev.beforehand.impl.step.Step;
 import dev.beforehand.impl.step.StepFunction;
+import dev.beforehand.impl.workloads.LockWorkload;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -262,7 +263,13 @@ public final class TransitionCache {
                 : ok.token();
         lease = requireNonNullElse(ok.leaseNanos(), lease);
         observed |= Observation.ANSWER.bit | (lock ? Observation.GRANT.bit : 0);
-        observed |= number == null ? Observation.UNNUMBERED.bit : Observation.NUMBERED.bit;
+        if (function.traits().workload() instanceof LockWorkload locks
+            && !locks.isExclusive(step.next().client().next().get(0))) {
+          // Only exclusive holds are fenced.
+          number = null;
+        } else {
+          observed |= number == null ? Observation.UNNUMBERED.bit : Observation.NUMBERED.bit;
+        }
       } else if (isRefusal(before.process(), input, effect)) {
         observed |= Observation.REQUEST_FAILS.bit;
       } else if (effect instanceof Effect.SetTimer timer) {

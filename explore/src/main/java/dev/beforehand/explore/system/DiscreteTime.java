@@ -208,17 +208,18 @@ final class DiscreteTime {
   }
 
   /**
-   * Whether a hold can last past this instant, and so overlap one that begins now. A release and a
-   * grant in one instant are no overlap.
+   * The holders whose holds can last past this instant, and so overlap one that begins now. A
+   * release and a grant in one instant are no overlap.
    */
-  boolean overlaps(ParentState parent) {
+  int lastingHolders(ParentState parent) {
+    int lasting = 0;
     for (int holder = 0; holder < nodes; holder++) {
       if ((parent.holders & 1 << holder) != 0
           && (list(holds + holder, parent).least > 0 || (parent.get(paused) & 1 << holder) != 0)) {
-        return true;
+        lasting |= 1 << holder;
       }
     }
-    return false;
+    return lasting;
   }
 
   /** An estimate of the memory that the lists take. */

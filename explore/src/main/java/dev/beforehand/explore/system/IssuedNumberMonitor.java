@@ -9,7 +9,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Judges the fencing tokens, or the global clock's stamps, that a run gives out. No two may be
@@ -21,12 +23,17 @@ final class IssuedNumberMonitor implements PropertyMonitor {
    *
    * @param floors for each waiting process, the largest number at the time of its request
    */
-  private record IssuedNumbers(Set<Long> issued, List<Long> floors) {}
+  private record IssuedNumbers(Set<Issued> issued, List<Long> floors) {}
+
+  /** A number, and the name of the lock whose token it is. */
+  private record Issued(@Nullable String lock, long number) {}
 
   private final ConcurrentInterner<IssuedNumbers, IssuedNumbers> all = ConcurrentInterner.ofKeys();
   private final int slot;
+  private final LockRivals rivals;
 
   IssuedNumberMonitor(StateSchema schema) {
+    rivals = schema.rivals;
     all.idOf(new IssuedNumbers(Set.of(), Collections.nCopies(schema.nodes, Long.MIN_VALUE)));
     slot = schema.internedSlots(1, any -> all);
   }
@@ -39,15 +46,19 @@ final class IssuedNumberMonitor implements PropertyMonitor {
       return;
     }
     IssuedNumbers before = all.get(draft.get(slot));
-    Set<Long> issued = before.issued();
+    Set<Issued> issued = before.issued();
+    String lock = rivals.nameAfter(process, step);
     long floor =
         step.requests()
-            ? issued.stream().reduce(Long.MIN_VALUE, Math::max)
+            ? issued.stream()
+                .filter(old -> Objects.equals(old.lock(), lock))
+                .mapToLong(Issued::number)
+                .reduce(Long.MIN_VALUE, Math::max)
             : before.floors().get(process);
     Long number = step.number();
     if (number != null) {
       issued = new HashSet<>(issued);
-      if (!issued.add(number) || number < floor) {
+      if (!issued.add(new Issued(lock, number)) || number < floor) {
         draft.observe(Observation.NUMBER_NOT_RISING.bit);
       }
     }

@@ -238,7 +238,7 @@ final class MoveApplier {
       draft.set(schema.busySteps, 0);
     }
     if (step.shows(Observation.GRANT)) {
-      checkGrant();
+      checkGrant(process, step);
     }
     if (step.shows(Observation.ANSWER) && !clients.onAnswer(draft)) {
       return false;
@@ -295,9 +295,12 @@ final class MoveApplier {
     }
   }
 
-  private void checkGrant() {
-    if (parent.holders != 0
-        && (time == null || !schema.scope.traits().isTimed() || time.overlaps(parent))) {
+  private void checkGrant(int process, LocalTransition step) {
+    int holders =
+        time != null && schema.scope.traits().isTimed()
+            ? time.lastingHolders(parent)
+            : parent.holders;
+    if (holders != 0 && schema.rivals.leaveNoRoom(parent, holders, process, step)) {
       draft.observe(Observation.TWO_HOLDERS.bit);
     }
   }

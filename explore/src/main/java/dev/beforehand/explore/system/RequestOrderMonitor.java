@@ -49,7 +49,9 @@ final class RequestOrderMonitor implements PropertyMonitor {
       ParentState parent, int process, LocalTransition step, int carried, SuccessorBuffer draft) {
     int known = draft.get(knownSlots + process) | carried;
     if (step.requests()) {
-      draft.set(earlierSlots + process, known & everyone);
+      draft.set(
+          earlierSlots + process,
+          schema.rivals.orderedWith(parent, known & everyone, process, step));
       known |= 1 << process;
     }
     if (step.shows(Observation.GRANT)) {

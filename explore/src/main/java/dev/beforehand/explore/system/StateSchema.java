@@ -78,6 +78,8 @@ public final class StateSchema {
   /** The rules of discrete time, if the model has it. */
   final @Nullable DiscreteTime time;
 
+  final LockRivals rivals;
+
   // The links and then their pending copies take the first slots, so a slot is an index here.
   private final ChannelInterner[] channels;
   private final List<Supplier<SlotWidth>> widths = new ArrayList<>();
@@ -90,6 +92,7 @@ public final class StateSchema {
       @Nullable Model<?, ?> model) {
     this.scope = scope;
     this.transitions = transitions;
+    rivals = new LockRivals(this);
     nodes = scope.bounds().count(Bound.PROCESSES);
     restarts = scope.has(FaultKind.RESTART);
     maxBusySteps = tracked.contains(Tracked.BUSY_STEPS) ? 10 * nodes * nodes : 0;

@@ -182,7 +182,7 @@ final class TimeRules {
     if (nanos == 0) {
       return;
     }
-    if (Integer.bitCount(state.holders) > 1) {
+    if (schema.rivals.areTooMany(state)) {
       draft.observe(Observation.TWO_HOLDERS.bit);
     }
     countDown(time.timers, time.holds, nanos, true, draft);

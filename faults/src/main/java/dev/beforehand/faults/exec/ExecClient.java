@@ -6,6 +6,7 @@ import static dev.beforehand.histories.util.Durations.SECOND;
 import dev.beforehand.faults.exec.MaelstromCalls.Completion;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
+import dev.beforehand.histories.LockMode;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.impl.Invocation;
 import dev.beforehand.impl.Workload;
@@ -145,7 +146,7 @@ final class ExecClient<C> {
     long time = Math.min(run.timer().now(), leaseEnd);
     leaseEnd = Long.MAX_VALUE;
     long line = request(call, time).line();
-    Event.Builder invoke = event(EventType.INVOKE, call).value(call.argument());
+    Event.Builder invoke = withArgument(event(EventType.INVOKE, call), call);
     if (isPartOfNode()) {
       run.recorder().invoked(node, line, invoke, time);
     } else {
@@ -201,10 +202,18 @@ final class ExecClient<C> {
     later(hold, this::callNext);
   }
 
+  private static Event.Builder withArgument(Event.Builder event, Invocation call) {
+    return call.argument() instanceof LockMode mode
+        ? event.mode(mode)
+        : event.value(call.argument());
+  }
+
   private void record(Invocation call, Completion end, long time) {
     run.tally().count(call, end, time);
     Event.Builder event =
-        event(end.outcome(), call).value(end.result() != null ? end.result() : call.argument());
+        end.result() != null
+            ? event(end.outcome(), call).value(end.result())
+            : withArgument(event(end.outcome(), call), call);
     if (end.error() != null) {
       event.extra(Event.ERROR, end.error());
     } else {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
+import dev.beforehand.histories.LockMode;
 import dev.beforehand.histories.util.PlainValues;
 import dev.beforehand.histories.util.TextFormat;
 import dev.beforehand.impl.Invocation;
@@ -63,6 +64,8 @@ final class MaelstromCalls {
     if (isCas(call)) {
       body.set("from", json(pair(call).get(0)));
       body.set("to", json(pair(call).get(1)));
+    } else if (call.argument() instanceof LockMode mode) {
+      body.put("mode", mode.toString());
     } else if (call.argument() != null) {
       body.set("value", json(call.argument()));
     }

@@ -54,6 +54,7 @@ public final class ClientDriver {
   private final boolean[] withheld;
   private final long[] leaseEnds;
   private final RefusalProbe probe;
+  private @Nullable Invocation lastRefused;
   private long lastActive;
 
   public ClientDriver(
@@ -127,6 +128,7 @@ public final class ClientDriver {
     if (outcome == EventType.OK) {
       probe.onServed(clients[process].holds());
     } else if (workload.succeedsAlone(call)) {
+      lastRefused = call;
       probe.onRefused(time);
     }
     cancel(process);
@@ -199,11 +201,15 @@ public final class ClientDriver {
     RefusalProbe.Request request = probe.next(time, patience, varies);
     if (request != null) {
       int process = request.process();
-      scheduleNext(
-          Move.between(Kind.REQUEST, process, 0, clients[process].loneChoice(workload)),
-          request.time());
+      scheduleNext(Move.between(Kind.REQUEST, process, 0, loneChoice(process)), request.time());
     }
     return request != null;
+  }
+
+  /** Of several locks or modes, clients ask alone for the one that was refused last. */
+  private int loneChoice(int process) {
+    int refused = lastRefused == null ? -1 : clients[process].next().indexOf(lastRefused);
+    return refused >= 0 ? refused : clients[process].loneChoice(workload);
   }
 
   /** Whether {@link #askAlone} has more to do. */

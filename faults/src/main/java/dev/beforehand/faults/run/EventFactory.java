@@ -4,6 +4,7 @@ import dev.beforehand.faults.FaultKind;
 import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
+import dev.beforehand.histories.LockMode;
 import dev.beforehand.impl.step.Effect;
 import dev.beforehand.impl.step.MessageLabels;
 import dev.beforehand.impl.step.StepFunction;
@@ -53,7 +54,10 @@ public final class EventFactory {
           .clock(send.stamp());
     } else if (effect instanceof Effect.Invoke call) {
       invokeTimes[process] = time;
-      return Event.of(name, EventType.INVOKE).f(call.f()).key(call.key()).value(call.argument());
+      Event.Builder event = Event.of(name, EventType.INVOKE).f(call.f()).key(call.key());
+      return call.argument() instanceof LockMode mode
+          ? event.mode(mode)
+          : event.value(call.argument());
     } else if (effect instanceof Effect.Ok ok) {
       // A protocol says how much of a lease is left. A history counts it from the call.
       Long left = ok.leaseNanos();

@@ -20,6 +20,7 @@ import dev.beforehand.histories.Header;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.histories.util.TextFormat;
+import dev.beforehand.impl.Traits;
 import dev.beforehand.impl.Workload;
 import dev.beforehand.impl.workloads.Workloads;
 import dev.beforehand.reports.index.TestMethod;
@@ -215,7 +216,12 @@ public final class ExecExperiment extends AbstractExperiment<ExecExperiment, Rep
     about.put("seed", own);
     List<Fault> ofRun =
         plan != null ? plan : new ExecFaultPlans(nodes, faults, crashes, duration).plan(own);
-    ExecRun made = ExecCoordinator.run(settings, ofRun, own, new Header(List.of(), false, about));
+    ExecRun made =
+        ExecCoordinator.run(
+            settings,
+            ofRun,
+            own,
+            new Header(List.of(), false, about).withPermits(Traits.of(workload).permits()));
     String error = made.history().ending().error();
     if (error != null && made.history().size() == 0) {
       List<Path> logs = saveStderr(made, own, writer);

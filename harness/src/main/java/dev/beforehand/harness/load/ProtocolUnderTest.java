@@ -155,7 +155,7 @@ public record ProtocolUnderTest(
     if (seed != null) {
       about.put("seed", seed);
     }
-    return new Header(properties, traits().isTimed(), about);
+    return new Header(properties, traits().isTimed(), about).withPermits(traits().permits());
   }
 
   /**

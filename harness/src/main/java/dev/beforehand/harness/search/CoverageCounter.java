@@ -7,6 +7,7 @@ import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
+import dev.beforehand.histories.LockMode;
 import dev.beforehand.impl.Service;
 import dev.beforehand.impl.step.Effect;
 import dev.beforehand.impl.step.Input;
@@ -15,6 +16,7 @@ import dev.beforehand.reports.story.SearchCoverage.TimerUse;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -27,6 +29,8 @@ final class CoverageCounter {
   private final boolean[] waiting;
   private final boolean[] holding;
   private final long[] askedAt;
+  // For each process, its latest call.
+  private final int[] calls;
   private int waiters;
   private int holders;
   private int mostWaiting;
@@ -38,6 +42,7 @@ final class CoverageCounter {
     this.history = history;
     this.waiting = new boolean[history.processes().size()];
     this.holding = new boolean[waiting.length];
+    this.calls = new int[waiting.length];
     this.askedAt = new long[waiting.length];
   }
 
@@ -89,6 +94,10 @@ final class CoverageCounter {
     String f = history.f(event);
     if (type.isOperation() && !Event.RELEASE.equals(f)) {
       boolean granted = type == EventType.OK;
+      if (type == EventType.INVOKE) {
+        calls[process] = event;
+        contended = contended || (waiters + holders > 0 && hasRivals(process));
+      }
       set(
           process,
           type == EventType.INVOKE,
@@ -109,10 +118,32 @@ final class CoverageCounter {
     }
   }
 
+  /** Whether others wait or hold, and for a lock, so that the process's call cannot join them. */
+  private boolean hasRivals(int process) {
+    int call = calls[process];
+    boolean ofLock = Event.ACQUIRE.equals(history.f(call));
+    LockMode mode = LockMode.of(history, call);
+    int permits = history.permits().ofLock(history.key(call));
+    int sharing = 0;
+    for (int other = 0; other < calls.length; other++) {
+      if (other != process
+          && (waiting[other] || holding[other])
+          && (!ofLock || Objects.equals(history.key(calls[other]), history.key(call)))) {
+        boolean shares =
+            mode == null
+                ? ofLock && permits > 0
+                : mode == LockMode.SHARED && LockMode.of(history, calls[other]) == mode;
+        if (!shares || ++sharing == permits) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
   private void set(int process, boolean waits, boolean holds) {
     waiters -= waiting[process] ? 1 : 0;
     holders -= holding[process] ? 1 : 0;
-    contended |= waits && waiters + holders > 0;
     waiting[process] = waits;
     holding[process] = holds;
     waiters += waits ? 1 : 0;

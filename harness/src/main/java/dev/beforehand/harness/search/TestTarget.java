@@ -1,5 +1,6 @@
 package dev.beforehand.harness.search;
 
+import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Result;
@@ -93,7 +94,9 @@ public record TestTarget(
   }
 
   public JudgedRun judge(Run run, @Nullable Long seed) {
-    if (!fencingIfTokens || !hasToken(run.history())) {
+    if (!fencingIfTokens
+        || !hasToken(run.history())
+        || !Checker.FENCING.appliesTo(new Analysis(run.history()))) {
       return JudgedRun.of(run, properties, seed);
     }
     TestTarget fenced = with(Checker.FENCING);

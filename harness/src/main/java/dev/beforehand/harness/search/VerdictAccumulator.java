@@ -268,7 +268,9 @@ public final class VerdictAccumulator {
     }
     if (needsContention && coverage.contendedRuns() == 0 && ABOUT_CONTENTION.contains(property)) {
       return Finding.unknown(
-          "in " + runs + ", no process asked while another waited or held the lock");
+          "in "
+              + runs
+              + ", no process asked while another waited or held the lock, or while others would use up its permits");
     }
     long tested = heldIn.getOrDefault(property, 0L);
     String share =

@@ -8,8 +8,8 @@ public final class Workloads {
   private Workloads() {}
 
   /** Each client calls {@code acquire}, and {@code release} once it holds the lock. */
-  public static Workload<?> lock() {
-    return new LockWorkload();
+  public static LockWorkload lock() {
+    return new LockWorkload(List.of(), false, 0);
   }
 
   /** Each client calls {@code stamp}, whose result is a number. */
