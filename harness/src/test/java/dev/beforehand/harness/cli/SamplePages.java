@@ -30,6 +30,14 @@ enum SamplePages {
       {"process":1,"type":"ok","f":"write","value":1}
       """;
 
+  private static final String TWO_HOLD =
+      """
+      {"process":0,"type":"invoke","f":"acquire","time":1}
+      {"process":0,"type":"ok","f":"acquire","time":2}
+      {"process":1,"type":"invoke","f":"acquire","time":3}
+      {"process":1,"type":"ok","f":"acquire","time":4}
+      """;
+
   /** Writes the pages and their index to the folder, and returns them all. */
   List<Path> write(Path folder) throws IOException {
     if (this == TCP || this == REAL_LOCK) {
@@ -48,6 +56,8 @@ enum SamplePages {
               folder,
               "explore --protocol lamport --nodes 2 --faults reorder --properties exclusion");
       case CHECK -> {
+        Path holds = Files.writeString(folder.resolve("semaphore.jsonl"), TWO_HOLD);
+        run(folder, "check --always-report --permits 2", holds);
         for (String initial : List.of("0", "7")) {
           Path file = Files.writeString(folder.resolve("from" + initial + ".jsonl"), READS_ZERO);
           run(folder, "check --always-report --initial " + initial, file);

@@ -205,6 +205,15 @@ public final class StoryView {
     if (Checker.HANDLERS.equals(story.property())) {
       return "No handler throws or misuses the API. One did, and the run stopped at this step.";
     }
+    Witness.Overlap overlap = mainView.explanation.overlap;
+    if (overlap != null && Checker.EXCLUSION.name().equals(story.property())) {
+      if (overlap.holds().size() > 2) {
+        return "A lock never has more holders than permits.";
+      }
+      if (overlap.first().shared() || overlap.second().shared()) {
+        return "Nobody else holds a lock while one process holds it exclusively.";
+      }
+    }
     return Checker.builtIn().stream()
         .filter(property -> property.name().equals(story.property()))
         .map(property -> Wording.sentence(property.description()))

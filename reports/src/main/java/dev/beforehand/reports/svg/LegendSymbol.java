@@ -22,7 +22,7 @@ public enum LegendSymbol {
   PENDING("waits"),
   DOWN("is down"),
   /** Where two holds overlap. */
-  BOTH("two holders"),
+  BOTH("too many holders"),
   FAULT("fault"),
   MESSAGE("message"),
   CHAIN("causal chain"),
