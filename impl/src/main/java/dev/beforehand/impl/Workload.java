@@ -22,6 +22,11 @@ public interface Workload<C> {
   /** The names of the properties that are judged when the user names none. */
   List<String> properties();
 
+  /** The built-in model for {@code linearizable}. Without one, the names of the calls decide. */
+  default Optional<String> model() {
+    return Optional.empty();
+  }
+
   /** The state in which a client starts. The clients are numbered from 0. */
   C newClient(int client, int clients);
 

@@ -1,6 +1,8 @@
 package dev.beforehand.harness.search;
 
 import dev.beforehand.checker.Analysis;
+import dev.beforehand.checker.linear.Models;
+import dev.beforehand.impl.Workload;
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Result;
@@ -49,14 +51,23 @@ public record TestTarget(
     Duration handlerLimit,
     boolean fencingIfTokens) {
 
-  /** A workload that is also a {@link Model} is the one that {@code linearizable} goes by. */
   public TestTarget {
-    if (subject.traits().workload() instanceof Model<?, ?> model) {
-      properties =
-          properties.stream()
-              .map(any -> any.equals(Checker.LINEARIZABLE) ? new Linearizable().model(model) : any)
-              .toList();
+    Workload<?> workload = subject.traits().workload();
+    properties = properties.stream().map(any -> withModelOf(workload, any)).toList();
+  }
+
+  /** Gives {@code linearizable} the model that the workload is or names, unless it has its own. */
+  public static Property withModelOf(Workload<?> workload, Property property) {
+    if (!(property instanceof Linearizable linearizable) || linearizable.options().model() != null) {
+      return property;
     }
+    if (workload instanceof Model<?, ?> model) {
+      return linearizable.model(model);
+    }
+    return workload
+        .model()
+        .map(name -> linearizable.model(Models.named(name, linearizable.options().initial())))
+        .orElse(linearizable);
   }
 
   /** A target that is judged for these properties and no other. */

@@ -80,6 +80,11 @@ public final class RegisterWorkload implements Workload<RegisterWorkload.Memory>
   }
 
   @Override
+  public Optional<String> model() {
+    return Optional.of(hasCas ? "cas-register" : "register");
+  }
+
+  @Override
   public Memory newClient(int client, int clients) {
     return new Memory(client + 1L, clients, Map.of());
   }
