@@ -130,7 +130,7 @@ record BoundChoices(ExplorationContext context, Abstraction abstraction) {
     return !isGiven(Bound.REQUESTS)
         && first.get(Bound.REQUESTS) == 1
         && processes - traits.firstClient(processes) > 2
-        && traits.newClient(processes - 1, processes).next().size() > 1;
+        && context.function().offersChoice();
   }
 
   /** The model with a tick of about the longest timer, unless one is given. */

@@ -30,7 +30,7 @@ public interface Workload<C> {
   /** The state in which a client starts. The clients are numbered from 0. */
   C newClient(int client, int clients);
 
-  /** The calls that the client may make next, each as likely as the others. With none it stops. */
+  /** The calls that the client may make next. With none it stops. */
   List<Invocation> next(C client);
 
   /**

@@ -59,6 +59,8 @@ public final class FittedScenarios {
   private final Simulator simulator;
   private final Header header;
   private final Bounds bounds;
+  // Where clients choose among calls, many bugs need whole calls to pass a write that is half done.
+  private final boolean offersChoice;
   private final TimeScales scales;
   private final long eventsPerRequest;
 
@@ -69,6 +71,7 @@ public final class FittedScenarios {
     this.simulator = new Simulator(function);
     this.header = header;
     this.bounds = bounds;
+    this.offersChoice = function.offersChoice();
     int runs = Math.max(1, Math.min(8, 400 / function.nodes() / function.nodes()));
     this.scales =
         new TimeScales(
@@ -110,7 +113,7 @@ public final class FittedScenarios {
     }
 
     // With no faults to vary, the speeds are all that there is.
-    boolean uneven = random.nextInt(3) < (faultless() && scale == null ? 2 : 1);
+    boolean uneven = random.nextInt(3) < (offersChoice || (faultless() && scale == null) ? 2 : 1);
     LoadSettings load = plain.workload();
     if (uneven) {
       load = load.faster(random.nextInt(3) == 0 ? SPEEDUP : 1, 3 * SPEEDUP);
@@ -180,11 +183,16 @@ public final class FittedScenarios {
   private SchedulingBias drawBias(boolean uneven, @Nullable Scale scale, SplittableRandom random) {
     double slowPairs =
         !uneven ? 1 : List.of(0.0, 0.3, 0.3, 1.0 / bounds.usual().nodes()).get(random.nextInt(4));
+    double slowMessages = slowPairs == 0 ? 0.15 : 0;
+    if (offersChoice && uneven && random.nextBoolean()) {
+      slowPairs = 0;
+      slowMessages = 0.2 + 0.3 * random.nextDouble();
+    }
     int withholds = random.nextInt(8) + (uneven ? 5 : 0);
     int tail = random.nextInt(512);
     return new SchedulingBias(
         slowPairs,
-        slowPairs == 0 ? 0.15 : 0,
+        slowMessages,
         withholds < 6
             ? Withholding.NEVER
             : withholds < 9 ? Withholding.IN_SILENCE : Withholding.ALWAYS,

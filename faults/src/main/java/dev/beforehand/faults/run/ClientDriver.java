@@ -38,6 +38,8 @@ public final class ClientDriver {
     void cancel();
   }
 
+  private static final int UNDECIDED = -1;
+
   private final LoadSettings settings;
   private final Workload<?> workload;
   // A copy of what each process knows of its client, which follows from the effects.
@@ -47,6 +49,8 @@ public final class ClientDriver {
   private final MoveScheduler scheduler;
   private final SplittableRandom random;
   private final int[] requestsLeft;
+  // The place of the call that each client prefers, if the workload offers so many.
+  private final int[] favourites;
   // Each client's coming call or timeout.
   private final @Nullable ScheduledMove[] next;
   private final boolean[] thinking;
@@ -64,6 +68,8 @@ public final class ClientDriver {
     this.scheduler = scheduler;
     this.random = random;
     this.requestsLeft = new int[nodes];
+    this.favourites = new int[nodes];
+    Arrays.fill(favourites, UNDECIDED);
     this.next = new ScheduledMove[nodes];
     this.thinking = new boolean[nodes];
     this.waiting = new boolean[nodes];
@@ -266,7 +272,17 @@ public final class ClientDriver {
 
   private void scheduleCall(int process, Kind kind, long time) {
     int calls = clients[process].next().size();
-    scheduleNext(Move.between(kind, process, 0, calls > 1 ? random.nextInt(calls) : 0), time);
+    scheduleNext(Move.between(kind, process, 0, calls > 1 ? drawChoice(process, calls) : 0), time);
+  }
+
+  /** Half the clients mostly make one call, so that some runs have steady readers or writers. */
+  private int drawChoice(int process, int calls) {
+    if (favourites[process] == UNDECIDED) {
+      favourites[process] = random.nextBoolean() ? random.nextInt(calls) : Integer.MAX_VALUE;
+    }
+    return favourites[process] < calls && random.nextInt(4) > 0
+        ? favourites[process]
+        : random.nextInt(calls);
   }
 
   private void scheduleNext(Move move, long time) {

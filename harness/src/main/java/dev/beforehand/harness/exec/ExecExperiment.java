@@ -15,6 +15,7 @@ import dev.beforehand.harness.Report;
 import dev.beforehand.harness.output.HistoryFile;
 import dev.beforehand.harness.output.ReportWriter;
 import dev.beforehand.harness.search.JudgedRun;
+import dev.beforehand.harness.search.TestTarget;
 import dev.beforehand.harness.search.VerdictAccumulator;
 import dev.beforehand.histories.Header;
 import dev.beforehand.histories.InputException;
@@ -271,6 +272,7 @@ public final class ExecExperiment extends AbstractExperiment<ExecExperiment, Rep
     }
     return Stream.concat(judged(usual, Checker::property).stream(), wanted.stream())
         .distinct()
+        .map(property -> TestTarget.withModelOf(workload, property))
         .toList();
   }
 

@@ -6,6 +6,7 @@ import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Result;
 import dev.beforehand.checker.Verdict;
+import dev.beforehand.checker.linear.Linearizable;
 import dev.beforehand.explore.StateCondition;
 import dev.beforehand.faults.run.Run;
 import dev.beforehand.faults.run.RunDoubt;
@@ -22,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 public record JudgedRun(Run run, Result result, @Nullable Long seed) {
 
   /** Judges a run. An incomplete one can still show a violation, but never that there is none. */
-  public static JudgedRun of(Run run, List<Property> properties, @Nullable Long seed) {
+  public static JudgedRun of(Run made, List<Property> properties, @Nullable Long seed) {
+    Run run = namingModel(made, properties);
     Result result = Checker.check(new Analysis(run.history()), properties);
     for (Property property : properties) {
       if (property instanceof StateCondition condition) {
@@ -51,5 +53,16 @@ public record JudgedRun(Run run, Result result, @Nullable Long seed) {
       result = new Result(result.analysis(), findings);
     }
     return new JudgedRun(run, result, seed);
+  }
+
+  /** The run with the model in its history, so that a saved copy is judged in the same way. */
+  private static Run namingModel(Run run, List<Property> properties) {
+    for (Property property : properties) {
+      if (property instanceof Linearizable linearizable) {
+        return new Run(
+            run.history().with(linearizable.options()), run.schedule(), run.doubt(), run.trace());
+      }
+    }
+    return run;
   }
 }

@@ -1,13 +1,12 @@
 package dev.beforehand.harness.search;
 
 import dev.beforehand.checker.Analysis;
-import dev.beforehand.checker.linear.Models;
-import dev.beforehand.impl.Workload;
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Result;
 import dev.beforehand.checker.linear.Linearizable;
 import dev.beforehand.checker.linear.Model;
+import dev.beforehand.checker.linear.Models;
 import dev.beforehand.explore.StateCondition;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.run.Run;
@@ -24,6 +23,7 @@ import dev.beforehand.histories.Header;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.Traits;
+import dev.beforehand.impl.Workload;
 import dev.beforehand.reports.index.TestMethod;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -58,7 +58,8 @@ public record TestTarget(
 
   /** Gives {@code linearizable} the model that the workload is or names, unless it has its own. */
   public static Property withModelOf(Workload<?> workload, Property property) {
-    if (!(property instanceof Linearizable linearizable) || linearizable.options().model() != null) {
+    if (!(property instanceof Linearizable linearizable)
+        || linearizable.options().model() != null) {
       return property;
     }
     if (workload instanceof Model<?, ?> model) {

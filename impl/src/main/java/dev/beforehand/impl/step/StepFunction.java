@@ -106,6 +106,15 @@ public final class StepFunction {
     return protocol instanceof NodeFactory;
   }
 
+  /** Whether a client begins with a choice among calls. */
+  public boolean offersChoice() {
+    try {
+      return traits.newClient(nodes() - 1, nodes()).next().size() > 1;
+    } catch (RuntimeException e) {
+      throw new InputException("the workload cannot start a client: it threw " + e);
+    }
+  }
+
   /** Whether a client may give a call up. */
   public boolean timesOut() {
     return timesOut;
