@@ -46,6 +46,13 @@ final class WatchedExecutor implements AutoCloseable {
                   };
               Thread thread = new Thread(watched, "beforehand-worker");
               thread.setDaemon(true);
+              // A task's error goes to its future. On a full heap the pool's own code fails too.
+              thread.setUncaughtExceptionHandler(
+                  (dying, error) -> {
+                    if (!(error instanceof OutOfMemoryError)) {
+                      dying.getThreadGroup().uncaughtException(dying, error);
+                    }
+                  });
               started.add(thread);
               return thread;
             });

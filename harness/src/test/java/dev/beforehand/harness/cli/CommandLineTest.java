@@ -229,7 +229,9 @@ class CommandLineTest {
             "--protocol",
             "lamport",
             "--requests",
-            "1000000",
+            "1000", // One such run would fit, and so is not refused.
+            "--threads",
+            "4",
             "--json",
             "--no-report");
     assertThat(cli.status()).as(cli.err()).isEqualTo(3);
