@@ -49,6 +49,8 @@ public final class StuckLock {
   private final History history;
   private final LockLog lock;
   private final List<TakenSpan> spans = new ArrayList<>();
+  // The holds of a semaphore, each of which takes only one permit.
+  private final List<TakenSpan> permitsTaken = new ArrayList<>();
   private final Map<String, Long> leases = new HashMap<>();
   // For each client, its grants that ended in a release that returned normally, by their time.
   private final Map<String, TreeMap<Long, Long>> releasedAfterGrant = new HashMap<>();
@@ -99,7 +101,7 @@ public final class StuckLock {
       for (; next < spans.size() && spans.get(next).from() <= history.time(refusal); next++) {
         last = next == 0 || spans.get(next).until() > last.until() ? spans.get(next) : last;
       }
-      if (LeaseTimeline.attemptTime(history, refusal, Long.MIN_VALUE) > last.until()) {
+      if (LeaseTimeline.attemptTime(history, refusal, Long.MIN_VALUE) > last.until() && !hadNoPermit(refusal)) {
         if (last.equals(outlasted)) {
           return Optional.of(violation(property, last, refusal));
         }
@@ -107,6 +109,16 @@ public final class StuckLock {
       }
     }
     return Optional.empty();
+  }
+
+  /** Whether all permits of a semaphore may have been held during the refused attempt. */
+  private boolean hadNoPermit(int refusal) {
+    long attempt = LeaseTimeline.attemptTime(history, refusal, Long.MIN_VALUE);
+    return lock.isSemaphore()
+        && permitsTaken.stream()
+                .filter(span -> span.from() <= history.time(refusal) && attempt <= span.until())
+                .count()
+            >= lock.permits();
   }
 
   /** Notes the lease that each client asks for, and tells whether all requests say. */
@@ -124,6 +136,15 @@ public final class StuckLock {
     long from =
         LeaseTimeline.attemptTime(history, hold.grant(), history.time(hold.request().invoke()));
     Operation release = calls.get(hold.end());
+    if (lock.isSemaphore()) {
+      long until = hold.isOpen() ? NEVER : history.time(hold.end());
+      permitsTaken.add(new TakenSpan(from, until, hold.grant(), who + " holds it"));
+      if (hold.isOpen()) {
+        return;
+      }
+      // What follows the end of the hold explains any refusal, as for a mutex.
+      from = until;
+    }
     if (hold.crashed()) {
       addExpiring(
           client,
@@ -233,7 +254,7 @@ public final class StuckLock {
     String summary =
         "%s stayed taken with no holder and no fault: %s was still refused %s%s%s"
             .formatted(
-                lock.name(),
+                (lock.isSemaphore() ? "a permit of " : "") + lock.name(),
                 Phrases.who(history, refusal),
                 when,
                 span.cause(),

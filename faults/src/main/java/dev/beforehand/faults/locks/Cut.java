@@ -1,5 +1,7 @@
 package dev.beforehand.faults.locks;
 
+import java.util.Arrays;
+import dev.beforehand.histories.LockMode;
 import dev.beforehand.histories.InputException;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -10,8 +12,9 @@ import java.util.stream.Stream;
  *
  * @param exchange counted from 1 over all the client's connections. An exchange begins where the
  *     client's bytes follow the server's
+ * @param shared whether the client asks for shared holds. The text then begins with that word
  */
-public record Cut(Phase phase, int exchange, Damage damage, Healing healing) {
+public record Cut(Phase phase, int exchange, Damage damage, Healing healing, boolean shared) {
 
   /** What the client is doing. */
   public enum Phase {
@@ -72,7 +75,9 @@ public record Cut(Phase phase, int exchange, Damage damage, Healing healing) {
    * @throws InputException if it has another form
    */
   public static Cut parse(String text) {
-    String[] words = text.strip().split("\\s+", -1);
+    String[] all = text.strip().split("\\s+", -1);
+    boolean shared = all[0].equalsIgnoreCase(LockMode.SHARED.toString());
+    String[] words = Arrays.copyOfRange(all, shared ? 1 : 0, all.length);
     if (words.length != 4 || !words[1].matches("\\d{1,6}")) {
       throw new InputException(
           "a cut is four words, such as 'release 1 reply-lost-fin until-rival-holds', not '"
@@ -83,12 +88,12 @@ public record Cut(Phase phase, int exchange, Damage damage, Healing healing) {
         named("phase", words[0], Phase.values()),
         Integer.parseInt(words[1]),
         named("damage", words[2], Damage.values()),
-        named("healing", words[3], Healing.values()));
+        named("healing", words[3], Healing.values()), shared);
   }
 
   @Override
   public String toString() {
-    return String.join(" ", word(phase), Integer.toString(exchange), word(damage), word(healing));
+    return (shared ? LockMode.SHARED + " " : "") + String.join(" ", word(phase), Integer.toString(exchange), word(damage), word(healing));
   }
 
   private static <E extends Enum<E>> E named(String what, String word, E[] values) {

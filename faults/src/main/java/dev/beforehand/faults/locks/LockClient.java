@@ -1,5 +1,6 @@
 package dev.beforehand.faults.locks;
 
+import java.util.concurrent.locks.ReadWriteLock;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -42,6 +43,38 @@ public interface LockClient {
     };
   }
 
+  /** Likewise, for a lock that implements {@link ReadWriteLock}. */
+  static ReadWrite ofReadWrite(ReadWriteLock lock, Grant grant, AutoCloseable driver) {
+    LockClient writer = of(lock.writeLock(), grant, driver);
+    LockClient reader = of(lock.readLock(), grant, driver);
+    return new ReadWrite() {
+      @Override
+      public Optional<Grant> tryAcquire(Duration wait) throws Exception {
+        return writer.tryAcquire(wait);
+      }
+
+      @Override
+      public void release() throws Exception {
+        writer.release();
+      }
+
+      @Override
+      public Optional<Grant> tryAcquireShared(Duration wait) throws Exception {
+        return reader.tryAcquire(wait);
+      }
+
+      @Override
+      public void releaseShared() throws Exception {
+        reader.release();
+      }
+
+      @Override
+      public void close() throws Exception {
+        driver.close();
+      }
+    };
+  }
+
   /**
    * Tries once to take the lock. It may block for up to {@code wait}, or return at once.
    *
@@ -58,6 +91,15 @@ public interface LockClient {
   /** Makes clients; most often the adapter's constructor. */
   interface Connector {
     LockClient connect(ClientSetup setup) throws Exception;
+  }
+
+  /** The client of a read-write lock, whose other methods are for exclusive holds. */
+  interface ReadWrite extends LockClient {
+    /** Like {@link #tryAcquire}, for a hold that other readers may share. */
+    Optional<Grant> tryAcquireShared(Duration wait) throws Exception;
+
+    /** Gives up the shared hold that was last granted. */
+    void releaseShared() throws Exception;
   }
 
   /** A client whose lease the harness renews, three times in each lease. */

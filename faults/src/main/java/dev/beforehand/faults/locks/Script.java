@@ -31,6 +31,12 @@ public interface Script {
   /** Asks for the lock without waiting. A client that is granted it reads the resource. */
   void request(int client);
 
+  /** Like {@link #acquire}, for a shared hold of a {@link LockClient.ReadWrite}. */
+  void acquireShared(int client) throws InterruptedException;
+
+  /** Like {@link #request}, for a shared hold. */
+  void requestShared(int client);
+
   /** Waits for a request to end, up to a limit, and tells whether the client holds the lock. */
   boolean await(int client, Duration limit) throws InterruptedException;
 

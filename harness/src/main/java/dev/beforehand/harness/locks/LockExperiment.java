@@ -1,5 +1,7 @@
 package dev.beforehand.harness.locks;
 
+import dev.beforehand.histories.Permits;
+import dev.beforehand.faults.locks.client.LockShape;
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Operation;
@@ -63,7 +65,6 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
           .toList();
   private static final List<String> USUAL_FOR_CUTS =
       USUAL.stream().filter(name -> !name.equals(Checker.WITHIN_LEASE.name())).toList();
-  private static final int CLIENTS_OF_A_CUT = 3;
   private static final Duration LEASE_FOR_CUTS = Duration.ofSeconds(1);
   private static final Duration LEASE_FOR_PLANS = Duration.ofSeconds(2);
   private static final Duration LEAST_DEFAULT_PATIENCE = Duration.ofSeconds(30);
@@ -77,7 +78,8 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
   private @Nullable Cut cut;
   private int casesAtOnce = 20;
 
-  private int clients = 3;
+  private @Nullable Integer clients;
+  private LockShape shape = LockShape.MUTEX;
   private @Nullable Duration chosenLease;
   private Duration hold = Duration.ofMillis(20);
   private int grants = 100;
@@ -154,7 +156,22 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
     return this;
   }
 
-  /** How many clients contend. The default is 3. */
+  /** Says that the lock is a semaphore. The adapter must give it this many permits. */
+  public LockExperiment permits(int count) {
+    shape = new LockShape(shape.names(), count);
+    return this;
+  }
+
+  /**
+   * How many locks a random plan or a script uses side by side. Client i uses lock i modulo this.
+   * The default is 1.
+   */
+  public LockExperiment names(int count) {
+    shape = new LockShape(count, shape.permits());
+    return this;
+  }
+
+  /** How many clients contend. The default is, for each name, two more than its permits. */
   public LockExperiment clients(int count) {
     clients = count;
     return this;
@@ -221,7 +238,7 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
   /**
    * Rehearses each call of the lock, and then cuts each of its exchanges in each way, with a rival
    * and a third client. It needs no Toxiproxy. Of the settings it uses the lease, the patience,
-   * {@link #fenced}, {@link #casesAtOnce} and the properties. By default it does not judge {@code
+   * {@link #fenced}, {@link #permits}, {@link #casesAtOnce} and the properties. By default it does not judge {@code
    * within-lease}, since a client that is cut off outlives any lease.
    */
   public LockReport explore() {
@@ -238,7 +255,7 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
     Duration lease = leaseOr(LEASE_FOR_CUTS);
     CutSearch search =
         new CutSearch(
-            new CutRunner(setup(CLIENTS_OF_A_CUT, lease)),
+            new CutRunner(setup(shape.permits() + 2, new LockShape(1, shape.permits()), lease)),
             casesAtOnce,
             judged,
             (one, tokens) -> header(judged.apply(tokens)).with(Header.CUT, one.toString()));
@@ -246,7 +263,7 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
         only == null ? search.explore() : List.of(search.repeat(only, (int) repeats));
     String title = only == null ? "every cut" : only.toString();
     String setup =
-        "lease %s, %s resource"
+        permitsText() + "lease %s, %s resource"
             .formatted(Durations.format(lease.toNanos()), fenced ? "a fenced" : "an unfenced");
     ReportWriter writer =
         new ReportWriter(
@@ -265,7 +282,7 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
     if (cut != null) {
       return playCuts(cut, wanted);
     }
-    LockRunSettings settings = setup(clients, leaseOr(LEASE_FOR_PLANS));
+    LockRunSettings settings = setup(clients(), shape, leaseOr(LEASE_FOR_PLANS));
     ReportWriter writer =
         new ReportWriter(
             out,
@@ -350,10 +367,12 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
   }
 
   private List<Property> properties(List<String> always, boolean tokens, List<Property> wanted) {
-    List<String> usual =
-        tokens
-            ? Stream.concat(always.stream(), Stream.of(Checker.FENCING.name())).toList()
-            : always;
+    List<String> usual = new ArrayList<>(always);
+    if (shape.permits() > 1) {
+      usual.remove(Checker.NO_LOST_UPDATE.name());
+    } else if (tokens) {
+      usual.add(Checker.FENCING.name());
+    }
     return Stream.concat(judged(usual, Checker::property).stream(), wanted.stream())
         .distinct()
         .toList();
@@ -361,26 +380,36 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
 
   private Header header(List<Property> judged) {
     return new Header(judged.stream().map(Property::name).toList(), true, Map.of())
-        .with("lock", name);
+        .with("lock", name)
+        .withPermits(shape.permits() > 1 ? Permits.of(shape.permits()) : Permits.NONE);
+  }
+
+  private int clients() {
+    return Objects.requireNonNullElse(clients, shape.names() * (shape.permits() + 2));
+  }
+
+  /** The permits of a semaphore, to go in a list of the settings. */
+  private String permitsText() {
+    return shape.permits() > 1 ? shape.permits() + " permits, " : "";
   }
 
   private Duration leaseOr(Duration usual) {
     return Objects.requireNonNullElse(chosenLease, usual);
   }
 
-  private LockRunSettings setup(int count, Duration lease) {
+  private LockRunSettings setup(int count, LockShape locks, Duration lease) {
     Duration limit =
         patience != null
             ? patience
             : Collections.max(List.of(LEAST_DEFAULT_PATIENCE, lease.plus(hold).multipliedBy(5)));
     return new LockRunSettings(
-        connector, servers, count, lease, hold, grants, limit, fenced, restart);
+        connector, servers, count, locks, lease, hold, grants, limit, fenced, restart);
   }
 
   private String describe() {
-    return "%d clients, lease %s, holds up to %s, %s resource, from seed %d"
+    return (shape.names() > 1 ? shape.names() + " names, " : "") + permitsText() + "%d clients, lease %s, holds up to %s, %s resource, from seed %d"
         .formatted(
-            clients,
+            clients(),
             Durations.format(leaseOr(LEASE_FOR_PLANS).toNanos()),
             Durations.format(hold.toNanos()),
             fenced ? "a fenced" : "an unfenced",

@@ -1,5 +1,7 @@
 package dev.beforehand.faults.locks.client;
 
+import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.LockMode;
 import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.faults.DurationRange;
@@ -55,6 +57,9 @@ public final class ClientWorker {
   private final Queue<HolderRendezvous> pendingRendezvous = new ConcurrentLinkedQueue<>();
   private volatile @Nullable Grant grant;
 
+  private final boolean readWrite;
+  // The mode of the current or next request, and of its hold.
+  private volatile boolean shared;
   private volatile boolean killed;
   private @Nullable Future<?> lastTask;
   private OptionalLong seen = OptionalLong.empty();
@@ -70,17 +75,18 @@ public final class ClientWorker {
   private boolean throwsWhenWaitIsOver;
   private int hangsWithNoFault;
 
-  /** A client whose connection has passed the {@link PreflightCheck} with this grant. */
+  /** A client whose connection has passed the {@link PreflightCheck} with this result. */
   public ClientWorker(
       String name,
       LockRunContext context,
       ReconnectingClient connection,
-      Grant rehearsed,
+      PreflightCheck.Result rehearsed,
       AttemptPace pace,
       SplittableRandom random) {
     this.exposure = context.exposure();
     this.pace = pace;
-    lease = Objects.requireNonNullElse(rehearsed.lease(), context.setup().lease()).toNanos();
+    this.readWrite = rehearsed.readWrite();
+    lease = Objects.requireNonNullElse(rehearsed.grant().lease(), context.setup().lease()).toNanos();
     this.name = name;
     this.setup = context.setup();
     this.recorder = context.recorder();
@@ -122,6 +128,22 @@ public final class ClientWorker {
           ? incomplete
           : new IllegalStateException("a client of the harness failed", e.getCause());
     }
+  }
+
+  public boolean isReadWrite() {
+    return readWrite;
+  }
+
+  /**
+   * Sets whether the next requests are for shared holds. The client must neither hold nor wait.
+   *
+   * @throws InputException if they are, and the lock has none
+   */
+  public void askShared(boolean wanted) {
+    if (wanted && !readWrite) {
+      throw new InputException("a shared hold needs an adapter that is a LockClient.ReadWrite");
+    }
+    shared = wanted;
   }
 
   public boolean holds() {
@@ -177,6 +199,7 @@ public final class ClientWorker {
     boolean last;
     do {
       last = progress.hasDone(setup.grants());
+      askShared(readWrite && !last && random.nextBoolean());
       turn(hold.draw(random));
       if (hangsWithNoFault >= MAX_HANGS) {
         throw new IncompleteRunException(name + "'s calls keep hanging, though no fault is on");
@@ -190,6 +213,7 @@ public final class ClientWorker {
   public void finishAfterScript() throws InterruptedException {
     write();
     release();
+    askShared(false);
     turn(0);
   }
 
@@ -289,7 +313,11 @@ public final class ClientWorker {
 
   private long request() throws InterruptedException {
     gate.pass();
-    return recorder.add(event(EventType.INVOKE, Event.ACQUIRE).lease(lease));
+    return recorder.add(event(EventType.INVOKE, Event.ACQUIRE).mode(mode()).lease(lease));
+  }
+
+  private @Nullable LockMode mode() {
+    return !readWrite ? null : shared ? LockMode.SHARED : LockMode.EXCLUSIVE;
   }
 
   private Duration nextWait() {
@@ -308,7 +336,7 @@ public final class ClientWorker {
    */
   private void recordRefusal() {
     long step = setup.lease().toNanos() / 8;
-    long idle = progress.idleFor(attemptedAt);
+    long idle = progress.idleFor(name, attemptedAt);
     if (idle >= 3 * step && attemptedAt - lastRefusalRecorded >= Math.max(step, idle / 8)) {
       lastRefusalRecorded = attemptedAt;
       recorder.add(event(EventType.LOCAL, Event.REFUSED).extra(Event.ATTEMPT, attemptedAt));
@@ -350,7 +378,7 @@ public final class ClientWorker {
     Grant granted;
     inAttempt = true;
     try {
-      granted = timedClient.tryAcquire(wait).orElse(null);
+      granted = timedClient.tryAcquire(wait, shared).orElse(null);
     } finally {
       inAttempt = false;
     }
@@ -405,10 +433,11 @@ public final class ClientWorker {
     }
   }
 
+  /** Reads the counter, which only a client that holds its lock alone may go on to write. */
   public void read() throws InterruptedException {
     gate.pass();
     Grant held = grant;
-    if (held != null) {
+    if (held != null && !shared && setup.shape().permits() == 1) {
       seen = counter.read(name, held.token());
     }
   }
@@ -451,10 +480,10 @@ public final class ClientWorker {
     grant = null;
     seen = OptionalLong.empty();
     renewer.stop();
-    recorder.add(event(EventType.INVOKE, Event.RELEASE));
+    recorder.add(event(EventType.INVOKE, Event.RELEASE).mode(mode()));
     Event.Builder outcome = event(EventType.OK, Event.RELEASE);
     try {
-      connection.current().release();
+      connection.current().release(shared);
       connection.succeeded();
     } catch (TimedClient.CallFailedException e) {
       // Many libraries throw to say that the lease had run out.

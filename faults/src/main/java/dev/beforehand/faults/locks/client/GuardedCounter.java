@@ -1,5 +1,7 @@
 package dev.beforehand.faults.locks.client;
 
+import java.util.HashMap;
+import java.util.Map;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import java.util.OptionalLong;
@@ -15,10 +17,13 @@ import org.jspecify.annotations.Nullable;
 public final class GuardedCounter {
   private final LockRunRecorder recorder;
   private final boolean fenced;
-  private long value;
-  private long highestToken = Long.MIN_VALUE;
+  private final Map<String, String> keys;
+  // Each lock guards a counter of its own.
+  private final Map<@Nullable String, Long> values = new HashMap<>();
+  private final Map<@Nullable String, Long> highestTokens = new HashMap<>();
 
-  GuardedCounter(LockRunRecorder recorder, boolean fenced) {
+  GuardedCounter(LockRunRecorder recorder, boolean fenced, Map<String, String> keys) {
+    this.keys = keys;
     this.recorder = recorder;
     this.fenced = fenced;
   }
@@ -30,6 +35,7 @@ public final class GuardedCounter {
       if (!admits(client, Event.READ, token)) {
         return OptionalLong.empty();
       }
+      long value = values.getOrDefault(keys.get(client), 0L);
       recorder.add(Event.of(client, EventType.OK).f(Event.READ).value(value));
       return OptionalLong.of(value);
     }
@@ -39,7 +45,7 @@ public final class GuardedCounter {
     synchronized (recorder) {
       recorder.add(Event.of(client, EventType.INVOKE).f(Event.WRITE).value(next).token(token));
       if (admits(client, Event.WRITE, token)) {
-        value = next;
+        values.put(keys.get(client), next);
         recorder.add(Event.of(client, EventType.OK).f(Event.WRITE).value(next));
       }
     }
@@ -49,8 +55,9 @@ public final class GuardedCounter {
     if (!fenced) {
       return true;
     }
+    long highestToken = highestTokens.getOrDefault(keys.get(client), Long.MIN_VALUE);
     if (token != null && token >= highestToken) {
-      highestToken = token;
+      highestTokens.put(keys.get(client), token);
       return true;
     }
     String reason =

@@ -10,13 +10,13 @@ public record LockRunContext(
 
   /** Starts the run's clock. */
   public static LockRunContext of(LockRunSettings setup) {
-    RunProgress progress = new RunProgress(setup.clients());
-    LockRunRecorder recorder = new LockRunRecorder(progress);
+    RunProgress progress = new RunProgress(setup);
+    LockRunRecorder recorder = new LockRunRecorder(progress, setup.keys());
     return new LockRunContext(
         setup,
         progress,
         recorder,
-        new GuardedCounter(recorder, setup.fenced()),
+        new GuardedCounter(recorder, setup.fenced(), setup.keys()),
         new FaultExposure());
   }
 }

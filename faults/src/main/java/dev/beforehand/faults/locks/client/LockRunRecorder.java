@@ -1,5 +1,6 @@
 package dev.beforehand.faults.locks.client;
 
+import java.util.Map;
 import dev.beforehand.faults.run.TimeOrderedHistory;
 import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.Ending;
@@ -20,10 +21,12 @@ public final class LockRunRecorder {
   private final TimeOrderedHistory records = new TimeOrderedHistory();
   private final Set<String> killed = new HashSet<>();
   private final RunProgress progress;
+  private final Map<String, String> keys;
   private long last;
   private boolean closed;
 
-  LockRunRecorder(RunProgress progress) {
+  LockRunRecorder(RunProgress progress, Map<String, String> keys) {
+    this.keys = keys;
     this.progress = progress;
   }
 
@@ -33,13 +36,16 @@ public final class LockRunRecorder {
   }
 
   /**
-   * Records an event, and returns its time.
+   * Records an event, with the key of its client's lock, and returns its time.
    *
    * @throws CancellationException if its client was killed or the run is over
    */
   public synchronized long add(Event.Builder builder) {
     long time = now();
     Event event = builder.time(time).build();
+    if (keys.containsKey(event.process()) && event.type() != EventType.CRASH) {
+      event = builder.key(keys.get(event.process())).build();
+    }
     if (closed || killed.contains(event.process())) {
       throw new CancellationException();
     }

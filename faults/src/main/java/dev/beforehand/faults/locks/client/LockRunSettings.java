@@ -1,5 +1,8 @@
 package dev.beforehand.faults.locks.client;
 
+import dev.beforehand.impl.step.StepFunction;
+import java.util.HashMap;
+import java.util.Map;
 import dev.beforehand.faults.locks.Address;
 import dev.beforehand.faults.locks.LockClient;
 import dev.beforehand.faults.locks.RestartHook;
@@ -21,6 +24,7 @@ public record LockRunSettings(
     LockClient.Connector connector,
     List<Address> servers,
     int clients,
+    LockShape shape,
     Duration lease,
     Duration hold,
     int grants,
@@ -36,6 +40,10 @@ public record LockRunSettings(
     require(!servers.isEmpty(), "name at least one server, as host:port");
     require(
         clients >= 2 && clients <= MAX_CLIENTS, "a run has from 2 to " + MAX_CLIENTS + " clients");
+    require(
+        clients >= shape.leastClients(),
+        "these names and permits need %d clients or more, or some lock never has one that must wait".formatted(shape.leastClients()));
+    require(!fenced || shape.permits() == 1, "the holders of a semaphore guard no resource that could be fenced");
     require(grants >= 1 && grants <= MAX_GRANTS, "a run has from 1 to " + MAX_GRANTS + " grants");
     require(isWithin(lease, Duration.ofMillis(1), LONGEST), "the lease must be from 1 ms to a day");
     // Holds of no length hardly ever overlap, even under a lock that excludes nobody.
@@ -52,6 +60,18 @@ public record LockRunSettings(
     return new InputException(
         "cannot %s the lock at %s, even with no fault and no rival: %s"
             .formatted(verb, addresses, reason));
+  }
+
+  /** The key in the history of each client's lock, by the client's name. Empty for a single lock. */
+  Map<String, String> keys() {
+    Map<String, String> keys = new HashMap<>();
+    for (int client = 0; client < clients; client++) {
+      String key = shape.keyOf(client);
+      if (key != null) {
+        keys.put(StepFunction.name(client), key);
+      }
+    }
+    return keys;
   }
 
   /** How long a call of the driver may take before it counts as hung. */

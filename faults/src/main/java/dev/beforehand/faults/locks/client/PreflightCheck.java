@@ -15,13 +15,16 @@ public final class PreflightCheck {
 
   private PreflightCheck() {}
 
+  /** What the check showed of a client: its exclusive grant, and whether it has a shared mode. */
+  public record Result(Grant grant, boolean readWrite) {}
+
   /**
-   * Takes one turn, and returns its grant. A driver that is still loading its classes can miss a
+   * Takes one turn, and with a read-write lock a shared one too. A driver that is still loading its classes can miss a
    * short lease, so one error is no proof.
    *
    * @throws InputException if a run would test nothing
    */
-  public static Grant run(LockRunSettings setup, ReconnectingClient connection, Relay relay)
+  public static Result run(LockRunSettings setup, ReconnectingClient connection, Relay relay)
       throws InterruptedException {
     long end = System.nanoTime() + setup.patience().toNanos();
     int failures = 0;
@@ -31,7 +34,7 @@ public final class PreflightCheck {
         TimedClient client = connection.current();
         LockClient lock = client.connected();
         long requests = relay.requests();
-        Grant grant = client.tryAcquire(setup.longWait()).orElse(null);
+        Grant grant = client.tryAcquire(setup.longWait(), false).orElse(null);
         if (grant != null) {
           boolean renewed = true;
           if (lock instanceof LockClient.Renewing renewing) {
@@ -39,10 +42,15 @@ public final class PreflightCheck {
             renewed = client.renew(renewing, false, () -> true).isPresent();
             verb = "take and release";
           }
-          client.release();
+          client.release(false);
           if (renewed) {
             requireTestable(setup, grant, relay.requests() > requests);
-            return grant;
+            boolean readWrite = lock instanceof LockClient.ReadWrite;
+            if (readWrite) {
+              verb = "share";
+              takeSharedTurn(setup, client);
+            }
+            return new Result(grant, readWrite);
           } else if (++failures == CONNECTIONS_TRIED) {
             throw setup.cannotUse(
                 "renew", "renew says that the lease is over, right after the grant");
@@ -59,6 +67,17 @@ public final class PreflightCheck {
     throw setup.cannotUse(
         "take and release",
         "it was not granted in " + Durations.format(setup.patience().toNanos()));
+  }
+
+  private static void takeSharedTurn(LockRunSettings setup, TimedClient client)
+      throws TimedClient.CallFailedException, InterruptedException {
+    if (setup.shape().permits() > 1) {
+      throw new InputException("permits are for a semaphore, and this is a read-write lock");
+    }
+    // A refusal is left for the run to judge.
+    if (client.tryAcquire(setup.longWait(), true).isPresent()) {
+      client.release(true);
+    }
   }
 
   private static void requireTestable(LockRunSettings setup, Grant grant, boolean relayed) {

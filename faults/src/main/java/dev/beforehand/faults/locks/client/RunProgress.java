@@ -1,5 +1,9 @@
 package dev.beforehand.faults.locks.client;
 
+import org.jspecify.annotations.Nullable;
+import dev.beforehand.impl.step.StepFunction;
+import java.util.stream.IntStream;
+import java.util.Objects;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import java.util.HashMap;
@@ -12,15 +16,20 @@ public final class RunProgress {
   private final Map<String, Long> waitingSince = new HashMap<>();
   private final Set<String> holders = new HashSet<>();
   private final Set<String> foundItHeld = new HashSet<>();
-  private int alive;
+  private final Set<String> alive = new HashSet<>();
+  private final Map<String, String> keys;
+  private final int permits;
+  private final Map<@Nullable String, Long> lastChanges = new HashMap<>();
   private long grants;
   private long contended;
   private long quietSince;
   private boolean healed;
-  private long lastChange;
+  private boolean lacksRivals;
 
-  RunProgress(int clients) {
-    alive = clients;
+  RunProgress(LockRunSettings setup) {
+    keys = setup.keys();
+    permits = setup.shape().permits();
+    IntStream.range(0, setup.clients()).mapToObj(StepFunction::name).forEach(alive::add);
   }
 
   synchronized void observe(Event event, long time) {
@@ -28,31 +37,37 @@ public final class RunProgress {
     if (event.type() != EventType.LOCAL
         && event.type() != EventType.INVOKE
         && !Event.RENEW.equals(event.f())) {
-      lastChange = time;
+      lastChanges.put(keys.get(client), time);
     }
     if (event.type() == EventType.OK && !Event.RENEW.equals(event.f())) {
       quietSince = time;
     }
     if (event.type() == EventType.CRASH) {
-      alive--;
+      alive.remove(client);
+      lacksRivals |= onLockOf(client, alive) <= permits;
       waitingSince.remove(client);
       holders.remove(client);
     } else if (Event.RELEASE.equals(event.f())) {
       holders.remove(client);
     } else if (Event.ACQUIRE.equals(event.f()) && event.type() == EventType.INVOKE) {
       waitingSince.put(client, time);
-      if (!holders.isEmpty()) {
+      if (onLockOf(client, holders) >= permits) {
         foundItHeld.add(client);
       }
     } else if (Event.ACQUIRE.equals(event.f())) {
       waitingSince.remove(client);
-      boolean rivals = foundItHeld.remove(client) || !waitingSince.isEmpty();
+      boolean rivals = foundItHeld.remove(client) || (onLockOf(client, waitingSince.keySet()) > 0 && onLockOf(client, waitingSince.keySet()) + onLockOf(client, holders) >= permits);
       if (event.type() == EventType.OK) {
         holders.add(client);
         grants++;
         contended += rivals ? 1 : 0;
       }
     }
+  }
+
+  /** How many of these clients use the same lock as this one. */
+  private long onLockOf(String client, Set<String> clients) {
+    return clients.stream().filter(other -> Objects.equals(keys.get(other), keys.get(client))).count();
   }
 
   /** No fault is to come, and none is still on. */
@@ -70,9 +85,9 @@ public final class RunProgress {
     return Set.copyOf(holders);
   }
 
-  /** For how long, at that time, nobody has held the lock, nor ended an acquire or a release. */
-  synchronized long idleFor(long time) {
-    return holders.isEmpty() ? time - lastChange : 0;
+  /** For how long, at that time, the client's lock has had room for it, and nobody has ended an acquire or a release. */
+  synchronized long idleFor(String client, long time) {
+    return onLockOf(client, holders) < permits ? time - lastChanges.getOrDefault(keys.get(client), 0L) : 0;
   }
 
   synchronized long grants() {
@@ -85,7 +100,7 @@ public final class RunProgress {
   }
 
   synchronized boolean hasDone(int wanted) {
-    return healed && (alive < 2 ? grants : contended) >= wanted;
+    return healed && (lacksRivals ? grants : contended) >= wanted;
   }
 
   /** Whether a request has waited this long in a quiet run, or the quiet lasts far too long. */

@@ -80,17 +80,21 @@ final class TimedClient {
     return await(client, System.nanoTime());
   }
 
-  Optional<Grant> tryAcquire(Duration wait) throws CallFailedException, InterruptedException {
+  Optional<Grant> tryAcquire(Duration wait, boolean shared) throws CallFailedException, InterruptedException {
     LockClient lock = connected();
-    return call(calls, () -> requireNonNull(lock.tryAcquire(wait), "tryAcquire returned null"));
+    return call(calls, () -> requireNonNull(shared ? ((LockClient.ReadWrite) lock).tryAcquireShared(wait) : lock.tryAcquire(wait), "tryAcquire returned null"));
   }
 
-  void release() throws CallFailedException, InterruptedException {
+  void release(boolean shared) throws CallFailedException, InterruptedException {
     LockClient lock = connected();
     call(
         calls,
         () -> {
-          lock.release();
+          if (shared) {
+            ((LockClient.ReadWrite) lock).releaseShared();
+          } else {
+            lock.release();
+          }
           return true;
         });
   }

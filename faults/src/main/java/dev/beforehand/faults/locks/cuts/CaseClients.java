@@ -1,5 +1,6 @@
 package dev.beforehand.faults.locks.cuts;
 
+import java.util.Collections;
 import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.faults.locks.ClientSetup;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The three clients of one case, on a lock name of its own, each behind a relay. The victim is the
  * one whose exchange is cut. For a takeover there is a fourth, which dies while it holds the lock.
+ * Further clients hold all permits of a semaphore but one, for which the three then contend.
  */
 final class CaseClients implements AutoCloseable {
   private static final int DEAD_HOLDER = 3;
@@ -44,6 +46,7 @@ final class CaseClients implements AutoCloseable {
   private final List<ClientWorker> workers = new ArrayList<>();
   private @Nullable ExchangeCutter cutter;
 
+  private List<ClientWorker> bystanders = List.of();
   private boolean tokens;
   private boolean leased;
 
@@ -55,21 +58,24 @@ final class CaseClients implements AutoCloseable {
    * Connects the clients, gives each a turn that is not recorded, and starts the run's clock.
    *
    * @throws InputException if a client cannot use the lock
+   * @throws IncompleteRunException if a free permit is refused
    */
-  LockRunContext start(Duration leaseOfRivals, boolean forTakeover) throws InterruptedException {
+  LockRunContext start(Duration leaseOfRivals, boolean forTakeover, boolean shared) throws InterruptedException {
     List<Duration> leases = new ArrayList<>(List.of(setup.lease(), leaseOfRivals, leaseOfRivals));
     if (forTakeover) {
       leases.add(setup.lease());
     }
-    Grant[] rehearsed;
+    int firstBystander = leases.size();
+    leases.addAll(Collections.nCopies(setup.shape().permits() - 1, CutRunner.longLease(setup)));
+    PreflightCheck.Result[] rehearsed;
     CONNECTING.acquire();
     try {
       rehearsed = connect(leases);
     } finally {
       CONNECTING.release();
     }
-    tokens = rehearsed[0].token() != null;
-    leased = rehearsed[0].lease() != null;
+    tokens = rehearsed[0].grant().token() != null;
+    leased = rehearsed[0].grant().lease() != null;
     cutter().awaitQuiet();
     LockRunContext context = LockRunContext.of(setup);
     for (int client = 0; client < relays.size(); client++) {
@@ -82,10 +88,22 @@ final class CaseClients implements AutoCloseable {
               AttemptPace.forCut(setup.lease()),
               new SplittableRandom(client)));
     }
+    victim().askShared(shared);
+    bystanders = workers.subList(firstBystander, workers.size());
+    for (ClientWorker bystander : bystanders) {
+      bystander.takeFreeLock();
+    }
     return context;
   }
 
-  private Grant[] connect(List<Duration> leases) throws InterruptedException {
+  /** Gives back the permits that the three did not contend for. */
+  void releaseOtherPermits() throws InterruptedException {
+    for (ClientWorker bystander : bystanders) {
+      bystander.release();
+    }
+  }
+
+  private PreflightCheck.Result[] connect(List<Duration> leases) throws InterruptedException {
     for (Duration lease : leases) {
       Relay relay = new Relay(setup.servers());
       relays.add(relay);
@@ -97,7 +115,7 @@ final class CaseClients implements AutoCloseable {
           new ReconnectingClient(setup, new ClientSetup(relay.addresses(), lock, lease)));
     }
     // The victim goes last, so that its connections have not been idle for long.
-    Grant[] rehearsed = new Grant[relays.size()];
+    PreflightCheck.Result[] rehearsed = new PreflightCheck.Result[relays.size()];
     for (int client = relays.size() - 1; client >= 0; client--) {
       rehearsed[client] = PreflightCheck.run(setup, connections.get(client), relays.get(client));
     }

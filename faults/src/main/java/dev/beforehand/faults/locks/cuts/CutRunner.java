@@ -1,5 +1,8 @@
 package dev.beforehand.faults.locks.cuts;
 
+import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 import dev.beforehand.faults.locks.Cut;
 import dev.beforehand.faults.locks.client.IncompleteRunException;
 import dev.beforehand.faults.locks.client.LockRunContext;
@@ -31,6 +34,7 @@ public final class CutRunner {
 
   private final LockRunSettings setup;
   private final Rehearsal rehearsal;
+  private final @Nullable Rehearsal sharedRehearsal;
 
   /**
    * One play of a case.
@@ -51,7 +55,8 @@ public final class CutRunner {
     this.setup = setup;
     new LockServers(setup).requireReachable();
     try {
-      rehearsal = Rehearsal.of(setup, longLease());
+      rehearsal = Rehearsal.of(setup, longLease(setup), false);
+      sharedRehearsal = rehearsal.isReadWrite() ? Rehearsal.of(setup, longLease(setup), true) : null;
     } catch (InterruptedException e) {
       throw cancelled();
     }
@@ -59,7 +64,7 @@ public final class CutRunner {
 
   /** Each exchange of each call, cut in each way. */
   public List<Cut> cuts() {
-    return rehearsal.cuts();
+    return Stream.concat(Stream.of(rehearsal), Stream.ofNullable(sharedRehearsal)).flatMap(one -> one.cuts().stream()).toList();
   }
 
   /**
@@ -71,6 +76,9 @@ public final class CutRunner {
    */
   public List<RecordedCase> play(
       List<Cut> cuts, int atOnce, boolean byShape, BiFunction<Cut, Boolean, Header> headers) {
+    if (sharedRehearsal == null && cuts.stream().anyMatch(Cut::shared)) {
+      throw new InputException("a shared cut needs an adapter that is a LockClient.ReadWrite");
+    }
     ExecutorService threads = Executors.newFixedThreadPool(atOnce, DaemonThreads.named("case"));
     try {
       List<Future<RecordedCase>> plays =
@@ -101,10 +109,13 @@ public final class CutRunner {
         // granted.
         context =
             clients.start(
-                cut.healing() == Cut.Healing.FOR_GOOD ? setup.lease() : longLease(),
-                cut.phase() == Cut.Phase.TAKEOVER);
+                cut.healing() == Cut.Healing.FOR_GOOD ? setup.lease() : longLease(setup),
+                cut.phase() == Cut.Phase.TAKEOVER, cut.shared());
         played = new CutCase(cut, clients, context);
-        ending = played.play(rehearsal, byShape);
+        ending = played.play(cut.shared() ? requireNonNull(sharedRehearsal) : rehearsal, byShape);
+        if (ending.state() == Ending.State.SETTLED) {
+ clients.releaseOtherPermits();
+}
         doubt = context.exposure().unexplainedFailures();
       } catch (IncompleteRunException | InputException e) {
         doubt = String.valueOf(e.getMessage());
@@ -128,7 +139,7 @@ public final class CutRunner {
     }
   }
 
-  private Duration longLease() {
+  static Duration longLease(LockRunSettings setup) {
     return Collections.max(List.of(LEAST_LEASE_OF_RIVALS, setup.lease().multipliedBy(5)));
   }
 

@@ -35,7 +35,12 @@ final class Rehearsal {
   private final Map<Phase, List<Exchange>> exchanges = new EnumMap<>(Phase.class);
   private final Set<String> warmShapes = new HashSet<>();
 
-  private Rehearsal() {}
+  private final boolean shared;
+  private boolean readWrite;
+
+  private Rehearsal(boolean shared) {
+    this.shared = shared;
+  }
 
   /**
    * Rehearses on clients of its own, each time as a case will, and keeps the shortest count of each
@@ -43,13 +48,14 @@ final class Rehearsal {
    *
    * @throws InputException if calls keep failing
    */
-  static Rehearsal of(LockRunSettings setup, Duration leaseOfRivals) throws InterruptedException {
-    Rehearsal rehearsal = new Rehearsal();
+  static Rehearsal of(LockRunSettings setup, Duration leaseOfRivals, boolean shared) throws InterruptedException {
+    Rehearsal rehearsal = new Rehearsal(shared);
     int failed = 0;
     for (int turn = 0; turn < TURNS; ) {
       try (CaseClients clients = new CaseClients(setup)) {
         boolean last = turn == TURNS - 1;
-        LockRunContext context = clients.start(leaseOfRivals, last);
+        LockRunContext context = clients.start(leaseOfRivals, last, shared);
+        rehearsal.readWrite = clients.victim().isReadWrite();
         Map<Phase, List<Exchange>> seen = play(clients, setup.lease(), turn == 0);
         if (last && clients.givesLeases()) {
           seen.put(Phase.TAKEOVER, takeOver(clients));
@@ -64,6 +70,8 @@ final class Rehearsal {
                   + Objects.requireNonNullElse(
                       problem, "the lock was refused though nobody held it"));
         }
+      } catch (IncompleteRunException e) {
+        throw new InputException("the rehearsal of the lock's calls failed: " + e.getMessage());
       }
     }
     return rehearsal;
@@ -139,6 +147,11 @@ final class Rehearsal {
     return phase == Phase.WAIT || phase == Phase.HOLD;
   }
 
+  /** Whether the lock has a shared mode, whose calls need a rehearsal of their own. */
+  boolean isReadWrite() {
+    return readWrite;
+  }
+
   List<Exchange> exchanges(Phase phase) {
     return exchanges.getOrDefault(phase, List.of());
   }
@@ -159,7 +172,7 @@ final class Rehearsal {
             }
             for (Damage damage : Damage.values()) {
               for (Healing healing : healings(phase, damage)) {
-                cuts.add(new Cut(phase, exchange, damage, healing));
+                cuts.add(new Cut(phase, exchange, damage, healing, shared));
               }
             }
           }

@@ -63,13 +63,13 @@ final class LockRun implements AutoCloseable {
       Relay relay = new Relay(servers.openProxies(client, network));
       relays.add(relay);
       connections.add(
-          new ReconnectingClient(setup, new ClientSetup(relay.addresses(), lock, setup.lease())));
+          new ReconnectingClient(setup, new ClientSetup(relay.addresses(), setup.shape().nameOf(client, lock), setup.lease())));
     }
-    List<Grant> rehearsed = new ArrayList<>();
+    List<PreflightCheck.Result> rehearsed = new ArrayList<>();
     for (int client = 0; client < setup.clients(); client++) {
       rehearsed.add(PreflightCheck.run(setup, connections.get(client), relays.get(client)));
     }
-    boolean tokens = rehearsed.stream().anyMatch(grant -> grant.token() != null);
+    boolean tokens = rehearsed.stream().anyMatch(result -> result.grant().token() != null);
 
     LockRunContext context = LockRunContext.of(setup);
     SplittableRandom random = new SplittableRandom(seed);

@@ -42,25 +42,44 @@ final class ScriptInterpreter implements Script {
 
   @Override
   public void acquire(int client) throws InterruptedException {
+    acquire(client, false);
+  }
+
+  @Override
+  public void acquireShared(int client) throws InterruptedException {
+    acquire(client, true);
+  }
+
+  private void acquire(int client, boolean shared) throws InterruptedException {
     long end = System.nanoTime() + setup.patience().toNanos();
-    request(client);
+    request(client, shared);
     while (!await(client, Duration.ofNanos(end - System.nanoTime()))) {
       if (System.nanoTime() - end >= 0) {
         throw new IncompleteRunException(
             "the script waited in vain for " + live(client).name + "'s grant");
       }
       Thread.sleep(ClientWorker.AFTER_ERROR_MILLIS);
-      request(client);
+      request(client, shared);
     }
   }
 
   @Override
   public void request(int client) {
+    request(client, false);
+  }
+
+  @Override
+  public void requestShared(int client) {
+    request(client, true);
+  }
+
+  private void request(int client, boolean shared) {
     ClientWorker worker = live(client);
     Future<?> earlier = requests.get(worker);
     if (worker.holds() || (earlier != null && !earlier.isDone())) {
       throw new InputException(worker.name + " asks for the lock that it holds or waits for");
     }
+    worker.askShared(shared);
     requests.put(
         worker,
         worker.submit(

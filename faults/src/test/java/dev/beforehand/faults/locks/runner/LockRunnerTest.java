@@ -1,5 +1,6 @@
 package dev.beforehand.faults.locks.runner;
 
+import dev.beforehand.faults.locks.client.LockShape;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -97,7 +98,7 @@ class LockRunnerTest {
     Duration lease = Duration.ofMillis(100);
     Duration patience = Duration.ofSeconds(30);
     LockRunSettings settings =
-        new LockRunSettings(GrantsToAll::new, servers, 2, lease, lease, 1, patience, false, null);
+        new LockRunSettings(GrantsToAll::new, servers, 2, LockShape.MUTEX, lease, lease, 1, patience, false, null);
     Script.Steps steps =
         script -> {
           script.acquire(0);
