@@ -45,12 +45,23 @@ public final class RedissonLocks {
     };
   }
 
-  /** A semaphore with one permit, which has no lease. */
-  public static LockClient.Connector semaphore(Mode mode) {
+  /** A read-write lock. */
+  public static LockClient.Connector readWriteLock(Mode mode) {
+    return setup -> {
+      RedissonClient redisson = connect(mode, setup);
+      return LockClient.ofReadWrite(
+          redisson.getReadWriteLock(setup.lock()),
+          Grant.leased(setup.lease()),
+          () -> shutDown(redisson));
+    };
+  }
+
+  /** A semaphore, which has no lease. */
+  public static LockClient.Connector semaphore(Mode mode, int permits) {
     return setup -> {
       RedissonClient redisson = connect(mode, setup);
       RSemaphore semaphore = redisson.getSemaphore(setup.lock());
-      semaphore.trySetPermits(1);
+      semaphore.trySetPermits(permits);
       return new LockClient() {
         @Override
         public Optional<Grant> tryAcquire(Duration wait) throws InterruptedException {

@@ -21,8 +21,32 @@ class RedissonLockTest extends RedisContract {
 
   @Test
   void aResentReleaseAddsAPermitToASemaphore() {
-    LockExperiment lock = lock("redisson-semaphore", RedissonLocks.semaphore(Mode.REPLICATED));
+    LockExperiment lock = lock("redisson-semaphore", RedissonLocks.semaphore(Mode.REPLICATED, 1));
     Explorations.assertFinds(lock, "release 1 reply-lost-fin at-once", "single-grant");
+  }
+
+  @Test
+  void readersShareAReadWriteLockAndAWriterWaitsForThem() {
+    lock("redisson-read-write", RedissonLocks.readWriteLock(Mode.SINGLE))
+        .script(
+            "two readers and a writer",
+            script -> {
+              script.acquireShared(0);
+              script.acquireShared(1);
+              script.request(2);
+              script.finish(0);
+              script.await(2, Duration.ofMillis(300));
+            })
+        .runs(1)
+        .assertHolds();
+  }
+
+  @Test
+  void aResentReleaseLetsThreeHoldTwoPermits() {
+    lock("redisson-two-permits", RedissonLocks.semaphore(Mode.REPLICATED, 2))
+        .permits(2)
+        .cut("release 1 reply-lost-fin at-once")
+        .assertViolates("single-grant");
   }
 
   /** The lease must outlast Redisson's timeout of 3 s. */
