@@ -101,7 +101,8 @@ public final class StuckLock {
       for (; next < spans.size() && spans.get(next).from() <= history.time(refusal); next++) {
         last = next == 0 || spans.get(next).until() > last.until() ? spans.get(next) : last;
       }
-      if (LeaseTimeline.attemptTime(history, refusal, Long.MIN_VALUE) > last.until() && !hadNoPermit(refusal)) {
+      if (LeaseTimeline.attemptTime(history, refusal, Long.MIN_VALUE) > last.until()
+          && !hadNoPermit(refusal)) {
         if (last.equals(outlasted)) {
           return Optional.of(violation(property, last, refusal));
         }

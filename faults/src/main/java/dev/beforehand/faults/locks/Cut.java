@@ -1,8 +1,8 @@
 package dev.beforehand.faults.locks;
 
-import java.util.Arrays;
-import dev.beforehand.histories.LockMode;
 import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.LockMode;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.stream.Stream;
 
@@ -88,12 +88,14 @@ public record Cut(Phase phase, int exchange, Damage damage, Healing healing, boo
         named("phase", words[0], Phase.values()),
         Integer.parseInt(words[1]),
         named("damage", words[2], Damage.values()),
-        named("healing", words[3], Healing.values()), shared);
+        named("healing", words[3], Healing.values()),
+        shared);
   }
 
   @Override
   public String toString() {
-    return (shared ? LockMode.SHARED + " " : "") + String.join(" ", word(phase), Integer.toString(exchange), word(damage), word(healing));
+    return (shared ? LockMode.SHARED + " " : "")
+        + String.join(" ", word(phase), Integer.toString(exchange), word(damage), word(healing));
   }
 
   private static <E extends Enum<E>> E named(String what, String word, E[] values) {

@@ -1,10 +1,10 @@
 package dev.beforehand.faults.locks;
 
-import java.util.concurrent.locks.ReadWriteLock;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
 
 /**
  * One client of the lock under test, as a thin adapter over its driver. {@link #tryAcquire}, {@link

@@ -1,7 +1,5 @@
 package dev.beforehand.harness.locks;
 
-import dev.beforehand.histories.Permits;
-import dev.beforehand.faults.locks.client.LockShape;
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Operation;
@@ -14,6 +12,7 @@ import dev.beforehand.faults.locks.LockClient;
 import dev.beforehand.faults.locks.RestartHook;
 import dev.beforehand.faults.locks.Script;
 import dev.beforehand.faults.locks.client.LockRunSettings;
+import dev.beforehand.faults.locks.client.LockShape;
 import dev.beforehand.faults.locks.cuts.CutRunner;
 import dev.beforehand.faults.locks.runner.LockRunner;
 import dev.beforehand.faults.run.Run;
@@ -26,6 +25,7 @@ import dev.beforehand.harness.search.VerdictAccumulator;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.Header;
 import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.Permits;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.histories.util.TextFormat;
 import dev.beforehand.reports.index.TestMethod;
@@ -238,8 +238,8 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
   /**
    * Rehearses each call of the lock, and then cuts each of its exchanges in each way, with a rival
    * and a third client. It needs no Toxiproxy. Of the settings it uses the lease, the patience,
-   * {@link #fenced}, {@link #permits}, {@link #casesAtOnce} and the properties. By default it does not judge {@code
-   * within-lease}, since a client that is cut off outlives any lease.
+   * {@link #fenced}, {@link #permits}, {@link #casesAtOnce} and the properties. By default it does
+   * not judge {@code within-lease}, since a client that is cut off outlives any lease.
    */
   public LockReport explore() {
     return playCuts(null, List.of());
@@ -263,8 +263,9 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
         only == null ? search.explore() : List.of(search.repeat(only, (int) repeats));
     String title = only == null ? "every cut" : only.toString();
     String setup =
-        permitsText() + "lease %s, %s resource"
-            .formatted(Durations.format(lease.toNanos()), fenced ? "a fenced" : "an unfenced");
+        permitsText()
+            + "lease %s, %s resource"
+                .formatted(Durations.format(lease.toNanos()), fenced ? "a fenced" : "an unfenced");
     ReportWriter writer =
         new ReportWriter(
             out,
@@ -407,12 +408,14 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
   }
 
   private String describe() {
-    return (shape.names() > 1 ? shape.names() + " names, " : "") + permitsText() + "%d clients, lease %s, holds up to %s, %s resource, from seed %d"
-        .formatted(
-            clients(),
-            Durations.format(leaseOr(LEASE_FOR_PLANS).toNanos()),
-            Durations.format(hold.toNanos()),
-            fenced ? "a fenced" : "an unfenced",
-            seed);
+    return (shape.names() > 1 ? shape.names() + " names, " : "")
+        + permitsText()
+        + "%d clients, lease %s, holds up to %s, %s resource, from seed %d"
+            .formatted(
+                clients(),
+                Durations.format(leaseOr(LEASE_FOR_PLANS).toNanos()),
+                Durations.format(hold.toNanos()),
+                fenced ? "a fenced" : "an unfenced",
+                seed);
   }
 }

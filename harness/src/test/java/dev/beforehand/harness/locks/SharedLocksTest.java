@@ -183,7 +183,10 @@ class SharedLocksTest {
   @Tag("proof")
   void aCutReachesAReadersCalls() {
     readWrite(READERS, OnDoubt.RELEASES_ONCE).cut("shared " + RELEASE_CUT).assertHolds();
-    readWrite(READERS, OnDoubt.KEEPS_IT).cut("shared " + RELEASE_CUT).runs(2).assertViolates("progress");
+    readWrite(READERS, OnDoubt.KEEPS_IT)
+        .cut("shared " + RELEASE_CUT)
+        .runs(2)
+        .assertViolates("progress");
   }
 
   @Test

@@ -1,7 +1,5 @@
 package dev.beforehand.faults.locks.client;
 
-import dev.beforehand.histories.InputException;
-import dev.beforehand.histories.LockMode;
 import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.faults.DurationRange;
@@ -9,6 +7,8 @@ import dev.beforehand.faults.locks.Grant;
 import dev.beforehand.faults.locks.LockClient;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
+import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.LockMode;
 import dev.beforehand.histories.util.DaemonThreads;
 import java.time.Duration;
 import java.util.Collections;
@@ -86,7 +86,8 @@ public final class ClientWorker {
     this.exposure = context.exposure();
     this.pace = pace;
     this.readWrite = rehearsed.readWrite();
-    lease = Objects.requireNonNullElse(rehearsed.grant().lease(), context.setup().lease()).toNanos();
+    lease =
+        Objects.requireNonNullElse(rehearsed.grant().lease(), context.setup().lease()).toNanos();
     this.name = name;
     this.setup = context.setup();
     this.recorder = context.recorder();

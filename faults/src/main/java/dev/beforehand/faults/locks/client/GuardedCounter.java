@@ -1,9 +1,9 @@
 package dev.beforehand.faults.locks.client;
 
-import java.util.HashMap;
-import java.util.Map;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 

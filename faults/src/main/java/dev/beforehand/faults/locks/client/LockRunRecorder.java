@@ -1,6 +1,5 @@
 package dev.beforehand.faults.locks.client;
 
-import java.util.Map;
 import dev.beforehand.faults.run.TimeOrderedHistory;
 import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.Ending;
@@ -9,6 +8,7 @@ import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.Header;
 import dev.beforehand.histories.History;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 

@@ -1,14 +1,14 @@
 package dev.beforehand.faults.locks.client;
 
-import dev.beforehand.impl.step.StepFunction;
-import java.util.HashMap;
-import java.util.Map;
 import dev.beforehand.faults.locks.Address;
 import dev.beforehand.faults.locks.LockClient;
 import dev.beforehand.faults.locks.RestartHook;
 import dev.beforehand.histories.InputException;
+import dev.beforehand.impl.step.StepFunction;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,8 +42,11 @@ public record LockRunSettings(
         clients >= 2 && clients <= MAX_CLIENTS, "a run has from 2 to " + MAX_CLIENTS + " clients");
     require(
         clients >= shape.leastClients(),
-        "these names and permits need %d clients or more, or some lock never has one that must wait".formatted(shape.leastClients()));
-    require(!fenced || shape.permits() == 1, "the holders of a semaphore guard no resource that could be fenced");
+        "these names and permits need %d clients or more, or some lock never has one that must wait"
+            .formatted(shape.leastClients()));
+    require(
+        !fenced || shape.permits() == 1,
+        "the holders of a semaphore guard no resource that could be fenced");
     require(grants >= 1 && grants <= MAX_GRANTS, "a run has from 1 to " + MAX_GRANTS + " grants");
     require(isWithin(lease, Duration.ofMillis(1), LONGEST), "the lease must be from 1 ms to a day");
     // Holds of no length hardly ever overlap, even under a lock that excludes nobody.
@@ -62,7 +65,9 @@ public record LockRunSettings(
             .formatted(verb, addresses, reason));
   }
 
-  /** The key in the history of each client's lock, by the client's name. Empty for a single lock. */
+  /**
+   * The key in the history of each client's lock, by the client's name. Empty for a single lock.
+   */
   Map<String, String> keys() {
     Map<String, String> keys = new HashMap<>();
     for (int client = 0; client < clients; client++) {

@@ -19,8 +19,8 @@ public final class PreflightCheck {
   public record Result(Grant grant, boolean readWrite) {}
 
   /**
-   * Takes one turn, and with a read-write lock a shared one too. A driver that is still loading its classes can miss a
-   * short lease, so one error is no proof.
+   * Takes one turn, and with a read-write lock a shared one too. A driver that is still loading its
+   * classes can miss a short lease, so one error is no proof.
    *
    * @throws InputException if a run would test nothing
    */

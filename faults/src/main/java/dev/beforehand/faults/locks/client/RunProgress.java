@@ -1,15 +1,15 @@
 package dev.beforehand.faults.locks.client;
 
-import org.jspecify.annotations.Nullable;
-import dev.beforehand.impl.step.StepFunction;
-import java.util.stream.IntStream;
-import java.util.Objects;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
+import dev.beforehand.impl.step.StepFunction;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Follows the events of a real-lock run, to tell when it has done enough and when it is stuck. */
 public final class RunProgress {
@@ -56,7 +56,11 @@ public final class RunProgress {
       }
     } else if (Event.ACQUIRE.equals(event.f())) {
       waitingSince.remove(client);
-      boolean rivals = foundItHeld.remove(client) || (onLockOf(client, waitingSince.keySet()) > 0 && onLockOf(client, waitingSince.keySet()) + onLockOf(client, holders) >= permits);
+      boolean rivals =
+          foundItHeld.remove(client)
+              || (onLockOf(client, waitingSince.keySet()) > 0
+                  && onLockOf(client, waitingSince.keySet()) + onLockOf(client, holders)
+                      >= permits);
       if (event.type() == EventType.OK) {
         holders.add(client);
         grants++;
@@ -67,7 +71,9 @@ public final class RunProgress {
 
   /** How many of these clients use the same lock as this one. */
   private long onLockOf(String client, Set<String> clients) {
-    return clients.stream().filter(other -> Objects.equals(keys.get(other), keys.get(client))).count();
+    return clients.stream()
+        .filter(other -> Objects.equals(keys.get(other), keys.get(client)))
+        .count();
   }
 
   /** No fault is to come, and none is still on. */
@@ -85,9 +91,14 @@ public final class RunProgress {
     return Set.copyOf(holders);
   }
 
-  /** For how long, at that time, the client's lock has had room for it, and nobody has ended an acquire or a release. */
+  /**
+   * For how long, at that time, the client's lock has had room for it, and nobody has ended an
+   * acquire or a release.
+   */
   synchronized long idleFor(String client, long time) {
-    return onLockOf(client, holders) < permits ? time - lastChanges.getOrDefault(keys.get(client), 0L) : 0;
+    return onLockOf(client, holders) < permits
+        ? time - lastChanges.getOrDefault(keys.get(client), 0L)
+        : 0;
   }
 
   synchronized long grants() {

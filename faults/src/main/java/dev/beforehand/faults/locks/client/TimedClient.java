@@ -80,9 +80,17 @@ final class TimedClient {
     return await(client, System.nanoTime());
   }
 
-  Optional<Grant> tryAcquire(Duration wait, boolean shared) throws CallFailedException, InterruptedException {
+  Optional<Grant> tryAcquire(Duration wait, boolean shared)
+      throws CallFailedException, InterruptedException {
     LockClient lock = connected();
-    return call(calls, () -> requireNonNull(shared ? ((LockClient.ReadWrite) lock).tryAcquireShared(wait) : lock.tryAcquire(wait), "tryAcquire returned null"));
+    return call(
+        calls,
+        () ->
+            requireNonNull(
+                shared
+                    ? ((LockClient.ReadWrite) lock).tryAcquireShared(wait)
+                    : lock.tryAcquire(wait),
+                "tryAcquire returned null"));
   }
 
   void release(boolean shared) throws CallFailedException, InterruptedException {

@@ -1,10 +1,8 @@
 package dev.beforehand.faults.locks.cuts;
 
-import java.util.Collections;
 import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.faults.locks.ClientSetup;
-import dev.beforehand.faults.locks.Grant;
 import dev.beforehand.faults.locks.client.AttemptPace;
 import dev.beforehand.faults.locks.client.ClientWorker;
 import dev.beforehand.faults.locks.client.IncompleteRunException;
@@ -17,6 +15,7 @@ import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.step.StepFunction;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.UUID;
@@ -60,7 +59,8 @@ final class CaseClients implements AutoCloseable {
    * @throws InputException if a client cannot use the lock
    * @throws IncompleteRunException if a free permit is refused
    */
-  LockRunContext start(Duration leaseOfRivals, boolean forTakeover, boolean shared) throws InterruptedException {
+  LockRunContext start(Duration leaseOfRivals, boolean forTakeover, boolean shared)
+      throws InterruptedException {
     List<Duration> leases = new ArrayList<>(List.of(setup.lease(), leaseOfRivals, leaseOfRivals));
     if (forTakeover) {
       leases.add(setup.lease());

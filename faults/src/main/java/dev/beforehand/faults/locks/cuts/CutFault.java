@@ -76,7 +76,12 @@ final class CutFault implements ExchangeCutter.Listener {
     rivals.remove(victim.name);
     String text =
         clause
-            + (rivals.isEmpty() ? "" : " while " + String.join(" and ", rivals) + (rivals.size() == 1 ? " holds" : " hold") + " the lock")
+            + (rivals.isEmpty()
+                ? ""
+                : " while "
+                    + String.join(" and ", rivals)
+                    + (rivals.size() == 1 ? " holds" : " hold")
+                    + " the lock")
             + ": "
             + request;
     if (telling && told.size() < MAX_TRAFFIC_EVENTS && told.add(text)) {

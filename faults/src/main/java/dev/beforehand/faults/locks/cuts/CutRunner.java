@@ -1,8 +1,7 @@
 package dev.beforehand.faults.locks.cuts;
 
 import static java.util.Objects.requireNonNull;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
+
 import dev.beforehand.faults.locks.Cut;
 import dev.beforehand.faults.locks.client.IncompleteRunException;
 import dev.beforehand.faults.locks.client.LockRunContext;
@@ -26,6 +25,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Rehearses a real lock's calls, and then plays cases, each of which cuts one exchange. */
 public final class CutRunner {
@@ -56,7 +57,8 @@ public final class CutRunner {
     new LockServers(setup).requireReachable();
     try {
       rehearsal = Rehearsal.of(setup, longLease(setup), false);
-      sharedRehearsal = rehearsal.isReadWrite() ? Rehearsal.of(setup, longLease(setup), true) : null;
+      sharedRehearsal =
+          rehearsal.isReadWrite() ? Rehearsal.of(setup, longLease(setup), true) : null;
     } catch (InterruptedException e) {
       throw cancelled();
     }
@@ -64,7 +66,9 @@ public final class CutRunner {
 
   /** Each exchange of each call, cut in each way. */
   public List<Cut> cuts() {
-    return Stream.concat(Stream.of(rehearsal), Stream.ofNullable(sharedRehearsal)).flatMap(one -> one.cuts().stream()).toList();
+    return Stream.concat(Stream.of(rehearsal), Stream.ofNullable(sharedRehearsal))
+        .flatMap(one -> one.cuts().stream())
+        .toList();
   }
 
   /**
@@ -110,12 +114,13 @@ public final class CutRunner {
         context =
             clients.start(
                 cut.healing() == Cut.Healing.FOR_GOOD ? setup.lease() : longLease(setup),
-                cut.phase() == Cut.Phase.TAKEOVER, cut.shared());
+                cut.phase() == Cut.Phase.TAKEOVER,
+                cut.shared());
         played = new CutCase(cut, clients, context);
         ending = played.play(cut.shared() ? requireNonNull(sharedRehearsal) : rehearsal, byShape);
         if (ending.state() == Ending.State.SETTLED) {
- clients.releaseOtherPermits();
-}
+          clients.releaseOtherPermits();
+        }
         doubt = context.exposure().unexplainedFailures();
       } catch (IncompleteRunException | InputException e) {
         doubt = String.valueOf(e.getMessage());

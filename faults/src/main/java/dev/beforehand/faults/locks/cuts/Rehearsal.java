@@ -48,7 +48,8 @@ final class Rehearsal {
    *
    * @throws InputException if calls keep failing
    */
-  static Rehearsal of(LockRunSettings setup, Duration leaseOfRivals, boolean shared) throws InterruptedException {
+  static Rehearsal of(LockRunSettings setup, Duration leaseOfRivals, boolean shared)
+      throws InterruptedException {
     Rehearsal rehearsal = new Rehearsal(shared);
     int failed = 0;
     for (int turn = 0; turn < TURNS; ) {

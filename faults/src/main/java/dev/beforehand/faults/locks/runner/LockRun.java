@@ -1,7 +1,6 @@
 package dev.beforehand.faults.locks.runner;
 
 import dev.beforehand.faults.locks.ClientSetup;
-import dev.beforehand.faults.locks.Grant;
 import dev.beforehand.faults.locks.client.AttemptPace;
 import dev.beforehand.faults.locks.client.ClientWorker;
 import dev.beforehand.faults.locks.client.IncompleteRunException;
@@ -63,7 +62,10 @@ final class LockRun implements AutoCloseable {
       Relay relay = new Relay(servers.openProxies(client, network));
       relays.add(relay);
       connections.add(
-          new ReconnectingClient(setup, new ClientSetup(relay.addresses(), setup.shape().nameOf(client, lock), setup.lease())));
+          new ReconnectingClient(
+              setup,
+              new ClientSetup(
+                  relay.addresses(), setup.shape().nameOf(client, lock), setup.lease())));
     }
     List<PreflightCheck.Result> rehearsed = new ArrayList<>();
     for (int client = 0; client < setup.clients(); client++) {

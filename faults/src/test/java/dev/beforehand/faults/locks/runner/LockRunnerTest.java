@@ -1,6 +1,5 @@
 package dev.beforehand.faults.locks.runner;
 
-import dev.beforehand.faults.locks.client.LockShape;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -11,6 +10,7 @@ import dev.beforehand.faults.locks.Grant;
 import dev.beforehand.faults.locks.LockClient;
 import dev.beforehand.faults.locks.Script;
 import dev.beforehand.faults.locks.client.LockRunSettings;
+import dev.beforehand.faults.locks.client.LockShape;
 import dev.beforehand.faults.toxiproxy.Toxiproxy;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
@@ -98,7 +98,8 @@ class LockRunnerTest {
     Duration lease = Duration.ofMillis(100);
     Duration patience = Duration.ofSeconds(30);
     LockRunSettings settings =
-        new LockRunSettings(GrantsToAll::new, servers, 2, LockShape.MUTEX, lease, lease, 1, patience, false, null);
+        new LockRunSettings(
+            GrantsToAll::new, servers, 2, LockShape.MUTEX, lease, lease, 1, patience, false, null);
     Script.Steps steps =
         script -> {
           script.acquire(0);
