@@ -1,6 +1,7 @@
 package dev.beforehand.faults.exec;
 
 import dev.beforehand.histories.EventType;
+import dev.beforehand.histories.util.Durations;
 import dev.beforehand.histories.util.TextFormat;
 import dev.beforehand.impl.Invocation;
 import java.util.HashSet;
@@ -18,6 +19,7 @@ final class CallTally {
   private long successes;
   private long lastSuccess = -1;
   private long longestLease;
+  private @Nullable String errorSinceSuccess;
 
   void count(Invocation call, MaelstromCalls.Completion end, long time) {
     if (end.lease() != null) {
@@ -26,11 +28,13 @@ final class CallTally {
     if (end.outcome() == EventType.OK) {
       successes++;
       lastSuccess = time;
+      errorSinceSuccess = null;
       succeeded.add(call.name());
     } else if (end.code() == MaelstromCalls.NOT_SUPPORTED && MaelstromCalls.isOptional(call)) {
       succeeded.add(call.name());
     } else {
-      lastErrors.put(call.name(), String.valueOf(end.error()));
+      errorSinceSuccess = String.valueOf(end.error());
+      lastErrors.put(call.name(), errorSinceSuccess);
     }
   }
 
@@ -41,6 +45,14 @@ final class CallTally {
 
   long longestLease() {
     return longestLease;
+  }
+
+  /** Says that the run ended after this many nanoseconds with no fault and no success. */
+  String describeOutage(long patience) {
+    return "no call succeeded in the last %s of the run%s"
+        .formatted(
+            Durations.format(patience),
+            errorSinceSuccess == null ? "" : "; the last ended with: " + errorSinceSuccess);
   }
 
   /** Why the calls so far show nothing, or null if they do. */

@@ -99,9 +99,11 @@ public final class ExecCoordinator {
         // The JVM is ending.
       }
     }
+    Long patience = ending.patience();
     return new ExecRun(
         recorder.history(header, ending),
         tally.whyUntested(),
+        patience == null ? null : tally.describeOutage(patience),
         recorder.whyUnstamped(),
         cluster.stderr());
   }
@@ -195,13 +197,13 @@ public final class ExecCoordinator {
   }
 
   /**
-   * The clients go on past the run's duration until one is served after the last fault, and for a
-   * while if too little has succeeded to test anything.
+   * The clients go on past the run's duration until one is served after that and after the last
+   * fault, so nodes that began to refuse late do not pass. They also go on for a while if too
+   * little has succeeded to test anything.
    */
   private boolean wantsCalls() {
     long overtime = timer.now() - loadEnd;
-    return overtime < 0
-        || tally.lastSuccess() < injector.healed()
+    return tally.lastSuccess() < Math.max(loadEnd, injector.healed())
         || (overtime < settings.patience().toNanos() && tally.whyUntested() != null);
   }
 

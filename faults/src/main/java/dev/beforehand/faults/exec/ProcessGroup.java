@@ -15,9 +15,10 @@ import java.util.Set;
  * outlive this JVM, even if it is killed.
  */
 final class ProcessGroup {
-  // The shell becomes the command, and interprets none of its words. macOS has no setsid.
+  // The shell becomes the command, and interprets none of its words. macOS has no setsid, but
+  // perl, whose exec would hand a lone word to a shell if it were not given the program apart.
   private static final String IN_NEW_GROUP =
-      "command -v setsid >/dev/null && exec setsid \"$@\"; exec perl -e 'setpgrp; exec @ARGV or"
+      "command -v setsid >/dev/null && exec setsid \"$@\"; exec perl -e 'setpgrp; exec {$ARGV[0]} @ARGV or"
           + " die \"$ARGV[0]: $!\\n\"' -- \"$@\"";
 
   // Sends the group each signal that it reads, and kills it once the pipe from this JVM closes.

@@ -180,6 +180,7 @@ public final class ExecExperiment extends AbstractExperiment<ExecExperiment, Rep
     VerdictAccumulator verdicts = new VerdictAccumulator(properties);
     verdicts.requireContention();
     ExecRun made = first;
+    String outage = "";
     try {
       for (long done = 1; ; done++) {
         long own = seed + done - 1;
@@ -191,6 +192,9 @@ public final class ExecExperiment extends AbstractExperiment<ExecExperiment, Rep
                         judged.result().verdict(name) == Verdict.VIOLATED
                             && verdicts.failingRun(name) == null);
         verdicts.add(judged);
+        if (outage.isEmpty() && made.outage() != null && !properties.contains(Checker.PROGRESS)) {
+          outage = "; progress is not judged, but with seed " + own + " " + made.outage();
+        }
         progress.accept(done);
         if (isNewFailure || done == plannedRuns()) {
           saveStderr(made, own, writer);
@@ -203,7 +207,7 @@ public final class ExecExperiment extends AbstractExperiment<ExecExperiment, Rep
     } catch (RuntimeException e) {
       verdicts.endEarly(e);
     }
-    String setup = describe() + omissions(first, properties);
+    String setup = describe() + omissions(first, properties) + outage;
     writer.fact("Searched", setup).fact("Command", String.join(" ", command));
     Outcome.Conditions conditions =
         new Outcome.Conditions(String.join(" ", command), title(), label, setup, TestMethod.SEARCH);

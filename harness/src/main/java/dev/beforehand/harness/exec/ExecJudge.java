@@ -28,6 +28,7 @@ final class ExecJudge {
     Map<String, Finding> findings = new LinkedHashMap<>(result.findings());
     String unstamped = made.unstamped();
     String untested = made.untested();
+    String outage = made.outage();
     for (Property property : properties) {
       boolean lacksEvidence =
           property.equals(Checker.CLOCK_CONDITION)
@@ -36,6 +37,11 @@ final class ExecJudge {
         findings.put(property.name(), Finding.unknown(unstamped));
       } else if (untested != null && result.verdict(property.name()) != Verdict.VIOLATED) {
         findings.put(property.name(), Finding.untested(untested));
+      } else if (outage != null
+          && property.equals(Checker.PROGRESS)
+          && result.verdict(property.name()) == Verdict.UNKNOWN) {
+        // Refusals violate progress only if each client was refused when it asked alone.
+        findings.put(property.name(), Finding.unknown(outage));
       }
     }
     return new JudgedRun(run, new Result(result.analysis(), findings), seed);

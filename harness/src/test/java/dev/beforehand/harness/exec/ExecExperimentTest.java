@@ -131,6 +131,36 @@ class ExecExperimentTest {
 
   @Test
   @Tag("proof")
+  void aLockThatBeginsToRefuseLateDoesNotKeepProgress() throws IOException {
+    String node =
+        PythonNodes.mutex(
+            folder,
+            "    elif kind == \"acquire\":",
+            """
+                elif kind == "acquire" and seen > 12:
+                    send(src, type="error", code=11, in_reply_to=body["msg_id"])
+                elif kind == "acquire":\
+            """);
+    // The patience is longer than the run, so the refusals cannot outlast it in the run's own time.
+    Report report = once(node, "lock").nodes(1).duration(ofSeconds(3)).patience(ofSeconds(4)).run();
+    assertThat(report.verdict("progress")).isEqualTo(Verdict.UNKNOWN);
+    assertThat(report.toString()).contains("no call succeeded in the last 4 s", "error 11");
+  }
+
+  @Test
+  @Tag("proof")
+  void aStoreThatStopsServingIsLinearizableAndTheResultSaysThatItStopped() {
+    Report report =
+        once(PythonNodes.keyValue("primary"), "register")
+            .plan(List.of(Fault.crash(ofSeconds(3), 0)))
+            .duration(ofSeconds(4))
+            .patience(ofSeconds(4))
+            .assertHolds();
+    assertThat(report.toString()).contains("progress is not judged, but", "no answer within");
+  }
+
+  @Test
+  @Tag("proof")
   void nodesThatRefuseEverythingShowNothing() {
     Report report = once(PythonNodes.keyValue("refusing"), "register").patience(ofSeconds(4)).run();
     assertThat(report.verdict()).isEqualTo(Verdict.UNKNOWN);
