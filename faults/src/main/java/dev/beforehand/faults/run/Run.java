@@ -30,8 +30,9 @@ public record Run(
   /** Whether half the servers or more stopped for good, so that no majority was left. */
   public boolean lostMajority(Traits traits) {
     int nodes = schedule != null ? schedule.nodes() : history.processes().size();
-    List<String> clients =
-        IntStream.range(traits.serverCount(nodes), nodes).mapToObj(StepFunction::name).toList();
+    // A history that was cut short may not name all processes.
+    int servers = Math.max(0, traits.serverCount(nodes));
+    List<String> clients = IntStream.range(servers, nodes).mapToObj(StepFunction::name).toList();
     long crashed =
         history.faults().stream()
             .map(History.PlacedFault::fault)

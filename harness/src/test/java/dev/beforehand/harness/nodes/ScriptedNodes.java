@@ -24,7 +24,7 @@ final class ScriptedNodes extends NodeFactory<Object> {
 
   @Override
   public Traits traits() {
-    return Traits.of(Workloads.register()).judgedFor("linearizable");
+    return Traits.of(Workloads.register()).clients(2).judgedFor("linearizable");
   }
 
   @Override

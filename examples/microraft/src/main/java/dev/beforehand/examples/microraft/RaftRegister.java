@@ -43,7 +43,7 @@ public final class RaftRegister extends NodeFactory<Object> {
 
   @Override
   public String label(Object message) {
-    return super.label(message).replaceAll("^DEFAULT_|_OR_BUILDER$", "");
+    return super.label(message).replace("DEFAULT_", "").replace("_OR_BUILDER", "");
   }
 
   @Override
