@@ -10,6 +10,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The manual's mutable node: a register that process 0 keeps on its disk. */
+@SuppressWarnings("FutureReturnValueIgnored") // The simulator reports what a task throws.
 public class SingleServer extends NodeFactory<Object> {
   record Reply(Request request, @Nullable Long value) {}
 

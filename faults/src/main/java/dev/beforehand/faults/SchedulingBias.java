@@ -7,7 +7,7 @@ package dev.beforehand.faults;
  * @param slowPairs the share of the pairs of processes whose links have the scenario's latency; the
  *     rest are {@link #SPEEDUP} times faster
  * @param slowMessages the share of the messages on fast links that are slow all the same
- * @param withholdsRequests whether new requests wait while a client seems stuck, since they could
+ * @param withholding when new requests wait because a client seems stuck, since they could
  *     hide that
  * @param wakeRate the chance that a delivery or release makes a thinking client request at once, so
  *     that requests meet the protocol at work

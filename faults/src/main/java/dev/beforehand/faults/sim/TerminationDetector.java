@@ -52,7 +52,7 @@ final class TerminationDetector {
     this.cluster = cluster;
     this.neverQuiet = traits.isNeverQuiet();
     int links = scenario.nodes() * scenario.nodes();
-    this.maxInFlight = 50_000 + 20 * links;
+    this.maxInFlight = 50_000 + 20L * links;
     this.maxStepsWithoutClient = 300_000 + 100 * links;
     this.healed = scenario.healedNanos();
     this.timeout = new ProgressTimeout(scenario);

@@ -122,8 +122,8 @@ class BoundWideningTest {
    * One term of Raft's election, with a different timeout for each process. The bug: a vote does
    * not survive a restart.
    */
-  private record Election(boolean bug) implements Protocol<Election.State, String> {
-    record State(boolean voted, int votes) {}
+  private record Election(boolean bug) implements Protocol<Election.Votes, String> {
+    record Votes(boolean voted, int votes) {}
 
     @Override
     public Traits traits() {
@@ -131,40 +131,40 @@ class BoundWideningTest {
     }
 
     @Override
-    public State initial(Context<String> context) {
+    public Votes initial(Context<String> context) {
       context.setTimer("election", Duration.ofMillis(150 + 50L * context.self()));
-      return new State(false, 0);
+      return new Votes(false, 0);
     }
 
     @Override
-    public State onRestart(State before, Context<String> context) {
-      return new State(before.voted && !bug, before.votes);
+    public Votes onRestart(Votes before, Context<String> context) {
+      return new Votes(before.voted && !bug, before.votes);
     }
 
     @Override
-    public State onRequest(State state, Context<String> context) {
+    public Votes onRequest(Votes state, Context<String> context) {
       context.fail();
       return state;
     }
 
     @Override
-    public State onTimer(State state, String timer, Context<String> context) {
+    public Votes onTimer(Votes state, String timer, Context<String> context) {
       if (state.voted) {
         return state;
       }
       context.broadcast("ASK");
-      return new State(true, 1);
+      return new Votes(true, 1);
     }
 
     @Override
-    public State onMessage(State state, Received<String> received, Context<String> context) {
+    public Votes onMessage(Votes state, Received<String> received, Context<String> context) {
       if (received.message().equals("VOTE")) {
-        return new State(state.voted, state.votes + 1);
+        return new Votes(state.voted, state.votes + 1);
       }
       if (!state.voted) {
         context.send(received.from(), "VOTE");
       }
-      return new State(true, state.votes);
+      return new Votes(true, state.votes);
     }
   }
 
@@ -174,7 +174,7 @@ class BoundWideningTest {
         smallBudget()
             .invariant(
                 "one leader",
-                Election.State.class,
+                Election.Votes.class,
                 all ->
                     all.states().stream().filter(one -> 2 * one.votes > all.states().size()).count()
                         < 2);

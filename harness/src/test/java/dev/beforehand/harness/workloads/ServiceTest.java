@@ -68,6 +68,7 @@ class ServiceTest {
       context.ok(reply.request(), reply.result());
     }
 
+    @SuppressWarnings("UnusedVariable") // Subclasses read them.
     boolean dropsWrite(long value, Context<Object> context) {
       return false;
     }

@@ -195,8 +195,13 @@ final class SimulatedScheduler extends AbstractExecutorService implements Schedu
       this.periodNanos = 0;
     }
 
-    /** Sets the timer. No run lasts as long as the longest delay, which stands for never. */
     Task<V> after(long delayNanos) {
+      setTimer(delayNanos);
+      return this;
+    }
+
+    /** No run lasts as long as the longest delay, which stands for never. */
+    private void setTimer(long delayNanos) {
       requireOpen();
       long delay = Math.max(0, Math.min(delayNanos, MAX_DELAY_NANOS));
       dueNanos = access.read(Context::now) + delay;
@@ -205,7 +210,6 @@ final class SimulatedScheduler extends AbstractExecutorService implements Schedu
         timers.put(timer, this);
         access.use(context -> context.setTimer(timer, Duration.ofNanos(delay)));
       }
-      return this;
     }
 
     @Override
@@ -213,7 +217,7 @@ final class SimulatedScheduler extends AbstractExecutorService implements Schedu
       if (periodNanos == 0) {
         super.run();
       } else if (runAndReset() && !shutDown) {
-        after(periodNanos);
+        setTimer(periodNanos);
       }
       if (thrown instanceof Error error) {
         throw error;

@@ -50,11 +50,12 @@ public final class ConditionOptions {
       rest.remove(title);
       experiment.invariant(title, Object.class, create(type));
     }
-    rest.forEach(
-        (title, name) ->
-            classes
-                .findByFullName(name, Predicate.class)
-                .ifPresent(type -> experiment.invariant(title, Object.class, create(type))));
+    for (Map.Entry<String, String> invariant : rest.entrySet()) {
+      Class<?> type = classes.findByFullName(invariant.getValue(), Predicate.class).orElse(null);
+      if (type != null) {
+        experiment.invariant(invariant.getKey(), Object.class, create(type));
+      }
+    }
     for (String name : reachable) {
       Class<?> type = find(name, classes);
       experiment.reachable(type.getSimpleName(), Object.class, create(type));
