@@ -3,11 +3,11 @@ package dev.beforehand.explore;
 import static dev.beforehand.histories.util.TextFormat.count;
 
 import dev.beforehand.explore.process.Observation;
+import dev.beforehand.explore.scope.ExplorationSettings;
 import dev.beforehand.explore.store.BitLayout;
 import dev.beforehand.explore.store.FirstObservations;
 import dev.beforehand.explore.store.StateQueue;
 import dev.beforehand.explore.store.VisitedStateSet;
-import dev.beforehand.explore.system.ExplorationSettings;
 import dev.beforehand.explore.system.RunOfModel;
 import dev.beforehand.explore.system.StateSchema;
 import dev.beforehand.explore.system.SuccessorGenerator;

@@ -1,7 +1,7 @@
 package dev.beforehand.explore;
 
 import dev.beforehand.explore.process.ProtocolActivity;
-import dev.beforehand.explore.system.ExplorationSettings;
+import dev.beforehand.explore.scope.ExplorationSettings;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.impl.step.StepFunction;
 import java.time.Duration;

@@ -8,8 +8,8 @@
  * which searches one model needs. {@code BreadthFirstSearch} is one search, {@code CheckedProperty}
  * lists the properties that it covers, and {@code ExplorationVerdicts} says what follows from what
  * it observed. Below this package, {@code system} has the rules of the whole system, {@code
- * process} the steps of one process, and {@code store} the data structures. Each uses only those
- * after it.
+ * process} the steps of one process, {@code scope} the bounds, and {@code store} the data
+ * structures. Each uses only those after it.
  */
 @NullMarked
 package dev.beforehand.explore;

@@ -7,8 +7,8 @@ package dev.beforehand.faults;
  * @param slowPairs the share of the pairs of processes whose links have the scenario's latency; the
  *     rest are {@link #SPEEDUP} times faster
  * @param slowMessages the share of the messages on fast links that are slow all the same
- * @param withholding when new requests wait because a client seems stuck, since they could
- *     hide that
+ * @param withholding when new requests wait because a client seems stuck, since they could hide
+ *     that
  * @param wakeRate the chance that a delivery or release makes a thinking client request at once, so
  *     that requests meet the protocol at work
  * @param timerRaceNanos how long a client's call may be put off so that it races with a timer, or

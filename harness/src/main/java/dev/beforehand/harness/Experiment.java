@@ -6,7 +6,7 @@ import dev.beforehand.checker.Result;
 import dev.beforehand.explore.ExplorationResult;
 import dev.beforehand.explore.ModelChecker;
 import dev.beforehand.explore.StateCondition;
-import dev.beforehand.explore.system.ExplorationSettings;
+import dev.beforehand.explore.scope.ExplorationSettings;
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.net.RealProcessRunner;
@@ -379,7 +379,7 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
 
   private Runner open(ProtocolUnderTest subject) {
     return Runners.open(
-        runtime, subject, processes(subject), RealProcessRunner.Tempo.SLOW, out, liveHistory);
+        runtime, subject, processes(subject), RealProcessRunner.Speed.SLOWED, out, liveHistory);
   }
 
   private SeedSearch seedSearch(TestTarget target, SearchSpace space, Runner runner) {
@@ -420,7 +420,8 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
     Result last = outcome.failures().isEmpty() ? outcome.lastRun() : null;
     JudgedRun shown = verdicts.runToShow();
     if (last != null && simulated && alwaysReport && shown != null && shown.seed() != null) {
-      last = FailureRefiner.narrate(target, space.scenario(shown.seed()), shown.seed()).result();
+      last =
+          FailureRefiner.runWithStates(target, space.scenario(shown.seed()), shown.seed()).result();
     }
     return target.withExcuses(outcome, faults, last);
   }

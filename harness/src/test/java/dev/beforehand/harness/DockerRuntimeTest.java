@@ -57,7 +57,8 @@ class DockerRuntimeTest extends RealRuntimeContract {
     String host = DockerClientFactory.instance().dockerHostIpAddress();
     ProtocolUnderTest subject =
         ProtocolUnderTest.load("lamport", "lamport", Map.of(), new UserClassLoader(List.of()));
-    Runner runner = Runners.open(runtime(), subject, 2, RealProcessRunner.Tempo.EXACT, null, null);
+    Runner runner =
+        Runners.open(runtime(), subject, 2, RealProcessRunner.Speed.AS_PLANNED, null, null);
     try (runner) {
       assertThat(containers().get(0).getPorts())
           .extracting(port -> port.getIp())

@@ -3,6 +3,7 @@ package dev.beforehand.explore.system;
 import dev.beforehand.explore.process.LocalState;
 import dev.beforehand.explore.process.Observation;
 import dev.beforehand.explore.process.TransitionCache;
+import dev.beforehand.explore.scope.Bound;
 import dev.beforehand.explore.store.SuccessorBuffer;
 import dev.beforehand.faults.run.Move.Kind;
 import dev.beforehand.impl.ProcessState.Phase;

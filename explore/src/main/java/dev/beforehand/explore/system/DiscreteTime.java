@@ -4,6 +4,8 @@ import dev.beforehand.explore.process.LocalState;
 import dev.beforehand.explore.process.LocalTransition;
 import dev.beforehand.explore.process.Observation;
 import dev.beforehand.explore.process.TransitionCache;
+import dev.beforehand.explore.scope.Bound;
+import dev.beforehand.explore.scope.Bounds;
 import dev.beforehand.explore.store.SuccessorBuffer;
 import dev.beforehand.explore.system.NanosList.NanosInterner;
 import dev.beforehand.faults.FaultKind;

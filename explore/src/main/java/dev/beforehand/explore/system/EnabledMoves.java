@@ -1,6 +1,7 @@
 package dev.beforehand.explore.system;
 
 import dev.beforehand.explore.process.Observation;
+import dev.beforehand.explore.scope.Bound;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.run.Move.Kind;
 import org.jspecify.annotations.Nullable;

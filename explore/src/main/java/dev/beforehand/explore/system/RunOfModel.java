@@ -1,5 +1,6 @@
 package dev.beforehand.explore.system;
 
+import dev.beforehand.explore.scope.Bound;
 import dev.beforehand.faults.run.Move;
 import java.util.List;
 import java.util.stream.IntStream;

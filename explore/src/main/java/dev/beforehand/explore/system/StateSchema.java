@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.checker.linear.Model;
 import dev.beforehand.explore.process.TransitionCache;
+import dev.beforehand.explore.scope.Bound;
+import dev.beforehand.explore.scope.Bounds;
+import dev.beforehand.explore.scope.ExplorationScope;
 import dev.beforehand.explore.store.BitLayout;
 import dev.beforehand.explore.store.BitLayout.SlotWidth;
 import dev.beforehand.explore.store.ConcurrentInterner;

@@ -2,6 +2,7 @@ package dev.beforehand.explore.system;
 
 import dev.beforehand.explore.process.LocalState;
 import dev.beforehand.explore.process.Observation;
+import dev.beforehand.explore.scope.Bounds;
 import dev.beforehand.explore.store.SuccessorBuffer;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.run.Move.Kind;

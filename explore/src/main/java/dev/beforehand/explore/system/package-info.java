@@ -2,11 +2,11 @@
  * The transition system that the model checker searches: processes, the links between them, faults,
  * and the monitors that judge properties on the way.
  *
- * <p>{@code ExplorationScope} says what to explore, and {@code StateSchema} what a state consists
- * of. {@code EnabledMoves} lists what may happen next, {@code MoveApplier} makes one such move, and
- * each {@code PropertyMonitor} sees the states and steps. {@code SuccessorGenerator} joins the
- * three. {@code ClientMoves} is the workload. {@code DiscreteTime} and {@code TimeRules} add time,
- * and {@code RunOfModel} turns a path into moves of the simulator.
+ * <p>{@code StateSchema} says what a state consists of. {@code EnabledMoves} lists what may happen
+ * next, {@code MoveApplier} makes one such move, and each {@code PropertyMonitor} sees the states
+ * and steps. {@code SuccessorGenerator} joins the three. {@code ClientMoves} is the workload.
+ * {@code DiscreteTime} and {@code TimeRules} add time, and {@code RunOfModel} turns a path into
+ * moves of the simulator.
  */
 @NullMarked
 package dev.beforehand.explore.system;

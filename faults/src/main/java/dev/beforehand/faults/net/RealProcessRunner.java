@@ -30,16 +30,16 @@ public final class RealProcessRunner implements Runner {
   private static final int ATTEMPTS = 3;
 
   /** How a scenario's times become real ones. */
-  public enum Tempo {
+  public enum Speed {
     /** As they are, for measuring. */
-    EXACT,
+    AS_PLANNED,
     /** In slow motion, so that a short workload meets its faults as planned. */
-    SLOW
+    SLOWED
   }
 
   private final NodeHost host;
   private final NodeLaunchSpec launchSpec;
-  private final Tempo tempo;
+  private final Speed speed;
   private final Path file;
   private final NodePool pool;
   private final Thread atExit = new Thread(this::abandon, "beforehand-exit");
@@ -53,10 +53,10 @@ public final class RealProcessRunner implements Runner {
    *
    * @param file where the history of the latest run is, up to the moment
    */
-  public RealProcessRunner(NodeHost host, NodeLaunchSpec launchSpec, Tempo tempo, Path file) {
+  public RealProcessRunner(NodeHost host, NodeLaunchSpec launchSpec, Speed speed, Path file) {
     this.host = host;
     this.launchSpec = launchSpec;
-    this.tempo = tempo;
+    this.speed = speed;
     this.file = file;
     this.pool = new NodePool(host, new WireCodec(launchSpec.loader()));
     Runtime.getRuntime().addShutdownHook(atExit);
@@ -118,7 +118,7 @@ public final class RealProcessRunner implements Runner {
   private Run runInTime(Scenario scenario, Header header) {
     Traits traits = launchSpec.function().traits();
     int slowdown =
-        tempo == Tempo.EXACT ? 1 : TimeScale.slowdownFor(launchSpec.function(), scenario);
+        speed == Speed.AS_PLANNED ? 1 : TimeScale.slowdownFor(launchSpec.function(), scenario);
     for (int attempt = 1; ; attempt++) {
       Run run;
       long late;
@@ -128,13 +128,15 @@ public final class RealProcessRunner implements Runner {
         try (HistoryAssembler assembler =
             begin(header.with("slowdown", slowdown), scenario.nodes())) {
           RunCoordinator coordinator =
-              new RunCoordinator(resources, traits, tempo == Tempo.SLOW, assembler);
+              new RunCoordinator(resources, traits, speed == Speed.SLOWED, assembler);
           run = coordinator.run(nodes);
           late = coordinator.lateNanos();
           save(assembler, run.history());
         }
       }
-      if (tempo == Tempo.EXACT || !traits.isTimed() || TimeScale.tolerates(late, run.history())) {
+      if (speed == Speed.AS_PLANNED
+          || !traits.isTimed()
+          || TimeScale.tolerates(late, run.history())) {
 
         return run;
       }

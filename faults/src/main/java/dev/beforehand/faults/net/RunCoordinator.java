@@ -53,7 +53,7 @@ final class RunCoordinator {
   final LiveNodes liveNodes = new LiveNodes();
 
   private final Traits traits;
-  private final boolean narrate;
+  private final boolean recordsStates;
   private final CompletableFuture<RunEnd> end = new CompletableFuture<>();
   private final CompletableFuture<Void> drained = new CompletableFuture<>();
 
@@ -71,11 +71,11 @@ final class RunCoordinator {
   private boolean draining;
 
   RunCoordinator(
-      RunResources resources, Traits traits, boolean narrate, HistoryAssembler assembler) {
+      RunResources resources, Traits traits, boolean recordsStates, HistoryAssembler assembler) {
     this.resources = resources;
     this.scenario = resources.scenario;
     this.traits = traits;
-    this.narrate = narrate;
+    this.recordsStates = recordsStates;
     this.assembler = assembler;
     this.clock = new RunClock(System.nanoTime() + LEAD_NANOS, resources.slowdown);
     this.workload =
@@ -176,7 +176,7 @@ final class RunCoordinator {
     List<JournalEntry.StepCause> past = earlierSteps.getOrDefault(self, List.of());
     node.sendCall(
         new NodeCommand.StartProcess(
-            self, node.id, scenario, theirs, narrate, peers, past, assembler.sentBy(self)));
+            self, node.id, scenario, theirs, recordsStates, peers, past, assembler.sentBy(self)));
   }
 
   /** What one node needs to know in order to reach another. */

@@ -41,7 +41,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class SimulatedCluster {
 
-  // Guards and narration cost far more than a step, so a very long run goes on without them.
+  // Guards and the recording of states cost far more than a step, so a very long run goes on
+  // without them.
   private static final int MAX_GUARDED_MOVES = 5_000;
   // A state may have a vector stamp of each process, so their cost grows with the square of those.
   private static final int MAX_GUARDED_WORK = 1_000_000;
@@ -257,7 +258,7 @@ final class SimulatedCluster {
       processes[process] = step.next();
       readsClock |= step.readTime();
       effects = step.effects();
-      state = guarded && mode == SimulationMode.NARRATED ? function.describe(step.next()) : null;
+      state = guarded && mode == SimulationMode.WITH_STATES ? function.describe(step.next()) : null;
     } catch (ProtocolException e) {
       error = e.getMessage();
       effects = e.effects();

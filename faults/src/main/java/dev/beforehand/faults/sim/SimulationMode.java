@@ -8,9 +8,9 @@ public enum SimulationMode {
   /** Checks that handlers are deterministic and change nothing in place. */
   GUARDED,
   /** Guarded, and records each change of a process's state, for a report. */
-  NARRATED;
+  WITH_STATES;
 
   boolean isGuarded() {
-    return this == GUARDED || this == NARRATED;
+    return this == GUARDED || this == WITH_STATES;
   }
 }

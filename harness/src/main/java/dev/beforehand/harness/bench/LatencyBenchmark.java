@@ -83,7 +83,7 @@ public final class LatencyBenchmark {
     }
     for (int nodes : loads.stream().map(BenchPoint.Load::nodes).distinct().toList()) {
       try (Runner runner =
-          Runners.open(runtime, subject, nodes, RealProcessRunner.Tempo.EXACT, null, null)) {
+          Runners.open(runtime, subject, nodes, RealProcessRunner.Speed.AS_PLANNED, null, null)) {
         loads.stream()
             .filter(load -> load.nodes() == nodes)
             .forEach(load -> listener.accept(measure(target, runner, load)));

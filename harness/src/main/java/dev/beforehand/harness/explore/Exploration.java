@@ -4,9 +4,9 @@ import static dev.beforehand.histories.util.TextFormat.count;
 
 import dev.beforehand.explore.StateCondition;
 import dev.beforehand.explore.process.Observation;
-import dev.beforehand.explore.system.Bound;
-import dev.beforehand.explore.system.Bounds;
-import dev.beforehand.explore.system.ExplorationSettings;
+import dev.beforehand.explore.scope.Bound;
+import dev.beforehand.explore.scope.Bounds;
+import dev.beforehand.explore.scope.ExplorationSettings;
 import dev.beforehand.histories.InputException;
 import java.time.Duration;
 import java.util.ArrayList;

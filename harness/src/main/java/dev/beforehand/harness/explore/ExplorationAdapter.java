@@ -1,7 +1,7 @@
 package dev.beforehand.harness.explore;
 
 import dev.beforehand.explore.StateCondition;
-import dev.beforehand.explore.system.ExplorationSettings;
+import dev.beforehand.explore.scope.ExplorationSettings;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;

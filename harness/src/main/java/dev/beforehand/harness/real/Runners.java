@@ -29,7 +29,7 @@ public final class Runners {
       Runtimes runtime,
       ProtocolUnderTest subject,
       int nodes,
-      RealProcessRunner.Tempo tempo,
+      RealProcessRunner.Speed speed,
       @Nullable Path out,
       @Nullable Path history) {
     if (runtime instanceof Runtimes.Simulated) {
@@ -46,11 +46,11 @@ public final class Runners {
     try {
       if (history != null && !HistoryFile.isStream(history)) {
         HistoryFile.prepare(history);
-        return new RealProcessRunner(host, program, tempo, history);
+        return new RealProcessRunner(host, program, speed, history);
       }
       String stem = subject.title() + "-" + runtime.name() + "-last-run";
       return new LiveHistoryRunner(
-          draft -> new RealProcessRunner(host, program, tempo, draft), out, stem);
+          draft -> new RealProcessRunner(host, program, speed, draft), out, stem);
     } catch (RuntimeException e) {
       host.close();
       throw e;

@@ -41,7 +41,7 @@ public final class FailureReplayer {
    * that has been fixed is seen to hold.
    */
   public static Outcome replay(TestTarget target, Schedule schedule) {
-    ScheduleReplayer replayer = target.narratedReplay(schedule.nodes());
+    ScheduleReplayer replayer = target.replayerWithStates(schedule.nodes());
     JudgedRun judged = target.judge(target.watch(() -> replayer.run(schedule)), null);
     if (judged.result().verdict() != Verdict.VIOLATED) {
       judged = target.judge(target.watch(() -> replayer.settling().run(schedule)), null);

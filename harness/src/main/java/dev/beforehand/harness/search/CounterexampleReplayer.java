@@ -80,7 +80,7 @@ public record CounterexampleReplayer(TestTarget target, Set<FaultKind> faults) {
 
   private static Run replay(TestTarget focused, Counterexample example) {
     RunOfModel path = example.run();
-    ScheduleReplayer exact = focused.narratedReplay(path.nodes());
+    ScheduleReplayer exact = focused.replayerWithStates(path.nodes());
     Schedule schedule =
         new Schedule(
             path.nodes(),
@@ -150,7 +150,7 @@ public record CounterexampleReplayer(TestTarget target, Set<FaultKind> faults) {
             true,
             schedule.exactClocks(),
             schedule.firstDraws());
-    return focused.watch(() -> focused.narratedReplay(path.nodes()).run(noted));
+    return focused.watch(() -> focused.replayerWithStates(path.nodes()).run(noted));
   }
 
   /** The history checker's result, with the search's own claim where a history cannot show it. */

@@ -33,7 +33,7 @@ public final class FailureRefiner {
       // Two runs of the seed differed, so it can be neither shrunk nor replayed.
       return target.failure(Checker.HANDLERS, found, null);
     }
-    JudgedRun again = narrate(target, scenario, found.seed());
+    JudgedRun again = runWithStates(target, scenario, found.seed());
     Optional<Run> differing =
         target.subject().isMutable()
             ? RepeatedRuns.difference(found.run(), again.run())
@@ -55,10 +55,11 @@ public final class FailureRefiner {
   }
 
   /** Runs a scenario with the guards on, and records each change of state for a report. */
-  public static JudgedRun narrate(TestTarget target, Scenario scenario, @Nullable Long seed) {
+  public static JudgedRun runWithStates(TestTarget target, Scenario scenario, @Nullable Long seed) {
     Simulator simulator = new Simulator(target.subject().step(scenario.nodes()));
     return target.judge(
-        target.watch(() -> simulator.run(scenario, target.header(seed), SimulationMode.NARRATED)),
+        target.watch(
+            () -> simulator.run(scenario, target.header(seed), SimulationMode.WITH_STATES)),
         seed);
   }
 
@@ -83,7 +84,7 @@ public final class FailureRefiner {
         target.watch(
             () ->
                 target
-                    .narratedReplay(scenario.nodes())
+                    .replayerWithStates(scenario.nodes())
                     .run(
                         Shrinker.shrink(
                             function,

@@ -215,8 +215,8 @@ public record TestTarget(
   }
 
   /** A replay that records each change of state, for a report. */
-  public ScheduleReplayer narratedReplay(int nodes) {
-    return new ScheduleReplayer(subject.step(nodes), header(null), SimulationMode.NARRATED);
+  public ScheduleReplayer replayerWithStates(int nodes) {
+    return new ScheduleReplayer(subject.step(nodes), header(null), SimulationMode.WITH_STATES);
   }
 
   /** The run that {@code simulation} gives, or if a handler gets stuck, the run up to there. */

@@ -1,7 +1,7 @@
 package dev.beforehand.reports.browse;
 
 import dev.beforehand.histories.util.TextFormat;
-import dev.beforehand.reports.story.DisplayOrder;
+import dev.beforehand.reports.order.DisplayOrder;
 import dev.beforehand.reports.story.StoryView;
 import dev.beforehand.reports.story.ViolationView;
 import java.util.List;

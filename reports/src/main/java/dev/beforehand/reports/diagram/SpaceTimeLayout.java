@@ -1,8 +1,8 @@
 package dev.beforehand.reports.diagram;
 
 import dev.beforehand.histories.Stamp;
-import dev.beforehand.reports.story.AxisPosition;
-import dev.beforehand.reports.story.FaultSpan;
+import dev.beforehand.reports.order.AxisPosition;
+import dev.beforehand.reports.order.FaultSpan;
 import dev.beforehand.reports.story.NarrativeStep;
 import dev.beforehand.reports.story.ViolationView;
 import dev.beforehand.reports.svg.Point;

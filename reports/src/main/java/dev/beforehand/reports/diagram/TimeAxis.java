@@ -3,7 +3,7 @@ package dev.beforehand.reports.diagram;
 import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.histories.util.Durations;
-import dev.beforehand.reports.story.AxisPosition;
+import dev.beforehand.reports.order.AxisPosition;
 import dev.beforehand.reports.svg.Canvas;
 import dev.beforehand.reports.svg.Point;
 import dev.beforehand.reports.svg.TextStyle;

@@ -3,6 +3,7 @@ package dev.beforehand.reports.story;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
+import dev.beforehand.reports.order.DisplayOrder;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;

@@ -7,6 +7,7 @@ import dev.beforehand.histories.History;
 import dev.beforehand.histories.Stamp;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.histories.util.PlainValues;
+import dev.beforehand.reports.order.DisplayOrder;
 import dev.beforehand.reports.text.Wording;
 import java.util.List;
 import java.util.Map;

@@ -4,6 +4,8 @@ import dev.beforehand.checker.CausalGraph;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
+import dev.beforehand.reports.order.DisplayOrder;
+import dev.beforehand.reports.order.RecordedStates;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;

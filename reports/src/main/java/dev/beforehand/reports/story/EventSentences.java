@@ -8,6 +8,7 @@ import dev.beforehand.histories.History;
 import dev.beforehand.histories.LockMode;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.histories.util.PlainValues;
+import dev.beforehand.reports.order.DisplayOrder;
 import dev.beforehand.reports.text.Wording;
 import java.util.ArrayList;
 import java.util.List;

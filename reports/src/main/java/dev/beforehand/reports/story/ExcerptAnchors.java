@@ -7,6 +7,7 @@ import dev.beforehand.checker.Witness;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.Header;
 import dev.beforehand.histories.History;
+import dev.beforehand.reports.order.DisplayOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -6,6 +6,8 @@ import dev.beforehand.checker.Operation;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.util.TextFormat;
+import dev.beforehand.reports.order.AxisPosition;
+import dev.beforehand.reports.order.DisplayOrder;
 import dev.beforehand.reports.story.ExcerptAnchors.Focus;
 import dev.beforehand.reports.text.Wording;
 import java.util.ArrayList;

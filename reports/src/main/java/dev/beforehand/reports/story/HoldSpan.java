@@ -2,6 +2,8 @@ package dev.beforehand.reports.story;
 
 import dev.beforehand.checker.Hold;
 import dev.beforehand.histories.History;
+import dev.beforehand.reports.order.AxisPosition;
+import dev.beforehand.reports.order.DisplayOrder;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -4,6 +4,7 @@ import dev.beforehand.histories.AppliedFaultType;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
+import dev.beforehand.reports.order.DisplayOrder;
 import dev.beforehand.reports.story.MessageTrace.Fate;
 import java.util.ArrayList;
 import java.util.Comparator;

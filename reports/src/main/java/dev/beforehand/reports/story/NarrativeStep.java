@@ -1,5 +1,6 @@
 package dev.beforehand.reports.story;
 
+import dev.beforehand.reports.order.AxisPosition;
 import java.util.List;
 
 /**

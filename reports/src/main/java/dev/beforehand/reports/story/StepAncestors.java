@@ -2,6 +2,7 @@ package dev.beforehand.reports.story;
 
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
+import dev.beforehand.reports.order.DisplayOrder;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;

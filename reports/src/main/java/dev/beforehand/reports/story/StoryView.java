@@ -9,6 +9,8 @@ import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.AppliedFaultType;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.util.TextFormat;
+import dev.beforehand.reports.order.DisplayOrder;
+import dev.beforehand.reports.order.FaultSpan;
 import dev.beforehand.reports.text.Wording;
 import java.util.List;
 import java.util.Optional;

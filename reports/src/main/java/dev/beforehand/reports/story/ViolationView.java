@@ -7,6 +7,8 @@ import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.AppliedFaultType;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
+import dev.beforehand.reports.order.DisplayOrder;
+import dev.beforehand.reports.order.FaultSpan;
 import dev.beforehand.reports.story.NarrativeStep.Topic;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -170,7 +170,7 @@ final class ProtocolHost {
       state = step.next();
       physicalTime += step.effects().size();
       List<Runnable> departures = prepare(step.effects(), time);
-      String described = start.narrate() ? function.describe(state) : null;
+      String described = start.recordsStates() ? function.describe(state) : null;
       journal(time, new JournalEntry.TakenStep(cause, step.effects(), received, described, null));
       departures.forEach(Runnable::run);
     } catch (ProtocolException e) {

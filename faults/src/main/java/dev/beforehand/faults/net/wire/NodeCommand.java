@@ -29,7 +29,7 @@ public sealed interface NodeCommand {
       int incarnation,
       Scenario scenario,
       RunClock clock,
-      boolean narrate,
+      boolean recordsStates,
       List<Peer> peers,
       List<JournalEntry.StepCause> earlierSteps,
       long sent)

@@ -1,4 +1,4 @@
-package dev.beforehand.reports.story;
+package dev.beforehand.reports.order;
 
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.LockLog;
@@ -32,9 +32,9 @@ public final class DisplayOrder {
   public final History history;
   public final List<Operation> operations;
   public final List<LockLog> locks;
-  final Optional<RealTimeOrder> realTime;
+  public final Optional<RealTimeOrder> realTime;
   // None if the history has no lock.
-  final @Nullable LeaseTimeline leases;
+  public final @Nullable LeaseTimeline leases;
 
   // For each event at which links end, those links.
   private final Map<Integer, List<History.CausalLink>> links;
@@ -47,7 +47,7 @@ public final class DisplayOrder {
   /** The time of the first event, or of a fault that came before it. */
   public final long origin;
 
-  DisplayOrder(Analysis analysis) {
+  public DisplayOrder(Analysis analysis) {
     this.analysis = analysis;
     history = analysis.history();
     operations = ifWellFormed(analysis::operations, List.of());
@@ -123,7 +123,7 @@ public final class DisplayOrder {
   }
 
   /** The operation that the event calls or completes. */
-  @Nullable Operation operation(int event) {
+  public @Nullable Operation operation(int event) {
     return operationsByEvent.get(event);
   }
 
@@ -153,7 +153,7 @@ public final class DisplayOrder {
   }
 
   /** The position before all events from this time on. */
-  AxisPosition before(long time) {
+  public AxisPosition before(long time) {
     return new AxisPosition(after(time - 1).place(), time);
   }
 

@@ -1,4 +1,4 @@
-package dev.beforehand.reports.story;
+package dev.beforehand.reports.order;
 
 /**
  * A position in a history, both by the order of events and by time, so that a diagram can be drawn

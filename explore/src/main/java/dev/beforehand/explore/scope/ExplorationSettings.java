@@ -1,4 +1,4 @@
-package dev.beforehand.explore.system;
+package dev.beforehand.explore.scope;
 
 import dev.beforehand.histories.InputException;
 import java.time.Duration;

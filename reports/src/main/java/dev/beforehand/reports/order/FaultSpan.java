@@ -1,4 +1,4 @@
-package dev.beforehand.reports.story;
+package dev.beforehand.reports.order;
 
 import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.EventType;
@@ -21,7 +21,7 @@ public record FaultSpan(AppliedFault fault, AxisPosition from, @Nullable AxisPos
   private static final int MAX_DISTANCE = 20_000;
 
   /** All faults, in the order of their beginnings. */
-  static List<FaultSpan> of(DisplayOrder order) {
+  public static List<FaultSpan> of(DisplayOrder order) {
     return order.history.faults().stream()
         .map(placed -> new FaultSpan(placed.fault(), from(order, placed), until(order, placed)))
         .sorted(Comparator.comparing(FaultSpan::from))
@@ -54,7 +54,7 @@ public record FaultSpan(AppliedFault fault, AxisPosition from, @Nullable AxisPos
   }
 
   /** The events that show the fault: those of its message, or else its target's around its ends. */
-  List<Integer> events(DisplayOrder order) {
+  public List<Integer> events(DisplayOrder order) {
     History history = order.history;
     int start = (int) Math.ceil(from.place());
     IntPredicate affected =
@@ -77,7 +77,7 @@ public record FaultSpan(AppliedFault fault, AxisPosition from, @Nullable AxisPos
     return IntStream.range(Math.max(0, from), Math.min(order.size(), to)).map(order::eventAt);
   }
 
-  boolean affects(String process) {
+  public boolean affects(String process) {
     return fault.targets().contains(process);
   }
 
@@ -86,7 +86,7 @@ public record FaultSpan(AppliedFault fault, AxisPosition from, @Nullable AxisPos
   }
 
   /** Whether events already show it, so that it needs no step or band of its own. */
-  boolean isShownByEvents(History history) {
+  public boolean isShownByEvents(History history) {
     boolean stops = fault.type().isCrashOrRestart();
     return history.hasMessages()
         && (fault.message() != null

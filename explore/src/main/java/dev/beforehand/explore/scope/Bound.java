@@ -1,4 +1,4 @@
-package dev.beforehand.explore.system;
+package dev.beforehand.explore.scope;
 
 import static dev.beforehand.histories.util.TextFormat.count;
 

@@ -1,4 +1,4 @@
-package dev.beforehand.reports.story;
+package dev.beforehand.reports.order;
 
 import dev.beforehand.checker.CausalGraph;
 import dev.beforehand.histories.Event;
@@ -18,7 +18,7 @@ public final class RecordedStates {
   private static final int MAX_DISTANCE = 1_000;
 
   /** The events that a handler causes, as against those that it handles. */
-  static final Set<EventType> EFFECTS = Set.of(EventType.SEND, EventType.OK, EventType.FAIL);
+  public static final Set<EventType> EFFECTS = Set.of(EventType.SEND, EventType.OK, EventType.FAIL);
 
   private final History history;
   private final CausalGraph graph;
@@ -39,7 +39,7 @@ public final class RecordedStates {
   }
 
   /** The last state that is known before the event, or nothing. */
-  String before(int event) {
+  public String before(int event) {
     return first(
         IntStream.iterate(graph.previous(event), e -> e != History.NONE, graph::previous),
         this::after);

@@ -1,10 +1,12 @@
-package dev.beforehand.reports.story;
+package dev.beforehand.reports.order;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.History;
 import dev.beforehand.reports.SampleHistories;
+import dev.beforehand.reports.story.StoryView;
+import dev.beforehand.reports.story.ViolationView;
 import java.util.List;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;

@@ -1,4 +1,4 @@
-package dev.beforehand.explore.system;
+package dev.beforehand.explore.scope;
 
 import java.util.Arrays;
 import java.util.HashMap;

@@ -1,4 +1,4 @@
-package dev.beforehand.explore.system;
+package dev.beforehand.explore.scope;
 
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.impl.ProcessState;
@@ -23,7 +23,7 @@ public record ExplorationScope(
     boolean hasTimers,
     long longestNanos,
     List<Predicate<List<ProcessState>>> sought) {
-  boolean has(FaultKind kind) {
+  public boolean has(FaultKind kind) {
     return faults.contains(kind);
   }
 
