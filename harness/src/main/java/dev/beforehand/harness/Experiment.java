@@ -82,7 +82,7 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
     this.protocol = protocol;
   }
 
-  /** The number of processes, not counting any {@link Traits#clients}. The default is 3. */
+  /** The number of processes, not counting any {@code Traits.clients}. The default is 3. */
   public Experiment nodes(int count) {
     nodes = count;
     nodesGiven = true;

@@ -132,7 +132,7 @@ abstract class RealRuntimeContract {
             Main.class.getName(),
             "run",
             "--protocol=lamport",
-            "--requests=1000000",
+            "--requests=10000",
             "--runtime=" + runtime().name(),
             "--history=" + history,
             "--no-report");

@@ -198,7 +198,7 @@ class ExplorationTest {
         .contains("no fencing tokens");
     assertThat(
             reason(
-                test("lamport").properties("linearizable").explore(firstModel()), "linearizable"))
+                test("lamport").properties("within-lease").explore(firstModel()), "within-lease"))
         .contains("does not cover");
     assertThat(reason(test("lamport-tla").properties("progress").explore(firstModel()), "progress"))
         .contains("own bounds");
