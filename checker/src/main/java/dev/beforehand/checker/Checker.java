@@ -132,7 +132,7 @@ public final class Checker {
               ? Finding.untested("the history has no events")
               : doubts.review(property, property.check(analysis)));
     }
-    doubts.misplacedTokens().ifPresent(finding -> findings.put(FENCING.name(), finding));
+    findings.putAll(doubts.misplacedNumbers());
     doubts.unjudgedOperations().ifPresent(finding -> findings.put(OPERATIONS, finding));
     return new Result(
         analysis,

@@ -1,5 +1,7 @@
 package dev.beforehand.histories;
 
+import java.util.Optional;
+import java.util.stream.LongStream;
 import dev.beforehand.histories.storage.LongColumn;
 import dev.beforehand.histories.util.TextFormat;
 import it.unimi.dsi.fastutil.ints.Int2LongMap;
@@ -17,6 +19,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The times or the indexes of a history's operations and crashes, and what order they can give. */
 final class OrderColumn {
+  // The years 2010 to 2040, in milliseconds since 1970.
+  private static final long EARLIEST_DATE_MILLIS = 1_262_304_000_000L;
+  private static final long LATEST_DATE_MILLIS = 2_208_988_800_000L;
+
   private final History history;
   private final RealTimeOrder.Source source;
   private final LongColumn values;
@@ -106,14 +112,29 @@ final class OrderColumn {
         && events().map(history::process).distinct().limit(2).count() > 1;
   }
 
+  /** Whether the largest values are dates close together, and others are a hundredth or less. */
+  boolean mixesUnits() {
+    long largest = presentValues().max().orElse(0);
+    boolean isDate =
+        LongStream.of(1, 1_000, 1_000_000)
+            .map(perMilli -> largest / perMilli)
+            .anyMatch(millis -> millis >= EARLIEST_DATE_MILLIS && millis <= LATEST_DATE_MILLIS);
+    return isDate
+        && presentValues().anyMatch(value -> value < largest / 100)
+        && presentValues()
+            .allMatch(value -> value < largest / 100 || value > largest - largest / 1_000);
+  }
+
+  private LongStream presentValues() {
+    return events().mapToLong(values::get).filter(value -> value != History.ABSENT);
+  }
+
   boolean repeats() {
     if (ascending) {
       return changes < present;
     }
     LongSet seen = new LongOpenHashSet(present);
-    return events()
-        .mapToLong(values::get)
-        .anyMatch(value -> value != History.ABSENT && !seen.add(value));
+    return presentValues().anyMatch(value -> !seen.add(value));
   }
 
   /**
@@ -173,6 +194,59 @@ final class OrderColumn {
                 TextFormat.number(missing),
                 history.location(first),
                 lenient ? "most" : "least"));
+  }
+
+  /**
+   * One order that fits the values, where too many are missing for {@link #bounds}: an event without
+   * one is at the instant before it in its process, or else at its process's first.
+   */
+  Optional<RealTimeOrder> withGapsClosed() {
+    if (!hasUnboundedGap() || backwards != null) {
+      return Optional.empty();
+    }
+    long[] latest = new long[history.processes().size()];
+    Arrays.fill(latest, History.ABSENT);
+    events()
+        .filter(event -> latest[history.process(event)] == History.ABSENT)
+        .forEach(event -> latest[history.process(event)] = values.get(event));
+    long[] filled = new long[history.size()];
+    Arrays.fill(filled, History.ABSENT);
+    long largest = presentValues().min().orElseThrow();
+    for (int event : events().toArray()) {
+      int process = history.process(event);
+      if (values.get(event) != History.ABSENT) {
+        latest[process] = values.get(event);
+        largest = Math.max(largest, latest[process]);
+      }
+      // A process with no value at all keeps its place in the file.
+      filled[event] = latest[process] == History.ABSENT ? largest : latest[process];
+    }
+    return Optional.of(
+        new RealTimeOrder(
+            source, event -> filled[event], "by " + source.option() + ", where there is one"));
+  }
+
+  /** Whether two processes each have three events or more at one instant of an ascending column. */
+  boolean hasCrowdedInstant() {
+    long[] previous = new long[history.processes().size()];
+    Arrays.fill(previous, History.ABSENT);
+    int[] counts = new int[previous.length];
+    long crowded = History.ABSENT;
+    for (int event = 0; event < history.size(); event++) {
+      long value = values.get(event);
+      if (value != History.ABSENT && needsInstant(history, event)) {
+        int process = history.process(event);
+        counts[process] = value == previous[process] ? counts[process] + 1 : 1;
+        previous[process] = value;
+        if (counts[process] == 3) {
+          if (value == crowded) {
+            return true;
+          }
+          crowded = value;
+        }
+      }
+    }
+    return false;
   }
 
   /** Whether the clock stood still for most steps, and for two processes at one instant. */

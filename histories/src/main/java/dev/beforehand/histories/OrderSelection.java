@@ -17,15 +17,13 @@ import org.jspecify.annotations.Nullable;
 final class OrderSelection {
   private static final RealTimeOrder BY_FILE =
       new RealTimeOrder(RealTimeOrder.Source.FILE_ORDER, event -> event, "by file order");
-  private static final Pattern NAME_OF_A_TIME =
-      Pattern.compile(
-          "(?i).*(time|stamp|date|nano|milli|micro|epoch|instant).*|t|ts|at|when|ms|us|ns|seq\\w*|.*_(at|ts)");
 
   private final History history;
   private final OrderColumn indexes;
   private final OrderColumn times;
   private final boolean indexRepeats;
   private final boolean timeStandsStill;
+  private final boolean unitsDiffer;
 
   OrderSelection(History history) {
     this.history = history;
@@ -33,6 +31,7 @@ final class OrderSelection {
     times = new OrderColumn(history, RealTimeOrder.Source.TIME);
     indexRepeats = !history.isFromRuntime() && indexes.repeats();
     timeStandsStill = !history.isFromRuntime() && times.isConstant();
+    unitsDiffer = !history.isFromRuntime() && times.mixesUnits();
   }
 
   Optional<RealTimeOrder> best() {
@@ -77,7 +76,7 @@ final class OrderSelection {
     if (history.isOneLog() && !indexRepeats) {
       usable.add(indexes);
     }
-    if (!timeStandsStill) {
+    if (!timeStandsStill && !unitsDiffer) {
       usable.add(times);
     }
     return usable;
@@ -94,6 +93,9 @@ final class OrderSelection {
         column.bounds().stream().skip(1).forEach(others::add);
       } else if (!agrees || (byFile && !history.isFromJepsen())) {
         others.addAll(column.bounds());
+        if (!column.isAscending()) {
+          column.withGapsClosed().ifPresent(others::add);
+        }
       }
     }
     if (times.equals(own) && times.isCoarse()) {
@@ -101,6 +103,8 @@ final class OrderSelection {
       if (isGroupedByProcess()) {
         others.add(times.withoutTies(order, true));
       }
+    } else if (times.equals(own) && times.isAscending() && times.hasCrowdedInstant()) {
+      others.add(times.withoutTies(order, false));
     }
     return others;
   }
@@ -122,6 +126,9 @@ final class OrderSelection {
     if (timeStandsStill) {
       return "its times are all equal";
     }
+    if (unitsDiffer) {
+      return "its times are decades apart, as if in different units or from different clocks";
+    }
     if (!indexes.isAscending() || !times.isAscending()) {
       return "only some operations have a time or an index, and those are not in file order";
     }
@@ -132,58 +139,17 @@ final class OrderSelection {
     if (field != null) {
       return "its field \""
           + field
-          + "\" is not in file order, and only \"time\" is read as a time";
+          + "\" does not bear out the file order, and only \"time\" is read as a time";
     }
     return history.hasMessages() && indexes.bounds().isEmpty()
         ? "a file with messages may be in any order"
         : null;
   }
 
-  /**
-   * A field that Beforehand does not read, but that looks like a time and disagrees with the file.
-   */
   private @Nullable String fieldAgainstFileOrder() {
-    if (!times.isEmpty()) {
-      return null;
-    }
-    Map<String, FieldTrend> trends = new LinkedHashMap<>();
-    // Each process may have a name of its own for the time.
-    FieldTrend anyTime = new FieldTrend("time");
-    for (int event = 0; event < history.size(); event++) {
-      if (history.type(event).isOperation() && !history.extra(event).isEmpty()) {
-        int process = history.process(event);
-        Map<String, Object> fields = new LinkedHashMap<>();
-        flatten("", history.extra(event), fields);
-        fields.forEach(
-            (name, value) -> trends.computeIfAbsent(name, FieldTrend::new).add(process, value));
-        fields.entrySet().stream()
-            .filter(field -> requireNonNull(trends.get(field.getKey())).namedLikeATime)
-            .findFirst()
-            .ifPresent(field -> anyTime.add(process, field.getValue()));
-      }
-    }
-    // Where each process's lines stand together, any field that rises within them is evidence.
-    boolean grouped = !trends.isEmpty() && isGroupedByProcess();
-    return trends.entrySet().stream()
-        .filter(
-            field ->
-                field.getValue().risesOnlyWithinProcesses()
-                    ? grouped || field.getValue().namedLikeATime
-                    : field.getValue().namedLikeATime && anyTime.risesOnlyWithinProcesses())
-        .map(Map.Entry::getKey)
-        .findFirst()
-        .orElse(null);
-  }
-
-  private static void flatten(String prefix, Map<?, ?> fields, Map<String, Object> flat) {
-    fields.forEach(
-        (name, value) -> {
-          if (value instanceof Map<?, ?> inner) {
-            flatten(prefix + name + ".", inner, flat);
-          } else if (value != null) {
-            flat.put(prefix + name, value);
-          }
-        });
+    return times.isComplete() || (history.isFromJepsen() && !times.isEmpty())
+        ? null
+        : UnreadTimes.againstFileOrder(history, isGroupedByProcess());
   }
 
   /** Whether each process's operations stand together, as in logs that were concatenated. */
@@ -200,45 +166,5 @@ final class OrderSelection {
       }
     }
     return seen.cardinality() > 1;
-  }
-
-  /** How the values of one field move, along the file and along each process. */
-  private static final class FieldTrend {
-    private final boolean namedLikeATime;
-    private final Map<Integer, Object> lastOfProcess = new HashMap<>();
-    private @Nullable Object last;
-    private boolean fallsInFile;
-    private boolean risesInProcess;
-    private boolean fallsInProcess;
-
-    FieldTrend(String name) {
-      namedLikeATime = NAME_OF_A_TIME.matcher(name.substring(name.lastIndexOf('.') + 1)).matches();
-    }
-
-    void add(int process, Object value) {
-      if (value instanceof Number
-          || (value instanceof String text
-              && !text.isEmpty()
-              && (namedLikeATime || Character.isDigit(text.charAt(0))))) {
-        Object own = lastOfProcess.put(process, value);
-        fallsInFile |= last != null && compare(last, value) > 0;
-        risesInProcess |= own != null && compare(own, value) < 0;
-        fallsInProcess |= own != null && compare(own, value) > 0;
-        last = value;
-      }
-    }
-
-    boolean risesOnlyWithinProcesses() {
-      return fallsInFile && risesInProcess && !fallsInProcess;
-    }
-
-    private static int compare(Object a, Object b) {
-      if (a instanceof Long x && b instanceof Long y) {
-        return Long.compare(x, y);
-      }
-      return a instanceof Number x && b instanceof Number y
-          ? Double.compare(x.doubleValue(), y.doubleValue())
-          : a.toString().compareTo(b.toString());
-    }
   }
 }

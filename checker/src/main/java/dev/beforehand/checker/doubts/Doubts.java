@@ -1,5 +1,8 @@
 package dev.beforehand.checker.doubts;
 
+import java.util.Map;
+import java.util.LinkedHashMap;
+import dev.beforehand.checker.doubts.MisplacedFields.Moved;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -73,23 +76,45 @@ public final class Doubts {
     return finding;
   }
 
-  /**
-   * An unknown finding for fencing, if it was not judged and tokens in another field violate it.
-   */
-  public Optional<Finding> misplacedTokens() {
-    if (choice != PropertyChoice.INFERRED || properties.contains(Checker.FENCING)) {
-      return Optional.empty();
+  /** An unknown finding for each property that was not judged, and that another field violates. */
+  public Map<String, Finding> misplacedNumbers() {
+    Map<String, Finding> findings = new LinkedHashMap<>();
+    if (choice != PropertyChoice.INFERRED || history.isFromRuntime()) {
+      return findings;
     }
-    return MisplacedFields.tokens(analysis)
-        .flatMap(
-            moved ->
-                Checker.FENCING.check(new Analysis(moved.history())).violations().stream()
-                    .findFirst()
-                    .map(
-                        violation ->
-                            Finding.unknown(
-                                "%s, if \"%s\" is the fencing token; name it \"token\", or %s if it is not"
-                                    .formatted(violation.summary(), moved.field(), narrower()))));
+    if (!properties.contains(Checker.FENCING)) {
+      MisplacedNumbers.tokens(analysis).stream()
+          .flatMap(moved -> doubt(Checker.FENCING, moved, "fencing token", "token").stream())
+          .findFirst()
+          .ifPresent(finding -> findings.put(Checker.FENCING.name(), finding));
+    }
+    if (!properties.contains(Checker.CLOCK_CONDITION)) {
+      MisplacedNumbers.stamps(history)
+          .map(
+              moved ->
+                  new Moved(
+                      moved.field(),
+                      ArrayVectors.asVectors(moved.history()).orElse(moved.history())))
+          .flatMap(moved -> doubt(Checker.CLOCK_CONDITION, moved, "stamp", "clock"))
+          .ifPresent(finding -> findings.put(Checker.CLOCK_CONDITION.name(), finding));
+    }
+    return findings;
+  }
+
+  private Optional<Finding> doubt(Property property, Moved moved, String meaning, String proper) {
+    return property.check(new Analysis(moved.history())).violations().stream()
+        .findFirst()
+        .map(
+            violation ->
+                Finding.unknown(
+                    "%s, if \"%s\" is the %s; record it as \"%s\"%s%s"
+                        .formatted(
+                            violation.summary(),
+                            moved.field(),
+                            meaning,
+                            proper,
+                            history.isFromJepsen() ? " in JSON" : "",
+                            properties.isEmpty() ? "" : ", or " + narrower() + " if it is not")));
   }
 
   private String narrower() {
@@ -110,6 +135,7 @@ public final class Doubts {
             .toList();
     if (left.isEmpty()) {
       return OperationCoverage.localAcquire(analysis).stream()
+          .filter(event -> choice == PropertyChoice.INFERRED || !analysis.operations().isEmpty())
           .mapToObj(
               event ->
                   Finding.unknown(

@@ -28,65 +28,36 @@ import org.jspecify.annotations.Nullable;
  * it, and keeps the numbers of the events.
  */
 final class HistoryRewrites {
-  private static final Pattern REFUSAL =
-      Pattern.compile(
-          "(?i)false|no|busy|denied|refused|rejected|fail(ed|ure)?|error|time[d _-]*out");
-  private static final Pattern OUTCOME_FIELD =
-      Pattern.compile("(?i)ok|success|succeeded|acquired|granted|locked|result|status|outcome");
-  private static final Pattern RELEASING = Pattern.compile("(?i)released?|unlock(ed)?");
+  private static final Pattern RELEASING = Pattern.compile("(?i)((lock|lease)[ _-]?)?(released?|expired?)|unlock(ed)?|(exit|leave)([ _-]?(cs|critical.*))?");
 
   private HistoryRewrites() {}
 
   /** With a fail for each ok that says that the operation was refused. */
   static Optional<History> refusalsFailed(Analysis analysis) {
+    return rewritten(
+        analysis.history(),
+        Refusals.among(analysis),
+        event -> event.copy(event.process(), EventType.FAIL));
+  }
+
+  /** With the call's value on each ok of a write that has another, such as a status or a version. */
+  static Optional<History> writesAsCalled(Analysis analysis) {
     History history = analysis.history();
-    BitSet refused = new BitSet();
-    Set<@Nullable Object> answers = new HashSet<>();
-    analysis.operations().stream()
-        .filter(call -> call.isOk() && call.f().equals(Event.ACQUIRE))
-        .forEach(call -> answers.add(history.value(call.end())));
-    // Redis's SET NX answers OK or nil, and its SETNX 1 or 0.
-    boolean yesOrNo =
-        answers.equals(Set.of(0L, 1L))
-            || (answers.remove(null)
-                && (answers.equals(Set.of(true)) || answers.equals(Set.of("OK"))));
+    BitSet replies = new BitSet();
     for (Operation call : analysis.operations()) {
-      if (call.isOk() && (isRefusal(history, call) || (yesOrNo && isEmptyGrant(history, call)))) {
-        refused.set(call.end());
+      Object argument = history.value(call.invoke());
+      if (call.isOk()
+          && List.of(Event.WRITE, "put", "append").contains(call.f())
+          && argument != null
+          && history.value(call.end()) != null
+          && !(argument instanceof List)
+          && !argument.equals(history.value(call.end()))) {
+        replies.set(call.end());
       }
     }
-    return rewritten(history, refused, event -> event.copy(event.process(), EventType.FAIL));
-  }
-
-  private static boolean isEmptyGrant(History history, Operation call) {
-    Object answer = history.value(call.end());
-    return call.f().equals(Event.ACQUIRE)
-        && (answer == null || (answer.equals(0L) && history.value(call.invoke()) == null));
-  }
-
-  private static boolean isRefusal(History history, Operation call) {
-    Object value = history.value(call.end());
-    boolean isData =
-        List.of(Event.READ, "get", "txn").contains(call.f())
-            || (!call.f().equals(Event.ACQUIRE)
-                && Objects.equals(value, history.value(call.invoke())));
-    return (!isData
-            && (saysRefused(value) || (value instanceof Map<?, ?> fields && saysRefused(fields))))
-        || saysRefused(history.extra(call.end()))
-        || (history.extra(call.end()).get(Event.ERROR) instanceof String error && !error.isBlank());
-  }
-
-  private static boolean saysRefused(@Nullable Object value) {
-    return Boolean.FALSE.equals(value)
-        || (value instanceof String text && REFUSAL.matcher(text).matches());
-  }
-
-  private static boolean saysRefused(Map<?, ?> fields) {
-    return fields.entrySet().stream()
-        .anyMatch(
-            field ->
-                OUTCOME_FIELD.matcher(String.valueOf(field.getKey())).matches()
-                    && saysRefused(field.getValue()));
+    // An update whose ok has no value takes the call's.
+    return rewritten(
+        history, replies, event -> event.copy(event.process(), event.type()).value(null));
   }
 
   /**
@@ -131,18 +102,23 @@ final class HistoryRewrites {
     List<Operation> calls =
         analysis.operations().stream()
             .filter(judged)
-            .filter(call -> call.key() != null || call.outcome() != Operation.Outcome.FAIL)
+            .filter(call -> hasKey(call) || call.outcome() != Operation.Outcome.FAIL)
             .toList();
-    if (calls.stream().allMatch(call -> call.key() == null)
+    if (calls.stream().noneMatch(HistoryRewrites::hasKey)
         || calls.stream()
             .filter(call -> call.isOk() || !call.f().equals(Event.ACQUIRE))
-            .noneMatch(call -> call.key() == null && !isUnansweredRead(call))) {
+            .noneMatch(call -> !hasKey(call) && !isUnansweredRead(call))) {
       return Optional.empty();
     }
     BitSet all = new BitSet();
     calls.forEach(call -> records(analysis.history(), call).forEach(all::set));
     return rewritten(
         analysis.history(), all, event -> event.copy(event.process(), event.type()).key(null));
+  }
+
+  /** Loggers write an empty text for a key that was not set. */
+  private static boolean hasKey(Operation call) {
+    return call.key() != null && !call.key().isEmpty();
   }
 
   private static boolean isUnansweredRead(Operation call) {

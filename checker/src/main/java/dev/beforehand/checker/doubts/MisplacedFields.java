@@ -1,5 +1,7 @@
 package dev.beforehand.checker.doubts;
 
+import java.util.HashMap;
+import java.util.Objects;
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.histories.Event;
@@ -18,17 +20,19 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds keys, values and tokens that a recorder seems to have written somewhere else than in their
+ * Finds keys, values and owners that a recorder seems to have written somewhere else than in their
  * field.
  */
 final class MisplacedFields {
   private static final Pattern KEY_FIELD =
       Pattern.compile(
-          "(?i)(lock|mutex|resource|register|reg|object|key)[_-]?(name|id|key)?|path|k");
+          "(?i)(lock|mutex|resource|res|register|reg|object|obj|key|var(iable)?|table|row|file|item|entity|account|cell)[_-]?(name|id|key|path)?|path|k");
   private static final Pattern VALUE_FIELD =
       Pattern.compile("(?i)v|val|args?|input|output|result|ret|return(ed)?|response|data");
-  private static final Pattern TOKEN_FIELD =
-      Pattern.compile("(?i)fenc(e|ing)[_-]?(token|id|number)?|lock[_-]?token");
+  private static final Pattern OWNER_FIELD =
+      Pattern.compile("(?i)(owner|holder|client|session)[_-]?(id|name)?");
+  private static final Pattern THREAD_FIELD =
+      Pattern.compile("(?i)(thread|goroutine|task|fiber)[_-]?(id|name)?|tid");
   private static final Pattern UUID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4,12}){4}");
 
   /** A field as a message names it, and the history with that field in its proper place. */
@@ -76,29 +80,36 @@ final class MisplacedFields {
         .map(field -> new Moved(field, history.rewritten(id -> withValue(history.event(id)))));
   }
 
-  /** The history with tokens from another field, where a grant has a number there. */
-  static Optional<Moved> tokens(Analysis analysis) {
+  /** The history with the lock's owners as its processes, where a field of each call names one. */
+  static Optional<Moved> owners(Analysis analysis) {
     History history = analysis.history();
-    return analysis.locks().stream()
-        .flatMap(lock -> lock.holds().stream())
-        .flatMap(
-            hold ->
-                fieldNames(history, hold.grant())
-                    .filter(name -> TOKEN_FIELD.matcher(name).matches())
-                    .filter(name -> number(history.event(hold.grant()), name) != null))
-        .findFirst()
-        .map(
-            field ->
-                new Moved(field, history.rewritten(id -> withToken(history.event(id), field))));
+    List<Operation> calls = analysis.operations();
+    if (calls.isEmpty() || history.hasMessages()) {
+      return Optional.empty();
+    }
+    for (String field : history.extra(calls.get(0).invoke()).keySet()) {
+      boolean thread = THREAD_FIELD.matcher(field).matches();
+      if (!thread && !OWNER_FIELD.matcher(field).matches()) {
+        continue;
+      }
+      Function<Operation, @Nullable Object> owner = call -> history.extra(call.invoke()).get(field);
+      if (calls.stream().map(owner).allMatch(Objects::nonNull)
+          && calls.stream().map(owner).distinct().limit(2).count() > 1) {
+        Map<Integer, String> owners = new HashMap<>();
+        for (Operation call : calls) {
+          String name = (thread ? history.processName(call.invoke()) : "") + "/" + owner.apply(call);
+          owners.put(call.invoke(), name);
+          owners.put(call.end(), name);
+        }
+        return Optional.of(new Moved(field, history.rewritten(id -> asProcess(history, id, owners))));
+      }
+    }
+    return Optional.empty();
   }
 
-  private static Event withToken(Event event, String field) {
-    return event.copy(event.process(), event.type()).token(number(event, field)).build();
-  }
-
-  private static @Nullable Long number(Event event, String name) {
-    String text = String.valueOf(field(event, name));
-    return text.matches("[1-9]\\d{0,17}") ? Long.valueOf(text) : null;
+  private static Event asProcess(History history, int id, Map<Integer, String> processes) {
+    Event event = history.event(id);
+    return event.copy(processes.getOrDefault(id, event.process()), event.type()).build();
   }
 
   private static Optional<String> valueField(Map<String, @Nullable Object> fields) {

@@ -1,5 +1,6 @@
 package dev.beforehand.checker.doubts;
 
+import dev.beforehand.histories.Stamp;
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.BuiltInProperty;
 import dev.beforehand.checker.Checker;
@@ -46,7 +47,7 @@ final class OperationCoverage {
   private static final Pattern LOCKING =
       Pattern.compile(
           ".*((?<![bc])lock|acq|releas|mutex).*|rel|free|enter|exit|leave|take|give|grab|obtain|claim");
-  private static final Pattern ACQUIRING = Pattern.compile("(?i)acquired?|lock(ed)?");
+  private static final Pattern ACQUIRING = Pattern.compile("(?i)(lock[ _-]?)?acquired?|lock(ed)?|enter(ed)?([ _-]?(cs|critical.*))?");
   private static final int MAX_NAMED = 8;
 
   private OperationCoverage() {}
@@ -65,8 +66,11 @@ final class OperationCoverage {
   /** The first local event that is named like a grant, in a process that never calls acquire. */
   static OptionalInt localAcquire(Analysis analysis) {
     History history = analysis.history();
-    // Without operations, as in a ShiViz log, the names of events are free text.
-    if (analysis.operations().isEmpty()) {
+    // In a ShiViz log, which has vectors and nothing but local events, names are free text.
+    if (history.stampKind().filter(Stamp.Vector.class::equals).isPresent()
+        && (!history.links().isEmpty()
+            || IntStream.range(0, history.size())
+                .allMatch(event -> history.type(event) == EventType.LOCAL))) {
       return OptionalInt.empty();
     }
     BitSet callers = new BitSet();

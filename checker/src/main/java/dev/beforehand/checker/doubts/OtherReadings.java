@@ -1,5 +1,6 @@
 package dev.beforehand.checker.doubts;
 
+import dev.beforehand.histories.InputException;
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Hold;
@@ -76,12 +77,19 @@ final class OtherReadings {
           "write a vector as an object from process to count, or give "
               + asRead
               + " if they are hybrid stamps");
+      MisplacedNumbers.stamps(history).ifPresent(moved -> addMoved(moved, "clock"));
     }
     if (choice == PropertyChoice.CALLER
         || !(property instanceof MutualExclusion || property instanceof FencingTokens)) {
       return;
     }
     addRecords(call -> call.f().equals(Event.ACQUIRE) || call.f().equals(Event.RELEASE));
+    if (property instanceof MutualExclusion) {
+      // An owner is what both acquires and releases.
+      MisplacedFields.owners(analysis)
+          .filter(moved -> releasesAreOwn(moved.history()))
+          .ifPresent(moved -> addMoved(moved, "process"));
+    }
     if (violated && property instanceof FencingTokens fencing) {
       addReentrantTokens(fencing);
     } else if (!violated && LockKinds.mayTakeSeveralPermits(analysis)) {
@@ -150,6 +158,12 @@ final class OtherReadings {
   private void addModels(Linearizable linearizable) {
     if (analysis.locks().isEmpty()) {
       MisplacedFields.values(analysis).ifPresent(moved -> addMoved(moved, "value"));
+      if (violated && !history.isFromJepsen()) {
+        addRewrite(
+            HistoryRewrites.writesAsCalled(analysis),
+            "the value of a write's ok is a reply, and not what was written",
+            "leave it out, or give --model if it was written");
+      }
       if (violated && !history.options().overriddenBy(linearizable.options()).hasInitial()) {
         addRewrite(
             InitialRegisters.asNil(analysis),
@@ -181,10 +195,11 @@ final class OtherReadings {
         OperationCoverage.unjudged(analysis, List.of(property)).stream()
             .filter(call -> OperationCoverage.isForeign(call.f()))
             .toList();
-    addRewrite(
-        HistoryRewrites.unknownCallsReleasing(analysis),
-        OperationCoverage.names(history, foreign) + " releases the lock",
-        "name it release, or give " + asRead + " to ignore it");
+    Optional<History> renamed = HistoryRewrites.unknownCallsReleasing(analysis);
+    String condition = OperationCoverage.names(history, foreign) + " releases the lock";
+    String remedy = "name it release, or give " + asRead + " to ignore it";
+    addRewrite(renamed, condition, remedy);
+    renamed.ifPresent(other -> add(condition, remedy, () -> ifAnyMayRelease(new Analysis(other))));
     addRewrite(
         HistoryRewrites.localEventsReleasing(history),
         "a local event releases the lock",
@@ -200,8 +215,22 @@ final class OtherReadings {
       add(
           "any process may release the lock",
           "give --model mutex if so, and " + asRead + " if not",
-          () -> onlyIfItHolds(new Linearizable().model(Models.named("mutex")).check(analysis)));
+          () -> ifAnyMayRelease(analysis));
     }
+  }
+
+  private static boolean releasesAreOwn(History history) {
+    try {
+      return LockUsage.of(new Analysis(history)).foreignRelease() == null;
+    } catch (InputException e) {
+      return false;
+    }
+  }
+
+  private Finding ifAnyMayRelease(Analysis read) {
+    return LockUsage.of(read).foreignRelease() == null
+        ? finding
+        : onlyIfItHolds(new Linearizable().model(Models.named("mutex")).check(read));
   }
 
   /** Holds are compared by messages, which is fair only if the lock's own are in the history. */

@@ -122,6 +122,12 @@ public final class EdnReader {
     if (type == null || process == null) {
       throw new InputException("the operation has no :" + (type == null ? "type" : "process"));
     }
+    Long time = time(fields[4]);
+    if (time == null && fields[4] != null) {
+      // It gives no instant, but may still show that the lines are out of order.
+      extra = new LinkedHashMap<>(extra);
+      extra.put("unread-time", fields[4]);
+    }
     return new Event(
         process,
         operationType(type),
@@ -131,7 +137,7 @@ public final class EdnReader {
         fields[3],
         name(6),
         null,
-        time(fields[4]),
+        time,
         integer(5),
         integer(7),
         null,

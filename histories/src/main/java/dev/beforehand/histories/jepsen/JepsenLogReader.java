@@ -15,9 +15,10 @@ import java.util.regex.Pattern;
 
 /** Reads the operations in Jepsen's console log, and in its history.txt, which has nothing else. */
 public final class JepsenLogReader {
-  // Some versions put the elapsed time in brackets before each operation.
+  // Some versions put the elapsed time before each operation, with or without brackets.
   private static final String OPERATION =
-      "(?:\\[[\\s\\d.,:a-z]*+]\\s*+)?(\\d+|:?nemesis)\\s+:(\\w+)\\s+:?(\\S+)\\s*(.*)";
+      "(?:\\[[\\s\\d.,:a-z]*+]\\s*+|\\d[\\d.,:]*+[num]?s?\\s++)?"
+          + "(\\d+|:?nemesis)\\s+:(\\w+)\\s+:?(\\S+)\\s*(.*)";
   private static final int FLAGS = Pattern.CASE_INSENSITIVE | Pattern.DOTALL;
 
   /** The closing analysis repeats operations, but without the logger's name before them. */

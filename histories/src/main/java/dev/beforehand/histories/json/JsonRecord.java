@@ -93,6 +93,10 @@ final class JsonRecord {
     if (type != null && EventType.named(type).isPresent()) {
       throw new InputException("this " + type + " has no \"process\"");
     }
+    if (f != null && !has("beforehand")) {
+      throw new InputException(
+          "this record of " + f + " is no event, which has \"process\" and \"type\"");
+    }
   }
 
   Event event() {

@@ -32,7 +32,8 @@ public final class ShiVizReader {
   private static final Pattern APPENDED_LINE =
       Pattern.compile("(?m)(?<!}\\n)^=== Execution #.*===$");
   private static final Pattern CLOCK_LINE = Pattern.compile("(?:\\d++ )?\\S++ \\{.*}");
-  private static final Pattern ANY_CLOCK = Pattern.compile("\\{[^{}\\n]*+[}\\n]");
+  // In braces, or as Go prints a map.
+  private static final Pattern ANY_CLOCK = Pattern.compile("(?:\\{|map\\[)[^{}\\n]*+[}\\n]");
 
   // Blanks after a clock would keep the usual patterns from matching its line.
   private static final Pattern LINE_END = Pattern.compile("(?<=})[ \t]++(?:\r\n?|\n)|\r\n?");
@@ -186,7 +187,7 @@ public final class ShiVizReader {
       } catch (InputException e) {
         // Braces that hold no clock are only text, unless they count for the host before them.
         if (!word.isEmpty()
-            && Pattern.compile("[{,\"' ]" + Pattern.quote(word) + "[\"']? *[:=] *\\d")
+            && Pattern.compile("[{\\[,\"' ]" + Pattern.quote(word) + "[\"']? *[:=] *\\d")
                 .matcher(clock.group())
                 .find()) {
           Stamp.Vector unreadable = Stamp.Vector.of(Map.of(word, Long.MAX_VALUE));

@@ -158,4 +158,21 @@ public final class PlainValues {
     }
     return fields;
   }
+
+  /** The values in nested maps that are neither maps nor null, under names such as {@code a.b}. */
+  public static Map<String, Object> leaves(Map<?, ?> fields) {
+    if (fields.isEmpty()) {
+      return Map.of();
+    }
+    Map<String, Object> leaves = new LinkedHashMap<>();
+    fields.forEach(
+        (name, value) -> {
+          if (value instanceof Map<?, ?> inner) {
+            leaves(inner).forEach((path, leaf) -> leaves.put(name + "." + path, leaf));
+          } else if (value != null) {
+            leaves.put(String.valueOf(name), value);
+          }
+        });
+    return leaves;
+  }
 }
