@@ -15,6 +15,10 @@ package dev.beforehand.faults;
  *     with the end of another client's hold
  * @param staleCopyRate if above 0, a duplicate waits for a later message of its kind on its link,
  *     and this is the chance that it arrives just before any one of those
+ * @param timersWakeLast whether a process that resumes from a pause takes the messages and calls
+ *     that have waited before its overdue timers, as it may if those have a thread of their own
+ * @param lastCallsWait whether, once a fault has begun, each client's last call waits until all have
+ *     healed, so that it sees what they left behind
  * @param tailSteps how many steps timers may cause once the workload is well over
  */
 public record SchedulingBias(
@@ -24,9 +28,11 @@ public record SchedulingBias(
     double wakeRate,
     long timerRaceNanos,
     double staleCopyRate,
+    boolean timersWakeLast,
+    boolean lastCallsWait,
     int tailSteps) {
   public static final SchedulingBias NONE =
-      new SchedulingBias(1, 0, Withholding.NEVER, 0, 0, 0, 20);
+      new SchedulingBias(1, 0, Withholding.NEVER, 0, 0, 0, false, false, 20);
 
   /** Enough for a whole round of fast messages to pass one slow message. */
   public static final int SPEEDUP = 30;

@@ -96,9 +96,15 @@ public final class FaultAimer {
         choice == 0 && !grants.isEmpty()
             ? anyGrant(random)
             : any(choice == 1 ? steps : anyKind(random), random);
+    boolean atGrant = choice == 0;
+    if (atGrant && answersWithoutHold(step) && random.nextInt(3) > 0) {
+      // A client that holds nothing is done. What matters is whether its server can keep its word.
+      step = causeOf(step);
+      atGrant = false;
+    }
     // The process that granted the lock is as good a target as the one that holds it.
     int process =
-        choice == 0 && step.input() instanceof Input.Deliver cause && random.nextInt(3) == 0
+        atGrant && step.input() instanceof Input.Deliver cause && random.nextInt(3) == 0
             ? cause.from()
             : step.process();
     int shift = fault.process() == Fault.ANY ? 0 : nodes + process - fault.process();
@@ -116,6 +122,32 @@ public final class FaultAimer {
         fault.amount(),
         fault.rate(),
         fault.group());
+  }
+
+  private static boolean answersWithoutHold(TracedStep step) {
+    return step.step().effects().stream()
+        .anyMatch(effect -> effect instanceof Effect.Ok ok && !ok.f().equals(Event.ACQUIRE));
+  }
+
+  /** The step that sent the message which this one receives, or else this one. */
+  private TracedStep causeOf(TracedStep step) {
+    TracedStep cause = step;
+    if (step.input() instanceof Input.Deliver delivery) {
+      for (TracedStep earlier : steps) {
+        if (earlier.time() > step.time()) {
+          break;
+        }
+        if (earlier.process() == delivery.from() && sends(earlier, delivery.message())) {
+          cause = earlier;
+        }
+      }
+    }
+    return cause;
+  }
+
+  private static boolean sends(TracedStep step, Object message) {
+    return step.step().effects().stream()
+        .anyMatch(effect -> effect instanceof Effect.Send send && send.message() == message);
   }
 
   private TracedStep anyGrant(SplittableRandom random) {

@@ -116,7 +116,7 @@ public final class FittedScenarios {
     boolean uneven = random.nextInt(3) < (offersChoice || (faultless() && scale == null) ? 2 : 1);
     LoadSettings load = plain.workload();
     if (uneven) {
-      load = load.faster(random.nextInt(3) == 0 ? SPEEDUP : 1, 3 * SPEEDUP);
+      load = load.faster(random.nextInt(3) < (offersChoice ? 2 : 1) ? SPEEDUP : 1, 3 * SPEEDUP);
     }
     if (scale != null) {
       load = load.withLongWaits(drawLongWaits(scale, load, random));
@@ -160,6 +160,10 @@ public final class FittedScenarios {
     if (!bounds.variesRequests()) {
       return usual;
     }
+    if (offersChoice && random.nextInt(4) == 0) {
+      // A fast client must still have calls to make while a slow one is in the middle of its own.
+      return usual * (2 + random.nextInt(3));
+    }
     if (percent < (faultless() ? 40 : 50)) {
       return 1 + random.nextInt(Math.max(1, usual - 1));
     }
@@ -188,7 +192,8 @@ public final class FittedScenarios {
       slowPairs = 0;
       slowMessages = 0.2 + 0.3 * random.nextDouble();
     }
-    int withholds = random.nextInt(8) + (uneven ? 5 : 0);
+    // Holding requests back would keep the calls of a service from overlapping.
+    int withholds = random.nextInt(8) + (uneven && !offersChoice ? 5 : 0);
     int tail = random.nextInt(512);
     return new SchedulingBias(
         slowPairs,
@@ -199,6 +204,8 @@ public final class FittedScenarios {
         scale == null && random.nextInt(4) < (uneven ? 3 : 1) ? 0.1 + 0.5 * random.nextDouble() : 0,
         scale != null && !scale.guessed() && random.nextBoolean() ? 2 * scale.nanos() : 0,
         bounds.plan() == null ? List.of(0.0, 0.0, 0.125, 0.5).get(random.nextInt(4)) : 0,
+        bounds.usual().faults().contains(FaultKind.PAUSE) && random.nextBoolean(),
+        offersChoice && random.nextInt(4) == 0,
         tail < 2 ? 10_000 : tail < 32 ? 300 : SchedulingBias.NONE.tailSteps());
   }
 

@@ -65,6 +65,9 @@ final class TimeScales {
     }
     if (readsClock || longest > 0) {
       long base = longest > 0 ? longest : Durations.SECOND / 4;
+      if (hidesDeadlines() && 4 * base <= limitNanos) {
+        measure(pilot, new Scale(4 * base, true), runs, costs);
+      }
       for (long nanos = 8 * base;
           nanos <= Math.min(limitNanos, (longest > 0 ? 64 : 512) * base);
           nanos *= 8) {
@@ -72,6 +75,14 @@ final class TimeScales {
       }
     }
     share(costs, usualSteps);
+  }
+
+  /**
+   * Whether the protocol has timers, reads its clock and names no lease. Its timers may then only
+   * poll a deadline that is a few of them away, as a failure detector's do.
+   */
+  private boolean hidesDeadlines() {
+    return readsClock && longest > 0 && !names.contains(LEASE);
   }
 
   /**
@@ -127,16 +138,24 @@ final class TimeScales {
     costs.forEach(
         (scale, steps) -> {
           double cost = (double) Math.max(1, steps);
-          double fair =
-              scale.guessed()
-                  ? (known == 0 ? 0.1 : scale.nanos() <= 8 * longest ? 0.07 : 0.03)
-                  : 0.5 / (double) known;
+          double fair = fairShare(scale, known);
           double least = scale.guessed() ? 0.002 : Math.min(Math.min(fair, 0.06), 2000 / cost);
           if (cost <= allowance) {
             cheap.add(scale);
           }
           chances.put(scale, Math.max(least, fair * Math.min(1, allowance / cost)));
         });
+  }
+
+  /** The share of the seeds that a scale gets if its runs cost no more than the usual ones. */
+  private double fairShare(Scale scale, long known) {
+    if (!scale.guessed()) {
+      return (hidesDeadlines() ? 0.4 : 0.5) / (double) known;
+    }
+    if (known == 0) {
+      return 0.1;
+    }
+    return scale.nanos() <= 4 * longest ? 0.2 : scale.nanos() <= 8 * longest ? 0.07 : 0.03;
   }
 
   /** The scale of one seed, or null for the usual pace. */

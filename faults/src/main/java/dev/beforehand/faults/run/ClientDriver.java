@@ -235,6 +235,11 @@ public final class ClientDriver {
         && !clients[process].holds();
   }
 
+  /** Whether the client's coming request is its last of the workload. */
+  public boolean hasOneRequestLeft(int process) {
+    return requestsLeft[process] == 1;
+  }
+
   /** Counts a request that is about to be made. A process that starts as the holder makes none. */
   public void countRequest(int process) {
     requestsLeft[process]--;

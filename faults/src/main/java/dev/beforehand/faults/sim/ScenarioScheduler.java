@@ -117,7 +117,8 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
       int sender = entry.message == null ? -1 : entry.peer;
       long until = activeFaults.blockedUntil(sender, process, entry.time);
       if (until > entry.time) {
-        queue.postpone(entry, until);
+        boolean last = entry.kind == Kind.TIMER && scenario.bias().timersWakeLast();
+        queue.postpone(entry, last ? until + 1 : until);
         return;
       }
     }
@@ -166,6 +167,10 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
       workload.withhold(call.process);
       return false;
     }
+    if (call.kind == Kind.REQUEST && waitsForHealing(call)) {
+      queue.postpone(call, termination.healed() + scenario.workload().think().draw(random));
+      return false;
+    }
     if (scenario.bias().timerRaceNanos() > 0
         && !call.raced
         && (raceWithRelease(call) || raceWithTimer(call))) {
@@ -176,6 +181,13 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
     }
     network.onClientCall();
     return true;
+  }
+
+  private boolean waitsForHealing(PendingMove request) {
+    return scenario.bias().lastCallsWait()
+        && workload.hasOneRequestLeft(request.process)
+        && request.time < termination.healed()
+        && scenario.plan().stream().anyMatch(fault -> fault.startNanos() <= request.time);
   }
 
   private boolean mayHideAStall() {

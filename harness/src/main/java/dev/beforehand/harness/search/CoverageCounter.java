@@ -4,6 +4,7 @@ import dev.beforehand.faults.run.Run;
 import dev.beforehand.faults.run.Schedule;
 import dev.beforehand.faults.run.TracedStep;
 import dev.beforehand.histories.AppliedFault;
+import dev.beforehand.histories.AppliedFaultType;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
@@ -104,7 +105,7 @@ final class CoverageCounter {
           holding[process] || (granted && Event.ACQUIRE.equals(f)));
       if (granted) {
         grants++;
-        if (history.lease(event) != History.ABSENT) {
+        if (history.lease(event) != History.ABSENT && !isSkewed(process)) {
           // A history counts a lease from the call, so it includes the wait.
           longestLease =
               Math.max(
@@ -116,6 +117,18 @@ final class CoverageCounter {
     } else if (type.isCrashOrRestart() || (type == EventType.INVOKE && Event.RELEASE.equals(f))) {
       set(process, false, false);
     }
+  }
+
+  /** A lease that is read off a clock which has jumped says nothing of the protocol's leases. */
+  private boolean isSkewed(int process) {
+    for (History.PlacedFault placed : history.faults()) {
+      AppliedFault fault = placed.fault();
+      if (fault.type() == AppliedFaultType.SKEW
+          && fault.targets().contains(history.processes().get(process))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Whether others wait or hold, and for a lock, so that the process's call cannot join them. */
