@@ -31,6 +31,15 @@ class LeaseTest {
   }
 
   @Test
+  void aClockThatJumpsBackMakesNoLeaseLookLong() {
+    Fault jump = Fault.skew(Duration.ofMillis(5), Duration.ofSeconds(1), 1, Duration.ofSeconds(-5), 0);
+    Outcome outcome =
+        Beforehand.test("lease").plan(List.of(jump)).properties("fencing").shrink(false).search();
+    assertThat(Duration.ofNanos(outcome.coverage().longestLease()))
+        .isBetween(Duration.ofMillis(300), Duration.ofMillis(400));
+  }
+
+  @Test
   void fencingAndProgressSurviveAllFaultsAtOnce() {
     String[] all = FaultKind.simulated().stream().map(FaultKind::toString).toArray(String[]::new);
     Beforehand.test("lease")

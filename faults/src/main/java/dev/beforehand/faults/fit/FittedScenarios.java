@@ -59,8 +59,9 @@ public final class FittedScenarios {
   private final Simulator simulator;
   private final Header header;
   private final Bounds bounds;
-  // Where clients choose among calls, many bugs need whole calls to pass a write that is half done.
-  private final boolean offersChoice;
+  private final boolean servesData;
+  // Where calls are of several kinds, many bugs need whole calls to pass a write that is half done.
+  private final boolean mixesCalls;
   private final TimeScales scales;
   private final long eventsPerRequest;
 
@@ -71,7 +72,8 @@ public final class FittedScenarios {
     this.simulator = new Simulator(function);
     this.header = header;
     this.bounds = bounds;
-    this.offersChoice = function.offersChoice();
+    this.servesData = function.servesData();
+    this.mixesCalls = servesData || function.offersChoice();
     int runs = Math.max(1, Math.min(8, 400 / function.nodes() / function.nodes()));
     this.scales =
         new TimeScales(
@@ -113,10 +115,10 @@ public final class FittedScenarios {
     }
 
     // With no faults to vary, the speeds are all that there is.
-    boolean uneven = random.nextInt(3) < (offersChoice || (faultless() && scale == null) ? 2 : 1);
+    boolean uneven = random.nextInt(3) < (mixesCalls || (faultless() && scale == null) ? 2 : 1);
     LoadSettings load = plain.workload();
     if (uneven) {
-      load = load.faster(random.nextInt(3) < (offersChoice ? 2 : 1) ? SPEEDUP : 1, 3 * SPEEDUP);
+      load = load.faster(random.nextInt(3) < (servesData ? 2 : 1) ? SPEEDUP : 1, 3 * SPEEDUP);
     }
     if (scale != null) {
       load = load.withLongWaits(drawLongWaits(scale, load, random));
@@ -160,7 +162,7 @@ public final class FittedScenarios {
     if (!bounds.variesRequests()) {
       return usual;
     }
-    if (offersChoice && random.nextInt(4) == 0) {
+    if (servesData && random.nextInt(4) == 0) {
       // A fast client must still have calls to make while a slow one is in the middle of its own.
       return usual * (2 + random.nextInt(3));
     }
@@ -188,12 +190,12 @@ public final class FittedScenarios {
     double slowPairs =
         !uneven ? 1 : List.of(0.0, 0.3, 0.3, 1.0 / bounds.usual().nodes()).get(random.nextInt(4));
     double slowMessages = slowPairs == 0 ? 0.15 : 0;
-    if (offersChoice && uneven && random.nextBoolean()) {
+    if (mixesCalls && uneven && random.nextBoolean()) {
       slowPairs = 0;
       slowMessages = 0.2 + 0.3 * random.nextDouble();
     }
     // Holding requests back would keep the calls of a service from overlapping.
-    int withholds = random.nextInt(8) + (uneven && !offersChoice ? 5 : 0);
+    int withholds = random.nextInt(8) + (uneven && !servesData ? 5 : 0);
     int tail = random.nextInt(512);
     return new SchedulingBias(
         slowPairs,
@@ -205,7 +207,7 @@ public final class FittedScenarios {
         scale != null && !scale.guessed() && random.nextBoolean() ? 2 * scale.nanos() : 0,
         bounds.plan() == null ? List.of(0.0, 0.0, 0.125, 0.5).get(random.nextInt(4)) : 0,
         bounds.usual().faults().contains(FaultKind.PAUSE) && random.nextBoolean(),
-        offersChoice && random.nextInt(4) == 0,
+        servesData && random.nextInt(4) == 0,
         tail < 2 ? 10_000 : tail < 32 ? 300 : SchedulingBias.NONE.tailSteps());
   }
 

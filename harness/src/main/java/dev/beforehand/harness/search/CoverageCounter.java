@@ -105,11 +105,12 @@ final class CoverageCounter {
           holding[process] || (granted && Event.ACQUIRE.equals(f)));
       if (granted) {
         grants++;
-        if (history.lease(event) != History.ABSENT && !isSkewed(process)) {
+        if (history.lease(event) != History.ABSENT) {
           // A history counts a lease from the call, so it includes the wait.
-          longestLease =
-              Math.max(
-                  longestLease, history.lease(event) - (history.time(event) - askedAt[process]));
+          long lease = history.lease(event) - (history.time(event) - askedAt[process]);
+          if (lease > longestLease && !isSkewed(process)) {
+            longestLease = lease;
+          }
         }
       } else if (type == EventType.INVOKE) {
         askedAt[process] = history.time(event);

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The known answers of the two built-in registers, and the bugs that can be planted in them. */
 class RegistersTest {
@@ -79,6 +80,18 @@ class RegistersTest {
   })
   void aPlantedBugIsFoundWithNoFault(String protocol, String name, String value, boolean explores) {
     assertShortAndReplayable(test(protocol).set(name, value), explores);
+  }
+
+  @Tag("proof")
+  @ParameterizedTest
+  @ValueSource(longs = {10_001, 20_001, 30_001, 40_001, 50_001})
+  void aReadWithNoWriteBackIsFoundInAThirdOfTheDefaultRuns(long firstSeed) {
+    test("abd")
+        .set("writeBack", false)
+        .seed(firstSeed)
+        .runs(Experiment.DEFAULT_RUNS / 3)
+        .shrink(false)
+        .assertViolates("linearizable");
   }
 
   private static void assertShortAndReplayable(Experiment buggy, boolean explores) {

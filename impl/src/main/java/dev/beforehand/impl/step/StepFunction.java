@@ -1,5 +1,7 @@
 package dev.beforehand.impl.step;
 
+import dev.beforehand.impl.Invocation;
+import dev.beforehand.histories.Event;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.Stamp;
 import dev.beforehand.histories.util.PlainValues;
@@ -108,8 +110,19 @@ public final class StepFunction {
 
   /** Whether a client begins with a choice among calls. */
   public boolean offersChoice() {
+    return firstCalls().size() > 1;
+  }
+
+  /** Whether clients begin with calls such as reads and writes, and ask for no lock or stamp. */
+  public boolean servesData() {
+    return firstCalls().stream()
+        .map(Invocation::name)
+        .noneMatch(name -> name.equals(Event.ACQUIRE) || name.equals(Event.STAMP));
+  }
+
+  private List<Invocation> firstCalls() {
     try {
-      return traits.newClient(nodes() - 1, nodes()).next().size() > 1;
+      return traits.newClient(nodes() - 1, nodes()).next();
     } catch (RuntimeException e) {
       throw new InputException("the workload cannot start a client: it threw " + e);
     }
