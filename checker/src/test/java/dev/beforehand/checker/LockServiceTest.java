@@ -133,6 +133,22 @@ class LockServiceTest {
   }
 
   @Test
+  void aLateGrantIsTheServicesIfTheLockWasNeverFreeSinceItsRequest() {
+    String script =
+        fault("partition", "'B'", 60)
+            + """
+            A invoke acquire time=0; A ok acquire time=%d lease=1000
+            B invoke acquire time=50; B ok acquire time=500 lease=100; B invoke release time=510
+            """
+            + A_ENDS;
+    assertBlame(script.formatted(40), VIOLATED, VIOLATED);
+    assertThat(check("single-grant", script.formatted(40)).summary())
+        .contains("to B, though it was taken all the way from that request to its grant");
+    // B may have been granted it first, and the reply held back.
+    assertBlame(script.formatted(200), HOLDS, VIOLATED);
+  }
+
+  @Test
   void nothingHoldsWithoutTimesOrGrants() {
     assertBlame("A invoke acquire; A ok acquire", UNKNOWN, UNKNOWN);
     assertBlame("A invoke acquire time=1", UNKNOWN, UNKNOWN);

@@ -58,6 +58,7 @@ class LockServiceTwinTest {
     boolean client = false;
     for (Claim one : claims) {
       for (Claim other : claims) {
+        service |= !one.equals(other) && twin.isPromisedThroughout(one, other.acquire());
         for (long instant : sharedInstants(one, other)) {
           boolean both = twin.isPromised(one, instant) && twin.isPromised(other, instant);
           service |= both;
@@ -145,6 +146,12 @@ class LockServiceTwinTest {
       }
       return instant < claim.start() + claim.acquire().lease()
           && !isCutOff(claim, claim.start(), instant);
+    }
+
+    /** Whether a claim leaves no instant at which another's call could be granted. */
+    boolean isPromisedThroughout(Claim claim, Call acquire) {
+      return LongStream.rangeClosed(acquire.from() - 1, acquire.to())
+          .allMatch(t -> claim.start() <= t && t < claim.end() && isPromised(claim, t));
     }
 
     private boolean isCovered(Claim claim, long instant) {

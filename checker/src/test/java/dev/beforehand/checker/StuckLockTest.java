@@ -23,6 +23,10 @@ class StuckLockTest {
             B ok acquire time=90 lease=2 attempt=89; B invoke release time=91; B ok release time=92
             """
                 .formatted(first, second);
+    return progress(script);
+  }
+
+  private static Finding progress(String script) {
     return check(
         "progress", script.replaceAll("((time|lease|attempt)=[1-9]\\d*)", "$1" + "0".repeat(9)));
   }
@@ -40,6 +44,22 @@ class StuckLockTest {
     assertThat(progress(FAILED, 10, 11).summary()).contains("after A's release failed");
     assertThat(progress("A crash time=3;", 8, 9).verdict()).isEqualTo(Verdict.HOLDS);
     assertThat(progress("A crash time=3;", 10, 11).summary()).contains("A crashed while it held");
+  }
+
+  @Test
+  void onlyALaterExclusiveHoldShowsThatAFailedAcquireLeftNothingBehind() {
+    String script =
+        """
+        A invoke acquire time=1 lease=9 mode='%1$s'; A info acquire time=2
+        A invoke acquire time=3 lease=9 mode='%1$s'; A ok acquire time=4 lease=9
+        A invoke release time=5 mode='%1$s'; A ok release time=6
+        B invoke acquire time=7 lease=9 mode='exclusive'
+        B local refused time=11 attempt=11; B local refused time=12 attempt=12
+        B ok acquire time=14 lease=9 attempt=13
+        B invoke release time=15 mode='exclusive'; B ok release time=16
+        """;
+    assertThat(progress(script.formatted("shared")).verdict()).isEqualTo(Verdict.HOLDS);
+    assertThat(progress(script.formatted("exclusive")).verdict()).isEqualTo(Verdict.VIOLATED);
   }
 
   @Test

@@ -21,6 +21,8 @@ record LeaseSegment(
     GRANTED_AFTER_EXPIRY,
     /** Granted after a long wait to a client that nothing struck, so the service answers for it. */
     GRANTED_AFTER_WAIT,
+    /** See {@link GrantsWithoutRoom}. */
+    GRANTED_WITHOUT_ROOM,
     EXPIRED,
     SESSION_LOST
   }

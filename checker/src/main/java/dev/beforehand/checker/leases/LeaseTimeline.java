@@ -105,6 +105,9 @@ public final class LeaseTimeline {
       all.addAll(split(hold, List.of(term)));
     }
     all.sort(inOrder);
+    // The sort is stable, so these stay ahead of their own holds.
+    all.addAll(0, GrantsWithoutRoom.find(history, lock, all));
+    all.sort(inOrder);
     return all;
   }
 

@@ -35,6 +35,11 @@ public final class SingleGrant extends LeaseProperty {
           + "to %s, and also to %s, whose lease it had already ended while it waited"
               .formatted(firstExpired ? second : first, firstExpired ? first : second);
     }
+    if (later.status() == LeaseStatus.GRANTED_WITHOUT_ROOM) {
+      return twice
+          + "to %s, though it was taken all the way from that request to its grant, and %s held it"
+              .formatted(second, first);
+    }
     if (earlier.status() == LeaseStatus.GRANTED_AFTER_WAIT) {
       long granted = history.time(earlier.hold().grant());
       long waited = granted - history.time(earlier.hold().request().invoke());

@@ -52,7 +52,7 @@ public final class StuckLock {
   // The holds of a semaphore, each of which takes only one permit.
   private final List<TakenSpan> permitsTaken = new ArrayList<>();
   private final Map<String, Long> leases = new HashMap<>();
-  // For each client, its grants that ended in a release that returned normally, by their time.
+  // For each client, its exclusive grants whose release returned normally, by their time.
   private final Map<String, TreeMap<Long, Long>> releasedAfterGrant = new HashMap<>();
   private final Map<Integer, Operation> calls = new HashMap<>();
 
@@ -159,9 +159,11 @@ public final class StuckLock {
       long returned = history.time(release.end());
       long until = healed(client, returned) + lease(client) / 2;
       spans.add(new TakenSpan(from, until, release.end(), who + "'s release returned normally"));
-      releasedAfterGrant
-          .computeIfAbsent(client, any -> new TreeMap<>())
-          .put(history.time(hold.grant()), returned);
+      if (lock.isExclusive(hold)) {
+        releasedAfterGrant
+            .computeIfAbsent(client, any -> new TreeMap<>())
+            .put(history.time(hold.grant()), returned);
+      }
     } else {
       addExpiring(
           client, from, history.time(release.end()), release.end(), who + "'s release failed");
@@ -224,7 +226,7 @@ public final class StuckLock {
 
   /**
    * Adds the time in which a lock that a client may have left behind expires. It ends early if that
-   * client takes the lock again and releases it.
+   * client takes the whole lock again and releases it. Another permit or shared hold shows nothing.
    */
   private void addExpiring(String client, long from, long left, int event, String cause) {
     long since = healed(client, left);
