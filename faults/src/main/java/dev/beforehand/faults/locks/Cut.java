@@ -1,7 +1,6 @@
 package dev.beforehand.faults.locks;
 
 import dev.beforehand.histories.InputException;
-import dev.beforehand.histories.LockMode;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -12,9 +11,9 @@ import java.util.stream.Stream;
  *
  * @param exchange counted from 1 over all the client's connections. An exchange begins where the
  *     client's bytes follow the server's
- * @param shared whether the client asks for shared holds. The text then begins with that word
+ * @param readers who asks for shared holds of a read-write lock
  */
-public record Cut(Phase phase, int exchange, Damage damage, Healing healing, boolean shared) {
+public record Cut(Phase phase, int exchange, Damage damage, Healing healing, Readers readers) {
 
   /** What the client is doing. */
   public enum Phase {
@@ -54,10 +53,27 @@ public record Cut(Phase phase, int exchange, Damage damage, Healing healing, boo
     AT_ONCE,
     /** Or for two leases, if no rival gets the lock. */
     UNTIL_RIVAL_HOLDS,
+    /** Until a rival has had the lock and given it back, or likewise for two leases. */
+    UNTIL_RIVAL_RELEASES,
     /** Or for two leases and two seconds, if the driver does not give up. */
     UNTIL_CALL_RETURNS,
     /** For a client that is dead. */
     FOR_GOOD
+  }
+
+  /** Who asks for shared holds. The third client always asks for an exclusive one. */
+  public enum Readers {
+    NONE(""),
+    /** The client that is cut. The text begins with {@code shared}. */
+    VICTIM("shared "),
+    /** It and its rival. The text begins with {@code both-shared}. */
+    VICTIM_AND_RIVAL("both-shared ");
+
+    private final String prefix;
+
+    Readers(String prefix) {
+      this.prefix = prefix;
+    }
   }
 
   public Cut {
@@ -76,8 +92,12 @@ public record Cut(Phase phase, int exchange, Damage damage, Healing healing, boo
    */
   public static Cut parse(String text) {
     String[] all = text.strip().split("\\s+", -1);
-    boolean shared = all[0].equalsIgnoreCase(LockMode.SHARED.toString());
-    String[] words = Arrays.copyOfRange(all, shared ? 1 : 0, all.length);
+    Readers readers =
+        Stream.of(Readers.values())
+            .filter(some -> some.prefix.equalsIgnoreCase(all[0] + " "))
+            .findFirst()
+            .orElse(Readers.NONE);
+    String[] words = Arrays.copyOfRange(all, readers == Readers.NONE ? 0 : 1, all.length);
     if (words.length != 4 || !words[1].matches("\\d{1,6}")) {
       throw new InputException(
           "a cut is four words, such as 'release 1 reply-lost-fin until-rival-holds', not '"
@@ -89,12 +109,12 @@ public record Cut(Phase phase, int exchange, Damage damage, Healing healing, boo
         Integer.parseInt(words[1]),
         named("damage", words[2], Damage.values()),
         named("healing", words[3], Healing.values()),
-        shared);
+        readers);
   }
 
   @Override
   public String toString() {
-    return (shared ? LockMode.SHARED + " " : "")
+    return readers.prefix
         + String.join(" ", word(phase), Integer.toString(exchange), word(damage), word(healing));
   }
 

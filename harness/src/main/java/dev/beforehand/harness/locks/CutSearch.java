@@ -114,6 +114,9 @@ final class CutSearch {
 
   /** Plays every cut, and repeats failing ones until each symptom has one that stands. */
   List<CaseResult> explore() {
+    if (atOnce > 1) {
+      runner.requireSeparateLocks();
+    }
     List<CaseResult> results = settle(runner.cuts());
     for (var batch = toRepeat(results); !batch.isEmpty(); batch = toRepeat(results)) {
       List<Cut> cuts =

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.faults.locks.Address;
+import dev.beforehand.faults.locks.ClientSetup;
 import dev.beforehand.faults.locks.Cut;
 import dev.beforehand.faults.locks.Grant;
 import dev.beforehand.faults.locks.LockClient;
@@ -18,8 +19,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
@@ -76,7 +79,7 @@ class CutSearchTest {
     assertThat(report.cases()).allMatch(LockReport.Case::reached);
     assertThat(report.cases().stream().map(one -> one.cut().phase()).distinct())
         .containsExactly(Cut.Phase.ACQUIRE, Cut.Phase.WAIT, Cut.Phase.RENEW, Cut.Phase.RELEASE);
-    assertThat(report.title()).contains("66 cases ran, 0 never reached their cut");
+    assertThat(report.title()).contains("70 cases ran, 0 never reached their cut");
     assertNothingIsLeft();
   }
 
@@ -129,6 +132,31 @@ class CutSearchTest {
         .isInstanceOf(InputException.class)
         .hasMessageContaining("failed with no fault in force")
         .hasMessageNotContaining(KeyValueServer.PASSWORD);
+  }
+
+  @Tag("proof")
+  @Test
+  void anAdapterThatIgnoresTheLockNameIsRefused() throws IOException {
+    LockClient.Connector oneName =
+        setup -> new KeyValueLock(new ClientSetup(setup.servers(), "job", LEASE.multipliedBy(2)), Flaw.NONE);
+    assertThatThrownBy(lock(oneName, 1)::explore)
+        .isInstanceOf(InputException.class)
+        .hasMessageContaining("must use the lock name");
+  }
+
+  @Test
+  void aRenewalThatAlwaysThrowsIsNamed() throws IOException {
+    LockClient.Connector failing =
+        setup ->
+            new KeyValueLock(setup, Flaw.NONE) {
+              @Override
+              public Optional<Duration> renew() throws IOException {
+                throw new IOException("no such script");
+              }
+            };
+    assertThatThrownBy(lock(failing, 1)::explore)
+        .hasMessageContaining("cannot renew")
+        .hasMessageContaining("no such script");
   }
 
   @Test
@@ -198,6 +226,24 @@ class CutSearchTest {
             one ->
                 one.cut().phase() == Cut.Phase.TAKEOVER
                     && one.violations().containsKey("single-grant"));
+  }
+
+  @Tag("proof")
+  @Test
+  void findsATokenThatIsChosenBeforeARivalsWholeTurn() throws IOException {
+    Map<String, Long> lastTokens = new ConcurrentHashMap<>();
+    LockClient.Connector connector =
+        setup ->
+            new KeyValueLock(setup, Flaw.NONE) {
+              @Override
+              public Optional<Grant> tryAcquire(Duration wait) throws IOException {
+                long token = lastTokens.getOrDefault(setup.lock(), 0L) + 1;
+                Optional<Grant> grant = super.tryAcquire(wait);
+                grant.ifPresent(any -> lastTokens.put(setup.lock(), token));
+                return grant.map(plain -> plain.withToken(token));
+              }
+            };
+    lock(connector, 1).cut("acquire 1 request-held until-rival-releases").assertViolates("fencing");
   }
 
   @Tag("proof")

@@ -190,6 +190,16 @@ class SharedLocksTest {
   }
 
   @Test
+  @Tag("proof")
+  void aReaderThatReleasesTwiceLetsAWriterInBesideAnotherReader() {
+    String cut = "both-shared " + RELEASE_CUT;
+    readWrite(READERS, OnDoubt.RELEASES_ONCE).cut(cut).assertHolds();
+    LockReport report =
+        readWrite(READERS, OnDoubt.RELEASES_TWICE).cut(cut).assertViolates("single-grant");
+    assertThat(report.toString()).contains("only P1's hold was shared", cut);
+  }
+
+  @Test
   void settingsThatWouldTestNothingAreRefused() {
     assertThatThrownBy(() -> semaphore(2, OnDoubt.RELEASES_ONCE).clients(2).run())
         .hasMessageContaining("need 3 clients");

@@ -28,6 +28,10 @@ public final class PreflightCheck {
       throws InterruptedException {
     long end = System.nanoTime() + setup.patience().toNanos();
     int failures = 0;
+    InputException problem =
+        setup.cannotUse(
+            "take and release",
+            "it was not granted in " + Durations.format(setup.patience().toNanos()));
     do {
       String verb = "take and release";
       try {
@@ -39,7 +43,7 @@ public final class PreflightCheck {
           boolean renewed = true;
           if (lock instanceof LockClient.Renewing renewing) {
             verb = "renew";
-            renewed = client.renew(renewing, false, () -> true).isPresent();
+            renewed = renew(client, renewing);
             verb = "take and release";
           }
           client.release(false);
@@ -57,16 +61,29 @@ public final class PreflightCheck {
           }
         }
       } catch (TimedClient.CallFailedException e) {
-        if (++failures == CONNECTIONS_TRIED || System.nanoTime() - end > 0) {
-          throw setup.cannotUse(verb, e.reason());
+        // A call that failed may have left the lock taken, so it explains later refusals too.
+        problem = setup.cannotUse(verb, e.reason());
+        if (++failures == CONNECTIONS_TRIED) {
+          throw problem;
         }
         connection.discard();
       }
       Thread.sleep(10);
     } while (System.nanoTime() - end <= 0);
-    throw setup.cannotUse(
-        "take and release",
-        "it was not granted in " + Durations.format(setup.patience().toNanos()));
+    throw problem;
+  }
+
+  /** If the renewal throws, the lock is released, or the next try would wait for its lease. */
+  private static boolean renew(TimedClient client, LockClient.Renewing lock)
+      throws TimedClient.CallFailedException, InterruptedException {
+    try {
+      return client.renew(lock, false, () -> true).isPresent();
+    } catch (TimedClient.CallFailedException e) {
+      if (e.mode != TimedClient.FailureMode.HUNG) {
+        client.release(false);
+      }
+      throw e;
+    }
   }
 
   private static void takeSharedTurn(LockRunSettings setup, TimedClient client)

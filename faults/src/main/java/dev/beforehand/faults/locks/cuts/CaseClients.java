@@ -3,6 +3,7 @@ package dev.beforehand.faults.locks.cuts;
 import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.faults.locks.ClientSetup;
+import dev.beforehand.faults.locks.Cut;
 import dev.beforehand.faults.locks.client.AttemptPace;
 import dev.beforehand.faults.locks.client.ClientWorker;
 import dev.beforehand.faults.locks.client.IncompleteRunException;
@@ -59,7 +60,7 @@ final class CaseClients implements AutoCloseable {
    * @throws InputException if a client cannot use the lock
    * @throws IncompleteRunException if a free permit is refused
    */
-  LockRunContext start(Duration leaseOfRivals, boolean forTakeover, boolean shared)
+  LockRunContext start(Duration leaseOfRivals, boolean forTakeover, Cut.Readers readers)
       throws InterruptedException {
     List<Duration> leases = new ArrayList<>(List.of(setup.lease(), leaseOfRivals, leaseOfRivals));
     if (forTakeover) {
@@ -88,7 +89,8 @@ final class CaseClients implements AutoCloseable {
               AttemptPace.forCut(setup.lease()),
               new SplittableRandom(client)));
     }
-    victim().askShared(shared);
+    victim().askShared(readers != Cut.Readers.NONE);
+    rival().askShared(readers == Cut.Readers.VICTIM_AND_RIVAL);
     bystanders = workers.subList(firstBystander, workers.size());
     for (ClientWorker bystander : bystanders) {
       bystander.takeFreeLock();

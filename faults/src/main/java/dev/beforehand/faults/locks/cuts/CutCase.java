@@ -140,6 +140,16 @@ final class CutCase {
     switch (cut.healing()) {
       case AT_ONCE -> {}
       case UNTIL_RIVAL_HOLDS -> await(rival::holds, 2 * lease);
+      case UNTIL_RIVAL_RELEASES -> {
+        await(rival::holds, 2 * lease);
+        if (rival.holds()) {
+          finish(rival);
+          fault.heal();
+          // The victim's call, which knows nothing of that turn, goes first.
+          await(call::isDone, lease);
+          request(rival);
+        }
+      }
       case UNTIL_CALL_RETURNS -> await(call::isDone, 2 * lease + DRIVERS_TIMEOUT.toNanos());
       case FOR_GOOD -> {
         if (cut.damage() == Cut.Damage.SILENT) {

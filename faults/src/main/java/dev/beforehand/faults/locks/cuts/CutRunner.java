@@ -64,6 +64,34 @@ public final class CutRunner {
     }
   }
 
+  /**
+   * Checks that locks of two names can be held at once. Otherwise cases that run side by side would
+   * refuse each other, and a sound lock would look stuck.
+   *
+   * @throws InputException if they cannot
+   */
+  public void requireSeparateLocks() {
+    try (CaseClients one = new CaseClients(setup);
+        CaseClients other = new CaseClients(setup)) {
+      List<CaseClients> both = List.of(one, other);
+      for (CaseClients clients : both) {
+        clients.start(longLease(setup), false, Cut.Readers.NONE);
+      }
+      for (CaseClients clients : both) {
+        clients.rival().takeFreeLock();
+      }
+      for (CaseClients clients : both) {
+        clients.rival().release();
+        clients.releaseOtherPermits();
+      }
+    } catch (IncompleteRunException e) {
+      throw new InputException(
+          "a lock was refused while one of another name was held: the adapter must use the lock name in its ClientSetup");
+    } catch (InterruptedException e) {
+      throw cancelled();
+    }
+  }
+
   /** Each exchange of each call, cut in each way. */
   public List<Cut> cuts() {
     return Stream.concat(Stream.of(rehearsal), Stream.ofNullable(sharedRehearsal))
@@ -80,7 +108,7 @@ public final class CutRunner {
    */
   public List<RecordedCase> play(
       List<Cut> cuts, int atOnce, boolean byShape, BiFunction<Cut, Boolean, Header> headers) {
-    if (sharedRehearsal == null && cuts.stream().anyMatch(Cut::shared)) {
+    if (sharedRehearsal == null && cuts.stream().anyMatch(cut -> cut.readers() != Cut.Readers.NONE)) {
       throw new InputException("a shared cut needs an adapter that is a LockClient.ReadWrite");
     }
     ExecutorService threads = Executors.newFixedThreadPool(atOnce, DaemonThreads.named("case"));
@@ -109,15 +137,9 @@ public final class CutRunner {
       Ending ending = Ending.UNSETTLED;
       String doubt;
       try {
-        // A dead client makes no retry, and a short lease shows one that is over when it is
-        // granted.
-        context =
-            clients.start(
-                cut.healing() == Cut.Healing.FOR_GOOD ? setup.lease() : longLease(setup),
-                cut.phase() == Cut.Phase.TAKEOVER,
-                cut.shared());
+        context = clients.start(leaseOfRivals(cut), cut.phase() == Cut.Phase.TAKEOVER, cut.readers());
         played = new CutCase(cut, clients, context);
-        ending = played.play(cut.shared() ? requireNonNull(sharedRehearsal) : rehearsal, byShape);
+        ending = played.play(cut.readers() == Cut.Readers.NONE ? rehearsal : requireNonNull(sharedRehearsal), byShape);
         if (ending.state() == Ending.State.SETTLED) {
           clients.releaseOtherPermits();
         }
@@ -142,6 +164,16 @@ public final class CutRunner {
       return new RecordedCase(
           cut, run, played != null && played.reachedCut(), played != null && played.hadSlowGrant());
     }
+  }
+
+  /**
+   * A dead client makes no retry, and a short lease shows one that is over when it is granted.
+   * Readers that hold together get equal leases, since many locks keep one expiry for them all.
+   */
+  private Duration leaseOfRivals(Cut cut) {
+    return cut.healing() == Cut.Healing.FOR_GOOD || cut.readers() == Cut.Readers.VICTIM_AND_RIVAL
+        ? setup.lease()
+        : longLease(setup);
   }
 
   static Duration longLease(LockRunSettings setup) {

@@ -4,6 +4,7 @@ import dev.beforehand.faults.locks.Cut;
 import dev.beforehand.faults.locks.Cut.Damage;
 import dev.beforehand.faults.locks.Cut.Healing;
 import dev.beforehand.faults.locks.Cut.Phase;
+import dev.beforehand.faults.locks.Cut.Readers;
 import dev.beforehand.faults.locks.client.ClientWorker;
 import dev.beforehand.faults.locks.client.IncompleteRunException;
 import dev.beforehand.faults.locks.client.LockRunContext;
@@ -55,7 +56,7 @@ final class Rehearsal {
     for (int turn = 0; turn < TURNS; ) {
       try (CaseClients clients = new CaseClients(setup)) {
         boolean last = turn == TURNS - 1;
-        LockRunContext context = clients.start(leaseOfRivals, last, shared);
+        LockRunContext context = clients.start(leaseOfRivals, last, shared ? Readers.VICTIM : Readers.NONE);
         rehearsal.readWrite = clients.victim().isReadWrite();
         Map<Phase, List<Exchange>> seen = play(clients, setup.lease(), turn == 0);
         if (last && clients.givesLeases()) {
@@ -173,12 +174,24 @@ final class Rehearsal {
             }
             for (Damage damage : Damage.values()) {
               for (Healing healing : healings(phase, damage)) {
-                cuts.add(new Cut(phase, exchange, damage, healing, shared));
+                for (Readers readers : readers(phase)) {
+                  cuts.add(new Cut(phase, exchange, damage, healing, readers));
+                }
               }
             }
           }
         });
     return cuts;
+  }
+
+  /** A reader may harm a writer or another reader, but it waits only for a writer. */
+  private List<Readers> readers(Phase phase) {
+    if (!shared) {
+      return List.of(Readers.NONE);
+    }
+    return phase == Phase.WAIT
+        ? List.of(Readers.VICTIM)
+        : List.of(Readers.VICTIM, Readers.VICTIM_AND_RIVAL);
   }
 
   /** A takeover is cut only from where it asks something else of the lock than an acquire does. */
@@ -204,10 +217,13 @@ final class Rehearsal {
       return List.of(Healing.FOR_GOOD);
     }
     boolean held = damage == Damage.REQUEST_HELD || damage == Damage.REPLY_HELD;
+    boolean asks = phase == Phase.ACQUIRE || phase == Phase.TAKEOVER || phase == Phase.WAIT;
     // A waiter's rival holds the lock from the start, and an idle holder has no call.
+    // Only a request for the lock that goes on afterwards can be harmed by a rival's whole turn.
     return Stream.of(
             held ? null : Healing.AT_ONCE,
             phase == Phase.WAIT ? null : Healing.UNTIL_RIVAL_HOLDS,
+            held && asks ? Healing.UNTIL_RIVAL_RELEASES : null,
             phase == Phase.HOLD ? null : Healing.UNTIL_CALL_RETURNS)
         .filter(Objects::nonNull)
         .toList();
