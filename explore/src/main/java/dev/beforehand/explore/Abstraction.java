@@ -1,5 +1,6 @@
 package dev.beforehand.explore;
 
+import dev.beforehand.explore.process.DeadlineProbe;
 import dev.beforehand.explore.process.Observation;
 import dev.beforehand.explore.process.ProtocolActivity;
 import dev.beforehand.explore.process.TransitionCache;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the models of a protocol leave out: stamps, time, or the limits on delays. An exploration
@@ -36,6 +38,7 @@ final class Abstraction {
   // The pilot lets time pass only from deadline to deadline, and so needs no tick of its own.
   private static final long PILOT_TICK = Duration.ofDays(30).toNanos();
   private static final long PILOT_BUDGET = 30_000;
+  private static final long PROBING_BUDGET = 10_000;
 
   private final ExplorationContext context;
   private final Map<Integer, TransitionCache> caches = new HashMap<>();
@@ -94,14 +97,29 @@ final class Abstraction {
   }
 
   TransitionCache transitions(int nodes) {
-    return caches.computeIfAbsent(
-        nodes,
-        any ->
-            new TransitionCache(
-                context.function().withNodes(nodes),
-                keepsStamps,
-                clockReadsTime,
-                context.activity()));
+    return caches.computeIfAbsent(nodes, any -> newTransitions(nodes, keepsStamps, null));
+  }
+
+  private TransitionCache newTransitions(
+      int nodes, boolean stamped, @Nullable DeadlineProbe deadlines) {
+    return new TransitionCache(
+        context.function().withNodes(nodes),
+        stamped,
+        clockReadsTime,
+        context.activity(),
+        deadlines);
+  }
+
+  /** Searches a model with real stamps, for {@link ProtocolActivity#readsStamps} alone. */
+  void tryStamps(Bounds model, long budget) {
+    survey(model, newTransitions(model.count(Bound.PROCESSES), true, null), budget);
+  }
+
+  /** A search that judges nothing, and only shows what the protocol's steps do. */
+  private void survey(Bounds model, TransitionCache transitions, long budget) {
+    new BreadthFirstSearch(
+            new StateSchema(scope(model, List.of()), transitions, Set.of(), null), context)
+        .run(seen -> (seen & Observation.FATAL) != 0, budget);
   }
 
   /** The mask of the observations which show that this leaves out too much. */
@@ -129,7 +147,7 @@ final class Abstraction {
     }
   }
 
-  /** Keeps at least this much of time, at the scale that two small pilot searches show. */
+  /** Keeps at least this much of time, at the scale that small pilot searches show. */
   void addTime(Timing least) {
     Bounds pilot =
         Bounds.NONE
@@ -141,16 +159,21 @@ final class Abstraction {
             .with(Bound.TICK, PILOT_TICK)
             .with(Bound.MAX_DELAY, 0)
             .with(Bound.HORIZON, PILOT_TICK);
+    int nodes = context.function().nodes();
     for (int requests = 1; requests <= 2; requests++) {
-      ExplorationScope scope = scope(pilot.with(Bound.TOTAL_REQUESTS, requests), List.of());
-      new BreadthFirstSearch(
-              new StateSchema(scope, transitions(context.function().nodes()), Set.of(), null),
-              context)
-          .run(seen -> (seen & Observation.FATAL) != 0, PILOT_BUDGET);
+      survey(pilot.with(Bound.TOTAL_REQUESTS, requests), transitions(nodes), PILOT_BUDGET);
     }
     ProtocolActivity activity = context.activity();
-    scale = TimerScale.of(activity);
-
+    scale = TimerScale.of(activity, 0);
+    if (activity.readsTime() && activity.leaseLengths.isEmpty()) {
+      // The expiry of a lock that states no lease may lie far beyond its timers.
+      DeadlineProbe deadlines = new DeadlineProbe(scale.longest());
+      survey(
+          pilot.with(Bound.TOTAL_REQUESTS, 2),
+          newTransitions(nodes, keepsStamps, deadlines),
+          PROBING_BUDGET);
+      scale = TimerScale.of(activity, deadlines.longest());
+    }
     readsTime |= activity.readsTime();
     timing = activity.readsTime() || timing == Timing.BOUNDED ? Timing.BOUNDED : least;
   }

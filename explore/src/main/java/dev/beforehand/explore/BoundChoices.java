@@ -86,9 +86,9 @@ record BoundChoices(ExplorationContext context, Abstraction abstraction) {
   }
 
   /**
-   * Small parts of a model in discrete time, smallest first: two requests in all, and at first no
-   * delays and a coarse tick. Their runs are among the model's, and they reach a late violation
-   * that it is too large for.
+   * Small parts of a model in discrete time, smallest first: a coarse tick, two or three requests
+   * in all, and at first no delays. Their runs are among the model's, and they reach a late
+   * violation that it is too large for.
    */
   List<Bounds> parts(Bounds model) {
     if (abstraction.timing() != Timing.BOUNDED || model.get(Bound.REQUESTS) == Traits.UNBOUNDED) {
@@ -96,7 +96,11 @@ record BoundChoices(ExplorationContext context, Abstraction abstraction) {
     }
     Bounds two = model.with(Bound.TOTAL_REQUESTS, 2);
     Bounds coarse = coarse(two);
-    return Stream.of(coarse.with(Bound.MAX_DELAY, 0), coarse)
+    Bounds instant = coarse.with(Bound.MAX_DELAY, 0);
+    // A late release frees the lock of the next holder, which only a third request shows.
+    Bounds three = instant.with(Bound.TOTAL_REQUESTS, 3);
+    boolean allowsThree = model.get(Bound.PROCESSES) * model.get(Bound.REQUESTS) > 2;
+    return Stream.of(instant, allowsThree ? three : instant, coarse)
         .distinct()
         .filter(part -> !part.equals(two) || model.get(Bound.PROCESSES) > 2)
         .toList();

@@ -8,6 +8,7 @@ import dev.beforehand.explore.ExplorationResult.PropertyAnswer;
 import dev.beforehand.explore.process.Observation;
 import dev.beforehand.explore.scope.Bound;
 import dev.beforehand.explore.scope.Bounds;
+import dev.beforehand.explore.scope.ExplorationSettings;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.histories.InputException;
 import java.util.ArrayList;
@@ -160,7 +161,8 @@ final class BoundWidening {
       return check(last, Long.MAX_VALUE);
     }
     // With two processes, no smaller model is left to give a verdict.
-    return check(last, last.get(Bound.PROCESSES) == 2 ? LAST_RESORT * budget : budget);
+    long allowance = last.get(Bound.PROCESSES) == 2 ? LAST_RESORT * budget : budget;
+    return check(last, Math.max(allowance, ExplorationSettings.DEFAULT_BUDGET));
   }
 
   private boolean isOver() {

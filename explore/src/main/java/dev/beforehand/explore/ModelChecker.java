@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,8 @@ import org.jspecify.annotations.Nullable;
  * protocol the models must keep, and has {@link BoundWidening} check them.
  */
 public final class ModelChecker {
+  private static final long LEAST_STAMP_BUDGET = 50_000;
+
   private final ExplorationContext context;
   private final boolean fencingIfTokens;
 
@@ -88,26 +91,16 @@ public final class ModelChecker {
     }
   }
 
-  /**
-   * Only the clock condition needs stamps. If no handler reads them, it gets models of its own, and
-   * the rest far smaller ones.
-   */
   private ExplorationResult check(List<Property> properties) {
     long budget = Math.min(context.settings().budget(), context.settings().maxStates());
-    List<Property> others =
-        properties.stream().filter(any -> !any.equals(Checker.CLOCK_CONDITION)).toList();
-    boolean split = others.size() < properties.size();
-    ModelResults main =
-        others.isEmpty() || !context.function().traits().hasClock()
-            ? null
-            : decide(others, false, split ? budget - budget / 4 : budget);
-    List<ModelResults> all = new ArrayList<>();
-    all.add(main != null ? main : requireNonNull(decide(properties, true, budget)));
-    String bounds = all.get(0).describe();
-    if (main != null && split) {
-      all.add(requireNonNull(decide(List.of(Checker.CLOCK_CONDITION), true, budget / 4)));
-      bounds += "; for clock-condition: " + all.get(1).describe();
+    List<ModelResults> all = decideWithoutStamps(properties, budget);
+    if (all.isEmpty()) {
+      all = List.of(requireNonNull(decide(properties, true, budget)));
     }
+    String bounds =
+        all.stream()
+            .map(ModelResults::describe)
+            .collect(Collectors.joining("; for clock-condition: "));
     Map<String, PropertyAnswer> found = new LinkedHashMap<>();
     all.forEach(results -> found.putAll(results.answers()));
     Map<String, PropertyAnswer> answers = new LinkedHashMap<>();
@@ -121,6 +114,33 @@ public final class ModelChecker {
     SearchExtent extent = all.get(0).first().main();
     return new ExplorationResult(
         answers, extent.states(), extent.depth(), bounds, context.activity());
+  }
+
+  /**
+   * Only the clock condition needs stamps. If no handler reads them, it gets models of its own, and
+   * the rest far smaller ones. The results are those of the rest and then its own, or none if all
+   * need stamps.
+   */
+  private List<ModelResults> decideWithoutStamps(List<Property> properties, long budget) {
+    List<Property> others =
+        properties.stream().filter(any -> !any.equals(Checker.CLOCK_CONDITION)).toList();
+    if (others.isEmpty() || !context.function().traits().hasClock()) {
+      return List.of();
+    }
+    boolean split = others.size() < properties.size();
+    ModelResults main = decide(others, false, split ? budget - budget / 4 : budget);
+    if (main == null) {
+      return List.of();
+    }
+    ModelResults clock = split ? decide(List.of(Checker.CLOCK_CONDITION), true, budget / 4) : null;
+    if (main.provesAny() && (clock == null || !clock.provesAny())) {
+      // No other search has compared the steps of whole models with and without real stamps.
+      main.tryStamps(Math.max(LEAST_STAMP_BUDGET, budget / 16));
+    }
+    if (context.activity().readsStamps()) {
+      return List.of();
+    }
+    return clock == null ? List.of(main) : List.of(main, clock);
   }
 
   /**

@@ -120,7 +120,7 @@ final class ModelResults {
         && choices.abstraction().scale().equals(TimerScale.NONE)
         && !(choices.isGiven(Bound.TICK) && choices.isGiven(Bound.HORIZON))) {
       return PropertyAnswer.unknown(
-          "the protocol reads the time, but no timer or lease shows on what scale: give a tick and a horizon");
+          "the protocol reads the time, but no timer, lease or deadline shows on what scale: give a tick and a horizon");
     }
     List<CheckedModel> largest = largest(proofs);
     boolean everywhere =
@@ -184,6 +184,17 @@ final class ModelResults {
     unfit.forEach(
         processes -> parts.add("with " + processes + " processes a handler or a condition fails"));
     return String.join("; ", parts);
+  }
+
+  /** Spends the budget on searching the largest of these models again, with real stamps. */
+  void tryStamps(long budget) {
+    List<CheckedModel> largest = largest(finished());
+    largest.forEach(
+        model -> choices.abstraction().tryStamps(model.bounds(), budget / largest.size()));
+  }
+
+  boolean provesAny() {
+    return answers().values().stream().anyMatch(PropertyAnswer::holds);
   }
 
   /** The models that were searched to the end. */

@@ -12,7 +12,7 @@ import java.util.TreeSet;
  * @param tick half their common divisor, since a mistake of one divisor shows only between two
  *     multiples of it
  * @param longest the longest timer or lease
- * @param hold the longest lease or, if there is none, a tick more than the longest timer
+ * @param hold the longest lease or, if there is none, a tick or two more than the longest timer
  */
 record TimerScale(long tick, long longest, long hold) {
   /** The scale of a protocol that has neither. */
@@ -25,9 +25,13 @@ record TimerScale(long tick, long longest, long hold) {
   // Deadlines are exact at any tick, so lengths with no useful divisor need no finer one than this.
   private static final int MAX_TICKS = 64;
 
-  static TimerScale of(ProtocolActivity activity) {
+  /** The scale of what was seen so far, and of a deadline that counts as a timer unless it is 0. */
+  static TimerScale of(ProtocolActivity activity, long deadline) {
     SortedSet<Long> lengths = new TreeSet<>(activity.timerLengths);
     lengths.addAll(activity.leaseLengths);
+    if (deadline > 0) {
+      lengths.add(deadline);
+    }
     if (lengths.isEmpty()) {
       return NONE;
     }
@@ -41,10 +45,10 @@ record TimerScale(long tick, long longest, long hold) {
     if (tick * MAX_TICKS < longest) {
       tick = leadingDigit(Math.max(1, Math.max(lengths.first() / 2, longest / MAX_TICKS)));
     }
+    // A deadline may pass only at the tick after it, and a hold must last beyond that one.
+    long outlasting = longest + (deadline > 0 ? 2 * tick : tick);
     return new TimerScale(
-        tick,
-        longest,
-        activity.leaseLengths.isEmpty() ? longest + tick : activity.leaseLengths.last());
+        tick, longest, activity.leaseLengths.isEmpty() ? outlasting : activity.leaseLengths.last());
   }
 
   /** The number rounded down to one digit and zeros. */

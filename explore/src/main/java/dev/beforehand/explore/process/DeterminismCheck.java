@@ -50,7 +50,8 @@ record DeterminismCheck(
     return true;
   }
 
-  private Step again(Step step, long time) {
+  /** The step with the same random numbers, at this time. */
+  Step again(Step step, long time) {
     return function.step(process, before, input, time, RandomSource.replaying(step.draws()));
   }
 

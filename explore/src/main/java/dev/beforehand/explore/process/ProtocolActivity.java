@@ -21,10 +21,20 @@ public final class ProtocolActivity {
   public final Set<String> timersFired = ConcurrentHashMap.newKeySet();
 
   private volatile boolean readsTime;
+  private volatile boolean readsStamps;
 
   /** Whether a handler has read the physical time. */
   public boolean readsTime() {
     return readsTime;
+  }
+
+  /** Whether a step with real stamps has failed, or differed from the same step without them. */
+  public boolean readsStamps() {
+    return readsStamps;
+  }
+
+  void noteStampRead() {
+    readsStamps = true;
   }
 
   void add(Step step) {

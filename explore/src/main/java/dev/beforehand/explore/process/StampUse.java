@@ -2,6 +2,7 @@ package dev.beforehand.explore.process;
 
 import dev.beforehand.histories.Stamp;
 import dev.beforehand.impl.ProcessState;
+import dev.beforehand.impl.step.Effect;
 import dev.beforehand.impl.step.Input;
 import dev.beforehand.impl.step.RandomSource;
 import dev.beforehand.impl.step.Step;
@@ -54,6 +55,26 @@ final class StampUse {
       }
     }
     return false;
+  }
+
+  /**
+   * Whether the real stamps of this step made a difference. That shows a test for one value or
+   * range, which the few stamps of {@link #changes} can miss.
+   */
+  boolean changed(Step stamped) {
+    List<Effect> effects = stamped.effects().stream().map(StampUse::withoutStamp).toList();
+    return differs(
+        new Step(stamped.next(), effects, stamped.readTime(), stamped.draws()), null, null);
+  }
+
+  private static Effect withoutStamp(Effect effect) {
+    if (effect instanceof Effect.Send send) {
+      return new Effect.Send(send.to(), send.message(), null);
+    }
+    if (effect instanceof Effect.Receive receive) {
+      return new Effect.Receive(receive.message(), null);
+    }
+    return effect instanceof Effect.Local local ? new Effect.Local(local.timer(), null) : effect;
   }
 
   @SuppressWarnings("NullAway") // The null stamp is meant to break a handler that uses it.

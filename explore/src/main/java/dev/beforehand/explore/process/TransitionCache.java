@@ -56,9 +56,11 @@ public final class TransitionCache {
   private record MessageKey(Input.Deliver input, List<Object> orders, long sentAt) {}
 
   private final StepFunction function;
+  private final StepFunction clockless;
   private final boolean dropsStamps;
   private final boolean clockReadsTime;
   private final ProtocolActivity activity;
+  private final @Nullable DeadlineProbe deadlines;
   private final List<ConcurrentInterner<LocalStateKey, LocalState>> localStates = new ArrayList<>();
   private final ConcurrentInterner<MessageKey, MessageKey> messages = ConcurrentInterner.ofKeys();
   private final ConcurrentInterner<String, String> timers = ConcurrentInterner.ofKeys();
@@ -77,16 +79,20 @@ public final class TransitionCache {
    * @param keepsStamps if not, a step that depends on one shows {@link Observation#READS_STAMP}
    * @param clockReadsTime if not, a step whose stamps depend on the time shows {@link
    *     Observation#CLOCK_READS_TIME}
+   * @param deadlines if given, it probes each step that reads the time
    */
   public TransitionCache(
       StepFunction function,
       boolean keepsStamps,
       boolean clockReadsTime,
-      ProtocolActivity activity) {
+      ProtocolActivity activity,
+      @Nullable DeadlineProbe deadlines) {
+    this.clockless = function.withoutClock();
     this.dropsStamps = !keepsStamps && function.traits().hasClock();
-    this.function = dropsStamps ? function.withoutClock() : function;
+    this.function = dropsStamps ? clockless : function;
     this.clockReadsTime = clockReadsTime;
     this.activity = activity;
+    this.deadlines = deadlines;
     for (int process = 0; process < function.nodes(); process++) {
       localStates.add(new ConcurrentInterner<>(this::newLocalState));
       statesOf(process)
@@ -174,8 +180,14 @@ public final class TransitionCache {
             new DeterminismCheck(function, process, state.key.process(), input, now);
         Step step = check.run(state.immutable && isImmutable(input), draws.source());
         dependsOnTime |= clockReadsTime || step.readTime();
-        if (dropsStamps
-            && new StampUse(function, process, state.key.process(), input, now).changes(step)) {
+        if (deadlines != null && step.readTime()) {
+          deadlines.probe(late -> check.again(step, now + late));
+        }
+        StampUse stamps = new StampUse(clockless, process, state.key.process(), input, now);
+        if (function.traits().hasClock() && !activity.readsStamps() && stamps.changed(step)) {
+          activity.noteStampRead();
+        }
+        if (dropsStamps && stamps.changes(step)) {
           outcome = LocalTransition.deadEnd(Observation.READS_STAMP);
         } else if (!clockReadsTime && !step.readTime() && check.clockReadsTime(step)) {
           outcome = LocalTransition.deadEnd(Observation.CLOCK_READS_TIME);
@@ -186,6 +198,10 @@ public final class TransitionCache {
       } catch (ProtocolException e) {
         failure = String.valueOf(e.getMessage());
         dependsOnTime |= time != null;
+        if (function.traits().hasClock()) {
+          // Either a stamp made it fail, or the search without stamps finds the failure too.
+          activity.noteStampRead();
+        }
         // Without its stamps a handler may fail that is right with them.
         outcome =
             LocalTransition.deadEnd(

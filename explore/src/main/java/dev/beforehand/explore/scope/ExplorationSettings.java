@@ -12,6 +12,9 @@ import java.time.Duration;
  */
 public record ExplorationSettings(
     Bounds given, long budget, long maxStates, Duration maxTime, StatusListener listener) {
+  /** About ten seconds of search. */
+  public static final long DEFAULT_BUDGET = 8_000_000;
+
   /** The most processes. Hardly any protocol can be searched to the end with even five. */
   private static final int MAX_NODES = 15;
 

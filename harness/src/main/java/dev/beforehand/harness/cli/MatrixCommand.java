@@ -117,11 +117,12 @@ final class MatrixCommand implements Callable<Integer>, SearchCommand {
   }
 
   private Column column(Experiment experiment) {
+    int rows = faults(FaultKind.simulated()).size();
     return (fault, cell, bar) -> {
       beforeSearch.accept(experiment.faults(fault), cell);
       return exhaustive
           ? experiment.explore(
-              bounds.exploration().onProgress(now -> bar.say(ExploreOptions.describe(now))))
+              bounds.exploration(rows).onProgress(now -> bar.say(ExploreOptions.describe(now))))
           : experiment.run();
     };
   }

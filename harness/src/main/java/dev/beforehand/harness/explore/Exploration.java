@@ -42,7 +42,7 @@ public final class Exploration {
 
   private final List<StateCondition> invariants = new ArrayList<>();
   private Bounds given = Bounds.NONE;
-  private long budget = 8_000_000;
+  private long budget = ExplorationSettings.DEFAULT_BUDGET;
   private long maxStates = MAX_STATES;
   private Duration maxTime = Duration.ofMinutes(10);
   private Consumer<Status> listener = status -> {};

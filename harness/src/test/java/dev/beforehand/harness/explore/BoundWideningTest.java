@@ -108,6 +108,24 @@ class BoundWideningTest {
     experiment.explore(firstModel().appMessages(1)).assertViolates("progress");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"progress", "progress,clock-condition"})
+  void aSentStampThatIsTestedForOneValueIsKept(String properties) {
+    Protocol<?, ?> stalls =
+        new SecondRequest(
+            context -> {
+              if (!(context.broadcast("PING") instanceof Stamp.Scalar sent && sent.value() == 3)) {
+                context.answer(0);
+              }
+            });
+    test(stalls)
+        .nodes(2)
+        .requests(2)
+        .properties(properties.split(","))
+        .explore(firstModel())
+        .assertViolates("progress");
+  }
+
   @Test
   void stampsThatNobodyReadsAreLeftOut() {
     Experiment central = Beforehand.test("central").nodes(3).reportTo(null);

@@ -95,6 +95,24 @@ class DiscreteTimeTest {
   }
 
   @Test
+  void aLateReleaseIsFoundInASmallPartOfTheFirstModel() {
+    Report report =
+        test(new DeadlineLease(Bug.ANY_RELEASE), 3, "none").explore().assertViolates("exclusion");
+    assertThat(report.outcome().conditions().setup())
+        .contains("at most 3 requests in all", "no delays");
+  }
+
+  @Test
+  void anExpiryThatNoTimerOrLeaseShowsSetsTheScale() {
+    Exploration instant = firstModel().maxDelay(Duration.ZERO);
+    requireViolation(test(new SessionLock(true), 3, "none"), instant, "exclusion", "none");
+    requireViolation(test(new SessionLock(false), 3, "pause"), instant, "exclusion", "pause");
+    Report proof = test(new SessionLock(false), 3, "none").explore(instant).assertHolds();
+    assertThat(proof.outcome().conditions().setup())
+        .contains("a tick of 500 ms", "holds of at most 11 s", "a horizon of 20 s");
+  }
+
+  @Test
   @Tag("proof")
   void theMajorityLeaseOfTwoIsProvedWithNoTimingOptions() {
     Beforehand.test("lease")

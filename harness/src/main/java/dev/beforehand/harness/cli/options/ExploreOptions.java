@@ -1,5 +1,6 @@
 package dev.beforehand.harness.cli.options;
 
+import dev.beforehand.explore.scope.ExplorationSettings;
 import dev.beforehand.harness.explore.Exploration;
 import dev.beforehand.histories.util.Durations;
 import java.time.Duration;
@@ -98,7 +99,12 @@ public final class ExploreOptions {
   }
 
   public Exploration exploration() {
-    Exploration exploration = new Exploration();
+    return exploration(1);
+  }
+
+  /** The settings of one of so many explorations. They share the budget, unless one is given. */
+  public Exploration exploration(int count) {
+    Exploration exploration = new Exploration().budget(ExplorationSettings.DEFAULT_BUDGET / count);
     Optional.ofNullable(faults).ifPresent(exploration::maxFaults);
     Optional.ofNullable(appMessages).ifPresent(exploration::appMessages);
     Optional.ofNullable(earlyTimers).ifPresent(exploration::earlyTimers);
