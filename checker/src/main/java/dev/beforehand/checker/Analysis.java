@@ -21,6 +21,7 @@ public final class Analysis {
   private @Nullable List<LockLog> locks;
   private Optional<RealTimeOrder> realTime = Optional.empty();
   private boolean realTimeKnown;
+  private @Nullable String whyNoRealTime;
 
   public Analysis(History history) {
     this.history = history;
@@ -89,6 +90,14 @@ public final class Analysis {
       realTimeKnown = true;
     }
     return realTime;
+  }
+
+  /** Why {@link #realTime} is empty and what to do about it, as a clause. */
+  public String whyNoRealTime() {
+    if (whyNoRealTime == null) {
+      whyNoRealTime = RealTimeOrder.whyAbsent(history);
+    }
+    return whyNoRealTime;
   }
 
   /** Whether some lock was granted at least once. */

@@ -113,7 +113,7 @@ final class OrderSelection {
     RealTimeOrder.Source named = history.options().order();
     return named != null
         ? "--order names \"" + named.option() + "\", which operations lack"
-        : whyNotFileOrder() + "; if the lines are in real-time order, give --order file";
+        : whyNotFileOrder() + "; give each operation and crash a \"time\" of one clock, or --order file if the lines are in order";
   }
 
   private @Nullable String whyNotFileOrder() {

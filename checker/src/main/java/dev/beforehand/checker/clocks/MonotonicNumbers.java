@@ -41,7 +41,7 @@ public final class MonotonicNumbers {
   /** Checks successful operations, which are listed in each process's own order. */
   public void check(List<Operation> calls, FindingBuilder findings) {
     if (analysis.realTime().isEmpty()) {
-      findings.doubt("the history gives no real-time order: add \"time\" to every operation");
+      findings.doubt("the history has no real-time order, as " + analysis.whyNoRealTime());
     }
     Map<Operation, Operation> larger =
         analysis.realTime().map(time -> earlierAndLarger(calls, time)).orElse(Map.of());

@@ -40,7 +40,7 @@ public final class ReadingLine {
           analysis
               .realTime()
               .map(order -> "real-time order " + order)
-              .orElseGet(() -> "no real-time order, as " + RealTimeOrder.whyAbsent(history)));
+              .orElseGet(() -> "no real-time order, as " + analysis.whyNoRealTime()));
     } else if (!history.hasMessages()) {
       parts.add("each process in file order");
     }

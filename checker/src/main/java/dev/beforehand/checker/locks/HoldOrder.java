@@ -10,14 +10,16 @@ import java.util.Optional;
 
 /** The two ways to tell that one hold ended before another began: by messages, and in real time. */
 final class HoldOrder {
-  static final String NEEDS_TIMES =
-      "some holds must be compared in real time, which this history does not give:"
-          + " add \"time\" to every operation and crash";
-
   private final Analysis analysis;
 
   HoldOrder(Analysis analysis) {
     this.analysis = analysis;
+  }
+
+  /** Why holds that messages do not order cannot be judged. */
+  static String needsTimes(Analysis analysis) {
+    return "some holds must be compared in real time, which this history does not give, as "
+        + analysis.whyNoRealTime();
   }
 
   /** Whether the hold is compared in real time, as one that a crash ended always is. */

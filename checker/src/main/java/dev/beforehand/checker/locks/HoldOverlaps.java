@@ -135,7 +135,7 @@ final class HoldOverlaps {
           .ifPresent(old -> report(old, hold, false, findings));
       running.add(hold);
     }
-    eachBreakInChain(holds, (first, second) -> findings.doubt(HoldOrder.NEEDS_TIMES));
+    eachBreakInChain(holds, (first, second) -> findings.doubt(HoldOrder.needsTimes(analysis)));
   }
 
   private List<Hold> exclusive(List<Hold> holds) {

@@ -94,7 +94,7 @@ final class PermitOverruns {
                     .allMatch(other -> one.equals(other) || order.surelyOverlap(one, other)))) {
       findings.violation(() -> violation(order.inCausalOrder(concurrent), false));
     } else {
-      findings.doubt(HoldOrder.NEEDS_TIMES);
+      findings.doubt(HoldOrder.needsTimes(analysis));
     }
   }
 

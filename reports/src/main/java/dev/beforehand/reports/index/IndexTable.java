@@ -91,7 +91,14 @@ record IndexTable(String subject, String setup, List<IndexRow> rows) {
       parts.add(TextFormat.count(expected, "expected violation"));
     }
     if (others > 0) {
-      parts.add(TextFormat.count(others, "violation") + " in recorded histories");
+      boolean recorded =
+          rows.stream()
+              .filter(row -> CellStatus.VIOLATED.countIn(List.of(row)) > 0)
+              .allMatch(row -> row.method() == TestMethod.HISTORY);
+      parts.add(
+          recorded
+              ? TextFormat.count(others, "violation") + " in recorded histories"
+              : TextFormat.count(others, parts.isEmpty() ? "violation" : "other violation"));
     }
     if (parts.isEmpty()) {
       parts.add("no violation found");

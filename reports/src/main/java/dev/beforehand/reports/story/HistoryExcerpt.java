@@ -84,7 +84,11 @@ public final class HistoryExcerpt {
     } else {
       key = null;
     }
-    if (whole || (few && key == null && history.size() - chosen.size() < MIN_FOLDED)) {
+    boolean oneKey =
+        key == null
+            || (history.size() - chosen.size() < MIN_FOLDED
+                && IntStream.range(0, history.size()).allMatch(id -> matchesKey(history.key(id))));
+    if (whole || (few && oneKey && history.size() - chosen.size() < MIN_FOLDED)) {
       IntStream.range(0, history.size()).forEach(event -> choose(event, MAX_LANES));
     }
     operations =

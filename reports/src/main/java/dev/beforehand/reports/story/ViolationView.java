@@ -73,13 +73,25 @@ public final class ViolationView {
     holds = HoldSpan.of(order, excerpt);
     List<FaultSpan> near =
         allFaults.stream()
-            .filter(span -> excerpt.meets(span.from(), span.end()))
             .filter(span -> !span.isShownByEvents(history))
-            .filter(span -> recent.contains(span) || excerpt.touches(span.from(), span.end()))
+            .filter(
+                span ->
+                    beginsAsHistoryEnds(span)
+                        || (excerpt.meets(span.from(), span.end())
+                            && (recent.contains(span) || excerpt.touches(span.from(), span.end()))))
             .toList();
     faults = last(MAX_FAULTS, near);
     steps = new NarrativeBuilder(order, excerpt, messages).build(explanation, faults, holds);
     steps.forEach(step -> step.events().forEach(event -> byEvent.put(event, step)));
+  }
+
+  /** Such a fault is what keeps a holder from releasing in the same instant. */
+  private boolean beginsAsHistoryEnds(FaultSpan span) {
+    if (!order.hasTimes() || span.from().place() <= order.size() - 1 || order.size() == 0) {
+      return false;
+    }
+    int last = order.eventAt(order.size() - 1);
+    return excerpt.shows(last) && span.from().time() == order.position(last).time();
   }
 
   private static <T> List<T> last(int most, List<T> items) {

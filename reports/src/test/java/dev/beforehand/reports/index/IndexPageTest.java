@@ -39,6 +39,15 @@ class IndexPageTest {
   }
 
   @Test
+  void callsOnlyGivenFilesRecordedHistories() {
+    IndexRow program = row("loss", TestMethod.SEARCH, Verdict.VIOLATED, Expectation.UNSTATED);
+    assertThat(HtmlReport.index(List.of(program), Map.of())).contains(">1 violation.<");
+    IndexRow file = row("a.edn", TestMethod.HISTORY, Verdict.VIOLATED, Expectation.UNSTATED);
+    assertThat(HtmlReport.index(List.of(file), Map.of()))
+        .contains("1 violation in recorded histories.");
+  }
+
+  @Test
   void printsTheMatrixAsText() {
     assertThat(TextReport.matrix(List.of(QUIET, EXPECTED, SURPRISE)))
         .isEqualTo(

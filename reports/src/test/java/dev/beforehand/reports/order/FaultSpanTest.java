@@ -1,5 +1,6 @@
 package dev.beforehand.reports.order;
 
+import dev.beforehand.histories.JsonReader;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.beforehand.histories.AppliedFault;
@@ -18,6 +19,24 @@ class FaultSpanTest {
     DisplayOrder order = new StoryView(SampleHistories.story(history, "within-lease")).order;
     int staleWrite = history.size() - 3;
     assertThat(FaultSpan.of(order).get(0).end().place()).isEqualTo(order.place(staleWrite) - 0.5);
+  }
+
+  @Test
+  void aCroppedStoryKeepsAPauseThatBeginsWithItsLastEvent() {
+    String work = "{\"process\":\"C\",\"type\":\"local\",\"f\":\"work\",\"time\":0}\n".repeat(60);
+    History history =
+        JsonReader.parse(
+            work
+                + """
+                {"process":"A","type":"invoke","f":"acquire","time":1}
+                {"process":"A","type":"ok","f":"acquire","time":2}
+                {"process":"B","type":"invoke","f":"acquire","time":3}
+                {"process":"B","type":"ok","f":"acquire","time":4}
+                {"fault":"pause","targets":["A"],"time":4,"until":9,"detail":"A was paused"}
+                """);
+    ViolationView view = new StoryView(SampleHistories.story(history, "exclusion")).mainView;
+    assertThat(view.excerpt.isWhole()).isFalse();
+    assertThat(view.text(view.number(view.faults.get(0)))).isEqualTo("Fault: A was paused.");
   }
 
   @Test

@@ -46,7 +46,7 @@ public final class PerKeySearch {
     }
     if (analysis.realTime().isEmpty()) {
       return Finding.unknown(
-          "the history has no real-time order; give each operation a \"time\" or an \"index\"");
+          "the history has no real-time order, as " + analysis.whyNoRealTime());
     }
     RealTimeOrder time = analysis.realTime().get();
     List<KeyPartition<S, A>> partitions = List.copyOf(byKey.values());
