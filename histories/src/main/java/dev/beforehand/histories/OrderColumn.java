@@ -1,7 +1,5 @@
 package dev.beforehand.histories;
 
-import java.util.Optional;
-import java.util.stream.LongStream;
 import dev.beforehand.histories.storage.LongColumn;
 import dev.beforehand.histories.util.TextFormat;
 import it.unimi.dsi.fastutil.ints.Int2LongMap;
@@ -13,8 +11,10 @@ import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import it.unimi.dsi.fastutil.longs.LongSet;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** The times or the indexes of a history's operations and crashes, and what order they can give. */
@@ -197,8 +197,8 @@ final class OrderColumn {
   }
 
   /**
-   * One order that fits the values, where too many are missing for {@link #bounds}: an event without
-   * one is at the instant before it in its process, or else at its process's first.
+   * One order that fits the values, where too many are missing for {@link #bounds}: an event
+   * without one is at the instant before it in its process, or else at its process's first.
    */
   Optional<RealTimeOrder> withGapsClosed() {
     if (!hasUnboundedGap() || backwards != null) {

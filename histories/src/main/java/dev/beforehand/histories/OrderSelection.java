@@ -1,15 +1,9 @@
 package dev.beforehand.histories;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -113,7 +107,8 @@ final class OrderSelection {
     RealTimeOrder.Source named = history.options().order();
     return named != null
         ? "--order names \"" + named.option() + "\", which operations lack"
-        : whyNotFileOrder() + "; give each operation and crash a \"time\" of one clock, or --order file if the lines are in order";
+        : whyNotFileOrder()
+            + "; give each operation and crash a \"time\" of one clock, or --order file if the lines are in order";
   }
 
   private @Nullable String whyNotFileOrder() {

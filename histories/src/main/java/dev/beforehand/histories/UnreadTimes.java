@@ -10,7 +10,9 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Finds a field that Beforehand does not read, but that is a time and speaks against file order. */
+/**
+ * Finds a field that Beforehand does not read, but that is a time and speaks against file order.
+ */
 final class UnreadTimes {
   private static final Pattern NAME_OF_A_TIME =
       Pattern.compile(

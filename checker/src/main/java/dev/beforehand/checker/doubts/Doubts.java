@@ -1,8 +1,5 @@
 package dev.beforehand.checker.doubts;
 
-import java.util.Map;
-import java.util.LinkedHashMap;
-import dev.beforehand.checker.doubts.MisplacedFields.Moved;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -13,13 +10,16 @@ import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.checker.clocks.ClockCondition;
+import dev.beforehand.checker.doubts.MisplacedFields.Moved;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.Stamp;
 import dev.beforehand.histories.util.TextFormat;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;

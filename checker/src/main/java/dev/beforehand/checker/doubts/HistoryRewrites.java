@@ -11,24 +11,22 @@ import dev.beforehand.histories.jepsen.IndependentKeys;
 import dev.beforehand.histories.jepsen.JepsenClients;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The histories that a recorder may have meant. Each is empty where the history gives no sign of
  * it, and keeps the numbers of the events.
  */
 final class HistoryRewrites {
-  private static final Pattern RELEASING = Pattern.compile("(?i)((lock|lease)[ _-]?)?(released?|expired?)|unlock(ed)?|(exit|leave)([ _-]?(cs|critical.*))?");
+  private static final Pattern RELEASING =
+      Pattern.compile(
+          "(?i)((lock|lease)[ _-]?)?(released?|expired?)|unlock(ed)?|(exit|leave)([ _-]?(cs|critical.*))?");
 
   private HistoryRewrites() {}
 
@@ -40,7 +38,9 @@ final class HistoryRewrites {
         event -> event.copy(event.process(), EventType.FAIL));
   }
 
-  /** With the call's value on each ok of a write that has another, such as a status or a version. */
+  /**
+   * With the call's value on each ok of a write that has another, such as a status or a version.
+   */
   static Optional<History> writesAsCalled(Analysis analysis) {
     History history = analysis.history();
     BitSet replies = new BitSet();

@@ -1,7 +1,5 @@
 package dev.beforehand.checker.doubts;
 
-import java.util.HashMap;
-import java.util.Objects;
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.histories.Event;
@@ -9,9 +7,11 @@ import dev.beforehand.histories.History;
 import dev.beforehand.histories.jepsen.JepsenClients;
 import dev.beforehand.histories.util.PlainValues;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -97,11 +97,13 @@ final class MisplacedFields {
           && calls.stream().map(owner).distinct().limit(2).count() > 1) {
         Map<Integer, String> owners = new HashMap<>();
         for (Operation call : calls) {
-          String name = (thread ? history.processName(call.invoke()) : "") + "/" + owner.apply(call);
+          String name =
+              (thread ? history.processName(call.invoke()) : "") + "/" + owner.apply(call);
           owners.put(call.invoke(), name);
           owners.put(call.end(), name);
         }
-        return Optional.of(new Moved(field, history.rewritten(id -> asProcess(history, id, owners))));
+        return Optional.of(
+            new Moved(field, history.rewritten(id -> asProcess(history, id, owners))));
       }
     }
     return Optional.empty();

@@ -1,7 +1,5 @@
 package dev.beforehand.checker.doubts;
 
-import java.util.Locale;
-import java.util.Set;
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Hold;
 import dev.beforehand.checker.doubts.MisplacedFields.Moved;
@@ -15,18 +13,22 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds fencing tokens and stamps that a recorder seems to have written under another name. */
 final class MisplacedNumbers {
-  private static final Pattern TOKEN_FIELD = Pattern.compile("(?i).*(fenc|sequencer|token of)[^.]*");
+  private static final Pattern TOKEN_FIELD =
+      Pattern.compile("(?i).*(fenc|sequencer|token of)[^.]*");
   // These may also be a random id, what several grants share, or a code for success.
   private static final Pattern COUNTER_FIELD =
-      Pattern.compile("(?i)value|.*token|(.*[._-])?(epoch|term|generation|rev(ision)?|version|c?zxid)");
+      Pattern.compile(
+          "(?i)value|.*token|(.*[._-])?(epoch|term|generation|rev(ision)?|version|c?zxid)");
   private static final Pattern STAMP_FIELD =
       Pattern.compile("(?i)vc|lc|hlc|(vector|lamport|logical|hybrid).*|v?[_-]?clock");
   private static final Pattern INTEGER = Pattern.compile("\\d{1,18}");
@@ -65,7 +67,9 @@ final class MisplacedNumbers {
   /** Whether few steps fall. Only what is called a token may also stand still. */
   private static boolean mostlyRise(List<Long> numbers, String field) {
     long falls =
-        IntStream.range(1, numbers.size()).filter(i -> numbers.get(i) <= numbers.get(i - 1)).count();
+        IntStream.range(1, numbers.size())
+            .filter(i -> numbers.get(i) <= numbers.get(i - 1))
+            .count();
     return falls <= Math.max(1, numbers.size() / 4)
         && (field.toLowerCase(Locale.ROOT).endsWith("token")
             || Set.copyOf(numbers).size() == numbers.size());

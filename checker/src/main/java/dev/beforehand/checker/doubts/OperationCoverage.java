@@ -1,6 +1,5 @@
 package dev.beforehand.checker.doubts;
 
-import dev.beforehand.histories.Stamp;
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.BuiltInProperty;
 import dev.beforehand.checker.Checker;
@@ -10,6 +9,7 @@ import dev.beforehand.checker.Property;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
+import dev.beforehand.histories.Stamp;
 import dev.beforehand.histories.util.TextFormat;
 import java.util.BitSet;
 import java.util.Collection;
@@ -47,7 +47,8 @@ final class OperationCoverage {
   private static final Pattern LOCKING =
       Pattern.compile(
           ".*((?<![bc])lock|acq|releas|mutex).*|rel|free|enter|exit|leave|take|give|grab|obtain|claim");
-  private static final Pattern ACQUIRING = Pattern.compile("(?i)(lock[ _-]?)?acquired?|lock(ed)?|enter(ed)?([ _-]?(cs|critical.*))?");
+  private static final Pattern ACQUIRING =
+      Pattern.compile("(?i)(lock[ _-]?)?acquired?|lock(ed)?|enter(ed)?([ _-]?(cs|critical.*))?");
   private static final int MAX_NAMED = 8;
 
   private OperationCoverage() {}

@@ -1,6 +1,5 @@
 package dev.beforehand.checker.doubts;
 
-import dev.beforehand.histories.InputException;
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Hold;
@@ -20,6 +19,7 @@ import dev.beforehand.histories.CheckOptions;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
+import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.Permits;
 import dev.beforehand.histories.RealTimeOrder;
 import java.util.ArrayList;

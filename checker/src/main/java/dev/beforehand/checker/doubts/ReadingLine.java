@@ -15,7 +15,6 @@ import dev.beforehand.checker.linear.models.ModelInference;
 import dev.beforehand.histories.CheckOptions;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.History;
-import dev.beforehand.histories.RealTimeOrder;
 import dev.beforehand.histories.Stamp;
 import dev.beforehand.histories.util.TextFormat;
 import java.util.ArrayList;

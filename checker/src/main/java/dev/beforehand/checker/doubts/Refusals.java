@@ -95,7 +95,8 @@ final class Refusals {
     }
     boolean yesOrNo =
         values.equals(Set.of(0L, 1L))
-            || (values.remove(null) && (values.equals(Set.of(true)) || values.equals(Set.of("OK"))));
+            || (values.remove(null)
+                && (values.equals(Set.of(true)) || values.equals(Set.of("OK"))));
     BitSet released = released(analysis);
     for (Operation grant : grants) {
       Object value = history.value(grant.end());
@@ -104,7 +105,8 @@ final class Refusals {
       if ((empty && yesOrNo)
           || (!released.get(grant.end())
               && ((empty && answered)
-                  || affirmed.stream().anyMatch(field -> Boolean.FALSE.equals(answer.get(field)))))) {
+                  || affirmed.stream()
+                      .anyMatch(field -> Boolean.FALSE.equals(answer.get(field)))))) {
         refused.set(grant.end());
       }
     }

@@ -115,6 +115,8 @@ public final class JsonLogReader {
 
   private static String withoutSource(JsonProcessingException e) {
     return e.getOriginalMessage()
-        .replaceAll("(?s)( \\((start marker|for \\w+ starting) at |: enable `|: maybe a \\(non-standard).*", "");
+        .replaceAll(
+            "(?s)( \\((start marker|for \\w+ starting) at |: enable `|: maybe a \\(non-standard).*",
+            "");
   }
 }

@@ -91,7 +91,8 @@ public final class EdnWriter {
             .orElseThrow(
                 () ->
                     new InputException(
-                        "EDN needs a real-time order; give each operation a \"time\" or an \"index\""));
+                        "EDN needs a real-time order, which this history does not give, as "
+                            + analysis.whyNoRealTime()));
     History history = analysis.history();
     if (time.source() == RealTimeOrder.Source.TIME
         && analysis.operations().stream()

@@ -1,10 +1,10 @@
 package dev.beforehand.reports.order;
 
-import dev.beforehand.histories.JsonReader;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.History;
+import dev.beforehand.histories.JsonReader;
 import dev.beforehand.reports.SampleHistories;
 import dev.beforehand.reports.story.StoryView;
 import dev.beforehand.reports.story.ViolationView;

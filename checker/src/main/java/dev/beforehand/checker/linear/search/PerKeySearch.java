@@ -45,8 +45,7 @@ public final class PerKeySearch {
       return Finding.untested("no operation succeeded, so the history shows nothing");
     }
     if (analysis.realTime().isEmpty()) {
-      return Finding.unknown(
-          "the history has no real-time order, as " + analysis.whyNoRealTime());
+      return Finding.unknown("the history has no real-time order, as " + analysis.whyNoRealTime());
     }
     RealTimeOrder time = analysis.realTime().get();
     List<KeyPartition<S, A>> partitions = List.copyOf(byKey.values());
