@@ -130,6 +130,9 @@ final class OrderSelection {
     if (isGroupedByProcess() && Stream.of(indexes, times).anyMatch(OrderColumn::hasUnboundedGap)) {
       return "only some operations have a time or an index, and each process's lines stand together";
     }
+    if (!history.hasMessages() && isGroupedByProcess() && stampsStartAgain()) {
+      return "each process's lines stand together and its stamps start again, as in logs that were concatenated";
+    }
     String field = fieldAgainstFileOrder();
     if (field != null) {
       return "its field \""
@@ -145,6 +148,23 @@ final class OrderSelection {
     return times.isComplete() || (history.isFromJepsen() && !times.isEmpty())
         ? null
         : UnreadTimes.againstFileOrder(history, isGroupedByProcess());
+  }
+
+  /** Whether a process's first stamp is below the one on the line before it. */
+  private boolean stampsStartAgain() {
+    int previous = History.NONE;
+    for (int event = 0; event < history.size(); event++) {
+      // The stamps of a global clock are judged against the order, so they are no evidence of it.
+      if (history.isStamped(event) && !Event.STAMP.equals(history.f(event))) {
+        if (previous != History.NONE
+            && history.process(event) != history.process(previous)
+            && history.isStampedBefore(event, previous)) {
+          return true;
+        }
+        previous = event;
+      }
+    }
+    return false;
   }
 
   /** Whether each process's operations stand together, as in logs that were concatenated. */
