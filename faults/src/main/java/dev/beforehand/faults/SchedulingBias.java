@@ -17,8 +17,8 @@ package dev.beforehand.faults;
  *     and this is the chance that it arrives just before any one of those
  * @param timersWakeLast whether a process that resumes from a pause takes the messages and calls
  *     that have waited before its overdue timers, as it may if those have a thread of their own
- * @param lastCallsWait whether, once a fault has begun, each client's last call waits until all have
- *     healed, so that it sees what they left behind
+ * @param lastCallsWait whether, once a fault has begun, each client's last call waits until all
+ *     have healed, so that it sees what they left behind
  * @param tailSteps how many steps timers may cause once the workload is well over
  */
 public record SchedulingBias(

@@ -32,7 +32,8 @@ class LeaseTest {
 
   @Test
   void aClockThatJumpsBackMakesNoLeaseLookLong() {
-    Fault jump = Fault.skew(Duration.ofMillis(5), Duration.ofSeconds(1), 1, Duration.ofSeconds(-5), 0);
+    Fault jump =
+        Fault.skew(Duration.ofMillis(5), Duration.ofSeconds(1), 1, Duration.ofSeconds(-5), 0);
     Outcome outcome =
         Beforehand.test("lease").plan(List.of(jump)).properties("fencing").shrink(false).search();
     assertThat(Duration.ofNanos(outcome.coverage().longestLease()))

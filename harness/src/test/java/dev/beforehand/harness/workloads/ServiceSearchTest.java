@@ -34,7 +34,9 @@ class ServiceSearchTest {
   private record Register(Flaw flaw) implements Service<Server, Object> {
     @Override
     public Traits traits() {
-      return Traits.of(Workloads.register().withoutCas().withoutTimeout()).servers(1).withoutClock();
+      return Traits.of(Workloads.register().withoutCas().withoutTimeout())
+          .servers(1)
+          .withoutClock();
     }
 
     @Override
@@ -87,14 +89,18 @@ class ServiceSearchTest {
 
   @Test
   void aLastReadSeesWhatALateDuplicateDid() {
-    test(Flaw.FORGETS_OLD_REQUESTS, "duplicate").runs(500).shrink(false).assertViolates("linearizable");
+    test(Flaw.FORGETS_OLD_REQUESTS, "duplicate")
+        .runs(500)
+        .shrink(false)
+        .assertViolates("linearizable");
     test(Flaw.NONE, "duplicate").runs(100).assertHolds();
   }
 
   @Test
   void afterAPauseAMessageMayComeBeforeAnOverdueTimer() {
     // With one client, each request is sent after the server has set its timer.
-    Experiment punctual = test(Flaw.TRUSTS_ITS_TIMER_TO_BE_PUNCTUAL, "pause").nodes(2).shrink(false);
+    Experiment punctual =
+        test(Flaw.TRUSTS_ITS_TIMER_TO_BE_PUNCTUAL, "pause").nodes(2).shrink(false);
     Failure failure = punctual.assertViolates("handlers").outcome().failures().get(0);
     punctual.replay(failure.replayFile().get()).assertViolates("handlers");
     test(Flaw.TRUSTS_ITS_TIMER_TO_BE_PUNCTUAL, "delay").nodes(2).runs(100).assertHolds("progress");

@@ -1,11 +1,11 @@
 package dev.beforehand.impl.step;
 
-import dev.beforehand.impl.Invocation;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.Stamp;
 import dev.beforehand.histories.util.PlainValues;
 import dev.beforehand.impl.Clock;
+import dev.beforehand.impl.Invocation;
 import dev.beforehand.impl.ProcessState;
 import dev.beforehand.impl.ProcessState.Phase;
 import dev.beforehand.impl.Protocol;
