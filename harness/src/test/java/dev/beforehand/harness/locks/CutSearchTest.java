@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Stream;
@@ -244,6 +245,43 @@ class CutSearchTest {
               }
             };
     lock(connector, 1).cut("acquire 1 request-held until-rival-releases").assertViolates("fencing");
+  }
+
+  @Tag("proof")
+  @Test
+  void aClientWhoseReleaseTimedOutIsKeptWithWhatItBelieves() throws IOException {
+    class RemembersGrant implements LockClient {
+      private final KeyValueLock lock;
+      private Optional<Grant> held = Optional.empty();
+
+      RemembersGrant(ClientSetup setup) {
+        lock = new KeyValueLock(setup, Flaw.NONE);
+      }
+
+      @Override
+      public Optional<Grant> tryAcquire(Duration wait) throws IOException {
+        held = held.isPresent() ? held : lock.tryAcquire(wait);
+        return held;
+      }
+
+      @Override
+      public void release() throws TimeoutException {
+        try {
+          lock.release();
+        } catch (IOException e) {
+          throw new TimeoutException(e.getMessage());
+        }
+        held = Optional.empty();
+      }
+
+      @Override
+      public void close() throws IOException {
+        lock.close();
+      }
+    }
+    lock(RemembersGrant::new, 1)
+        .cut("release 1 reply-lost-fin at-once")
+        .assertViolates("single-grant");
   }
 
   @Tag("proof")

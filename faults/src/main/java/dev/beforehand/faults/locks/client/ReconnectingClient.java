@@ -54,7 +54,9 @@ public final class ReconnectingClient {
   /** Notes a failed call, and replaces the connection if it is of no more use. */
   synchronized void failed(TimedClient.CallFailedException failure, boolean underFault) {
     failures += underFault ? 0 : 1;
-    if (failure.mode != TimedClient.FailureMode.THREW || failures >= FAILURES_IN_A_ROW) {
+    if (failure.mode == TimedClient.FailureMode.HUNG
+        || failure.mode == TimedClient.FailureMode.NOT_CONNECTED
+        || failures >= FAILURES_IN_A_ROW) {
       discard();
     }
   }
