@@ -139,7 +139,9 @@ class CutSearchTest {
   @Test
   void anAdapterThatIgnoresTheLockNameIsRefused() throws IOException {
     LockClient.Connector oneName =
-        setup -> new KeyValueLock(new ClientSetup(setup.servers(), "job", LEASE.multipliedBy(2)), Flaw.NONE);
+        setup ->
+            new KeyValueLock(
+                new ClientSetup(setup.servers(), "job", LEASE.multipliedBy(2)), Flaw.NONE);
     assertThatThrownBy(lock(oneName, 1)::explore)
         .isInstanceOf(InputException.class)
         .hasMessageContaining("must use the lock name");

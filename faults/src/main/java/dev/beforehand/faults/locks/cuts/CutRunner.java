@@ -108,7 +108,8 @@ public final class CutRunner {
    */
   public List<RecordedCase> play(
       List<Cut> cuts, int atOnce, boolean byShape, BiFunction<Cut, Boolean, Header> headers) {
-    if (sharedRehearsal == null && cuts.stream().anyMatch(cut -> cut.readers() != Cut.Readers.NONE)) {
+    if (sharedRehearsal == null
+        && cuts.stream().anyMatch(cut -> cut.readers() != Cut.Readers.NONE)) {
       throw new InputException("a shared cut needs an adapter that is a LockClient.ReadWrite");
     }
     ExecutorService threads = Executors.newFixedThreadPool(atOnce, DaemonThreads.named("case"));
@@ -137,9 +138,13 @@ public final class CutRunner {
       Ending ending = Ending.UNSETTLED;
       String doubt;
       try {
-        context = clients.start(leaseOfRivals(cut), cut.phase() == Cut.Phase.TAKEOVER, cut.readers());
+        context =
+            clients.start(leaseOfRivals(cut), cut.phase() == Cut.Phase.TAKEOVER, cut.readers());
         played = new CutCase(cut, clients, context);
-        ending = played.play(cut.readers() == Cut.Readers.NONE ? rehearsal : requireNonNull(sharedRehearsal), byShape);
+        ending =
+            played.play(
+                cut.readers() == Cut.Readers.NONE ? rehearsal : requireNonNull(sharedRehearsal),
+                byShape);
         if (ending.state() == Ending.State.SETTLED) {
           clients.releaseOtherPermits();
         }

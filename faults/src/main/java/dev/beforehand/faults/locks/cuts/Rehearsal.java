@@ -56,7 +56,8 @@ final class Rehearsal {
     for (int turn = 0; turn < TURNS; ) {
       try (CaseClients clients = new CaseClients(setup)) {
         boolean last = turn == TURNS - 1;
-        LockRunContext context = clients.start(leaseOfRivals, last, shared ? Readers.VICTIM : Readers.NONE);
+        LockRunContext context =
+            clients.start(leaseOfRivals, last, shared ? Readers.VICTIM : Readers.NONE);
         rehearsal.readWrite = clients.victim().isReadWrite();
         Map<Phase, List<Exchange>> seen = play(clients, setup.lease(), turn == 0);
         if (last && clients.givesLeases()) {

@@ -6,7 +6,10 @@ import dev.beforehand.examples.locks.redis.RedissonLocks.Mode;
 import dev.beforehand.examples.locks.servers.Explorations;
 import dev.beforehand.harness.locks.LockExperiment;
 import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 import org.redisson.api.RedissonClient;
 
 class RedissonLockTest extends RedisContract {
@@ -39,6 +42,12 @@ class RedissonLockTest extends RedisContract {
             })
         .runs(1)
         .assertHolds();
+  }
+
+  @TestFactory
+  List<DynamicTest> itsReadWriteLockSurvivesEveryCut() {
+    return Explorations.soundIfThorough(
+        lock("redisson-read-write", RedissonLocks.readWriteLock(Mode.SINGLE)));
   }
 
   @Test

@@ -5,6 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.beforehand.faults.locks.Cut;
 import dev.beforehand.harness.locks.LockExperiment;
 import dev.beforehand.harness.locks.LockReport;
+import java.util.List;
+import org.junit.jupiter.api.DynamicTest;
 
 /** What explorations must show. With {@code -Dlocks.thorough}, each is made in full, many times. */
 public final class Explorations {
@@ -17,6 +19,13 @@ public final class Explorations {
     for (int search = 0; search < (THOROUGH ? 10 : 1); search++) {
       lock.explore().assertHolds();
     }
+  }
+
+  /** One search in which no cut breaks the lock, or no test at all unless it is thorough. */
+  public static List<DynamicTest> soundIfThorough(LockExperiment lock) {
+    return THOROUGH
+        ? List.of(DynamicTest.dynamicTest("every cut", () -> lock.explore().assertHolds()))
+        : List.of();
   }
 
   /** The cut violates the property. Thoroughly, three searches must each find one like it. */

@@ -9,13 +9,15 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * What every lock must do. With {@code -Dlocks.thorough}, the run without faults is made 20 times,
- * and each fault gets three runs of its own.
+ * each fault gets three runs of its own, and the lock is explored.
  */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 public abstract class LockContract {
@@ -53,6 +55,11 @@ public abstract class LockContract {
   @MethodSource("faults")
   final void neverGrantsTwiceNorStaysStuck(String faults) {
     under(faults).run().assertHolds("single-grant", "progress");
+  }
+
+  @TestFactory
+  final List<DynamicTest> survivesEveryCut() {
+    return Explorations.soundIfThorough(lock());
   }
 
   final LockExperiment under(String faults) {
