@@ -179,11 +179,13 @@ final class Abstraction {
   }
 
   /**
-   * Whether the protocol says that it is timed, or assumes something that a slowing fault breaks.
+   * Whether the protocol says that it is timed, has granted a lease, or assumes something that a
+   * slowing fault breaks.
    */
   private boolean declaresTiming() {
     Traits traits = context.function().traits();
     return traits.isTimed()
+        || (!context.activity().leaseLengths.isEmpty() && !traits.isAsynchronous())
         || traits.assumptions().stream()
             .anyMatch(
                 assumption ->

@@ -69,7 +69,7 @@ final class BoundedCheck {
   private final ExplorationVerdicts verdicts;
   private final Map<CheckedProperty, SearchExtent> extents = new EnumMap<>(CheckedProperty.class);
   private final @Nullable Model<?, ?> model;
-  private final long stops;
+  private final Abstraction abstraction;
   private final long budget;
   private long cost;
   private boolean finished = true;
@@ -91,7 +91,7 @@ final class BoundedCheck {
     this.scope = abstraction.scope(bounds, conditions.stream().map(BoundedCheck::sought).toList());
     this.transitions = abstraction.transitions(bounds.count(Bound.PROCESSES));
     this.verdicts = new ExplorationVerdicts(scope.traits());
-    this.stops = Observation.FATAL | abstraction.outdatedBy();
+    this.abstraction = abstraction;
     this.budget = budget;
     this.model =
         properties.stream()
@@ -111,12 +111,17 @@ final class BoundedCheck {
     return processes -> condition.isTrueOf(processes) == StateCondition.isReachability(condition);
   }
 
+  /** The mask of the observations that end a search. It can grow as the protocol shows more. */
+  private long stops() {
+    return Observation.FATAL | abstraction.outdatedBy();
+  }
+
   CheckedModel run() {
     Set<CheckedProperty> open = EnumSet.noneOf(CheckedProperty.class);
     properties.forEach(property -> CheckedProperty.of(property).ifPresent(open::add));
     open.removeIf(check -> !check.suits(scope.traits()));
     SearchExtent extent = decide(open);
-    if (extent.complete() && !verdicts.saw(stops)) {
+    if (extent.complete() && !verdicts.saw(stops())) {
       closeProofGaps(open);
     }
     shortenOvertaking();
@@ -155,7 +160,7 @@ final class BoundedCheck {
       }
       SearchExtent extent = search(open, tracked, wanted, trackedViolations);
       open.removeIf(check -> verdicts.saw(check.violation));
-      boolean stopped = extent.complete() || extent.limit() != null || verdicts.saw(stops);
+      boolean stopped = extent.complete() || extent.limit() != null || verdicts.saw(stops());
       if (stopped || !verdicts.saw(trackedViolations) || (open.isEmpty() && invariants == 0)) {
         return extent;
       }
@@ -200,7 +205,7 @@ final class BoundedCheck {
   private void shortenOvertaking() {
     if (verdicts.saw(Observation.OVERTAKEN)
         && verdicts.saw(TWO_HOLDERS)
-        && !verdicts.saw(stops)
+        && !verdicts.saw(stops())
         && !scope.traits().isTimed()) {
       search(Set.of(), Set.of(Tracked.REQUESTS, Tracked.GRANTS), verdicts.endOfOvertaking().bit, 0);
     }
@@ -230,13 +235,13 @@ final class BoundedCheck {
     BreadthFirstSearch search =
         new BreadthFirstSearch(new StateSchema(scope, transitions, tracked, model), context);
     SearchExtent extent =
-        search.run(seen -> (seen & all) == all || (seen & (any | stops)) != 0, budget - cost);
+        search.run(seen -> (seen & all) == all || (seen & (any | stops())) != 0, budget - cost);
     cost += search.cost();
     finished &= extent.limit() == null;
     // Lone requests go beyond the bounds, so what else they meet says nothing of the model.
     verdicts.add(
         search,
-        tracked.contains(Tracked.LONE_REQUESTS) ? all | stops | Observation.LONE_GRANT.bit : -1);
+        tracked.contains(Tracked.LONE_REQUESTS) ? all | stops() | Observation.LONE_GRANT.bit : -1);
     checks.forEach(check -> extents.put(check, extent));
     return extent;
   }

@@ -3,6 +3,7 @@ package dev.beforehand.explore.process;
 import dev.beforehand.impl.ProcessState.Phase;
 import dev.beforehand.impl.step.Effect;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,6 +74,11 @@ public record LocalTransition(
         Long.MAX_VALUE,
         null,
         branches);
+  }
+
+  /** All that a search without time looks at. */
+  List<Object> withoutTimers() {
+    return List.of(next, observations, List.of(sends), Optional.ofNullable(clientEvents));
   }
 
   public boolean shows(Observation observation) {

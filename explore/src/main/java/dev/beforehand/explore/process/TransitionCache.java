@@ -27,7 +27,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
@@ -209,7 +208,7 @@ public final class TransitionCache {
       }
       List<Integer> drawn = draws.drawn();
       branches.add(
-          new Branch(drawn, outcome, !drawn.isEmpty() && !untimed.add(withoutTimers(outcome))));
+          new Branch(drawn, outcome, !drawn.isEmpty() && !untimed.add(outcome.withoutTimers())));
     }
     LocalTransition transition =
         branches.get(0).draws().isEmpty()
@@ -224,15 +223,6 @@ public final class TransitionCache {
 
   private static boolean isImmutable(Input input) {
     return !(input instanceof Input.Deliver in) || ValueInspector.isImmutable(in.message());
-  }
-
-  /** All of a transition that a search without time looks at. */
-  private static List<Object> withoutTimers(LocalTransition step) {
-    return List.of(
-        step.next(),
-        step.observations(),
-        List.of(step.sends()),
-        Optional.ofNullable(step.clientEvents()));
   }
 
   private Input decode(int number) {

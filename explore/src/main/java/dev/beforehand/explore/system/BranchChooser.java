@@ -2,7 +2,9 @@ package dev.beforehand.explore.system;
 
 import dev.beforehand.explore.process.LocalTransition;
 import dev.beforehand.explore.process.LocalTransition.Branch;
+import dev.beforehand.explore.process.TimerJitter;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +17,8 @@ final class BranchChooser {
   /** The most combinations of one move. */
   private static final int MAX_COMBINATIONS = 1 << 14;
 
-  private final boolean timed;
+  private final @Nullable DiscreteTime time;
+  private final IdentityHashMap<List<Branch>, List<Branch>> tried = new IdentityHashMap<>();
   // For each step that draws, which branch it takes, and how many it has.
   private final List<Integer> picks = new ArrayList<>();
   private final List<Integer> counts = new ArrayList<>();
@@ -23,8 +26,8 @@ final class BranchChooser {
   private @Nullable List<Integer> given;
   private int combinations;
 
-  BranchChooser(boolean timed) {
-    this.timed = timed;
+  BranchChooser(@Nullable DiscreteTime time) {
+    this.time = time;
   }
 
   /** From now on takes only the branches that draw these numbers. */
@@ -34,7 +37,7 @@ final class BranchChooser {
 
   /** The transition that the next step of the move takes. */
   LocalTransition pick(List<Branch> all) {
-    List<Branch> branches = all.stream().filter(this::isWanted).toList();
+    List<Branch> branches = wanted(all);
     if (counts.size() == picks.size()) {
       picks.add(0);
     }
@@ -44,12 +47,21 @@ final class BranchChooser {
     return branch.transition();
   }
 
-  private boolean isWanted(Branch branch) {
-    if (given == null) {
-      return timed || !branch.variesOnlyTimers();
+  private List<Branch> wanted(List<Branch> all) {
+    List<Integer> numbers = given;
+    if (numbers != null) {
+      return all.stream().filter(branch -> drawsNext(branch, numbers)).toList();
     }
+    if (time == null || all.stream().noneMatch(Branch::variesOnlyTimers)) {
+      return all.stream().filter(branch -> !branch.variesOnlyTimers()).toList();
+    }
+    long tick = time.tick;
+    return tried.computeIfAbsent(all, any -> TimerJitter.thinned(all, tick));
+  }
+
+  private boolean drawsNext(Branch branch, List<Integer> numbers) {
     int end = draws.size() + branch.draws().size();
-    return end <= given.size() && given.subList(draws.size(), end).equals(branch.draws());
+    return end <= numbers.size() && numbers.subList(draws.size(), end).equals(branch.draws());
   }
 
   /** What the move has drawn so far. */

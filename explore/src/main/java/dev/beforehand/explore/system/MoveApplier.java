@@ -49,7 +49,7 @@ final class MoveApplier {
       SuccessorBuffer draft) {
     this.clients = clients;
     this.rules = rules;
-    this.branches = new BranchChooser(schema.time != null);
+    this.branches = new BranchChooser(schema.time);
     this.time = schema.time;
     this.schema = schema;
     this.parent = parent;

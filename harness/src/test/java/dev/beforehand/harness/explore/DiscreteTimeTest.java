@@ -103,6 +103,19 @@ class DiscreteTimeTest {
   }
 
   @Test
+  void grantingALeaseAsksForTime() {
+    test(new JitteredLease(0), 2, "none").explore(firstModel()).assertHolds();
+    requireViolation(test(new JitteredLease(0), 2, "delay"), firstModel(), "exclusion", "delay");
+  }
+
+  @Test
+  void ofAFineJitterTheExtremesAreTriedAndNotEachLength() {
+    // A grant, a hold and a release take up to 1,010 ms.
+    test(new JitteredLease(489), 2, "none").explore(firstModel().maxStates(20_000)).assertHolds();
+    requireViolation(test(new JitteredLease(491), 2, "none"), firstModel(), "exclusion", "none");
+  }
+
+  @Test
   void anExpiryThatNoTimerOrLeaseShowsSetsTheScale() {
     Exploration instant = firstModel().maxDelay(Duration.ZERO);
     requireViolation(test(new SessionLock(true), 3, "none"), instant, "exclusion", "none");
