@@ -18,7 +18,8 @@ import java.util.stream.IntStream;
  * @param process the process that it affects, or the sending end of the links, or {@link #ANY}
  * @param peer the receiving end of the links, or {@link #ANY}
  * @param bothWays whether the links in the other direction are affected too
- * @param amount nanoseconds of delay or of clock offset, or bytes a second of bandwidth
+ * @param amount nanoseconds of delay or of clock offset, or bytes a second of bandwidth. In the
+ *     simulator, a delay with a negative amount keeps each message until the fault ends
  * @param rate the share of messages that are affected, or a clock's drift
  * @param group if not empty, only the links from these processes to the others are affected
  */
@@ -195,8 +196,11 @@ public record Fault(
     String share = Math.round(rate * 100) + "% of ";
     return switch (kind) {
       case DELAY ->
-          "%s%s were delayed by %s for %s"
-              .formatted(rate < 1 ? "some " : "", links(names), Durations.format(amount), length);
+          amount < 0
+              ? links(names) + " were held up for " + length
+              : "%s%s were delayed by %s for %s"
+                  .formatted(
+                      rate < 1 ? "some " : "", links(names), Durations.format(amount), length);
       case PAUSE -> name(process, names) + " was paused for " + length;
       case PARTITION -> links(names) + " were held back for " + length;
       case SKEW ->

@@ -2,6 +2,7 @@ package dev.beforehand.faults.fit;
 
 import dev.beforehand.faults.DurationRange;
 import dev.beforehand.faults.Fault;
+import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.run.TracedStep;
 import dev.beforehand.histories.Event;
 import dev.beforehand.impl.step.Effect;
@@ -65,23 +66,27 @@ public final class FaultAimer {
       Object before = states[step.process()];
       Object after = step.step().next().state();
       states[step.process()] = after;
-      int kind = byChanges && before != null ? ChangedFields.hash(before, after) : 0;
+      int kind = byChanges && before != null ? RecordFields.hashOfChanges(before, after) : 0;
       for (Effect effect : step.step().effects()) {
-        kind = 31 * kind + kindOf(effect).hashCode();
+        kind = 31 * kind + kindOf(effect);
       }
       kinds.computeIfAbsent(kind, any -> new ArrayList<>()).add(step);
     }
     return List.copyOf(kinds.values());
   }
 
-  private static String kindOf(Effect effect) {
+  private static int kindOf(Effect effect) {
     if (effect instanceof Effect.Send send) {
-      return MessageLabels.label(send.message());
+      return kindOfMessage(send.message());
     }
     if (effect instanceof Effect.Receive receipt) {
-      return MessageLabels.label(receipt.message());
+      return kindOfMessage(receipt.message());
     }
-    return effect.getClass().getName();
+    return effect.getClass().getName().hashCode();
+  }
+
+  private static int kindOfMessage(Object message) {
+    return 31 * MessageLabels.label(message).hashCode() + RecordFields.hashOfTags(message);
   }
 
   /** The fault at the time of any step, on the processes that it has. */
@@ -109,9 +114,8 @@ public final class FaultAimer {
             : step.process();
     int shift = fault.process() == Fault.ANY ? 0 : nodes + process - fault.process();
     int peer = fault.peer() == Fault.ANY ? Fault.ANY : (fault.peer() + shift) % nodes;
-    // A fault on links begins with the step, so that it meets what the step sends.
-    // Now and then so does one on the process, which then strikes just before it.
-    boolean before = Fault.affectsLinks(fault.kind()) || random.nextInt(3) == 0;
+    // Now and then any fault begins with the step, and so strikes just before it.
+    boolean before = actsOnSending(fault) || random.nextInt(3) == 0;
     return new Fault(
         fault.kind(),
         step.time() + (before ? 0 : 1),
@@ -148,6 +152,24 @@ public final class FaultAimer {
   private static boolean sends(TracedStep step, Object message) {
     return step.step().effects().stream()
         .anyMatch(effect -> effect instanceof Effect.Send send && send.message() == message);
+  }
+
+  /**
+   * Whether the fault must begin with a step to meet what the step sends. The others must begin
+   * after it: a partition acts as messages arrive, and would hold back the one that causes the
+   * step.
+   */
+  static boolean actsOnSending(Fault fault) {
+    return Fault.affectsLinks(fault.kind()) && fault.kind() != FaultKind.PARTITION;
+  }
+
+  /** A step of some kind, however rare that is. */
+  TracedStep anyKindOfStep(SplittableRandom random) {
+    return any(anyKind(random), random);
+  }
+
+  TracedStep grantOrAnyKindOfStep(SplittableRandom random) {
+    return !grants.isEmpty() && random.nextInt(3) > 0 ? anyGrant(random) : anyKindOfStep(random);
   }
 
   private TracedStep anyGrant(SplittableRandom random) {

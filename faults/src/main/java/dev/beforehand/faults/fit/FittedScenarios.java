@@ -21,6 +21,7 @@ import dev.beforehand.histories.util.Durations;
 import dev.beforehand.impl.step.StepFunction;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
@@ -62,6 +63,7 @@ public final class FittedScenarios {
   private final boolean servesData;
   // Where calls are of several kinds, many bugs need whole calls to pass a write that is half done.
   private final boolean mixesCalls;
+  private final boolean makesOutages;
   private final TimeScales scales;
   private final long eventsPerRequest;
 
@@ -74,6 +76,10 @@ public final class FittedScenarios {
     this.bounds = bounds;
     this.servesData = function.servesData();
     this.mixesCalls = servesData || function.offersChoice();
+    this.makesOutages =
+        bounds.simulated()
+            && bounds.plan() == null
+            && !Collections.disjoint(Outage.KINDS, bounds.usual().faults());
     int runs = Math.max(1, Math.min(8, 400 / function.nodes() / function.nodes()));
     this.scales =
         new TimeScales(
@@ -107,7 +113,8 @@ public final class FittedScenarios {
     ScenarioGenerator generator = generator(drawRequests(random));
     // A long run is costly enough at the usual pace.
     boolean isLong = generator.requests() >= LONG_GROWTH * bounds.usual().requests();
-    Scale scale = isLong ? null : scales.draw(random);
+    Scale ofOutage = !isLong && makesOutages ? scales.drawForOutage(random) : null;
+    Scale scale = isLong || ofOutage != null ? ofOutage : scales.draw(random);
     Scenario plain = generator.generate(seed);
     List<Fault> given = bounds.plan();
     if (!bounds.simulated()) {
@@ -136,6 +143,17 @@ public final class FittedScenarios {
                 : Math.max(ScenarioGenerator.LONGEST_FAULT_NANOS, 4 * scales.longestNanos()));
     if (given != null || plain.plan().isEmpty()) {
       return given == null ? calm : calm.withPlan(given);
+    }
+    if (ofOutage != null) {
+      List<Fault> able =
+          plain.plan().stream().filter(one -> Outage.KINDS.contains(one.kind())).toList();
+      return calm.withPlan(
+          Outage.plan(
+              able.get(random.nextInt(able.size())),
+              4 * ofOutage.nanos(),
+              calm,
+              faults -> dryRun(calm, faults, MAX_DRY_MOVES).trace(),
+              random));
     }
     List<Fault> plan = drawPlan(generator, plain, scale, random);
     // The plain start times fit only the plain pace.

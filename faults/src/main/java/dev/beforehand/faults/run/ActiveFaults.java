@@ -42,7 +42,8 @@ public final class ActiveFaults {
     long extra = 0;
     for (int i = 0; i < plan.length; i++) {
       if (affects(plan[i], FaultKind.DELAY, from, to, time)) {
-        extra += markEffective(i).amount();
+        Fault fault = markEffective(i);
+        extra += fault.amount() < 0 ? fault.endNanos() - time : fault.amount();
       }
     }
     return extra;
