@@ -158,7 +158,11 @@ public final class FittedScenarios {
     List<Fault> plan = drawPlan(generator, plain, scale, random);
     // The plain start times fit only the plain pace.
     boolean aimed = isLong || uneven || scale != null || random.nextInt(4) == 0;
-    return calm.withPlan(aimed ? aim(calm, plan, scale, random) : plan);
+    if (!aimed) {
+      return calm.withPlan(plan);
+    }
+    int dryRuns = random.nextInt(4) == 0 && !isLong ? MAX_DRY_RUNS : 1;
+    return calm.withPlan(aim(calm, plan, scale, dryRuns, random));
   }
 
   private boolean faultless() {
@@ -331,12 +335,15 @@ public final class FittedScenarios {
   }
 
   /**
-   * Times the faults by a dry run. In some seeds each gets a dry run with those before it, and so
-   * can strike during the recovery from them.
+   * Times the faults by a dry run. With more dry runs, the first few each get one with those before
+   * it, and so can strike during the recovery from them.
    */
   private List<Fault> aim(
-      Scenario calm, List<Fault> faults, @Nullable Scale scale, SplittableRandom random) {
-    int dryRuns = random.nextInt(4) == 0 ? MAX_DRY_RUNS : 1;
+      Scenario calm,
+      List<Fault> faults,
+      @Nullable Scale scale,
+      int dryRuns,
+      SplittableRandom random) {
     List<Fault> plan = new ArrayList<>();
     FaultAimer aimer = null;
     for (Fault fault : faults) {

@@ -56,8 +56,11 @@ final class EventQueue implements ClientDriver.MoveScheduler {
     }
   }
 
+  private static final int FIRST_PURGE = 32;
+
   private final PriorityQueue<PendingMove> entries = new PriorityQueue<>();
   private long added;
+  private int purgeAt = FIRST_PURGE;
 
   @Override
   public PendingMove schedule(Move move, long time) {
@@ -67,6 +70,11 @@ final class EventQueue implements ClientDriver.MoveScheduler {
   }
 
   PendingMove schedule(Move.Kind kind, int process, int peer, long time) {
+    if (entries.size() >= purgeAt) {
+      // Timers that are set again and again would fill the queue with moves that never come.
+      entries.removeIf(old -> old.cancelled);
+      purgeAt = Math.max(FIRST_PURGE, 2 * entries.size());
+    }
     PendingMove entry = new PendingMove(kind, process, peer, time, added++);
     entries.add(entry);
     return entry;

@@ -47,6 +47,10 @@ final class SimulatedCluster {
   // A state may have a vector stamp of each process, so their cost grows with the square of those.
   private static final int MAX_GUARDED_WORK = 1_000_000;
 
+  // All runs name their messages alike, so the usual names are made once.
+  private static final String[] FIRST_IDS =
+      IntStream.range(0, 4096).mapToObj(number -> "m" + number).toArray(String[]::new);
+
   /** Is told of the effects that a scheduler must act on. */
   interface EffectListener {
     EffectListener NONE = new EffectListener() {};
@@ -314,9 +318,10 @@ final class SimulatedCluster {
   }
 
   private String send(int from, Effect.Send send) {
+    messages++;
+    String id = messages < FIRST_IDS.length ? FIRST_IDS[messages] : "m" + messages;
     MessageEnvelope message =
-        new MessageEnvelope(
-            "m" + ++messages, new Input.Deliver(from, send.message(), send.stamp()), time);
+        new MessageEnvelope(id, new Input.Deliver(from, send.message(), send.stamp()), time);
     for (int to = 0; to < processes.length; to++) {
       if (send.reaches(from, to)) {
         link(from, to).inFlight.add(message);
