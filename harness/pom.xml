@@ -76,6 +76,19 @@
 
   <build>
     <plugins>
+      <!-- Many tests wait for real processes and leases, so another JVM runs others meanwhile. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <forkCount>2</forkCount>
+          <properties combine.self="override">
+            <configurationParameters>
+              jqwik.database =
+              jqwik.reporting.onlyfailures = true
+            </configurationParameters>
+          </properties>
+        </configuration>
+      </plugin>
       <!-- The runnable jar. It is not installed: library users take the plain one. -->
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -150,8 +151,15 @@ final class OrderSelection {
         : UnreadTimes.againstFileOrder(history, isGroupedByProcess());
   }
 
-  /** Whether a process's first stamp is below the one on the line before it. */
+  /** Whether no two processes' lines mix, and a first stamp of one is below the stamp before it. */
   private boolean stampsStartAgain() {
+    long changes =
+        IntStream.range(1, history.size())
+            .filter(event -> history.process(event) != history.process(event - 1))
+            .count();
+    if (changes >= history.processes().size()) {
+      return false;
+    }
     int previous = History.NONE;
     for (int event = 0; event < history.size(); event++) {
       // The stamps of a global clock are judged against the order, so they are no evidence of it.
