@@ -82,7 +82,8 @@ class RaftRegisterTest {
       java.destroyForcibly();
     }
     assertThat(Files.readString(output)).contains(failure.violation().summary());
-    assertThat(replayed.resolve(files.history().getFileName()))
+    String name = files.history().getFileName().toString();
+    assertThat(replayed.resolve(name.replace("-linearizable", "-replayed-linearizable")))
         .hasSameTextualContentAs(files.history());
   }
 }
