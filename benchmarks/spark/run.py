@@ -25,19 +25,10 @@ def measure(command, runs):
     return done.stdout, time.perf_counter() - began
 
 
-def runs_for(seconds, local, start):
-    """How many runs take about so long. Two trials tell the warm speed from the warm-up."""
-    few = 2000
-    _, short = measure(local, few)
-    many = few + int(few * seconds / 4 / max(short - start, 0.1))
-    _, long = measure(local, many)
-    return many + max(0, int((seconds - long) * (many - few) / max(long - short, 0.1)))
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=70, help="the length of the local search")
-    seconds = parser.parse_args().seconds
+    parser.add_argument("--runs", type=int, default=400_000, help="enough for a local search of over a minute")
+    runs = parser.parse_args().runs
     if "SPARK_URL" not in os.environ:
         parser.error("run this through .ci/with-spark")
     local = [*LOCAL, *SEARCH, "--threads", "2"]
@@ -49,7 +40,6 @@ def main():
     ]
     _, local_start = measure(local, 1)
     _, spark_start = measure(spark, 1)
-    runs = runs_for(seconds, local, local_start)
     expected, local_total = measure(local, runs)
     found, spark_total = measure(spark, runs)
     if found != expected:
