@@ -100,7 +100,7 @@ public final class FaultAimer {
     TracedStep step =
         choice == 0 && !grants.isEmpty()
             ? anyGrant(random)
-            : any(choice == 1 ? steps : anyKind(random), random);
+            : choice == 1 ? any(steps, random) : anyKindOfStep(random);
     boolean atGrant = choice == 0;
     if (atGrant && answersWithoutHold(step) && random.nextInt(3) > 0) {
       // A client that holds nothing is done. What matters is whether its server can keep its word.

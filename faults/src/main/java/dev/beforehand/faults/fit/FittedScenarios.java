@@ -63,7 +63,7 @@ public final class FittedScenarios {
   private final boolean servesData;
   // Where calls are of several kinds, many bugs need whole calls to pass a write that is half done.
   private final boolean mixesCalls;
-  private final boolean makesOutages;
+  private final boolean plansIsolations;
   private final TimeScales scales;
   private final long eventsPerRequest;
 
@@ -76,10 +76,10 @@ public final class FittedScenarios {
     this.bounds = bounds;
     this.servesData = function.servesData();
     this.mixesCalls = servesData || function.offersChoice();
-    this.makesOutages =
+    this.plansIsolations =
         bounds.simulated()
             && bounds.plan() == null
-            && !Collections.disjoint(Outage.KINDS, bounds.usual().faults());
+            && !Collections.disjoint(IsolationPlanner.KINDS, bounds.usual().faults());
     int runs = Math.max(1, Math.min(8, 400 / function.nodes() / function.nodes()));
     this.scales =
         new TimeScales(
@@ -113,8 +113,8 @@ public final class FittedScenarios {
     ScenarioGenerator generator = generator(drawRequests(random));
     // A long run is costly enough at the usual pace.
     boolean isLong = generator.requests() >= LONG_GROWTH * bounds.usual().requests();
-    Scale ofOutage = !isLong && makesOutages ? scales.drawForOutage(random) : null;
-    Scale scale = isLong || ofOutage != null ? ofOutage : scales.draw(random);
+    Scale ofIsolation = !isLong && plansIsolations ? scales.drawForIsolation(random) : null;
+    Scale scale = isLong || ofIsolation != null ? ofIsolation : scales.draw(random);
     Scenario plain = generator.generate(seed);
     List<Fault> given = bounds.plan();
     if (!bounds.simulated()) {
@@ -144,13 +144,13 @@ public final class FittedScenarios {
     if (given != null || plain.plan().isEmpty()) {
       return given == null ? calm : calm.withPlan(given);
     }
-    if (ofOutage != null) {
+    if (ofIsolation != null) {
       List<Fault> able =
-          plain.plan().stream().filter(one -> Outage.KINDS.contains(one.kind())).toList();
+          plain.plan().stream().filter(one -> IsolationPlanner.KINDS.contains(one.kind())).toList();
       return calm.withPlan(
-          Outage.plan(
+          IsolationPlanner.plan(
               able.get(random.nextInt(able.size())),
-              4 * ofOutage.nanos(),
+              4 * ofIsolation.nanos(),
               calm,
               faults -> dryRun(calm, faults, MAX_DRY_MOVES).trace(),
               random));

@@ -23,7 +23,7 @@ final class TimeScales {
   private static final long MAX_NANOS = 365 * 24 * 3600 * Durations.SECOND;
   private static final long MAX_MOVES = 400_000;
   private static final long MAX_GUESSED_MOVES = 20_000;
-  private static final double OUTAGE_SHARE = 0.12;
+  private static final double ISOLATION_SHARE = 0.12;
   private static final String LEASE = "";
 
   /**
@@ -43,7 +43,7 @@ final class TimeScales {
   private final Set<String> names = new HashSet<>();
   private final NavigableSet<Long> lengths = new TreeSet<>();
   private final Map<Scale, Double> chances = new LinkedHashMap<>();
-  private final Map<Scale, Double> outageChances = new LinkedHashMap<>();
+  private final Map<Scale, Double> isolationChances = new LinkedHashMap<>();
   private final Set<Scale> cheap = new HashSet<>();
   private boolean readsClock;
   private long longest;
@@ -146,7 +146,7 @@ final class TimeScales {
             cheap.add(scale);
           }
           if (!scale.guessed() || scale.nanos() <= 4 * longest) {
-            outageChances.put(scale, Math.min(OUTAGE_SHARE / (double) known, 2000 / cost));
+            isolationChances.put(scale, Math.min(ISOLATION_SHARE / (double) known, 2000 / cost));
           }
           chances.put(scale, Math.max(least, fair * Math.min(1, allowance / cost)));
         });
@@ -168,9 +168,9 @@ final class TimeScales {
     return draw(chances, random);
   }
 
-  /** The scale of one seed's {@link Outage}, or null if it has none. */
-  @Nullable Scale drawForOutage(SplittableRandom random) {
-    return outageChances.isEmpty() ? null : draw(outageChances, random);
+  /** The scale of one seed for the {@link IsolationPlanner}, or null if it gets a usual plan. */
+  @Nullable Scale drawForIsolation(SplittableRandom random) {
+    return isolationChances.isEmpty() ? null : draw(isolationChances, random);
   }
 
   private static @Nullable Scale draw(Map<Scale, Double> chances, SplittableRandom random) {

@@ -6,6 +6,7 @@ import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.Scenario;
 import dev.beforehand.faults.run.TracedStep;
 import dev.beforehand.impl.step.Effect;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
@@ -15,13 +16,13 @@ import java.util.function.Function;
  * Plans a run with one fault, which cuts a process off at one chosen step and ends at another. So a
  * process that timed out meanwhile comes back, with its old messages, just as its successor acts.
  */
-final class Outage {
+final class IsolationPlanner {
   /** The kinds of fault that can keep messages back and then let them all arrive. */
   static final Set<FaultKind> KINDS = Set.of(FaultKind.DELAY, FaultKind.PARTITION, FaultKind.PAUSE);
 
   private static final long UNTIL_END = -1;
 
-  private Outage() {}
+  private IsolationPlanner() {}
 
   /**
    * A plan with one fault of this one's kind, of at most this length. One dry run shows where it
@@ -63,7 +64,7 @@ final class Outage {
   private static Fault cutOff(Fault fault, TracedStep step, int receiver, SplittableRandom random) {
     int process = random.nextInt(3) == 0 ? step.process() : receiver;
     if (fault.kind() == FaultKind.PAUSE) {
-      return new Fault(FaultKind.PAUSE, 0, 0, process, Fault.ANY, false, 0, 0);
+      return Fault.pause(Duration.ZERO, Duration.ZERO, process);
     }
     long amount = fault.kind() == FaultKind.DELAY ? UNTIL_END : 0;
     return random.nextBoolean()

@@ -11,7 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The search ends faults at chosen steps, so old messages arrive within a very short hold. */
-class OutageTest {
+class IsolationPlannerTest {
   enum Message {
     ASK,
     OFFER,
