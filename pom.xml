@@ -209,7 +209,9 @@
             <api>dev/beforehand/histories/Timestamp.java</api>
             <api>dev/beforehand/impl/Client.java</api>
             <api>dev/beforehand/impl/Clock.java</api>
+            <api>dev/beforehand/impl/Completion.java</api>
             <api>dev/beforehand/impl/Invocation.java</api>
+            <api>dev/beforehand/impl/Wire.java</api>
             <api>dev/beforehand/impl/Request.java</api>
             <api>dev/beforehand/impl/Service.java</api>
             <api>dev/beforehand/impl/Workload.java</api>

@@ -67,4 +67,18 @@ public interface Workload<C> {
   default Optional<Duration> timeout() {
     return Optional.empty();
   }
+
+  /**
+   * The calls that the client makes at the end, one after another, such as a read of everything.
+   * They come when all other calls have ended, the faults have healed and the system has had time
+   * to converge, and the history marks them as final.
+   */
+  default List<Invocation> finalCalls(C client) {
+    return List.of();
+  }
+
+  /** The form of the calls as messages, for programs in other languages. */
+  default Wire wire() {
+    return Wire.PLAIN;
+  }
 }

@@ -2,13 +2,16 @@ package dev.beforehand.impl.workloads;
 
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
+import dev.beforehand.impl.Completion;
 import dev.beforehand.impl.Invocation;
+import dev.beforehand.impl.Wire;
 import dev.beforehand.impl.Workload;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The clients of a global clock. They remember nothing. */
-record GlobalClockWorkload() implements Workload<String> {
+/** The clients of a global clock. They remember nothing, and ask as of Maelstrom's lin-tso. */
+record GlobalClockWorkload() implements Workload<String>, Wire {
   private static final List<Invocation> STAMP = List.of(Invocation.of(Event.STAMP));
 
   @Override
@@ -37,5 +40,20 @@ record GlobalClockWorkload() implements Workload<String> {
       throw new IllegalArgumentException("a stamp is a whole number");
     }
     return client;
+  }
+
+  @Override
+  public Wire wire() {
+    return this;
+  }
+
+  @Override
+  public String type(Invocation call) {
+    return "ts";
+  }
+
+  @Override
+  public Completion completion(Invocation call, Map<String, @Nullable Object> answer) {
+    return Completion.ok(Wire.integer(answer, "ts"));
   }
 }

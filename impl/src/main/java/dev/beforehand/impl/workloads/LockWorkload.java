@@ -6,6 +6,7 @@ import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.LockMode;
 import dev.beforehand.histories.Permits;
 import dev.beforehand.impl.Invocation;
+import dev.beforehand.impl.Wire;
 import dev.beforehand.impl.Workload;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -128,5 +129,10 @@ public final class LockWorkload implements Workload<Integer> {
   @Override
   public Integer afterCrash(Integer held) {
     return IDLE;
+  }
+
+  @Override
+  public Wire wire() {
+    return new LockWire();
   }
 }

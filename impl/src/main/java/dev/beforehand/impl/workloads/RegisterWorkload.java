@@ -6,6 +6,7 @@ import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.Invocation;
+import dev.beforehand.impl.Wire;
 import dev.beforehand.impl.Workload;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -129,5 +130,10 @@ public final class RegisterWorkload implements Workload<RegisterWorkload.Memory>
   @Override
   public Optional<Duration> timeout() {
     return Optional.ofNullable(timeout);
+  }
+
+  @Override
+  public Wire wire() {
+    return new RegisterWire();
   }
 }
