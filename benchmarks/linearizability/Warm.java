@@ -3,7 +3,7 @@ import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.checker.linear.Linearizable;
-import dev.beforehand.checker.linear.Models;
+import dev.beforehand.checker.linear.models.Models;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.Importer;
 import java.nio.file.Path;

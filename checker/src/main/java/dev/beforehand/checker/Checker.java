@@ -2,8 +2,6 @@ package dev.beforehand.checker;
 
 import dev.beforehand.checker.clocks.ClockCondition;
 import dev.beforehand.checker.clocks.StampOrder;
-import dev.beforehand.checker.doubts.Doubts;
-import dev.beforehand.checker.doubts.PropertyChoice;
 import dev.beforehand.checker.leases.NoLostUpdate;
 import dev.beforehand.checker.leases.SingleGrant;
 import dev.beforehand.checker.leases.WithinLease;
@@ -12,6 +10,8 @@ import dev.beforehand.checker.locks.FencingTokens;
 import dev.beforehand.checker.locks.MutualExclusion;
 import dev.beforehand.checker.locks.Progress;
 import dev.beforehand.checker.locks.RequestOrder;
+import dev.beforehand.checker.readings.PropertyChoice;
+import dev.beforehand.checker.readings.ReadingReview;
 import dev.beforehand.histories.CheckOptions;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
@@ -119,7 +119,7 @@ public final class Checker {
       findings.put(
           HANDLERS, Finding.violated(new Violation(HANDLERS, error, new Witness.Events(last))));
     }
-    Doubts doubts = new Doubts(analysis, properties, choice);
+    ReadingReview readings = new ReadingReview(analysis, properties, choice);
     CheckOptions options = history.options();
     for (Property property : properties) {
       options =
@@ -130,10 +130,10 @@ public final class Checker {
           property.name(),
           history.size() == 0
               ? Finding.untested("the history has no events")
-              : doubts.review(property, property.check(analysis)));
+              : readings.review(property, property.check(analysis)));
     }
-    findings.putAll(doubts.misplacedNumbers());
-    doubts.unjudgedOperations().ifPresent(finding -> findings.put(OPERATIONS, finding));
+    findings.putAll(readings.misplacedNumbers());
+    readings.unjudgedOperations().ifPresent(finding -> findings.put(OPERATIONS, finding));
     return new Result(
         analysis,
         findings,

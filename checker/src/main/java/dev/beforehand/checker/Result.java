@@ -1,8 +1,8 @@
 package dev.beforehand.checker;
 
-import dev.beforehand.checker.doubts.ReadingLine;
 import dev.beforehand.checker.linear.Linearizable;
 import dev.beforehand.checker.linear.models.ModelInference;
+import dev.beforehand.checker.readings.ReadingLine;
 import dev.beforehand.histories.CheckOptions;
 import dev.beforehand.histories.History;
 import java.util.Collections;
@@ -36,7 +36,8 @@ public record Result(Analysis analysis, Map<String, Finding> findings, CheckOpti
    * One line on how the history was read: the order, model and initial value, and what was left.
    */
   public String reading() {
-    return ReadingLine.of(this, properties(findings));
+    return ReadingLine.of(
+        analysis, properties(findings).stream().map(Checker::listed).toList(), options, findings);
   }
 
   /**

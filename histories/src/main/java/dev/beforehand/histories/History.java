@@ -1,6 +1,5 @@
 package dev.beforehand.histories;
 
-import dev.beforehand.histories.storage.EventTable;
 import dev.beforehand.histories.storage.LongColumn;
 import dev.beforehand.histories.storage.SourceLocations;
 import it.unimi.dsi.fastutil.ints.IntArrayList;

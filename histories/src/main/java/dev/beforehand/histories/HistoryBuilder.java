@@ -1,8 +1,5 @@
 package dev.beforehand.histories;
 
-import dev.beforehand.histories.jepsen.IndependentKeys;
-import dev.beforehand.histories.jepsen.JepsenClients;
-import dev.beforehand.histories.storage.EventTable;
 import dev.beforehand.histories.storage.SourceLocations;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;

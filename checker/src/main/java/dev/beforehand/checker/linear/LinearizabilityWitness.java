@@ -24,6 +24,8 @@ public record LinearizabilityWitness(
     List<RejectingState> states,
     boolean moreStates)
     implements Witness {
+  /** The name of the property whose violation this proves. */
+  public static final String PROPERTY = "linearizable";
 
   public LinearizabilityWitness {
     conflicts = List.copyOf(conflicts);

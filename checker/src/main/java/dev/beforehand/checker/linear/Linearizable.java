@@ -6,6 +6,8 @@ import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.checker.linear.models.BuiltInModel;
 import dev.beforehand.checker.linear.models.ModelInference;
+import dev.beforehand.checker.linear.models.Models;
+import dev.beforehand.checker.linear.search.InferredRegisterReview;
 import dev.beforehand.checker.linear.search.PerKeySearch;
 import dev.beforehand.histories.CheckOptions;
 import dev.beforehand.histories.Event;
@@ -26,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class Linearizable implements Property {
-  public static final String NAME = "linearizable";
+  public static final String NAME = LinearizabilityWitness.PROPERTY;
 
   // How many configurations the search carries until it is stuck.
   private static final int WIDTH = 32;
@@ -148,7 +150,8 @@ public final class Linearizable implements Property {
         && chosen instanceof BuiltInModel<?, ?> builtIn
         && !builtIn.isLock()) {
       finding =
-          new RegisterDoubts(analysis, builtIn, budget, width).review(finding, all.hasInitial());
+          new InferredRegisterReview(analysis, builtIn, budget, width)
+              .review(finding, all.hasInitial());
     }
     if (finding.verdict() == Verdict.UNKNOWN) {
       return finding;

@@ -1,7 +1,6 @@
 package dev.beforehand.checker.locks;
 
 import dev.beforehand.checker.Analysis;
-import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.FindingBuilder;
 import dev.beforehand.checker.Hold;
 import dev.beforehand.checker.LockLog;
@@ -147,7 +146,7 @@ final class HoldOverlaps {
   }
 
   private void report(Hold first, Hold second, boolean causal, FindingBuilder findings) {
-    String property = Checker.EXCLUSION.name();
+    String property = MutualExclusion.NAME;
     Witness witness = new Witness.Overlap(first, second, causal);
     findings.violation(() -> new Violation(property, summary(first, second, causal), witness));
   }

@@ -20,9 +20,10 @@ import java.util.Optional;
  * never overlap, unless both are shared. A lock with permits never has more holds than those.
  */
 public final class MutualExclusion extends BuiltInProperty {
+  public static final String NAME = "exclusion";
 
   public MutualExclusion() {
-    super("exclusion", "Two processes never hold one lock together");
+    super(NAME, "Two processes never hold one lock together");
   }
 
   @Override

@@ -1,7 +1,6 @@
 package dev.beforehand.checker.locks;
 
 import dev.beforehand.checker.Analysis;
-import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.FindingBuilder;
 import dev.beforehand.checker.Hold;
 import dev.beforehand.checker.LockLog;
@@ -113,7 +112,7 @@ final class PermitOverruns {
                     Phrases.mode(witness.second()),
                     Phrases.holders(history, holds.subList(0, lock.permits())),
                     permits);
-    return new Violation(Checker.EXCLUSION.name(), summary, witness);
+    return new Violation(MutualExclusion.NAME, summary, witness);
   }
 
   /** Whether the last of the holds was granted during all the others, by the times. */

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Verdict;
+import dev.beforehand.checker.linear.models.Models;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.JsonReader;
 import java.time.Duration;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.checker.linear.BruteForceLinearizer.Op;
+import dev.beforehand.checker.linear.models.Models;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.json.JsonHistoryWriter;

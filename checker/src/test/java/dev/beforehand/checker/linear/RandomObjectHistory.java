@@ -2,6 +2,7 @@ package dev.beforehand.checker.linear;
 
 import dev.beforehand.checker.linear.BruteForceLinearizer.Op;
 import dev.beforehand.checker.linear.models.BuiltInModel;
+import dev.beforehand.checker.linear.models.Models;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Verdict;
+import dev.beforehand.checker.linear.models.Models;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;

@@ -6,7 +6,7 @@ import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Result;
 import dev.beforehand.checker.linear.Linearizable;
 import dev.beforehand.checker.linear.Model;
-import dev.beforehand.checker.linear.Models;
+import dev.beforehand.checker.linear.models.Models;
 import dev.beforehand.explore.StateCondition;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.run.Run;

@@ -6,7 +6,7 @@ import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.checker.linear.Linearizable;
 import dev.beforehand.checker.linear.Model;
-import dev.beforehand.checker.linear.Models;
+import dev.beforehand.checker.linear.models.Models;
 import dev.beforehand.explore.linear.Linearizations;
 import dev.beforehand.faults.run.EventFactory;
 import dev.beforehand.histories.History;

@@ -3,7 +3,6 @@ package dev.beforehand.histories.jepsen;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.beforehand.histories.InputException;
-import dev.beforehand.histories.json.JsonLogReader;
 import dev.beforehand.histories.util.PlainValues;
 import java.io.IOException;
 import java.io.InputStream;
@@ -133,9 +132,9 @@ final class EdnParser {
   }
 
   private @Nullable Object read(int depth) throws IOException {
-    if (depth > JsonLogReader.MAX_NESTING) {
+    if (depth > PlainValues.MAX_NESTING) {
       throw new InputException(
-          "the record nests deeper than the limit of " + JsonLogReader.MAX_NESTING + " levels");
+          "the record nests deeper than the limit of " + PlainValues.MAX_NESTING + " levels");
     }
     int c = peek(depth);
     if (c == '#' && (ahead(1) == '{' || ahead(1) == '"')) {

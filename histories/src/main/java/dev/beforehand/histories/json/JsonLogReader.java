@@ -11,6 +11,7 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import dev.beforehand.histories.HistoryBuilder;
 import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.util.PlainValues;
 import java.io.IOException;
 import java.io.InputStream;
 
@@ -20,13 +21,10 @@ import java.io.InputStream;
  * that a killed writer left incomplete is not an error; the history is then cut short.
  */
 public final class JsonLogReader {
-  /** How deep arrays and objects may nest in a record. */
-  public static final int MAX_NESTING = 200;
-
   static final JsonFactory JSON =
       JsonFactory.builder()
           .streamReadConstraints(
-              StreamReadConstraints.builder().maxNestingDepth(MAX_NESTING).build())
+              StreamReadConstraints.builder().maxNestingDepth(PlainValues.MAX_NESTING).build())
           .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
           .build();
 
@@ -109,7 +107,7 @@ public final class JsonLogReader {
   private static String pastLimit(StreamConstraintsException e) {
     String message = e.getOriginalMessage();
     return message.contains("nesting")
-        ? "the record nests deeper than the limit of " + MAX_NESTING + " levels"
+        ? "the record nests deeper than the limit of " + PlainValues.MAX_NESTING + " levels"
         : message.replaceAll(", from `.*`", "");
   }
 

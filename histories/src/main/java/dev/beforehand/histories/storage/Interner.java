@@ -10,11 +10,11 @@ public final class Interner<T> {
   private final Object2IntOpenHashMap<T> ids = new Object2IntOpenHashMap<>(8);
   private final List<T> values = new ArrayList<>();
 
-  Interner() {
+  public Interner() {
     ids.defaultReturnValue(-1);
   }
 
-  int intern(T value) {
+  public int intern(T value) {
     int id = ids.getInt(value);
     if (id < 0) {
       id = values.size();
@@ -25,7 +25,7 @@ public final class Interner<T> {
   }
 
   /** The id of the value, or -1 if it has none. */
-  int find(T value) {
+  public int find(T value) {
     return ids.getInt(value);
   }
 
@@ -33,7 +33,7 @@ public final class Interner<T> {
     return values.get(id);
   }
 
-  int size() {
+  public int size() {
     return values.size();
   }
 

@@ -16,13 +16,13 @@ public final class LongColumn {
   // Values are stored xor ABSENT, so that a fresh page reads as absent.
   private long[][] pages = {EMPTY};
 
-  void set(int index, @Nullable Long value) {
+  public void set(int index, @Nullable Long value) {
     if (value != null) {
       set(index, value.longValue());
     }
   }
 
-  void set(int index, long value) {
+  public void set(int index, long value) {
     int page = index >>> PAGE_BITS;
     int offset = index & (PAGE - 1);
     if (page >= pages.length) {

@@ -9,7 +9,7 @@ import it.unimi.dsi.fastutil.longs.LongArrayList;
  * kept as numbers, with neighbours in one cache line, since millions of strings in a hash table
  * cost more time and memory than all the rest of a history.
  */
-final class MessageIdTable {
+public final class MessageIdTable {
   private static final int COUNTER_BITS = 50;
   private static final int MAX_DIGITS = 15;
   private static final int MAX_PREFIXES = 4096;
@@ -25,7 +25,7 @@ final class MessageIdTable {
   private String lastPrefix = "";
   private int lastPrefixId = prefixes.intern("");
 
-  int intern(String name) {
+  public int intern(String name) {
     long code = encode(name);
     int start = pageStarts.getOrDefault(code / PAGE, -1);
     if (start < 0) {
@@ -43,7 +43,7 @@ final class MessageIdTable {
     return pages.getInt(slot) - 1;
   }
 
-  String name(int id) {
+  public String name(int id) {
     long code = codes.getLong(id);
     int prefix = (int) (code >>> COUNTER_BITS);
     long counter = code & ((1L << COUNTER_BITS) - 1);

@@ -27,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns any value into the plain data of JSON, the same way in every JVM. */
 public final class PlainValues {
+  /** How deep lists and maps may nest in a record that is read. */
+  public static final int MAX_NESTING = 200;
+
   private static final ObjectMapper JSON = new ObjectMapper();
 
   // What Object.toString puts after the name of a class, and the address in the name of a lambda.

@@ -10,7 +10,6 @@ import dev.beforehand.checker.linear.CallReader;
 import dev.beforehand.checker.linear.LinearizabilityWitness;
 import dev.beforehand.checker.linear.LinearizabilityWitness.InvolvedOperation;
 import dev.beforehand.checker.linear.LinearizabilityWitness.RejectingState;
-import dev.beforehand.checker.linear.Linearizable;
 import dev.beforehand.checker.linear.Model;
 import dev.beforehand.checker.linear.ValueLabels;
 import dev.beforehand.checker.linear.models.BuiltInModel;
@@ -68,7 +67,7 @@ final class ViolationExplainer<S, A> {
     String subject = name(stuck) + partition.onKey();
     InvolvedOperation own = involved(stuck, partition.onKey() + " fits in no order");
     return new Violation(
-        Linearizable.NAME,
+        LinearizabilityWitness.PROPERTY,
         subject + " does not fit model " + model.name() + ": " + cause(),
         new LinearizabilityWitness(model.name(), own, conflicts(), states, candidates.hasMore()));
   }

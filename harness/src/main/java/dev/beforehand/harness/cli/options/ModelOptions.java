@@ -2,7 +2,7 @@ package dev.beforehand.harness.cli.options;
 
 import dev.beforehand.checker.linear.Linearizable;
 import dev.beforehand.checker.linear.Model;
-import dev.beforehand.checker.linear.Models;
+import dev.beforehand.checker.linear.models.Models;
 import dev.beforehand.harness.load.UserClassLoader;
 import dev.beforehand.histories.CheckOptions;
 import dev.beforehand.histories.InputException;

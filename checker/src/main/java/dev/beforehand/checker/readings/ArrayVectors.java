@@ -1,4 +1,4 @@
-package dev.beforehand.checker.doubts;
+package dev.beforehand.checker.readings;
 
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;

@@ -1,8 +1,5 @@
-package dev.beforehand.histories.jepsen;
+package dev.beforehand.histories;
 
-import dev.beforehand.histories.Event;
-import dev.beforehand.histories.EventType;
-import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.util.PlainValues;
 import java.util.List;
 

@@ -1,10 +1,10 @@
-package dev.beforehand.checker.doubts;
+package dev.beforehand.checker.readings;
 
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.History;
-import dev.beforehand.histories.jepsen.JepsenClients;
+import dev.beforehand.histories.JepsenClients;
 import dev.beforehand.histories.util.PlainValues;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,11 +1,17 @@
-package dev.beforehand.checker.doubts;
+package dev.beforehand.checker.readings;
 
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.BuiltInProperty;
-import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.Phrases;
 import dev.beforehand.checker.Property;
+import dev.beforehand.checker.clocks.StampOrder;
+import dev.beforehand.checker.leases.NoLostUpdate;
+import dev.beforehand.checker.leases.SingleGrant;
+import dev.beforehand.checker.leases.WithinLease;
+import dev.beforehand.checker.locks.FencingTokens;
+import dev.beforehand.checker.locks.MutualExclusion;
+import dev.beforehand.checker.locks.RequestOrder;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
@@ -26,21 +32,21 @@ import java.util.stream.IntStream;
 final class OperationCoverage {
   private static final Set<String> OF_LOCK = Set.of(Event.ACQUIRE, Event.RELEASE);
   private static final Set<String> OF_LEASE = Set.of(Event.ACQUIRE, Event.RELEASE, Event.RENEW);
-  private static final Map<Property, Set<String>> JUDGED =
+  private static final Map<Class<?>, Set<String>> JUDGED =
       Map.of(
-          Checker.EXCLUSION,
+          MutualExclusion.class,
           OF_LOCK,
-          Checker.ORDER,
+          RequestOrder.class,
           OF_LOCK,
-          Checker.FENCING,
+          FencingTokens.class,
           OF_LOCK,
-          Checker.SINGLE_GRANT,
+          SingleGrant.class,
           OF_LEASE,
-          Checker.WITHIN_LEASE,
+          WithinLease.class,
           OF_LEASE,
-          Checker.NO_LOST_UPDATE,
+          NoLostUpdate.class,
           Set.of(Event.READ, Event.WRITE),
-          Checker.STAMP_ORDER,
+          StampOrder.class,
           Set.of(Event.STAMP));
   private static final Set<String> OF_FORMAT =
       Set.of(Event.ACQUIRE, Event.RELEASE, Event.RENEW, Event.READ, Event.WRITE, Event.STAMP);
@@ -60,7 +66,7 @@ final class OperationCoverage {
       return List.of();
     }
     Set<String> seen = new HashSet<>();
-    properties.forEach(property -> seen.addAll(JUDGED.getOrDefault(property, Set.of())));
+    properties.forEach(property -> seen.addAll(JUDGED.getOrDefault(property.getClass(), Set.of())));
     return analysis.operations().stream().filter(call -> seen.add(call.f())).toList();
   }
 

@@ -1,6 +1,6 @@
-package dev.beforehand.checker.doubts;
+package dev.beforehand.checker.readings;
 
-/** Who chose the properties to judge. The less the user said, the more is left in doubt. */
+/** Who chose the properties to judge. The less the user said, the more other readings count. */
 public enum PropertyChoice {
   /** The checker took those that the history can speak to. */
   INFERRED,

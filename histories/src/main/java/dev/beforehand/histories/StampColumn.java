@@ -1,8 +1,9 @@
-package dev.beforehand.histories.storage;
+package dev.beforehand.histories;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.beforehand.histories.Stamp;
+import dev.beforehand.histories.storage.Interner;
+import dev.beforehand.histories.storage.LongColumn;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * The stamps of a history's events, all of one kind, stored and compared as plain numbers with no
  * object for each.
  */
-public final class StampColumn {
+final class StampColumn {
   // A scalar's value, or where another stamp starts in the pool.
   private final LongColumn slots = new LongColumn();
   // A hybrid's length or the id of a vector's list of names, followed by the stamp's numbers.
@@ -21,11 +22,11 @@ public final class StampColumn {
   private int poolSize;
   private @Nullable Class<? extends Stamp> kind;
 
-  public @Nullable Class<? extends Stamp> kind() {
+  @Nullable Class<? extends Stamp> kind() {
     return kind;
   }
 
-  public boolean has(int event) {
+  boolean has(int event) {
     return slots.get(event) != LongColumn.ABSENT;
   }
 
@@ -51,7 +52,7 @@ public final class StampColumn {
     }
   }
 
-  public @Nullable Stamp get(int event) {
+  @Nullable Stamp get(int event) {
     long slot = slots.get(event);
     if (slot == LongColumn.ABSENT) {
       return null;
@@ -67,7 +68,7 @@ public final class StampColumn {
   }
 
   /** {@link Stamp#isBefore} for two stamped events. */
-  public boolean isBefore(int a, int b) {
+  boolean isBefore(int a, int b) {
     if (kind == Stamp.Scalar.class) {
       return slots.get(a) < slots.get(b);
     }

@@ -1,4 +1,4 @@
-package dev.beforehand.checker.doubts;
+package dev.beforehand.checker.readings;
 
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Finding;
@@ -12,7 +12,7 @@ import dev.beforehand.checker.Witness;
 import dev.beforehand.checker.clocks.ClockCondition;
 import dev.beforehand.checker.linear.Linearizable;
 import dev.beforehand.checker.linear.LockUsage;
-import dev.beforehand.checker.linear.Models;
+import dev.beforehand.checker.linear.models.Models;
 import dev.beforehand.checker.locks.FencingTokens;
 import dev.beforehand.checker.locks.MutualExclusion;
 import dev.beforehand.histories.CheckOptions;

@@ -1,17 +1,18 @@
-package dev.beforehand.checker.doubts;
+package dev.beforehand.checker.readings;
 
 import dev.beforehand.checker.Analysis;
-import dev.beforehand.checker.Checker;
+import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Operation;
-import dev.beforehand.checker.Result;
+import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Violation;
 import dev.beforehand.checker.linear.CallReader;
 import dev.beforehand.checker.linear.LinearizabilityWitness;
 import dev.beforehand.checker.linear.Linearizable;
-import dev.beforehand.checker.linear.Models;
 import dev.beforehand.checker.linear.ValueLabels;
 import dev.beforehand.checker.linear.models.BuiltInModel;
 import dev.beforehand.checker.linear.models.ModelInference;
+import dev.beforehand.checker.linear.models.Models;
+import dev.beforehand.checker.locks.MutualExclusion;
 import dev.beforehand.histories.CheckOptions;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.History;
@@ -19,16 +20,20 @@ import dev.beforehand.histories.Stamp;
 import dev.beforehand.histories.util.TextFormat;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 
 /** Says in one line how a history was read to get a result. */
 public final class ReadingLine {
   private ReadingLine() {}
 
-  /** The line for a result in which the properties of these names were judged. */
-  public static String of(Result result, List<String> properties) {
-    Analysis analysis = result.analysis();
-    History history = result.history();
+  /** The line for the findings that these properties gave, with these options. */
+  public static String of(
+      Analysis analysis,
+      List<Property> properties,
+      CheckOptions options,
+      Map<String, Finding> findings) {
+    History history = analysis.history();
     List<String> parts = new ArrayList<>();
     if (history.hasMessages()) {
       parts.add(
@@ -43,7 +48,7 @@ public final class ReadingLine {
     } else if (!history.hasMessages()) {
       parts.add("each process in file order");
     }
-    if (result.findings().containsKey(Checker.EXCLUSION.name())) {
+    if (findings.containsKey(MutualExclusion.NAME)) {
       parts.add("holds compared " + (analysis.isTimed() ? "in real time" : "by happened-before"));
       analysis.locks().stream()
           .filter(lock -> !lock.isMutex())
@@ -68,11 +73,10 @@ public final class ReadingLine {
     if (history.origin().independent()) {
       parts.add("independent keys");
     }
-    if (result.findings().containsKey(Linearizable.NAME) && !analysis.operations().isEmpty()) {
-      parts.add(model(result));
+    if (findings.containsKey(Linearizable.NAME) && !analysis.operations().isEmpty()) {
+      parts.add(model(analysis, options));
     }
-    List<Operation> unjudged =
-        OperationCoverage.unjudged(analysis, properties.stream().map(Checker::listed).toList());
+    List<Operation> unjudged = OperationCoverage.unjudged(analysis, properties);
     if (!unjudged.isEmpty() && !history.isFromRuntime()) {
       parts.add("not judged: " + OperationCoverage.names(history, unjudged));
     }
@@ -80,19 +84,18 @@ public final class ReadingLine {
     if (history.origin().eventsDropped() > 0) {
       parts.add(TextFormat.count(history.origin().eventsDropped(), "event") + " dropped");
     }
-    if (result.violations().stream().anyMatch(violation -> isReadOfNil(history, violation))) {
+    if (findings.values().stream()
+        .flatMap(finding -> finding.violations().stream())
+        .anyMatch(violation -> isReadOfNil(history, violation))) {
       parts.add(
           "a read of nil is legal only while nothing is written, where Knossos would excuse this one");
     }
     return String.join("; ", parts);
   }
 
-  private static String model(Result result) {
-    CheckOptions options = result.options();
+  private static String model(Analysis analysis, CheckOptions options) {
     String name =
-        options.model() != null
-            ? options.model()
-            : ModelInference.model(result.analysis(), null).name();
+        options.model() != null ? options.model() : ModelInference.model(analysis, null).name();
     String text = "model " + name + (options.model() == null ? ", going by the operations" : "");
     if (!Models.names().contains(name)) {
       return text;

@@ -1,4 +1,4 @@
-package dev.beforehand.checker.doubts;
+package dev.beforehand.checker.readings;
 
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Operation;

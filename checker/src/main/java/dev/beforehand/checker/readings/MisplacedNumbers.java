@@ -1,13 +1,13 @@
-package dev.beforehand.checker.doubts;
+package dev.beforehand.checker.readings;
 
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Hold;
-import dev.beforehand.checker.doubts.MisplacedFields.Moved;
+import dev.beforehand.checker.readings.MisplacedFields.Moved;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.JepsenClients;
 import dev.beforehand.histories.Stamp;
-import dev.beforehand.histories.jepsen.JepsenClients;
 import dev.beforehand.histories.util.PlainValues;
 import java.util.Collection;
 import java.util.HashMap;

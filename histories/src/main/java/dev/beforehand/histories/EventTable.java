@@ -1,7 +1,8 @@
-package dev.beforehand.histories.storage;
+package dev.beforehand.histories;
 
-import dev.beforehand.histories.Event;
-import dev.beforehand.histories.EventType;
+import dev.beforehand.histories.storage.Interner;
+import dev.beforehand.histories.storage.LongColumn;
+import dev.beforehand.histories.storage.MessageIdTable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -11,7 +12,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Events stored by column, at about 40 bytes each where an {@link Event} takes five times that. */
-public final class EventTable {
+final class EventTable {
   private static final int FIRST_CAPACITY = 256;
   private static final EventType[] TYPES = EventType.values();
 
@@ -35,13 +36,13 @@ public final class EventTable {
     }
   }
 
-  public final Interner<String> processes = new Interner<>();
+  final Interner<String> processes = new Interner<>();
   private final MessageIdTable messageIds = new MessageIdTable();
-  public final StampColumn stamps = new StampColumn();
-  public final LongColumn times = new LongColumn();
-  public final LongColumn indexes = new LongColumn();
-  public final LongColumn tokens = new LongColumn();
-  public final LongColumn leases = new LongColumn();
+  final StampColumn stamps = new StampColumn();
+  final LongColumn times = new LongColumn();
+  final LongColumn indexes = new LongColumn();
+  final LongColumn tokens = new LongColumn();
+  final LongColumn leases = new LongColumn();
   private final Interner<SharedFields> sharedFields = new Interner<>();
   private final Interner<String> keyNames = new Interner<>();
   private int size;
@@ -56,7 +57,7 @@ public final class EventTable {
   private final List<@Nullable Object @Nullable []> extras = new ArrayList<>();
 
   @SuppressWarnings("EnumOrdinal") // The ordinal never leaves this table.
-  public int add(Event event) {
+  int add(Event event) {
     if (size == types.length) {
       int capacity = size + size / 2;
       processIds = Arrays.copyOf(processIds, capacity);
@@ -88,41 +89,41 @@ public final class EventTable {
     return id;
   }
 
-  public int size() {
+  int size() {
     return size;
   }
 
-  public int process(int event) {
+  int process(int event) {
     return processIds[event];
   }
 
-  public EventType type(int event) {
+  EventType type(int event) {
     return TYPES[types[event]];
   }
 
-  public @Nullable String f(int event) {
+  @Nullable String f(int event) {
     return sharedFields.get(sharedFieldIds[event]).f();
   }
 
-  public List<String> to(int event) {
+  List<String> to(int event) {
     return sharedFields.get(sharedFieldIds[event]).to();
   }
 
   /** The number of the event's message id, or -1. */
-  public int message(int event) {
+  int message(int event) {
     return messages[event];
   }
 
-  public @Nullable String key(int event) {
+  @Nullable String key(int event) {
     long id = keys.get(event);
     return id == LongColumn.ABSENT ? null : keyNames.get((int) id);
   }
 
-  public @Nullable Object value(int event) {
+  @Nullable Object value(int event) {
     return event < values.size() ? values.get(event) : null;
   }
 
-  public Event get(int event) {
+  Event get(int event) {
     Objects.checkIndex(event, size);
     return new Event(
         processes.get(process(event)),
@@ -140,7 +141,7 @@ public final class EventTable {
         extra(event));
   }
 
-  public Map<String, @Nullable Object> extra(int event) {
+  Map<String, @Nullable Object> extra(int event) {
     @Nullable Object[] flat = event < extras.size() ? extras.get(event) : null;
     if (flat == null) {
       return Map.of();

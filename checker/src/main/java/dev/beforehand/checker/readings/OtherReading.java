@@ -1,4 +1,4 @@
-package dev.beforehand.checker.doubts;
+package dev.beforehand.checker.readings;
 
 import dev.beforehand.checker.Finding;
 import java.util.function.Supplier;

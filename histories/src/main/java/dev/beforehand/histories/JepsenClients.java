@@ -1,10 +1,7 @@
-package dev.beforehand.histories.jepsen;
+package dev.beforehand.histories;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.beforehand.histories.Event;
-import dev.beforehand.histories.EventType;
-import dev.beforehand.histories.History;
 import dev.beforehand.histories.util.PlainValues;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -101,7 +98,7 @@ public final class JepsenClients {
    * Reads a lock as Jepsen's Hazelcast test writes it: the {@code :fence} in a value becomes the
    * token, and the {@code :client} becomes the process, since it is what owns the lock.
    */
-  public static History withOwnersAndFences(History history) {
+  static History withOwnersAndFences(History history) {
     if (IntStream.range(0, history.size())
         .noneMatch(event -> client(history, event) != null || fence(history, event) != null)) {
       return history;

@@ -1,4 +1,4 @@
-package dev.beforehand.checker.doubts;
+package dev.beforehand.checker.readings;
 
 import static java.util.Objects.requireNonNull;
 
@@ -7,8 +7,8 @@ import dev.beforehand.checker.Operation;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
-import dev.beforehand.histories.jepsen.IndependentKeys;
-import dev.beforehand.histories.jepsen.JepsenClients;
+import dev.beforehand.histories.IndependentKeys;
+import dev.beforehand.histories.JepsenClients;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;

@@ -1,12 +1,12 @@
-package dev.beforehand.checker.doubts;
+package dev.beforehand.checker.readings;
 
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.LockLog;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.History;
+import dev.beforehand.histories.JepsenClients;
 import dev.beforehand.histories.LockMode;
-import dev.beforehand.histories.jepsen.JepsenClients;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;

@@ -1,12 +1,17 @@
-package dev.beforehand.checker.linear;
+package dev.beforehand.checker.linear.search;
 
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.checker.Violation;
+import dev.beforehand.checker.linear.Budget;
+import dev.beforehand.checker.linear.Call;
+import dev.beforehand.checker.linear.CallReader;
+import dev.beforehand.checker.linear.LinearizabilityWitness;
+import dev.beforehand.checker.linear.ValueLabels;
 import dev.beforehand.checker.linear.models.BuiltInModel;
-import dev.beforehand.checker.linear.search.PerKeySearch;
+import dev.beforehand.checker.linear.models.Models;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.RealTimeOrder;
@@ -27,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * Reviews a violation of a register or store that was only inferred from the operations' names. It
  * stands if the values look like a register's, and no other initial value removes it.
  */
-final class RegisterDoubts {
+public final class InferredRegisterReview {
   private static final int MAX_CANDIDATES = 16;
   private static final Set<Object> USUAL_FIRST_VALUES = Set.of(0L, "", false, "0");
 
@@ -38,7 +43,8 @@ final class RegisterDoubts {
   private final int width;
   private final long start = System.nanoTime();
 
-  RegisterDoubts(Analysis analysis, BuiltInModel<?, ?> model, Budget budget, int width) {
+  public InferredRegisterReview(
+      Analysis analysis, BuiltInModel<?, ?> model, Budget budget, int width) {
     this.analysis = analysis;
     this.history = analysis.history();
     this.model = model;
@@ -47,7 +53,7 @@ final class RegisterDoubts {
   }
 
   /** A violation that stands, or else an unknown finding. */
-  Finding review(Finding violated, boolean initialGiven) {
+  public Finding review(Finding violated, boolean initialGiven) {
     String unlike = whyNoRegister(stuck(violated.violations().get(0)), initialGiven);
     if (unlike != null) {
       return Finding.unknown(
@@ -131,7 +137,7 @@ final class RegisterDoubts {
     }
     if (!collections
         && model.valuesRead(CallReader.call(history, stuck)).stream()
-            .anyMatch(RegisterDoubts::isCollection)) {
+            .anyMatch(InferredRegisterReview::isCollection)) {
       return "a read returns a collection, and none is written";
     }
     return written

@@ -1,6 +1,6 @@
-package dev.beforehand.checker.linear;
+package dev.beforehand.checker.linear.models;
 
-import dev.beforehand.checker.linear.models.BuiltInModel;
+import dev.beforehand.checker.linear.Model;
 import dev.beforehand.histories.InputException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

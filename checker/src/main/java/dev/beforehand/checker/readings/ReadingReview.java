@@ -1,16 +1,16 @@
-package dev.beforehand.checker.doubts;
+package dev.beforehand.checker.readings;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.beforehand.checker.Analysis;
-import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.checker.clocks.ClockCondition;
-import dev.beforehand.checker.doubts.MisplacedFields.Moved;
+import dev.beforehand.checker.locks.FencingTokens;
+import dev.beforehand.checker.readings.MisplacedFields.Moved;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.Stamp;
@@ -31,13 +31,13 @@ import java.util.stream.Stream;
  * verdict stands only if each other reasonable reading gives it too. Otherwise it is unknown, and
  * names the option that settles the question.
  */
-public final class Doubts {
+public final class ReadingReview {
   private final Analysis analysis;
   private final History history;
   private final List<Property> properties;
   private final PropertyChoice choice;
 
-  public Doubts(Analysis analysis, List<Property> properties, PropertyChoice choice) {
+  public ReadingReview(Analysis analysis, List<Property> properties, PropertyChoice choice) {
     this.analysis = analysis;
     this.history = analysis.history();
     this.properties = properties;
@@ -82,26 +82,29 @@ public final class Doubts {
     if (choice != PropertyChoice.INFERRED || history.isFromRuntime()) {
       return findings;
     }
-    if (!properties.contains(Checker.FENCING)) {
+    if (properties.stream().noneMatch(FencingTokens.class::isInstance)) {
+      Property fencing = new FencingTokens();
       MisplacedNumbers.tokens(analysis).stream()
-          .flatMap(moved -> doubt(Checker.FENCING, moved, "fencing token", "token").stream())
+          .flatMap(moved -> ifViolated(fencing, moved, "fencing token", "token").stream())
           .findFirst()
-          .ifPresent(finding -> findings.put(Checker.FENCING.name(), finding));
+          .ifPresent(finding -> findings.put(fencing.name(), finding));
     }
-    if (!properties.contains(Checker.CLOCK_CONDITION)) {
+    if (properties.stream().noneMatch(ClockCondition.class::isInstance)) {
+      Property clocks = new ClockCondition();
       MisplacedNumbers.stamps(history)
           .map(
               moved ->
                   new Moved(
                       moved.field(),
                       ArrayVectors.asVectors(moved.history()).orElse(moved.history())))
-          .flatMap(moved -> doubt(Checker.CLOCK_CONDITION, moved, "stamp", "clock"))
-          .ifPresent(finding -> findings.put(Checker.CLOCK_CONDITION.name(), finding));
+          .flatMap(moved -> ifViolated(clocks, moved, "stamp", "clock"))
+          .ifPresent(finding -> findings.put(clocks.name(), finding));
     }
     return findings;
   }
 
-  private Optional<Finding> doubt(Property property, Moved moved, String meaning, String proper) {
+  private Optional<Finding> ifViolated(
+      Property property, Moved moved, String meaning, String proper) {
     return property.check(new Analysis(moved.history())).violations().stream()
         .findFirst()
         .map(
