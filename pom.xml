@@ -187,7 +187,6 @@
           <!-- The API: the types that users may rely on. ApiTest reads this list. -->
           <sourceFileIncludes>
             <api>dev/beforehand/histories/AppliedFault.java</api>
-            <api>dev/beforehand/histories/AppliedFaultType.java</api>
             <api>dev/beforehand/histories/CheckOptions.java</api>
             <api>dev/beforehand/histories/Ending.java</api>
             <api>dev/beforehand/histories/Event.java</api>
@@ -196,7 +195,6 @@
             <api>dev/beforehand/histories/History.java</api>
             <api>dev/beforehand/histories/HistoryBuilder.java</api>
             <api>dev/beforehand/histories/HistoryFormat.java</api>
-            <api>dev/beforehand/histories/HistoryOrigin.java</api>
             <api>dev/beforehand/histories/Importer.java</api>
             <api>dev/beforehand/histories/InputException.java</api>
             <api>dev/beforehand/histories/JsonReader.java</api>

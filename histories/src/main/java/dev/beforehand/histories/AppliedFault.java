@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A fault that took effect during a run.
  *
- * @param kind its name as the history spells it, such as {@code loss}
+ * @param kind its name as the history spells it, such as {@code loss}. A history may come from any
+ *     tool, so it is free text
  * @param targets the processes that it affected; for a fault on a link, the sender and the receiver
  * @param message the id of the message that it lost, copied or let overtake
  * @param time when it began, on the clock of the events
@@ -24,8 +25,29 @@ public record AppliedFault(
     targets = List.copyOf(targets);
   }
 
-  /** What the name in {@link #kind} means. */
-  public AppliedFaultType type() {
-    return AppliedFaultType.named(kind);
+  /** Whether {@link #kind} is this name, in any letter case. */
+  public boolean is(String name) {
+    return kind.equalsIgnoreCase(name);
+  }
+
+  public boolean isPause() {
+    return is("pause");
+  }
+
+  public boolean isLoss() {
+    return is("loss");
+  }
+
+  public boolean isCrash() {
+    return is("crash");
+  }
+
+  public boolean isRestart() {
+    return is("restart");
+  }
+
+  /** Whether the fault stops its process, for good or for a while. */
+  public boolean isCrashOrRestart() {
+    return isCrash() || isRestart();
   }
 }

@@ -41,7 +41,7 @@ public final class History {
 
   final EventTable table;
   final SourceLocations locations;
-  private final HistoryOrigin origin;
+  final HistoryOrigin origin;
   private final CheckOptions options;
   private final boolean hadMessages;
   private final IntArrayList sends;
@@ -117,24 +117,39 @@ public final class History {
 
   /** A copy in which each event is what the function makes of its number. */
   public History rewritten(IntFunction<Event> events) {
-    HistoryBuilder copy = emptyCopy();
-    for (int event = 0; event < size(); event++) {
-      copy.add(events.apply(event), locations.file(event), locations.line(event));
-    }
-    copy.faults.addAll(faults);
-    copy.links.addAll(links);
-    return new History(copy, ending);
+    return replacing(event -> List.of(events.apply(event)));
   }
 
-  /** A builder with all that is known of this history but its events, faults and links. */
-  HistoryBuilder emptyCopy() {
-    HistoryBuilder copy = builder().header(header).end(ending).options(options).origin(origin);
+  /**
+   * A copy in which each event is replaced by those that the function gives for its number. Faults
+   * keep their places among the events, and a link goes if its end does.
+   */
+  public History replacing(IntFunction<List<Event>> events) {
+    return new History(copy(events), ending);
+  }
+
+  /** The copy that {@link #replacing} describes, before it is built. */
+  HistoryBuilder copy(IntFunction<List<Event>> events) {
+    HistoryBuilder copy = builder().header(header).end(ending).options(options);
+    origin.addTo(copy);
     copy.hadMessages = hasMessages();
+    int[] starts = new int[size() + 1];
+    for (int event = 0; event < size(); event++) {
+      for (Event made : events.apply(event)) {
+        copy.add(made, locations.file(event), locations.line(event));
+      }
+      starts[event + 1] = copy.size();
+    }
+    for (PlacedFault placed : faults) {
+      copy.fault(
+          placed.fault,
+          starts[placed.position],
+          placed.healed == NONE ? NONE : starts[placed.healed]);
+    }
+    links.stream()
+        .filter(link -> starts[link.to] < starts[link.to + 1])
+        .forEach(link -> copy.link(starts[link.from], starts[link.to]));
     return copy;
-  }
-
-  public HistoryOrigin origin() {
-    return origin;
   }
 
   /** Whether one of Beforehand's runtimes recorded this, so that nothing about it is a guess. */

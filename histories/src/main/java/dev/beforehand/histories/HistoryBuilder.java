@@ -50,13 +50,12 @@ public final class HistoryBuilder {
     return this;
   }
 
-  /** Takes over what is known of the files that a saved history first came from. */
-  public HistoryBuilder origin(HistoryOrigin first) {
+  void origin(HistoryOrigin first) {
     inRealTimeOrder |= first.jepsen();
     unwrapped |= first.independent();
     severalLogs |= first.severalLogs();
     headerless = first.headerless();
-    return passOver(first.linesPassedOver()).drop(first.eventsDropped());
+    passOver(first.linesPassedOver()).drop(first.eventsDropped());
   }
 
   HistoryOrigin origin() {

@@ -22,6 +22,10 @@ public record HistoryOrigin(
     long linesPassedOver,
     long eventsDropped) {
 
+  public static HistoryOrigin of(History history) {
+    return history.origin;
+  }
+
   /** The origin that {@link #fields} gave. */
   public static HistoryOrigin of(Map<?, ?> fields) {
     return new HistoryOrigin(
@@ -31,6 +35,11 @@ public record HistoryOrigin(
         Boolean.TRUE.equals(fields.get("headerless")),
         fields.get("passed-over") instanceof Long lines ? lines : 0,
         fields.get("dropped") instanceof Long events ? events : 0);
+  }
+
+  /** Tells a history that is being built of the files that its events first came from. */
+  public void addTo(HistoryBuilder history) {
+    history.origin(this);
   }
 
   /** As plain data for a header, without what is false or 0. */

@@ -1,10 +1,8 @@
 package dev.beforehand.histories;
 
 import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -19,24 +17,10 @@ final class TruncationRepair {
   /** The history without the {@code pending} events and all that they happened before. */
   static History withoutFutureOf(History history, IntArrayList pending) {
     BitSet dropped = futureOf(history, pending);
-    HistoryBuilder kept = history.emptyCopy().drop(dropped.cardinality());
-    kept.hadMessages = true;
-    int[] renumbered = new int[history.size()];
-    Deque<History.PlacedFault> faults = new ArrayDeque<>(history.faults());
-    for (int event = 0; event <= history.size(); event++) {
-      while (!faults.isEmpty() && faults.getFirst().position() == event) {
-        kept.fault(faults.removeFirst().fault());
-      }
-      if (event < history.size() && !dropped.get(event)) {
-        renumbered[event] =
-            kept.add(
-                history.event(event), history.locations.file(event), history.locations.line(event));
-      }
-    }
-    history.links().stream()
-        .filter(link -> !dropped.get(link.to()))
-        .forEach(link -> kept.link(renumbered[link.from()], renumbered[link.to()]));
-    return kept.build();
+    return history
+        .copy(event -> dropped.get(event) ? List.of() : List.of(history.event(event)))
+        .drop(dropped.cardinality())
+        .build();
   }
 
   private static BitSet futureOf(History history, IntArrayList pending) {

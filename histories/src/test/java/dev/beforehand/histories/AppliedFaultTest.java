@@ -7,10 +7,21 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class AppliedFaultTest {
   @ParameterizedTest
-  @CsvSource({"loss, LOSS", "Restart, RESTART", "nemesis, OTHER", "disk-full, OTHER"})
-  void aFaultKeepsItsNameAndHasAType(String name, AppliedFaultType type) {
+  @CsvSource({
+    "loss, loss",
+    "Restart, restart",
+    "PAUSE, pause",
+    "crash, crash",
+    "nemesis,",
+    "disk-full,"
+  })
+  void aFaultKeepsItsNameAndIsKnownInAnyLetterCase(String name, String meaning) {
     AppliedFault fault = JsonReader.parse("{\"fault\":\"" + name + "\"}").faults().get(0).fault();
+
     assertThat(fault.kind()).isEqualTo(name);
-    assertThat(fault.type()).isEqualTo(type);
+    assertThat(fault.isLoss()).isEqualTo("loss".equals(meaning));
+    assertThat(fault.isPause()).isEqualTo("pause".equals(meaning));
+    assertThat(fault.isCrash()).isEqualTo("crash".equals(meaning));
+    assertThat(fault.isRestart()).isEqualTo("restart".equals(meaning));
   }
 }

@@ -3,7 +3,6 @@ package dev.beforehand.checker.leases;
 import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.histories.AppliedFault;
-import dev.beforehand.histories.AppliedFaultType;
 import dev.beforehand.histories.History;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -35,7 +34,7 @@ final class SessionFaults {
             .sorted(Comparator.comparingLong(SessionFaults::healed).reversed())
             .toList();
     for (AppliedFault fault : lastHealedFirst) {
-      if (fault.targets().isEmpty() || fault.type() == AppliedFaultType.RESTART) {
+      if (fault.targets().isEmpty() || fault.isRestart()) {
         add(onAll, fault);
       }
       fault.targets().forEach(p -> add(onProcess.computeIfAbsent(p, k -> new TreeMap<>()), fault));

@@ -281,7 +281,7 @@ final class WaitDiagnosis {
 
   private @Nullable AppliedFault crashOf(String process) {
     return faults()
-        .filter(fault -> fault.type().isCrashOrRestart())
+        .filter(fault -> fault.isCrashOrRestart())
         .filter(fault -> fault.targets().contains(process))
         .reduce((earlier, later) -> later)
         .orElse(null);

@@ -7,6 +7,7 @@ import dev.beforehand.checker.Operation;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
+import dev.beforehand.histories.HistoryOrigin;
 import dev.beforehand.histories.IndependentKeys;
 import dev.beforehand.histories.JepsenClients;
 import java.util.BitSet;
@@ -129,7 +130,9 @@ final class HistoryRewrites {
   static Optional<History> unwrapped(Analysis analysis) {
     History history = analysis.history();
     BitSet pairs = new BitSet();
-    for (int event = 0; event < history.size() && !history.origin().independent(); event++) {
+    for (int event = 0;
+        event < history.size() && !HistoryOrigin.of(history).independent();
+        event++) {
       if (history.type(event).isOperation()
           && history.value(event) instanceof List<?> pair
           && pair.size() == 2) {

@@ -3,10 +3,12 @@ package dev.beforehand.checker.readings;
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.histories.Event;
+import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.JepsenClients;
 import dev.beforehand.histories.util.PlainValues;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -14,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -95,23 +98,54 @@ final class MisplacedFields {
       Function<Operation, @Nullable Object> owner = call -> history.extra(call.invoke()).get(field);
       if (calls.stream().map(owner).allMatch(Objects::nonNull)
           && calls.stream().map(owner).distinct().limit(2).count() > 1) {
-        Map<Integer, String> owners = new HashMap<>();
-        for (Operation call : calls) {
-          String name =
-              (thread ? history.processName(call.invoke()) : "") + "/" + owner.apply(call);
-          owners.put(call.invoke(), name);
-          owners.put(call.end(), name);
-        }
-        return Optional.of(
-            new Moved(field, history.rewritten(id -> asProcess(history, id, owners))));
+        Function<Operation, String> name =
+            call -> (thread ? history.processName(call.invoke()) : "") + "/" + owner.apply(call);
+        return Optional.of(new Moved(field, byOwner(analysis, name)));
       }
     }
     return Optional.empty();
   }
 
-  private static Event asProcess(History history, int id, Map<Integer, String> processes) {
-    Event event = history.event(id);
-    return event.copy(processes.getOrDefault(id, event.process()), event.type()).build();
+  /** A crash of a process becomes one of each owner whose latest call was made there. */
+  private static History byOwner(Analysis analysis, Function<Operation, String> ownerOf) {
+    History history = analysis.history();
+    Map<Integer, String> owners = new HashMap<>();
+    for (Operation call : analysis.operations()) {
+      owners.put(call.invoke(), ownerOf.apply(call));
+      owners.put(call.end(), ownerOf.apply(call));
+    }
+    // Indexes must not repeat, so they are spread out to make room for the copies of a crash.
+    long room = owners.size();
+    long[] indexes =
+        history.events().stream()
+            .map(Event::index)
+            .filter(Objects::nonNull)
+            .mapToLong(Long::longValue)
+            .sorted()
+            .toArray();
+    Map<String, String> hosts = new HashMap<>();
+    Map<String, Set<String>> callers = new HashMap<>();
+    return history.replacing(
+        id -> {
+          Event event = history.event(id);
+          Set<String> here = callers.computeIfAbsent(event.process(), any -> new TreeSet<>());
+          List<String> names = List.of(owners.getOrDefault(id, event.process()));
+          if (event.type() == EventType.INVOKE) {
+            here.addAll(names);
+            hosts.put(names.get(0), event.process());
+          } else if (event.type().isCrashOrRestart()) {
+            names = here.stream().filter(name -> event.process().equals(hosts.get(name))).toList();
+            here.clear();
+          }
+          Long index = event.index();
+          List<Event> copies = new ArrayList<>();
+          for (String name : names) {
+            Long spread =
+                index == null ? null : Arrays.binarySearch(indexes, index) * room + copies.size();
+            copies.add(event.copy(name, event.type()).index(spread).build());
+          }
+          return copies;
+        });
   }
 
   private static Optional<String> valueField(Map<String, @Nullable Object> fields) {

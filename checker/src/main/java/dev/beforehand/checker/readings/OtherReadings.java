@@ -19,6 +19,7 @@ import dev.beforehand.histories.CheckOptions;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
+import dev.beforehand.histories.HistoryOrigin;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.Permits;
 import dev.beforehand.histories.RealTimeOrder;
@@ -237,7 +238,7 @@ final class OtherReadings {
   private void addComparisonInTime() {
     if (!analysis.isTimed()
         && history.options().timed() == null
-        && (history.origin().headerless()
+        && (HistoryOrigin.of(history).headerless()
             || finding.violations().stream().noneMatch(this::isGrantedByMessages))) {
       add(
           "the lock's own messages are not in the history, as the times show no overlap",

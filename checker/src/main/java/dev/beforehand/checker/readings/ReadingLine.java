@@ -16,6 +16,7 @@ import dev.beforehand.checker.locks.MutualExclusion;
 import dev.beforehand.histories.CheckOptions;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.History;
+import dev.beforehand.histories.HistoryOrigin;
 import dev.beforehand.histories.Stamp;
 import dev.beforehand.histories.util.TextFormat;
 import java.util.ArrayList;
@@ -70,7 +71,8 @@ public final class ReadingLine {
                             ? "Lamport"
                             : kind == Stamp.Vector.class ? "vector" : "hybrid")
                         + " stamps"));
-    if (history.origin().independent()) {
+    HistoryOrigin origin = HistoryOrigin.of(history);
+    if (origin.independent()) {
       parts.add("independent keys");
     }
     if (findings.containsKey(Linearizable.NAME) && !analysis.operations().isEmpty()) {
@@ -80,9 +82,9 @@ public final class ReadingLine {
     if (!unjudged.isEmpty() && !history.isFromRuntime()) {
       parts.add("not judged: " + OperationCoverage.names(history, unjudged));
     }
-    parts.add(TextFormat.count(history.origin().linesPassedOver(), "line") + " passed over");
-    if (history.origin().eventsDropped() > 0) {
-      parts.add(TextFormat.count(history.origin().eventsDropped(), "event") + " dropped");
+    parts.add(TextFormat.count(origin.linesPassedOver(), "line") + " passed over");
+    if (origin.eventsDropped() > 0) {
+      parts.add(TextFormat.count(origin.eventsDropped(), "event") + " dropped");
     }
     if (findings.values().stream()
         .flatMap(finding -> finding.violations().stream())

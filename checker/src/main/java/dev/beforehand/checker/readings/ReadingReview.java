@@ -12,6 +12,7 @@ import dev.beforehand.checker.clocks.ClockCondition;
 import dev.beforehand.checker.locks.FencingTokens;
 import dev.beforehand.checker.readings.MisplacedFields.Moved;
 import dev.beforehand.histories.History;
+import dev.beforehand.histories.HistoryOrigin;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.Stamp;
 import dev.beforehand.histories.util.TextFormat;
@@ -50,7 +51,7 @@ public final class ReadingReview {
    * @throws InputException if a violation rests on stamps that are no vectors
    */
   public Finding review(Property property, Finding finding) {
-    long dropped = history.origin().eventsDropped();
+    long dropped = HistoryOrigin.of(history).eventsDropped();
     if (finding.verdict() == Verdict.HOLDS && dropped > 0) {
       return Finding.unknown(
           "the history was cut short, and a violation may be in the %s dropped from it"

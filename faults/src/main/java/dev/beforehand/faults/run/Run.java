@@ -1,6 +1,5 @@
 package dev.beforehand.faults.run;
 
-import dev.beforehand.histories.AppliedFaultType;
 import dev.beforehand.histories.History;
 import dev.beforehand.impl.Traits;
 import dev.beforehand.impl.step.StepFunction;
@@ -36,7 +35,7 @@ public record Run(
     long crashed =
         history.faults().stream()
             .map(History.PlacedFault::fault)
-            .filter(fault -> fault.type() == AppliedFaultType.CRASH)
+            .filter(fault -> fault.isCrash())
             .filter(fault -> Collections.disjoint(fault.targets(), clients))
             .count();
     return crashed > 0 && 2 * crashed >= nodes - clients.size();

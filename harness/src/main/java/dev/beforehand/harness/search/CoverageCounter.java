@@ -1,10 +1,10 @@
 package dev.beforehand.harness.search;
 
+import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.run.Run;
 import dev.beforehand.faults.run.Schedule;
 import dev.beforehand.faults.run.TracedStep;
 import dev.beforehand.histories.AppliedFault;
-import dev.beforehand.histories.AppliedFaultType;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
@@ -124,7 +124,7 @@ final class CoverageCounter {
   private boolean isSkewed(int process) {
     for (History.PlacedFault placed : history.faults()) {
       AppliedFault fault = placed.fault();
-      if (fault.type() == AppliedFaultType.SKEW
+      if (fault.is(FaultKind.SKEW.name())
           && fault.targets().contains(history.processes().get(process))) {
         return true;
       }

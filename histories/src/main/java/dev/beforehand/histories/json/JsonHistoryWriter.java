@@ -12,6 +12,7 @@ import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.Header;
 import dev.beforehand.histories.History;
+import dev.beforehand.histories.HistoryOrigin;
 import dev.beforehand.histories.util.PlainValues;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
@@ -68,7 +69,7 @@ public final class JsonHistoryWriter implements Closeable, Flushable {
 
   /** The header with all else that decides the history's verdict. */
   private static Header wholeHeader(History history) {
-    Map<String, Object> origin = history.origin().fields();
+    Map<String, Object> origin = HistoryOrigin.of(history).fields();
     if (!history.hasMessages()) {
       // Without messages, no verdict depends on it.
       origin.remove("headerless");

@@ -45,7 +45,7 @@ final class JsonRecordInterpreter {
     record.requireNoEvent();
     if (record.has("beforehand")) {
       history.header(record.header()).options(record.options());
-      record.origin().ifPresent(history::origin);
+      record.origin().ifPresent(origin -> origin.addTo(history));
       unendedLogs++;
     } else if (record.has("fault")) {
       history.fault(record.fault());

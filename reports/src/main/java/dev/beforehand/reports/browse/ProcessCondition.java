@@ -5,7 +5,6 @@ import dev.beforehand.checker.LockLog;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.Phrases;
 import dev.beforehand.histories.AppliedFault;
-import dev.beforehand.histories.AppliedFaultType;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
@@ -62,10 +61,7 @@ record ProcessCondition(String process, String kind, double from, double until, 
     for (FaultSpan span : storyView.faults) {
       AppliedFault fault = span.fault();
       if (span.until() != null && wanted.test(span.from().place(), span.end().place())) {
-        String words =
-            fault.type() == AppliedFaultType.PAUSE
-                ? "is paused"
-                : "is under " + Wording.name(fault.kind());
+        String words = fault.isPause() ? "is paused" : "is under " + Wording.name(fault.kind());
         fault.targets().stream()
             .filter(processes::contains)
             .forEach(

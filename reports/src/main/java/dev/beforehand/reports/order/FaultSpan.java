@@ -87,7 +87,7 @@ public record FaultSpan(AppliedFault fault, AxisPosition from, @Nullable AxisPos
 
   /** Whether events already show it, so that it needs no step or band of its own. */
   public boolean isShownByEvents(History history) {
-    boolean stops = fault.type().isCrashOrRestart();
+    boolean stops = fault.isCrashOrRestart();
     return history.hasMessages()
         && (fault.message() != null
             || (stops && !Collections.disjoint(fault.targets(), history.processes())));

@@ -1,6 +1,5 @@
 package dev.beforehand.reports.story;
 
-import dev.beforehand.histories.AppliedFaultType;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
@@ -56,7 +55,7 @@ final class MessageTracer {
     for (History.PlacedFault placed : history.faults()) {
       List<String> ends = placed.fault().targets();
       String target = ends.isEmpty() ? "" : ends.get(ends.size() - 1);
-      if (placed.fault().type() == AppliedFaultType.LOSS) {
+      if (placed.fault().isLoss()) {
         losses.add(new RecordedLoss(placed.fault().message(), target));
       }
     }

@@ -6,7 +6,6 @@ import dev.beforehand.checker.Verdict;
 import dev.beforehand.checker.Violation;
 import dev.beforehand.checker.Witness;
 import dev.beforehand.histories.AppliedFault;
-import dev.beforehand.histories.AppliedFaultType;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.util.TextFormat;
 import dev.beforehand.reports.order.DisplayOrder;
@@ -184,14 +183,12 @@ public final class StoryView {
     if (violations.get(0).witness() instanceof Witness.Overlap overlap) {
       return fault.equals(overlap.sessionFault());
     }
-    return blamedFor(fault).isPresent()
-        && (fault.message() != null || fault.type() == AppliedFaultType.CRASH);
+    return blamedFor(fault).isPresent() && (fault.message() != null || fault.isCrash());
   }
 
   /** The reason for a wait tells of a crash, but not that the process came back. */
   private boolean isRestartOfCrashInHeadline(AppliedFault fault) {
-    return fault.type() == AppliedFaultType.RESTART
-        && blamedFor(fault).equals(Optional.of(Witness.WaitKind.CRASH));
+    return fault.isRestart() && blamedFor(fault).equals(Optional.of(Witness.WaitKind.CRASH));
   }
 
   /** The kind of the wait that the headline is about, if it blames this fault. */

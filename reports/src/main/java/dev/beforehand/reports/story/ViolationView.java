@@ -4,7 +4,6 @@ import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Violation;
 import dev.beforehand.checker.Witness;
 import dev.beforehand.histories.AppliedFault;
-import dev.beforehand.histories.AppliedFaultType;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
 import dev.beforehand.reports.order.DisplayOrder;
@@ -117,10 +116,7 @@ public final class ViolationView {
     }
     // A loss is recorded when the message would have arrived, which may be after the harm is done.
     return earlier.isEmpty()
-        ? all.stream()
-            .filter(span -> span.fault().type() == AppliedFaultType.LOSS)
-            .limit(1)
-            .toList()
+        ? all.stream().filter(span -> span.fault().isLoss()).limit(1).toList()
         : earlier;
   }
 
@@ -135,7 +131,7 @@ public final class ViolationView {
     Comparator<FaultSpan> likelihood =
         Comparator.<FaultSpan>comparingLong(span -> names.stream().filter(span::affects).count())
             .thenComparing(span -> names.stream().limit(1).anyMatch(span::affects))
-            .thenComparing(span -> span.fault().type() == AppliedFaultType.PAUSE)
+            .thenComparing(span -> span.fault().isPause())
             .thenComparingLong(span -> span.end().time() - span.from().time());
     return possibleCauses.stream().reduce((a, b) -> likelihood.compare(a, b) > 0 ? a : b);
   }
