@@ -20,12 +20,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the models of a protocol leave out: stamps, time, or the limits on delays. An exploration
+ * What the scopes of a protocol leave out: stamps, time, or the limits on delays. An exploration
  * begins with the least, and starts again with more whenever a search shows that the protocol
  * depends on it.
  */
 final class Abstraction {
-  /** How a model treats time. Each keeps more than the one before. */
+  /** How a scope treats time. Each keeps more than the one before. */
   enum Timing {
     /** Any step can come at any moment. */
     NONE,
@@ -110,15 +110,15 @@ final class Abstraction {
         deadlines);
   }
 
-  /** Searches a model with real stamps, for {@link ProtocolActivity#readsStamps} alone. */
-  void tryStamps(Bounds model, long budget) {
-    survey(model, newTransitions(model.count(Bound.PROCESSES), true, null), budget);
+  /** Searches a scope with real stamps, for {@link ProtocolActivity#readsStamps} alone. */
+  void tryStamps(Bounds scope, long budget) {
+    survey(scope, newTransitions(scope.count(Bound.PROCESSES), true, null), budget);
   }
 
   /** A search that judges nothing, and only shows what the protocol's steps do. */
-  private void survey(Bounds model, TransitionCache transitions, long budget) {
+  private void survey(Bounds scope, TransitionCache transitions, long budget) {
     new BreadthFirstSearch(
-            new StateSchema(scope(model, List.of()), transitions, Set.of(), null), context)
+            new StateSchema(scope(scope, List.of()), transitions, Set.of(), null), context)
         .run(seen -> (seen & Observation.FATAL) != 0, budget);
   }
 

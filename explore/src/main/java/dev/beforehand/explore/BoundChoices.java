@@ -2,7 +2,7 @@ package dev.beforehand.explore;
 
 import dev.beforehand.checker.Checker;
 import dev.beforehand.explore.Abstraction.Timing;
-import dev.beforehand.explore.BoundedCheck.CheckedModel;
+import dev.beforehand.explore.BoundedCheck.CheckedScope;
 import dev.beforehand.explore.process.Observation;
 import dev.beforehand.explore.scope.Bound;
 import dev.beforehand.explore.scope.Bounds;
@@ -18,7 +18,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
- * The values of the bounds that the user did not give: those of the first model, and the next ones
+ * The values of the bounds that the user did not give: those of the first scope, and the next ones
  * for each.
  */
 record BoundChoices(ExplorationContext context, Abstraction abstraction) {
@@ -52,7 +52,7 @@ record BoundChoices(ExplorationContext context, Abstraction abstraction) {
     return context.settings().given().has(bound);
   }
 
-  /** The first model. Bounds that were not given come from {@code start} if it has them. */
+  /** The first scope. Bounds that were not given come from {@code start} if it has them. */
   Bounds first(Bounds start) {
     Map<Bound, Long> values = new HashMap<>(start.values());
     values.putAll(context.settings().given().values());
@@ -86,28 +86,28 @@ record BoundChoices(ExplorationContext context, Abstraction abstraction) {
   }
 
   /**
-   * Small parts of a model in discrete time, smallest first: a coarse tick, two or three requests
-   * in all, and at first no delays. Their runs are among the model's, and they reach a late
+   * Small parts of a scope in discrete time, smallest first: a coarse tick, two or three requests
+   * in all, and at first no delays. Their runs are among the scope's, and they reach a late
    * violation that it is too large for.
    */
-  List<Bounds> parts(Bounds model) {
-    if (abstraction.timing() != Timing.BOUNDED || model.get(Bound.REQUESTS) == Traits.UNBOUNDED) {
+  List<Bounds> parts(Bounds scope) {
+    if (abstraction.timing() != Timing.BOUNDED || scope.get(Bound.REQUESTS) == Traits.UNBOUNDED) {
       return List.of();
     }
-    Bounds two = model.with(Bound.TOTAL_REQUESTS, 2);
+    Bounds two = scope.with(Bound.TOTAL_REQUESTS, 2);
     Bounds coarse = coarse(two);
     Bounds instant = coarse.with(Bound.MAX_DELAY, 0);
     // A late release frees the lock of the next holder, which only a third request shows.
     Bounds three = instant.with(Bound.TOTAL_REQUESTS, 3);
-    boolean allowsThree = model.get(Bound.PROCESSES) * model.get(Bound.REQUESTS) > 2;
+    boolean allowsThree = scope.get(Bound.PROCESSES) * scope.get(Bound.REQUESTS) > 2;
     return Stream.of(instant, allowsThree ? three : instant, coarse)
         .distinct()
-        .filter(part -> !part.equals(two) || model.get(Bound.PROCESSES) > 2)
+        .filter(part -> !part.equals(two) || scope.get(Bound.PROCESSES) > 2)
         .toList();
   }
 
   /**
-   * Small models beside the first, in which a process asks twice. In discrete time they are coarse,
+   * Small scopes beside the first, in which a process asks twice. In discrete time they are coarse,
    * since a second request multiplies the states of a fine one beyond any budget.
    */
   List<Bounds> neighbours(Bounds first) {
@@ -125,7 +125,7 @@ record BoundChoices(ExplorationContext context, Abstraction abstraction) {
   }
 
   /**
-   * Whether a first model that is too large may give way to one with two requests in all. Each
+   * Whether a first scope that is too large may give way to one with two requests in all. Each
    * client that chooses among calls multiplies the states.
    */
   boolean mayLimitRequests(Bounds first) {
@@ -137,25 +137,25 @@ record BoundChoices(ExplorationContext context, Abstraction abstraction) {
         && context.function().offersChoice();
   }
 
-  /** The model with a tick of about the longest timer, unless one is given. */
-  private Bounds coarse(Bounds model) {
-    long tick = model.get(Bound.TICK);
+  /** The scope with a tick of about the longest timer, unless one is given. */
+  private Bounds coarse(Bounds scope) {
+    long tick = scope.get(Bound.TICK);
     return isGiven(Bound.TICK)
-        ? model
-        : model.with(Bound.TICK, Math.max(1, abstraction.scale().longest() / tick) * tick);
+        ? scope
+        : scope.with(Bound.TICK, Math.max(1, abstraction.scale().longest() / tick) * tick);
   }
 
-  /** The model with one bound a step wider, unless that is given or has gone far enough. */
-  Optional<Bounds> widened(Bounds model, Bound bound) {
-    long value = model.get(bound);
-    if (isGiven(bound) || !model.has(bound)) {
+  /** The scope with one bound a step wider, unless that is given or has gone far enough. */
+  Optional<Bounds> widened(Bounds scope, Bound bound) {
+    long value = scope.get(bound);
+    if (isGiven(bound) || !scope.has(bound)) {
       return Optional.empty();
     }
     TimerScale scale = abstraction.scale();
     boolean atEnd =
         switch (bound) {
           case PROCESSES -> value >= MAX_PROCESSES;
-          case REQUESTS -> value >= MAX_COUNT || value + 1 >= model.get(Bound.TOTAL_REQUESTS);
+          case REQUESTS -> value >= MAX_COUNT || value + 1 >= scope.get(Bound.TOTAL_REQUESTS);
           case TIMEOUTS -> value >= MAX_TIMEOUTS;
           case TICK ->
               (value % 2 != 0 && value <= scale.tick()) || value * MAX_REFINEMENT <= scale.tick();
@@ -165,7 +165,7 @@ record BoundChoices(ExplorationContext context, Abstraction abstraction) {
           case FAULTS ->
               value
                   >= (context.faults().equals(Set.of(FaultKind.CRASH))
-                      ? minority(model)
+                      ? minority(scope)
                       : MAX_COUNT);
           default -> value >= MAX_COUNT;
         };
@@ -173,7 +173,7 @@ record BoundChoices(ExplorationContext context, Abstraction abstraction) {
       return Optional.empty();
     }
     Bounds wider =
-        model.with(
+        scope.with(
             bound,
             switch (bound) {
               case TIMEOUTS, MAX_HOLD, HORIZON -> 2 * value;
@@ -181,7 +181,7 @@ record BoundChoices(ExplorationContext context, Abstraction abstraction) {
               case IDLE_START -> scale.longest();
               case MAX_DELAY -> ScenarioGenerator.MAX_LATENCY_NANOS;
               case TOTAL_REQUESTS ->
-                  value + 1 < model.get(Bound.PROCESSES) * model.get(Bound.REQUESTS)
+                  value + 1 < scope.get(Bound.PROCESSES) * scope.get(Bound.REQUESTS)
                       ? value + 1
                       : Bounds.UNLIMITED;
               default -> value + 1;
@@ -207,29 +207,29 @@ record BoundChoices(ExplorationContext context, Abstraction abstraction) {
             .orElse(2);
   }
 
-  private long minority(Bounds model) {
-    int servers = context.function().traits().serverCount(model.count(Bound.PROCESSES));
+  private long minority(Bounds scope) {
+    int servers = context.function().traits().serverCount(scope.count(Bound.PROCESSES));
     return Math.max(1, (servers - 1) / 2);
   }
 
-  /** Whether a bound kept a run of this model from going on in a way that could matter. */
-  boolean cuts(Bound bound, CheckedModel model) {
-    return model.bounds().has(bound)
+  /** Whether a bound kept a run of this scope from going on in a way that could matter. */
+  boolean cuts(Bound bound, CheckedScope scope) {
+    return scope.bounds().has(bound)
         && switch (bound) {
           case PROCESSES, TICK, TOTAL_REQUESTS, CRASHES, IDLE_START -> true;
           case REQUESTS ->
-              model.bounds().get(bound) != Traits.UNBOUNDED
-                  && (model.saw(Observation.ANSWER) || model.saw(Observation.REQUEST_FAILS));
-          case FAULTS -> model.saw(Observation.CUT_BY_FAULTS);
+              scope.bounds().get(bound) != Traits.UNBOUNDED
+                  && (scope.saw(Observation.ANSWER) || scope.saw(Observation.REQUEST_FAILS));
+          case FAULTS -> scope.saw(Observation.CUT_BY_FAULTS);
           // They change nothing but stamps, and which requests happen before which.
           case APP_MESSAGES ->
-              abstraction.hasStamps() || model.answers().containsKey(Checker.ORDER.name());
-          case EARLY_TIMERS -> model.saw(Observation.CUT_BY_EARLY_TIMERS);
-          case TIMEOUTS -> model.saw(Observation.TIMEOUTS_EXHAUSTED);
-          case MAX_DELAY -> model.saw(Observation.CUT_BY_DELAY);
-          case MAX_HOLD -> model.saw(Observation.CUT_BY_HOLD);
+              abstraction.hasStamps() || scope.answers().containsKey(Checker.ORDER.name());
+          case EARLY_TIMERS -> scope.saw(Observation.CUT_BY_EARLY_TIMERS);
+          case TIMEOUTS -> scope.saw(Observation.TIMEOUTS_EXHAUSTED);
+          case MAX_DELAY -> scope.saw(Observation.CUT_BY_DELAY);
+          case MAX_HOLD -> scope.saw(Observation.CUT_BY_HOLD);
 
-          case HORIZON -> model.saw(Observation.CUT_BY_HORIZON);
+          case HORIZON -> scope.saw(Observation.CUT_BY_HORIZON);
         };
   }
 }

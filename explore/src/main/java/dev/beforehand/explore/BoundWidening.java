@@ -3,7 +3,7 @@ package dev.beforehand.explore;
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Property;
 import dev.beforehand.explore.Abstraction.Timing;
-import dev.beforehand.explore.BoundedCheck.CheckedModel;
+import dev.beforehand.explore.BoundedCheck.CheckedScope;
 import dev.beforehand.explore.ExplorationResult.PropertyAnswer;
 import dev.beforehand.explore.process.Observation;
 import dev.beforehand.explore.scope.Bound;
@@ -22,24 +22,24 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks one model after another under one abstraction: the first, and then, smallest first, those
+ * Checks one scope after another under one abstraction: the first, and then, smallest first, those
  * with wider bounds, until every property is decided or the budget is spent. Nothing here depends
  * on the machine.
  */
 final class BoundWidening {
-  /** What a search costs before it has found any state. It keeps the number of tiny models down. */
+  /** What a search costs before it has found any state. It keeps the number of tiny scopes down. */
   private static final long LEAST_COST = 20_000;
 
   /**
-   * Each step away from the first model counts as making a model this many times larger, so that
+   * Each step away from the first scope counts as making a scope this many times larger, so that
    * simple ones come first.
    */
   private static final int STEP_FACTOR = 4;
 
-  /** How many budgets the smallest model in discrete time may cost. */
+  /** How many budgets the smallest scope in discrete time may cost. */
   private static final int LAST_RESORT = 4;
 
-  /** A model to check, with the states of the one that it widens. */
+  /** A scope to check, with the states of the one that it widens. */
   private record Candidate(Bounds bounds, int steps, long leastStates, int serial) {
     double size() {
       return leastStates * Math.pow(STEP_FACTOR, steps);
@@ -51,7 +51,7 @@ final class BoundWidening {
   private final BoundChoices choices;
   private final List<Property> open;
   private final long budget;
-  private final ModelResults results;
+  private final ScopeResults results;
   private final Set<Bounds> proposed = new HashSet<>();
   private final List<Bounds> tooLarge = new ArrayList<>();
   private final Queue<Candidate> candidates =
@@ -60,7 +60,7 @@ final class BoundWidening {
   // The numbers of processes with which the protocol is known to run.
   private final Set<Integer> fit = new HashSet<>();
   private long spent;
-  private @Nullable CheckedModel outdating;
+  private @Nullable CheckedScope outdating;
 
   BoundWidening(
       ExplorationContext context, Abstraction abstraction, List<Property> properties, long budget) {
@@ -70,21 +70,21 @@ final class BoundWidening {
     this.open = new ArrayList<>(properties);
     this.budget = budget;
     fit.add(context.function().nodes());
-    this.results = new ModelResults(choices, properties);
+    this.results = new ScopeResults(choices, properties);
   }
 
   /**
-   * The model whose search showed that the abstraction leaves out too much, if one did. The results
+   * The scope whose search showed that the abstraction leaves out too much, if one did. The results
    * are then incomplete.
    */
-  @Nullable CheckedModel outdating() {
+  @Nullable CheckedScope outdating() {
     return outdating;
   }
 
   /**
-   * Checks the models, of which the first takes from {@code start} the bounds that were not given.
+   * Checks the scopes, of which the first takes from {@code start} the bounds that were not given.
    */
-  ModelResults run(Bounds start) {
+  ScopeResults run(Bounds start) {
     Bounds first = choices.first(start);
     for (Bounds part : budget == 0 ? List.<Bounds>of() : choices.parts(first)) {
       if (!isOver()) {
@@ -94,31 +94,31 @@ final class BoundWidening {
     if (isOver()) {
       return results;
     }
-    CheckedModel base = checkFirst(first);
+    CheckedScope base = checkFirst(first);
     results.setFirst(base);
 
-    // However large the first model is, the small ones beside it get their turn.
+    // However large the first scope is, the small ones beside it get their turn.
     spent = Math.min(spent, budget / 2);
     proposed.add(base.bounds());
-    List<CheckedModel> small = results.finished();
+    List<CheckedScope> small = results.finished();
     choices.neighbours(base.bounds()).forEach(beside -> propose(beside, 0, 0));
-    small.forEach(model -> proposeWider(model, model.bounds().equals(base.bounds()) ? 0 : 1));
+    small.forEach(scope -> proposeWider(scope, scope.bounds().equals(base.bounds()) ? 0 : 1));
     while (!isOver() && !candidates.isEmpty() && budget - spent >= 4 * LEAST_COST) {
       Candidate next = candidates.remove();
       long allowance = (budget - spent) / (candidates.isEmpty() ? 1 : 3);
       boolean isCovered =
           results.finished().stream()
               .anyMatch(
-                  model ->
-                      model.bounds().includes(next.bounds())
-                          && model.bounds().get(Bound.PROCESSES)
+                  scope ->
+                      scope.bounds().includes(next.bounds())
+                          && scope.bounds().get(Bound.PROCESSES)
                               == next.bounds().get(Bound.PROCESSES));
       if (!isCovered
           && next.leastStates() < allowance
           && tooLarge.stream().noneMatch(next.bounds()::includes)) {
-        CheckedModel model = check(next.bounds(), allowance);
-        if (model.finished()) {
-          proposeWider(model, next.steps());
+        CheckedScope scope = check(next.bounds(), allowance);
+        if (scope.finished()) {
+          proposeWider(scope, next.steps());
         }
       }
     }
@@ -126,11 +126,11 @@ final class BoundWidening {
   }
 
   /**
-   * Checks the model on which a proof rests. In discrete time that is the best that can be
+   * Checks the scope on which a proof rests. In discrete time that is the best that can be
    * finished: with no horizon if steps never read the time, and with two processes only if three
    * are too many. Where clients choose among calls, it may have only two requests in all.
    */
-  private CheckedModel checkFirst(Bounds first) {
+  private CheckedScope checkFirst(Bounds first) {
     List<Bounds> forms = new ArrayList<>();
     boolean timed = first.has(Bound.TICK);
     boolean mayShrink =
@@ -151,16 +151,16 @@ final class BoundWidening {
       forms.add(forms.get(forms.size() - 1).with(Bound.TOTAL_REQUESTS, 2));
     }
     for (Bounds form : forms.subList(0, forms.size() - 1)) {
-      CheckedModel model = check(form, Math.max(budget / 4, 10 * LEAST_COST));
-      if (model.finished() || isOver()) {
-        return model;
+      CheckedScope scope = check(form, Math.max(budget / 4, 10 * LEAST_COST));
+      if (scope.finished() || isOver()) {
+        return scope;
       }
     }
     Bounds last = forms.get(forms.size() - 1);
     if (!timed || budget == 0 || choices.isGiven(Bound.TICK)) {
       return check(last, Long.MAX_VALUE);
     }
-    // With two processes, no smaller model is left to give a verdict.
+    // With two processes, no smaller scope is left to give a verdict.
     long allowance = last.get(Bound.PROCESSES) == 2 ? LAST_RESORT * budget : budget;
     return check(last, Math.max(allowance, ExplorationSettings.DEFAULT_BUDGET));
   }
@@ -169,7 +169,7 @@ final class BoundWidening {
     return open.isEmpty() || outdating != null || results.hasHandlerFailure();
   }
 
-  private CheckedModel check(Bounds bounds, long allowance) {
+  private CheckedScope check(Bounds bounds, long allowance) {
     int processes = bounds.count(Bound.PROCESSES);
     // The protocol or an invariant may be written for one number of processes.
     boolean mayBeUnfit = !fit.contains(processes);
@@ -180,58 +180,58 @@ final class BoundWidening {
       // One crash then leaves no majority.
       judged.remove(Checker.PROGRESS);
     }
-    CheckedModel model;
+    CheckedScope scope;
     try {
-      model = new BoundedCheck(context, abstraction, bounds, judged, allowance).run();
+      scope = new BoundedCheck(context, abstraction, bounds, judged, allowance).run();
     } catch (InputException e) {
       if (!mayBeUnfit) {
         throw e;
       }
       results.addUnfit(processes);
 
-      return CheckedModel.unchecked(bounds);
+      return CheckedScope.unchecked(bounds);
     }
-    spent += Math.max(LEAST_COST, model.cost());
-    if ((model.observed() & abstraction.outdatedBy()) != 0) {
-      outdating = model;
-      return model;
+    spent += Math.max(LEAST_COST, scope.cost());
+    if ((scope.observed() & abstraction.outdatedBy()) != 0) {
+      outdating = scope;
+      return scope;
     }
-    if (model.saw(Observation.HANDLER_FAILS) && mayBeUnfit) {
+    if (scope.saw(Observation.HANDLER_FAILS) && mayBeUnfit) {
       results.addUnfit(processes);
-      return CheckedModel.unchecked(bounds);
+      return CheckedScope.unchecked(bounds);
     }
-    if (model.finished()) {
+    if (scope.finished()) {
       fit.add(processes);
     } else {
       tooLarge.add(bounds);
     }
-    if (breaksOrderOfTimers(model)) {
-      outdating = model;
+    if (breaksOrderOfTimers(scope)) {
+      outdating = scope;
     } else {
-      results.add(model);
+      results.add(scope);
     }
     open.removeIf(results::isDecided);
-    return model;
+    return scope;
   }
 
   /**
    * A protocol that says nothing of time may still rely on a short timer firing before a long one.
    */
-  private boolean breaksOrderOfTimers(CheckedModel model) {
+  private boolean breaksOrderOfTimers(CheckedScope scope) {
     return abstraction.timing() == Timing.NONE
         && !choices.isGiven(Bound.EARLY_TIMERS)
         && !context.function().traits().isAsynchronous()
-        && model.answers().values().stream()
+        && scope.answers().values().stream()
             .map(PropertyAnswer::counterexample)
             .anyMatch(example -> example != null && !TimerOrder.isKept(context, example.run()));
   }
 
-  private void proposeWider(CheckedModel model, int steps) {
+  private void proposeWider(CheckedScope scope, int steps) {
     for (Bound bound : BoundChoices.WIDENED) {
-      if (choices.cuts(bound, model)) {
+      if (choices.cuts(bound, scope)) {
         choices
-            .widened(model.bounds(), bound)
-            .ifPresent(wider -> propose(wider, steps + 1, model.main().states()));
+            .widened(scope.bounds(), bound)
+            .ifPresent(wider -> propose(wider, steps + 1, scope.main().states()));
       }
     }
   }

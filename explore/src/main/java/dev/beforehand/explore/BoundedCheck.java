@@ -32,19 +32,19 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides properties for one finite model. It runs one main search, and then further ones, with
- * more tracked in each state, only where the first leaves a gap in a proof.
+ * Decides properties for one scope. It runs one main search, and then further ones, with more
+ * tracked in each state, only where the first leaves a gap in a proof.
  */
 final class BoundedCheck {
   /**
-   * What the searches of a model found.
+   * What the searches of a scope found.
    *
    * @param main how far the main search came
    * @param finished whether no search met a limit
    * @param observed the mask of all observations
    * @param cost the work of all searches, in states
    */
-  record CheckedModel(
+  record CheckedScope(
       Bounds bounds,
       Map<String, PropertyAnswer> answers,
       SearchExtent main,
@@ -55,9 +55,9 @@ final class BoundedCheck {
       return (observed & observation.bit) != 0;
     }
 
-    /** A model about which nothing is known. */
-    static CheckedModel unchecked(Bounds bounds) {
-      return new CheckedModel(bounds, Map.of(), new SearchExtent(0, 0, false, null), false, 0, 0);
+    /** A scope about which nothing is known. */
+    static CheckedScope unchecked(Bounds bounds) {
+      return new CheckedScope(bounds, Map.of(), new SearchExtent(0, 0, false, null), false, 0, 0);
     }
   }
 
@@ -116,7 +116,7 @@ final class BoundedCheck {
     return Observation.FATAL | abstraction.outdatedBy();
   }
 
-  CheckedModel run() {
+  CheckedScope run() {
     Set<CheckedProperty> open = EnumSet.noneOf(CheckedProperty.class);
     properties.forEach(property -> CheckedProperty.of(property).ifPresent(open::add));
     open.removeIf(check -> !check.suits(scope.traits()));
@@ -136,7 +136,7 @@ final class BoundedCheck {
               ? verdicts.on(condition, conditions.indexOf(condition), extent)
               : answer(property));
     }
-    return new CheckedModel(scope.bounds(), answers, extent, finished, verdicts.seen(), cost);
+    return new CheckedScope(scope.bounds(), answers, extent, finished, verdicts.seen(), cost);
   }
 
   /**
@@ -238,7 +238,7 @@ final class BoundedCheck {
         search.run(seen -> (seen & all) == all || (seen & (any | stops())) != 0, budget - cost);
     cost += search.cost();
     finished &= extent.limit() == null;
-    // Lone requests go beyond the bounds, so what else they meet says nothing of the model.
+    // Lone requests go beyond the bounds, so what else they meet says nothing of the scope.
     verdicts.add(
         search,
         tracked.contains(Tracked.LONE_REQUESTS) ? all | stops() | Observation.LONE_GRANT.bit : -1);

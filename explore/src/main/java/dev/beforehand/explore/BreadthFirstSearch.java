@@ -8,7 +8,7 @@ import dev.beforehand.explore.store.BitLayout;
 import dev.beforehand.explore.store.FirstObservations;
 import dev.beforehand.explore.store.StateQueue;
 import dev.beforehand.explore.store.VisitedStateSet;
-import dev.beforehand.explore.system.RunOfModel;
+import dev.beforehand.explore.system.ExploredRun;
 import dev.beforehand.explore.system.StateSchema;
 import dev.beforehand.explore.system.SuccessorGenerator;
 import dev.beforehand.histories.util.Durations;
@@ -106,8 +106,8 @@ final class BreadthFirstSearch {
   }
 
   /** A shortest run that shows an observation, given by its bit. */
-  RunOfModel runTo(long observation) {
-    return RunOfModel.of(queue.movesTo(observations.edgeOf(observation)), schema);
+  ExploredRun runTo(long observation) {
+    return ExploredRun.of(queue.movesTo(observations.edgeOf(observation)), schema);
   }
 
   /** The work so far, in states. It is the same on any machine. */

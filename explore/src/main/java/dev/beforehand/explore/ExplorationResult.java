@@ -3,7 +3,7 @@ package dev.beforehand.explore;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.explore.process.ProtocolActivity;
-import dev.beforehand.explore.system.RunOfModel;
+import dev.beforehand.explore.system.ExploredRun;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * What an exhaustive search found.
  *
  * @param answers for each property, and for {@link Checker#HANDLERS} if one failed
- * @param states those of the main search of the first model
+ * @param states those of the main search of the first scope
  * @param depth in that search, every run of up to this many steps was tried
  * @param bounds the bounds in words
  */
@@ -27,7 +27,7 @@ public record ExplorationResult(
    *
    * @param finding what stands if there is no counterexample, or the history checker rejects it
    * @param suspect whether it is unknown because of runs that may be violations, so that no proof
-   *     for a smaller model should stand
+   *     for a smaller scope should stand
    */
   public record PropertyAnswer(
       Finding finding, @Nullable Counterexample counterexample, boolean suspect) {
@@ -46,5 +46,5 @@ public record ExplorationResult(
    * @param settled whether nothing more is obliged to happen after it
    * @param claim what is wrong at its end, where a replay may not show that
    */
-  public record Counterexample(RunOfModel run, boolean settled, @Nullable String claim) {}
+  public record Counterexample(ExploredRun run, boolean settled, @Nullable String claim) {}
 }

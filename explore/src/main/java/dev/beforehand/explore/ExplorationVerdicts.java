@@ -9,7 +9,7 @@ import dev.beforehand.explore.BreadthFirstSearch.SearchExtent;
 import dev.beforehand.explore.ExplorationResult.Counterexample;
 import dev.beforehand.explore.ExplorationResult.PropertyAnswer;
 import dev.beforehand.explore.process.Observation;
-import dev.beforehand.explore.system.RunOfModel;
+import dev.beforehand.explore.system.ExploredRun;
 import dev.beforehand.impl.Traits;
 import java.util.HashMap;
 import java.util.List;
@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Collects the observations of the searches of one model, each with a shortest run that shows it,
+ * Collects the observations of the searches of one scope, each with a shortest run that shows it,
  * and draws from them the answer for a property: a counterexample, a proof, or why it is unknown.
  */
 final class ExplorationVerdicts {
@@ -47,7 +47,7 @@ final class ExplorationVerdicts {
           .mapToLong(observation -> observation.bit)
           .reduce(-Observation.ofInvariant(0), (all, bit) -> all | bit);
 
-  private final Map<Long, RunOfModel> paths = new HashMap<>();
+  private final Map<Long, ExploredRun> paths = new HashMap<>();
   private final boolean timed;
   private long seen;
 
@@ -209,7 +209,7 @@ final class ExplorationVerdicts {
         true);
   }
 
-  private RunOfModel pathTo(long observation) {
+  private ExploredRun pathTo(long observation) {
     return requireNonNull(paths.get(observation));
   }
 }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Property;
 import dev.beforehand.explore.Abstraction.Timing;
-import dev.beforehand.explore.BoundedCheck.CheckedModel;
+import dev.beforehand.explore.BoundedCheck.CheckedScope;
 import dev.beforehand.explore.BreadthFirstSearch.SearchExtent;
 import dev.beforehand.explore.ExplorationResult.PropertyAnswer;
 import dev.beforehand.explore.process.Observation;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Decides properties by trying every interleaving within bounds. It finds out how much of the
- * protocol the models must keep, and has {@link BoundWidening} check them.
+ * protocol the scopes must keep, and has {@link BoundWidening} check them.
  */
 public final class ModelChecker {
   private static final long LEAST_STAMP_BUDGET = 50_000;
@@ -93,13 +93,13 @@ public final class ModelChecker {
 
   private ExplorationResult check(List<Property> properties) {
     long budget = Math.min(context.settings().budget(), context.settings().maxStates());
-    List<ModelResults> all = decideWithoutStamps(properties, budget);
+    List<ScopeResults> all = decideWithoutStamps(properties, budget);
     if (all.isEmpty()) {
       all = List.of(requireNonNull(decide(properties, true, budget)));
     }
     String bounds =
         all.stream()
-            .map(ModelResults::describe)
+            .map(ScopeResults::describe)
             .collect(Collectors.joining("; for clock-condition: "));
     Map<String, PropertyAnswer> found = new LinkedHashMap<>();
     all.forEach(results -> found.putAll(results.answers()));
@@ -117,24 +117,24 @@ public final class ModelChecker {
   }
 
   /**
-   * Only the clock condition needs stamps. If no handler reads them, it gets models of its own, and
+   * Only the clock condition needs stamps. If no handler reads them, it gets scopes of its own, and
    * the rest far smaller ones. The results are those of the rest and then its own, or none if all
    * need stamps.
    */
-  private List<ModelResults> decideWithoutStamps(List<Property> properties, long budget) {
+  private List<ScopeResults> decideWithoutStamps(List<Property> properties, long budget) {
     List<Property> others =
         properties.stream().filter(any -> !any.equals(Checker.CLOCK_CONDITION)).toList();
     if (others.isEmpty() || !context.function().traits().hasClock()) {
       return List.of();
     }
     boolean split = others.size() < properties.size();
-    ModelResults main = decide(others, false, split ? budget - budget / 4 : budget);
+    ScopeResults main = decide(others, false, split ? budget - budget / 4 : budget);
     if (main == null) {
       return List.of();
     }
-    ModelResults clock = split ? decide(List.of(Checker.CLOCK_CONDITION), true, budget / 4) : null;
+    ScopeResults clock = split ? decide(List.of(Checker.CLOCK_CONDITION), true, budget / 4) : null;
     if (main.provesAny() && (clock == null || !clock.provesAny())) {
-      // No other search has compared the steps of whole models with and without real stamps.
+      // No other search has compared the steps of whole scopes with and without real stamps.
       main.tryStamps(Math.max(LEAST_STAMP_BUDGET, budget / 16));
     }
     if (context.activity().readsStamps()) {
@@ -147,7 +147,7 @@ public final class ModelChecker {
    * The results under the first abstraction that is not outdated, or null if stamps must be kept
    * and are not.
    */
-  private @Nullable ModelResults decide(
+  private @Nullable ScopeResults decide(
       List<Property> properties, boolean keepsStamps, long budget) {
     boolean mayFence =
         fencingIfTokens
@@ -161,8 +161,8 @@ public final class ModelChecker {
         judged.add(Checker.FENCING);
       }
       BoundWidening widening = new BoundWidening(context, abstraction, judged, budget);
-      ModelResults results = widening.run(start);
-      CheckedModel outdating = widening.outdating();
+      ScopeResults results = widening.run(start);
+      CheckedScope outdating = widening.outdating();
       if (outdating == null) {
         return results;
       }

@@ -1,6 +1,6 @@
 package dev.beforehand.explore;
 
-import dev.beforehand.explore.system.RunOfModel;
+import dev.beforehand.explore.system.ExploredRun;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.run.Move;
 import dev.beforehand.faults.run.Schedule;
@@ -23,7 +23,7 @@ final class TimerOrder {
    * Whether no timer fires while one that is due sooner waits, unless a pause of that one's process
    * explains it.
    */
-  static boolean isKept(ExplorationContext context, RunOfModel run) {
+  static boolean isKept(ExplorationContext context, ExploredRun run) {
     List<Move> moves = run.moves();
     int last = moves.stream().map(Move::kind).toList().lastIndexOf(Move.Kind.TIMER);
     if (last < 0) {

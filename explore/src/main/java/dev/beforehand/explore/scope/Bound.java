@@ -5,7 +5,7 @@ import static dev.beforehand.histories.util.TextFormat.count;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.impl.Traits;
 
-/** A quantity that limits the runs of a model. The last five are durations in nanoseconds. */
+/** A quantity that limits the runs of a scope. The last five are durations in nanoseconds. */
 public enum Bound {
   PROCESSES("processes"),
   /** The requests of each process. */
@@ -25,7 +25,7 @@ public enum Bound {
   EARLY_TIMERS("early timers"),
   /** The other timers that fire in a row with no answer to any client. */
   TIMEOUTS("timeouts"),
-  /** The longest step of time. A model that has one is in discrete time. */
+  /** The longest step of time. A scope that has one is in discrete time. */
   TICK("tick"),
   MAX_DELAY("delay"),
   MAX_HOLD("hold"),

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Values for some of the bounds. In a model, what has no value is unlimited. */
+/** Values for some of the bounds. In a scope, what has no value is unlimited. */
 public record Bounds(Map<Bound, Long> values) {
   public static final Bounds NONE = new Bounds(Map.of());
 

@@ -8,9 +8,10 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * One finite model: a protocol, the faults that may strike it, and the bounds.
+ * What one search covers, which is finite: a protocol, the faults that may strike it, and the
+ * bounds.
  *
- * @param readsTime whether steps may depend on physical time; the model then has a horizon
+ * @param readsTime whether steps may depend on physical time; the scope then has a horizon
  * @param hasTimers in discrete time, whether the protocol is known to set timers
  * @param longestNanos in discrete time, the protocol's longest timer or lease
  * @param sought conditions on the states of all processes, which the search looks out for

@@ -18,7 +18,7 @@ import java.util.Arrays;
  * The part of a state that discrete time adds, and how steps change it: a deadline for each timer,
  * hold and message, the time itself, and the faults that bend it. {@link TimeRules} lets time pass.
  *
- * <p>Deadlines are exact, and are kept as the time that is left. Only a model with a horizon knows
+ * <p>Deadlines are exact, and are kept as the time that is left. Only a scope with a horizon knows
  * the time since the start; any other knows that since the last tick, so its states recur.
  */
 final class DiscreteTime {

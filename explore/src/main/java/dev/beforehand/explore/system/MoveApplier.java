@@ -10,7 +10,7 @@ import dev.beforehand.explore.process.PhysicalTime;
 import dev.beforehand.explore.process.TransitionCache;
 import dev.beforehand.explore.store.StateQueue;
 import dev.beforehand.explore.store.SuccessorBuffer;
-import dev.beforehand.explore.system.ModelPath.DrawingMove;
+import dev.beforehand.explore.system.PackedPath.DrawingMove;
 import dev.beforehand.faults.run.Move.Kind;
 import dev.beforehand.faults.sim.HandlerHeartbeat;
 import dev.beforehand.impl.ProcessState.Phase;

@@ -26,7 +26,7 @@ final class PathTimer {
   private final ParentState state;
   private final TimeRules rules;
 
-  PathTimer(StateSchema schema, DiscreteTime time, ModelPath path) {
+  PathTimer(StateSchema schema, DiscreteTime time, PackedPath path) {
     this.schema = schema;
     this.time = time;
     this.path = path.moves();

@@ -14,13 +14,13 @@ final class PathWalk {
 
   final @Nullable TimeRules rules;
 
-  private final ModelPath path;
+  private final PackedPath path;
   private final StateQueue states;
   private final SuccessorBuffer next;
   private final MoveApplier applier;
   private int made = -1;
 
-  PathWalk(StateSchema schema, ModelPath path) {
+  PathWalk(StateSchema schema, PackedPath path) {
     this.path = path;
     BitLayout layout = schema.layout();
     states = new StateQueue(layout);
@@ -50,7 +50,7 @@ final class PathWalk {
   }
 
   /** Whether a timer with a length fires while a message is on its way. */
-  static boolean outrunsMessages(StateSchema schema, ModelPath path) {
+  static boolean outrunsMessages(StateSchema schema, PackedPath path) {
     PathWalk walk = new PathWalk(schema, path);
     for (int i = 0; i < path.moves().size(); i++) {
       int move = walk.advance();

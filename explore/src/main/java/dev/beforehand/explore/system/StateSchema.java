@@ -12,7 +12,7 @@ import dev.beforehand.explore.store.BitLayout.SlotWidth;
 import dev.beforehand.explore.store.ConcurrentInterner;
 import dev.beforehand.explore.store.SuccessorBuffer;
 import dev.beforehand.explore.system.ChannelContents.ChannelInterner;
-import dev.beforehand.explore.system.ModelPath.DrawingMove;
+import dev.beforehand.explore.system.PackedPath.DrawingMove;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.impl.Traits;
 import java.util.ArrayList;
@@ -78,7 +78,7 @@ public final class StateSchema {
 
   final boolean tracksLoneRequests;
 
-  /** The rules of discrete time, if the model has it. */
+  /** The rules of discrete time, if the scope has it. */
   final @Nullable DiscreteTime time;
 
   final LockRivals rivals;

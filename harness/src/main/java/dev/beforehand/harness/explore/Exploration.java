@@ -47,19 +47,19 @@ public final class Exploration {
   private Duration maxTime = Duration.ofMinutes(10);
   private Consumer<Status> listener = status -> {};
 
-  /** The most faults in one run, of all kinds together. The first model has 1. */
+  /** The most faults in one run, of all kinds together. The first scope has 1. */
   public Exploration maxFaults(int count) {
     return count(Bound.FAULTS, count, 1);
   }
 
-  /** The most application messages and local events in one run, together. The first model has 0. */
+  /** The most application messages and local events in one run, together. The first scope has 0. */
   public Exploration appMessages(int count) {
     return count(Bound.APP_MESSAGES, count, 0);
   }
 
   /**
    * The most timers in one run that run out early: while a message is on its way or a lock is held,
-   * or when nobody waits. The first model has 1. Timers of no length do not count. In discrete
+   * or when nobody waits. The first scope has 1. Timers of no length do not count. In discrete
    * time, this bound and {@link #timeouts} have no use.
    */
   public Exploration earlyTimers(int count) {
@@ -68,7 +68,7 @@ public final class Exploration {
 
   /**
    * The most timers that run out in a row, with no answer to any client, while a client waits and
-   * nothing else is obliged to happen. The first model has 6.
+   * nothing else is obliged to happen. The first scope has 6.
    */
   public Exploration timeouts(int count) {
     return count(Bound.TIMEOUTS, count, 1);

@@ -10,7 +10,7 @@ import dev.beforehand.checker.Witness;
 import dev.beforehand.explore.ExplorationResult;
 import dev.beforehand.explore.ExplorationResult.Counterexample;
 import dev.beforehand.explore.process.ProtocolActivity;
-import dev.beforehand.explore.system.RunOfModel;
+import dev.beforehand.explore.system.ExploredRun;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.run.Move;
 import dev.beforehand.faults.run.Run;
@@ -79,7 +79,7 @@ public record CounterexampleReplayer(TestTarget target, Set<FaultKind> faults) {
   }
 
   private static Run replay(TestTarget focused, Counterexample example) {
-    RunOfModel path = example.run();
+    ExploredRun path = example.run();
     ScheduleReplayer exact = focused.replayerWithStates(path.nodes());
     Schedule schedule =
         new Schedule(
@@ -119,7 +119,7 @@ public record CounterexampleReplayer(TestTarget target, Set<FaultKind> faults) {
    * Where messages take any time, the fault that let a timer outrun one shows in no move, so the
    * history is told of it.
    */
-  private Run withSlowingFault(TestTarget focused, RunOfModel path, Run run) {
+  private Run withSlowingFault(TestTarget focused, ExploredRun path, Run run) {
     Optional<FaultKind> cause =
         Stream.of(FaultKind.DELAY, FaultKind.PARTITION, FaultKind.PAUSE)
             .filter(faults::contains)

@@ -10,13 +10,13 @@ import java.util.List;
  * @param draws the random numbers of each move
  * @param firstDraws those of the start
  */
-record ModelPath(List<Integer> moves, List<List<Integer>> draws, List<Integer> firstDraws) {
+record PackedPath(List<Integer> moves, List<List<Integer>> draws, List<Integer> firstDraws) {
 
   /** A move that draws, which an edge names by {@link PackedMove#drawing}. */
   record DrawingMove(int move, List<Integer> draws) {}
 
   /** The path of the moves on some edges, of which the first is the start. */
-  static ModelPath of(List<Integer> edges, StateSchema schema) {
+  static PackedPath of(List<Integer> edges, StateSchema schema) {
     List<Integer> moves = new ArrayList<>();
     List<List<Integer>> draws = new ArrayList<>();
     List<Integer> firstDraws = List.of();
@@ -32,6 +32,6 @@ record ModelPath(List<Integer> moves, List<List<Integer>> draws, List<Integer> f
         firstDraws = made.draws();
       }
     }
-    return new ModelPath(moves, draws, firstDraws);
+    return new PackedPath(moves, draws, firstDraws);
   }
 }

@@ -7,7 +7,7 @@ import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Verdict;
-import dev.beforehand.explore.BoundedCheck.CheckedModel;
+import dev.beforehand.explore.BoundedCheck.CheckedScope;
 import dev.beforehand.explore.ExplorationResult.PropertyAnswer;
 import dev.beforehand.explore.process.Observation;
 import dev.beforehand.explore.scope.Bound;
@@ -28,29 +28,29 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Combines what the models of one abstraction have shown into one answer for each property, and
- * says which models they were.
+ * Combines what the scopes of one abstraction have shown into one answer for each property, and
+ * says which scopes they were.
  */
-final class ModelResults {
+final class ScopeResults {
   private static final int MAX_NAMED = 4;
 
   private final BoundChoices choices;
   private final List<Property> properties;
-  private final List<CheckedModel> models = new ArrayList<>();
+  private final List<CheckedScope> scopes = new ArrayList<>();
   private final SortedSet<Integer> unfit = new TreeSet<>();
 
-  // For each property that was violated or reached, the model in which it was.
-  private final Map<String, CheckedModel> decided = new LinkedHashMap<>();
-  private @Nullable CheckedModel first;
+  // For each property that was violated or reached, the scope in which it was.
+  private final Map<String, CheckedScope> decided = new LinkedHashMap<>();
+  private @Nullable CheckedScope first;
 
-  ModelResults(BoundChoices choices, List<Property> properties) {
+  ScopeResults(BoundChoices choices, List<Property> properties) {
     this.choices = choices;
     this.properties = properties;
   }
 
-  void add(CheckedModel model) {
-    models.add(model);
-    model
+  void add(CheckedScope scope) {
+    scopes.add(scope);
+    scope
         .answers()
         .forEach(
             (name, answer) -> {
@@ -60,14 +60,14 @@ final class ModelResults {
                           .anyMatch(
                               any -> any.name().equals(name) && StateCondition.isReachability(any));
               if (reached || answer.counterexample() != null) {
-                decided.putIfAbsent(name, model);
+                decided.putIfAbsent(name, scope);
               }
             });
   }
 
-  /** Names the model without whose proof nothing holds. */
-  void setFirst(CheckedModel model) {
-    first = model;
+  /** Names the scope without whose proof nothing holds. */
+  void setFirst(CheckedScope scope) {
+    first = scope;
   }
 
   /**
@@ -86,9 +86,9 @@ final class ModelResults {
     return decided.containsKey(Checker.HANDLERS);
   }
 
-  /** The first model or, if all was decided before it, the last one. */
-  CheckedModel first() {
-    return first != null ? first : models.get(models.size() - 1);
+  /** The first scope or, if all was decided before it, the last one. */
+  CheckedScope first() {
+    return first != null ? first : scopes.get(scopes.size() - 1);
   }
 
   Map<String, PropertyAnswer> answers() {
@@ -101,16 +101,16 @@ final class ModelResults {
   }
 
   private PropertyAnswer answer(String name) {
-    CheckedModel deciding = decided.getOrDefault(name, decided.get(Checker.HANDLERS));
+    CheckedScope deciding = decided.getOrDefault(name, decided.get(Checker.HANDLERS));
     if (deciding != null) {
       return answerOf(deciding, name);
     }
-    List<CheckedModel> proofs =
-        models.stream().filter(model -> answerOf(model, name).holds()).toList();
-    for (CheckedModel model : models) {
-      if (answerOf(model, name).suspect()
-          && proofs.stream().noneMatch(proof -> proof.bounds().includes(model.bounds()))) {
-        return answerOf(model, name);
+    List<CheckedScope> proofs =
+        scopes.stream().filter(scope -> answerOf(scope, name).holds()).toList();
+    for (CheckedScope scope : scopes) {
+      if (answerOf(scope, name).suspect()
+          && proofs.stream().noneMatch(proof -> proof.bounds().includes(scope.bounds()))) {
+        return answerOf(scope, name);
       }
     }
     if (proofs.stream().noneMatch(proof -> proof.bounds().includes(first().bounds()))) {
@@ -122,36 +122,36 @@ final class ModelResults {
       return PropertyAnswer.unknown(
           "the protocol reads the time, but no timer, lease or deadline shows on what scale: give a tick and a horizon");
     }
-    List<CheckedModel> largest = largest(proofs);
+    List<CheckedScope> largest = largest(proofs);
     boolean everywhere =
         largest(finished()).stream()
             .allMatch(
-                model ->
-                    proofs.stream().anyMatch(proof -> proof.bounds().includes(model.bounds())));
+                scope ->
+                    proofs.stream().anyMatch(proof -> proof.bounds().includes(scope.bounds())));
     String reason =
         "proved %s, in %s%s"
             .formatted(
                 everywhere ? "within the bounds" : "only for " + describe(largest),
-                count(largest.stream().mapToLong(model -> model.main().states()).sum(), "state"),
-                largest.size() == 1 ? "" : " of " + largest.size() + " models");
+                count(largest.stream().mapToLong(scope -> scope.main().states()).sum(), "state"),
+                largest.size() == 1 ? "" : " of " + largest.size() + " scopes");
     return new PropertyAnswer(new Finding(Verdict.HOLDS, List.of(), 0, reason), null, false);
   }
 
-  private static PropertyAnswer answerOf(CheckedModel model, String name) {
-    return model
+  private static PropertyAnswer answerOf(CheckedScope scope, String name) {
+    return scope
         .answers()
         .getOrDefault(
             name,
             PropertyAnswer.unknown(
-                "it was not judged in any model that was small enough to finish"));
+                "it was not judged in any scope that was small enough to finish"));
   }
 
   /**
-   * The largest models that were finished, the bounds that cut runs off, and where each violation
+   * The largest scopes that were finished, the bounds that cut runs off, and where each violation
    * was found.
    */
   String describe() {
-    List<CheckedModel> largest =
+    List<CheckedScope> largest =
         properties.stream().allMatch(this::isDecided) || hasHandlerFailure()
             ? List.of()
             : largest(finished());
@@ -162,7 +162,7 @@ final class ModelResults {
     }
     Map<Bounds, List<String>> found = new LinkedHashMap<>();
     decided.forEach(
-        (name, model) -> found.computeIfAbsent(model.bounds(), any -> new ArrayList<>()).add(name));
+        (name, scope) -> found.computeIfAbsent(scope.bounds(), any -> new ArrayList<>()).add(name));
     if (!first().finished() && !properties.stream().allMatch(this::isDecided)) {
       parts.add((parts.isEmpty() ? "" : "not finished: ") + describe(List.of(first())));
     }
@@ -170,7 +170,7 @@ final class ModelResults {
         Stream.concat(
                 largest.stream(),
                 Stream.of(first()).filter(any -> !parts.isEmpty() && !any.finished()))
-            .map(CheckedModel::bounds)
+            .map(CheckedScope::bounds)
             .toList();
     found.forEach(
         (bounds, names) -> {
@@ -186,41 +186,41 @@ final class ModelResults {
     return String.join("; ", parts);
   }
 
-  /** Spends the budget on searching the largest of these models again, with real stamps. */
+  /** Spends the budget on searching the largest of these scopes again, with real stamps. */
   void tryStamps(long budget) {
-    List<CheckedModel> largest = largest(finished());
+    List<CheckedScope> largest = largest(finished());
     largest.forEach(
-        model -> choices.abstraction().tryStamps(model.bounds(), budget / largest.size()));
+        scope -> choices.abstraction().tryStamps(scope.bounds(), budget / largest.size()));
   }
 
   boolean provesAny() {
     return answers().values().stream().anyMatch(PropertyAnswer::holds);
   }
 
-  /** The models that were searched to the end. */
-  List<CheckedModel> finished() {
-    return models.stream().filter(model -> model.finished() && model.main().complete()).toList();
+  /** The scopes that were searched to the end. */
+  List<CheckedScope> finished() {
+    return scopes.stream().filter(scope -> scope.finished() && scope.main().complete()).toList();
   }
 
   /**
-   * A few of those that no other includes: the largest that includes the first model, and then
+   * A few of those that no other includes: the largest that includes the first scope, and then
    * those that go further in some bound.
    */
-  private List<CheckedModel> largest(List<CheckedModel> all) {
-    List<CheckedModel> maximal =
+  private List<CheckedScope> largest(List<CheckedScope> all) {
+    List<CheckedScope> maximal =
         all.stream()
             .filter(
-                model ->
+                scope ->
                     all.stream()
                         .noneMatch(
                             other ->
-                                other.bounds().includes(model.bounds())
-                                    && !other.bounds().equals(model.bounds())))
-            .sorted(Comparator.comparingLong(model -> -model.main().states()))
+                                other.bounds().includes(scope.bounds())
+                                    && !other.bounds().equals(scope.bounds())))
+            .sorted(Comparator.comparingLong(scope -> -scope.main().states()))
             .toList();
-    List<CheckedModel> chosen = new ArrayList<>();
+    List<CheckedScope> chosen = new ArrayList<>();
     maximal.stream()
-        .filter(model -> model.bounds().includes(first().bounds()))
+        .filter(scope -> scope.bounds().includes(first().bounds()))
         .findFirst()
         .ifPresent(chosen::add);
     for (Bound bound :
@@ -234,8 +234,8 @@ final class ModelResults {
             Bound.TICK,
             Bound.MAX_HOLD,
             Bound.TIMEOUTS)) {
-      ToLongFunction<CheckedModel> width =
-          model -> (bound == Bound.TICK ? -1 : 1) * model.bounds().get(bound);
+      ToLongFunction<CheckedScope> width =
+          scope -> (bound == Bound.TICK ? -1 : 1) * scope.bounds().get(bound);
       maximal.stream()
           .max(Comparator.comparingLong(width))
           .filter(
@@ -247,49 +247,49 @@ final class ModelResults {
     return chosen.subList(0, Math.min(chosen.size(), MAX_NAMED));
   }
 
-  /** All bounds of the first of these models, and how each other one differs from it. */
-  private String describe(List<CheckedModel> some) {
+  /** All bounds of the first of these scopes, and how each other one differs from it. */
+  private String describe(List<CheckedScope> some) {
     Bounds one = some.get(0).bounds();
     String words =
         describe(one, bound -> one.has(bound) || (bound == Bound.HORIZON && one.has(Bound.TICK)));
-    if (some.stream().anyMatch(model -> model.saw(Observation.OUT_OF_BOUNDS))) {
+    if (some.stream().anyMatch(scope -> scope.saw(Observation.OUT_OF_BOUNDS))) {
       words += ", states within the protocol's own bounds";
     }
     return words
         + some.stream()
             .skip(1)
-            .map(CheckedModel::bounds)
+            .map(CheckedScope::bounds)
             .map(
                 other ->
                     "; also with " + describe(other, bound -> other.get(bound) != one.get(bound)))
             .collect(Collectors.joining());
   }
 
-  private String describe(Bounds model, Predicate<Bound> named) {
+  private String describe(Bounds scope, Predicate<Bound> named) {
     return stated()
         .filter(named)
         .map(
             bound ->
-                model.has(bound)
-                    ? bound.describe(model.get(bound))
+                scope.has(bound)
+                    ? bound.describe(scope.get(bound))
                     : bound == Bound.HORIZON ? "no horizon" : "no further bound on " + bound.noun)
         .collect(Collectors.joining(", "));
   }
 
-  private String describeCuts(List<CheckedModel> largest) {
+  private String describeCuts(List<CheckedScope> largest) {
     List<Bound> bounds =
         stated()
             .filter(
                 bound ->
                     largest.stream()
                         .anyMatch(
-                            model ->
-                                model.bounds().has(bound)
-                                    && model.bounds().get(bound) != Traits.UNBOUNDED))
+                            scope ->
+                                scope.bounds().has(bound)
+                                    && scope.bounds().get(bound) != Traits.UNBOUNDED))
             .toList();
     List<String> cutting =
         bounds.stream()
-            .filter(bound -> largest.stream().anyMatch(model -> choices.cuts(bound, model)))
+            .filter(bound -> largest.stream().anyMatch(scope -> choices.cuts(bound, scope)))
             .map(bound -> bound.noun)
             .distinct()
             .toList();
@@ -307,7 +307,7 @@ final class ModelResults {
 
   /** The bounds worth a word: those on timers and faults only if there are any. */
   private Stream<Bound> stated() {
-    boolean hasTimers = models.stream().anyMatch(model -> model.saw(Observation.TIMER));
+    boolean hasTimers = scopes.stream().anyMatch(scope -> scope.saw(Observation.TIMER));
     return Arrays.stream(Bound.values())
         .filter(bound -> bound != Bound.FAULTS || !choices.context().faults().isEmpty())
         .filter(bound -> hasTimers || (bound != Bound.EARLY_TIMERS && bound != Bound.TIMEOUTS));
