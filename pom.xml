@@ -262,6 +262,7 @@
             <api>dev/beforehand/reports/index/TestMethod.java</api>
             <api>dev/beforehand/reports/story/SearchCoverage.java</api>
             <api>dev/beforehand/harness/AbstractExperiment.java</api>
+            <api>dev/beforehand/harness/AbstractNodeExperiment.java</api>
             <api>dev/beforehand/harness/Beforehand.java</api>
             <api>dev/beforehand/harness/Experiment.java</api>
             <api>dev/beforehand/harness/Failure.java</api>

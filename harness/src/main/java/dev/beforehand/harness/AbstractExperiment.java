@@ -8,27 +8,28 @@ import dev.beforehand.harness.output.OutputFolder;
 import dev.beforehand.histories.InputException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The settings and assertions that tests of protocols and of real locks share. Each setting changes
- * this object and returns it. No test framework is needed: a failed expectation is an {@link
- * AssertionError}, and a wrong setting an {@link InputException}.
+ * The settings and assertions that all kinds of test share. Each setting changes this object and
+ * returns it. No test framework is needed: a failed expectation is an {@link AssertionError}, and a
+ * wrong setting an {@link InputException}.
  *
  * @param <E> the kind of experiment
  * @param <R> the kind of its report
  */
 public abstract class AbstractExperiment<E extends AbstractExperiment<E, R>, R extends Report> {
-  private final List<Property> named = new ArrayList<>();
-  private final Map<String, Property> added = new LinkedHashMap<>();
+  /** The properties that the user named in place of the default ones. */
+  protected final List<Property> named = new ArrayList<>();
+
+  /** The user's own properties, by name. */
+  protected final Map<String, Property> added = new LinkedHashMap<>();
 
   /** The kinds of fault that were asked for. */
   protected Set<FaultKind> faults = Set.of();
@@ -117,31 +118,16 @@ public abstract class AbstractExperiment<E extends AbstractExperiment<E, R>, R e
    */
   protected abstract R runFor(List<Property> wanted);
 
-  /** The properties to judge: those that were named or else the usual ones, and the user's own. */
-  protected List<Property> judged(List<String> usual, Function<String, Property> lookUp) {
-    Map<String, Property> all = new LinkedHashMap<>();
-    (named.isEmpty()
-            ? usual.stream()
-                .map(name -> added.containsKey(name) ? added.get(name) : lookUp.apply(name))
-            : named.stream())
-        .forEach(property -> all.put(property.name(), property));
-    all.putAll(added);
-    return List.copyOf(all.values());
-  }
-
-  /** Whether the user left the choice of properties to the protocol or lock. */
-  boolean hasUsualProperties() {
-    return named.isEmpty();
-  }
-
-  /** Whether the user gave a property of this name. */
-  boolean hasProperty(String name) {
-    return judged(List.of(), Checker::property).stream().anyMatch(any -> any.name().equals(name));
+  /** The properties that the user gave, by name. */
+  Map<String, Property> given() {
+    Map<String, Property> given = new LinkedHashMap<>();
+    named.forEach(property -> given.put(property.name(), property));
+    given.putAll(added);
+    return given;
   }
 
   private R check(Consumer<Report> assertion, String... properties) {
-    Map<String, Property> own = new HashMap<>();
-    judged(List.of(), Checker::property).forEach(property -> own.put(property.name(), property));
+    Map<String, Property> own = given();
     OutputFolder.requireUsable(out);
     R report =
         runFor(
@@ -156,7 +142,7 @@ public abstract class AbstractExperiment<E extends AbstractExperiment<E, R>, R e
   }
 
   @SuppressWarnings("unchecked") // Each subclass gives itself as E.
-  private E self() {
+  E self() {
     return (E) this;
   }
 }

@@ -7,8 +7,6 @@ import dev.beforehand.explore.ExplorationResult;
 import dev.beforehand.explore.ModelChecker;
 import dev.beforehand.explore.StateCondition;
 import dev.beforehand.explore.scope.ExplorationSettings;
-import dev.beforehand.faults.Fault;
-import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.net.RealProcessRunner;
 import dev.beforehand.faults.run.Runner;
 import dev.beforehand.harness.explore.Exploration;
@@ -20,14 +18,16 @@ import dev.beforehand.harness.load.UserClassLoader;
 import dev.beforehand.harness.output.OutputFolder;
 import dev.beforehand.harness.output.ReportWriter;
 import dev.beforehand.harness.real.Runners;
-import dev.beforehand.harness.replay.FailureReplayer;
 import dev.beforehand.harness.replay.ReplayFile;
 import dev.beforehand.harness.replay.ReplayJson;
 import dev.beforehand.harness.search.Cluster;
 import dev.beforehand.harness.search.ClusterSearch;
 import dev.beforehand.harness.search.CounterexampleReplayer;
 import dev.beforehand.harness.search.FailureRefiner;
+import dev.beforehand.harness.search.FailureReplayer;
 import dev.beforehand.harness.search.JudgedRun;
+import dev.beforehand.harness.search.PropertySelection;
+import dev.beforehand.harness.search.ProtocolRuns;
 import dev.beforehand.harness.search.SearchSpace;
 import dev.beforehand.harness.search.SeedSearch;
 import dev.beforehand.harness.search.TestTarget;
@@ -39,21 +39,18 @@ import dev.beforehand.reports.index.TestMethod;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.function.LongConsumer;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A protocol, the conditions to run it under, and what to expect. {@link Beforehand#test} makes
  * one.
  */
-public final class Experiment extends AbstractExperiment<Experiment, Report> {
+public final class Experiment extends AbstractNodeExperiment<Experiment> {
   /** How many runs a simulated search of the default size tries. Longer runs get fewer. */
   public static final int DEFAULT_RUNS = SearchSpace.DEFAULT_RUNS;
 
@@ -61,10 +58,6 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
   private Object clock = LamportClock.class;
   private final Map<String, String> parameters = new TreeMap<>();
   private List<Path> classpath = List.of();
-  private @Nullable List<Fault> plan;
-  private int nodes = 3;
-  private boolean nodesGiven;
-  private int crashes = 1;
   private @Nullable Integer requests;
 
   private Shard shard = Shard.ALL;
@@ -73,45 +66,15 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
   private boolean shrink = true;
   private Runtimes runtime = Runtimes.SIMULATOR;
   private Duration handlerLimit = Duration.ofSeconds(10);
-  private LongConsumer progress = done -> {};
-
   private @Nullable Path liveHistory;
-  private boolean alwaysReport;
 
   Experiment(Object protocol) {
     this.protocol = protocol;
   }
 
-  /** The number of processes, not counting any {@code Traits.clients}. The default is 3. */
-  public Experiment nodes(int count) {
-    nodes = count;
-    nodesGiven = true;
-    return this;
-  }
-
   /** How often each process requests. The default is the protocol's own, or else varies by seed. */
   public Experiment requests(int count) {
     requests = count;
-    return this;
-  }
-
-  /** The kinds of fault that each run's plan is drawn from, such as {@code "loss"}. */
-  public Experiment faults(String... names) {
-    faults = FaultKind.parse(List.of(names));
-    plan = null;
-    return this;
-  }
-
-  /** One fault plan for all runs, in place of {@link #faults}. Seeds still vary the rest. */
-  public Experiment plan(List<Fault> faultsOfEachRun) {
-    plan = List.copyOf(faultsOfEachRun);
-    faults = plan.stream().map(Fault::kind).collect(Collectors.toCollection(TreeSet::new));
-    return this;
-  }
-
-  /** The most processes that the fault {@code crash} stops in one run. The default is 1. */
-  public Experiment crashes(int count) {
-    crashes = count;
     return this;
   }
 
@@ -165,15 +128,20 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
   }
 
   private Experiment condition(StateCondition condition) {
-    if (hasProperty(condition.name())) {
-      throw new InputException("the name '" + condition.name() + "' is taken");
-    }
+    requireFree(condition.name(), given().keySet());
     return property(condition);
+  }
+
+  private static void requireFree(String name, Collection<String> taken) {
+    if (taken.contains(name)) {
+      throw new InputException("the name '" + name + "' is taken");
+    }
   }
 
   /**
    * The jars and folders with your classes, for real processes and replay commands. By default,
-   * those that the protocol and clock were loaded from.
+   * those that the protocol and clock were loaded from, and for mutable nodes this JVM's class
+   * path.
    */
   public Experiment classpath(List<Path> entries) {
     classpath = List.copyOf(entries);
@@ -213,12 +181,6 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
     return this;
   }
 
-  /** Hears now and then how many runs are done. */
-  public Experiment onProgress(LongConsumer listener) {
-    progress = listener;
-    return this;
-  }
-
   /**
    * The file that real runs write their history to as they go. By default it is in the folder for
    * reports.
@@ -228,17 +190,13 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
     return this;
   }
 
-  /** Whether a search that finds nothing gets a page too. The default is false. */
-  public Experiment alwaysReport(boolean enabled) {
-    alwaysReport = enabled;
-    return this;
-  }
-
   @Override
   protected Report runFor(List<Property> wanted) {
     TestTarget all = target(List.of(), List.of());
     TestTarget target =
-        wanted.isEmpty() ? all : new TestTarget(all.subject(), wanted, handlerLimit);
+        wanted.isEmpty()
+            ? all
+            : new TestTarget(all.subject(), PropertySelection.of(wanted), handlerLimit);
     return report(target, search(target));
   }
 
@@ -269,8 +227,8 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
         new ModelChecker.Question(
             target.subject().step(processes(target.subject())),
             faults,
-            target.properties(),
-            target.fencingIfTokens());
+            target.properties().required(),
+            target.properties().optional().contains(Checker.FENCING.name()));
     ExplorationResult explored = ModelChecker.explore(question, settings, threads, handlerLimit);
     return report(target, new CounterexampleReplayer(target, faults).outcome(explored));
   }
@@ -296,7 +254,7 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
     return search(target(List.of(), List.of()));
   }
 
-  /** How many runs {@link #search} makes at most. */
+  @Override
   public long plannedRuns() {
     return shard.size(runsOf(spaceOf(subject())));
   }
@@ -312,29 +270,30 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
    */
   private TestTarget target(List<String> saved, List<StateCondition> invariants) {
     ProtocolUnderTest subject = subject();
-    List<Property> judged =
-        saved.isEmpty()
-            ? judged(subject.traits().properties(), Checker::property)
-            : judged(
-                saved,
-                name ->
-                    FailureReplayer.explainIfMissing(
-                        new UserClassLoader(classpath)
-                            .savedProperty(name, judged(List.of(), Checker::property))));
-    boolean fencingIfTokens =
-        saved.isEmpty()
-            && hasUsualProperties()
-            && subject.traits().hasDefaultProperties()
-            && !hasProperty(Checker.FENCING.name());
-    TestTarget target = new TestTarget(subject, judged, handlerLimit, fencingIfTokens);
+    PropertySelection judged =
+        PropertySelection.choose(
+            named,
+            added,
+            () ->
+                saved.isEmpty()
+                    ? PropertySelection.ofWorkload(subject.traits(), added)
+                    : PropertySelection.of(saved.stream().map(this::savedProperty).toList()));
     for (StateCondition invariant : invariants) {
-      target = target.with(invariant);
+      requireFree(invariant.name(), PropertySelection.names(judged.required()));
+      judged = judged.with(List.of(invariant));
     }
     // A replay file lacks the properties of the user's own that its test did not judge.
     if (saved.isEmpty()) {
-      subject.requireKnownNames(target.propertyNames());
+      subject.requireKnownNames(PropertySelection.names(judged.all()));
     }
-    return target;
+    return new TestTarget(subject, judged, handlerLimit);
+  }
+
+  private Property savedProperty(String name) {
+    return added.containsKey(name)
+        ? added.get(name)
+        : FailureReplayer.explainIfMissing(
+            new UserClassLoader(classpath).savedProperty(name, added.values()));
   }
 
   private ProtocolUnderTest subject() {
@@ -374,7 +333,8 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
   /** The runs that {@link #run} makes in the simulator. */
   SeedSearch simulatedSearch() {
     TestTarget target = target(List.of(), List.of());
-    return seedSearch(target, spaceOf(target.subject()), open(target.subject()));
+    return seedSearch(
+        target, spaceOf(target.subject()), open(target.subject()), verdictsOn(target));
   }
 
   private Runner open(ProtocolUnderTest subject) {
@@ -382,10 +342,20 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
         runtime, subject, processes(subject), RealProcessRunner.Speed.SLOWED, out, liveHistory);
   }
 
-  private SeedSearch seedSearch(TestTarget target, SearchSpace space, Runner runner) {
+  private static VerdictAccumulator verdictsOn(TestTarget target) {
+    VerdictAccumulator verdicts = new VerdictAccumulator(target.properties());
+    verdicts.requireContention();
+    return verdicts;
+  }
+
+  private SeedSearch seedSearch(
+      TestTarget target, SearchSpace space, Runner runner, VerdictAccumulator verdicts) {
     long total = runsOf(space);
     return new SeedSearch(
-        target, runner, space::scenario, seed + shard.start(total), shard.size(total));
+        new ProtocolRuns(target, runner, space),
+        verdicts,
+        seed + shard.start(total),
+        shard.size(total));
   }
 
   private Outcome search(TestTarget target) {
@@ -394,18 +364,18 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
     long total = runsOf(space);
     boolean simulated = runtime.equals(Runtimes.SIMULATOR);
 
-    VerdictAccumulator verdicts = null;
+    VerdictAccumulator verdicts = verdictsOn(target);
     try (Runner runner = open(subject)) {
-      SeedSearch search = seedSearch(target, space, runner);
-      verdicts =
-          cluster == null
-              ? search.run(simulated ? threads : 1, space.batch(), progress)
-              : ClusterSearch.run(search, cluster, space.batch(), progress);
+      SeedSearch search = seedSearch(target, space, runner, verdicts);
+      if (cluster == null) {
+        search.run(simulated ? threads : 1, space.batch(), progress);
+      } else {
+        ClusterSearch.run(search, cluster, space.batch(), progress);
+      }
     } catch (RuntimeException e) {
-      if (verdicts == null) {
+      if (simulated) {
         throw e;
       }
-      // The runtime could not be stopped, which must not hide what it found.
       verdicts.endEarly(e);
     }
     Outcome outcome =
@@ -427,19 +397,11 @@ public final class Experiment extends AbstractExperiment<Experiment, Report> {
   }
 
   private String setup(SearchSpace space, long total) {
-    List<String> parts = new ArrayList<>();
-    parts.add(space.describeProcesses());
-    parts.add(space.describeLoad());
-    if (crashes > 1) {
-      parts.add("up to " + crashes + " crashes");
-    }
-    if (plan != null) {
-      parts.add("a given plan");
-    }
-    if (!runtime.equals(Runtimes.SIMULATOR)) {
-      parts.add("runtime " + runtime.name());
-    }
-    parts.add(total == 1 ? "seed " + seed : "seeds " + seed + " to " + (seed + total - 1));
-    return String.join(", ", parts);
+    return space.describeProcesses()
+        + ", "
+        + space.describeLoad()
+        + describeFaults()
+        + (runtime.equals(Runtimes.SIMULATOR) ? "" : ", runtime " + runtime.name())
+        + (total == 1 ? ", seed " + seed : ", seeds " + seed + " to " + (seed + total - 1));
   }
 }

@@ -61,6 +61,14 @@ class ArchitectureTest {
         .check(CLASSES);
   }
 
+  /**
+   * The package {@code harness} itself is left out: the API has both experiments and results there.
+   */
+  @Test
+  void thePackagesWithinTheHarnessFormNoCircle() {
+    slices().matching("dev.beforehand.harness.(**)").should().beFreeOfCycles().check(CLASSES);
+  }
+
   @Test
   void packagesImportEachOtherInNoCircle() {
     slices().assignedFrom(new Units()).should().beFreeOfCycles().check(CLASSES);

@@ -27,9 +27,20 @@ public final class FencingTokens extends BuiltInProperty {
 
   @Override
   public boolean appliesTo(Analysis analysis) {
-    return analysis.locks().stream()
-        .flatMap(lock -> exclusiveHolds(lock).stream())
-        .anyMatch(hold -> analysis.history().token(hold.grant()) != History.ABSENT);
+    return hasToken(analysis.history())
+        && analysis.locks().stream()
+            .flatMap(lock -> exclusiveHolds(lock).stream())
+            .anyMatch(hold -> analysis.history().token(hold.grant()) != History.ABSENT);
+  }
+
+  /** Every run of a search is asked, and most have no token and so need no log of their locks. */
+  private static boolean hasToken(History history) {
+    for (int event = 0; event < history.size(); event++) {
+      if (history.token(event) != History.ABSENT) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Holders that may be there together do not fence each other off, so their tokens may be any. */

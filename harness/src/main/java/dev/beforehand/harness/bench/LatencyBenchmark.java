@@ -15,6 +15,7 @@ import dev.beforehand.harness.output.OutputFolder;
 import dev.beforehand.harness.output.ReportWriter;
 import dev.beforehand.harness.real.Runners;
 import dev.beforehand.harness.search.JudgedRun;
+import dev.beforehand.harness.search.PropertySelection;
 import dev.beforehand.harness.search.TestTarget;
 import dev.beforehand.harness.search.VerdictAccumulator;
 import dev.beforehand.histories.util.Durations;
@@ -46,7 +47,8 @@ public final class LatencyBenchmark {
   private final BenchWorkload workload;
   private final @Nullable Path folder;
   private final List<BenchPoint> points = new ArrayList<>();
-  private final VerdictAccumulator allRuns = new VerdictAccumulator(List.of());
+  private final VerdictAccumulator allRuns =
+      new VerdictAccumulator(PropertySelection.of(List.of()));
   private final Map<String, List<String>> excuses =
       new HashMap<>(Map.of(Checker.HANDLERS, List.of()));
   private @Nullable String writeFailure;
@@ -69,16 +71,14 @@ public final class LatencyBenchmark {
       List<BenchPoint.Load> loads,
       Consumer<MeasuredPoint> listener) {
     subject.requireKnownNames(properties.stream().map(Property::name).toList());
-    List<Property> promised =
-        subject.traits().properties().stream()
-            .filter(name -> properties.isEmpty() && subject.excuses(name, List.of()).isEmpty())
-            .map(Checker::property)
-            .toList();
     TestTarget target =
-        new TestTarget(subject, properties.isEmpty() ? promised : properties, HANDLER_LIMIT);
+        new TestTarget(
+            subject,
+            PropertySelection.of(properties.isEmpty() ? promised(subject) : properties),
+            HANDLER_LIMIT);
     // A property is promised in the benchmark's row if any protocol that was judged for it promises
     // it.
-    for (String name : target.propertyNames()) {
+    for (String name : PropertySelection.names(target.properties().all())) {
       excuses.merge(name, subject.excuses(name, List.of()), (a, b) -> a.isEmpty() ? a : b);
     }
     for (int nodes : loads.stream().map(BenchPoint.Load::nodes).distinct().toList()) {
@@ -89,6 +89,12 @@ public final class LatencyBenchmark {
             .forEach(load -> listener.accept(measure(target, runner, load)));
       }
     }
+  }
+
+  private static List<Property> promised(ProtocolUnderTest subject) {
+    return PropertySelection.ofWorkload(subject.traits(), Map.of()).required().stream()
+        .filter(property -> subject.excuses(property.name(), List.of()).isEmpty())
+        .toList();
   }
 
   private MeasuredPoint measure(TestTarget target, Runner runner, BenchPoint.Load load) {

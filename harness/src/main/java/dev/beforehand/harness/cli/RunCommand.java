@@ -1,5 +1,6 @@
 package dev.beforehand.harness.cli;
 
+import dev.beforehand.harness.AbstractNodeExperiment;
 import dev.beforehand.harness.Experiment;
 import dev.beforehand.harness.Report;
 import dev.beforehand.harness.Shard;
@@ -95,13 +96,15 @@ final class RunCommand implements Callable<Integer>, SearchCommand {
   private Report runProtocol() {
     Experiment experiment = experiment(0);
     beforeSearch.accept(experiment, 0);
-    try (ProgressDisplay bar = new ProgressDisplay(output, "runs", experiment.plannedRuns())) {
-      return experiment.onProgress(bar::stepTo).run();
-    }
+    return runWithProgress(experiment);
   }
 
   private Report runProgram(ExecExperiment experiment) {
-    experiment.faults(faults.toArray(String[]::new)).reportTo(output.folder());
+    return runWithProgress(
+        experiment.faults(faults.toArray(String[]::new)).reportTo(output.folder()));
+  }
+
+  private Report runWithProgress(AbstractNodeExperiment<?> experiment) {
     try (ProgressDisplay bar = new ProgressDisplay(output, "runs", experiment.plannedRuns())) {
       return experiment.onProgress(bar::stepTo).run();
     }

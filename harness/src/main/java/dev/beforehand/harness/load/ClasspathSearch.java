@@ -1,6 +1,5 @@
 package dev.beforehand.harness.load;
 
-import dev.beforehand.harness.output.FileNames;
 import dev.beforehand.histories.InputException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -10,32 +9,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.ProviderNotFoundException;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** Looks through the jars and folders of a class path by the names of their files. */
-public final class ClasspathSearch {
+final class ClasspathSearch {
   private ClasspathSearch() {}
-
-  /**
-   * What an entry stands for, as with {@code java -cp}: itself, or for {@code lib/*} the jars
-   * there.
-   */
-  public static List<Path> expand(String entry) {
-    if (!entry.equals("*") && !entry.endsWith("/*")) {
-      return List.of(FileNames.parse(entry));
-    }
-    try (Stream<Path> files = Files.list(FileNames.parse(entry.substring(0, entry.length() - 1)))) {
-      return files
-          .filter(file -> file.toString().toLowerCase(Locale.ROOT).endsWith(".jar"))
-          .sorted()
-          .toList();
-    } catch (IOException e) {
-      throw new InputException(entry + " on the class path", e);
-    }
-  }
 
   /**
    * The full names of the classes with this simple name, if it begins with a capital as theirs do.

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.checker.Checker;
 import dev.beforehand.faults.FaultKind;
-import dev.beforehand.harness.output.HistoryFile;
 import dev.beforehand.histories.Header;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.Clock;
@@ -12,9 +11,10 @@ import dev.beforehand.impl.Service;
 import dev.beforehand.impl.Traits;
 import dev.beforehand.impl.nodes.NodeFactory;
 import dev.beforehand.impl.step.StepFunction;
-import java.net.URISyntaxException;
+import java.io.File;
+import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.CodeSource;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -40,6 +40,11 @@ public record ProtocolUnderTest(
     Map<String, String> parameters,
     List<Path> classpath,
     boolean loadable) {
+  /** The field of a header that says who recorded the history. */
+  public static final String RECORDER = "recorder";
+
+  /** Its value in our own histories. */
+  public static final String BEFOREHAND = "beforehand";
 
   public ProtocolUnderTest {
     parameters = Collections.unmodifiableMap(new TreeMap<>(parameters));
@@ -90,24 +95,28 @@ public record ProtocolUnderTest(
         protocol instanceof Class && clock instanceof Class);
   }
 
-  private static List<Path> homesOf(Object... instances) {
+  private static List<Path> homesOf(Object protocol, Object clock) {
     Set<Path> homes = new LinkedHashSet<>();
-    for (Object instance : instances) {
-      Class<?> type = instance.getClass();
-      if (instance instanceof NodeFactory) {
-        homes.addAll(LibraryFinder.neededBy(type));
-        continue;
-      }
-      CodeSource source = type.getProtectionDomain().getCodeSource();
-      if (!BuiltInCatalog.has(type) && source != null) {
-        try {
-          homes.add(Path.of(source.getLocation().toURI()));
-        } catch (URISyntaxException e) {
-          throw new IllegalStateException(e);
-        }
-      }
+    Stream.of(protocol.getClass(), clock.getClass())
+        .filter(type -> !BuiltInCatalog.has(type))
+        .flatMap(ProtocolUnderTest::homeOf)
+        .forEach(homes::add);
+    if (protocol instanceof NodeFactory) {
+      // Mutable nodes are adapters, and any entry may hold the library behind them.
+      Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+          .filter(entry -> !entry.isEmpty())
+          .map(entry -> Path.of(entry).toAbsolutePath())
+          .filter(Files::exists)
+          .forEach(homes::add);
+      // A second copy of the built-in clocks would be refused by another build's command line.
+      homeOf(Clock.class).forEach(homes::remove);
     }
     return List.copyOf(homes);
+  }
+
+  private static Stream<Path> homeOf(Class<?> type) {
+    return Stream.ofNullable(type.getProtectionDomain().getCodeSource())
+        .map(source -> Path.of(URI.create(source.getLocation().toString())));
   }
 
   /** The protocol's built-in name, or that of its class. */
@@ -149,13 +158,19 @@ public record ProtocolUnderTest(
 
   /** The header of this protocol's histories. The seed is left out where it would not give them. */
   public Header header(List<String> properties, @Nullable Long seed) {
+    return header(title(), traits(), properties, seed);
+  }
+
+  /** The header of a history that Beforehand records, of a protocol or a program. */
+  public static Header header(
+      String title, Traits traits, List<String> properties, @Nullable Long seed) {
     Map<String, @Nullable Object> about = new LinkedHashMap<>();
-    about.put(HistoryFile.RECORDER, HistoryFile.BEFOREHAND);
-    about.put("protocol", title());
+    about.put(RECORDER, BEFOREHAND);
+    about.put("protocol", title);
     if (seed != null) {
       about.put("seed", seed);
     }
-    return new Header(properties, traits().isTimed(), about).withPermits(traits().permits());
+    return new Header(properties, traits.isTimed(), about).withPermits(traits.permits());
   }
 
   /**

@@ -2,13 +2,13 @@ package dev.beforehand.harness.locks;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.beforehand.checker.Property;
 import dev.beforehand.faults.locks.Cut;
 import dev.beforehand.faults.run.Run;
 import dev.beforehand.faults.run.RunDoubt;
 import dev.beforehand.harness.Outcome;
 import dev.beforehand.harness.output.ReportWriter;
 import dev.beforehand.harness.search.JudgedRun;
+import dev.beforehand.harness.search.PropertySelection;
 import dev.beforehand.harness.search.VerdictAccumulator;
 import dev.beforehand.histories.util.TextFormat;
 import java.nio.file.Path;
@@ -37,7 +37,7 @@ final class CutReporter {
   }
 
   /** The setup in the conditions is followed by the count of cases. */
-  LockReport write(Outcome.Conditions test, List<Property> judged, List<String> remarks) {
+  LockReport write(Outcome.Conditions test, PropertySelection judged, List<String> remarks) {
     // The first run to violate a property gets the story, so the most repeatable go first.
     List<CutSearch.CaseResult> ranked = new ArrayList<>(results);
     ranked.sort(
@@ -56,8 +56,7 @@ final class CutReporter {
         verdicts.add(run);
       } else if (gap != null) {
         verdicts.add(
-            JudgedRun.of(
-                new Run(run.run().history(), null, RunDoubt.incomplete(gap)), judged, null));
+            judged.judge(new Run(run.run().history(), null, RunDoubt.incomplete(gap)), null));
       }
       for (String property : result.play.violated()) {
         if (told.add(property)) {
@@ -149,7 +148,7 @@ final class CutReporter {
     boolean worthKeeping =
         !violations.isEmpty() || (play.recorded().reached() && !play.isComplete());
     Path history =
-        worthKeeping ? writer.save(result.cut.toString(), play.recorded().run().history()) : null;
+        worthKeeping ? writer.save(result.cut.toString(), play.judged().result().history()) : null;
     return new LockReport.Case(
         result.cut,
         play.recorded().reached(),

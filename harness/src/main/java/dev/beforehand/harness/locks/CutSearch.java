@@ -1,14 +1,13 @@
 package dev.beforehand.harness.locks;
 
 import dev.beforehand.checker.Checker;
-import dev.beforehand.checker.Property;
-import dev.beforehand.checker.Verdict;
 import dev.beforehand.faults.locks.Cut;
 import dev.beforehand.faults.locks.cuts.CutRunner;
 import dev.beforehand.faults.locks.runner.LockRunner;
 import dev.beforehand.faults.run.Run;
 import dev.beforehand.faults.run.RunDoubt;
 import dev.beforehand.harness.search.JudgedRun;
+import dev.beforehand.harness.search.PropertySelection;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.Header;
 import dev.beforehand.histories.util.TextFormat;
@@ -17,11 +16,8 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.Iterator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.BiFunction;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,10 +42,8 @@ final class CutSearch {
 
   /** One play of a case, judged. */
   record JudgedCase(CutRunner.RecordedCase recorded, JudgedRun judged) {
-    Set<String> violated() {
-      Set<String> names = new LinkedHashSet<>(judged.result().findings().keySet());
-      names.removeIf(name -> judged.result().verdict(name) != Verdict.VIOLATED);
-      return names;
+    List<String> violated() {
+      return judged.violated();
     }
 
     /**
@@ -94,22 +88,17 @@ final class CutSearch {
 
   private final CutRunner runner;
   private final int atOnce;
-  private final Function<Boolean, List<Property>> properties;
-  private final BiFunction<Cut, Boolean, Header> headers;
+  private final PropertySelection properties;
+  private final Header header;
   private int disturbed;
   private @Nullable String firstDisturbance;
   private int unconfirmed;
 
-  /** The functions are given whether the lock has fencing tokens. */
-  CutSearch(
-      CutRunner runner,
-      int atOnce,
-      Function<Boolean, List<Property>> properties,
-      BiFunction<Cut, Boolean, Header> headers) {
+  CutSearch(CutRunner runner, int atOnce, PropertySelection properties, Header header) {
     this.runner = runner;
     this.atOnce = atOnce;
     this.properties = properties;
-    this.headers = headers;
+    this.header = header;
   }
 
   /** Plays every cut, and repeats failing ones until each symptom has one that stands. */
@@ -230,17 +219,16 @@ final class CutSearch {
 
   private List<JudgedCase> play(List<Cut> cuts, int width, boolean byShape) {
     List<JudgedCase> plays = new ArrayList<>();
-    for (CutRunner.RecordedCase recorded : runner.play(cuts, width, byShape, headers)) {
+    for (CutRunner.RecordedCase recorded :
+        runner.play(
+            cuts, width, byShape, (cut, tokens) -> header.with(Header.CUT, cut.toString()))) {
       LockRunner.RecordedRun run = recorded.run();
       RunDoubt doubt = run.doubt();
       if (doubt != null && disturbed++ == 0) {
         firstDisturbance = doubt.reason();
       }
       plays.add(
-          new JudgedCase(
-              recorded,
-              JudgedRun.of(
-                  new Run(run.history(), null, doubt), properties.apply(run.tokens()), null)));
+          new JudgedCase(recorded, properties.judge(new Run(run.history(), null, doubt), null)));
     }
     return plays;
   }

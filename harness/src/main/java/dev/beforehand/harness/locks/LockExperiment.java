@@ -1,10 +1,7 @@
 package dev.beforehand.harness.locks;
 
 import dev.beforehand.checker.Checker;
-import dev.beforehand.checker.Finding;
-import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.Property;
-import dev.beforehand.checker.Result;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.locks.Address;
 import dev.beforehand.faults.locks.Cut;
@@ -15,14 +12,13 @@ import dev.beforehand.faults.locks.client.LockRunSettings;
 import dev.beforehand.faults.locks.client.LockShape;
 import dev.beforehand.faults.locks.cuts.CutRunner;
 import dev.beforehand.faults.locks.runner.LockRunner;
-import dev.beforehand.faults.run.Run;
 import dev.beforehand.faults.toxiproxy.Toxiproxy;
 import dev.beforehand.harness.AbstractExperiment;
 import dev.beforehand.harness.Outcome;
 import dev.beforehand.harness.output.ReportWriter;
-import dev.beforehand.harness.search.JudgedRun;
+import dev.beforehand.harness.search.PropertySelection;
+import dev.beforehand.harness.search.SeedSearch;
 import dev.beforehand.harness.search.VerdictAccumulator;
-import dev.beforehand.histories.Event;
 import dev.beforehand.histories.Header;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.Permits;
@@ -39,8 +35,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,13 +52,6 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
   private static final long DEFAULT_RUNS = 3;
   private static final int MAX_CASES_AT_ONCE = 200;
   private static final int MAX_REPEATS = 1000;
-  private static final List<String> USUAL =
-      Stream.of(
-              Checker.SINGLE_GRANT, Checker.WITHIN_LEASE, Checker.NO_LOST_UPDATE, Checker.PROGRESS)
-          .map(Property::name)
-          .toList();
-  private static final List<String> USUAL_FOR_CUTS =
-      USUAL.stream().filter(name -> !name.equals(Checker.WITHIN_LEASE.name())).toList();
   private static final Duration LEASE_FOR_CUTS = Duration.ofSeconds(1);
   private static final Duration LEASE_FOR_PLANS = Duration.ofSeconds(2);
   private static final Duration LEAST_DEFAULT_PATIENCE = Duration.ofSeconds(30);
@@ -251,14 +238,15 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
     if (only != null && repeats > MAX_REPEATS) {
       throw new InputException("a cut is played at most " + MAX_REPEATS + " times");
     }
-    Function<Boolean, List<Property>> judged = tokens -> properties(USUAL_FOR_CUTS, tokens, wanted);
+    // A client that is cut off outlives any lease.
+    PropertySelection judged = properties(List.of(Checker.WITHIN_LEASE), wanted);
     Duration lease = leaseOr(LEASE_FOR_CUTS);
     CutSearch search =
         new CutSearch(
             new CutRunner(setup(shape.permits() + 2, new LockShape(1, shape.permits()), lease)),
             casesAtOnce,
             judged,
-            (one, tokens) -> header(judged.apply(tokens)).with(Header.CUT, one.toString()));
+            header());
     List<CutSearch.CaseResult> results =
         only == null ? search.explore() : List.of(search.repeat(only, (int) repeats));
     String title = only == null ? "every cut" : only.toString();
@@ -274,7 +262,7 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
     return new CutReporter(writer, results)
         .write(
             new Outcome.Conditions(name, name, title, setup, TestMethod.SEARCH),
-            judged.apply(false),
+            judged,
             search.remarks());
   }
 
@@ -289,32 +277,16 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
             out,
             List.of("lock", name, label, describe()),
             name + "-" + label + (fenced ? "-fenced" : ""));
-    VerdictAccumulator verdicts = new VerdictAccumulator(properties(USUAL, false, wanted));
+    PropertySelection properties = properties(List.of(), wanted);
+    VerdictAccumulator verdicts = new VerdictAccumulator(properties);
+    verdicts.stopOnceViolated(wanted);
     List<LockReport.Run> made = new ArrayList<>();
     try (Toxiproxy proxies = Toxiproxy.open(toxiproxy, toxiproxyServer)) {
       LockRunner runner = new LockRunner(settings, proxies);
-      while (made.size() < Objects.requireNonNullElse(runs, DEFAULT_RUNS)
-          && (wanted.isEmpty() || !verdicts.isDecided(wanted))) {
-        long own = seed + made.size();
-        LockRunner.HeaderFactory headers =
-            tokens ->
-                header(properties(USUAL, tokens, wanted)).with("faults", label).with("seed", own);
-        Consumer<LockRunner.RecordedRun> sink =
-            run -> {
-              JudgedRun judged =
-                  JudgedRun.of(
-                      new Run(run.history(), null, run.doubt()),
-                      properties(USUAL, run.tokens(), wanted),
-                      own);
-              verdicts.add(judged);
-              made.add(summarize(own, run, judged.result(), writer));
-            };
-        if (script == null) {
-          runner.run(faults, own, headers, sink);
-        } else {
-          runner.play(script, own, headers, sink);
-        }
-      }
+      LockRuns source =
+          new LockRuns((sink, own) -> run(runner, own, sink), properties, verdicts, writer, made);
+      new SeedSearch(source, verdicts, seed, Objects.requireNonNullElse(runs, DEFAULT_RUNS))
+          .run(done -> {});
     } catch (RuntimeException e) {
       verdicts.endEarly(e);
     } catch (Error e) {
@@ -324,6 +296,15 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
       throw e;
     }
     return report(writer, verdicts, made);
+  }
+
+  private void run(LockRunner runner, long own, Consumer<LockRunner.RecordedRun> sink) {
+    Header header = header().with("faults", label).with("seed", own);
+    if (script == null) {
+      runner.run(faults, own, tokens -> header, sink);
+    } else {
+      runner.play(script, own, tokens -> header, sink);
+    }
   }
 
   private LockReport report(
@@ -345,42 +326,26 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
         List.of());
   }
 
-  /** Saves a run's history, and gives the writer what the pages say of it. */
-  private static LockReport.Run summarize(
-      long seed, LockRunner.RecordedRun run, Result result, ReportWriter writer) {
-    writer.fact("Fencing tokens", run.tokens() ? "given with each grant" : "this lock has none");
-    // A property that holds has a remark if something came close, such as a refused write.
-    result
-        .findings()
-        .forEach(
-            (property, finding) -> {
-              if (finding.kind() == Finding.Kind.NEAR_MISS) {
-                writer.nearMiss(property, result);
-              }
-            });
-    long refused =
-        result.analysis().operations().stream()
-            .filter(
-                call -> call.f().equals(Event.WRITE) && call.outcome() == Operation.Outcome.FAIL)
-            .count();
-    return new LockReport.Run(
-        seed, run.contended(), refused, writer.save("seed" + seed, run.history()));
-  }
-
-  private List<Property> properties(List<String> always, boolean tokens, List<Property> wanted) {
-    List<String> usual = new ArrayList<>(always);
+  /** What to judge, with these left out of the default ones. */
+  private PropertySelection properties(List<Property> leftOut, List<Property> wanted) {
+    List<Property> usual =
+        new ArrayList<>(
+            List.of(
+                Checker.SINGLE_GRANT,
+                Checker.WITHIN_LEASE,
+                Checker.NO_LOST_UPDATE,
+                Checker.PROGRESS));
+    usual.removeAll(leftOut);
     if (shape.permits() > 1) {
-      usual.remove(Checker.NO_LOST_UPDATE.name());
-    } else if (tokens) {
-      usual.add(Checker.FENCING.name());
+      usual.remove(Checker.NO_LOST_UPDATE);
     }
-    return Stream.concat(judged(usual, Checker::property).stream(), wanted.stream())
-        .distinct()
-        .toList();
+    return PropertySelection.choose(
+            named, added, () -> PropertySelection.of(usual).withOptional(Checker.FENCING))
+        .with(wanted);
   }
 
-  private Header header(List<Property> judged) {
-    return new Header(judged.stream().map(Property::name).toList(), true, Map.of())
+  private Header header() {
+    return new Header(List.of(), true, Map.of())
         .with("lock", name)
         .withPermits(shape.permits() > 1 ? Permits.of(shape.permits()) : Permits.NONE);
   }

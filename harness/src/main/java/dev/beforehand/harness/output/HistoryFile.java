@@ -1,5 +1,7 @@
 package dev.beforehand.harness.output;
 
+import static dev.beforehand.harness.load.ProtocolUnderTest.BEFOREHAND;
+import static dev.beforehand.harness.load.ProtocolUnderTest.RECORDER;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.beforehand.histories.History;
@@ -15,9 +17,6 @@ import java.util.Objects;
 
 /** Saves a history where the user asks, without harm to a file that Beforehand did not write. */
 public final class HistoryFile {
-  public static final String RECORDER = "recorder";
-  public static final String BEFOREHAND = "beforehand";
-
   private static final int HEADER_BYTES = 4096;
 
   private HistoryFile() {}

@@ -1,6 +1,4 @@
-/**
- * The replay file, which saves the schedule of a simulated failure, and the running of it again.
- */
+/** The replay file, which saves the schedule of a simulated failure. */
 @NullMarked
 package dev.beforehand.harness.replay;
 

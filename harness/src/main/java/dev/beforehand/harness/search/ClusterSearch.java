@@ -22,25 +22,21 @@ public final class ClusterSearch {
   }
 
   /** Searches on the cluster, and tells {@code progress} how many runs are done. */
-  public static VerdictAccumulator run(
-      SeedSearch search, Cluster cluster, int batch, LongConsumer progress) {
+  public static void run(SeedSearch search, Cluster cluster, int batch, LongConsumer progress) {
     ClusterSearch driver = new ClusterSearch(search, batch);
     VerdictAccumulator verdicts = search.verdicts();
     try {
-      if (!verdicts.isDecided()) {
-        cluster.search(
-            search.runs(),
-            batch,
-            range -> {
-              boolean wantsMore = driver.add(range);
-              progress.accept(verdicts.coverage().runs());
-              return wantsMore;
-            });
-      }
+      cluster.search(
+          search.runs(),
+          batch,
+          range -> {
+            boolean wantsMore = driver.add(range);
+            progress.accept(verdicts.coverage().runs());
+            return wantsMore;
+          });
     } catch (Cluster.RangeFailedException e) {
       verdicts.abort(String.valueOf(e.getMessage()));
     }
-    return verdicts;
   }
 
   /** Adds a range, and returns whether the search goes on. */
@@ -57,7 +53,7 @@ public final class ClusterSearch {
       }
       repeat(interruption);
     } catch (WatchedExecutor.StuckHandlerException stuck) {
-      verdicts.add(search.target().judge(stuck.run, null));
+      search.add(stuck);
     }
     return false;
   }
@@ -68,7 +64,7 @@ public final class ClusterSearch {
       verdicts.add(group.summary(), null);
       return true;
     }
-    SeedSearch.FinishedRun again = runHere(index, index + 1).get(0);
+    SeedSearch.FinishedRun again = runHere(index, 1).get(0);
     verdicts.add(again.summary(), again.whole());
     if (again.summary().verdicts().equals(group.summary().verdicts())) {
       return true;
@@ -88,9 +84,7 @@ public final class ClusterSearch {
   private void repeat(Interruption interruption) throws WatchedExecutor.StuckHandlerException {
     long from = interruption.firstRun();
     long to = from + Math.min(batch, search.runs() - from);
-    runHere(from, to).stream()
-        .takeWhile(any -> !verdicts.isDecided())
-        .forEach(run -> verdicts.add(run.summary(), run.whole()));
+    search.add(runHere(from, batch));
     if (!verdicts.isDecided()) {
       verdicts.abort(
           "seeds %d to %d ran on the driver, but on an executor: %s"
@@ -98,8 +92,8 @@ public final class ClusterSearch {
     }
   }
 
-  private List<SeedSearch.FinishedRun> runHere(long from, long to)
+  private List<SeedSearch.FinishedRun> runHere(long from, long size)
       throws WatchedExecutor.StuckHandlerException {
-    return WatchedExecutor.watched(search.target().handlerLimit(), () -> search.runBatch(from, to));
+    return WatchedExecutor.watched(search.handlerLimit(), () -> search.runBatch(from, size));
   }
 }

@@ -27,13 +27,13 @@ public final class RangeSearch {
   /** Makes the runs from {@code from} up to but not including {@code to}, on one thread. */
   public static RangeResult search(SeedSearch search, long from, long to, int batch) {
     RangeSearch range = new RangeSearch();
-    try (WatchedExecutor worker = new WatchedExecutor(1, search.target().handlerLimit())) {
+    try (WatchedExecutor worker = new WatchedExecutor(1, search.handlerLimit())) {
       for (long start = from; start < to; start += batch) {
         long first = start;
-        long end = first + Math.min(batch, to - first);
+        long size = Math.min(batch, to - first);
         List<SeedSearch.FinishedRun> finished;
         try {
-          finished = worker.await(worker.submit(() -> search.runBatch(first, end)));
+          finished = worker.await(worker.submit(() -> search.runBatch(first, size)));
         } catch (CancellationException e) {
           throw e;
         } catch (WatchedExecutor.StuckHandlerException e) {

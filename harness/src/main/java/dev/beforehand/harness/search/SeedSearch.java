@@ -1,114 +1,125 @@
 package dev.beforehand.harness.search;
 
-import dev.beforehand.faults.Scenario;
-import dev.beforehand.faults.run.Run;
-import dev.beforehand.faults.run.Runner;
-import dev.beforehand.faults.sim.SimulationMode;
-import dev.beforehand.faults.sim.Simulator;
-import dev.beforehand.histories.Header;
+import dev.beforehand.harness.search.WatchedExecutor.StuckHandlerException;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.function.LongConsumer;
-import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs one scenario for each seed of a range, until every property has failed or the seeds are used
- * up. Runs are made on many threads and taken in seed order, so the thread count changes nothing.
+ * The loop over seeds of every kind of test. It makes one run for each seed of a range, until the
+ * verdicts are decided or the seeds are used up. Runs are taken in seed order, so the number of
+ * threads changes nothing.
  */
 public final class SeedSearch {
-  // The guards cost many times a plain run, so only the first seeds and a few later ones have them.
-  private static final int GUARDED_FIRST = 8;
-  private static final int GUARDED_EVERY = 256;
-  // The guard on mutable nodes is a second run, which costs less.
-  private static final int REPEATED_EVERY = 8;
 
   /** A run's summary, with the whole run if a report may need it. */
   record FinishedRun(RunSummary summary, @Nullable JudgedRun whole) {}
 
-  private final TestTarget target;
-  private final Runner runner;
-  private final LongFunction<Scenario> scenarios;
+  /** Gives the batch that begins with a run, once it is made. */
+  private interface Batches {
+    List<FinishedRun> from(long index) throws StuckHandlerException;
+  }
+
+  private final SeededRuns source;
+  private final VerdictAccumulator verdicts;
   private final long firstSeed;
   private final long runs;
-  private final VerdictAccumulator verdicts;
 
-  public SeedSearch(
-      TestTarget target,
-      Runner runner,
-      LongFunction<Scenario> scenarios,
-      long firstSeed,
-      long runs) {
-    this.target = target;
-    this.runner = runner;
-    this.scenarios = scenarios;
+  /** A search that adds its runs to these verdicts, which outlast a run that throws. */
+  public SeedSearch(SeededRuns source, VerdictAccumulator verdicts, long firstSeed, long runs) {
+    this.source = source;
+    this.verdicts = verdicts;
     this.firstSeed = firstSeed;
     this.runs = runs;
-    this.verdicts = new VerdictAccumulator(target.properties());
-    verdicts.requireContention();
+  }
+
+  /** Makes one run at a time, and tells {@code progress} how many are done. */
+  public void run(LongConsumer progress) {
+    run(1, 1, progress);
   }
 
   /** Searches in tasks of {@code batch} runs, and tells {@code progress} how many runs are done. */
-  public VerdictAccumulator run(int threads, int batch, LongConsumer progress) {
-    // One thread gets no task in advance, since a run of real processes cannot just be dropped.
-    int ahead = threads == 1 ? 1 : 3 * threads;
-    try (WatchedExecutor workers = new WatchedExecutor(threads, target.handlerLimit())) {
-      try {
-        search(workers, ahead, batch, progress);
-      } catch (OutOfMemoryError e) {
-        workers.drain();
-        throw e;
+  public void run(int threads, int batch, LongConsumer progress) {
+    try {
+      if (source.handlerLimit().isEmpty()) {
+        search(from -> runBatch(from, batch), batch, progress);
+      } else {
+        searchUnderWatch(threads, batch, progress);
       }
-    } catch (WatchedExecutor.StuckHandlerException stuck) {
-      verdicts.add(target.judge(stuck.run, null));
-    } catch (RuntimeException e) {
-      if (runner instanceof Simulator) {
-        throw e;
-      }
-      verdicts.endEarly(e);
+    } catch (StuckHandlerException stuck) {
+      add(stuck);
     }
-    return verdicts;
   }
 
-  private void search(WatchedExecutor workers, int ahead, int batch, LongConsumer progress)
-      throws WatchedExecutor.StuckHandlerException {
-    Deque<FutureTask<List<FinishedRun>>> tasks = new ArrayDeque<>();
-    long submitted = 0;
-    while (!verdicts.isDecided() && (submitted < runs || !tasks.isEmpty())) {
-      while (submitted < runs && tasks.size() < ahead) {
-        long from = submitted;
-        long to = from + Math.min(batch, runs - from);
-        tasks.add(workers.submit(() -> runBatch(from, to)));
-        submitted = to;
-      }
-      workers.await(tasks.removeFirst()).stream()
-          .takeWhile(any -> !verdicts.isDecided())
-          .forEach(run -> verdicts.add(run.summary(), run.whole()));
+  private void search(Batches batches, int batch, LongConsumer progress)
+      throws StuckHandlerException {
+    for (long left = runs; left > 0 && !verdicts.isDecided(); left -= batch) {
+      add(batches.from(runs - left));
       progress.accept(verdicts.coverage().runs());
     }
   }
 
-  /** Makes these runs, counted from 0, on this thread. Many threads may call it at once. */
-  List<FinishedRun> runBatch(long from, long to) {
+  private void searchUnderWatch(int threads, int batch, LongConsumer progress)
+      throws StuckHandlerException {
+    // One thread gets no task in advance, since a run of real processes cannot just be dropped.
+    int ahead = threads == 1 ? 1 : 3 * threads;
+    Deque<FutureTask<List<FinishedRun>>> tasks = new ArrayDeque<>();
+    try (WatchedExecutor workers = new WatchedExecutor(threads, handlerLimit())) {
+      Batches batches =
+          from -> {
+            while (tasks.size() < ahead && (long) tasks.size() * batch < runs - from) {
+              long start = from + (long) tasks.size() * batch;
+              tasks.add(workers.submit(() -> runBatch(start, batch)));
+            }
+            return workers.await(tasks.removeFirst());
+          };
+      try {
+        search(batches, batch, progress);
+      } catch (OutOfMemoryError e) {
+        tasks.clear();
+        workers.drain();
+        throw e;
+      }
+    }
+  }
+
+  /** Adds runs in order, until the verdicts are decided. */
+  void add(List<FinishedRun> finished) {
+    finished.stream()
+        .takeWhile(any -> !verdicts.isDecided())
+        .forEach(run -> verdicts.add(run.summary(), run.whole()));
+  }
+
+  void add(StuckHandlerException stuck) {
+    verdicts.add(source.properties().judge(stuck.run, null));
+  }
+
+  /**
+   * Makes up to {@code size} runs on this thread, from one that is counted from 0. Many threads may
+   * call it at once.
+   */
+  List<FinishedRun> runBatch(long from, long size) {
     List<FinishedRun> finished = new ArrayList<>();
-    for (long index = from; index < to && !Thread.currentThread().isInterrupted(); index++) {
-      long seed = seed(index);
-      JudgedRun judged = target.judge(run(index, scenarios.apply(seed), target.header(seed)), seed);
-      RunSummary summary = RunSummary.of(judged, MessageKinds.of(target.subject().protocol()));
+    for (long index = from; index - from < size && index < runs; index++) {
+      JudgedRun judged = source.run(index, seed(index));
+      RunSummary summary = RunSummary.of(judged, source.messageKinds());
       boolean keep = isLast(index) || verdicts.needsWhole(summary);
       finished.add(new FinishedRun(summary, keep ? judged : null));
-      if (judged.run().history().ending().error() != null) {
+      if (judged.run().history().ending().error() != null
+          || Thread.currentThread().isInterrupted()) {
         break;
       }
     }
     return finished;
   }
 
-  TestTarget target() {
-    return target;
+  Duration handlerLimit() {
+    return source.handlerLimit().orElseThrow();
   }
 
   VerdictAccumulator verdicts() {
@@ -125,16 +136,5 @@ public final class SeedSearch {
 
   boolean isLast(long index) {
     return index == runs - 1;
-  }
-
-  private Run run(long index, Scenario scenario, Header header) {
-    if (target.subject().isMutable() && (index < GUARDED_FIRST || index % REPEATED_EVERY == 0)) {
-      Run first = ((Simulator) runner).run(scenario, header, SimulationMode.GUARDED);
-      return RepeatedRuns.difference(first, runner.run(scenario, header)).orElse(first);
-    }
-    boolean guarded = index < GUARDED_FIRST || index % GUARDED_EVERY == 0;
-    return guarded && runner instanceof Simulator simulator
-        ? simulator.run(scenario, header, SimulationMode.GUARDED)
-        : runner.run(scenario, header);
   }
 }

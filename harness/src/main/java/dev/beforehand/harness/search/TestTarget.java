@@ -1,12 +1,8 @@
 package dev.beforehand.harness.search;
 
-import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Result;
-import dev.beforehand.checker.linear.Linearizable;
-import dev.beforehand.checker.linear.Model;
-import dev.beforehand.checker.linear.models.Models;
 import dev.beforehand.explore.StateCondition;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.run.Run;
@@ -21,9 +17,7 @@ import dev.beforehand.harness.replay.ReplayFile;
 import dev.beforehand.harness.replay.ReplayJson;
 import dev.beforehand.histories.Header;
 import dev.beforehand.histories.History;
-import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.Traits;
-import dev.beforehand.impl.Workload;
 import dev.beforehand.reports.index.TestMethod;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -43,90 +37,21 @@ import org.jspecify.annotations.Nullable;
  * share.
  *
  * @param handlerLimit how long one call of a handler may take
- * @param fencingIfTokens whether a run in which the lock gives tokens is judged for fencing too
  */
 public record TestTarget(
-    ProtocolUnderTest subject,
-    List<Property> properties,
-    Duration handlerLimit,
-    boolean fencingIfTokens) {
+    ProtocolUnderTest subject, PropertySelection properties, Duration handlerLimit) {
 
   public TestTarget {
-    Workload<?> workload = subject.traits().workload();
-    properties = properties.stream().map(any -> withModelOf(workload, any)).toList();
+    properties = properties.withModelOf(subject.traits().workload());
   }
 
-  /** Gives {@code linearizable} the model that the workload is or names, unless it has its own. */
-  public static Property withModelOf(Workload<?> workload, Property property) {
-    if (!(property instanceof Linearizable linearizable)
-        || linearizable.options().model() != null) {
-      return property;
-    }
-    if (workload instanceof Model<?, ?> model) {
-      return linearizable.model(model);
-    }
-    return workload
-        .model()
-        .map(name -> linearizable.model(Models.named(name, linearizable.options().initial())))
-        .orElse(linearizable);
-  }
-
-  /** A target that is judged for these properties and no other. */
-  public TestTarget(ProtocolUnderTest subject, List<Property> properties, Duration handlerLimit) {
-    this(subject, properties, handlerLimit, false);
-  }
-
-  /**
-   * This target with one more property.
-   *
-   * @throws InputException if its name is taken
-   */
-  public TestTarget with(Property property) {
-    if (propertyNames().contains(property.name())) {
-      throw new InputException("the name '" + property.name() + "' is taken");
-    }
-    List<Property> all = new ArrayList<>(properties);
-    all.add(property);
-    return new TestTarget(
-        subject, all, handlerLimit, fencingIfTokens && !property.equals(Checker.FENCING));
-  }
-
-  public List<String> propertyNames() {
-    return properties.stream().map(Property::name).toList();
-  }
-
-  /** The header of a history. It lists no condition that is only asked of the runs together. */
+  /** The header that a run begins with. */
   public Header header(@Nullable Long seed) {
-    return subject.header(
-        properties.stream()
-            .filter(any -> !StateCondition.isReachability(any))
-            .map(Property::name)
-            .toList(),
-        seed);
+    return subject.header(PropertySelection.namesForHeader(properties.required()), seed);
   }
 
   public JudgedRun judge(Run run, @Nullable Long seed) {
-    if (!fencingIfTokens
-        || !hasToken(run.history())
-        || !Checker.FENCING.appliesTo(new Analysis(run.history()))) {
-      return JudgedRun.of(run, properties, seed);
-    }
-    TestTarget fenced = with(Checker.FENCING);
-    Header header = run.history().header();
-    History history =
-        run.history()
-            .withHeader(
-                new Header(fenced.header(seed).properties(), header.timed(), header.about()));
-    return fenced.judge(new Run(history, run.schedule(), run.doubt(), run.trace()), seed);
-  }
-
-  private static boolean hasToken(History history) {
-    for (int event = 0; event < history.size(); event++) {
-      if (history.token(event) != History.ABSENT) {
-        return true;
-      }
-    }
-    return false;
+    return properties.judge(run, seed);
   }
 
   /**
@@ -135,13 +60,12 @@ public record TestTarget(
    * sense of a run that was shrunk to fewer processes.
    */
   public TestTarget withFirst(String property) {
-    if (fencingIfTokens && property.equals(Checker.FENCING.name())) {
-      return with(Checker.FENCING).withFirst(property);
-    }
-    List<Property> sorted = new ArrayList<>(properties);
+    List<Property> sorted = new ArrayList<>(properties.all());
     sorted.removeIf(any -> any instanceof StateCondition && !any.name().equals(property));
     sorted.sort(Comparator.comparing(any -> !any.name().equals(property)));
-    return new TestTarget(subject, sorted, handlerLimit, fencingIfTokens);
+    Set<String> optional = new HashSet<>(properties.optional());
+    optional.remove(property);
+    return new TestTarget(subject, new PropertySelection(sorted, optional), handlerLimit);
   }
 
   /** The class of each invariant that a replay can load by itself. */
@@ -157,7 +81,10 @@ public record TestTarget(
 
   /** The property of this name, or null for {@link Checker#HANDLERS}. */
   @Nullable Property property(String name) {
-    return properties.stream().filter(any -> any.name().equals(name)).findFirst().orElse(null);
+    return properties.all().stream()
+        .filter(any -> any.name().equals(name))
+        .findFirst()
+        .orElse(null);
   }
 
   /**

@@ -36,22 +36,32 @@ public final class VerdictAccumulator {
 
   private final Map<String, JudgedRun> failingRuns = new ConcurrentHashMap<>();
   private final Set<String> properties = new LinkedHashSet<>();
+  private final Set<String> neverApplied = new HashSet<>();
   private final Map<String, Set<String>> heldUnder = new HashMap<>();
   private final Map<String, Long> heldIn = new HashMap<>();
   private final Set<String> toReach = new HashSet<>();
   private final Map<String, String> untested = new HashMap<>();
   private final Map<String, String> undecided = new HashMap<>();
   private final Map<String, String> nearMisses = new HashMap<>();
+  private List<String> decisive = List.of();
   private SearchCoverage coverage = SearchCoverage.NOTHING;
   private @Nullable JudgedRun last;
   private volatile @Nullable JudgedRun firstInDoubt;
   private @Nullable String aborted;
   private boolean needsContention;
 
-  /** These properties are unknown until a run says more. */
-  public VerdictAccumulator(List<Property> judged) {
-    judged.forEach(property -> properties.add(property.name()));
-    judged.stream().filter(StateCondition::isReachability).forEach(any -> toReach.add(any.name()));
+  /** The required properties are unknown until a run says more. */
+  public VerdictAccumulator(PropertySelection selection) {
+    properties.addAll(PropertySelection.names(selection.all()));
+    neverApplied.addAll(selection.optional());
+    selection.all().stream()
+        .filter(StateCondition::isReachability)
+        .forEach(any -> toReach.add(any.name()));
+  }
+
+  /** Makes the test decided once these properties have failed, if there are any, and not all. */
+  public void stopOnceViolated(List<Property> wanted) {
+    decisive = PropertySelection.names(wanted);
   }
 
   /** Makes exclusion and order unknown unless processes contended in some run. */
@@ -59,19 +69,8 @@ public final class VerdictAccumulator {
     needsContention = true;
   }
 
-  /**
-   * Adds a run, and keeps the first near miss of each property, such as that a write was refused.
-   */
   public void add(JudgedRun run) {
     add(RunSummary.of(run, List.of()), run);
-    run.result()
-        .findings()
-        .forEach(
-            (property, finding) -> {
-              if (finding.kind() == Finding.Kind.NEAR_MISS) {
-                nearMisses.putIfAbsent(property, finding.reason());
-              }
-            });
   }
 
   /**
@@ -85,10 +84,14 @@ public final class VerdictAccumulator {
       firstInDoubt = whole;
     }
     properties.addAll(summary.findings().keySet());
+    neverApplied.removeAll(summary.findings().keySet());
     summary
         .findings()
         .forEach(
             (property, finding) -> {
+              if (finding.kind() == Finding.Kind.NEAR_MISS) {
+                nearMisses.putIfAbsent(property, finding.reason());
+              }
               switch (finding.verdict()) {
                 case VIOLATED ->
                     failingRuns.computeIfAbsent(property, any -> requireNonNull(whole));
@@ -156,25 +159,28 @@ public final class VerdictAccumulator {
     aborted = "the test ended early: " + reason;
   }
 
-  /** The first run that violated the property, if any has. Any thread may ask. */
-  public @Nullable JudgedRun failingRun(String property) {
-    return failingRuns.get(property);
+  /** Keeps a property from holding, for a reason that no finding gives. */
+  public void leaveUndecided(String property, String reason) {
+    undecided.putIfAbsent(property, reason);
   }
 
-  /** Whether more runs would change nothing: all these properties have failed, or a handler has. */
-  public boolean isDecided(List<Property> wanted) {
-    return failingRuns.containsKey(Checker.HANDLERS)
-        || wanted.stream().allMatch(property -> failingRuns.containsKey(property.name()));
+  /** Whether the outcome will have a verdict on the property. */
+  public boolean isJudged(String property) {
+    return properties.contains(property) && !neverApplied.contains(property);
   }
 
-  /** Whether more runs would change nothing for any property that has been judged so far. */
+  /** Whether to make no more runs: a handler has failed, or each property that matters is known. */
   boolean isDecided() {
-    for (String property : properties) {
-      if (!(toReach.contains(property) ? heldIn : failingRuns).containsKey(property)) {
-        return failingRuns.containsKey(Checker.HANDLERS);
+    boolean any = false;
+    for (String property : decisive.isEmpty() ? properties : decisive) {
+      if (isJudged(property)) {
+        if (!(toReach.contains(property) ? heldIn : failingRuns).containsKey(property)) {
+          return failingRuns.containsKey(Checker.HANDLERS);
+        }
+        any = true;
       }
     }
-    return true;
+    return any || failingRuns.containsKey(Checker.HANDLERS);
   }
 
   public SearchCoverage coverage() {
@@ -199,10 +205,11 @@ public final class VerdictAccumulator {
       BiFunction<String, JudgedRun, Failure> refine) {
     Set<String> names = new LinkedHashSet<>(List.of(Checker.HANDLERS));
     names.addAll(properties);
+    names.removeAll(neverApplied);
     Map<String, Failure> failures = new LinkedHashMap<>();
     names.stream()
         .filter(failingRuns::containsKey)
-        .map(property -> refine.apply(property, requireNonNull(failingRun(property))))
+        .map(property -> refine.apply(property, requireNonNull(failingRuns.get(property))))
         .forEach(failure -> failures.putIfAbsent(failure.property(), failure));
     boolean stopped = failures.containsKey(Checker.HANDLERS);
     if (!stopped && !properties.contains(Checker.HANDLERS)) {

@@ -28,7 +28,7 @@ import org.junit.jupiter.api.Test;
 class VerdictAccumulatorTest {
   private static final List<Property> JUDGED = List.of(Checker.EXCLUSION, Checker.FENCING);
 
-  private final VerdictAccumulator verdicts = new VerdictAccumulator(JUDGED);
+  private final VerdictAccumulator verdicts = new VerdictAccumulator(PropertySelection.of(JUDGED));
 
   /** Adds a run in which two processes hold the lock at once, with tokens in order. */
   private void addDoubleGrant(RunDoubt doubt) {

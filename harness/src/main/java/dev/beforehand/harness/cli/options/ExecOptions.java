@@ -84,7 +84,7 @@ public final class ExecOptions {
     ExecExperiment experiment = ExecExperiment.of(command, workload);
     Optional.ofNullable(duration).map(ExecOptions::time).ifPresent(experiment::duration);
     Optional.ofNullable(patience).map(ExecOptions::time).ifPresent(experiment::patience);
-    return Optional.of(search.apply(experiment).properties(subject.properties()));
+    return Optional.of(search.applyShared(experiment).properties(subject.properties()));
   }
 
   private static Duration time(String text) {

@@ -1,7 +1,7 @@
 package dev.beforehand.harness.cli.options;
 
+import dev.beforehand.harness.AbstractNodeExperiment;
 import dev.beforehand.harness.Experiment;
-import dev.beforehand.harness.exec.ExecExperiment;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -46,17 +46,15 @@ public final class SearchOptions {
       description = "Write a page for a search that finds nothing too.")
   private boolean alwaysReport;
 
-  ExecExperiment apply(ExecExperiment experiment) {
+  <E extends AbstractNodeExperiment<E>> E applyShared(E experiment) {
     Optional.ofNullable(nodes).ifPresent(experiment::nodes);
     Optional.ofNullable(runs).ifPresent(experiment::runs);
     return experiment.crashes(crashes).seed(seed).alwaysReport(alwaysReport);
   }
 
   public Experiment apply(Experiment experiment) {
-    Optional.ofNullable(nodes).ifPresent(experiment::nodes);
     Optional.ofNullable(requests).ifPresent(experiment::requests);
-    Optional.ofNullable(runs).ifPresent(experiment::runs);
     Optional.ofNullable(threads).ifPresent(experiment::threads);
-    return experiment.crashes(crashes).seed(seed).shrink(!noShrink).alwaysReport(alwaysReport);
+    return applyShared(experiment).shrink(!noShrink);
   }
 }

@@ -1,4 +1,4 @@
-package dev.beforehand.harness.replay;
+package dev.beforehand.harness.search;
 
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Checker;
@@ -9,9 +9,6 @@ import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.run.Schedule;
 import dev.beforehand.faults.sim.ScheduleReplayer;
 import dev.beforehand.harness.Outcome;
-import dev.beforehand.harness.search.JudgedRun;
-import dev.beforehand.harness.search.TestTarget;
-import dev.beforehand.harness.search.VerdictAccumulator;
 import dev.beforehand.reports.index.TestMethod;
 import java.util.EnumSet;
 import java.util.Set;

@@ -1,0 +1,138 @@
+package dev.beforehand.harness.exec;
+
+import dev.beforehand.checker.Checker;
+import dev.beforehand.checker.Finding;
+import dev.beforehand.checker.Verdict;
+import dev.beforehand.faults.exec.ExecRun;
+import dev.beforehand.faults.run.Run;
+import dev.beforehand.harness.output.ReportWriter;
+import dev.beforehand.harness.search.JudgedRun;
+import dev.beforehand.harness.search.PropertySelection;
+import dev.beforehand.harness.search.SeededRuns;
+import dev.beforehand.harness.search.VerdictAccumulator;
+import dev.beforehand.histories.InputException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.LongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The runs of a program. It saves the nodes' standard error, and notes what was not judged. */
+final class ProgramRuns implements SeededRuns {
+  private final LongFunction<ExecRun> runner;
+  private final PropertySelection properties;
+  private final VerdictAccumulator verdicts;
+  private final ReportWriter writer;
+  private final long count;
+  private final Set<String> violated = new HashSet<>();
+  private @Nullable String unstamped;
+  private @Nullable String outage;
+  private boolean timed;
+
+  ProgramRuns(
+      LongFunction<ExecRun> runner,
+      PropertySelection properties,
+      VerdictAccumulator verdicts,
+      ReportWriter writer,
+      long count) {
+    this.runner = runner;
+    this.properties = properties;
+    this.verdicts = verdicts;
+    this.writer = writer;
+    this.count = count;
+  }
+
+  @Override
+  public PropertySelection properties() {
+    return properties;
+  }
+
+  @Override
+  public JudgedRun run(long index, long seed) {
+    ExecRun made = runner.apply(seed);
+    String error = made.history().ending().error();
+    if (error != null && made.history().size() == 0) {
+      List<Path> logs = saveStderr(made, seed);
+      throw new InputException(
+          logs.isEmpty()
+              ? error
+              : error + " (standard error is saved in " + logs.get(0).getParent() + ")");
+    }
+    JudgedRun judged =
+        properties
+            .judge(new Run(made.history(), null, null), seed)
+            .revised((property, finding) -> earned(made, property, finding));
+    if (violated.addAll(judged.violated()) || index == count - 1) {
+      saveStderr(made, seed);
+    }
+    timed |= made.history().header().timed();
+    if (unstamped == null && made.unstamped() != null) {
+      unstamped = made.unstamped();
+      // Other runs may have stamps, but they cannot speak for this one.
+      verdicts.leaveUndecided(Checker.CLOCK_CONDITION.name(), unstamped);
+    }
+    if (outage == null && made.outage() != null) {
+      outage = "with seed " + seed + " " + made.outage();
+    }
+    return judged;
+  }
+
+  /** The finding, as far as what the program did and told can support it. */
+  private static Finding earned(ExecRun made, String property, Finding finding) {
+    boolean needsCausality =
+        property.equals(Checker.CLOCK_CONDITION.name())
+            || (property.equals(Checker.ORDER.name()) && !made.history().hasMessages());
+    if (made.unstamped() != null && needsCausality) {
+      return Finding.unknown(made.unstamped());
+    }
+    if (made.untested() != null && finding.verdict() != Verdict.VIOLATED) {
+      return Finding.untested(made.untested());
+    }
+    // Refusals violate progress only if each client was refused when it asked alone.
+    return made.outage() != null
+            && property.equals(Checker.PROGRESS.name())
+            && finding.verdict() == Verdict.UNKNOWN
+        ? Finding.unknown(made.outage())
+        : finding;
+  }
+
+  /** What the result must say was left out, or judged in a weaker way, each after a semicolon. */
+  String omissions() {
+    String omissions = "";
+    if (unstamped != null && !verdicts.isJudged(Checker.CLOCK_CONDITION.name())) {
+      omissions += "; clock-condition is not judged: " + unstamped;
+    }
+    if (timed && verdicts.isJudged(Checker.EXCLUSION.name())) {
+      omissions += "; holds are compared in real time";
+    }
+    if (outage != null && !verdicts.isJudged(Checker.PROGRESS.name())) {
+      omissions += "; progress is not judged, but " + outage;
+    }
+    return omissions;
+  }
+
+  private List<Path> saveStderr(ExecRun made, long seed) {
+    List<Path> files = new ArrayList<>();
+    made.stderr()
+        .forEach(
+            (node, bytes) -> {
+              if (bytes.length > 0) {
+                Stream.ofNullable(
+                        writer.save("seed" + seed + "-" + node, ".log", to -> to.write(bytes)))
+                    .forEach(files::add);
+              }
+            });
+    if (!files.isEmpty()) {
+      writer.fact(
+          "Standard error of seed " + seed,
+          files.stream()
+              .map(file -> file.getFileName().toString())
+              .collect(Collectors.joining(", ")));
+    }
+    return files;
+  }
+}

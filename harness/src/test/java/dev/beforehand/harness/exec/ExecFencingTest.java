@@ -1,0 +1,43 @@
+package dev.beforehand.harness.exec;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.beforehand.checker.Verdict;
+import dev.beforehand.harness.Report;
+import dev.beforehand.impl.Workload;
+import dev.beforehand.impl.workloads.Workloads;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** A program is judged for fencing where a protocol would be: if exclusive holds have tokens. */
+class ExecFencingTest {
+
+  private static Report run(Workload<?> workload, int permits, int tokenStep) {
+    // The interpreter is the first word, and the script takes the place of the mutex.
+    List<String> command = new ArrayList<>(CommandWords.split(PythonNodes.mutex()).subList(0, 2));
+    command.addAll(List.of("src/test/resources/nodes/semaphore.py", "" + permits, "" + tokenStep));
+    return ExecExperiment.of(command, workload)
+        .nodes(4)
+        .duration(Duration.ofMillis(700))
+        .runs(1)
+        .reportTo(null)
+        .run();
+  }
+
+  @Test
+  void aSemaphoreWithTokensHolds() {
+    Report report = run(Workloads.lock().withPermits(2), 2, 1);
+    assertThat(report.findings()).containsOnlyKeys("exclusion", "progress");
+    report.assertHolds();
+  }
+
+  @Test
+  void aMutexWhoseTokensFallViolatesFencingUnasked() {
+    Report report = run(Workloads.lock(), 1, -1);
+    assertThat(report.verdict("fencing")).isEqualTo(Verdict.VIOLATED);
+    assertThat(report.outcome().history().orElseThrow().header().properties())
+        .containsExactly("exclusion", "progress", "fencing");
+  }
+}
