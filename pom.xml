@@ -258,7 +258,7 @@
             <api>dev/beforehand/faults/locks/LockClient.java</api>
             <api>dev/beforehand/faults/locks/RestartHook.java</api>
             <api>dev/beforehand/faults/locks/Script.java</api>
-            <api>dev/beforehand/faults/run/ChildProcesses.java</api>
+            <api>dev/beforehand/faults/live/ProcessGroup.java</api>
             <api>dev/beforehand/reports/index/TestMethod.java</api>
             <api>dev/beforehand/reports/story/SearchCoverage.java</api>
             <api>dev/beforehand/harness/AbstractExperiment.java</api>

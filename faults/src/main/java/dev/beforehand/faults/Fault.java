@@ -18,10 +18,10 @@ import java.util.stream.IntStream;
  * @param process the process that it affects, or the sending end of the links, or {@link #ANY}
  * @param peer the receiving end of the links, or {@link #ANY}
  * @param bothWays whether the links in the other direction are affected too
- * @param amount nanoseconds of delay or of clock offset, or bytes a second of bandwidth. In the
- *     simulator, a delay with a negative amount keeps each message until the fault ends
+ * @param amount nanoseconds of delay or of clock offset, or bytes a second of bandwidth
  * @param rate the share of messages that are affected, or a clock's drift
  * @param group if not empty, only the links from these processes to the others are affected
+ * @param untilEnd whether a delay keeps each message until the fault ends, in place of an amount
  */
 public record Fault(
     FaultKind kind,
@@ -32,8 +32,8 @@ public record Fault(
     boolean bothWays,
     long amount,
     double rate,
-    List<Integer> group) {
-
+    List<Integer> group,
+    boolean untilEnd) {
   /** As an end of a link: every process. */
   public static final int ANY = -1;
 
@@ -41,6 +41,9 @@ public record Fault(
     group = List.copyOf(group);
     if (startNanos < 0 || durationNanos < 0 || process < ANY || peer < ANY || !(rate >= -1)) {
       throw new InputException("a " + kind + " fault has a negative time, process or rate");
+    }
+    if (amount < 0 && kind != FaultKind.SKEW) {
+      throw new InputException("a " + kind + " fault has a negative amount");
     }
     if (process == ANY && !affectsLinks(kind)) {
       throw new InputException("a " + kind + " fault needs one process");
@@ -57,12 +60,18 @@ public record Fault(
       boolean bothWays,
       long amount,
       double rate) {
-    this(kind, startNanos, durationNanos, process, peer, bothWays, amount, rate, List.of());
+    this(kind, startNanos, durationNanos, process, peer, bothWays, amount, rate, List.of(), false);
   }
 
   /** Each message that is sent on the links meanwhile takes {@code extra} longer. */
   public static Fault delay(Duration start, Duration length, int from, int to, Duration extra) {
     return of(FaultKind.DELAY, start, length, from, to, extra.toNanos(), 1);
+  }
+
+  /** Each message that is sent on the links meanwhile is kept until the fault ends. */
+  public static Fault delayUntilEnd(Duration start, Duration length, int from, int to) {
+    return new Fault(
+        FaultKind.DELAY, start.toNanos(), length.toNanos(), from, to, false, 0, 1, List.of(), true);
   }
 
   public static Fault pause(Duration start, Duration length, int process) {
@@ -80,7 +89,7 @@ public record Fault(
       throw new InputException("a partition needs a group of one or more processes");
     }
     return new Fault(
-        FaultKind.PARTITION, start.toNanos(), length.toNanos(), ANY, ANY, true, 0, 1, group);
+        FaultKind.PARTITION, start.toNanos(), length.toNanos(), ANY, ANY, true, 0, 1, group, false);
   }
 
   /**
@@ -134,12 +143,34 @@ public record Fault(
 
   /** This fault on the links in the other direction too. */
   public Fault inBothDirections() {
-    return new Fault(kind, startNanos, durationNanos, process, peer, true, amount, rate, group);
+    return new Fault(
+        kind, startNanos, durationNanos, process, peer, true, amount, rate, group, untilEnd);
   }
 
   /** This fault at another time. */
   public Fault during(long start, long duration) {
-    return new Fault(kind, start, duration, process, peer, bothWays, amount, rate, group);
+    return new Fault(kind, start, duration, process, peer, bothWays, amount, rate, group, untilEnd);
+  }
+
+  /** This fault on other processes. */
+  public Fault on(int from, int to, List<Integer> members) {
+    return new Fault(
+        kind, startNanos, durationNanos, from, to, bothWays, amount, rate, members, untilEnd);
+  }
+
+  /** This fault with another amount and rate. */
+  public Fault withStrength(long newAmount, double newRate) {
+    return new Fault(
+        kind,
+        startNanos,
+        durationNanos,
+        process,
+        peer,
+        bothWays,
+        newAmount,
+        newRate,
+        group,
+        untilEnd);
   }
 
   /** Whether a fault of this kind affects links, and not a process. */
@@ -196,7 +227,7 @@ public record Fault(
     String share = Math.round(rate * 100) + "% of ";
     return switch (kind) {
       case DELAY ->
-          amount < 0
+          untilEnd
               ? links(names) + " were held up for " + length
               : "%s%s were delayed by %s for %s"
                   .formatted(

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.faults.Fault;
-import dev.beforehand.faults.run.ChildProcesses;
+import dev.beforehand.faults.live.ProcessGroup;
 import dev.beforehand.faults.toxiproxy.Toxiproxy;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
@@ -166,7 +166,7 @@ class TcpRuntimeTest extends RealRuntimeContract {
   @Test
   void twoRunsShareARunningToxiproxyAndLeaveItsOtherProxies() throws Exception {
     int port = freePort();
-    Process server = startServer(port);
+    ProcessGroup server = startServer(port);
     try {
       ToxiproxyClient client = awaitServer(port);
       client.createProxy("theirs", "127.0.0.1:0", "127.0.0.1:0");
@@ -177,14 +177,14 @@ class TcpRuntimeTest extends RealRuntimeContract {
       other.join();
       assertThat(client.getProxies()).extracting(Proxy::getName).containsExactly("theirs");
     } finally {
-      ChildProcesses.kill(server);
+      server.kill();
     }
   }
 
   @Test
   void aFaultThatCannotBeAppliedMakesTheRunUnknown() throws Exception {
     int port = freePort();
-    Process server = startServer(port);
+    ProcessGroup server = startServer(port);
     try {
       awaitServer(port);
       Experiment experiment =
@@ -197,11 +197,11 @@ class TcpRuntimeTest extends RealRuntimeContract {
       while (!out.resolve("history.jsonl").toFile().exists() && !report.isDone()) {
         Thread.sleep(5);
       }
-      ChildProcesses.kill(server);
+      server.kill();
       assertThat(report.join().verdict("progress")).isEqualTo(Verdict.UNKNOWN);
       assertThat(report.join().toString()).contains("a fault could not be applied");
     } finally {
-      ChildProcesses.kill(server);
+      server.kill();
     }
   }
 
@@ -228,12 +228,12 @@ class TcpRuntimeTest extends RealRuntimeContract {
     }
   }
 
-  private static Process startServer(int port) throws IOException {
+  private static ProcessGroup startServer(int port) {
     String program = Toxiproxy.onPath().orElseThrow().toString();
-    return ChildProcesses.command(List.of(program, "-host=127.0.0.1", "-port=" + port))
-        .redirectErrorStream(true)
-        .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-        .start();
+    return new ProcessGroup(
+        List.of(program, "-host=127.0.0.1", "-port=" + port),
+        builder ->
+            builder.redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.DISCARD));
   }
 
   private static ToxiproxyClient awaitServer(int port) throws InterruptedException {

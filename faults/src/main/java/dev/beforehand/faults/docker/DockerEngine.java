@@ -7,7 +7,7 @@ import com.github.dockerjava.api.model.ExposedPort;
 import com.github.dockerjava.api.model.NetworkSettings;
 import com.github.dockerjava.api.model.PortBinding;
 import com.github.dockerjava.api.model.Ports;
-import dev.beforehand.faults.locks.Address;
+import dev.beforehand.faults.live.HostPort;
 import dev.beforehand.faults.net.NodeHost;
 import dev.beforehand.faults.run.RootCause;
 import dev.beforehand.histories.InputException;
@@ -116,8 +116,8 @@ final class DockerEngine implements AutoCloseable {
         requireNonNull(settings.getPorts().getBindings().get(ExposedPort.tcp(port)))[0];
     String inside = settings.getNetworks().values().iterator().next().getIpAddress();
     return new NodeHost.Endpoints(
-        new Address(address, Integer.parseInt(published.getHostPortSpec())),
-        new Address(requireNonNull(inside), port));
+        new HostPort(address, Integer.parseInt(published.getHostPortSpec())),
+        new HostPort(requireNonNull(inside), port));
   }
 
   /** Calls the engine, with the deadline that its client lacks. */

@@ -4,6 +4,7 @@ import static dev.beforehand.histories.util.Durations.MILLISECOND;
 import static dev.beforehand.histories.util.Durations.SECOND;
 
 import dev.beforehand.faults.exec.MaelstromCalls.Completion;
+import dev.beforehand.faults.live.RunTimer;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.LockMode;

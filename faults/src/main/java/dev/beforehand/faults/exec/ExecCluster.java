@@ -1,6 +1,7 @@
 package dev.beforehand.faults.exec;
 
 import dev.beforehand.faults.exec.MessageRouter.Packet;
+import dev.beforehand.faults.live.RunTimer;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.histories.util.TextFormat;
 import java.util.ArrayList;

@@ -1,7 +1,8 @@
 package dev.beforehand.faults.exec;
 
 import dev.beforehand.faults.Fault;
-import dev.beforehand.faults.net.wire.EventLoop;
+import dev.beforehand.faults.live.EventLoop;
+import dev.beforehand.faults.live.RunTimer;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.Header;
 import dev.beforehand.histories.util.Durations;

@@ -2,6 +2,7 @@ package dev.beforehand.faults.exec;
 
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
+import dev.beforehand.faults.live.RunTimer;
 import dev.beforehand.histories.AppliedFault;
 import java.util.HashMap;
 import java.util.List;

@@ -2,6 +2,7 @@ package dev.beforehand.faults.exec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.beforehand.faults.live.ProcessGroup;
 import dev.beforehand.histories.util.DaemonThreads;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -9,7 +10,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
@@ -66,7 +66,9 @@ final class ExecNode {
     this.stderr = stderr;
     this.serial = serial;
     this.listener = listener;
-    this.group = new ProcessGroup(command, Map.of(FOLDER_VARIABLE, folder.toString()));
+    this.group =
+        new ProcessGroup(
+            command, builder -> builder.environment().put(FOLDER_VARIABLE, folder.toString()));
   }
 
   /** The id of a node, on the wire and in histories. */

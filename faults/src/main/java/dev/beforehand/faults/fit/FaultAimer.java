@@ -116,16 +116,9 @@ public final class FaultAimer {
     int peer = fault.peer() == Fault.ANY ? Fault.ANY : (fault.peer() + shift) % nodes;
     // Now and then any fault begins with the step, and so strikes just before it.
     boolean before = actsOnSending(fault) || random.nextInt(3) == 0;
-    return new Fault(
-        fault.kind(),
-        step.time() + (before ? 0 : 1),
-        fault.durationNanos(),
-        fault.process() == Fault.ANY ? Fault.ANY : process,
-        peer,
-        fault.bothWays(),
-        fault.amount(),
-        fault.rate(),
-        fault.group());
+    return fault
+        .on(fault.process() == Fault.ANY ? Fault.ANY : process, peer, fault.group())
+        .during(step.time() + (before ? 0 : 1), fault.durationNanos());
   }
 
   private static boolean answersWithoutHold(TracedStep step) {

@@ -311,27 +311,15 @@ public final class FittedScenarios {
               .during(fault.startNanos(), range.drawLogUniform(random));
       case LOSS ->
           // Only a loss of everything outlasts a series of retries.
-          withStrength(fault, 0, random.nextBoolean() ? 1 : fault.rate())
+          fault
+              .withStrength(0, random.nextBoolean() ? 1 : fault.rate())
               .during(fault.startNanos(), range.drawLogUniform(random));
       default -> fault.during(fault.startNanos(), range.drawLogUniform(random));
     };
   }
 
   private static Fault withAmount(Fault fault, long amount) {
-    return withStrength(fault, amount, fault.rate());
-  }
-
-  private static Fault withStrength(Fault fault, long amount, double rate) {
-    return new Fault(
-        fault.kind(),
-        fault.startNanos(),
-        fault.durationNanos(),
-        fault.process(),
-        fault.peer(),
-        fault.bothWays(),
-        amount,
-        rate,
-        fault.group());
+    return fault.withStrength(amount, fault.rate());
   }
 
   /**

@@ -20,8 +20,6 @@ final class IsolationPlanner {
   /** The kinds of fault that can keep messages back and then let them all arrive. */
   static final Set<FaultKind> KINDS = Set.of(FaultKind.DELAY, FaultKind.PARTITION, FaultKind.PAUSE);
 
-  private static final long UNTIL_END = -1;
-
   private IsolationPlanner() {}
 
   /**
@@ -66,10 +64,14 @@ final class IsolationPlanner {
     if (fault.kind() == FaultKind.PAUSE) {
       return Fault.pause(Duration.ZERO, Duration.ZERO, process);
     }
-    long amount = fault.kind() == FaultKind.DELAY ? UNTIL_END : 0;
-    return random.nextBoolean()
-        ? new Fault(fault.kind(), 0, 0, step.process(), receiver, random.nextBoolean(), amount, 1)
-        : new Fault(fault.kind(), 0, 0, process, Fault.ANY, true, amount, 1);
+    boolean oneLink = random.nextBoolean();
+    int from = oneLink ? step.process() : process;
+    int to = oneLink ? receiver : Fault.ANY;
+    Fault oneWay =
+        fault.kind() == FaultKind.DELAY
+            ? Fault.delayUntilEnd(Duration.ZERO, Duration.ZERO, from, to)
+            : Fault.partition(Duration.ZERO, Duration.ZERO, from, to);
+    return !oneLink || random.nextBoolean() ? oneWay.inBothDirections() : oneWay;
   }
 
   /** The first other process from {@code from} on, in a circle, that the step sends to, or -1. */

@@ -1,26 +1,17 @@
 package dev.beforehand.faults.locks;
 
-import dev.beforehand.histories.InputException;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import dev.beforehand.faults.live.HostPort;
 
 /** Where a server, or the proxy in front of it, listens. */
 public record Address(String host, int port) {
-  private static final Pattern FORM = Pattern.compile("(\\[[^]]+]|[^\\s:/]+):(\\d{1,5})");
-
   /**
    * Reads {@code host:port}.
    *
-   * @throws InputException if it has another form
+   * @throws dev.beforehand.histories.InputException if it has another form
    */
   public static Address parse(String text) {
-    Matcher form = FORM.matcher(text.strip());
-    int port = form.matches() ? Integer.parseInt(form.group(2)) : 0;
-    if (port < 1 || port > 65535) {
-      throw new InputException(
-          "a server's address is host:port, such as localhost:6379, not '" + text + "'");
-    }
-    return new Address(form.group(1), port);
+    HostPort parsed = HostPort.parse(text);
+    return new Address(parsed.host(), parsed.port());
   }
 
   @Override

@@ -2,9 +2,9 @@ package dev.beforehand.faults.net;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.beforehand.faults.locks.Address;
+import dev.beforehand.faults.live.HostPort;
+import dev.beforehand.faults.live.ProcessGroup;
 import dev.beforehand.faults.net.node.NodeServer;
-import dev.beforehand.faults.run.ChildProcesses;
 import dev.beforehand.faults.toxiproxy.Toxiproxy;
 import dev.beforehand.histories.util.DaemonThreads;
 import java.io.BufferedReader;
@@ -13,22 +13,19 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the nodes as child processes on loopback, and pauses and kills them with signals. */
 public final class LocalProcessHost implements NodeHost {
   private static final String LOOPBACK = "127.0.0.1";
 
-  private static final long DEADLINE_SECONDS = 120;
-
   private final NodeLaunchSpec launchSpec;
   private final Toxiproxy toxiproxy;
-  private final Set<Process> running = new HashSet<>();
+  private final Set<ProcessGroup> running = ConcurrentHashMap.newKeySet();
   private boolean closed;
 
   /** A host that closes this Toxiproxy with itself. */
@@ -50,27 +47,29 @@ public final class LocalProcessHost implements NodeHost {
   @Override
   public synchronized void close() {
     closed = true;
-    running.forEach(ChildProcesses::kill);
+    running.forEach(ProcessGroup::kill);
     toxiproxy.close();
   }
 
-  private synchronized Process launch(String secret) {
+  private synchronized ProcessGroup launch(String secret) {
     if (closed) {
       throw new IllegalStateException("the runtime was closed");
     }
     List<String> command = new ArrayList<>(launchSpec.javaArguments());
     command.add(0, Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    ProcessBuilder builder = ChildProcesses.command(command).redirectErrorStream(true);
-    Map<String, String> environment = builder.environment();
+    ProcessGroup jvm = new ProcessGroup(command, builder -> configure(builder, secret));
+
+    running.add(jvm);
+    return jvm;
+  }
+
+  private void configure(ProcessBuilder builder, String secret) {
+    Map<String, String> environment = builder.redirectErrorStream(true).environment();
     // Options meant for the harness, such as a debugger or another collector, would clash.
     environment.keySet().removeAll(Set.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS"));
     environment.put(NodeServer.SECRET, secret);
     List<String> classpath = launchSpec.classpath().stream().map(Path::toString).toList();
     environment.put("CLASSPATH", String.join(File.pathSeparator, classpath));
-    Process process = ChildProcesses.start(builder);
-    running.removeIf(old -> !old.isAlive());
-    running.add(process);
-    return process;
   }
 
   private static void relay(Process process, NodeOutputRelay output) {
@@ -84,7 +83,7 @@ public final class LocalProcessHost implements NodeHost {
 
   private final class LocalJvm implements NodeMachine {
     private final String secret;
-    private volatile @Nullable Process process;
+    private volatile @Nullable ProcessGroup process;
 
     LocalJvm(String secret) {
       this.secret = secret;
@@ -92,40 +91,28 @@ public final class LocalProcessHost implements NodeHost {
 
     @Override
     public Endpoints start() {
-      Process started = launch(secret);
+      ProcessGroup started = launch(secret);
       process = started;
       NodeOutputRelay output = new NodeOutputRelay();
-      DaemonThreads.start("output", () -> relay(started, output));
-      Address address = new Address(LOOPBACK, output.awaitPort());
+      DaemonThreads.start("output", () -> relay(started.leader(), output));
+      HostPort address = new HostPort(LOOPBACK, output.awaitPort());
       return new Endpoints(address, address);
     }
 
     @Override
     public void pause() {
-      signal("STOP");
+      requireNonNull(process).pause();
     }
 
     @Override
     public void resume() {
-      signal("CONT");
+      requireNonNull(process).resume();
     }
 
     @Override
     public void kill() {
-      ChildProcesses.kill(requireNonNull(process));
-    }
-
-    private void signal(String name) {
-      Process target = requireNonNull(process);
-      String kill = "kill -s " + name + " " + target.pid();
-      if (!target.isAlive() || exitStatus(kill) != 0) {
-        throw new IllegalStateException("'" + kill + "' failed");
-      }
-    }
-
-    private static int exitStatus(String command) {
-      Process shell = ChildProcesses.start(new ProcessBuilder("/bin/sh", "-c", command));
-      return shell.onExit().orTimeout(DEADLINE_SECONDS, TimeUnit.SECONDS).join().exitValue();
+      requireNonNull(process).kill();
+      running.remove(process);
     }
   }
 }

@@ -2,7 +2,7 @@ package dev.beforehand.faults.net;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.beforehand.faults.locks.Address;
+import dev.beforehand.faults.live.HostPort;
 import dev.beforehand.faults.net.wire.FramedSocket;
 import dev.beforehand.faults.net.wire.JournalEntry;
 import dev.beforehand.faults.net.wire.NodeCommand;
@@ -34,7 +34,7 @@ final class NodeConnection {
   final NodeHost.NodeMachine machine;
 
   /** Where Toxiproxy reaches the node. */
-  final Address address;
+  final HostPort address;
 
   /** What to add to this JVM's {@link System#nanoTime} to get the node's. */
   final long clockOffset;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
-import dev.beforehand.faults.net.wire.EventLoop;
+import dev.beforehand.faults.live.EventLoop;
 import dev.beforehand.faults.net.wire.RunClock;
 import dev.beforehand.faults.run.EventFactory;
 import dev.beforehand.histories.AppliedFault;

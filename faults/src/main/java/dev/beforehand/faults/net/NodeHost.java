@@ -1,6 +1,6 @@
 package dev.beforehand.faults.net;
 
-import dev.beforehand.faults.locks.Address;
+import dev.beforehand.faults.live.HostPort;
 import dev.beforehand.faults.toxiproxy.Toxiproxy;
 
 /**
@@ -33,5 +33,5 @@ public interface NodeHost extends AutoCloseable {
   }
 
   /** Where the coordinator reaches a node, and where Toxiproxy does. */
-  record Endpoints(Address forCoordinator, Address forProxies) {}
+  record Endpoints(HostPort forCoordinator, HostPort forProxies) {}
 }

@@ -5,7 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.faults.DurationRange;
 import dev.beforehand.faults.Fault;
-import dev.beforehand.faults.locks.Address;
+import dev.beforehand.faults.FaultKind;
+import dev.beforehand.faults.live.HostPort;
 import dev.beforehand.faults.toxiproxy.ProxyGroup;
 import dev.beforehand.faults.toxiproxy.TcpProxy;
 import java.util.List;
@@ -20,9 +21,9 @@ import java.util.concurrent.ConcurrentHashMap;
 final class NodeProxies {
   private final ProxyGroup group;
   private final int slowdown;
-  private final Map<Integer, Address> nodes = new TreeMap<>();
+  private final Map<Integer, HostPort> nodes = new TreeMap<>();
   // By sender and receiver. The coordinator's loop reads it while a restart may add to it.
-  private final Map<List<Integer>, Address> proxies = new ConcurrentHashMap<>();
+  private final Map<List<Integer>, HostPort> proxies = new ConcurrentHashMap<>();
 
   NodeProxies(ProxyGroup group, DurationRange latency, int slowdown) {
     this.group = group;
@@ -32,7 +33,7 @@ final class NodeProxies {
   }
 
   /** Links a process, both ways, with all that have joined. */
-  void join(int process, Address address) {
+  void join(int process, HostPort address) {
     nodes.forEach(
         (other, otherAddress) -> {
           proxies.put(List.of(process, other), group.open(process, other, otherAddress));
@@ -48,7 +49,7 @@ final class NodeProxies {
   }
 
   /** The proxy through which one process reaches the latest incarnation of another. */
-  Address address(int from, int to) {
+  HostPort address(int from, int to) {
     return requireNonNull(proxies.get(List.of(from, to)));
   }
 
@@ -56,7 +57,7 @@ final class NodeProxies {
   Runnable begin(Fault fault) {
     // Toxiproxy cannot delay only some messages, so all then get a delay of up to the amount.
     long jitter = fault.rate() < 1 ? fault.amount() / 2 : 0;
-    return switch (fault.kind()) {
+    return switch (fault.untilEnd() ? FaultKind.PARTITION : fault.kind()) {
       case DELAY -> delay(fault::covers, fault.amount() - jitter, jitter);
       case PARTITION -> group.apply(fault::covers, proxy -> proxy.hold(UPSTREAM));
       default ->

@@ -3,7 +3,7 @@ package dev.beforehand.faults.net;
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.Scenario;
-import dev.beforehand.faults.net.wire.EventLoop;
+import dev.beforehand.faults.live.EventLoop;
 import dev.beforehand.faults.net.wire.JournalEntry;
 import dev.beforehand.faults.net.wire.NodeCommand;
 import dev.beforehand.faults.net.wire.RunClock;

@@ -43,7 +43,7 @@ public final class ActiveFaults {
     for (int i = 0; i < plan.length; i++) {
       if (affects(plan[i], FaultKind.DELAY, from, to, time)) {
         Fault fault = markEffective(i);
-        extra += fault.amount() < 0 ? fault.endNanos() - time : fault.amount();
+        extra += fault.untilEnd() ? fault.endNanos() - time : fault.amount();
       }
     }
     return extra;

@@ -1,6 +1,6 @@
 package dev.beforehand.faults.toxiproxy;
 
-import dev.beforehand.faults.locks.Address;
+import dev.beforehand.faults.live.HostPort;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -30,7 +30,7 @@ public final class ProxyGroup implements AutoCloseable {
   }
 
   /** Opens a link to the target, under the faults in force, and returns its proxy's address. */
-  public Address open(int from, int to, Address target) {
+  public HostPort open(int from, int to, HostPort target) {
     ProxiedLink link = new ProxiedLink(from, to, toxiproxy.createProxy(target));
     links.add(link);
     faults.forEach(fault -> fault.accept(link));

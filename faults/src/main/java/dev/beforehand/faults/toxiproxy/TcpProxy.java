@@ -2,7 +2,7 @@ package dev.beforehand.faults.toxiproxy;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.beforehand.faults.locks.Address;
+import dev.beforehand.faults.live.HostPort;
 import dev.beforehand.histories.util.Durations;
 import eu.rekawek.toxiproxy.Proxy;
 import eu.rekawek.toxiproxy.ToxiproxyClient;
@@ -35,7 +35,7 @@ public final class TcpProxy implements AutoCloseable {
   private final List<ActiveToxic> activeToxics = new ArrayList<>();
   private final Map<ToxicDirection, SummedLatency> delays = new EnumMap<>(ToxicDirection.class);
   private final Map<ToxicDirection, SummedLatency> holds = new EnumMap<>(ToxicDirection.class);
-  private Address target;
+  private HostPort target;
   private @Nullable Proxy proxy;
   private int named;
   private volatile boolean closed;
@@ -45,7 +45,11 @@ public final class TcpProxy implements AutoCloseable {
   }
 
   TcpProxy(
-      ToxiproxyClient client, DeadlineExecutor executor, String name, String host, Address target) {
+      ToxiproxyClient client,
+      DeadlineExecutor executor,
+      String name,
+      String host,
+      HostPort target) {
     this.client = client;
     this.executor = executor;
     this.name = name;
@@ -55,8 +59,8 @@ public final class TcpProxy implements AutoCloseable {
   }
 
   /** Where to connect to. It stays the same. */
-  public synchronized Address address() {
-    return Address.parse(proxy().getListen());
+  public synchronized HostPort address() {
+    return HostPort.parse(proxy().getListen());
   }
 
   /**
@@ -98,7 +102,7 @@ public final class TcpProxy implements AutoCloseable {
   }
 
   /** Drops all connections, and leads new ones to another target. */
-  public synchronized void redirect(Address newTarget) {
+  public synchronized void redirect(HostPort newTarget) {
     if (closed) {
       throw new ToxiproxyException("the proxy was closed", null);
     }

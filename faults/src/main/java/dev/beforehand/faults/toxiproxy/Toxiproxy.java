@@ -1,7 +1,7 @@
 package dev.beforehand.faults.toxiproxy;
 
-import dev.beforehand.faults.locks.Address;
-import dev.beforehand.faults.run.ChildProcesses;
+import dev.beforehand.faults.live.HostPort;
+import dev.beforehand.faults.live.ProcessGroup;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.util.Durations;
 import eu.rekawek.toxiproxy.ToxiproxyClient;
@@ -80,11 +80,10 @@ public final class Toxiproxy implements AutoCloseable {
     // The server cannot pick its own port, and another program may take the one picked for it.
     for (int attempt = 0; attempt < START_ATTEMPTS; attempt++) {
       int port = freePort();
-      Process server = launch(program, port);
-      Toxiproxy toxiproxy =
-          new Toxiproxy(LOOPBACK, port, LOOPBACK, () -> ChildProcesses.kill(server), DEADLINE);
+      ProcessGroup server = launch(program, port);
+      Toxiproxy toxiproxy = new Toxiproxy(LOOPBACK, port, LOOPBACK, server::kill, DEADLINE);
       long end = System.nanoTime() + DEADLINE.toNanos();
-      while (server.isAlive() && System.nanoTime() < end) {
+      while (server.leader().isAlive() && System.nanoTime() < end) {
         if (toxiproxy.answers()) {
           return toxiproxy;
         }
@@ -108,7 +107,7 @@ public final class Toxiproxy implements AutoCloseable {
   }
 
   private static Toxiproxy attach(String address, String listenHost, @Nullable Runnable stop) {
-    Address api = parse(address.strip());
+    HostPort api = parse(address.strip());
     Toxiproxy toxiproxy = new Toxiproxy(api.host(), api.port(), listenHost, stop, DEADLINE);
     if (!toxiproxy.answers()) {
       toxiproxy.close();
@@ -118,7 +117,7 @@ public final class Toxiproxy implements AutoCloseable {
   }
 
   /** Makes a proxy, on a free port, for connections to the target. */
-  public synchronized TcpProxy createProxy(Address target) {
+  public synchronized TcpProxy createProxy(HostPort target) {
     if (closed) {
       throw new ToxiproxyException("Toxiproxy was closed", null);
     }
@@ -158,23 +157,25 @@ public final class Toxiproxy implements AutoCloseable {
     }
   }
 
-  private static Address parse(String address) {
+  private static HostPort parse(String address) {
     try {
-      return Address.parse(address.replaceFirst("^http://", "").replaceFirst("/.*", ""));
+      return HostPort.parse(address.replaceFirst("^http://", "").replaceFirst("/.*", ""));
     } catch (InputException e) {
       throw new InputException(
           "a Toxiproxy address is host:port, such as localhost:8474, not " + address);
     }
   }
 
-  private static Process launch(Path program, int port) {
+  private static ProcessGroup launch(Path program, int port) {
     String path = program.toAbsolutePath().toString();
-    ProcessBuilder builder =
-        ChildProcesses.command(List.of(path, "-host", LOOPBACK, "-port", Integer.toString(port)))
-            .redirectErrorStream(true)
-            .redirectOutput(ProcessBuilder.Redirect.DISCARD);
-    builder.environment().put("LOG_LEVEL", "fatal");
-    return ChildProcesses.start(builder);
+    return new ProcessGroup(
+        List.of(path, "-host", LOOPBACK, "-port", Integer.toString(port)),
+        builder ->
+            builder
+                .redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .environment()
+                .put("LOG_LEVEL", "fatal"));
   }
 
   private static int freePort() {

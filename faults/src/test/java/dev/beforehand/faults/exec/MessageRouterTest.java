@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
+import dev.beforehand.faults.live.RunTimer;
 import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.util.Durations;
 import java.time.Duration;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.beforehand.faults.locks.Address;
+import dev.beforehand.faults.live.HostPort;
 import dev.beforehand.histories.InputException;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -101,7 +101,7 @@ class ToxiproxyTest {
         keep(
             new Toxiproxy(
                 "127.0.0.1", silent.getLocalPort(), "127.0.0.1", null, Duration.ofMillis(100)));
-    assertThatThrownBy(() -> toxiproxy.createProxy(new Address("127.0.0.1", 0)))
+    assertThatThrownBy(() -> toxiproxy.createProxy(new HostPort("127.0.0.1", 0)))
         .isInstanceOf(ToxiproxyException.class)
         .hasMessageContaining("did not create a proxy within");
   }
@@ -124,7 +124,7 @@ class ToxiproxyTest {
     assumeTrue(installed);
     target = keep(new ServerSocket(0, 5, LOOPBACK));
     proxy =
-        keep(Toxiproxy.start(null)).createProxy(new Address("127.0.0.1", target.getLocalPort()));
+        keep(Toxiproxy.start(null)).createProxy(new HostPort("127.0.0.1", target.getLocalPort()));
     connect();
   }
 

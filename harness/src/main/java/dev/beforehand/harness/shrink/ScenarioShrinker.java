@@ -179,15 +179,14 @@ final class ScenarioShrinker {
         fault.process() == Fault.ANY ? Fault.ANY : (fault.process() + shift) % size.nodes();
     int peer = fault.peer() == Fault.ANY ? Fault.ANY : (fault.peer() + shift) % size.nodes();
     boolean byShare = Fault.affectsLinks(fault.kind()) && random.nextBoolean();
-    return new Fault(
-        fault.kind(),
-        new DurationRange(0, size.requests() * round).draw(random),
-        fault.durationNanos() >> (random.nextBoolean() ? 0 : random.nextInt(8)),
-        process,
-        peer == process && peer != Fault.ANY ? (peer + 1) % size.nodes() : peer,
-        fault.bothWays(),
-        fault.amount(),
-        byShare ? Math.min(fault.rate(), 0.25) : fault.rate(),
-        group(fault, size.nodes()));
+    return fault
+        .during(
+            new DurationRange(0, size.requests() * round).draw(random),
+            fault.durationNanos() >> (random.nextBoolean() ? 0 : random.nextInt(8)))
+        .withStrength(fault.amount(), byShare ? Math.min(fault.rate(), 0.25) : fault.rate())
+        .on(
+            process,
+            peer == process && peer != Fault.ANY ? (peer + 1) % size.nodes() : peer,
+            group(fault, size.nodes()));
   }
 }

@@ -2,7 +2,7 @@ package dev.beforehand.faults.locks.client;
 
 import dev.beforehand.faults.locks.Grant;
 import dev.beforehand.faults.locks.LockClient;
-import dev.beforehand.faults.locks.relay.Relay;
+import dev.beforehand.faults.proxy.Relay;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.util.Durations;
 

@@ -2,7 +2,6 @@ package dev.beforehand.faults.locks.cuts;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.beforehand.faults.locks.ClientSetup;
 import dev.beforehand.faults.locks.Cut;
 import dev.beforehand.faults.locks.client.AttemptPace;
 import dev.beforehand.faults.locks.client.ClientWorker;
@@ -11,7 +10,7 @@ import dev.beforehand.faults.locks.client.LockRunContext;
 import dev.beforehand.faults.locks.client.LockRunSettings;
 import dev.beforehand.faults.locks.client.PreflightCheck;
 import dev.beforehand.faults.locks.client.ReconnectingClient;
-import dev.beforehand.faults.locks.relay.Relay;
+import dev.beforehand.faults.proxy.Relay;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.step.StepFunction;
 import java.time.Duration;
@@ -107,14 +106,13 @@ final class CaseClients implements AutoCloseable {
 
   private PreflightCheck.Result[] connect(List<Duration> leases) throws InterruptedException {
     for (Duration lease : leases) {
-      Relay relay = new Relay(setup.servers());
+      Relay relay = new Relay(setup.targets());
       relays.add(relay);
       if (cutter == null) {
         cutter = new ExchangeCutter(relay, lock);
         relay.tap(cutter);
       }
-      connections.add(
-          new ReconnectingClient(setup, new ClientSetup(relay.addresses(), lock, lease)));
+      connections.add(new ReconnectingClient(setup, LockRunSettings.through(relay, lock, lease)));
     }
     // The victim goes last, so that its connections have not been idle for long.
     PreflightCheck.Result[] rehearsed = new PreflightCheck.Result[relays.size()];

@@ -1,9 +1,9 @@
 package dev.beforehand.faults.locks.cuts;
 
 import dev.beforehand.faults.locks.Cut;
-import dev.beforehand.faults.locks.relay.Relay;
-import dev.beforehand.faults.locks.relay.Relay.Connection;
-import dev.beforehand.faults.locks.relay.Relay.Flow;
+import dev.beforehand.faults.proxy.Relay;
+import dev.beforehand.faults.proxy.Relay.Connection;
+import dev.beforehand.faults.proxy.Relay.Flow;
 import dev.beforehand.histories.util.TextFormat;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;

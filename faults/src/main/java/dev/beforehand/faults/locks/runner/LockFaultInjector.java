@@ -9,7 +9,7 @@ import dev.beforehand.faults.locks.client.LockRunContext;
 import dev.beforehand.faults.locks.client.LockRunRecorder;
 import dev.beforehand.faults.locks.client.LockRunSettings;
 import dev.beforehand.faults.locks.client.PauseGate;
-import dev.beforehand.faults.locks.relay.Relay;
+import dev.beforehand.faults.proxy.Relay;
 import dev.beforehand.faults.run.RootCause;
 import dev.beforehand.faults.toxiproxy.ProxyGroup;
 import dev.beforehand.faults.toxiproxy.TcpProxy;

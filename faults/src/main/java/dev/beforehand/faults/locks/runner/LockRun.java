@@ -1,6 +1,5 @@
 package dev.beforehand.faults.locks.runner;
 
-import dev.beforehand.faults.locks.ClientSetup;
 import dev.beforehand.faults.locks.client.AttemptPace;
 import dev.beforehand.faults.locks.client.ClientWorker;
 import dev.beforehand.faults.locks.client.IncompleteRunException;
@@ -8,7 +7,7 @@ import dev.beforehand.faults.locks.client.LockRunContext;
 import dev.beforehand.faults.locks.client.LockRunSettings;
 import dev.beforehand.faults.locks.client.PreflightCheck;
 import dev.beforehand.faults.locks.client.ReconnectingClient;
-import dev.beforehand.faults.locks.relay.Relay;
+import dev.beforehand.faults.proxy.Relay;
 import dev.beforehand.faults.run.RootCause;
 import dev.beforehand.faults.run.RunDoubt;
 import dev.beforehand.faults.toxiproxy.ProxyGroup;
@@ -64,8 +63,7 @@ final class LockRun implements AutoCloseable {
       connections.add(
           new ReconnectingClient(
               setup,
-              new ClientSetup(
-                  relay.addresses(), setup.shape().nameOf(client, lock), setup.lease())));
+              LockRunSettings.through(relay, setup.shape().nameOf(client, lock), setup.lease())));
     }
     List<PreflightCheck.Result> rehearsed = new ArrayList<>();
     for (int client = 0; client < setup.clients(); client++) {

@@ -1,6 +1,6 @@
 package dev.beforehand.faults.locks.runner;
 
-import dev.beforehand.faults.locks.Address;
+import dev.beforehand.faults.live.HostPort;
 import dev.beforehand.faults.locks.RestartHook;
 import dev.beforehand.faults.locks.client.LockRunSettings;
 import dev.beforehand.faults.run.RootCause;
@@ -18,16 +18,16 @@ import org.jspecify.annotations.Nullable;
 public final class LockServers {
   private static final int CONNECT_MILLIS = 10_000;
 
-  private final List<Address> addresses;
+  private final List<HostPort> addresses;
   private final @Nullable RestartHook hook;
 
   public LockServers(LockRunSettings setup) {
-    addresses = new CopyOnWriteArrayList<>(setup.servers());
+    addresses = new CopyOnWriteArrayList<>(setup.targets());
     hook = setup.restart();
   }
 
   /** Opens a proxy from a client to each server, and returns their addresses. */
-  List<Address> openProxies(int client, ProxyGroup network) {
+  List<HostPort> openProxies(int client, ProxyGroup network) {
     return IntStream.range(0, addresses.size())
         .mapToObj(server -> network.open(client, server, addresses.get(server)))
         .toList();
@@ -35,7 +35,7 @@ public final class LockServers {
 
   /** A proxy takes connections whether its server is there or not, so this asks the servers. */
   public void requireReachable() {
-    for (Address server : addresses) {
+    for (HostPort server : addresses) {
       try (Socket socket = new Socket()) {
         socket.connect(new InetSocketAddress(server.host(), server.port()), CONNECT_MILLIS);
       } catch (IOException e) {
@@ -53,8 +53,8 @@ public final class LockServers {
   }
 
   /** Restarts a server, leads the proxies to it if it has moved, and returns its address. */
-  Address restart(int server, ProxyGroup network) throws Exception {
-    Address now = Address.parse(requireHook().restart(server));
+  HostPort restart(int server, ProxyGroup network) throws Exception {
+    HostPort now = HostPort.parse(requireHook().restart(server));
     if (!now.equals(addresses.set(server, now))) {
       network.proxies((from, to) -> to == server).forEach(proxy -> proxy.redirect(now));
     }

@@ -3,7 +3,7 @@ package dev.beforehand.faults.net.node;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.Scenario;
 import dev.beforehand.faults.ScenarioGenerator;
-import dev.beforehand.faults.locks.Address;
+import dev.beforehand.faults.live.HostPort;
 import dev.beforehand.faults.net.wire.JournalEntry;
 import dev.beforehand.faults.net.wire.NodeCommand;
 import dev.beforehand.faults.net.wire.RunClock;
@@ -37,7 +37,7 @@ final class JvmWarmup {
   /** Returns the journal entries of those steps. Decoding them warms the coordinator up too. */
   static List<byte[]> run(StepFunction function, WireCodec codec) {
     Scenario scenario = new ScenarioGenerator(2, 1, Set.of(FaultKind.LOSS), 1).generate(1);
-    List<NodeCommand.Peer> peers = List.of(new NodeCommand.Peer(1, 1, new Address("", 0)));
+    List<NodeCommand.Peer> peers = List.of(new NodeCommand.Peer(1, 1, new HostPort("", 0)));
     for (NodeCommand command :
         List.of(
             new NodeCommand.StartProcess(

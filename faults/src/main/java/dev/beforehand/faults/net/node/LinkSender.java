@@ -1,6 +1,6 @@
 package dev.beforehand.faults.net.node;
 
-import dev.beforehand.faults.locks.Address;
+import dev.beforehand.faults.live.HostPort;
 import dev.beforehand.faults.net.wire.FramedSocket;
 import dev.beforehand.histories.util.DaemonThreads;
 import dev.beforehand.histories.util.Durations;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class LinkSender implements AutoCloseable {
   private static final long RECONNECT_NANOS = 5 * Durations.MILLISECOND;
 
-  private final Address address;
+  private final HostPort address;
   private final String secret;
   private final String link;
   private final List<byte[]> kept = new ArrayList<>();
@@ -26,7 +26,7 @@ final class LinkSender implements AutoCloseable {
   private @Nullable FramedSocket current;
   private boolean closed;
 
-  LinkSender(Address address, String secret, String link) {
+  LinkSender(HostPort address, String secret, String link) {
     this.address = address;
     this.secret = secret;
     this.link = link;

@@ -2,7 +2,7 @@ package dev.beforehand.faults.net.node;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.beforehand.faults.net.wire.EventLoop;
+import dev.beforehand.faults.live.EventLoop;
 import dev.beforehand.faults.net.wire.FramedSocket;
 import dev.beforehand.faults.net.wire.JournalEntry;
 import dev.beforehand.faults.net.wire.NodeCommand;

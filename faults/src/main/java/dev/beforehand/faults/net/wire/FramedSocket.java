@@ -2,7 +2,7 @@ package dev.beforehand.faults.net.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.beforehand.faults.locks.Address;
+import dev.beforehand.faults.live.HostPort;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -40,7 +40,7 @@ public final class FramedSocket implements AutoCloseable {
   }
 
   /** Connects, and says hello with the run's secret and the purpose of the connection. */
-  public static FramedSocket connect(Address address, String secret, String purpose)
+  public static FramedSocket connect(HostPort address, String secret, String purpose)
       throws IOException {
     Socket socket = new Socket(java.net.Proxy.NO_PROXY);
     try {

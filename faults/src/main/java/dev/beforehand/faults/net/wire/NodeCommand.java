@@ -1,7 +1,7 @@
 package dev.beforehand.faults.net.wire;
 
 import dev.beforehand.faults.Scenario;
-import dev.beforehand.faults.locks.Address;
+import dev.beforehand.faults.live.HostPort;
 import dev.beforehand.impl.step.Input;
 import java.util.List;
 
@@ -16,7 +16,7 @@ public sealed interface NodeCommand {
    * @param incarnation the id of its current incarnation, unique over all runs
    * @param via the proxy that leads to it
    */
-  record Peer(int process, int incarnation, Address via) {}
+  record Peer(int process, int incarnation, HostPort via) {}
 
   /**
    * Runs a process from its start or, if it has earlier steps, from a restart.

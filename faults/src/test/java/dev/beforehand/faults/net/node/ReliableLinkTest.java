@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.beforehand.faults.locks.Address;
+import dev.beforehand.faults.live.HostPort;
 import dev.beforehand.faults.net.wire.FramedSocket;
 import dev.beforehand.faults.toxiproxy.TcpProxy;
 import dev.beforehand.faults.toxiproxy.Toxiproxy;
@@ -33,12 +33,12 @@ class ReliableLinkTest {
       new LinkReceiver(frame -> arrived.add(new String(frame, UTF_8)));
   private final AtomicInteger connections = new AtomicInteger();
   private ServerSocket server;
-  private Address address;
+  private HostPort address;
 
   @BeforeEach
   void listen() throws IOException {
     server = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
-    address = new Address("127.0.0.1", server.getLocalPort());
+    address = new HostPort("127.0.0.1", server.getLocalPort());
     DaemonThreads.start("test-accept", this::accept);
   }
 

@@ -2,7 +2,7 @@ package dev.beforehand.examples.locks.servers;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.beforehand.faults.run.ChildProcesses;
+import dev.beforehand.faults.live.ProcessGroup;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -23,7 +23,7 @@ public final class Server {
   private final int port;
   private final String ready;
   private final List<String> command;
-  private Process process;
+  private ProcessGroup process;
 
   /**
    * Starts a server, and waits until it takes connections.
@@ -52,37 +52,39 @@ public final class Server {
 
   /** Kills the server without warning, starts it again, and gives its address. */
   public synchronized String restart() throws IOException, InterruptedException {
-    kill(process);
+    process.kill();
     process = start();
     return address();
   }
 
   /** Asks the server to end, so that it frees its shared memory, and kills it if it does not. */
   public synchronized void stop() throws InterruptedException {
-    process.toHandle().destroy();
-    process.waitFor(3, TimeUnit.SECONDS);
-    kill(process);
+    process.leader().toHandle().destroy();
+    process.leader().waitFor(3, TimeUnit.SECONDS);
+    process.kill();
   }
 
-  private Process start() throws IOException, InterruptedException {
+  private ProcessGroup start() throws IOException, InterruptedException {
     Path log = folder.resolve("log");
     long end = System.nanoTime() + LONGEST_START.toNanos();
     // A server gives up while the children of its last life still hold its port or memory.
     for (int attempt = 0; attempt < START_ATTEMPTS; attempt++) {
       Thread.sleep(200L * attempt);
-      Process started =
-          ChildProcesses.command(command)
-              .directory(folder.toFile())
-              .redirectErrorStream(true)
-              .redirectOutput(log.toFile())
-              .start();
-      while (started.isAlive() && System.nanoTime() - end < 0) {
+      ProcessGroup started =
+          new ProcessGroup(
+              command,
+              builder ->
+                  builder
+                      .directory(folder.toFile())
+                      .redirectErrorStream(true)
+                      .redirectOutput(log.toFile()));
+      while (started.leader().isAlive() && System.nanoTime() - end < 0) {
         if (Files.readString(log, ISO_8859_1).contains(ready) && listens()) {
           return started;
         }
         Thread.sleep(20);
       }
-      kill(started);
+      started.kill();
     }
     throw new IOException(
         "%s did not start; .ci/locks installs the servers.%n%s"
@@ -95,11 +97,5 @@ public final class Server {
     } catch (IOException e) {
       return false;
     }
-  }
-
-  private static void kill(Process server) {
-    List<ProcessHandle> children = server.descendants().toList();
-    ChildProcesses.kill(server);
-    children.forEach(ProcessHandle::destroyForcibly);
   }
 }

@@ -1,20 +1,20 @@
-package dev.beforehand.faults.exec;
+package dev.beforehand.faults.live;
 
-import dev.beforehand.faults.run.ChildProcesses;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /**
  * A command with the processes that it starts, which are paused and killed together. They cannot
- * outlive this JVM, even if it is killed.
+ * outlive this JVM, even if it is killed. Ctrl-C does not reach them, so the JVM never takes their
+ * deaths for faults.
  */
-final class ProcessGroup {
+public final class ProcessGroup {
   // The shell becomes the command, and interprets none of its words. macOS has no setsid, but
   // perl, whose exec would hand a lone word to a shell if it were not given the program apart.
   private static final String IN_NEW_GROUP =
@@ -31,21 +31,35 @@ final class ProcessGroup {
   private final Writer signals;
   private final Set<ProcessHandle> descendants = new HashSet<>();
 
-  ProcessGroup(List<String> command, Map<String, String> environment) {
+  /**
+   * Starts a command, which no shell interprets.
+   *
+   * @param configure sets its environment, folder or redirections
+   * @throws UncheckedIOException if no process can be started
+   */
+  public ProcessGroup(List<String> command, Consumer<ProcessBuilder> configure) {
     ProcessBuilder builder = inNewGroup(command);
-    builder.environment().putAll(environment);
-    leader = ChildProcesses.start(builder);
+    configure.accept(builder);
+    leader = start(builder);
     try {
       signaller =
-          ChildProcesses.start(
+          start(
               inNewGroup(List.of("/bin/sh", "-c", SIGNALLER, Long.toString(leader.pid())))
                   .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                   .redirectError(ProcessBuilder.Redirect.DISCARD));
     } catch (UncheckedIOException e) {
-      ChildProcesses.kill(leader);
+      leader.destroyForcibly().onExit().join();
       throw e;
     }
     signals = signaller.outputWriter();
+  }
+
+  private static Process start(ProcessBuilder builder) {
+    try {
+      return builder.start();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static ProcessBuilder inNewGroup(List<String> command) {
@@ -55,27 +69,28 @@ final class ProcessGroup {
   }
 
   /** The process of the command itself. */
-  Process leader() {
+  public Process leader() {
     return leader;
   }
 
-  void pause() {
+  /** Stops them all with SIGSTOP, until {@link #resume}. */
+  public void pause() {
     signal("STOP");
   }
 
-  void resume() {
+  public void resume() {
     signal("CONT");
   }
 
   /** Notes the command's descendants, so that those which leave its group are killed too. */
-  synchronized void noteDescendants() {
+  public synchronized void noteDescendants() {
     if (leader.isAlive()) {
       leader.descendants().forEach(descendants::add);
     }
   }
 
   /** Kills them all, and waits until the command is gone. Any thread may call it, at any time. */
-  synchronized void kill() {
+  public synchronized void kill() {
     noteDescendants();
     leader.toHandle().destroyForcibly();
     descendants.forEach(ProcessHandle::destroyForcibly);

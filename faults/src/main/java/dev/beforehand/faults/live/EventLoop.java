@@ -1,4 +1,4 @@
-package dev.beforehand.faults.net.wire;
+package dev.beforehand.faults.live;
 
 import dev.beforehand.histories.util.DaemonThreads;
 import java.util.concurrent.CompletableFuture;

@@ -1,7 +1,7 @@
-package dev.beforehand.faults.exec;
+package dev.beforehand.faults.live;
 
 /** The time of a run, in nanoseconds from its start, and tasks for later. */
-interface RunTimer {
+public interface RunTimer {
   long now();
 
   /** Runs the task under the run's lock, unless the run is over by then. */

@@ -3,6 +3,6 @@
  * request or reply, and can make a host fall silent. Start at {@code Relay}.
  */
 @NullMarked
-package dev.beforehand.faults.locks.relay;
+package dev.beforehand.faults.proxy;
 
 import org.jspecify.annotations.NullMarked;

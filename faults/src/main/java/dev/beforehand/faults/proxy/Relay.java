@@ -1,6 +1,6 @@
-package dev.beforehand.faults.locks.relay;
+package dev.beforehand.faults.proxy;
 
-import dev.beforehand.faults.locks.Address;
+import dev.beforehand.faults.live.HostPort;
 import dev.beforehand.histories.util.DaemonThreads;
 import java.io.IOException;
 import java.io.InputStream;
@@ -53,7 +53,7 @@ public final class Relay implements AutoCloseable {
   private static final int BUFFER_BYTES = 16_384;
   private static final int BACKLOG = 200;
 
-  private final List<Address> addresses = new ArrayList<>();
+  private final List<HostPort> addresses = new ArrayList<>();
   private final ExecutorService threads =
       Executors.newCachedThreadPool(DaemonThreads.named("relay"));
   private final List<ServerSocket> listeners = new ArrayList<>();
@@ -65,14 +65,14 @@ public final class Relay implements AutoCloseable {
   private final List<Held> held = new ArrayList<>();
 
   /** Listens on a free port for each server. */
-  public Relay(List<Address> servers) {
+  public Relay(List<HostPort> servers) {
     try {
       for (int i = 0; i < servers.size(); i++) {
         int server = i;
         ServerSocket listener =
             new ServerSocket(0, BACKLOG, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}));
         listeners.add(listener);
-        addresses.add(new Address("127.0.0.1", listener.getLocalPort()));
+        addresses.add(new HostPort("127.0.0.1", listener.getLocalPort()));
         threads.execute(() -> accept(listener, server, servers.get(server)));
       }
     } catch (IOException e) {
@@ -82,7 +82,7 @@ public final class Relay implements AutoCloseable {
   }
 
   /** Where the client connects to, for each server. */
-  public List<Address> addresses() {
+  public List<HostPort> addresses() {
     return List.copyOf(addresses);
   }
 
@@ -151,7 +151,7 @@ public final class Relay implements AutoCloseable {
     }
   }
 
-  private void accept(ServerSocket listener, int server, Address target) {
+  private void accept(ServerSocket listener, int server, HostPort target) {
     try {
       while (true) {
         Connection connection = new Connection(listener.accept(), server);
@@ -210,7 +210,7 @@ public final class Relay implements AutoCloseable {
       }
     }
 
-    private void open(Address target) {
+    private void open(HostPort target) {
       try {
         awaitPassage(server, Flow.REQUESTS);
         toClient.setTcpNoDelay(true);

@@ -1,9 +1,9 @@
-package dev.beforehand.faults.locks.relay;
+package dev.beforehand.faults.proxy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.beforehand.faults.locks.Address;
+import dev.beforehand.faults.live.HostPort;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -20,7 +20,7 @@ class RelayTest {
   @Test
   void aHoldKeepsBackBytesClosesAndNewConnectionsUntilItEnds() throws IOException {
     try (ServerSocket server = new ServerSocket(0, 5, InetAddress.getLoopbackAddress());
-        Relay relay = new Relay(List.of(new Address("127.0.0.1", server.getLocalPort())));
+        Relay relay = new Relay(List.of(new HostPort("127.0.0.1", server.getLocalPort())));
         Socket client = connect(relay);
         Socket served = server.accept()) {
       Runnable heal = relay.holdAll();
