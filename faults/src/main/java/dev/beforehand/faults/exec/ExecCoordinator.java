@@ -1,76 +1,85 @@
 package dev.beforehand.faults.exec;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.beforehand.faults.DurationRange;
 import dev.beforehand.faults.Fault;
-import dev.beforehand.faults.live.EventLoop;
-import dev.beforehand.faults.live.RunTimer;
+import dev.beforehand.faults.FaultKind;
+import dev.beforehand.faults.live.Deployment;
+import dev.beforehand.faults.live.FaultTracker;
+import dev.beforehand.faults.live.LiveClients;
+import dev.beforehand.faults.live.LiveRun;
+import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.Ending;
+import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.Header;
 import dev.beforehand.histories.util.Durations;
-import java.util.LinkedHashMap;
+import dev.beforehand.impl.Completion;
+import dev.beforehand.impl.Invocation;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.stream.Stream;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes one run of a program. The clients start once all nodes have answered init. The plan and the
  * run's duration start with the first call that succeeds, so a slow first election costs neither.
- * All state is used under one lock. A message is routed by the thread that read it, which is faster
- * than handing it to another.
  */
-public final class ExecCoordinator {
-  static final long TICK_NANOS = 50 * Durations.MILLISECOND;
-
+public final class ExecCoordinator implements Deployment {
+  private static final long CHECK_NANOS = 50 * Durations.MILLISECOND;
   private static final long MAX_HELD_BYTES = 256 << 20;
   private static final int MAX_HELD_MESSAGES = 1_000_000;
-  private static final long MAX_AWAITED_LEASE_NANOS = 60 * Durations.SECOND;
+  private static final DurationRange THINK = new DurationRange(0, 100 * Durations.MILLISECOND);
+  private static final DurationRange HOLD =
+      new DurationRange(Durations.MILLISECOND, 20 * Durations.MILLISECOND);
 
   private final ExecSettings settings;
   private final List<Fault> plan;
-  private final long origin = System.nanoTime();
-  private final CompletableFuture<Ending> end = new CompletableFuture<>();
-  private final EventLoop loop = new EventLoop("timer", end::completeExceptionally);
-  // Fair, so that a node which floods cannot keep the timers out.
-  private final Lock lock = new ReentrantLock(true);
-  private final RunTimer timer = new LoopTimer();
-  private final CallTally tally = new CallTally();
-  private final Map<String, ExecClient<?>> clients = new LinkedHashMap<>();
+  private final LiveRun run = new LiveRun(System.nanoTime());
+  private final List<ExecClient> connections;
+  private final Map<String, ExecClient> byId = new HashMap<>();
+  private final LiveClients<?> clients;
   private final ExecRecorder recorder;
+  private final FaultTracker faults;
   private final ExecCluster cluster;
   private final MessageRouter router;
   private final MaelstromServices services;
-  private final ExecFaultInjector injector;
+  // For each node that is restarting, what completes when it has answered init again.
+  private final Map<Integer, CompletableFuture<Boolean>> returning = new ConcurrentHashMap<>();
   private boolean clientsStarted;
-  private boolean planStarted;
   private long loadEnd = Long.MAX_VALUE;
-  private long lastSuccess = -1;
-  private long quietNanos;
-  private volatile boolean abandoned;
 
   private ExecCoordinator(ExecSettings settings, List<Fault> plan, long seed) {
     SplittableRandom random = new SplittableRandom(seed);
     this.settings = settings;
     this.plan = plan;
     this.recorder = new ExecRecorder(settings.nodes());
-    this.cluster = new ExecCluster(settings, timer, recorder, this::locked, new NodeListener());
-    this.router = new MessageRouter(timer, random.split(), cluster::deliver, recorder::add);
-    this.services = new MaelstromServices(random.split());
-    this.injector =
-        new ExecFaultInjector(
-            timer, cluster, recorder, node -> clientsOf(node).forEach(ExecClient::onCrash));
-    ExecClient.Surroundings shared =
-        new ExecClient.Surroundings(settings, timer, recorder, tally, cluster, this::wantsCalls);
+    this.faults = new FaultTracker(run::now, recorder::add);
     int count = settings.nodes() * ExecClient.perNode(settings.workload());
-    for (int number = 0; number < count; number++) {
-      ExecClient<?> client =
-          new ExecClient<>(settings.workload(), number, count, shared, random.split());
-      clients.put(client.id, client);
-    }
+    long duration = settings.duration().toNanos();
+    var load =
+        new LiveClients.Load(
+            count,
+            THINK,
+            HOLD,
+            duration / 4,
+            Math.max(Durations.SECOND, duration / 20),
+            settings.patience().toNanos());
+    this.clients = new LiveClients<>(run, this, settings.workload(), load, random.split());
+    this.cluster = new ExecCluster(settings, run, recorder, run, new NodeListener());
+    this.router = new MessageRouter(run, random.split(), cluster::deliver, recorder::add);
+    this.services = new MaelstromServices(random.split());
+    this.connections =
+        IntStream.range(0, count)
+            .mapToObj(number -> new ExecClient(number, settings, run, recorder, cluster))
+            .toList();
+    connections.forEach(client -> byId.put(client.id, client));
   }
 
   /**
@@ -88,65 +97,60 @@ public final class ExecCoordinator {
     Runtime.getRuntime().addShutdownHook(atExit);
     Ending ending;
     try (cluster;
-        loop) {
-      locked(this::begin);
-      ending = await();
-      // The task that ended the run may still be under way. No later one runs.
-      locked(() -> {});
+        run) {
+      run.execute(() -> IntStream.range(0, settings.nodes()).forEach(cluster::start));
+      run.execute(this::checkNodes);
+      ending = run.await();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new CancellationException("the run was interrupted");
     } finally {
+      returning.values().forEach(back -> back.complete(false));
       try {
         Runtime.getRuntime().removeShutdownHook(atExit);
       } catch (IllegalStateException e) {
         // The JVM is ending.
       }
     }
+    faults.inForce().forEach(FaultTracker.InjectedFault::end);
     Long patience = ending.patience();
     return new ExecRun(
         recorder.history(header, ending),
-        tally.whyUntested(),
-        patience == null ? null : tally.describeOutage(patience),
+        whyUntested(),
+        patience == null ? null : clients.tally().describeOutage(patience),
         recorder.whyUnstamped(),
         cluster.stderr());
   }
 
-  /** On Ctrl-C. The run never ends, so that nothing is reported of nodes that were killed. */
+  private @Nullable String whyUntested() {
+    return clients.tally().whyUntested(clients.ranOutOfCalls());
+  }
+
   private void abandon() {
-    abandoned = true;
+    run.abandon();
     cluster.close();
   }
 
-  private Ending await() {
-    try {
-      return end.get();
-    } catch (InterruptedException e) {
-      end.cancel(false);
-      Thread.currentThread().interrupt();
-      throw new CancellationException("the run was interrupted");
-    } catch (ExecutionException e) {
-      throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
-    }
-  }
-
-  private void begin() {
-    for (int node = 0; node < settings.nodes(); node++) {
-      cluster.start(node);
-    }
-    tick();
+  /**
+   * It counts checks and not time, so a machine that is suspended cannot make a node seem silent.
+   */
+  private void checkNodes() {
+    cluster.checkNodes(CHECK_NANOS);
+    run.at(run.now() + CHECK_NANOS, this::checkNodes);
   }
 
   private void route(int from, NodeMessage message) {
     cluster.heard(from, message);
     int to = cluster.indexOf(message.dest());
-    ExecClient<?> client = clients.get(message.dest());
+    ExecClient client = byId.get(message.dest());
     if (to >= 0) {
-      String id = recorder.sent(from, message, timer.now());
+      String id = recorder.sent(from, message, run.now());
       router.send(new MessageRouter.Packet(from, to, id, message.type(), cluster.line(message)));
       if (router.heldBytes() > MAX_HELD_BYTES || router.heldPackets() > MAX_HELD_MESSAGES) {
         throw new BadOutputException("floods a link that a fault has slowed. The last", message);
       }
     } else if (client != null) {
-      client.receive(from, message);
-      startPlanOnceServed();
+      client.receive(from, message, clients.tally());
     } else if (message.dest().equals(ExecCluster.INIT_CLIENT)) {
       if (cluster.initialized(from, message)) {
         onReady(from);
@@ -163,38 +167,28 @@ public final class ExecCoordinator {
 
   /** A node may pass a client's request on to a service, which then answers the client. */
   private void answer(int asker, NodeMessage answer) {
-    ExecClient<?> client = clients.get(answer.dest());
+    ExecClient client = byId.get(answer.dest());
     int node = cluster.indexOf(answer.dest());
     if (client != null) {
-      client.receive(asker, answer);
-      startPlanOnceServed();
+      client.receive(asker, answer, clients.tally());
     } else {
       cluster.write(node >= 0 ? node : asker, answer);
     }
   }
 
   private void onReady(int node) {
-    injector.onReady(node);
     if (clientsStarted) {
-      clientsOf(node).forEach(ExecClient::start);
+      clientsOf(node).forEach(clients::start);
+      requireNonNull(returning.remove(node)).complete(true);
     } else if (cluster.allReady()) {
       clientsStarted = true;
-      clients.values().forEach(ExecClient::start);
+      IntStream.range(0, connections.size()).forEach(clients::start);
     }
   }
 
-  private void startPlanOnceServed() {
-    if (!planStarted && tally.lastSuccess() >= 0) {
-      planStarted = true;
-      long now = timer.now();
-      loadEnd = now + settings.duration().toNanos();
-      List<Fault> timed =
-          plan.stream()
-              .map(fault -> fault.during(now + fault.startNanos(), fault.durationNanos()))
-              .toList();
-      router.follow(timed);
-      injector.follow(timed);
-    }
+  private IntStream clientsOf(int node) {
+    return IntStream.range(0, connections.size())
+        .filter(client -> connections.get(client).node == node);
   }
 
   /**
@@ -202,55 +196,98 @@ public final class ExecCoordinator {
    * fault, so nodes that began to refuse late do not pass. They also go on for a while if too
    * little has succeeded to test anything.
    */
-  private boolean wantsCalls() {
-    long overtime = timer.now() - loadEnd;
-    return tally.lastSuccess() < Math.max(loadEnd, injector.healed())
-        || (overtime < settings.patience().toNanos() && tally.whyUntested() != null);
+  @Override
+  public boolean wantsCalls(int client) {
+    return clients.tally().lastSuccess() < Math.max(loadEnd, run.healedAt())
+        || (run.now() - loadEnd < settings.patience().toNanos() && whyUntested() != null);
   }
 
-  /**
-   * Ends the run when it is over. It counts ticks and not time, so a machine that is slow or
-   * suspended cannot make the nodes seem stuck.
-   */
-  private void tick() {
-    cluster.checkNodes(TICK_NANOS);
-    boolean holding = clients.values().stream().anyMatch(ExecClient::isHolding);
-    boolean quiet =
-        clientsStarted
-            && !holding
-            && injector.healed() <= timer.now()
-            && lastSuccess == tally.lastSuccess();
-    lastSuccess = tally.lastSuccess();
-    quietNanos = quiet ? quietNanos + TICK_NANOS : 0;
-    // The lock of a holder that crashed is free only once its lease has run out.
-    long lease = Math.min(tally.longestLease(), MAX_AWAITED_LEASE_NANOS);
-    long patience = settings.patience().toNanos() + lease;
-    if (!wantsCalls() && !holding && clients.values().stream().noneMatch(ExecClient::isWaiting)) {
-      end.complete(Ending.SETTLED);
-    } else if (quietNanos > patience + ExecClient.MAX_PAUSE_NANOS) {
-      end.complete(
-          lease < tally.longestLease() ? Ending.UNSETTLED : Ending.gaveUp(timer.now(), patience));
-    } else {
-      timer.at(timer.now() + TICK_NANOS, this::tick);
+  @Override
+  public boolean canSend(Invocation call) {
+    return settings.workload().wire().canSend(call);
+  }
+
+  @Override
+  public void send(Call call, Consumer<Completion> done) {
+    connections.get(call.client()).send(call, done);
+  }
+
+  @Override
+  public void ended(Call call, Completion end, long time) {
+    connections.get(call.client()).ended(call.invocation(), end, time);
+    if (loadEnd == Long.MAX_VALUE && end.outcome() == EventType.OK && !call.isFinal()) {
+      loadEnd = time + settings.duration().toNanos();
+      router.follow(
+          plan.stream()
+              .map(fault -> fault.during(time + fault.startNanos(), fault.durationNanos()))
+              .toList());
+      // A message that is sent at a fault's end is held back for its amount longer.
+      run.follow(
+          plan.stream()
+              .map(
+                  fault -> fault.during(fault.startNanos(), fault.durationNanos() + fault.amount()))
+              .toList(),
+          this,
+          () -> {});
     }
   }
 
-  private Stream<ExecClient<?>> clientsOf(int node) {
-    return clients.values().stream().filter(client -> client.node == node);
+  /** Pauses and kills nodes. The router applies and records the faults on links. */
+  @Override
+  public FaultTracker.InjectedFault begin(Fault fault) {
+    CompletableFuture<Boolean> restart = returning.get(fault.process());
+    if (fault.kind() == FaultKind.CRASH && restart != null) {
+      restart.join();
+    }
+    return run.call(
+        () -> {
+          int node = fault.process();
+          boolean kills = fault.kind() == FaultKind.CRASH || fault.kind() == FaultKind.RESTART;
+          if (kills && cluster.isUp(node) && !returning.containsKey(node)) {
+            return kill(node, fault.kind());
+          }
+          var injected =
+              faults.begin(
+                  fault.kind(),
+                  null,
+                  run.now(),
+                  (since, until) -> fault.applied(since, until, ExecNode::name));
+          Runnable resume = fault.kind() == FaultKind.PAUSE ? cluster.pause(node) : null;
+          return resume == null ? injected : injected.record().onHeal(() -> run.execute(resume));
+        });
   }
 
-  /** Runs a task under the lock, unless the run is over. */
-  private void locked(Runnable task) {
-    lock.lock();
-    try {
-      if (!end.isDone() && !abandoned) {
-        task.run();
-      }
-    } catch (RuntimeException | Error e) {
-      end.completeExceptionally(e);
-    } finally {
-      lock.unlock();
+  private FaultTracker.InjectedFault kill(int node, FaultKind kind) {
+    clientsOf(node).forEach(client -> connections.get(client).onCrash(clients.crash(client)));
+    // The earliest that it can have died, so that no hold is made longer than it was.
+    long time = run.now();
+    recorder.crashed(node, time);
+    cluster.kill(node);
+    String name = ExecNode.name(node);
+    CompletableFuture<Boolean> back = new CompletableFuture<>();
+    FaultTracker.Description description =
+        (since, until) ->
+            back.getNow(false)
+                ? new AppliedFault(
+                    kind.toString(),
+                    List.of(name),
+                    null,
+                    since,
+                    until,
+                    name + " crashed and restarted")
+                : new AppliedFault(
+                    kind.toString(), List.of(name), null, since, null, name + " crashed");
+    var injected = faults.begin(kind, null, time, description).record();
+    if (kind == FaultKind.RESTART) {
+      returning.put(node, back);
+      injected.onHeal(() -> run.execute(() -> restart(node))).onHeal(back::join);
     }
+    return injected;
+  }
+
+  private void restart(int node) {
+    recorder.restarted(node, run.now());
+    cluster.start(node);
   }
 
   private final class NodeListener implements ExecNode.Listener {
@@ -261,19 +298,7 @@ public final class ExecCoordinator {
 
     @Override
     public void onFailure(ExecNode node, String deed) {
-      end.complete(Ending.failed(ExecNode.name(node.index) + " " + deed));
-    }
-  }
-
-  private final class LoopTimer implements RunTimer {
-    @Override
-    public long now() {
-      return System.nanoTime() - origin;
-    }
-
-    @Override
-    public void at(long time, Runnable task) {
-      loop.at(origin + time, () -> locked(task));
+      run.stop(Ending.failed(ExecNode.name(node.index) + " " + deed));
     }
   }
 }

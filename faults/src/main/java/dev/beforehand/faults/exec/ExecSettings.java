@@ -1,9 +1,12 @@
 package dev.beforehand.faults.exec;
 
+import dev.beforehand.faults.FaultKind;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.Workload;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * What all the runs of one program share.
@@ -14,6 +17,11 @@ import java.util.List;
  */
 public record ExecSettings(
     List<String> command, Workload<?> workload, int nodes, Duration duration, Duration patience) {
+  /** The kinds of fault that can be applied to a program. */
+  public static final Set<FaultKind> FAULTS =
+      Set.copyOf(
+          EnumSet.complementOf(EnumSet.of(FaultKind.SKEW, FaultKind.BANDWIDTH, FaultKind.RESET)));
+
   private static final int MAX_NODES = 64;
 
   public ExecSettings {

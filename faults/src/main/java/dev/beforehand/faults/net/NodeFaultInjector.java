@@ -5,15 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.live.EventLoop;
+import dev.beforehand.faults.live.FaultTracker;
 import dev.beforehand.faults.net.wire.RunClock;
 import dev.beforehand.faults.run.EventFactory;
 import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.util.Durations;
-import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -21,7 +20,6 @@ import java.util.concurrent.Executors;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Applies the faults that come from outside a process: by Toxiproxy, signals or the container
@@ -31,27 +29,13 @@ final class NodeFaultInjector implements AutoCloseable {
   private static final Set<FaultKind> TOXICS =
       EnumSet.of(FaultKind.DELAY, FaultKind.PARTITION, FaultKind.BANDWIDTH);
 
-  /** A fault that is under way. It enters the history once it has held something up. */
-  private static final class OngoingFault {
-    final Fault fault;
-    final long since;
-    final BooleanSupplier hasEffect;
-    @Nullable Consumer<AppliedFault> record;
-
-    OngoingFault(Fault fault, long since, BooleanSupplier hasEffect) {
-      this.fault = fault;
-      this.since = since;
-      this.hasEffect = hasEffect;
-    }
-  }
-
   private final RunCoordinator coordinator;
   private final NodeProxies network;
   private final LiveNodes liveNodes;
   private final HistoryAssembler assembler;
   private final RunClock clock;
   private final EventLoop callLoop;
-  private final List<OngoingFault> ongoingFaults = new ArrayList<>();
+  final FaultTracker faults;
   // The processes that are down or going down, and for those that will return, how long after.
   private final Set<Integer> down = new HashSet<>();
   private final Map<Integer, Long> returning = new HashMap<>();
@@ -65,6 +49,7 @@ final class NodeFaultInjector implements AutoCloseable {
     this.liveNodes = coordinator.liveNodes;
     this.assembler = coordinator.assembler;
     this.clock = coordinator.clock;
+    this.faults = new FaultTracker(clock::now, assembler::fault);
     this.callLoop = new EventLoop("fault-injector", coordinator::fail);
   }
 
@@ -83,16 +68,6 @@ final class NodeFaultInjector implements AutoCloseable {
     }
   }
 
-  /** Records the faults that have just made a difference. */
-  void recordEffectiveFaults() {
-    for (OngoingFault ongoing : ongoingFaults) {
-      if (ongoing.record == null && ongoing.hasEffect.getAsBoolean()) {
-        long until = ongoing.since + ongoing.fault.durationNanos();
-        ongoing.record = assembler.fault(ongoing.fault.applied(ongoing.since, until));
-      }
-    }
-  }
-
   /** Whether a call is under way, or a process is yet to go down or come back. */
   boolean isBusy() {
     return calls > 0
@@ -102,8 +77,7 @@ final class NodeFaultInjector implements AutoCloseable {
 
   /** Whether something other than a delay is keeping the processes from getting on. */
   boolean blocksProgress() {
-    return isBusy()
-        || ongoingFaults.stream().anyMatch(ongoing -> ongoing.fault.kind() != FaultKind.DELAY);
+    return isBusy() || faults.inForce().anyMatch(fault -> fault.kind != FaultKind.DELAY);
   }
 
   /** A count that rises whenever a fault begins or heals. */
@@ -124,7 +98,7 @@ final class NodeFaultInjector implements AutoCloseable {
   /** Makes no more calls, and ends the records of the faults that are still under way. */
   void stop() {
     stopped = true;
-    List.copyOf(ongoingFaults).forEach(this::heal);
+    faults.inForce().forEach(FaultTracker.InjectedFault::end);
   }
 
   @Override
@@ -155,7 +129,7 @@ final class NodeFaultInjector implements AutoCloseable {
         () ->
             liveNodes.anyLink(
                 (from, to) -> fault.covers(from.process, to.process) && from.inFlightTo(to) > 0);
-    keepForDuration(new OngoingFault(fault, since, hasEffect), heal, () -> {});
+    keepForDuration(fault, since, hasEffect, heal, () -> {});
   }
 
   private void reset(Fault fault) {
@@ -175,34 +149,22 @@ final class NodeFaultInjector implements AutoCloseable {
     NodeIncarnation node = liveNodes.of(fault.process());
     if (node != null) {
       long since = clock.now();
-      OngoingFault ongoing =
-          new OngoingFault(fault, since, () -> node.killedAt == null && liveNodes.isBusy(node));
+      BooleanSupplier hasEffect = () -> node.killedAt == null && liveNodes.isBusy(node);
       node.pauses++;
       call(
           node.connection::pause,
-          () -> keepForDuration(ongoing, node.connection::resume, () -> node.pauses--));
+          () ->
+              keepForDuration(
+                  fault, since, hasEffect, node.connection::resume, () -> node.pauses--));
     }
   }
 
   /** A fault gets its whole length, however long it took to apply. */
-  private void keepForDuration(OngoingFault ongoing, Runnable undo, Runnable then) {
-    ongoingFaults.add(ongoing);
-    coordinator.at(
-        clock.now() + ongoing.fault.durationNanos(),
-        () ->
-            call(
-                undo,
-                () -> {
-                  heal(ongoing);
-                  then.run();
-                }));
-  }
-
-  private void heal(OngoingFault ongoing) {
-    ongoingFaults.remove(ongoing);
-    if (ongoing.record != null) {
-      ongoing.record.accept(ongoing.fault.applied(ongoing.since, clock.now()));
-    }
+  private void keepForDuration(
+      Fault fault, long since, BooleanSupplier hasEffect, Runnable undo, Runnable then) {
+    var injected = faults.begin(fault.kind(), null, since, fault::applied).onHeal(then);
+    injected.recordWhen(hasEffect, fault.durationNanos());
+    coordinator.at(clock.now() + fault.durationNanos(), () -> call(undo, injected::heal));
   }
 
   private void kill(Fault fault) {

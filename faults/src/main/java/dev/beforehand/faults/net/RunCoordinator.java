@@ -256,7 +256,7 @@ final class RunCoordinator {
     if (end.isDone()) {
       return;
     }
-    injector.recordEffectiveFaults();
+    injector.faults.recordEffective();
     if (injector.isBusy() || workload.hasScheduledCall()) {
       return;
     }

@@ -87,7 +87,13 @@ public final class ClientDriver {
     this.timeout =
         workload.timeout().filter(any -> random.nextBoolean()).map(Duration::toNanos).orElse(0L);
     this.probe =
-        new RefusalProbe(scenario, random, process -> clients[process].loneChoice(workload) >= 0);
+        new RefusalProbe(
+            nodes,
+            4 * scenario.latency().maxNanos() + Durations.MILLISECOND,
+            random,
+            process ->
+                settings.requestsOf(process, nodes) > 0
+                    && clients[process].loneChoice(workload) >= 0);
     Arrays.setAll(requestsLeft, process -> settings.requestsOf(process, nodes));
   }
 

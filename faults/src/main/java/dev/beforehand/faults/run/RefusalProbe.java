@@ -1,8 +1,6 @@
 package dev.beforehand.faults.run;
 
-import dev.beforehand.faults.Scenario;
 import dev.beforehand.histories.Ending;
-import dev.beforehand.histories.util.Durations;
 import dev.beforehand.impl.step.Effect;
 import java.util.ArrayDeque;
 import java.util.Collections;
@@ -17,16 +15,17 @@ import org.jspecify.annotations.Nullable;
  * which a request failed, each live client asks alone. If all are refused, they wait for the run's
  * patience and ask again, several times each. The first success ends it.
  */
-final class RefusalProbe {
+public final class RefusalProbe {
   // A refusal may itself fetch the lock for the next try.
   private static final int TRIES = 3;
 
   // A lock that changes by itself, such as a token that circles, may grant only at some moments.
   private static final int TRIES_IF_VARYING = 60;
 
-  record Request(int process, long time) {}
+  /** Who is to ask, and when. */
+  public record Request(int process, long time) {}
 
-  private final Scenario scenario;
+  private final long gap;
   private final SplittableRandom random;
   private final IntPredicate canAsk;
   private final boolean[] down;
@@ -44,28 +43,41 @@ final class RefusalProbe {
   private long firstAsked;
   private long lastRefused;
 
-  RefusalProbe(Scenario scenario, SplittableRandom random, IntPredicate canAsk) {
-    this.scenario = scenario;
+  /** A probe that leaves {@code gap} nanoseconds between a refusal and the next request. */
+  public RefusalProbe(int processes, long gap, SplittableRandom random, IntPredicate canAsk) {
+    this.gap = gap;
     this.canAsk = canAsk;
     this.random = random;
-    this.down = new boolean[scenario.nodes()];
+    this.down = new boolean[processes];
   }
 
   void observe(int process, Effect effect, long time) {
     if (effect instanceof Effect.Invoke) {
-      asking = true;
+      onCalled();
     } else if (effect instanceof Effect.Ok ok) {
       leased |= ok.leaseNanos() != null;
     } else if (effect instanceof Effect.SetTimer timer) {
       longestTimer = Math.max(longestTimer, timer.delayNanos());
     } else if (effect instanceof Effect.Local local) {
       timerFired |= rounds > 1 && !asking && local.timer() != null;
-    } else if (effect instanceof Effect.Crash) {
-      crashed = true;
-      down[process] = true;
-    } else if (effect instanceof Effect.Restart) {
-      down[process] = false;
+    } else if (effect instanceof Effect.Crash || effect instanceof Effect.Restart) {
+      setDown(process, effect instanceof Effect.Crash);
     }
+  }
+
+  public void onCalled() {
+    asking = true;
+  }
+
+  public void setDown(int process, boolean isDown) {
+    crashed |= isDown;
+    down[process] = isDown;
+  }
+
+  /** Like {@link #onServed(boolean)}, for a runtime that has no effects to observe. */
+  public void onServed(boolean holds, boolean withLease) {
+    leased |= withLease;
+    onServed(holds);
   }
 
   /** A call has succeeded, after which its client holds something or not. */
@@ -76,7 +88,7 @@ final class RefusalProbe {
   }
 
   /** A call that must succeed when it is alone has not. */
-  void onRefused(long time) {
+  public void onRefused(long time) {
     refused = true;
     lastRefused = time;
     asking = false;
@@ -86,7 +98,7 @@ final class RefusalProbe {
     return rounds > 0;
   }
 
-  boolean hasNext() {
+  public boolean hasNext() {
     return refused && !granted && (rounds < 3 || !askers.isEmpty()) && isOwedService();
   }
 
@@ -104,11 +116,11 @@ final class RefusalProbe {
   }
 
   /** The next request, at this time or later. */
-  @Nullable Request next(long time, long patience, boolean varies) {
+  public @Nullable Request next(long time, long patience, boolean varies) {
     if (!hasNext()) {
       return null;
     }
-    long gap = 4 * scenario.latency().maxNanos() + Durations.MILLISECOND;
+
     boolean varying = varies || timerFired;
     long at = time + gap + (varying && rounds > 1 ? random.nextLong(gap + longestTimer) : 0);
     if (askers.isEmpty()) {
@@ -117,9 +129,7 @@ final class RefusalProbe {
       at += rounds == 2 ? patience : 0;
       int tries = rounds < 3 ? 1 : varying ? TRIES_IF_VARYING : TRIES;
       for (int process = down.length - 1; process >= 0; process--) {
-        if (!down[process]
-            && canAsk.test(process)
-            && scenario.workload().requestsOf(process, down.length) > 0) {
+        if (!down[process] && canAsk.test(process)) {
           askers.addAll(Collections.nCopies(tries, process));
         }
       }
@@ -132,7 +142,7 @@ final class RefusalProbe {
   }
 
   /** If all were refused, the ending says from when until when they asked. */
-  Ending ending() {
+  public Ending ending() {
     boolean allRefused = rounds == 3 && askers.isEmpty() && !granted && !asking;
     return allRefused
         ? new Ending(Ending.State.SETTLED, lastRefused, lastRefused - firstAsked, null)

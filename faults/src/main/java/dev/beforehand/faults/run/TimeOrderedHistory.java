@@ -13,27 +13,33 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Collects timed events and faults in any order, and builds a history of them in order of time. */
+/**
+ * Collects timed events and faults in any order, and builds a history of them in order of time.
+ * Safe for several threads.
+ */
 public final class TimeOrderedHistory {
   private record TimedRecord(long time, Consumer<HistoryBuilder> addTo) {}
 
   private final List<TimedRecord> records = new ArrayList<>();
 
-  public void add(Event event) {
+  public synchronized void add(Event event) {
     records.add(new TimedRecord(requireNonNull(event.time()), history -> history.add(event)));
   }
 
   /** Adds a fault at its start, and returns a way to correct it once its end is known. */
-  public Consumer<AppliedFault> add(AppliedFault fault) {
+  public synchronized Consumer<AppliedFault> add(AppliedFault fault) {
     int index = records.size();
     long time = requireNonNull(fault.time());
     records.add(new TimedRecord(time, history -> history.fault(fault)));
-    return corrected ->
+    return corrected -> {
+      synchronized (this) {
         records.set(index, new TimedRecord(time, history -> history.fault(corrected)));
+      }
+    };
   }
 
   /** Records of the same time keep the order in which they were added. */
-  public History build(Header header, Ending ending) {
+  public synchronized History build(Header header, Ending ending) {
     HistoryBuilder history = History.builder().header(header).end(ending);
     records.stream()
         .sorted(Comparator.comparingLong(TimedRecord::time))

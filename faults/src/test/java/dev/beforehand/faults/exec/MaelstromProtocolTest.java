@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.beforehand.histories.EventType;
+import dev.beforehand.impl.Completion;
 import dev.beforehand.impl.Invocation;
+import dev.beforehand.impl.workloads.Workloads;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -32,9 +34,11 @@ class MaelstromProtocolTest {
     "write, 0, INFO", "write, 13, INFO", "write, 1000, INFO", "write, null, INFO"
   })
   void onlyADefiniteErrorIsAFailure(String name, String code, EventType outcome) {
-    MaelstromCalls.Completion end =
+    Completion end =
         MaelstromCalls.completion(
-            new Invocation(name, "0", null), message("n0", "c1", "'type':'error','code':" + code));
+            Workloads.register("0").wire(),
+            new Invocation(name, "0", null),
+            message("n0", "c1", "'type':'error','code':" + code));
     assertThat(end.outcome()).isEqualTo(outcome);
     assertThat(end.result()).isNull();
   }

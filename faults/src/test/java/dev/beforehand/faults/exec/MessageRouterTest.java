@@ -5,16 +5,13 @@ import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.beforehand.faults.Fault;
-import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.live.RunTimer;
 import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.util.Durations;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
-import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -109,18 +106,5 @@ class MessageRouterTest {
             .toList();
     assertThat(arrived).containsExactlyInAnyOrderElementsOf(SENT);
     assertThat(applied).extracting(AppliedFault::message).isNotEmpty().isEqualTo(overtaken);
-  }
-
-  @Test
-  void everyPlanCutsEachNodeOffForLongEnoughToElectAnother() {
-    for (int nodes = 1; nodes <= 7; nodes++) {
-      ExecFaultPlans plans =
-          new ExecFaultPlans(nodes, Set.of(FaultKind.PARTITION), 1, Duration.ofSeconds(20));
-      assertThat(plans.plan(nodes))
-          .isEqualTo(plans.plan(nodes))
-          .filteredOn(fault -> fault.durationNanos() == 5 * Durations.SECOND)
-          .flatExtracting(Fault::group)
-          .containsAll(IntStream.range(0, nodes).boxed().toList());
-    }
   }
 }

@@ -2,7 +2,7 @@ package dev.beforehand.harness.cli;
 
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.faults.FaultKind;
-import dev.beforehand.faults.exec.ExecFaultPlans;
+import dev.beforehand.faults.exec.ExecSettings;
 import dev.beforehand.harness.Experiment;
 import dev.beforehand.harness.Outcome;
 import dev.beforehand.harness.Report;
@@ -102,7 +102,7 @@ final class MatrixCommand implements Callable<Integer>, SearchCommand {
     // Everything that was named is looked up first, so that a typing error costs no search.
     if (program.isPresent()) {
       ExecExperiment experiment = program.get().reportTo(output.folder());
-      List<String> rows = faults(ExecFaultPlans.SUPPORTED);
+      List<String> rows = faults(ExecSettings.FAULTS);
       rows.forEach(experiment::faults);
       return tabulate(List.of((fault, cell, bar) -> experiment.faults(fault).run()), rows);
     }

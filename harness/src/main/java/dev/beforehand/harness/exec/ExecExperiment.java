@@ -5,9 +5,9 @@ import dev.beforehand.checker.Property;
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.exec.ExecCoordinator;
-import dev.beforehand.faults.exec.ExecFaultPlans;
 import dev.beforehand.faults.exec.ExecRun;
 import dev.beforehand.faults.exec.ExecSettings;
+import dev.beforehand.faults.live.LivePlans;
 import dev.beforehand.harness.AbstractNodeExperiment;
 import dev.beforehand.harness.Outcome;
 import dev.beforehand.harness.Report;
@@ -150,7 +150,9 @@ public final class ExecExperiment extends AbstractNodeExperiment<ExecExperiment>
   private ExecRun run(ExecSettings settings, long own) {
     return ExecCoordinator.run(
         settings,
-        plan != null ? plan : new ExecFaultPlans(nodes, faults, crashes, duration).plan(own),
+        plan != null
+            ? plan
+            : new LivePlans(nodes, faults, crashes, duration.dividedBy(4)).betweenNodes(own),
         own,
         ProtocolUnderTest.header(title(), Traits.of(workload), List.of(), own));
   }
@@ -198,10 +200,10 @@ public final class ExecExperiment extends AbstractNodeExperiment<ExecExperiment>
   @Override
   protected Set<FaultKind> supported(Set<FaultKind> kinds) {
     for (FaultKind kind : kinds) {
-      if (!ExecFaultPlans.SUPPORTED.contains(kind)) {
+      if (!ExecSettings.FAULTS.contains(kind)) {
         throw new InputException(
             "the fault %s cannot be applied to a program; these can: %s"
-                .formatted(kind, FaultKind.label(ExecFaultPlans.SUPPORTED)));
+                .formatted(kind, FaultKind.label(ExecSettings.FAULTS)));
       }
     }
     return kinds;

@@ -219,9 +219,7 @@ final class CutSearch {
 
   private List<JudgedCase> play(List<Cut> cuts, int width, boolean byShape) {
     List<JudgedCase> plays = new ArrayList<>();
-    for (CutRunner.RecordedCase recorded :
-        runner.play(
-            cuts, width, byShape, (cut, tokens) -> header.with(Header.CUT, cut.toString()))) {
+    for (CutRunner.RecordedCase recorded : runner.play(cuts, width, byShape, header)) {
       LockRunner.RecordedRun run = recorded.run();
       RunDoubt doubt = run.doubt();
       if (doubt != null && disturbed++ == 0) {

@@ -301,9 +301,9 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
   private void run(LockRunner runner, long own, Consumer<LockRunner.RecordedRun> sink) {
     Header header = header().with("faults", label).with("seed", own);
     if (script == null) {
-      runner.run(faults, own, tokens -> header, sink);
+      runner.run(faults, own, header, sink);
     } else {
-      runner.play(script, own, tokens -> header, sink);
+      runner.play(script, own, header, sink);
     }
   }
 

@@ -143,8 +143,8 @@ class ExecExperimentTest {
             """);
     // The patience is longer than the run, so the refusals cannot outlast it in the run's own time.
     Report report = once(node, "lock").nodes(1).duration(ofSeconds(3)).patience(ofSeconds(4)).run();
-    assertThat(report.verdict("progress")).isEqualTo(Verdict.UNKNOWN);
-    assertThat(report.toString()).contains("no call succeeded in the last 4 s", "error 11");
+    assertThat(report.verdict("progress")).isEqualTo(Verdict.VIOLATED);
+    assertThat(report.toString()).contains("the lock refuses everyone for ever");
   }
 
   @Test

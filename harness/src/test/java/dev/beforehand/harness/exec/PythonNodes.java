@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -49,6 +50,10 @@ final class PythonNodes {
 
   static String keyValue(String mode) {
     return command(Path.of("src/test/resources/nodes/key_value.py")) + " " + mode;
+  }
+
+  static List<String> swap() {
+    return CommandWords.split(command(Path.of("src/test/resources/nodes/swap.py")));
   }
 
   static String leasedLock(double honoured) {

@@ -17,12 +17,8 @@ public record AttemptPace(Duration usualWait, boolean queues, DurationRange betw
   private static final DurationRange BRISK =
       new DurationRange(200 * Durations.MICROSECOND, 5 * Durations.MILLISECOND);
 
-  public static AttemptPace forPlan(Duration lease) {
-    return new AttemptPace(lease.dividedBy(2), false, BRISK);
-  }
-
-  public static AttemptPace forScript(Duration lease) {
-    return new AttemptPace(lease.dividedBy(2), true, BRISK);
+  public static AttemptPace forRun(Duration lease, boolean scripted) {
+    return new AttemptPace(lease.dividedBy(2), scripted, BRISK);
   }
 
   /** Many cases run at once, so each asks seldom, but often enough to see a part of a lease. */

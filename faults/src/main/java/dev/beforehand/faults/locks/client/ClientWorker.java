@@ -2,7 +2,8 @@ package dev.beforehand.faults.locks.client;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.beforehand.faults.DurationRange;
+import dev.beforehand.faults.live.IncompleteRunException;
+import dev.beforehand.faults.live.LiveClients;
 import dev.beforehand.faults.locks.Grant;
 import dev.beforehand.faults.locks.LockClient;
 import dev.beforehand.histories.Event;
@@ -20,16 +21,17 @@ import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One client of a real-lock run. On a thread of its own it acquires the lock, increments the
- * guarded counter and releases, and records each call.
+ * One client of a real-lock run. On a thread of its own it acquires the lock, uses the guarded
+ * counter and releases as it is told, and records each call.
  */
 public final class ClientWorker {
   /** Something for the client's thread to do. */
@@ -37,17 +39,15 @@ public final class ClientWorker {
     void run() throws InterruptedException;
   }
 
-  public static final long AFTER_ERROR_MILLIS = 50;
   private static final int MAX_HANGS = 3;
   private static final int TRIES_FOR_A_FREE_LOCK = 3;
 
   public final String name;
   public final PauseGate gate = new PauseGate();
+  private final LockSession session;
   private final LockRunSettings setup;
   private final LockRunRecorder recorder;
   private final RunProgress progress;
-  private final GuardedCounter counter;
-  private final FaultExposure exposure;
   private final ReconnectingClient connection;
   private final AttemptPace pace;
   private final long lease;
@@ -61,7 +61,7 @@ public final class ClientWorker {
   // The mode of the current or next request, and of its hold.
   private volatile boolean shared;
   private volatile boolean killed;
-  private @Nullable Future<?> lastTask;
+
   private OptionalLong seen = OptionalLong.empty();
   private long grantsAtLastError = -1;
   private final AtomicLong slowestGrant = new AtomicLong();
@@ -76,45 +76,43 @@ public final class ClientWorker {
   private int hangsWithNoFault;
 
   /** A client whose connection has passed the {@link PreflightCheck} with this result. */
-  public ClientWorker(
+  ClientWorker(
       String name,
-      LockRunContext context,
+      LockSession session,
       ReconnectingClient connection,
       PreflightCheck.Result rehearsed,
       AttemptPace pace,
       SplittableRandom random) {
-    this.exposure = context.exposure();
+    this.session = session;
     this.pace = pace;
     this.readWrite = rehearsed.readWrite();
-    lease =
-        Objects.requireNonNullElse(rehearsed.grant().lease(), context.setup().lease()).toNanos();
+    lease = Objects.requireNonNullElse(rehearsed.grant().lease(), session.setup.lease()).toNanos();
     this.name = name;
-    this.setup = context.setup();
-    this.recorder = context.recorder();
-    this.progress = context.progress();
-    this.counter = context.counter();
+    this.setup = session.setup;
+    this.recorder = session.recorder;
+    this.progress = session.progress;
+
     this.connection = connection;
     this.random = random;
-    renewer = new LeaseRenewer(name, context, gate, connection.lease());
-    steps = Executors.newSingleThreadExecutor(DaemonThreads.named(name));
+    renewer = new LeaseRenewer(name, session, gate, connection.lease());
+    steps =
+        new ThreadPoolExecutor(
+            1,
+            1,
+            0,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            DaemonThreads.named(name),
+            new ThreadPoolExecutor.DiscardPolicy());
   }
 
+  /** Queues a task for its thread. A client that has been killed drops it. */
   public Future<?> submit(ClientTask step) {
     return steps.submit(
         () -> {
           step.run();
           return true;
         });
-  }
-
-  /** Submits the task with which the client's part in the run ends. */
-  public void finishWith(ClientTask task) {
-    lastTask = killed ? null : submit(task);
-  }
-
-  /** Throws if the last task has failed. */
-  public boolean hasFinished() throws InterruptedException {
-    return killed || ends(requireNonNull(lastTask), Duration.ZERO);
   }
 
   /** Whether a task ends within the limit. Throws if it has failed. */
@@ -192,53 +190,28 @@ public final class ClientWorker {
   }
 
   /**
-   * Takes turns until the run has enough grants, and then one more to show that the lock still
-   * works.
+   * Lets the faults that wait for this holder begin, and then works for long enough that a rival
+   * gets in if one of them frees the lock. With the hold that follows, that is still within the
+   * lease.
    */
-  public void work() throws InterruptedException {
-    DurationRange hold = new DurationRange(0, setup.hold().toNanos());
-    boolean last;
-    do {
-      last = progress.hasDone(setup.grants());
-      askShared(readWrite && !last && random.nextBoolean());
-      turn(hold.draw(random));
-      if (hangsWithNoFault >= MAX_HANGS) {
-        throw new IncompleteRunException(name + "'s calls keep hanging, though no fault is on");
-      }
-      // Without a break, an unfair lock would go to the same client for ever.
-      TimeUnit.NANOSECONDS.sleep(hold.draw(random) / 2);
-    } while (!last);
-  }
-
-  /** Finishes any hold that a script left, and takes one more turn. */
-  public void finishAfterScript() throws InterruptedException {
-    write();
-    release();
-    askShared(false);
-    turn(0);
-  }
-
-  /** Acquires, reads, works, writes and releases. */
-  public void turn(long workNanos) throws InterruptedException {
-    while (!acquire()) {
-      Thread.sleep(AFTER_ERROR_MILLIS);
-    }
-    read();
-    long work = workNanos;
-    for (HolderRendezvous rendezvous = pendingRendezvous.poll();
-        rendezvous != null;
-        rendezvous = pendingRendezvous.poll()) {
+  public void meetFaults() throws InterruptedException {
+    long work = 0;
+    for (var next = pendingRendezvous.poll(); next != null; next = pendingRendezvous.poll()) {
       Grant held = requireNonNull(grant);
-      rendezvous.arrive(held);
+      next.arrive(held);
       Duration term = held.lease();
       long left =
           term == null ? setup.lease().toNanos() : term.toNanos() - (recorder.now() - leasedAt);
-      // Long enough for a rival to get in if the fault frees the lock, and still within the lease.
-      work = Math.max(workNanos, left / 2);
+      work = left / 2 - setup.hold().toNanos();
     }
     TimeUnit.NANOSECONDS.sleep(work);
-    write();
-    release();
+  }
+
+  /** Throws if its calls keep hanging, since its rivals could then work on for ever. */
+  public void requireFewHangs() {
+    if (hangsWithNoFault >= MAX_HANGS) {
+      throw new IncompleteRunException(name + "'s calls keep hanging, though no fault is on");
+    }
   }
 
   /** One request, which lasts over all attempts that are refused. Tells whether it was granted. */
@@ -267,7 +240,7 @@ public final class ClientWorker {
           return false;
         }
         recorder.add(failure(EventType.LOCAL, Event.ERROR, e));
-        Thread.sleep(AFTER_ERROR_MILLIS);
+        TimeUnit.NANOSECONDS.sleep(LiveClients.RETRY_NANOS);
       }
       gate.pass();
     }
@@ -325,7 +298,7 @@ public final class ClientWorker {
     long now = System.nanoTime();
     boolean queues =
         pace.queues()
-            && progress.holders().stream().anyMatch(holder -> !exposure.struck(holder, now));
+            && progress.holders().stream().anyMatch(holder -> !session.faults.struck(holder, now));
     return queues || throwsWhenWaitIsOver
         ? setup.longWait()
         : Collections.min(List.of(pace.usualWait(), setup.longWait()));
@@ -398,7 +371,7 @@ public final class ClientWorker {
                 .lease(term == null ? null : LeaseRenewer.promised(term) + tried - called)
                 .extra(Event.ATTEMPT, tried));
     leasedAt = tried;
-    if (!exposure.struck(name, since)) {
+    if (!session.faults.struck(name, since)) {
       slowestGrant.accumulateAndGet(grantedAt - tried, Math::max);
     }
     heldSince = since;
@@ -439,7 +412,7 @@ public final class ClientWorker {
     gate.pass();
     Grant held = grant;
     if (held != null && !shared && setup.shape().permits() == 1) {
-      seen = counter.read(name, held.token());
+      seen = session.counter.read(name, held.token());
     }
   }
 
@@ -448,7 +421,7 @@ public final class ClientWorker {
     gate.pass();
     Grant held = grant;
     if (held != null && seen.isPresent() && !renewer.wasRefused()) {
-      counter.write(name, held.token(), seen.getAsLong() + 1);
+      session.counter.write(name, held.token(), seen.getAsLong() + 1);
     }
     seen = OptionalLong.empty();
   }
@@ -457,7 +430,7 @@ public final class ClientWorker {
   public void writeIfPromised() throws InterruptedException {
     synchronized (recorder) {
       Grant held = grant;
-      if (held == null || (held.session() && exposure.struck(name, heldSince))) {
+      if (held == null || (held.session() && session.faults.struck(name, heldSince))) {
         return;
       }
       // The margin covers the time that it takes to record the write.
@@ -472,17 +445,18 @@ public final class ClientWorker {
     return term == null || time < Math.max(leasedAt + term.toNanos(), renewer.renewedUntil());
   }
 
-  public void release() throws InterruptedException {
+  /** Gives up any hold, and tells whether that went without an error. */
+  public boolean release() throws InterruptedException {
     gate.pass();
     Grant held = grant;
     if (held == null) {
-      return;
+      return true;
     }
     grant = null;
     seen = OptionalLong.empty();
     renewer.stop();
     recorder.add(event(EventType.INVOKE, Event.RELEASE).mode(mode()));
-    Event.Builder outcome = event(EventType.OK, Event.RELEASE);
+    String error = null;
     try {
       connection.current().release(shared);
       connection.succeeded();
@@ -491,17 +465,21 @@ public final class ClientWorker {
       if (e.mode != TimedClient.FailureMode.THREW || leaseRunsAt(held, recorder.now())) {
         callFailed(Event.RELEASE, e);
       } else {
-        connection.failed(e, exposure.struck(name, e.calledAt));
+        connection.failed(e, session.faults.struck(name, e.calledAt));
       }
-      outcome = event(EventType.INFO, Event.RELEASE).extra(Event.ERROR, e.reason());
+      error = e.reason();
     }
     gate.pass();
-    recorder.add(outcome);
+    recorder.add(
+        error == null
+            ? event(EventType.OK, Event.RELEASE)
+            : event(EventType.INFO, Event.RELEASE).extra(Event.ERROR, error));
+    return error == null;
   }
 
   private void callFailed(String call, TimedClient.CallFailedException failure) {
-    exposure.failed(name, call, failure);
-    connection.failed(failure, exposure.struck(name, failure.calledAt));
+    session.failed(name, call, failure);
+    connection.failed(failure, session.faults.struck(name, failure.calledAt));
     hangsWithNoFault += failure.mode == TimedClient.FailureMode.HUNG && progress.isHealed() ? 1 : 0;
   }
 
@@ -523,13 +501,13 @@ public final class ClientWorker {
     halt();
   }
 
-  /** Records the end of the run. */
-  public void stop() {
+  /** Ends a renewal that is still open at the end of the run. */
+  void stopRenewer() {
     renewer.close();
   }
 
   /** Ends the client's threads. */
-  public void halt() {
+  void halt() {
     renewer.close();
     steps.shutdownNow();
   }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A fenced counter refuses a token below the highest that it has seen. Reads count as well, or
  * else a stale write could land between the next holder's read and write.
  */
-public final class GuardedCounter {
+final class GuardedCounter {
   private final LockRunRecorder recorder;
   private final boolean fenced;
   private final Map<String, String> keys;

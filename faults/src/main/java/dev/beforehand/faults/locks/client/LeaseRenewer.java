@@ -18,7 +18,7 @@ final class LeaseRenewer {
 
   private final String client;
   private final LockRunRecorder recorder;
-  private final FaultExposure exposure;
+  private final LockSession session;
   private final PauseGate gate;
   private final long periodNanos;
   private final ScheduledThreadPoolExecutor timer;
@@ -29,10 +29,10 @@ final class LeaseRenewer {
   private boolean calling;
   private long renewedUntil;
 
-  LeaseRenewer(String client, LockRunContext context, PauseGate gate, Duration lease) {
+  LeaseRenewer(String client, LockSession session, PauseGate gate, Duration lease) {
     this.client = client;
-    this.recorder = context.recorder();
-    this.exposure = context.exposure();
+    this.recorder = session.recorder;
+    this.session = session;
     this.gate = gate;
     periodNanos = lease.toNanos() / 3;
     timer = new ScheduledThreadPoolExecutor(1, DaemonThreads.named(client + "-renewer"));
@@ -133,7 +133,7 @@ final class LeaseRenewer {
       } catch (TimedClient.CallFailedException e) {
         // A waiter may have no lease yet, and a release may have taken a holder's away.
         if (!waiting && isCurrent(own)) {
-          exposure.failed(client, Event.RENEW, e);
+          session.failed(client, Event.RENEW, e);
         }
         gate.pass();
         end(unknown(e.reason()));

@@ -11,13 +11,14 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
 
 /**
  * Records the history of a real-lock run, on one monotonic clock that never shows a time twice. A
  * caller that synchronizes on it records several events as one step.
  */
 public final class LockRunRecorder {
-  private final long origin = System.nanoTime();
+  private long origin = System.nanoTime();
   private final TimeOrderedHistory records = new TimeOrderedHistory();
   private final Set<String> killed = new HashSet<>();
   private final RunProgress progress;
@@ -28,6 +29,15 @@ public final class LockRunRecorder {
   LockRunRecorder(RunProgress progress, Map<String, String> keys) {
     this.keys = keys;
     this.progress = progress;
+  }
+
+  /**
+   * Counts the time from now, before anything is recorded, and returns that {@link
+   * System#nanoTime}.
+   */
+  synchronized long startClock() {
+    origin = System.nanoTime();
+    return origin;
   }
 
   public synchronized long now() {
@@ -57,12 +67,12 @@ public final class LockRunRecorder {
     return time;
   }
 
-  public synchronized void add(AppliedFault fault) {
-    records.add(fault);
+  Consumer<AppliedFault> add(AppliedFault fault) {
+    return records.add(fault);
   }
 
   /** Takes no more events, and gives the history. Each fault stands where it began. */
-  public synchronized History close(Header header, Ending ending) {
+  synchronized History close(Header header, Ending ending) {
     closed = true;
     return records.build(header, ending);
   }

@@ -2,10 +2,8 @@ package dev.beforehand.faults.locks.client;
 
 import dev.beforehand.faults.live.HostPort;
 import dev.beforehand.faults.locks.Address;
-import dev.beforehand.faults.locks.ClientSetup;
 import dev.beforehand.faults.locks.LockClient;
 import dev.beforehand.faults.locks.RestartHook;
-import dev.beforehand.faults.proxy.Relay;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.step.StepFunction;
 import java.time.Duration;
@@ -63,14 +61,6 @@ public record LockRunSettings(
   /** Where the servers listened when the test began. */
   public List<HostPort> targets() {
     return servers.stream().map(server -> new HostPort(server.host(), server.port())).toList();
-  }
-
-  /** What a client needs to reach the servers through its relay. */
-  public static ClientSetup through(Relay relay, String lock, Duration lease) {
-    return new ClientSetup(
-        relay.addresses().stream().map(at -> new Address(at.host(), at.port())).toList(),
-        lock,
-        lease);
   }
 
   /** What is wrong with a client's first use of the lock, as an error for the user. */

@@ -10,13 +10,13 @@ import dev.beforehand.histories.util.Durations;
  * Checks, before anything is recorded, that a client can take, renew and release the lock, and that
  * faults will reach it. It also keeps the driver's slow first calls out of the run.
  */
-public final class PreflightCheck {
+final class PreflightCheck {
   private static final int CONNECTIONS_TRIED = 3;
 
   private PreflightCheck() {}
 
   /** What the check showed of a client: its exclusive grant, and whether it has a shared mode. */
-  public record Result(Grant grant, boolean readWrite) {}
+  record Result(Grant grant, boolean readWrite) {}
 
   /**
    * Takes one turn, and with a read-write lock a shared one too. A driver that is still loading its
@@ -24,7 +24,7 @@ public final class PreflightCheck {
    *
    * @throws InputException if a run would test nothing
    */
-  public static Result run(LockRunSettings setup, ReconnectingClient connection, Relay relay)
+  static Result run(LockRunSettings setup, ReconnectingClient connection, Relay relay)
       throws InterruptedException {
     long end = System.nanoTime() + setup.patience().toNanos();
     int failures = 0;

@@ -7,16 +7,14 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The current connection of one client to the lock. It is kept after an exception, as a service
  * keeps its driver. It is replaced if it hangs, or keeps failing with no fault on it.
  */
-public final class ReconnectingClient {
+final class ReconnectingClient {
   private static final int FAILURES_IN_A_ROW = 3;
-  private static final Duration LONGEST_CLOSE = Duration.ofSeconds(5);
 
   private final LockRunSettings setup;
   private final ClientSetup own;
@@ -26,7 +24,7 @@ public final class ReconnectingClient {
   private boolean closed;
 
   /** Begins to connect. */
-  public ReconnectingClient(LockRunSettings setup, ClientSetup own) {
+  ReconnectingClient(LockRunSettings setup, ClientSetup own) {
     this.setup = setup;
     this.own = own;
     current = new TimedClient(setup.connector(), own, setup.callLimit());
@@ -71,20 +69,9 @@ public final class ReconnectingClient {
   }
 
   /** Connects no more, and returns the futures of the clients that are still closing. */
-  public synchronized List<CompletableFuture<?>> close() {
+  synchronized List<CompletableFuture<?>> close() {
     closed = true;
     discard();
     return List.copyOf(closing);
-  }
-
-  /** Closes these clients side by side, and waits a little for their drivers. */
-  public static void closeAll(List<ReconnectingClient> clients, LockRunSettings setup) {
-    var closing = clients.stream().flatMap(client -> client.close().stream());
-    long limit = Math.min(LONGEST_CLOSE.toNanos(), setup.callLimit().toNanos());
-    CompletableFuture.allOf(closing.toArray(CompletableFuture<?>[]::new))
-        // How a driver closes is no part of the history.
-        .exceptionally(failure -> null)
-        .completeOnTimeout(null, limit, TimeUnit.NANOSECONDS)
-        .join();
   }
 }

@@ -11,9 +11,12 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Follows the events of a real-lock run, to tell when it has done enough and when it is stuck. */
+/**
+ * Follows the events of a real-lock run, to tell who holds the lock and when the run has done
+ * enough.
+ */
 public final class RunProgress {
-  private final Map<String, Long> waitingSince = new HashMap<>();
+  private final Set<String> waiting = new HashSet<>();
   private final Set<String> holders = new HashSet<>();
   private final Set<String> foundItHeld = new HashSet<>();
   private final Set<String> alive = new HashSet<>();
@@ -22,9 +25,9 @@ public final class RunProgress {
   private final Map<@Nullable String, Long> lastChanges = new HashMap<>();
   private long grants;
   private long contended;
-  private long quietSince;
-  private boolean healed;
+
   private boolean lacksRivals;
+  private volatile boolean healed;
 
   RunProgress(LockRunSettings setup) {
     keys = setup.keys();
@@ -39,28 +42,24 @@ public final class RunProgress {
         && !Event.RENEW.equals(event.f())) {
       lastChanges.put(keys.get(client), time);
     }
-    if (event.type() == EventType.OK && !Event.RENEW.equals(event.f())) {
-      quietSince = time;
-    }
     if (event.type() == EventType.CRASH) {
       alive.remove(client);
       lacksRivals |= onLockOf(client, alive) <= permits;
-      waitingSince.remove(client);
+      waiting.remove(client);
       holders.remove(client);
     } else if (Event.RELEASE.equals(event.f())) {
       holders.remove(client);
     } else if (Event.ACQUIRE.equals(event.f()) && event.type() == EventType.INVOKE) {
-      waitingSince.put(client, time);
+      waiting.add(client);
       if (onLockOf(client, holders) >= permits) {
         foundItHeld.add(client);
       }
     } else if (Event.ACQUIRE.equals(event.f())) {
-      waitingSince.remove(client);
+      waiting.remove(client);
       boolean rivals =
           foundItHeld.remove(client)
-              || (onLockOf(client, waitingSince.keySet()) > 0
-                  && onLockOf(client, waitingSince.keySet()) + onLockOf(client, holders)
-                      >= permits);
+              || (onLockOf(client, waiting) > 0
+                  && onLockOf(client, waiting) + onLockOf(client, holders) >= permits);
       if (event.type() == EventType.OK) {
         holders.add(client);
         grants++;
@@ -77,12 +76,11 @@ public final class RunProgress {
   }
 
   /** No fault is to come, and none is still on. */
-  public synchronized void heal(long time) {
+  public void heal() {
     healed = true;
-    quietSince = Math.max(quietSince, time);
   }
 
-  synchronized boolean isHealed() {
+  boolean isHealed() {
     return healed;
   }
 
@@ -110,15 +108,7 @@ public final class RunProgress {
     return contended;
   }
 
-  synchronized boolean hasDone(int wanted) {
+  public synchronized boolean hasDone(int wanted) {
     return healed && (lacksRivals ? grants : contended) >= wanted;
-  }
-
-  /** Whether a request has waited this long in a quiet run, or the quiet lasts far too long. */
-  public synchronized boolean isStuck(long now, long patience) {
-    long since = now - patience;
-    return quietSince <= since
-        && (waitingSince.values().stream().anyMatch(asked -> asked <= since)
-            || quietSince <= since - 2 * patience);
   }
 }

@@ -5,20 +5,15 @@ import static java.util.Objects.requireNonNull;
 import dev.beforehand.faults.locks.Cut;
 import dev.beforehand.faults.locks.client.AttemptPace;
 import dev.beforehand.faults.locks.client.ClientWorker;
-import dev.beforehand.faults.locks.client.IncompleteRunException;
-import dev.beforehand.faults.locks.client.LockRunContext;
 import dev.beforehand.faults.locks.client.LockRunSettings;
-import dev.beforehand.faults.locks.client.PreflightCheck;
-import dev.beforehand.faults.locks.client.ReconnectingClient;
+import dev.beforehand.faults.locks.client.LockSession;
 import dev.beforehand.faults.proxy.Relay;
 import dev.beforehand.histories.InputException;
-import dev.beforehand.impl.step.StepFunction;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.UUID;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -38,19 +33,16 @@ final class CaseClients implements AutoCloseable {
   private static final Semaphore CONNECTING =
       new Semaphore(Math.max(2, Runtime.getRuntime().availableProcessors()), true);
 
-  final String lock = "beforehand-" + UUID.randomUUID();
+  final LockSession session;
   private final LockRunSettings setup;
-  private final List<Relay> relays = new ArrayList<>();
-  private final List<ReconnectingClient> connections = new ArrayList<>();
-  private final List<ClientWorker> workers = new ArrayList<>();
+  private final List<ClientWorker> workers;
   private @Nullable ExchangeCutter cutter;
-
   private List<ClientWorker> bystanders = List.of();
-  private boolean tokens;
-  private boolean leased;
 
   CaseClients(LockRunSettings setup) {
     this.setup = setup;
+    this.session = new LockSession(setup);
+    this.workers = session.clients;
   }
 
   /**
@@ -59,7 +51,7 @@ final class CaseClients implements AutoCloseable {
    * @throws InputException if a client cannot use the lock
    * @throws IncompleteRunException if a free permit is refused
    */
-  LockRunContext start(Duration leaseOfRivals, boolean forTakeover, Cut.Readers readers)
+  void start(Duration leaseOfRivals, boolean forTakeover, Cut.Readers readers)
       throws InterruptedException {
     List<Duration> leases = new ArrayList<>(List.of(setup.lease(), leaseOfRivals, leaseOfRivals));
     if (forTakeover) {
@@ -67,34 +59,29 @@ final class CaseClients implements AutoCloseable {
     }
     int firstBystander = leases.size();
     leases.addAll(Collections.nCopies(setup.shape().permits() - 1, CutRunner.longLease(setup)));
-    PreflightCheck.Result[] rehearsed;
+
     CONNECTING.acquire();
     try {
-      rehearsed = connect(leases);
+      for (Duration lease : leases) {
+        Relay relay = new Relay(setup.targets());
+        if (cutter == null) {
+          cutter = new ExchangeCutter(relay, session.lock);
+          relay.tap(cutter);
+        }
+        session.connect(relay, lease);
+      }
+      session.check();
     } finally {
       CONNECTING.release();
     }
-    tokens = rehearsed[0].grant().token() != null;
-    leased = rehearsed[0].grant().lease() != null;
     cutter().awaitQuiet();
-    LockRunContext context = LockRunContext.of(setup);
-    for (int client = 0; client < relays.size(); client++) {
-      workers.add(
-          new ClientWorker(
-              StepFunction.name(client),
-              context,
-              connections.get(client),
-              rehearsed[client],
-              AttemptPace.forCut(setup.lease()),
-              new SplittableRandom(client)));
-    }
+    session.start(AttemptPace.forCut(setup.lease()), new SplittableRandom(0));
     victim().askShared(readers != Cut.Readers.NONE);
     rival().askShared(readers == Cut.Readers.VICTIM_AND_RIVAL);
     bystanders = workers.subList(firstBystander, workers.size());
     for (ClientWorker bystander : bystanders) {
       bystander.takeFreeLock();
     }
-    return context;
   }
 
   /** Gives back the permits that the three did not contend for. */
@@ -102,24 +89,6 @@ final class CaseClients implements AutoCloseable {
     for (ClientWorker bystander : bystanders) {
       bystander.release();
     }
-  }
-
-  private PreflightCheck.Result[] connect(List<Duration> leases) throws InterruptedException {
-    for (Duration lease : leases) {
-      Relay relay = new Relay(setup.targets());
-      relays.add(relay);
-      if (cutter == null) {
-        cutter = new ExchangeCutter(relay, lock);
-        relay.tap(cutter);
-      }
-      connections.add(new ReconnectingClient(setup, LockRunSettings.through(relay, lock, lease)));
-    }
-    // The victim goes last, so that its connections have not been idle for long.
-    PreflightCheck.Result[] rehearsed = new PreflightCheck.Result[relays.size()];
-    for (int client = relays.size() - 1; client >= 0; client--) {
-      rehearsed[client] = PreflightCheck.run(setup, connections.get(client), relays.get(client));
-    }
-    return rehearsed;
   }
 
   ClientWorker victim() {
@@ -138,14 +107,6 @@ final class CaseClients implements AutoCloseable {
     return requireNonNull(cutter);
   }
 
-  boolean givesTokens() {
-    return tokens;
-  }
-
-  boolean givesLeases() {
-    return leased;
-  }
-
   /**
    * Has the fourth client take the lock and die, and waits until its lease has run out.
    *
@@ -155,29 +116,12 @@ final class CaseClients implements AutoCloseable {
     ClientWorker holder = workers.get(DEAD_HOLDER);
     holder.takeFreeLock();
     holder.kill();
-    disconnect(DEAD_HOLDER);
+    session.disconnect(DEAD_HOLDER);
     TimeUnit.NANOSECONDS.sleep(Math.min(holder.lease(), setup.patience().toNanos()) * 5 / 4);
-  }
-
-  /** Lets the servers see that a dead victim is gone. */
-  void disconnectVictim() {
-    disconnect(0);
-  }
-
-  private void disconnect(int client) {
-    relays.get(client).disconnectForGood();
-    connections.get(client).close();
-  }
-
-  /** Ends the renewals, so that the history can be closed. */
-  void stop() {
-    workers.forEach(ClientWorker::stop);
   }
 
   @Override
   public void close() {
-    workers.forEach(ClientWorker::halt);
-    ReconnectingClient.closeAll(connections, setup);
-    relays.forEach(Relay::close);
+    session.close();
   }
 }

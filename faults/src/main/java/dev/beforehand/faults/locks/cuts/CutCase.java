@@ -1,9 +1,11 @@
 package dev.beforehand.faults.locks.cuts;
 
+import dev.beforehand.faults.live.IncompleteRunException;
+import dev.beforehand.faults.live.LiveClients;
+import dev.beforehand.faults.live.Stopwatch;
 import dev.beforehand.faults.locks.Cut;
 import dev.beforehand.faults.locks.client.ClientWorker;
-import dev.beforehand.faults.locks.client.IncompleteRunException;
-import dev.beforehand.faults.locks.client.LockRunContext;
+import dev.beforehand.faults.locks.client.LockSession;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.util.Durations;
 import java.time.Duration;
@@ -29,7 +31,7 @@ final class CutCase {
 
   private final Cut cut;
   private final CaseClients clients;
-  private final LockRunContext context;
+  private final LockSession session;
   private final ClientWorker victim;
   private final ClientWorker rival;
   private final ClientWorker third;
@@ -38,20 +40,20 @@ final class CutCase {
   private final long patience;
   private final List<Future<?>> tasks = new ArrayList<>();
 
-  CutCase(Cut cut, CaseClients clients, LockRunContext context) {
+  CutCase(Cut cut, CaseClients clients) {
     this.cut = cut;
     this.clients = clients;
-    this.context = context;
+    session = clients.session;
     victim = clients.victim();
     rival = clients.rival();
     third = clients.third();
-    fault = new CutFault(cut, context, victim);
+    fault = new CutFault(cut, session, victim);
     // A server may give more than was asked for.
     lease =
         Math.min(
-            Math.max(context.setup().lease().toNanos(), victim.lease()),
-            context.setup().patience().toNanos() / 2);
-    patience = context.setup().patience().toNanos();
+            Math.max(session.setup.lease().toNanos(), victim.lease()),
+            session.setup.patience().toNanos() / 2);
+    patience = session.setup.patience().toNanos();
   }
 
   boolean reachedCut() {
@@ -90,8 +92,8 @@ final class CutCase {
     } finally {
       fault.heal();
     }
-    context.progress().heal(context.recorder().now());
-    return contend() ? Ending.SETTLED : Ending.gaveUp(context.recorder().now(), patience);
+    session.progress.heal();
+    return contend() ? Ending.SETTLED : Ending.gaveUp(session.recorder.now(), patience);
   }
 
   private void prepare() throws InterruptedException {
@@ -155,7 +157,7 @@ final class CutCase {
         if (cut.damage() == Cut.Damage.SILENT) {
           await(rival::holds, 2 * lease);
         }
-        clients.disconnectVictim();
+        session.disconnect(0);
       }
     }
   }
@@ -229,7 +231,7 @@ final class CutCase {
         client.submit(
             () -> {
               while (!client.acquire()) {
-                Thread.sleep(ClientWorker.AFTER_ERROR_MILLIS);
+                TimeUnit.NANOSECONDS.sleep(LiveClients.RETRY_NANOS);
               }
               client.read();
             }));
@@ -242,7 +244,7 @@ final class CutCase {
    * @param leaseBefore the lease of the holder that has just released it, if that was a rival
    */
   private boolean awaitGrant(ClientWorker client, long leaseBefore) throws InterruptedException {
-    long start = context.recorder().now();
+    long start = session.recorder.now();
     // A half more than the checker allows a lease to expire in, or a release to take effect in.
     long enough = Math.max(Math.max(3 * lease, Durations.SECOND), leaseBefore / 2) * 3 / 2;
     await(
@@ -276,8 +278,8 @@ final class CutCase {
 
   /** Waits for a condition, up to a limit, and throws if a client's task has failed. */
   private void await(BooleanSupplier condition, long nanos) throws InterruptedException {
-    long end = System.nanoTime() + nanos;
-    while (!condition.getAsBoolean() && System.nanoTime() - end < 0) {
+    Stopwatch waited = new Stopwatch();
+    while (!condition.getAsBoolean() && waited.nanos() < nanos) {
       Thread.sleep(TICK_MILLIS);
     }
     for (Future<?> task : tasks) {

@@ -1,19 +1,20 @@
 package dev.beforehand.faults.locks.cuts;
 
 import dev.beforehand.faults.FaultKind;
+import dev.beforehand.faults.live.FaultTracker;
 import dev.beforehand.faults.locks.Cut;
 import dev.beforehand.faults.locks.client.ClientWorker;
-import dev.beforehand.faults.locks.client.LockRunContext;
+import dev.beforehand.faults.locks.client.LockSession;
 import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.util.Durations;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 
 /** The fault of one case, from its cut to its healing, and what the history says of it. */
@@ -21,58 +22,50 @@ final class CutFault implements ExchangeCutter.Listener {
   private static final int MAX_TRAFFIC_EVENTS = 6;
 
   private final Cut cut;
-  private final LockRunContext context;
+  private final LockSession session;
   private final ClientWorker victim;
-  private final CountDownLatch made = new CountDownLatch(1);
+
   private final Set<String> told = new HashSet<>();
-  private @Nullable Runnable heal;
-  private long since;
-  private String bytes = "";
+  private volatile FaultTracker.@Nullable InjectedFault injected;
   private boolean telling = true;
 
-  CutFault(Cut cut, LockRunContext context, ClientWorker victim) {
+  CutFault(Cut cut, LockSession session, ClientWorker victim) {
     this.cut = cut;
-    this.context = context;
+    this.session = session;
     this.victim = victim;
   }
 
   boolean isMade() {
-    return made.getCount() == 0;
+    return injected != null;
   }
 
   @Override
-  public synchronized void cut(String what, Runnable letGo) {
-    Runnable endExposure = context.exposure().begin(victim.name);
-    since = context.recorder().now();
-    bytes = what;
-    heal =
-        () -> {
-          letGo.run();
-          endExposure.run();
-        };
+  public void cut(String bytes, Runnable letGo) {
+    FaultTracker.Description description =
+        (since, until) ->
+            new AppliedFault(
+                kind().toString(),
+                List.of(victim.name),
+                null,
+                since,
+                until,
+                detail(bytes, until - since));
+    var begun = session.faults.begin(kind(), victim.name, session.recorder.now(), description);
+    begun.record().onHeal(letGo);
     if (cut.healing() == Cut.Healing.FOR_GOOD) {
       victim.kill();
     }
-    made.countDown();
+    injected = begun;
   }
 
-  /** Heals the fault and records it, if it is in force. */
-  synchronized void heal() {
-    if (heal != null) {
-      long now = context.recorder().now();
-      context
-          .recorder()
-          .add(
-              new AppliedFault(
-                  kind().toString(), List.of(victim.name), null, since, now, detail(now)));
-      heal.run();
-      heal = null;
-    }
+  /** Heals the fault, if it is in force. */
+  void heal() {
+    Optional.ofNullable(injected).ifPresent(FaultTracker.InjectedFault::heal);
   }
 
   @Override
   public synchronized void delivering(String clause, String request) {
-    Set<String> rivals = new TreeSet<>(context.progress().holders());
+    Set<String> rivals = new TreeSet<>(session.progress.holders());
     rivals.remove(victim.name);
     String text =
         clause
@@ -86,7 +79,7 @@ final class CutFault implements ExchangeCutter.Listener {
             + request;
     if (telling && told.size() < MAX_TRAFFIC_EVENTS && told.add(text)) {
       try {
-        context.recorder().add(Event.of(victim.name, EventType.LOCAL).f(Event.TRAFFIC).value(text));
+        session.recorder.add(Event.of(victim.name, EventType.LOCAL).f(Event.TRAFFIC).value(text));
       } catch (CancellationException e) {
         // The victim is dead, or the case is over.
       }
@@ -106,8 +99,8 @@ final class CutFault implements ExchangeCutter.Listener {
     };
   }
 
-  private String detail(long now) {
-    String length = Durations.format(now - since);
+  private String detail(String bytes, long nanos) {
+    String length = Durations.format(nanos);
     String call =
         switch (cut.phase()) {
           case ACQUIRE, WAIT -> "acquire";

@@ -2,16 +2,13 @@ package dev.beforehand.faults.locks.cuts;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.beforehand.faults.live.IncompleteRunException;
 import dev.beforehand.faults.locks.Cut;
-import dev.beforehand.faults.locks.client.IncompleteRunException;
-import dev.beforehand.faults.locks.client.LockRunContext;
 import dev.beforehand.faults.locks.client.LockRunSettings;
 import dev.beforehand.faults.locks.runner.LockRunner;
 import dev.beforehand.faults.locks.runner.LockServers;
-import dev.beforehand.faults.run.RunDoubt;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.Header;
-import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.util.DaemonThreads;
 import java.time.Duration;
@@ -24,7 +21,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -104,10 +100,9 @@ public final class CutRunner {
    *
    * @param byShape whether to know an exchange by the look of its request, and not by its number
    *     alone
-   * @param headers makes the header of a cut's history, given whether the lock has tokens
+   * @param header of each history, which adds its cut
    */
-  public List<RecordedCase> play(
-      List<Cut> cuts, int atOnce, boolean byShape, BiFunction<Cut, Boolean, Header> headers) {
+  public List<RecordedCase> play(List<Cut> cuts, int atOnce, boolean byShape, Header header) {
     if (sharedRehearsal == null
         && cuts.stream().anyMatch(cut -> cut.readers() != Cut.Readers.NONE)) {
       throw new InputException("a shared cut needs an adapter that is a LockClient.ReadWrite");
@@ -115,7 +110,7 @@ public final class CutRunner {
     ExecutorService threads = Executors.newFixedThreadPool(atOnce, DaemonThreads.named("case"));
     try {
       List<Future<RecordedCase>> plays =
-          cuts.stream().map(cut -> threads.submit(() -> play(cut, byShape, headers))).toList();
+          cuts.stream().map(cut -> threads.submit(() -> play(cut, byShape, header))).toList();
       List<RecordedCase> played = new ArrayList<>();
       for (Future<RecordedCase> play : plays) {
         played.add(play.get());
@@ -130,17 +125,15 @@ public final class CutRunner {
     }
   }
 
-  private RecordedCase play(Cut cut, boolean byShape, BiFunction<Cut, Boolean, Header> headers)
-      throws InterruptedException {
+  private RecordedCase play(Cut cut, boolean byShape, Header header) throws InterruptedException {
     try (CaseClients clients = new CaseClients(setup)) {
-      LockRunContext context = null;
+
       CutCase played = null;
       Ending ending = Ending.UNSETTLED;
       String doubt;
       try {
-        context =
-            clients.start(leaseOfRivals(cut), cut.phase() == Cut.Phase.TAKEOVER, cut.readers());
-        played = new CutCase(cut, clients, context);
+        clients.start(leaseOfRivals(cut), cut.phase() == Cut.Phase.TAKEOVER, cut.readers());
+        played = new CutCase(cut, clients);
         ending =
             played.play(
                 cut.readers() == Cut.Readers.NONE ? rehearsal : requireNonNull(sharedRehearsal),
@@ -148,24 +141,13 @@ public final class CutRunner {
         if (ending.state() == Ending.State.SETTLED) {
           clients.releaseOtherPermits();
         }
-        doubt = context.exposure().unexplainedFailures();
+        doubt = clients.session.unexplainedFailures();
       } catch (IncompleteRunException | InputException e) {
         doubt = String.valueOf(e.getMessage());
       }
-      context = context == null ? LockRunContext.of(setup) : context;
-      Header header = headers.apply(cut, clients.givesTokens());
-      History history;
-      synchronized (context.recorder()) {
-        clients.stop();
-        history =
-            context.recorder().close(doubt == null ? header : header.with("doubt", doubt), ending);
-      }
       var run =
-          new LockRunner.RecordedRun(
-              history,
-              context.progress().contended(),
-              clients.givesTokens(),
-              doubt == null ? null : RunDoubt.incomplete(doubt));
+          LockRunner.RecordedRun.of(
+              clients.session, header.with(Header.CUT, cut.toString()), ending, doubt);
       return new RecordedCase(
           cut, run, played != null && played.reachedCut(), played != null && played.hadSlowGrant());
     }

@@ -1,13 +1,12 @@
 package dev.beforehand.faults.locks.cuts;
 
+import dev.beforehand.faults.live.IncompleteRunException;
 import dev.beforehand.faults.locks.Cut;
 import dev.beforehand.faults.locks.Cut.Damage;
 import dev.beforehand.faults.locks.Cut.Healing;
 import dev.beforehand.faults.locks.Cut.Phase;
 import dev.beforehand.faults.locks.Cut.Readers;
 import dev.beforehand.faults.locks.client.ClientWorker;
-import dev.beforehand.faults.locks.client.IncompleteRunException;
-import dev.beforehand.faults.locks.client.LockRunContext;
 import dev.beforehand.faults.locks.client.LockRunSettings;
 import dev.beforehand.histories.InputException;
 import java.time.Duration;
@@ -56,14 +55,13 @@ final class Rehearsal {
     for (int turn = 0; turn < TURNS; ) {
       try (CaseClients clients = new CaseClients(setup)) {
         boolean last = turn == TURNS - 1;
-        LockRunContext context =
-            clients.start(leaseOfRivals, last, shared ? Readers.VICTIM : Readers.NONE);
+        clients.start(leaseOfRivals, last, shared ? Readers.VICTIM : Readers.NONE);
         rehearsal.readWrite = clients.victim().isReadWrite();
         Map<Phase, List<Exchange>> seen = play(clients, setup.lease(), turn == 0);
-        if (last && clients.givesLeases()) {
+        if (last && clients.session.givesLeases()) {
           seen.put(Phase.TAKEOVER, takeOver(clients));
         }
-        String problem = context.exposure().unexplainedFailures();
+        String problem = clients.session.unexplainedFailures();
         if (problem == null && seen.containsKey(Phase.RELEASE)) {
           seen.forEach(rehearsal::add);
           turn++;

@@ -1,133 +1,49 @@
 package dev.beforehand.faults.locks.runner;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
+import dev.beforehand.faults.live.FaultTracker;
+import dev.beforehand.faults.live.IncompleteRunException;
 import dev.beforehand.faults.locks.client.ClientWorker;
-import dev.beforehand.faults.locks.client.HolderRendezvous;
-import dev.beforehand.faults.locks.client.IncompleteRunException;
-import dev.beforehand.faults.locks.client.LockRunContext;
-import dev.beforehand.faults.locks.client.LockRunRecorder;
-import dev.beforehand.faults.locks.client.LockRunSettings;
-import dev.beforehand.faults.locks.client.PauseGate;
+import dev.beforehand.faults.locks.client.LockSession;
 import dev.beforehand.faults.proxy.Relay;
-import dev.beforehand.faults.run.RootCause;
 import dev.beforehand.faults.toxiproxy.ProxyGroup;
 import dev.beforehand.faults.toxiproxy.TcpProxy;
 import dev.beforehand.faults.toxiproxy.ToxiproxyException;
-import dev.beforehand.histories.util.DaemonThreads;
+import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.util.Durations;
-import dev.beforehand.impl.step.StepFunction;
 import eu.rekawek.toxiproxy.model.ToxicDirection;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorCompletionService;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.BiFunction;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Applies the faults of a real-lock run, heals them and records them. */
-final class LockFaultInjector implements AutoCloseable {
+/**
+ * Applies the faults of a real-lock run. In a {@link Fault} the servers are the processes from 0,
+ * and the clients follow. The links from a client carry requests, and those to it replies.
+ */
+final class LockFaultInjector {
   private static final Duration LEAST_FOR_A_RESTART = Duration.ofMinutes(2);
 
-  private final LockRunSettings setup;
-  private final LockRunRecorder recorder;
+  private final LockSession session;
   private final ProxyGroup network;
-  private final LockRunContext context;
-  private final List<Relay> relays;
   private final LockServers servers;
-  private final List<ClientWorker> clients;
-  private final ExecutorService threads =
-      Executors.newCachedThreadPool(DaemonThreads.named("fault"));
-  private final ExecutorService restarts =
-      Executors.newSingleThreadExecutor(DaemonThreads.named("restart"));
-  private final Set<InjectedFault> active = ConcurrentHashMap.newKeySet();
+  private final int serverCount;
+  private final IntConsumer onKill;
   private volatile @Nullable String untested;
 
   LockFaultInjector(
-      LockRunContext context,
-      ProxyGroup network,
-      List<Relay> relays,
-      LockServers servers,
-      List<ClientWorker> clients) {
-    this.setup = context.setup();
-    this.recorder = context.recorder();
-    this.context = context;
+      LockSession session, ProxyGroup network, LockServers servers, IntConsumer onKill) {
+    this.session = session;
     this.network = network;
-    this.relays = relays;
     this.servers = servers;
-    this.clients = clients;
-  }
-
-  /** A fault that has begun. */
-  final class InjectedFault {
-    private final LockFault fault;
-    private final long since = recorder.now();
-    private final long began = System.nanoTime();
-    private final Runnable endExposure;
-    private final boolean hitHolder;
-    private Runnable undo = () -> {};
-
-    private InjectedFault(LockFault fault) {
-      this.fault = fault;
-      hitHolder = fault.client() != Fault.ANY && clients.get(fault.client()).holdsLease();
-      endExposure =
-          context
-              .exposure()
-              .begin(fault.client() == Fault.ANY ? null : StepFunction.name(fault.client()));
-    }
-
-    void heal() {
-      if (active.contains(this)) {
-        noteIfSleptThrough();
-        try {
-          undo.run();
-        } catch (ToxiproxyException e) {
-          throw new IncompleteRunException(
-              "the fault " + fault.kind() + " could not be healed: " + e.getMessage());
-        }
-        record();
-      }
-    }
-
-    /**
-     * A holder that was cut off for longer than its lease was tested only if a rival tried
-     * meanwhile.
-     */
-    private void noteIfSleptThrough() {
-      if (!fault.cutsOff(setup.servers().size()) || !hitHolder) {
-        return;
-      }
-      ClientWorker holder = clients.get(fault.client());
-      long expiry = since + holder.lease();
-      List<ClientWorker> rivals =
-          clients.stream().filter(client -> !client.equals(holder)).toList();
-      boolean asleep =
-          rivals.stream()
-              .anyMatch(
-                  rival -> rival.isInAttempt() && !context.exposure().struck(rival.name, began));
-      if (asleep
-          && recorder.now() - expiry > holder.lease() * 9 / 10
-          && rivals.stream()
-              .allMatch(rival -> rival.attemptedAt() < expiry && rival.grantedAt() < since)) {
-        untested =
-            "the fault %s tested nothing: %s's rivals slept through it, inside one call of tryAcquire"
-                .formatted(fault.kind(), holder.name);
-      }
-    }
-
-    private void record() {
-      if (active.remove(this)) {
-        endExposure.run();
-        recorder.add(fault.applied(since, recorder.now(), setup.servers().size()));
-      }
-    }
+    this.serverCount = session.setup.servers().size();
+    this.onKill = onKill;
   }
 
   /** Says which fault put nothing to the test, if one did. */
@@ -135,136 +51,172 @@ final class LockFaultInjector implements AutoCloseable {
     return untested;
   }
 
-  /** Returns when the plan's last fault has healed. */
-  @SuppressWarnings("FutureReturnValueIgnored") // The completion service gives each future back.
-  void execute(LockFaultPlan plan) throws InterruptedException {
-    var done = new ExecutorCompletionService<LockFaultPlan.PlannedFault>(threads);
-    plan.entries().forEach(entry -> done.submit(() -> execute(entry)));
-    for (int left = plan.entries().size(); left > 0; left--) {
-      ClientWorker.ends(done.take(), Duration.ZERO);
-    }
-  }
-
-  private LockFaultPlan.PlannedFault execute(LockFaultPlan.PlannedFault entry)
-      throws InterruptedException {
-    TimeUnit.NANOSECONDS.sleep(entry.start().toNanos());
-    Duration limit = setup.lease().plus(setup.hold()).multipliedBy(setup.clients());
-    HolderRendezvous rendezvous = new HolderRendezvous();
-    if (entry.target() != Fault.ANY) {
-      clients.get(entry.target()).awaitHolder(rendezvous, limit);
-    }
-    if (entry.fault().kind() != FaultKind.PAUSE) {
-      // Keeping the holder waiting while the fault is applied would add an unplanned pause.
-      rendezvous.letGo();
-    }
-    InjectedFault injected = apply(entry.fault());
-    rendezvous.letGo();
-    if (active.contains(injected)) {
-      TimeUnit.NANOSECONDS.sleep(entry.length().toNanos());
-      injected.heal();
-    }
-    rendezvous.heal();
-    return entry;
+  /** The one client that a fault affects, if it is only one. */
+  @Nullable ClientWorker clientOf(Fault fault) {
+    int client = Math.max(fault.process(), fault.peer()) - serverCount;
+    return client < 0 ? null : session.clients.get(client);
   }
 
   /** Begins a fault. A reset, a crash and a restart are over when this returns. */
-  InjectedFault apply(LockFault fault) throws InterruptedException {
-    InjectedFault injected = new InjectedFault(fault);
-    active.add(injected);
-    long nanos = fault.latency().toNanos();
+  FaultTracker.InjectedFault apply(Fault fault) throws InterruptedException {
+    ClientWorker client = clientOf(fault);
+    var injected =
+        session
+            .faults
+            .begin(
+                fault.kind(),
+                client == null ? null : client.name,
+                session.recorder.now(),
+                (since, until) -> describe(fault, since, until))
+            .record();
+    boolean cutsOff =
+        fault.kind() != FaultKind.DELAY
+            && fault.bothWays()
+            && (serverCount == 1 || serverOf(fault) == Fault.ANY);
+    if (cutsOff && client != null && client.holdsLease() && lasts(fault)) {
+      injected.onHeal(sleepCheck(fault.kind(), client));
+    }
     try {
       switch (fault.kind()) {
-        case DELAY -> injected.undo = onLinks(fault, (proxy, way) -> proxy.delay(way, nanos, 0));
-        case PARTITION -> injected.undo = silence(fault);
-        case LOSS -> injected.undo = onLinks(fault, TcpProxy::blackhole);
-        case PAUSE -> injected.undo = pause(fault);
-        default -> {
-          applyInstantFault(fault);
-          injected.record();
+        case DELAY ->
+            onProxies(fault, injected, (proxy, way) -> proxy.delay(way, fault.amount(), 0));
+        case LOSS -> onProxies(fault, injected, TcpProxy::blackhole);
+        case PARTITION -> holdBack(fault, injected);
+        case PAUSE -> {
+          // A driver's own threads cannot be stopped, so what they send and receive is held.
+          requireNonNull(client).gate.close();
+          holdBack(fault, injected);
+          injected.onHeal(client.gate::open);
         }
+        case RESET ->
+            network.proxies(links(fault, Relay.Flow.REQUESTS)).forEach(TcpProxy::disconnect);
+        case CRASH -> {
+          requireNonNull(client).kill();
+          onKill.accept(fault.process() - serverCount);
+          network.proxies(links(fault, Relay.Flow.REQUESTS)).forEach(TcpProxy::disconnectForGood);
+        }
+        default ->
+            servers.restart(
+                fault.process(), network, LEAST_FOR_A_RESTART.plus(session.setup.patience()));
       }
     } catch (ToxiproxyException e) {
       throw new IncompleteRunException(
           "the fault " + fault.kind() + " could not be applied: " + e.getMessage());
     }
+    if (!lasts(fault)) {
+      injected.end();
+    }
     return injected;
   }
 
-  /** A driver's own threads cannot be stopped, so what they send and receive is held. */
-  private Runnable pause(LockFault fault) {
-    PauseGate gate = clients.get(fault.client()).gate;
-    gate.close();
-    Runnable deliver = silence(fault);
-    return () -> {
-      deliver.run();
-      gate.open();
-    };
+  private static boolean lasts(Fault fault) {
+    return !Set.of(FaultKind.RESET, FaultKind.CRASH, FaultKind.RESTART).contains(fault.kind());
+  }
+
+  /** The one server that a fault affects, or {@link Fault#ANY}. */
+  private int serverOf(Fault fault) {
+    return IntStream.of(fault.process(), fault.peer())
+        .filter(end -> end < serverCount)
+        .max()
+        .orElse(Fault.ANY);
+  }
+
+  /** The links, by client and server, on which the fault affects this flow. */
+  private ProxyGroup.LinkFilter links(Fault fault, Relay.Flow flow) {
+    return (client, server) ->
+        flow == Relay.Flow.REQUESTS
+            ? fault.covers(serverCount + client, server)
+            : fault.covers(server, serverCount + client);
   }
 
   /**
    * Holds traffic back in the relays, since Toxiproxy would let closes and new connections through.
    */
-  private Runnable silence(LockFault fault) {
-    List<Runnable> heals = new ArrayList<>();
-    for (int client = 0; client < relays.size(); client++) {
-      for (int server = 0; server < setup.servers().size(); server++) {
-        for (ToxicDirection way :
-            fault.covers(client, server) ? fault.directions() : Set.<ToxicDirection>of()) {
-          heals.add(
-              relays
-                  .get(client)
-                  .hold(
-                      server,
-                      way == ToxicDirection.UPSTREAM ? Relay.Flow.REQUESTS : Relay.Flow.REPLIES));
+  private void holdBack(Fault fault, FaultTracker.InjectedFault injected) {
+    for (Relay.Flow flow : Relay.Flow.values()) {
+      for (int client = 0; client < session.relays.size(); client++) {
+        for (int server = 0; server < serverCount; server++) {
+          if (links(fault, flow).covers(client, server)) {
+            injected.onHeal(session.relays.get(client).hold(server, flow));
+          }
         }
       }
     }
-    return () -> heals.forEach(Runnable::run);
   }
 
-  /** Begins a fault in each of its directions on each of its links, and returns what heals it. */
-  private Runnable onLinks(LockFault fault, BiFunction<TcpProxy, ToxicDirection, Runnable> begin) {
-    return network.apply(
-        fault::covers,
-        proxy -> {
-          List<Runnable> heals =
-              fault.directions().stream().map(way -> begin.apply(proxy, way)).toList();
-          return () -> heals.forEach(Runnable::run);
-        });
+  private void onProxies(
+      Fault fault,
+      FaultTracker.InjectedFault injected,
+      BiFunction<TcpProxy, ToxicDirection, Runnable> begin) {
+    for (Relay.Flow flow : Relay.Flow.values()) {
+      var way = flow == Relay.Flow.REQUESTS ? ToxicDirection.UPSTREAM : ToxicDirection.DOWNSTREAM;
+      Runnable heal = network.apply(links(fault, flow), proxy -> begin.apply(proxy, way));
+      injected.onHeal(
+          () -> {
+            try {
+              heal.run();
+            } catch (ToxiproxyException e) {
+              throw new IncompleteRunException(
+                  "the fault " + fault.kind() + " could not be healed: " + e.getMessage());
+            }
+          });
+    }
   }
 
-  private void applyInstantFault(LockFault fault) throws InterruptedException {
-    switch (fault.kind()) {
-      case RESET -> network.proxies(fault::covers).forEach(TcpProxy::disconnect);
-      case CRASH -> {
-        clients.get(fault.client()).kill();
-        network.proxies(fault::covers).forEach(TcpProxy::disconnectForGood);
+  /**
+   * A holder that is cut off from now for longer than its lease is tested only if a rival tries
+   * meanwhile.
+   */
+  private Runnable sleepCheck(FaultKind kind, ClientWorker holder) {
+    long since = session.recorder.now();
+    long began = System.nanoTime();
+    long expiry = since + holder.lease();
+    List<ClientWorker> rivals =
+        session.clients.stream().filter(client -> !client.equals(holder)).toList();
+    return () -> {
+      if (rivals.stream()
+              .anyMatch(rival -> rival.isInAttempt() && !session.faults.struck(rival.name, began))
+          && session.recorder.now() - expiry > holder.lease() * 9 / 10
+          && rivals.stream()
+              .allMatch(rival -> rival.attemptedAt() < expiry && rival.grantedAt() < since)) {
+        untested =
+            "the fault %s tested nothing: %s's rivals slept through it, inside one call of tryAcquire"
+                .formatted(kind, holder.name);
       }
-      default -> restart(fault.server());
-    }
+    };
   }
 
-  private void restart(int server) throws InterruptedException {
-    long limit = LEAST_FOR_A_RESTART.plus(setup.patience()).toNanos();
-    String problem = "the fault restart could not be applied: the hook ";
-    try {
-      restarts.submit(() -> servers.restart(server, network)).get(limit, TimeUnit.NANOSECONDS);
-    } catch (ExecutionException e) {
-      throw new IncompleteRunException(problem + "failed with " + RootCause.describe(e));
-    } catch (TimeoutException e) {
-      throw new IncompleteRunException(problem + "did not return in " + Durations.format(limit));
-    }
-  }
-
-  void healAll() {
-    List.copyOf(active).forEach(InjectedFault::heal);
-  }
-
-  /** Stops. A fault that is only half applied is recorded too, since it may explain an overlap. */
-  @Override
-  public void close() {
-    threads.shutdownNow();
-    restarts.shutdownNow();
-    List.copyOf(active).forEach(InjectedFault::record);
+  private AppliedFault describe(Fault fault, long since, long until) {
+    ClientWorker client = clientOf(fault);
+    String who = client == null ? "every client" : client.name;
+    int server = serverOf(fault);
+    String where =
+        serverCount == 1 ? "the server" : server == Fault.ANY ? "the servers" : "server " + server;
+    boolean replies = fault.process() < serverCount && !fault.group().contains(serverCount);
+    String traffic =
+        fault.bothWays()
+            ? "traffic between %s and %s was".formatted(who, where)
+            : replies
+                ? "replies from %s to %s were".formatted(where, who)
+                : "requests from %s to %s were".formatted(who, where);
+    String length = " for " + Durations.format(until - since);
+    String detail =
+        switch (fault.kind()) {
+          case DELAY -> traffic + " delayed by " + Durations.format(fault.amount()) + length;
+          case PARTITION -> traffic + " held back" + length;
+          case LOSS -> traffic + " lost" + length;
+          case RESET -> who + "'s connection to " + where + " was reset";
+          case PAUSE -> who + " stalled" + length;
+          case CRASH -> who + " was killed";
+          default -> where + " restarted";
+        };
+    List<String> targets = client == null ? List.of() : List.of(who);
+    return new AppliedFault(
+        fault.kind().toString(),
+        targets,
+        null,
+        since,
+        fault.kind() == FaultKind.CRASH ? null : until,
+        detail);
   }
 }

@@ -1,127 +1,100 @@
 package dev.beforehand.faults.locks.runner;
 
+import dev.beforehand.faults.DurationRange;
+import dev.beforehand.faults.Fault;
+import dev.beforehand.faults.FaultKind;
+import dev.beforehand.faults.live.Deployment;
+import dev.beforehand.faults.live.FaultTracker;
+import dev.beforehand.faults.live.IncompleteRunException;
+import dev.beforehand.faults.live.LiveClients;
+import dev.beforehand.faults.live.LiveRun;
+import dev.beforehand.faults.locks.Script;
 import dev.beforehand.faults.locks.client.AttemptPace;
 import dev.beforehand.faults.locks.client.ClientWorker;
-import dev.beforehand.faults.locks.client.IncompleteRunException;
-import dev.beforehand.faults.locks.client.LockRunContext;
+import dev.beforehand.faults.locks.client.HolderRendezvous;
 import dev.beforehand.faults.locks.client.LockRunSettings;
-import dev.beforehand.faults.locks.client.PreflightCheck;
-import dev.beforehand.faults.locks.client.ReconnectingClient;
-import dev.beforehand.faults.proxy.Relay;
-import dev.beforehand.faults.run.RootCause;
-import dev.beforehand.faults.run.RunDoubt;
+import dev.beforehand.faults.locks.client.LockSession;
 import dev.beforehand.faults.toxiproxy.ProxyGroup;
-import dev.beforehand.faults.toxiproxy.Toxiproxy;
 import dev.beforehand.histories.Ending;
-import dev.beforehand.histories.Header;
-import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
-import dev.beforehand.impl.step.StepFunction;
-import java.util.ArrayList;
+import dev.beforehand.histories.LockMode;
+import dev.beforehand.impl.Completion;
+import dev.beforehand.impl.workloads.Workloads;
+import java.util.BitSet;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.SplittableRandom;
-import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** One run on a real lock, from connecting its clients to closing them. */
-final class LockRun implements AutoCloseable {
-  private static final long TICK_MILLIS = 20;
-
-  private final LockRunSettings setup;
+/**
+ * One run on a real lock, from its first recorded call to its end. The clients take turns until the
+ * faults have healed and the run has enough grants, and then one more each, to show that the lock
+ * still works.
+ */
+final class LockRun implements Deployment {
+  private final LockSession session;
   private final LockServers servers;
-  private final ProxyGroup network;
-  private final List<ReconnectingClient> connections = new ArrayList<>();
-  private final List<Relay> relays = new ArrayList<>();
-  private final List<ClientWorker> clients = new ArrayList<>();
+  private final LiveRun run;
+  private final LiveClients<?> clients;
+  private final LockFaultInjector injector;
+  private final SplittableRandom random;
+  private final Set<FaultKind> begun = EnumSet.noneOf(FaultKind.class);
+  private final BitSet onLastTurn = new BitSet();
+  private final BitSet finished = new BitSet();
+  private boolean scripted;
 
-  /** What happens until the last fault has healed. It must give each client its last task. */
-  interface FaultPhase {
-    void run(List<ClientWorker> clients, LockFaultInjector injector) throws InterruptedException;
-  }
-
-  LockRun(LockRunSettings setup, LockServers servers, Toxiproxy toxiproxy) {
-    this.network = new ProxyGroup(toxiproxy);
-    this.setup = setup;
+  /** Starts the clock of a session that has passed its check. */
+  LockRun(
+      LockSession session, LockServers servers, ProxyGroup network, AttemptPace pace, long seed) {
+    this.session = session;
     this.servers = servers;
+    this.random = new SplittableRandom(seed);
+    this.run = new LiveRun(session.start(pace, random));
+    LockRunSettings setup = session.setup;
+    long hold = setup.hold().toNanos();
+    // Without a break, an unfair lock would go to the same client for ever.
+    DurationRange upToHold = new DurationRange(0, hold);
+    var load =
+        new LiveClients.Load(
+            setup.clients(), upToHold, upToHold, hold, 0, setup.patience().toNanos());
+    var workload =
+        session.clients.get(0).isReadWrite() ? Workloads.lock().readWrite() : Workloads.lock();
+    this.clients = new LiveClients<>(run, this, workload, load, random.split());
+    this.injector =
+        new LockFaultInjector(
+            session, network, servers, client -> run.execute(() -> clients.crash(client)));
   }
 
-  /** Gives the history to {@code sink} however the run ends, once its clients have started. */
-  void run(
-      long seed,
-      AttemptPace pace,
-      FaultPhase action,
-      LockRunner.HeaderFactory headers,
-      Consumer<LockRunner.RecordedRun> sink)
-      throws InterruptedException {
-    servers.requireReachable();
-
-    // A name of its own, so that neither an earlier run nor the server's real users can matter.
-    String lock = "beforehand-" + UUID.randomUUID();
-    for (int client = 0; client < setup.clients(); client++) {
-      Relay relay = new Relay(servers.openProxies(client, network));
-      relays.add(relay);
-      connections.add(
-          new ReconnectingClient(
-              setup,
-              LockRunSettings.through(relay, setup.shape().nameOf(client, lock), setup.lease())));
-    }
-    List<PreflightCheck.Result> rehearsed = new ArrayList<>();
-    for (int client = 0; client < setup.clients(); client++) {
-      rehearsed.add(PreflightCheck.run(setup, connections.get(client), relays.get(client)));
-    }
-    boolean tokens = rehearsed.stream().anyMatch(result -> result.grant().token() != null);
-
-    LockRunContext context = LockRunContext.of(setup);
-    SplittableRandom random = new SplittableRandom(seed);
-    for (int client = 0; client < setup.clients(); client++) {
-      clients.add(
-          new ClientWorker(
-              StepFunction.name(client),
-              context,
-              connections.get(client),
-              rehearsed.get(client),
-              pace,
-              random.split()));
-    }
-    Ending ending = Ending.UNSETTLED;
-    String doubt = null;
-    try (LockFaultInjector injector =
-        new LockFaultInjector(context, network, relays, servers, clients)) {
-      action.run(clients, injector);
-      context.progress().heal(context.recorder().now());
-      ending = settle(context);
-      doubt = context.exposure().unexplainedFailures();
-      doubt = doubt == null ? injector.untestedFault() : doubt;
-    } catch (IncompleteRunException e) {
-      doubt = e.getMessage();
-    } catch (InterruptedException | RuntimeException | Error e) {
-      doubt = "the run was cut short by " + RootCause.describe(e);
-      throw e;
-    } finally {
-      Header plain = headers.header(tokens);
-      Header header = doubt == null ? plain : plain.with("doubt", doubt);
-      History history;
-      synchronized (context.recorder()) {
-        clients.forEach(ClientWorker::stop);
-        history = context.recorder().close(header, ending);
+  /** Plays the script, if there is one, and then lets the clients contend under the plan. */
+  Ending play(Script.@Nullable Steps script, List<Fault> plan) throws InterruptedException {
+    try (run) {
+      if (script != null) {
+        scripted = true;
+        script.play(new ScriptInterpreter(session, injector, servers));
+        session.faults.inForce().forEach(FaultTracker.InjectedFault::heal);
       }
-      RunDoubt incomplete = doubt == null ? null : RunDoubt.incomplete(doubt);
-      sink.accept(
-          new LockRunner.RecordedRun(history, context.progress().contended(), tokens, incomplete));
-    }
-  }
-
-  private Ending settle(LockRunContext context) throws InterruptedException {
-    long patience = setup.patience().toNanos();
-    while (!allFinished()) {
-      long now = context.recorder().now();
-      if (context.progress().isStuck(now, patience)) {
+      run.execute(
+          () -> {
+            run.follow(plan, this, session.progress::heal);
+            IntStream.range(0, session.clients.size())
+                .filter(client -> !session.clients.get(client).isKilled())
+                .forEach(clients::start);
+          });
+      Ending ending = run.await();
+      if (ending.patience() != null) {
         requireServersAreUp();
-        return Ending.gaveUp(now, patience);
       }
-      Thread.sleep(TICK_MILLIS);
+      return ending;
     }
-    return Ending.SETTLED;
+  }
+
+  /** Why the run did not test what it was meant to, if so. */
+  @Nullable String doubt() {
+    String unexplained = session.unexplainedFailures();
+    return unexplained != null ? unexplained : injector.untestedFault();
   }
 
   /** A server that is gone says nothing about its lock. */
@@ -133,21 +106,90 @@ final class LockRun implements AutoCloseable {
     }
   }
 
-  /** Asks every client, since one that has failed can leave the others working for ever. */
-  private boolean allFinished() throws InterruptedException {
-    boolean all = true;
-    for (ClientWorker client : clients) {
-      all &= client.hasFinished();
-    }
-    return all;
+  @Override
+  public boolean wantsCalls(int client) {
+    return !finished.get(client);
   }
 
   @Override
-  public void close() {
-    try (network) {
-      clients.forEach(ClientWorker::halt);
-      ReconnectingClient.closeAll(connections, setup);
-      relays.forEach(Relay::close);
+  @SuppressWarnings("FutureReturnValueIgnored") // The task reports its own failure.
+  public void send(Call call, Consumer<Completion> done) {
+    ClientWorker worker = session.clients.get(call.client());
+    if (!call.holds() && (scripted || session.progress.hasDone(session.setup.grants()))) {
+      onLastTurn.set(call.client());
     }
+    boolean shared =
+        call.invocation().argument() == LockMode.SHARED && !onLastTurn.get(call.client());
+    worker.submit(
+        () -> {
+          try {
+            boolean ok = call.holds() ? giveBack(worker) : take(worker, shared);
+            run.execute(
+                () -> done.accept(ok ? Completion.ok(null) : Completion.info("the driver failed")));
+          } catch (RuntimeException | Error e) {
+            if (!worker.isKilled()) {
+              run.fail(e);
+            }
+          }
+        });
+  }
+
+  private static boolean take(ClientWorker worker, boolean shared) throws InterruptedException {
+    // A script may have left it holding the lock.
+    if (worker.holds()) {
+      giveBack(worker);
+    }
+    worker.askShared(shared);
+    boolean granted = worker.acquire();
+    if (granted) {
+      worker.read();
+      worker.meetFaults();
+    }
+    return granted;
+  }
+
+  private static boolean giveBack(ClientWorker worker) throws InterruptedException {
+    worker.write();
+    boolean released = worker.release();
+    worker.requireFewHangs();
+    return released;
+  }
+
+  @Override
+  public void ended(Call call, Completion end, long time) {
+    finished.set(call.client(), call.holds() && onLastTurn.get(call.client()));
+  }
+
+  /**
+   * Most faults wait until their client is between its read and its write. By chance alone few
+   * would find it there.
+   */
+  @Override
+  public FaultTracker.InjectedFault begin(Fault fault) throws InterruptedException {
+    LockRunSettings setup = session.setup;
+    boolean aimed =
+        run.call(
+            () ->
+                begun.add(fault.kind())
+                    || fault.kind() == FaultKind.PAUSE
+                    || fault.durationNanos() >= 2 * setup.lease().toNanos()
+                    || random.nextInt(4) > 0);
+    ClientWorker target = injector.clientOf(fault);
+    if (target == null) {
+      target =
+          session.clients.stream().filter(client -> !client.isKilled()).findFirst().orElseThrow();
+    }
+    HolderRendezvous rendezvous = new HolderRendezvous();
+    if (aimed) {
+      target.awaitHolder(
+          rendezvous, setup.lease().plus(setup.hold()).multipliedBy(setup.clients()));
+    }
+    if (fault.kind() != FaultKind.PAUSE) {
+      // Keeping the holder waiting while the fault is applied would add an unplanned pause.
+      rendezvous.letGo();
+    }
+    FaultTracker.InjectedFault injected = injector.apply(fault);
+    rendezvous.letGo();
+    return injected.onHeal(rendezvous::heal);
   }
 }

@@ -1,16 +1,24 @@
 package dev.beforehand.faults.locks.runner;
 
 import dev.beforehand.faults.live.HostPort;
+import dev.beforehand.faults.live.IncompleteRunException;
 import dev.beforehand.faults.locks.RestartHook;
 import dev.beforehand.faults.locks.client.LockRunSettings;
 import dev.beforehand.faults.run.RootCause;
 import dev.beforehand.faults.toxiproxy.ProxyGroup;
 import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.util.DaemonThreads;
+import dev.beforehand.histories.util.Durations;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +28,8 @@ public final class LockServers {
 
   private final List<HostPort> addresses;
   private final @Nullable RestartHook hook;
+  // The hook restarts one server at a time.
+  private final Object restarting = new Object();
 
   public LockServers(LockRunSettings setup) {
     addresses = new CopyOnWriteArrayList<>(setup.targets());
@@ -52,12 +62,26 @@ public final class LockServers {
     return hook;
   }
 
-  /** Restarts a server, leads the proxies to it if it has moved, and returns its address. */
-  HostPort restart(int server, ProxyGroup network) throws Exception {
-    HostPort now = HostPort.parse(requireHook().restart(server));
-    if (!now.equals(addresses.set(server, now))) {
-      network.proxies((from, to) -> to == server).forEach(proxy -> proxy.redirect(now));
+  /** Restarts a server, and leads the proxies to it if it has moved. */
+  void restart(int server, ProxyGroup network, Duration limit) throws InterruptedException {
+    FutureTask<HostPort> restart =
+        new FutureTask<>(() -> HostPort.parse(requireHook().restart(server)));
+    String problem = "the fault restart could not be applied: the hook ";
+    synchronized (restarting) {
+      DaemonThreads.start("restart", restart);
+      try {
+        HostPort now = restart.get(limit.toNanos(), TimeUnit.NANOSECONDS);
+        if (!now.equals(addresses.set(server, now))) {
+          network.proxies((from, to) -> to == server).forEach(proxy -> proxy.redirect(now));
+        }
+      } catch (ExecutionException e) {
+        throw new IncompleteRunException(problem + "failed with " + RootCause.describe(e));
+      } catch (TimeoutException e) {
+        throw new IncompleteRunException(
+            problem + "did not return in " + Durations.format(limit.toNanos()));
+      } finally {
+        restart.cancel(true);
+      }
     }
-    return now;
   }
 }

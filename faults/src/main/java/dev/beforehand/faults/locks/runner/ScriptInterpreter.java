@@ -2,17 +2,17 @@ package dev.beforehand.faults.locks.runner;
 
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
+import dev.beforehand.faults.live.IncompleteRunException;
+import dev.beforehand.faults.live.LiveClients;
 import dev.beforehand.faults.locks.Script;
 import dev.beforehand.faults.locks.client.ClientWorker;
-import dev.beforehand.faults.locks.client.IncompleteRunException;
 import dev.beforehand.faults.locks.client.LockRunSettings;
+import dev.beforehand.faults.locks.client.LockSession;
 import dev.beforehand.histories.InputException;
-import eu.rekawek.toxiproxy.model.ToxicDirection;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 
@@ -24,13 +24,9 @@ final class ScriptInterpreter implements Script {
   private final LockServers servers;
   private final Map<ClientWorker, Future<?>> requests = new HashMap<>();
 
-  ScriptInterpreter(
-      LockRunSettings setup,
-      List<ClientWorker> clients,
-      LockFaultInjector injector,
-      LockServers servers) {
-    this.setup = setup;
-    this.clients = clients;
+  ScriptInterpreter(LockSession session, LockFaultInjector injector, LockServers servers) {
+    this.setup = session.setup;
+    this.clients = session.clients;
     this.injector = injector;
     this.servers = servers;
   }
@@ -58,7 +54,7 @@ final class ScriptInterpreter implements Script {
         throw new IncompleteRunException(
             "the script waited in vain for " + live(client).name + "'s grant");
       }
-      Thread.sleep(ClientWorker.AFTER_ERROR_MILLIS);
+      TimeUnit.NANOSECONDS.sleep(LiveClients.RETRY_NANOS);
       request(client, shared);
     }
   }
@@ -123,53 +119,58 @@ final class ScriptInterpreter implements Script {
 
   @Override
   public Healable pause(int client) throws InterruptedException {
-    return apply(LockFault.of(FaultKind.PAUSE, client, ALL));
+    return apply(between(FaultKind.PAUSE, client, ALL));
   }
 
   @Override
   public Healable delay(int client, int server, Duration latency) throws InterruptedException {
-    return apply(new LockFault(FaultKind.DELAY, client, server, LockFault.BOTH_WAYS, latency));
+    return apply(between(FaultKind.DELAY, client, server).withStrength(latency.toNanos(), 1));
   }
 
   @Override
   public Healable partition(int client, int server) throws InterruptedException {
-    return apply(LockFault.of(FaultKind.PARTITION, client, server));
+    return apply(between(FaultKind.PARTITION, client, server));
   }
 
   @Override
   public Healable lose(int client, int server) throws InterruptedException {
-    return apply(LockFault.of(FaultKind.LOSS, client, server));
+    return apply(between(FaultKind.LOSS, client, server));
   }
 
   @Override
   public Healable loseReplies(int client, int server) throws InterruptedException {
-    Set<ToxicDirection> replies = Set.of(ToxicDirection.DOWNSTREAM);
-    return apply(new LockFault(FaultKind.LOSS, client, server, replies, Duration.ZERO));
+    int to = between(FaultKind.LOSS, client, server).process();
+    return apply(Fault.loss(Duration.ZERO, Duration.ZERO, server, to, 1));
   }
 
   @Override
   public void reset(int client, int server) throws InterruptedException {
-    apply(LockFault.of(FaultKind.RESET, client, server));
+    apply(between(FaultKind.RESET, client, server));
   }
 
   @Override
   public void kill(int client) throws InterruptedException {
-    apply(LockFault.of(FaultKind.CRASH, client, ALL));
+    apply(between(FaultKind.CRASH, client, ALL));
   }
 
   @Override
   public void restart(int server) throws InterruptedException {
     servers.requireHook();
     require("server", server, setup.servers().size());
-    injector.apply(LockFault.of(FaultKind.RESTART, Fault.ANY, server));
+    apply(Fault.restart(Duration.ZERO, Duration.ZERO, server));
   }
 
-  private Healable apply(LockFault lockFault) throws InterruptedException {
-    live(lockFault.client());
-    if (lockFault.server() != ALL) {
-      require("server", lockFault.server(), setup.servers().size());
+  private Healable apply(Fault fault) throws InterruptedException {
+    return injector.apply(fault)::heal;
+  }
+
+  /** A fault on all traffic between a live client and a server, or all servers. */
+  private Fault between(FaultKind kind, int client, int server) {
+    live(client);
+    if (server != ALL) {
+      require("server", server, setup.servers().size());
     }
-    return injector.apply(lockFault)::heal;
+    return new Fault(kind, 0, 0, setup.servers().size() + client, server, true, 0, 1);
   }
 
   private ClientWorker live(int client) {

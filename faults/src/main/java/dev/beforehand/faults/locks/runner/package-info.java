@@ -3,7 +3,7 @@
  * {@code LockRunner} is the entry point, and {@code LockRun} is one run.
  *
  * <p>Each client takes the lock over and over, through a relay and proxies of its own. Meanwhile
- * {@code LockFaultInjector} carries out a {@code LockFaultPlan} or a user's script.
+ * {@code LockFaultInjector} applies the faults of a plan or of a user's script.
  */
 @NullMarked
 package dev.beforehand.faults.locks.runner;

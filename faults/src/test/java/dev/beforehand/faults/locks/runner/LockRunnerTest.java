@@ -106,7 +106,7 @@ class LockRunnerTest {
           script.acquire(1);
           rest.play(script);
         };
-    new LockRunner(settings, toxiproxy).play(steps, 1, tokens -> Header.NONE, runs::add);
+    new LockRunner(settings, toxiproxy).play(steps, 1, Header.NONE, runs::add);
   }
 
   private void assertIncompleteWithBothGrants(String reason) {
