@@ -13,6 +13,7 @@
     <module>histories</module>
     <module>impl</module>
     <module>checker</module>
+    <module>workloads</module>
     <module>faults</module>
     <module>reports</module>
     <module>explore</module>
@@ -234,11 +235,13 @@
             <api>dev/beforehand/impl/clocks/WallClock.java</api>
             <api>dev/beforehand/impl/locks/LamportMutex.java</api>
             <api>dev/beforehand/checker/Analysis.java</api>
+            <api>dev/beforehand/checker/CallEvent.java</api>
             <api>dev/beforehand/checker/CausalGraph.java</api>
             <api>dev/beforehand/checker/Checker.java</api>
             <api>dev/beforehand/checker/Finding.java</api>
             <api>dev/beforehand/checker/Hold.java</api>
             <api>dev/beforehand/checker/LockLog.java</api>
+            <api>dev/beforehand/checker/Monitor.java</api>
             <api>dev/beforehand/checker/Operation.java</api>
             <api>dev/beforehand/checker/Property.java</api>
             <api>dev/beforehand/checker/Result.java</api>
@@ -249,6 +252,7 @@
             <api>dev/beforehand/checker/linear/Call.java</api>
             <api>dev/beforehand/checker/linear/Linearizable.java</api>
             <api>dev/beforehand/checker/linear/Model.java</api>
+            <api>dev/beforehand/workloads/WorkloadDefinition.java</api>
             <api>dev/beforehand/faults/Fault.java</api>
             <api>dev/beforehand/faults/FaultKind.java</api>
             <api>dev/beforehand/faults/locks/Address.java</api>
@@ -284,6 +288,7 @@
             <package>dev/beforehand/impl/workloads/package-info.java</package>
             <package>dev/beforehand/checker/package-info.java</package>
             <package>dev/beforehand/checker/linear/package-info.java</package>
+            <package>dev/beforehand/workloads/package-info.java</package>
             <package>dev/beforehand/faults/package-info.java</package>
             <package>dev/beforehand/faults/locks/package-info.java</package>
             <package>dev/beforehand/faults/run/package-info.java</package>

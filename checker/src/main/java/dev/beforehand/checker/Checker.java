@@ -19,6 +19,8 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.stream.Stream;
 
 /**
  * The entry point of the checker. It has the built-in properties, and judges a history for them or
@@ -43,17 +45,21 @@ public final class Checker {
   public static final Property LINEARIZABLE = new Linearizable();
 
   private static final List<Property> BUILT_IN =
-      List.of(
-          CLOCK_CONDITION,
-          EXCLUSION,
-          ORDER,
-          PROGRESS,
-          FENCING,
-          SINGLE_GRANT,
-          WITHIN_LEASE,
-          NO_LOST_UPDATE,
-          STAMP_ORDER,
-          LINEARIZABLE);
+      Stream.concat(
+              Stream.of(
+                  CLOCK_CONDITION,
+                  EXCLUSION,
+                  ORDER,
+                  PROGRESS,
+                  FENCING,
+                  SINGLE_GRANT,
+                  WITHIN_LEASE,
+                  NO_LOST_UPDATE,
+                  STAMP_ORDER,
+                  LINEARIZABLE),
+              ServiceLoader.load(PropertySource.class, Checker.class.getClassLoader()).stream()
+                  .flatMap(source -> source.get().properties().stream()))
+          .toList();
 
   private Checker() {}
 

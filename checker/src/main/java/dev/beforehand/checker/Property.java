@@ -28,6 +28,14 @@ public interface Property {
   }
 
   /**
+   * Whether it judges operations of this name, which is in lower case. A recorded history with
+   * operations that no property judges is unknown.
+   */
+  default boolean judges(String operation) {
+    return true;
+  }
+
+  /**
    * Judges a history that has at least one event.
    *
    * @throws InputException if the history makes no sense for this property

@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Finding;
+import dev.beforehand.checker.Monitor;
 import dev.beforehand.checker.Property;
 import dev.beforehand.checker.linear.Linearizable;
 import dev.beforehand.checker.linear.Model;
@@ -18,10 +19,12 @@ import dev.beforehand.explore.process.TransitionCache;
 import dev.beforehand.explore.scope.Bound;
 import dev.beforehand.explore.scope.Bounds;
 import dev.beforehand.explore.scope.ExplorationScope;
+import dev.beforehand.explore.system.ObservedMonitor;
 import dev.beforehand.explore.system.StateSchema;
 import dev.beforehand.explore.system.StateSchema.Tracked;
 import dev.beforehand.impl.ProcessState;
 import dev.beforehand.impl.workloads.LockWorkload;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -64,6 +67,7 @@ final class BoundedCheck {
   private final ExplorationContext context;
   private final List<Property> properties;
   private final List<StateCondition> conditions;
+  private final List<ObservedMonitor> monitors = new ArrayList<>();
   private final ExplorationScope scope;
   private final TransitionCache transitions;
   private final ExplorationVerdicts verdicts;
@@ -88,6 +92,14 @@ final class BoundedCheck {
             .filter(StateCondition.class::isInstance)
             .map(StateCondition.class::cast)
             .toList();
+    for (Property property : properties) {
+      if (property instanceof Monitor<?> monitor) {
+        int index = conditions.size() + 2 * monitors.size();
+        monitors.add(
+            new ObservedMonitor(
+                monitor, Observation.ofInvariant(index), Observation.ofInvariant(index + 1)));
+      }
+    }
     this.scope = abstraction.scope(bounds, conditions.stream().map(BoundedCheck::sought).toList());
     this.transitions = abstraction.transitions(bounds.count(Bound.PROCESSES));
     this.verdicts = new ExplorationVerdicts(scope.traits());
@@ -134,7 +146,7 @@ final class BoundedCheck {
           property.name(),
           property instanceof StateCondition condition
               ? verdicts.on(condition, conditions.indexOf(condition), extent)
-              : answer(property));
+              : answer(property, extent));
     }
     return new CheckedScope(scope.bounds(), answers, extent, finished, verdicts.seen(), cost);
   }
@@ -149,6 +161,9 @@ final class BoundedCheck {
     for (int i = 0; i < conditions.size(); i++) {
       invariants |= Observation.ofInvariant(i);
     }
+    for (ObservedMonitor observed : monitors) {
+      invariants |= observed.violated();
+    }
     while (true) {
       Set<Tracked> tracked = EnumSet.noneOf(Tracked.class);
       long wanted = invariants;
@@ -158,7 +173,7 @@ final class BoundedCheck {
         wanted |= check.violation.bit;
         trackedViolations |= check.tracked().isPresent() ? check.violation.bit : 0;
       }
-      SearchExtent extent = search(open, tracked, wanted, trackedViolations);
+      SearchExtent extent = search(open, tracked, monitors, wanted, trackedViolations);
       open.removeIf(check -> verdicts.saw(check.violation));
       boolean stopped = extent.complete() || extent.limit() != null || verdicts.saw(stops());
       if (stopped || !verdicts.saw(trackedViolations) || (open.isEmpty() && invariants == 0)) {
@@ -207,7 +222,12 @@ final class BoundedCheck {
         && verdicts.saw(TWO_HOLDERS)
         && !verdicts.saw(stops())
         && !scope.traits().isTimed()) {
-      search(Set.of(), Set.of(Tracked.REQUESTS, Tracked.GRANTS), verdicts.endOfOvertaking().bit, 0);
+      search(
+          Set.of(),
+          Set.of(Tracked.REQUESTS, Tracked.GRANTS),
+          List.of(),
+          verdicts.endOfOvertaking().bit,
+          0);
     }
   }
 
@@ -225,15 +245,19 @@ final class BoundedCheck {
                 || verdicts.saw(check.violation)
                 || requireNonNull(extents.get(check)).limit() != null);
     if (!checks.isEmpty()) {
-      search(checks, Set.of(tracked), observation.bit, 0);
+      search(checks, Set.of(tracked), List.of(), observation.bit, 0);
     }
   }
 
   /** Searches until it has seen all of one mask of observations, or any of another. */
   private SearchExtent search(
-      Set<CheckedProperty> checks, Set<Tracked> tracked, long all, long any) {
+      Set<CheckedProperty> checks,
+      Set<Tracked> tracked,
+      List<ObservedMonitor> folds,
+      long all,
+      long any) {
     BreadthFirstSearch search =
-        new BreadthFirstSearch(new StateSchema(scope, transitions, tracked, model), context);
+        new BreadthFirstSearch(new StateSchema(scope, transitions, tracked, model, folds), context);
     SearchExtent extent =
         search.run(seen -> (seen & all) == all || (seen & (any | stops())) != 0, budget - cost);
     cost += search.cost();
@@ -246,10 +270,16 @@ final class BoundedCheck {
     return extent;
   }
 
-  private PropertyAnswer answer(Property property) {
+  private PropertyAnswer answer(Property property, SearchExtent main) {
+    for (ObservedMonitor observed : monitors) {
+      if (observed.monitor().equals(property)) {
+        return verdicts.on(observed, main);
+      }
+    }
     CheckedProperty check = CheckedProperty.of(property).orElse(null);
     if (check == null) {
-      String reason = "the model checker does not cover a property of histories; give an invariant";
+      String reason =
+          "the model checker does not cover a property of histories; give an invariant, or a Monitor";
       return PropertyAnswer.unknown(reason);
     }
     SearchExtent extent = extents.get(check);

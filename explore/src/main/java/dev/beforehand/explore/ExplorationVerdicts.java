@@ -10,6 +10,7 @@ import dev.beforehand.explore.ExplorationResult.Counterexample;
 import dev.beforehand.explore.ExplorationResult.PropertyAnswer;
 import dev.beforehand.explore.process.Observation;
 import dev.beforehand.explore.system.ExploredRun;
+import dev.beforehand.explore.system.ObservedMonitor;
 import dev.beforehand.impl.Traits;
 import java.util.HashMap;
 import java.util.List;
@@ -95,6 +96,22 @@ final class ExplorationVerdicts {
     return mustReach
         ? new PropertyAnswer(new Finding(Verdict.HOLDS, List.of(), 0, reason), null, false)
         : violated(observation, null);
+  }
+
+  PropertyAnswer on(ObservedMonitor observed, SearchExtent extent) {
+    boolean atEnd = !observed.monitor().isSafety();
+    if (saw(observed.violated())) {
+      Counterexample example = new Counterexample(pathTo(observed.violated()), atEnd, null);
+      return new PropertyAnswer(UNCONFIRMED, example, true);
+    }
+    String gap = unfinished(extent);
+    if (gap == null && !saw(observed.tested())) {
+      gap =
+          atEnd && !saw(Observation.SETTLED)
+              ? "it is judged at the end of a run, and no run within the bounds comes to rest"
+              : "no run within the bounds puts it to the test";
+    }
+    return verdict(gap, extent, false);
   }
 
   /** Where no request fails, the story of a broken order ends at the grant that comes too soon. */

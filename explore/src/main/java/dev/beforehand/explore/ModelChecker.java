@@ -3,6 +3,7 @@ package dev.beforehand.explore;
 import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.checker.Checker;
+import dev.beforehand.checker.Monitor;
 import dev.beforehand.checker.Property;
 import dev.beforehand.explore.Abstraction.Timing;
 import dev.beforehand.explore.BoundedCheck.CheckedScope;
@@ -62,9 +63,12 @@ public final class ModelChecker {
         }
       }
       if (properties.stream().filter(StateCondition.class::isInstance).count()
+              + 2 * properties.stream().filter(Monitor.class::isInstance).count()
           > Observation.MAX_INVARIANTS) {
         throw new InputException(
-            "a search takes at most " + Observation.MAX_INVARIANTS + " invariants");
+            "a search takes at most "
+                + Observation.MAX_INVARIANTS
+                + " invariants, and a monitor counts as two");
       }
     }
   }

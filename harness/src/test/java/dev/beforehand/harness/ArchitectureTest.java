@@ -42,7 +42,7 @@ class ArchitectureTest {
   void modulesDependInOneDirection() {
     LayeredArchitecture layers = layeredArchitecture().consideringOnlyDependenciesInLayers();
     for (String module :
-        List.of("histories", "impl", "faults", "checker", "reports", "explore", "harness")) {
+        List.of("histories", "impl", "faults", "checker", "workloads", "reports", "explore", "harness")) {
       layers = layers.layer(module).definedBy("dev.beforehand." + module + "..");
     }
     layers
@@ -54,6 +54,8 @@ class ArchitectureTest {
         .mayOnlyAccessLayers("histories", "impl")
         .whereLayer("checker")
         .mayOnlyAccessLayers("histories")
+        .whereLayer("workloads")
+        .mayOnlyAccessLayers("histories", "impl", "checker")
         .whereLayer("reports")
         .mayOnlyAccessLayers("histories", "checker")
         .whereLayer("explore")

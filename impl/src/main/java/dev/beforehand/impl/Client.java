@@ -47,6 +47,11 @@ public record Client(
         .orElse(-1);
   }
 
+  /** See {@link Workload#finalCalls}. */
+  public <C> List<Invocation> finalCalls(Workload<C> workload) {
+    return equals(NONE) ? List.of() : workload.finalCalls(stateIn(workload));
+  }
+
   /** This client once its process has crashed. */
   public <C> Client crash(Workload<C> workload) {
     if (equals(NONE)) {

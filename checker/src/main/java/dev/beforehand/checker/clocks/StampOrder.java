@@ -23,7 +23,8 @@ public final class StampOrder extends BuiltInProperty {
   public StampOrder() {
     super(
         "stamp-order",
-        "A global clock's stamps are distinct, and one asked for after another returned is larger");
+        "A global clock's stamps are distinct, and one asked for after another returned is larger",
+        Event.STAMP);
   }
 
   @Override

@@ -9,6 +9,7 @@ import dev.beforehand.checker.LockLog;
 import dev.beforehand.checker.Phrases;
 import dev.beforehand.checker.Violation;
 import dev.beforehand.checker.Witness;
+import dev.beforehand.histories.Event;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.util.TextFormat;
 import java.util.Comparator;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 abstract class LeaseProperty extends BuiltInProperty {
   LeaseProperty(String name, String description) {
-    super(name, description);
+    super(name, description, Event.ACQUIRE, Event.RELEASE, Event.RENEW);
   }
 
   /** Of two overlapping segments, of which the first began no later, the one at fault, if any. */

@@ -39,7 +39,9 @@ public final class NoLostUpdate extends BuiltInProperty {
   public NoLostUpdate() {
     super(
         "no-lost-update",
-        "No other client writes the guarded resource between a client's read and its write");
+        "No other client writes the guarded resource between a client's read and its write",
+        Event.READ,
+        Event.WRITE);
   }
 
   @Override

@@ -8,6 +8,7 @@ import dev.beforehand.checker.Hold;
 import dev.beforehand.checker.LockLog;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.clocks.MonotonicNumbers;
+import dev.beforehand.histories.Event;
 import dev.beforehand.histories.History;
 import java.util.HashSet;
 import java.util.List;
@@ -22,7 +23,9 @@ public final class FencingTokens extends BuiltInProperty {
   public FencingTokens() {
     super(
         "fencing",
-        "Tokens are distinct, and a hold requested after another was granted has the higher one");
+        "Tokens are distinct, and a hold requested after another was granted has the higher one",
+        Event.ACQUIRE,
+        Event.RELEASE);
   }
 
   @Override

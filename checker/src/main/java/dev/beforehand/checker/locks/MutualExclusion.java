@@ -10,6 +10,7 @@ import dev.beforehand.checker.LockLog;
 import dev.beforehand.checker.Phrases;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.checker.linear.LockUsage;
+import dev.beforehand.histories.Event;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.RealTimeOrder;
 import java.util.List;
@@ -23,7 +24,7 @@ public final class MutualExclusion extends BuiltInProperty {
   public static final String NAME = "exclusion";
 
   public MutualExclusion() {
-    super(NAME, "Two processes never hold one lock together");
+    super(NAME, "Two processes never hold one lock together", Event.ACQUIRE, Event.RELEASE);
   }
 
   @Override

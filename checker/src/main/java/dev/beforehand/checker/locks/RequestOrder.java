@@ -13,6 +13,7 @@ import dev.beforehand.checker.Phrases;
 import dev.beforehand.checker.Violation;
 import dev.beforehand.checker.Witness;
 import dev.beforehand.histories.Ending;
+import dev.beforehand.histories.Event;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.LockMode;
 import dev.beforehand.histories.RealTimeOrder;
@@ -33,7 +34,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RequestOrder extends BuiltInProperty {
   public RequestOrder() {
-    super("order", "A request that happened before another is granted before it");
+    super(
+        "order",
+        "A request that happened before another is granted before it",
+        Event.ACQUIRE,
+        Event.RELEASE);
   }
 
   @Override

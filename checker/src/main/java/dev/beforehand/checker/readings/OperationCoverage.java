@@ -1,17 +1,9 @@
 package dev.beforehand.checker.readings;
 
 import dev.beforehand.checker.Analysis;
-import dev.beforehand.checker.BuiltInProperty;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.Phrases;
 import dev.beforehand.checker.Property;
-import dev.beforehand.checker.clocks.StampOrder;
-import dev.beforehand.checker.leases.NoLostUpdate;
-import dev.beforehand.checker.leases.SingleGrant;
-import dev.beforehand.checker.leases.WithinLease;
-import dev.beforehand.checker.locks.FencingTokens;
-import dev.beforehand.checker.locks.MutualExclusion;
-import dev.beforehand.checker.locks.RequestOrder;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
@@ -21,7 +13,6 @@ import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -30,24 +21,6 @@ import java.util.stream.IntStream;
 
 /** Finds the operations of a history that none of the chosen properties judges. */
 final class OperationCoverage {
-  private static final Set<String> OF_LOCK = Set.of(Event.ACQUIRE, Event.RELEASE);
-  private static final Set<String> OF_LEASE = Set.of(Event.ACQUIRE, Event.RELEASE, Event.RENEW);
-  private static final Map<Class<?>, Set<String>> JUDGED =
-      Map.of(
-          MutualExclusion.class,
-          OF_LOCK,
-          RequestOrder.class,
-          OF_LOCK,
-          FencingTokens.class,
-          OF_LOCK,
-          SingleGrant.class,
-          OF_LEASE,
-          WithinLease.class,
-          OF_LEASE,
-          NoLostUpdate.class,
-          Set.of(Event.READ, Event.WRITE),
-          StampOrder.class,
-          Set.of(Event.STAMP));
   private static final Set<String> OF_FORMAT =
       Set.of(Event.ACQUIRE, Event.RELEASE, Event.RENEW, Event.READ, Event.WRITE, Event.STAMP);
   private static final Pattern LOCKING =
@@ -61,13 +34,11 @@ final class OperationCoverage {
 
   /** The first call of each name that these properties pass over. */
   static List<Operation> unjudged(Analysis analysis, Collection<Property> properties) {
-    // A model has or refuses each operation, and a user's property may judge any.
-    if (!properties.stream().allMatch(BuiltInProperty.class::isInstance)) {
-      return List.of();
-    }
     Set<String> seen = new HashSet<>();
-    properties.forEach(property -> seen.addAll(JUDGED.getOrDefault(property.getClass(), Set.of())));
-    return analysis.operations().stream().filter(call -> seen.add(call.f())).toList();
+    return analysis.operations().stream()
+        .filter(call -> seen.add(call.f()))
+        .filter(call -> properties.stream().noneMatch(property -> property.judges(call.f())))
+        .toList();
   }
 
   /** The first local event that is named like a grant, in a process that never calls acquire. */

@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TransitionCache {
   // An input is a number: a message's id from 0 up, and all others below. Their complements are
-  // the simple inputs, and then application messages, timers and calls in turn.
+  // the simple inputs, and then application messages, timers, calls and final calls in turn.
   private static final Input.Simple[] SIMPLE = Input.Simple.values();
 
   // Rough sizes of a local state with its protocol's state, and of a transition with its memo
@@ -105,16 +105,21 @@ public final class TransitionCache {
   }
 
   public static int appMessage(int to) {
-    return ~(SIMPLE.length + 3 * to);
+    return ~(SIMPLE.length + 4 * to);
   }
 
   public static int timer(int id) {
-    return ~(SIMPLE.length + 3 * id + 1);
+    return ~(SIMPLE.length + 4 * id + 1);
   }
 
   /** The input that makes the call at this place among those that the workload offers. */
   public static int call(int choice) {
-    return ~(SIMPLE.length + 3 * choice + 2);
+    return ~(SIMPLE.length + 4 * choice + 2);
+  }
+
+  /** The input that makes the final call at this place. */
+  public static int finalCall(int index) {
+    return ~(SIMPLE.length + 4 * index + 3);
   }
 
   /** The states of a process. The one before its start has the id 0. */
@@ -233,10 +238,11 @@ public final class TransitionCache {
     if (index < 0) {
       return SIMPLE[~number];
     }
-    return switch (index % 3) {
-      case 0 -> new Input.SendAppMessage(index / 3);
-      case 1 -> new Input.Timer(timerName(index / 3));
-      default -> new Input.Call(index / 3);
+    return switch (index % 4) {
+      case 0 -> new Input.SendAppMessage(index / 4);
+      case 1 -> new Input.Timer(timerName(index / 4));
+      case 2 -> new Input.Call(index / 4);
+      default -> new Input.FinalCall(index / 4);
     };
   }
 
@@ -294,7 +300,7 @@ public final class TransitionCache {
         statesOf(process)
             .idOf(new LocalStateKey(step.next(), last, Set.copyOf(due), orders, busyUntil));
     LocalState next = statesOf(process).get(id);
-    boolean calls = input instanceof Input.Call;
+    boolean calls = input instanceof Input.Call || input instanceof Input.FinalCall;
     return new LocalTransition(
         id,
         next.phase,
@@ -312,7 +318,8 @@ public final class TransitionCache {
   /** Whether the service turns down a call that must succeed when it is alone. */
   private boolean isRefusal(ProcessState before, Input input, Effect effect) {
     if (!(effect instanceof Effect.Fail || effect instanceof Effect.Info)
-        || input == Input.Simple.GIVE_UP) {
+        || input == Input.Simple.GIVE_UP
+        || input instanceof Input.FinalCall) {
       return false;
     }
     Client client = before.client();

@@ -6,6 +6,8 @@ import dev.beforehand.explore.process.TransitionCache;
 import dev.beforehand.explore.scope.Bound;
 import dev.beforehand.explore.store.SuccessorBuffer;
 import dev.beforehand.faults.run.Move.Kind;
+import dev.beforehand.histories.InputException;
+import dev.beforehand.impl.Client;
 import dev.beforehand.impl.ProcessState.Phase;
 import dev.beforehand.impl.Traits;
 import dev.beforehand.impl.step.Input.Simple;
@@ -32,6 +34,10 @@ final class ClientMoves {
   // In that slot: a process has crashed, and may have taken with it a lock that has no lease.
   private static final int EXCUSED = 1;
 
+  // The slot of the final calls holds 0 before them, then 1 + process * this + the last one's
+  // index.
+  private static final int MAX_FINAL_CALLS = 64;
+
   private final StateSchema schema;
   private final ParentState state;
   private final int requests;
@@ -53,6 +59,50 @@ final class ClientMoves {
   /** The largest value of the slot of the lone requests. */
   static int loneRequestValues(int nodes) {
     return FIRST_TURN + ATTEMPTS * nodes;
+  }
+
+  /** The largest value of the slot of the final calls. */
+  static int finalCallValues(int nodes) {
+    return MAX_FINAL_CALLS * nodes;
+  }
+
+  /** Whether the final calls have begun, after which no other call and no fault comes. */
+  boolean areFinishing() {
+    return schema.makesFinalCalls && state.get(schema.finalCalls) > 0;
+  }
+
+  /**
+   * In a state in which nothing is left to happen, lists the next final call, or observes that the
+   * run has settled. As in the simulator, the clients take turns, and only while none waits.
+   */
+  long listFinalCall(MoveList moves) {
+    if (!schema.makesFinalCalls) {
+      return 0;
+    }
+    int turn = state.get(schema.finalCalls);
+    int index = turn % MAX_FINAL_CALLS;
+    for (int process = turn / MAX_FINAL_CALLS;
+        process < schema.nodes && !state.anyWaits;
+        process++, index = 0) {
+      if (index < finalCallsOf(process)) {
+        moves.add(Kind.FINAL_CALL, process, 0, index);
+        return 0;
+      }
+    }
+    return Observation.SETTLED.bit;
+  }
+
+  private int finalCallsOf(int process) {
+    if (state.isDown(process)) {
+      return 0;
+    }
+    Client client = state.processes[process].key.process().client();
+    int calls = client.finalCalls(schema.scope.traits().workload()).size();
+    if (calls > MAX_FINAL_CALLS) {
+      throw new InputException(
+          "the model checker takes at most " + MAX_FINAL_CALLS + " final calls of a client");
+    }
+    return calls;
   }
 
   /** Whether the lone requests have begun. */
@@ -93,7 +143,9 @@ final class ClientMoves {
   }
 
   private boolean mayRequest(int process) {
-    if (state.get(schema.requestsMade + process) >= requests || areAlone(schema, state)) {
+    if (state.get(schema.requestsMade + process) >= requests
+        || areAlone(schema, state)
+        || areFinishing()) {
       return false;
     }
     int total = 0;
@@ -156,6 +208,11 @@ final class ClientMoves {
     Kind kind = PackedMove.kind(move);
     if (kind == Kind.RELEASE) {
       return TransitionCache.call(PackedMove.detail(move));
+    }
+    if (kind == Kind.FINAL_CALL) {
+      int index = PackedMove.detail(move);
+      draft.set(schema.finalCalls, 1 + PackedMove.process(move) * MAX_FINAL_CALLS + index);
+      return TransitionCache.finalCall(index);
     }
     if (kind == Kind.GIVE_UP) {
       if (schema.time == null) {

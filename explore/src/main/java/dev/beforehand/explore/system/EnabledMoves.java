@@ -64,14 +64,16 @@ final class EnabledMoves {
   long list() {
     moves.size = 0;
     alone = ClientMoves.areAlone(schema, state);
-    faultsLeft = alone ? 0 : maxFaults - state.get(schema.faultsMade);
+    boolean finishing = clients.areFinishing();
+    faultsLeft = alone || finishing ? 0 : maxFaults - state.get(schema.faultsMade);
     boolean obliged = false;
     boolean timersSet = false;
     for (int process = 0; process < nodes; process++) {
       obliged |= state.isDown(process) ? listWhileDown(process) : listWhileUp(process);
       timersSet |= state.processes[process].laterTimers.length > 0;
     }
-    long observed = countsFaults && faultsLeft == 0 ? Observation.CUT_BY_FAULTS.bit : 0;
+    long observed =
+        countsFaults && faultsLeft == 0 && !finishing ? Observation.CUT_BY_FAULTS.bit : 0;
     if (time != null) {
       observed |= listTime(time, obliged, timersSet);
     } else if (timersSet && !(alone && obliged)) {
@@ -79,8 +81,9 @@ final class EnabledMoves {
     }
     if (!obliged && !timersSet) {
       observed |= state.anyWaits ? Observation.DEADLOCK.bit : clients.listLoneRequest(moves);
+      observed |= clients.listFinalCall(moves);
     }
-    if (!alone) {
+    if (!alone && !finishing) {
       observed |= clients.listTimeouts(moves);
       clients.listApplicationEvents(moves);
       if (faultsLeft > 0 || duplicates) {

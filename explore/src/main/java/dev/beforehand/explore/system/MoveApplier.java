@@ -96,7 +96,7 @@ final class MoveApplier {
     int process = PackedMove.process(move);
     boolean goesOn =
         switch (PackedMove.kind(move)) {
-          case REQUEST, RELEASE, GIVE_UP, LOCAL, TELL -> clientMove(process, move);
+          case REQUEST, RELEASE, FINAL_CALL, GIVE_UP, LOCAL, TELL -> clientMove(process, move);
           case DELIVER, LOSE -> takeMessage(process, move);
           case LOSE_IN_CRASH -> loseNewest(PackedMove.peer(move), process);
           case DUPLICATE -> deliverCopy(process, move);

@@ -78,6 +78,12 @@ public final class StateSchema {
 
   final boolean tracksLoneRequests;
 
+  /** The slot that {@link ClientMoves} keeps for final calls. */
+  final int finalCalls;
+
+  /** Whether some monitor judges the end of a run, so that the workload's final calls matter. */
+  final boolean makesFinalCalls;
+
   /** The rules of discrete time, if the scope has it. */
   final @Nullable DiscreteTime time;
 
@@ -92,7 +98,8 @@ public final class StateSchema {
       ExplorationScope scope,
       TransitionCache transitions,
       Set<Tracked> tracked,
-      @Nullable Model<?, ?> model) {
+      @Nullable Model<?, ?> model,
+      List<ObservedMonitor> folds) {
     this.scope = scope;
     this.transitions = transitions;
     rivals = new LockRivals(this);
@@ -119,6 +126,8 @@ public final class StateSchema {
     timeouts = boundedSlots(1, maxTimeouts);
     busySteps = boundedSlots(1, maxBusySteps);
     loneRequests = boundedSlots(1, tracksLoneRequests ? ClientMoves.loneRequestValues(nodes) : 0);
+    makesFinalCalls = folds.stream().anyMatch(fold -> !fold.monitor().isSafety());
+    finalCalls = boundedSlots(1, makesFinalCalls ? ClientMoves.finalCallValues(nodes) : 0);
     time = scope.isTimed() ? new DiscreteTime(this) : null;
 
     List<PropertyMonitor> chosen = new ArrayList<>();
@@ -133,6 +142,7 @@ public final class StateSchema {
     if (tracked.contains(Tracked.LINEARIZATIONS)) {
       chosen.add(new LinearizabilityMonitor(this, requireNonNull(model)));
     }
+    folds.forEach(fold -> chosen.add(new FoldMonitor(this, fold)));
     if (!scope.sought().isEmpty()) {
       chosen.add(new InvariantMonitor(scope.sought()));
     }

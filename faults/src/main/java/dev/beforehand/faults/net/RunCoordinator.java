@@ -272,6 +272,14 @@ final class RunCoordinator {
     }
     long tail = Math.max(ProgressTimeout.GRACE_NANOS, Math.min(2 * longestTimer, MAX_TAIL_NANOS));
     boolean over = !workload.hasWaitingClient() && now > workload.lastActive() + tail;
+    if (workload.wantsFinalCall()) {
+      boolean quiet = liveNodes.isQuiescent();
+      if (!injector.blocksProgress() && (quiet || over || workload.isFinishing())) {
+        workload.makeFinalCall(
+            Math.max(now, scenario.healedNanos()), quiet ? 0 : stallDetector.patience());
+      }
+      return;
+    }
     if (liveNodes.isQuiescent() || (over && traits.isNeverQuiet())) {
       stop(workload.settled());
     } else if (over && !timersStopped) {

@@ -58,6 +58,9 @@ public final class ClientDriver {
   private final boolean[] withheld;
   private final long[] leaseEnds;
   private final RefusalProbe probe;
+  private final boolean[] down;
+  private final int[] finalCallsMade;
+  private boolean finishing;
   private @Nullable Invocation lastRefused;
   private long lastActive;
 
@@ -74,6 +77,8 @@ public final class ClientDriver {
     this.thinking = new boolean[nodes];
     this.waiting = new boolean[nodes];
     this.withheld = new boolean[nodes];
+    this.down = new boolean[nodes];
+    this.finalCallsMade = new int[nodes];
     this.leaseEnds = new long[nodes];
     Arrays.fill(leaseEnds, Long.MAX_VALUE);
     this.workload = traits.workload();
@@ -125,8 +130,10 @@ public final class ClientDriver {
     } else if (effect instanceof Effect.Info) {
       completed(process, EventType.INFO, null, time);
     } else if (effect instanceof Effect.Restart) {
+      down[process] = false;
       goOn(process, time);
     } else if (effect instanceof Effect.Crash) {
+      down[process] = true;
       clients[process] = clients[process].crash(workload);
       withheld[process] = false;
       stopWaiting(process, time);
@@ -139,7 +146,7 @@ public final class ClientDriver {
     clients[process] = clients[process].complete(workload, outcome, result);
     if (outcome == EventType.OK) {
       probe.onServed(clients[process].holds());
-    } else if (workload.succeedsAlone(call)) {
+    } else if (workload.succeedsAlone(call) && !finishing) {
       lastRefused = call;
       probe.onRefused(time);
     }
@@ -229,6 +236,39 @@ public final class ClientDriver {
     return probe.hasNext();
   }
 
+  /** Whether all other calls have ended, and some live client has a final call left to make. */
+  public boolean wantsFinalCall() {
+    return isDone() && !wantsToAskAlone() && nextFinalClient() < clients.length;
+  }
+
+  private int nextFinalClient() {
+    int process = 0;
+    while (process < clients.length
+        && (down[process]
+            || finalCallsMade[process] >= clients[process].finalCalls(workload).size())) {
+      process++;
+    }
+    return process;
+  }
+
+  /**
+   * Schedules the next final call, at a time when the faults have healed. The clients take turns.
+   *
+   * @param convergence how long the system gets to converge before the first of these calls
+   */
+  public void makeFinalCall(long time, long convergence) {
+    int process = nextFinalClient();
+    scheduleNext(
+        Move.between(Kind.FINAL_CALL, process, 0, finalCallsMade[process]++),
+        time + (finishing ? Durations.MILLISECOND : convergence));
+    finishing = true;
+  }
+
+  /** Whether the final calls have begun. */
+  public boolean isFinishing() {
+    return finishing;
+  }
+
   /** The ending of a run in which nothing more is obliged to happen. */
   public Ending settled() {
     return probe.ending();
@@ -237,7 +277,8 @@ public final class ClientDriver {
   /** Whether a step with these effects, which is yet to be observed, is an idle client's call. */
   public boolean isRequest(int process, List<Effect> effects) {
     return !effects.isEmpty()
-        && effects.get(0) instanceof Effect.Invoke
+        && effects.get(0) instanceof Effect.Invoke call
+        && !call.isFinal()
         && !clients[process].holds();
   }
 
@@ -257,7 +298,7 @@ public final class ClientDriver {
     clients[process] =
         clients[process].call(process, new Invocation(call.f(), call.key(), call.argument()));
     lastActive = time;
-    if (probe.hasBegun()) {
+    if (probe.hasBegun() || finishing) {
       return;
     }
     // The last call never times out, so that a service that has stopped leaves a client waiting.

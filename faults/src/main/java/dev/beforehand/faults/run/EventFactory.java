@@ -55,6 +55,9 @@ public final class EventFactory {
     } else if (effect instanceof Effect.Invoke call) {
       invokeTimes[process] = time;
       Event.Builder event = Event.of(name, EventType.INVOKE).f(call.f()).key(call.key());
+      if (call.isFinal()) {
+        event.extra(Event.FINAL, true);
+      }
       return call.argument() instanceof LockMode mode
           ? event.mode(mode)
           : event.value(call.argument());

@@ -53,6 +53,8 @@ public record Move(
     REQUEST,
     /** A client that holds something makes the call at {@code position}. */
     RELEASE,
+    /** An idle client makes the final call at {@code position}. */
+    FINAL_CALL,
     /** A waiting client times out. */
     GIVE_UP,
     LOCAL,
@@ -113,6 +115,7 @@ public record Move(
     return switch (kind) {
       case REQUEST -> position == 0 ? Input.Simple.REQUEST : new Input.Call(position);
       case RELEASE -> position == 0 ? Input.Simple.RELEASE : new Input.Call(position);
+      case FINAL_CALL -> new Input.FinalCall(position);
       case GIVE_UP -> Input.Simple.GIVE_UP;
       case LOCAL -> Input.Simple.LOCAL;
       case CRASH -> Input.Simple.CRASH;

@@ -78,6 +78,11 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
       if (workload.wantsToAskAlone() && askAlone(next)) {
         next = queue.peek();
       }
+      if ((next == null || next.time > termination.healed()) && workload.wantsFinalCall()) {
+        workload.makeFinalCall(
+            Math.max(termination.healed(), cluster.time()), termination.patience());
+        next = queue.peek();
+      }
       if (next == null) {
         return cluster.finish(workload.settled());
       }

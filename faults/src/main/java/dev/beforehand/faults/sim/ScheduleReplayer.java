@@ -53,9 +53,16 @@ public record ScheduleReplayer(
     }
     cluster.startAgain(schedule.firstDraws());
     int skipped = 0;
+    boolean finishing = false;
+    boolean converged = true;
     for (Move given : schedule.moves()) {
       if (isPaced && given.kind() == Move.Kind.NOTE) {
         continue;
+      }
+      if (given.kind() == Move.Kind.FINAL_CALL && !finishing) {
+        finishing = true;
+        settle(cluster);
+        converged = isQuiet(cluster);
       }
       Move move = isPaced ? pace(cluster, given) : given;
       if (cluster.allows(move)) {
@@ -64,6 +71,22 @@ public record ScheduleReplayer(
         skipped++;
       }
     }
+    settle(cluster);
+    boolean exact =
+        skipped == 0 && !isPaced && !isSettling && cluster.events() == schedule.events();
+    Run run =
+        cluster.finish(
+            // Only in the very same run is it known that the system had time to converge.
+            converged || exact ? ending(cluster, schedule.ending(), exact) : Ending.UNSETTLED);
+    String doubt =
+        "%d of the %d moves could not be made, so the protocol has changed since they were saved"
+            .formatted(skipped, schedule.moves().size());
+    return skipped == 0
+        ? run
+        : new Run(run.history(), run.schedule(), RunDoubt.incomplete(doubt), run.trace());
+  }
+
+  private void settle(SimulatedCluster cluster) {
     for (int i = 0; isSettling && i < MAX_SETTLING_MOVES && !cluster.hasFailed(); i++) {
       Optional<Move> fair = cluster.nextFairMove();
       if (fair.isEmpty()) {
@@ -71,15 +94,10 @@ public record ScheduleReplayer(
       }
       cluster.make(pace(cluster, fair.get()));
     }
-    boolean exact =
-        skipped == 0 && !isPaced && !isSettling && cluster.events() == schedule.events();
-    Run run = cluster.finish(ending(cluster, schedule.ending(), exact));
-    String doubt =
-        "%d of the %d moves could not be made, so the protocol has changed since they were saved"
-            .formatted(skipped, schedule.moves().size());
-    return skipped == 0
-        ? run
-        : new Run(run.history(), run.schedule(), RunDoubt.incomplete(doubt), run.trace());
+  }
+
+  private static boolean isQuiet(SimulatedCluster cluster) {
+    return cluster.nextFairMove().isEmpty() && !cluster.hasTimers();
   }
 
   private static Move pace(SimulatedCluster cluster, Move move) {
@@ -89,7 +107,7 @@ public record ScheduleReplayer(
   }
 
   private Ending ending(SimulatedCluster cluster, Ending saved, boolean exact) {
-    boolean quiet = cluster.nextFairMove().isEmpty() && !cluster.hasTimers();
+    boolean quiet = isQuiet(cluster);
     if (!isSettling && saved.state() != Ending.State.SETTLED) {
       // A flood, or retries that never ended, can only be claimed of the very same run.
       return exact && !quiet ? saved : Ending.UNSETTLED;

@@ -156,6 +156,10 @@ final class SimulatedCluster {
       case REQUEST, RELEASE ->
           phase(process) == (move.kind() == Move.Kind.REQUEST ? Phase.IDLE : Phase.HOLDING)
               && move.position() < processes[process].client().next().size();
+      case FINAL_CALL ->
+          phase(process) == Phase.IDLE
+              && move.position()
+                  < processes[process].client().finalCalls(function.traits().workload()).size();
       default -> move.input().isEnabledIn(processes[process]);
     };
   }

@@ -45,6 +45,7 @@ public record ReplayFile(
       Map.ofEntries(
           Map.entry("request", Move.Kind.REQUEST),
           Map.entry("release", Move.Kind.RELEASE),
+          Map.entry("final-call", Move.Kind.FINAL_CALL),
           Map.entry("give-up", Move.Kind.GIVE_UP),
           Map.entry("local", Move.Kind.LOCAL),
           Map.entry("tell", Move.Kind.TELL),

@@ -55,9 +55,9 @@ class LinearizationsTwinTest {
     String key = random.nextInt(5) == 0 ? "y" : "x";
     long written = 1L + random.nextInt(2);
     return switch (random.nextInt(5)) {
-      case 0, 1 -> new Effect.Invoke("read", key, null);
-      case 2, 3 -> new Effect.Invoke("write", key, written);
-      default -> new Effect.Invoke("cas", key, Arrays.asList(value(random), written));
+      case 0, 1 -> new Effect.Invoke("read", key, null, false);
+      case 2, 3 -> new Effect.Invoke("write", key, written, false);
+      default -> new Effect.Invoke("cas", key, Arrays.asList(value(random), written), false);
     };
   }
 

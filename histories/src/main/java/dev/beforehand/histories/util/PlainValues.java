@@ -51,12 +51,16 @@ public final class PlainValues {
         }
       };
 
+  private static final Set<Class<?>> WHOLE =
+      Set.of(Integer.class, Short.class, Byte.class, AtomicInteger.class, AtomicLong.class);
+
   private PlainValues() {}
 
   /**
-   * The value as null, booleans, numbers, strings, lists and maps with string keys. An object
-   * becomes a map of its fields. Sets and maps are sorted, since their order can differ between
-   * JVMs. What an object holds of itself, directly or not, is shown as {@code "..."}.
+   * The value as null, booleans, numbers, strings, lists and maps with string keys. A whole number
+   * becomes a {@code Long}. An object becomes a map of its fields. Sets and maps are sorted, since
+   * their order can differ between JVMs. What an object holds of itself, directly or not, is shown
+   * as {@code "..."}.
    */
   public static @Nullable Object plain(@Nullable Object value) {
     return plain(value, new ArrayList<>());
@@ -87,9 +91,7 @@ public final class PlainValues {
       return value;
     }
     if (value instanceof Number number) {
-      return number instanceof AtomicInteger || number instanceof AtomicLong
-          ? number.longValue()
-          : number;
+      return WHOLE.contains(number.getClass()) ? number.longValue() : number;
     }
     if (value instanceof Enum<?> constant) {
       return constant.name();

@@ -9,8 +9,9 @@ import org.jspecify.annotations.Nullable;
  */
 public sealed interface Effect {
 
-  /** An operation is called. */
-  record Invoke(String f, @Nullable String key, @Nullable Object argument) implements Effect {}
+  /** An operation is called, perhaps as one of the workload's final calls. */
+  record Invoke(String f, @Nullable String key, @Nullable Object argument, boolean isFinal)
+      implements Effect {}
 
   /**
    * An operation returns: with its result as the value, and for a lock with any token and lease.

@@ -27,6 +27,9 @@ public sealed interface Input {
     if (this instanceof Call call) {
       return phase != ProcessState.Phase.DOWN && call.choice() < process.client().next().size();
     }
+    if (this instanceof FinalCall) {
+      return phase == ProcessState.Phase.IDLE;
+    }
     if (this == Simple.GIVE_UP) {
       return phase == ProcessState.Phase.WAITING;
     }
@@ -57,6 +60,9 @@ public sealed interface Input {
 
   /** The client makes the call that has this place among those that its workload offers. */
   record Call(int choice) implements Input {}
+
+  /** The idle client makes the call that has this place among its workload's final calls. */
+  record FinalCall(int index) implements Input {}
 
   /** The application sends a stamped message that the protocol never sees. */
   record SendAppMessage(int to) implements Input {}

@@ -185,8 +185,15 @@ final class StepContext<M> implements Context<M> {
 
   /** Makes the call of this place among those that the workload offers. */
   Request call(int choice) {
-    Invocation call = client.next().get(choice);
-    add(new Effect.Invoke(call.name(), call.key(), call.argument()));
+    return call(client.next().get(choice), false);
+  }
+
+  Request finalCall(int index) {
+    return call(client.finalCalls(function.traits().workload()).get(index), true);
+  }
+
+  private Request call(Invocation call, boolean isFinal) {
+    add(new Effect.Invoke(call.name(), call.key(), call.argument(), isFinal));
     Request request = new Request(self, client.calls(), call);
     int calls = client.calls() + (function.numbersRequests() ? 1 : 0);
     client = new Client(client.state(), List.of(), false, request, calls);

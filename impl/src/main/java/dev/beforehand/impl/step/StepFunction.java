@@ -232,7 +232,7 @@ public final class StepFunction {
           "onMessage (" + MessageLabels.label(in.message()) + " from " + name(in.from()) + ")";
     } else if (input instanceof Input.Timer timer) {
       handler = (isMutable() ? "task (" : "onTimer (") + timer.name() + ")";
-    } else if (input instanceof Input.Call) {
+    } else if (input instanceof Input.Call || input instanceof Input.FinalCall) {
       handler = "onCall";
     } else if (input instanceof Simple simple) {
       handler =
@@ -269,6 +269,9 @@ public final class StepFunction {
     }
     if (input instanceof Input.Call call) {
       return protocol.onCall(state, context.call(call.choice()), context);
+    }
+    if (input instanceof Input.FinalCall call) {
+      return protocol.onCall(state, context.finalCall(call.index()), context);
     }
     return switch ((Simple) input) {
       case START -> start(context);

@@ -72,7 +72,8 @@ class LamportMutexTest {
 
     assertThat(give(1, Simple.REQUEST))
         .containsExactly(
-            new Effect.Invoke("acquire", null, null), send(Effect.Send.ALL, Message.REQUEST, 1));
+            new Effect.Invoke("acquire", null, null, false),
+            send(Effect.Send.ALL, Message.REQUEST, 1));
     for (int peer : List.of(0, 2)) {
       assertThat(deliver(peer, 1, Message.REQUEST, 1))
           .containsExactly(receive(Message.REQUEST, 2), send(1, Message.ACK, 3));
@@ -83,7 +84,7 @@ class LamportMutexTest {
 
     assertThat(give(0, Simple.RELEASE))
         .containsExactly(
-            new Effect.Invoke("release", null, null),
+            new Effect.Invoke("release", null, null, false),
             send(Effect.Send.ALL, Message.RELEASE, 4),
             ok("release"));
     assertThat(deliver(2, 0, Message.RELEASE, 4)).containsExactly(receive(Message.RELEASE, 5));

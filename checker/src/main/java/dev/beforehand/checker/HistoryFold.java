@@ -1,0 +1,130 @@
+package dev.beforehand.checker;
+
+import dev.beforehand.histories.Ending;
+import dev.beforehand.histories.Event;
+import dev.beforehand.histories.EventType;
+import dev.beforehand.histories.History;
+import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.RealTimeOrder;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** Judges a history by a {@link Monitor}. */
+final class HistoryFold<M> {
+
+  private static final int MAX_WITNESSES = 12;
+
+  /** A call's invocation or end, with the number of its event. */
+  private record Placed(int event, Operation call) {}
+
+  private final Monitor<M> monitor;
+  private final Analysis analysis;
+  private final History history;
+
+  HistoryFold(Monitor<M> monitor, Analysis analysis) {
+    this.monitor = monitor;
+    this.analysis = analysis;
+    this.history = analysis.history();
+  }
+
+  Finding finding() {
+    List<Placed> events = new ArrayList<>();
+    for (Operation call : analysis.operations()) {
+      if (monitor.judges(call.f())) {
+        events.add(new Placed(call.invoke(), call));
+        if (call.end() != History.NONE) {
+          events.add(new Placed(call.end(), call));
+        }
+      }
+    }
+    events.sort(Comparator.comparingInt(Placed::event));
+    if (!monitor.usesOrder() || events.isEmpty()) {
+      return fold(events);
+    }
+    Optional<RealTimeOrder> order = analysis.realTime();
+    return order.isPresent()
+        ? foldInOrder(events, order.get())
+        : Finding.unknown("it needs the order in real time, but " + analysis.whyNoRealTime());
+  }
+
+  /**
+   * Events of different processes at one instant may have come in either order, so a verdict stands
+   * only if it is the same with the processes taken from first to last and from last to first.
+   */
+  private Finding foldInOrder(List<Placed> events, RealTimeOrder order) {
+    Comparator<Placed> byInstant = Comparator.comparingLong(one -> order.at(one.event));
+    Comparator<Placed> byProcess = Comparator.comparingInt(one -> history.process(one.event));
+    List<Placed> forward = events.stream().sorted(byInstant.thenComparing(byProcess)).toList();
+    List<Placed> backward =
+        events.stream().sorted(byInstant.thenComparing(byProcess.reversed())).toList();
+    Finding finding = fold(forward);
+    Finding other = forward.equals(backward) ? finding : fold(backward);
+    return finding.verdict() == other.verdict() && finding.summary().equals(other.summary())
+        ? finding
+        : Finding.unknown(
+            "the verdict depends on the order of events that have the same time; record finer"
+                + " times, or an index");
+  }
+
+  private Finding fold(List<Placed> events) {
+    MonitorState<M> state = MonitorState.initial(monitor);
+    for (int i = 0; i < events.size(); i++) {
+      try {
+        state = state.after(callEvent(events.get(i)));
+      } catch (InputException e) {
+        throw history.badInput(events.get(i).event, String.valueOf(e.getMessage()));
+      }
+      Optional<String> violation = state.violation(false);
+      if (violation.isPresent()) {
+        return violated(violation.get(), state, events.subList(0, i + 1));
+      }
+    }
+    boolean settled = history.ending().state() == Ending.State.SETTLED;
+    Optional<String> violation = state.violation(settled);
+    if (violation.isPresent()) {
+      return violated(violation.get(), state, events);
+    }
+    return analysis.mayLackEvents()
+        ? Finding.unknown("the history was cut short, and a violation may be in the lost part")
+        : state.whyUntested(settled).map(Finding::untested).orElse(Finding.holds());
+  }
+
+  private Finding violated(String summary, MonitorState<M> state, List<Placed> events) {
+    List<Integer> marked =
+        events.stream()
+            .filter(one -> state.isWitness(callEvent(one)))
+            .limit(MAX_WITNESSES)
+            .map(Placed::event)
+            .toList();
+    int last = events.isEmpty() ? history.size() - 1 : events.get(events.size() - 1).event;
+    return Finding.violated(
+        new Violation(
+            monitor.name(),
+            summary,
+            new Witness.Events(marked.isEmpty() ? List.of(last) : marked)));
+  }
+
+  private CallEvent callEvent(Placed placed) {
+    Operation call = placed.call;
+    boolean isFinal =
+        IntStream.of(call.invoke(), call.end())
+            .filter(event -> event != History.NONE)
+            .anyMatch(event -> Boolean.TRUE.equals(history.extra(event).get(Event.FINAL)));
+    CallEvent invoke =
+        CallEvent.invoke(
+            history.processName(call.invoke()),
+            call.f(),
+            call.key(),
+            history.value(call.invoke()),
+            isFinal);
+    if (placed.event == call.invoke()) {
+      return invoke;
+    }
+    boolean crashed = call.outcome() == Operation.Outcome.CRASHED;
+    return invoke.end(
+        crashed ? EventType.INFO : history.type(placed.event), history.value(placed.event));
+  }
+}

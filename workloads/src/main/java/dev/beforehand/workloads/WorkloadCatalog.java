@@ -1,0 +1,50 @@
+package dev.beforehand.workloads;
+
+import dev.beforehand.checker.Property;
+import dev.beforehand.checker.PropertySource;
+import dev.beforehand.histories.InputException;
+import dev.beforehand.impl.Workload;
+import dev.beforehand.impl.workloads.Workloads;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The built-in workloads, by the names that {@code --workload} takes. */
+public final class WorkloadCatalog implements PropertySource {
+
+  /** A workload with its name, and a line that says what its clients do. */
+  public record NamedWorkload(String name, Workload<?> workload, String description) {}
+
+  private static final List<NamedWorkload> ALL =
+      List.of(
+          new NamedWorkload("lock", Workloads.lock(), "Clients acquire and release a lock"),
+          new NamedWorkload(
+              "register", Workloads.register("0", "1"), "Clients read, write and cas registers"),
+          new NamedWorkload("global-clock", Workloads.globalClock(), "Clients ask for stamps"));
+
+  public static List<NamedWorkload> all() {
+    return ALL;
+  }
+
+  /** The workload of this name, in any letter case. */
+  public static Optional<NamedWorkload> find(String name) {
+    return ALL.stream().filter(one -> one.name.equalsIgnoreCase(name.strip())).findFirst();
+  }
+
+  /** The error for a name that is no workload's. */
+  public static InputException unknown(String name) {
+    return InputException.unknown(
+        "workload",
+        name,
+        Stream.concat(ALL.stream().map(NamedWorkload::name), Stream.of("or a class of your own"))
+            .toList());
+  }
+
+  @Override
+  public List<Property> properties() {
+    return ALL.stream()
+        .flatMap(one -> WorkloadProperties.own(one.workload).stream())
+        .distinct()
+        .toList();
+  }
+}
