@@ -118,7 +118,8 @@ final class Abstraction {
   /** A search that judges nothing, and only shows what the protocol's steps do. */
   private void survey(Bounds scope, TransitionCache transitions, long budget) {
     new BreadthFirstSearch(
-            new StateSchema(scope(scope, List.of()), transitions, Set.of(), null), context)
+            new StateSchema(scope(scope, List.of()), transitions, Set.of(), null, List.of()),
+            context)
         .run(seen -> (seen & Observation.FATAL) != 0, budget);
   }
 

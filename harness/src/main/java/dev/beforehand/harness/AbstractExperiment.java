@@ -6,13 +6,15 @@ import dev.beforehand.faults.FaultKind;
 import dev.beforehand.harness.load.PropertyNames;
 import dev.beforehand.harness.output.OutputFolder;
 import dev.beforehand.histories.InputException;
+import dev.beforehand.impl.Workload;
+import dev.beforehand.workloads.WorkloadProperties;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +27,8 @@ import org.jspecify.annotations.Nullable;
  * @param <R> the kind of its report
  */
 public abstract class AbstractExperiment<E extends AbstractExperiment<E, R>, R extends Report> {
-  /** The properties that the user named in place of the default ones. */
-  protected final List<Property> named = new ArrayList<>();
+  // The names are looked up when the workload is known, since it may bring properties.
+  private Supplier<List<Property>> named = List::of;
 
   /** The user's own properties, by name. */
   protected final Map<String, Property> added = new LinkedHashMap<>();
@@ -43,15 +45,17 @@ public abstract class AbstractExperiment<E extends AbstractExperiment<E, R>, R e
   /** The folder for reports, unless none are wanted. */
   protected @Nullable Path out = Path.of(System.getProperty("beforehand.out", "target/beforehand"));
 
-  /** The built-in properties to judge, in place of the default ones. */
+  /** The properties to judge, of the workload or built in, in place of the default ones. */
   public E properties(String... names) {
-    return properties(Stream.of(names).map(Checker::property).toList());
+    List<String> copy = List.of(names);
+    named = () -> copy.stream().map(name -> WorkloadProperties.named(workload(), name)).toList();
+    return self();
   }
 
   /** The properties to judge, in place of the default ones. */
   public E properties(List<Property> properties) {
-    named.clear();
-    named.addAll(properties);
+    List<Property> copy = List.copyOf(properties);
+    named = () -> copy;
     return self();
   }
 
@@ -118,16 +122,25 @@ public abstract class AbstractExperiment<E extends AbstractExperiment<E, R>, R e
    */
   protected abstract R runFor(List<Property> wanted);
 
+  /** What the clients call. */
+  protected abstract Workload<?> workload();
+
+  /** The properties that the user named in place of the default ones. */
+  protected List<Property> named() {
+    return named.get();
+  }
+
   /** The properties that the user gave, by name. */
   Map<String, Property> given() {
     Map<String, Property> given = new LinkedHashMap<>();
-    named.forEach(property -> given.put(property.name(), property));
+    named().forEach(property -> given.put(property.name(), property));
     given.putAll(added);
     return given;
   }
 
   private R check(Consumer<Report> assertion, String... properties) {
     Map<String, Property> own = given();
+    WorkloadProperties.own(workload()).forEach(any -> own.putIfAbsent(any.name(), any));
     OutputFolder.requireUsable(out);
     R report =
         runFor(

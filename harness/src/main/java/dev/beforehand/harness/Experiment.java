@@ -34,8 +34,10 @@ import dev.beforehand.harness.search.TestTarget;
 import dev.beforehand.harness.search.VerdictAccumulator;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.Clock;
+import dev.beforehand.impl.Workload;
 import dev.beforehand.impl.clocks.LamportClock;
 import dev.beforehand.reports.index.TestMethod;
+import dev.beforehand.workloads.WorkloadProperties;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -272,12 +274,13 @@ public final class Experiment extends AbstractNodeExperiment<Experiment> {
     ProtocolUnderTest subject = subject();
     PropertySelection judged =
         PropertySelection.choose(
-            named,
+            named(),
             added,
             () ->
                 saved.isEmpty()
                     ? PropertySelection.ofWorkload(subject.traits(), added)
-                    : PropertySelection.of(saved.stream().map(this::savedProperty).toList()));
+                    : PropertySelection.of(
+                        saved.stream().map(name -> savedProperty(subject, name)).toList()));
     for (StateCondition invariant : invariants) {
       requireFree(invariant.name(), PropertySelection.names(judged.required()));
       judged = judged.with(List.of(invariant));
@@ -289,11 +292,20 @@ public final class Experiment extends AbstractNodeExperiment<Experiment> {
     return new TestTarget(subject, judged, handlerLimit);
   }
 
-  private Property savedProperty(String name) {
-    return added.containsKey(name)
-        ? added.get(name)
-        : FailureReplayer.explainIfMissing(
-            new UserClassLoader(classpath).savedProperty(name, added.values()));
+  private Property savedProperty(ProtocolUnderTest subject, String name) {
+    if (added.containsKey(name)) {
+      return added.get(name);
+    }
+    return WorkloadProperties.own(subject.traits().workload(), name)
+        .orElseGet(
+            () ->
+                FailureReplayer.explainIfMissing(
+                    new UserClassLoader(classpath).savedProperty(name, added.values())));
+  }
+
+  @Override
+  protected Workload<?> workload() {
+    return subject().traits().workload();
   }
 
   private ProtocolUnderTest subject() {

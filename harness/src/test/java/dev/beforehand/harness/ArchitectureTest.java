@@ -42,7 +42,15 @@ class ArchitectureTest {
   void modulesDependInOneDirection() {
     LayeredArchitecture layers = layeredArchitecture().consideringOnlyDependenciesInLayers();
     for (String module :
-        List.of("histories", "impl", "faults", "checker", "workloads", "reports", "explore", "harness")) {
+        List.of(
+            "histories",
+            "impl",
+            "faults",
+            "checker",
+            "workloads",
+            "reports",
+            "explore",
+            "harness")) {
       layers = layers.layer(module).definedBy("dev.beforehand." + module + "..");
     }
     layers

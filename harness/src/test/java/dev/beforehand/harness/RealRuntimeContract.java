@@ -5,6 +5,7 @@ import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.example.NoteBoard;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.faults.Fault;
 import dev.beforehand.harness.cli.Main;
@@ -76,6 +77,13 @@ abstract class RealRuntimeContract {
             .assertHolds("linearizable", "progress");
     assertThat(report.outcome().coverage().grants()).isPositive();
     assertThat(report.outcome().coverage().faults()).containsKey("crash");
+  }
+
+  @Test
+  void aWorkloadOfAUsersOwnMakesItsFinalCalls() {
+    Experiment board = on(Beforehand.test(NoteBoard.class)).nodes(2).requests(2);
+    board.assertHolds("all-counted", "progress");
+    board.set("silent", 1).assertViolates("all-counted");
   }
 
   @Test

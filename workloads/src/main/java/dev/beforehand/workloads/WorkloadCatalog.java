@@ -2,12 +2,10 @@ package dev.beforehand.workloads;
 
 import dev.beforehand.checker.Property;
 import dev.beforehand.checker.PropertySource;
-import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.Workload;
 import dev.beforehand.impl.workloads.Workloads;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The built-in workloads, by the names that {@code --workload} takes. */
 public final class WorkloadCatalog implements PropertySource {
@@ -31,13 +29,13 @@ public final class WorkloadCatalog implements PropertySource {
     return ALL.stream().filter(one -> one.name.equalsIgnoreCase(name.strip())).findFirst();
   }
 
-  /** The error for a name that is no workload's. */
-  public static InputException unknown(String name) {
-    return InputException.unknown(
-        "workload",
-        name,
-        Stream.concat(ALL.stream().map(NamedWorkload::name), Stream.of("or a class of your own"))
-            .toList());
+  /** What a result calls a workload: its built-in name, or else that of its class. */
+  public static String nameOf(Workload<?> workload) {
+    return ALL.stream()
+        .filter(one -> one.workload.equals(workload))
+        .map(NamedWorkload::name)
+        .findFirst()
+        .orElse(workload.getClass().getSimpleName());
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.beforehand.workloads;
 
+import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Property;
 import dev.beforehand.impl.Workload;
 import java.util.List;
@@ -21,5 +22,14 @@ public final class WorkloadProperties {
     return own(workload).stream()
         .filter(property -> property.name().equalsIgnoreCase(name.strip()))
         .findFirst();
+  }
+
+  /**
+   * The workload's own property of this name, or else the built-in one.
+   *
+   * @throws dev.beforehand.histories.InputException if there is neither
+   */
+  public static Property named(Workload<?> workload, String name) {
+    return own(workload, name).orElseGet(() -> Checker.property(name));
   }
 }

@@ -128,7 +128,7 @@ final class BenchCommand implements Callable<Integer> {
       for (ProtocolUnderTest one : subjects) {
         benchmark.measure(
             one,
-            subject.properties(),
+            subject.properties(one.traits().workload()),
             loads,
             measured -> {
               status = ExitStatus.worse(status, ExitStatus.of(measured.point().verdict()));

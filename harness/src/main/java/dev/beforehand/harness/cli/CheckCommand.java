@@ -13,11 +13,13 @@ import dev.beforehand.harness.cli.options.InputOptions;
 import dev.beforehand.harness.cli.options.ModelOptions;
 import dev.beforehand.harness.output.ReportWriter;
 import dev.beforehand.harness.output.ShellCommands;
+import dev.beforehand.harness.search.PropertySelection;
 import dev.beforehand.histories.CheckOptions;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.Importer;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.Permits;
+import dev.beforehand.impl.Workload;
 import dev.beforehand.reports.TextReport;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -66,6 +68,12 @@ final class CheckCommand implements Callable<Integer> {
       description = "The properties to judge (default: the header's, or else all that apply).")
   private List<String> properties = new ArrayList<>();
 
+  @Option(
+      names = "--workload",
+      paramLabel = "W",
+      description = "Judge the properties of this workload: a name from `list`, or a class.")
+  private @Nullable String workloadName;
+
   @Option(names = "--merge", description = "Take the files as the logs of one run.")
   private boolean merge;
 
@@ -94,6 +102,7 @@ final class CheckCommand implements Callable<Integer> {
   @Spec private @Nullable CommandSpec spec;
 
   private @Nullable Path index;
+  private @Nullable Workload<?> workload;
 
   @Override
   public Integer call() {
@@ -102,8 +111,9 @@ final class CheckCommand implements Callable<Integer> {
     given = permits.isEmpty() ? given : given.withPermits(permits());
     CheckOptions options =
         exclusion == null ? given : given.withTimed(exclusion == HoldComparison.TIMED);
+    workload = workloadName == null ? null : classpath.classes().workload(workloadName);
     List<Property> named = new ArrayList<>();
-    properties.forEach(name -> named.add(classpath.classes().property(name)));
+    properties.forEach(name -> named.add(classpath.classes().property(name, workload)));
     model
         .property(classpath.classes())
         .ifPresent(
@@ -165,11 +175,19 @@ final class CheckCommand implements Callable<Integer> {
       String file,
       Importer.Execution execution,
       List<Path> logs,
-      List<Property> named,
+      List<Property> given,
       CheckOptions options) {
     History history = execution.history().get().with(options);
-    Result result =
-        named.isEmpty() ? Checker.check(history) : Checker.check(new Analysis(history), named);
+    Analysis analysis = new Analysis(history);
+    List<Property> named = given;
+    if (workload != null) {
+      named =
+          given.isEmpty()
+              ? PropertySelection.ofHistory(workload, analysis)
+              : PropertySelection.of(given).withModelOf(workload).all();
+    }
+    Result result = named.isEmpty() ? Checker.check(history) : Checker.check(analysis, named);
+    String modelName = modelName(result, named);
     String part = execution.name().isEmpty() ? null : execution.name();
     Report report =
         ReportWriter.ofHistory(
@@ -185,7 +203,7 @@ final class CheckCommand implements Callable<Integer> {
             JsonResult.ofHistory(report, result)
                 .put("file", file)
                 .put("execution", part)
-                .put("model", modelName(result, named))
+                .put("model", modelName)
                 .put("reading", result.reading()),
         report::toString);
     index = report.index();

@@ -7,6 +7,7 @@ import dev.beforehand.faults.FaultKind;
 import dev.beforehand.harness.load.BuiltInCatalog;
 import dev.beforehand.harness.load.UserClassLoader;
 import dev.beforehand.impl.Service;
+import dev.beforehand.workloads.WorkloadCatalog;
 import java.io.PrintWriter;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -17,7 +18,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** The command {@code list}, which names what is built in. */
-@Command(name = "list", description = "Lists the protocols, clocks, faults and properties.")
+@Command(
+    name = "list",
+    description = "Lists the protocols, clocks, workloads, faults and properties.")
 final class ListCommand implements Callable<Integer> {
   @Option(names = "--json", description = "Print one JSON object a line, and nothing else.")
   private boolean json;
@@ -37,6 +40,7 @@ final class ListCommand implements Callable<Integer> {
           item.description() + defaults.replace('{', '(').replace('}', ')'));
     }
     BuiltInCatalog.clocks().forEach(item -> print("clock", item.name(), item.description()));
+    WorkloadCatalog.all().forEach(one -> print("workload", one.name(), one.description()));
     print("fault", FaultKind.NONE, "Reliable FIFO links with small random delays");
     for (FaultKind kind : FaultKind.values()) {
       print("fault", kind.toString(), kind.description());

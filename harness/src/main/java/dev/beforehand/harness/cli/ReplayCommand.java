@@ -46,17 +46,19 @@ final class ReplayCommand implements Callable<Integer> {
     ReplayFile saved = ReplayJson.parse(file.toString(), content);
     UserClassLoader classes = classpath.classes();
 
-    Experiment experiment =
-        ProtocolOptions.experiment(
-            ProtocolUnderTest.loadSaved(
-                saved.protocol(), saved.clock(), saved.parameters(), classes));
+    ProtocolUnderTest subject =
+        ProtocolUnderTest.loadSaved(saved.protocol(), saved.clock(), saved.parameters(), classes);
+    Experiment experiment = ProtocolOptions.experiment(subject);
     // Properties that are named take the place of the file's invariants too.
     Map<String, String> invariants =
         properties.isEmpty() && saved.invariants() != null ? saved.invariants() : Map.of();
     return output.report(
         conditions
             .apply(experiment, classes, invariants)
-            .properties(properties.stream().map(classes::property).toList())
+            .properties(
+                properties.stream()
+                    .map(name -> classes.property(name, subject.traits().workload()))
+                    .toList())
             .reportTo(output.folder())
             .replay(content));
   }

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 /**
  * Splits a command into words. Quotes and backslashes work as in a shell, and nothing else does.
  */
-final class CommandWords {
+public final class CommandWords {
   private static final Pattern PART =
       Pattern.compile(
           "(?<space>\\s+)|'(?<single>[^']*)'|\"(?<double>(?:[^\"\\\\]++|\\\\.)*+)\"|\\\\(?<escaped>.)|[^\\s'\"\\\\]+",
@@ -17,7 +17,7 @@ final class CommandWords {
 
   private CommandWords() {}
 
-  static List<String> split(String command) {
+  public static List<String> split(String command) {
     List<String> words = new ArrayList<>();
     StringBuilder word = null;
     Matcher part = PART.matcher(command);

@@ -12,6 +12,7 @@ import dev.beforehand.harness.AbstractNodeExperiment;
 import dev.beforehand.harness.Outcome;
 import dev.beforehand.harness.Report;
 import dev.beforehand.harness.load.ProtocolUnderTest;
+import dev.beforehand.harness.load.UserClassLoader;
 import dev.beforehand.harness.output.ReportWriter;
 import dev.beforehand.harness.search.PropertySelection;
 import dev.beforehand.harness.search.SeedSearch;
@@ -21,15 +22,14 @@ import dev.beforehand.histories.util.Durations;
 import dev.beforehand.histories.util.TextFormat;
 import dev.beforehand.impl.Traits;
 import dev.beforehand.impl.Workload;
-import dev.beforehand.impl.workloads.Workloads;
 import dev.beforehand.reports.index.TestMethod;
+import dev.beforehand.workloads.WorkloadCatalog;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -54,39 +54,27 @@ public final class ExecExperiment extends AbstractNodeExperiment<ExecExperiment>
 
   private final List<String> command;
   private final Workload<?> workload;
-  private final String workloadName;
   private Duration duration = Duration.ofSeconds(20);
   private @Nullable Duration patience;
 
-  private ExecExperiment(List<String> command, Workload<?> workload, String workloadName) {
+  private ExecExperiment(List<String> command, Workload<?> workload) {
     this.command = List.copyOf(command);
     this.workload = workload;
-    this.workloadName = workloadName;
   }
 
   /**
    * An experiment on the nodes that this command starts.
    *
    * @param command split into words at spaces outside quotes, and run with no shell
-   * @param workload {@code lock}, {@code register} or {@code global-clock}
+   * @param workload the name of a built-in one, such as {@code lock}, or of a class
    */
   public static ExecExperiment of(String command, String workload) {
-    String name = workload.strip().toLowerCase(Locale.ROOT);
-    Workload<?> chosen =
-        switch (name) {
-          case "lock" -> Workloads.lock();
-          case "register" -> Workloads.register("0", "1");
-          case "global-clock" -> Workloads.globalClock();
-          default ->
-              throw InputException.unknown(
-                  "workload", workload, List.of("lock", "register", "global-clock"));
-        };
-    return new ExecExperiment(CommandWords.split(command), chosen, name);
+    return of(CommandWords.split(command), new UserClassLoader(List.of()).workload(workload));
   }
 
   /** An experiment on a program with its arguments, under any workload, such as your own. */
   public static ExecExperiment of(List<String> command, Workload<?> workload) {
-    return new ExecExperiment(command, workload, workload.getClass().getSimpleName());
+    return new ExecExperiment(command, workload);
   }
 
   /**
@@ -108,6 +96,11 @@ public final class ExecExperiment extends AbstractNodeExperiment<ExecExperiment>
   }
 
   @Override
+  protected Workload<?> workload() {
+    return workload;
+  }
+
+  @Override
   public long plannedRuns() {
     return Objects.requireNonNullElse(runs, DEFAULT_RUNS);
   }
@@ -117,11 +110,11 @@ public final class ExecExperiment extends AbstractNodeExperiment<ExecExperiment>
     ExecSettings settings = settings();
     String label = FaultKind.label(faults);
     PropertySelection properties =
-        PropertySelection.choose(named, added, this::usualProperties)
+        PropertySelection.choose(named(), added, this::usualProperties)
             .with(wanted)
             .withModelOf(workload);
     List<String> asked =
-        Stream.of(named, added.values(), wanted)
+        Stream.of(named(), added.values(), wanted)
             .flatMap(Collection::stream)
             .map(Property::name)
             .toList();
@@ -222,7 +215,7 @@ public final class ExecExperiment extends AbstractNodeExperiment<ExecExperiment>
     return "%s, workload %s, runs of %s%s, from seed %d"
         .formatted(
             TextFormat.count(nodes, "node"),
-            workloadName,
+            WorkloadCatalog.nameOf(workload),
             Durations.format(duration.toNanos()),
             describeFaults(),
             seed);

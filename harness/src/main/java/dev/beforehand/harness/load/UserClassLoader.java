@@ -3,9 +3,14 @@ package dev.beforehand.harness.load;
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Finding;
+import dev.beforehand.checker.Monitor;
 import dev.beforehand.checker.Property;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.Parameters;
+import dev.beforehand.impl.Workload;
+import dev.beforehand.workloads.WorkloadCatalog;
+import dev.beforehand.workloads.WorkloadCatalog.NamedWorkload;
+import dev.beforehand.workloads.WorkloadProperties;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.Constructor;
@@ -29,6 +34,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds and makes the protocols, clocks and other classes that users name. */
 public final class UserClassLoader {
@@ -62,7 +68,7 @@ public final class UserClassLoader {
     return find(name.strip(), base)
         .<Class<?>>map(type -> type)
         .or(() -> ours)
-        .orElseThrow(() -> unknown(what, name, builtIn));
+        .orElseThrow(() -> unknown(what, name, builtIn.stream().map(BuiltInCatalog.Item::name)));
   }
 
   /**
@@ -72,7 +78,7 @@ public final class UserClassLoader {
       String what, String name, Class<?> base, List<? extends BuiltInCatalog.Item<?>> builtIn) {
     return builtIn(builtIn, name::equals)
         .or(() -> findByFullName(unmarked(name), base))
-        .orElseThrow(() -> unknown(what, name, builtIn));
+        .orElseThrow(() -> unknown(what, name, builtIn.stream().map(BuiltInCatalog.Item::name)));
   }
 
   private static Optional<Class<?>> builtIn(
@@ -83,15 +89,9 @@ public final class UserClassLoader {
         .map(BuiltInCatalog.Item::type);
   }
 
-  private static InputException unknown(
-      String what, String name, List<? extends BuiltInCatalog.Item<?>> builtIn) {
+  private static InputException unknown(String what, String name, Stream<String> builtIn) {
     return InputException.unknown(
-        what,
-        name,
-        Stream.concat(
-                builtIn.stream().map(BuiltInCatalog.Item::name),
-                Stream.of("or a class on --classpath"))
-            .toList());
+        what, name, Stream.concat(builtIn, Stream.of("or a class on --classpath")).toList());
   }
 
   private static String unmarked(String name) {
@@ -173,11 +173,30 @@ public final class UserClassLoader {
     }
   }
 
-  /** The built-in property of this name, or an instance of the user's class. */
-  public Property property(String name) {
-    return find(name, Property.class)
-        .<Property>map(type -> new UserProperty(create(type, Map.of())))
+  /** The built-in workload of this name, or an instance of the user's class. */
+  public Workload<?> workload(String name) {
+    Optional<NamedWorkload> ours = WorkloadCatalog.find(name);
+    if (ours.isPresent()) {
+      return ours.get().workload();
+    }
+    Stream<String> names = WorkloadCatalog.all().stream().map(NamedWorkload::name);
+    return create(
+        find(name.strip(), Workload.class).orElseThrow(() -> unknown("workload", name, names)),
+        Map.of());
+  }
+
+  /** An instance of the user's class of this name, or the workload's or built-in property. */
+  public Property property(String name, @Nullable Workload<?> workload) {
+    return Optional.ofNullable(workload)
+        .flatMap(given -> WorkloadProperties.own(given, name))
+        .or(() -> find(name, Property.class).map(UserClassLoader::userProperty))
         .orElseGet(() -> Checker.property(name));
+  }
+
+  /** A monitor stays one, for the model checker. Its failures are told as the user's already. */
+  private static Property userProperty(Class<? extends Property> type) {
+    Property property = create(type, Map.of());
+    return property instanceof Monitor ? property : new UserProperty(property);
   }
 
   /**
@@ -194,7 +213,8 @@ public final class UserClassLoader {
                 ours ->
                     ours.name().equalsIgnoreCase(property.name())
                         && ours.getClass() != property.getClass());
-    return namesake ? CLASS_MARK + property.getClass().getName() : property.name();
+    boolean usersMonitor = property instanceof Monitor && !Checker.builtIn().contains(property);
+    return namesake || usersMonitor ? CLASS_MARK + property.getClass().getName() : property.name();
   }
 
   /**
@@ -210,10 +230,7 @@ public final class UserClassLoader {
         .filter(
             any -> name.equals(savedName(any)) || unmarked(name).equals(any.getClass().getName()))
         .findFirst()
-        .or(
-            () ->
-                findByFullName(unmarked(name), Property.class)
-                    .map(type -> new UserProperty(create(type, Map.of()))))
+        .or(() -> findByFullName(unmarked(name), Property.class).map(UserClassLoader::userProperty))
         .orElseGet(() -> Checker.listed(name));
   }
 

@@ -24,6 +24,8 @@ import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.Permits;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.histories.util.TextFormat;
+import dev.beforehand.impl.Workload;
+import dev.beforehand.impl.workloads.Workloads;
 import dev.beforehand.reports.index.TestMethod;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -340,7 +342,7 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
       usual.remove(Checker.NO_LOST_UPDATE);
     }
     return PropertySelection.choose(
-            named, added, () -> PropertySelection.of(usual).withOptional(Checker.FENCING))
+            named(), added, () -> PropertySelection.of(usual).withOptional(Checker.FENCING))
         .with(wanted);
   }
 
@@ -382,5 +384,10 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
                 Durations.format(hold.toNanos()),
                 fenced ? "a fenced" : "an unfenced",
                 seed);
+  }
+
+  @Override
+  protected Workload<?> workload() {
+    return Workloads.lock();
   }
 }

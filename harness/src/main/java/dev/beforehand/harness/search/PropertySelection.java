@@ -12,6 +12,7 @@ import dev.beforehand.histories.Header;
 import dev.beforehand.histories.History;
 import dev.beforehand.impl.Traits;
 import dev.beforehand.impl.Workload;
+import dev.beforehand.workloads.WorkloadProperties;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -44,9 +45,31 @@ public record PropertySelection(List<Property> all, Set<String> optional) {
     PropertySelection listed =
         of(
             traits.properties().stream()
-                .map(name -> own.containsKey(name) ? own.get(name) : Checker.property(name))
+                .map(
+                    name ->
+                        own.containsKey(name)
+                            ? own.get(name)
+                            : WorkloadProperties.named(traits.workload(), name))
                 .toList());
     return traits.hasDefaultProperties() ? listed.withOptional(Checker.FENCING) : listed;
+  }
+
+  /**
+   * What a recorded history of a workload is judged for. Any history may lack stamps, or have been
+   * stopped while calls were open.
+   */
+  public static List<Property> ofHistory(Workload<?> workload, Analysis analysis) {
+    PropertySelection usual = ofWorkload(Traits.of(workload), Map.of()).withModelOf(workload);
+    List<String> listed = analysis.history().header().properties();
+    return usual.all.stream()
+        .filter(
+            any ->
+                !(usual.optional.contains(any.name())
+                        || any.equals(Checker.CLOCK_CONDITION)
+                        || any.equals(Checker.PROGRESS))
+                    || any.appliesTo(analysis)
+                    || listed.contains(any.name()))
+        .toList();
   }
 
   /** The properties that the user named, or else the usual ones, and then the user's own. */

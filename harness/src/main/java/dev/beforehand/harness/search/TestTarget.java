@@ -19,6 +19,7 @@ import dev.beforehand.histories.Header;
 import dev.beforehand.histories.History;
 import dev.beforehand.impl.Traits;
 import dev.beforehand.reports.index.TestMethod;
+import dev.beforehand.workloads.WorkloadProperties;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -116,7 +117,11 @@ public record TestTarget(
     return names.stream()
         .map(
             name ->
-                Optional.ofNullable(property(name)).map(UserClassLoader::savedName).orElse(name))
+                Optional.ofNullable(property(name))
+                    .filter(
+                        any -> !WorkloadProperties.own(subject.traits().workload()).contains(any))
+                    .map(UserClassLoader::savedName)
+                    .orElse(name))
         .toList();
   }
 

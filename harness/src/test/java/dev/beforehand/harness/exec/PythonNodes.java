@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The commands of the nodes that the tests run. A test that asks for one needs python3. */
-final class PythonNodes {
+public final class PythonNodes {
   private static final Path MUTEX =
       Path.of(System.getProperty("beforehand.root"), "examples/python/lamport_mutex.py");
   private static final Optional<String> PYTHON = interpreter();
@@ -34,6 +34,11 @@ final class PythonNodes {
   private static String command(Path script) {
     assumeTrue(PYTHON.isPresent(), "python3 is not on the PATH");
     return "'" + PYTHON.orElseThrow() + "' -S '" + script + "'";
+  }
+
+  /** The command of a node among the tests' resources. */
+  public static String script(String name) {
+    return command(Path.of("src/test/resources/nodes", name));
   }
 
   static String mutex() {

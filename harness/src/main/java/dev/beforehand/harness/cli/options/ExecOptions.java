@@ -2,13 +2,18 @@ package dev.beforehand.harness.cli.options;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.beforehand.harness.exec.CommandWords;
 import dev.beforehand.harness.exec.ExecExperiment;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.util.Durations;
+import dev.beforehand.impl.Workload;
+import dev.beforehand.workloads.WorkloadCatalog;
+import dev.beforehand.workloads.WorkloadCatalog.NamedWorkload;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -44,8 +49,8 @@ public final class ExecOptions {
 
   @Option(
       names = "--workload",
-      paramLabel = "lock|register|global-clock",
-      description = "For --exec: what its clients call.")
+      paramLabel = "W",
+      description = "For --exec: what its clients call. A name from `list`, or a class.")
   private @Nullable String workload;
 
   @Option(
@@ -79,12 +84,17 @@ public final class ExecOptions {
       return Optional.empty();
     }
     if (workload == null) {
-      throw new InputException("--exec needs --workload lock, register or global-clock");
+      throw new InputException(
+          "--exec needs --workload, one of "
+              + WorkloadCatalog.all().stream()
+                  .map(NamedWorkload::name)
+                  .collect(Collectors.joining(", ")));
     }
-    ExecExperiment experiment = ExecExperiment.of(command, workload);
+    Workload<?> chosen = subject.classes().workload(workload);
+    ExecExperiment experiment = ExecExperiment.of(CommandWords.split(command), chosen);
     Optional.ofNullable(duration).map(ExecOptions::time).ifPresent(experiment::duration);
     Optional.ofNullable(patience).map(ExecOptions::time).ifPresent(experiment::patience);
-    return Optional.of(search.applyShared(experiment).properties(subject.properties()));
+    return Optional.of(search.applyShared(experiment).properties(subject.properties(chosen)));
   }
 
   private static Duration time(String text) {

@@ -7,6 +7,7 @@ import dev.beforehand.harness.load.BuiltInCatalog;
 import dev.beforehand.harness.load.ProtocolUnderTest;
 import dev.beforehand.harness.load.UserClassLoader;
 import dev.beforehand.impl.Service;
+import dev.beforehand.impl.Workload;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -40,12 +41,13 @@ public final class ProtocolOptions {
   }
 
   /** The properties that were named, if any. */
-  public List<Property> properties() {
-    return properties.stream().map(classpath.classes()::property).toList();
+  public List<Property> properties(Workload<?> workload) {
+    return properties.stream().map(name -> classes().property(name, workload)).toList();
   }
 
   public Experiment experiment(String protocol) {
-    return experiment(subject(protocol)).properties(properties());
+    ProtocolUnderTest subject = subject(protocol);
+    return experiment(subject).properties(properties(subject.traits().workload()));
   }
 
   /** An experiment on the classes and parameters of this subject. */
