@@ -21,5 +21,11 @@
       <artifactId>beforehand-impl</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- A monitor's memory is immutable, and grows with the history. -->
+    <dependency>
+      <groupId>org.pcollections</groupId>
+      <artifactId>pcollections</artifactId>
+      <version>5.0.0</version>
+    </dependency>
   </dependencies>
 </project>
