@@ -7,7 +7,7 @@ import dev.beforehand.faults.FaultKind;
 import dev.beforehand.harness.load.BuiltInCatalog;
 import dev.beforehand.harness.load.UserClassLoader;
 import dev.beforehand.impl.Service;
-import dev.beforehand.workloads.WorkloadCatalog;
+import dev.beforehand.workloads.catalog.WorkloadCatalog;
 import java.io.PrintWriter;
 import java.util.Map;
 import java.util.concurrent.Callable;

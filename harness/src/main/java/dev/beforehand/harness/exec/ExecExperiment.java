@@ -23,7 +23,7 @@ import dev.beforehand.histories.util.TextFormat;
 import dev.beforehand.impl.Traits;
 import dev.beforehand.impl.Workload;
 import dev.beforehand.reports.index.TestMethod;
-import dev.beforehand.workloads.WorkloadCatalog;
+import dev.beforehand.workloads.catalog.WorkloadCatalog;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;

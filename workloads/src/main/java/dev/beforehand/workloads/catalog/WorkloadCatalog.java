@@ -1,9 +1,10 @@
-package dev.beforehand.workloads;
+package dev.beforehand.workloads.catalog;
 
 import dev.beforehand.checker.Property;
 import dev.beforehand.checker.PropertySource;
 import dev.beforehand.impl.Workload;
 import dev.beforehand.impl.workloads.Workloads;
+import dev.beforehand.workloads.WorkloadProperties;
 import java.util.List;
 import java.util.Optional;
 
