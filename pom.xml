@@ -253,6 +253,7 @@
             <api>dev/beforehand/checker/linear/Linearizable.java</api>
             <api>dev/beforehand/checker/linear/Model.java</api>
             <api>dev/beforehand/workloads/WorkloadDefinition.java</api>
+            <api>dev/beforehand/workloads/uniqueids/UniqueIds.java</api>
             <api>dev/beforehand/faults/Fault.java</api>
             <api>dev/beforehand/faults/FaultKind.java</api>
             <api>dev/beforehand/faults/locks/Address.java</api>
@@ -289,6 +290,7 @@
             <package>dev/beforehand/checker/package-info.java</package>
             <package>dev/beforehand/checker/linear/package-info.java</package>
             <package>dev/beforehand/workloads/package-info.java</package>
+            <package>dev/beforehand/workloads/uniqueids/package-info.java</package>
             <package>dev/beforehand/faults/package-info.java</package>
             <package>dev/beforehand/faults/locks/package-info.java</package>
             <package>dev/beforehand/faults/run/package-info.java</package>

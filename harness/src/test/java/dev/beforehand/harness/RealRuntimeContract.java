@@ -5,6 +5,7 @@ import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.example.CountingIds;
 import com.example.NoteBoard;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.faults.Fault;
@@ -84,6 +85,14 @@ abstract class RealRuntimeContract {
     Experiment board = on(Beforehand.test(NoteBoard.class)).nodes(2).requests(2);
     board.assertHolds("all-counted", "progress");
     board.set("silent", 1).assertViolates("all-counted");
+  }
+
+  @Test
+  void anIdThatIsGivenOutTwiceIsFound() {
+    on(Beforehand.test(CountingIds.class))
+        .set("separator", false)
+        .nodes(2)
+        .assertViolates("unique");
   }
 
   @Test

@@ -5,6 +5,7 @@ import dev.beforehand.checker.PropertySource;
 import dev.beforehand.impl.Workload;
 import dev.beforehand.impl.workloads.Workloads;
 import dev.beforehand.workloads.WorkloadProperties;
+import dev.beforehand.workloads.uniqueids.UniqueIds;
 import java.util.List;
 import java.util.Optional;
 
@@ -19,6 +20,7 @@ public final class WorkloadCatalog implements PropertySource {
           new NamedWorkload("lock", Workloads.lock(), "Clients acquire and release a lock"),
           new NamedWorkload(
               "register", Workloads.register("0", "1"), "Clients read, write and cas registers"),
+          new NamedWorkload("unique-ids", new UniqueIds(), "Clients ask for ids"),
           new NamedWorkload("global-clock", Workloads.globalClock(), "Clients ask for stamps"));
 
   public static List<NamedWorkload> all() {
