@@ -1,7 +1,7 @@
 package dev.beforehand.harness;
 
 import dev.beforehand.harness.search.Cluster;
-import dev.beforehand.harness.search.SeedSearch;
+import dev.beforehand.harness.search.ProtocolSearch;
 
 /** Opens the search of an {@link Experiment} to a cluster, which is no part of the API. */
 public final class ClusterAdapter {
@@ -13,7 +13,7 @@ public final class ClusterAdapter {
   }
 
   /** The simulated search of the experiment, for an executor to make ranges of. */
-  public static SeedSearch searchOf(Experiment experiment) {
+  public static ProtocolSearch searchOf(Experiment experiment) {
     return experiment.simulatedSearch();
   }
 }

@@ -27,9 +27,8 @@ import dev.beforehand.harness.search.FailureRefiner;
 import dev.beforehand.harness.search.FailureReplayer;
 import dev.beforehand.harness.search.JudgedRun;
 import dev.beforehand.harness.search.PropertySelection;
-import dev.beforehand.harness.search.ProtocolRuns;
+import dev.beforehand.harness.search.ProtocolSearch;
 import dev.beforehand.harness.search.SearchSpace;
-import dev.beforehand.harness.search.SeedSearch;
 import dev.beforehand.harness.search.TestTarget;
 import dev.beforehand.harness.search.VerdictAccumulator;
 import dev.beforehand.histories.InputException;
@@ -299,8 +298,7 @@ public final class Experiment extends AbstractNodeExperiment<Experiment> {
     return WorkloadProperties.own(subject.traits().workload(), name)
         .orElseGet(
             () ->
-                FailureReplayer.explainIfMissing(
-                    new UserClassLoader(classpath).savedProperty(name, added.values())));
+new UserClassLoader(classpath).savedProperty(name, added.values()));
   }
 
   @Override
@@ -343,10 +341,9 @@ public final class Experiment extends AbstractNodeExperiment<Experiment> {
   }
 
   /** The runs that {@link #run} makes in the simulator. */
-  SeedSearch simulatedSearch() {
+  ProtocolSearch simulatedSearch() {
     TestTarget target = target(List.of(), List.of());
-    return seedSearch(
-        target, spaceOf(target.subject()), open(target.subject()), verdictsOn(target));
+    return seedSearch(target, spaceOf(target.subject()), open(target.subject()));
   }
 
   private Runner open(ProtocolUnderTest subject) {
@@ -354,20 +351,9 @@ public final class Experiment extends AbstractNodeExperiment<Experiment> {
         runtime, subject, processes(subject), RealProcessRunner.Speed.SLOWED, out, liveHistory);
   }
 
-  private static VerdictAccumulator verdictsOn(TestTarget target) {
-    VerdictAccumulator verdicts = new VerdictAccumulator(target.properties());
-    verdicts.requireContention();
-    return verdicts;
-  }
-
-  private SeedSearch seedSearch(
-      TestTarget target, SearchSpace space, Runner runner, VerdictAccumulator verdicts) {
+  private ProtocolSearch seedSearch(TestTarget target, SearchSpace space, Runner runner) {
     long total = runsOf(space);
-    return new SeedSearch(
-        new ProtocolRuns(target, runner, space),
-        verdicts,
-        seed + shard.start(total),
-        shard.size(total));
+    return new ProtocolSearch(target, runner, space, seed + shard.start(total), shard.size(total));
   }
 
   private Outcome search(TestTarget target) {
@@ -376,18 +362,18 @@ public final class Experiment extends AbstractNodeExperiment<Experiment> {
     long total = runsOf(space);
     boolean simulated = runtime.equals(Runtimes.SIMULATOR);
 
-    VerdictAccumulator verdicts = verdictsOn(target);
+    VerdictAccumulator verdicts = null;
     try (Runner runner = open(subject)) {
-      SeedSearch search = seedSearch(target, space, runner, verdicts);
-      if (cluster == null) {
-        search.run(simulated ? threads : 1, space.batch(), progress);
-      } else {
-        ClusterSearch.run(search, cluster, space.batch(), progress);
-      }
+      ProtocolSearch search = seedSearch(target, space, runner);
+      verdicts =
+          cluster == null
+              ? search.run(simulated ? threads : 1, progress)
+              : ClusterSearch.run(search, cluster, space.batch(), progress);
     } catch (RuntimeException e) {
-      if (simulated) {
+      if (verdicts == null) {
         throw e;
       }
+      // The runtime could not be stopped, which must not hide what it found.
       verdicts.endEarly(e);
     }
     Outcome outcome =

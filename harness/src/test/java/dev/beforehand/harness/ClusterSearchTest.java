@@ -13,9 +13,9 @@ import dev.beforehand.harness.cli.ClusterCommandLine;
 import dev.beforehand.harness.cli.Main;
 import dev.beforehand.harness.explore.Snapshot;
 import dev.beforehand.harness.search.Cluster;
+import dev.beforehand.harness.search.ProtocolSearch;
 import dev.beforehand.harness.search.RangeResult;
 import dev.beforehand.harness.search.RangeSearch;
-import dev.beforehand.harness.search.SeedSearch;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.Context;
 import dev.beforehand.impl.ProcessState.Phase;
@@ -64,7 +64,7 @@ class ClusterSearchTest {
   }
 
   /** Searches ranges of two batches, whose results travel as JSON. */
-  private static Cluster executor(SeedSearch search) {
+  private static Cluster executor(ProtocolSearch search) {
     return (runs, batch, wantsMore) -> {
       for (long from = 0; from < runs; from += 2L * batch) {
         RangeResult result =

@@ -1,9 +1,9 @@
 package dev.beforehand.spark;
 
 import dev.beforehand.harness.cli.ClusterCommandLine;
+import dev.beforehand.harness.search.ProtocolSearch;
 import dev.beforehand.harness.search.RangeResult;
 import dev.beforehand.harness.search.RangeSearch;
-import dev.beforehand.harness.search.SeedSearch;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
@@ -30,12 +30,12 @@ record RangeTask(List<String> args, int search, int batch)
 
   // A search begins with pilot runs, so later tasks use it again. Two never share one, and one that
   // was interrupted is dropped, since a stuck handler may hold its lock.
-  private static final Map<RangeTask, Queue<SeedSearch>> IDLE = new ConcurrentHashMap<>();
+  private static final Map<RangeTask, Queue<ProtocolSearch>> IDLE = new ConcurrentHashMap<>();
 
   @Override
   public Reply call(Range range) {
-    Queue<SeedSearch> idle = IDLE.computeIfAbsent(this, any -> new ConcurrentLinkedQueue<>());
-    SeedSearch seeds = idle.poll();
+    Queue<ProtocolSearch> idle = IDLE.computeIfAbsent(this, any -> new ConcurrentLinkedQueue<>());
+    ProtocolSearch seeds = idle.poll();
     if (seeds == null) {
       seeds = new ClusterCommandLine(args, UserJars.find()).search(search);
     }

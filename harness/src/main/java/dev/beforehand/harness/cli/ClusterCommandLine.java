@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.beforehand.harness.ClusterAdapter;
 import dev.beforehand.harness.Experiment;
 import dev.beforehand.harness.search.Cluster;
-import dev.beforehand.harness.search.SeedSearch;
+import dev.beforehand.harness.search.ProtocolSearch;
 import java.io.File;
 import java.io.OutputStream;
 import java.io.PrintWriter;
@@ -59,7 +59,7 @@ public final class ClusterCommandLine {
   }
 
   /** One of the command's searches, for an executor. */
-  public SeedSearch search(int index) {
+  public ProtocolSearch search(int index) {
     String[] all = withJars();
     Object command =
         requireNonNull(Main.parser(commands((test, search) -> {}), all).parseArgs(all).subcommand())

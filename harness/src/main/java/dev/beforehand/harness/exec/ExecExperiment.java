@@ -15,7 +15,6 @@ import dev.beforehand.harness.load.ProtocolUnderTest;
 import dev.beforehand.harness.load.UserClassLoader;
 import dev.beforehand.harness.output.ReportWriter;
 import dev.beforehand.harness.search.PropertySelection;
-import dev.beforehand.harness.search.SeedSearch;
 import dev.beforehand.harness.search.VerdictAccumulator;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.util.Durations;
@@ -126,14 +125,14 @@ public final class ExecExperiment extends AbstractNodeExperiment<ExecExperiment>
     VerdictAccumulator verdicts = new VerdictAccumulator(properties);
     verdicts.requireContention();
     verdicts.stopOnceViolated(wanted);
-    ProgramRuns source =
-        new ProgramRuns(own -> run(settings, own), properties, verdicts, writer, plannedRuns());
+    ProgramSearch search =
+        new ProgramSearch(own -> run(settings, own), writer, verdicts, seed, plannedRuns());
     try {
-      new SeedSearch(source, verdicts, seed, plannedRuns()).run(progress);
+      search.run(progress);
     } catch (RuntimeException e) {
       verdicts.endEarly(e);
     }
-    String setup = describe() + source.omissions();
+    String setup = describe() + search.omissions();
     writer.fact("Searched", setup).fact("Command", String.join(" ", command));
     Outcome.Conditions conditions =
         new Outcome.Conditions(String.join(" ", command), title(), label, setup, TestMethod.SEARCH);

@@ -11,18 +11,13 @@ import dev.beforehand.impl.Service;
 import dev.beforehand.impl.Traits;
 import dev.beforehand.impl.nodes.NodeFactory;
 import dev.beforehand.impl.step.StepFunction;
-import java.io.File;
-import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -96,27 +91,21 @@ public record ProtocolUnderTest(
   }
 
   private static List<Path> homesOf(Object protocol, Object clock) {
-    Set<Path> homes = new LinkedHashSet<>();
-    Stream.of(protocol.getClass(), clock.getClass())
-        .filter(type -> !BuiltInCatalog.has(type))
-        .flatMap(ProtocolUnderTest::homeOf)
-        .forEach(homes::add);
-    if (protocol instanceof NodeFactory) {
-      // Mutable nodes are adapters, and any entry may hold the library behind them.
-      Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
-          .filter(entry -> !entry.isEmpty())
-          .map(entry -> Path.of(entry).toAbsolutePath())
-          .filter(Files::exists)
-          .forEach(homes::add);
-      // A second copy of the built-in clocks would be refused by another build's command line.
-      homeOf(Clock.class).forEach(homes::remove);
+    List<Path> homes =
+        Stream.of(protocol.getClass(), clock.getClass())
+            .filter(type -> !BuiltInCatalog.has(type))
+            .flatMap(type -> ClasspathSearch.homeOf(type).stream())
+            .distinct()
+            .toList();
+    if (!(protocol instanceof NodeFactory)) {
+      return homes;
     }
-    return List.copyOf(homes);
-  }
-
-  private static Stream<Path> homeOf(Class<?> type) {
-    return Stream.ofNullable(type.getProtectionDomain().getCodeSource())
-        .map(source -> Path.of(URI.create(source.getLocation().toString())));
+    // Mutable nodes are adapters, and any entry may hold the library behind them. Ours is left out,
+    // since the command line refuses a second version of its clocks.
+    List<Path> all =
+        new ArrayList<>(ClasspathSearch.ofThisJvm(protocol.getClass().getClassLoader(), homes));
+    all.removeAll(ClasspathSearch.homeOf(Clock.class));
+    return all;
   }
 
   /** The protocol's built-in name, or that of its class. */

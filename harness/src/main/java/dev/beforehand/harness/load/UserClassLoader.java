@@ -224,14 +224,24 @@ public final class UserClassLoader {
    */
   public Property savedProperty(String name, Collection<Property> own) {
     if (!name.startsWith(CLASS_MARK)) {
-      return Checker.listed(name);
+      Property listed = Checker.listed(name);
+      return Checker.builtIn().contains(listed) ? listed : new MissingProperty(name);
     }
     return own.stream()
         .filter(
             any -> name.equals(savedName(any)) || unmarked(name).equals(any.getClass().getName()))
         .findFirst()
         .or(() -> findByFullName(unmarked(name), Property.class).map(UserClassLoader::userProperty))
-        .orElseGet(() -> Checker.listed(name));
+        .orElseGet(() -> new MissingProperty(name));
+  }
+
+  /** A property that a replay file names and that the user did not give. */
+  private record MissingProperty(String name) implements Property {
+    @Override
+    public Finding check(Analysis analysis) {
+      return Finding.unknown(
+          "it is your own, so give it again: with --invariant or --properties, or to the experiment");
+    }
   }
 
   /** A user's property, whose failure is told as the user's and not as Beforehand's own. */

@@ -17,7 +17,6 @@ import dev.beforehand.harness.AbstractExperiment;
 import dev.beforehand.harness.Outcome;
 import dev.beforehand.harness.output.ReportWriter;
 import dev.beforehand.harness.search.PropertySelection;
-import dev.beforehand.harness.search.SeedSearch;
 import dev.beforehand.harness.search.VerdictAccumulator;
 import dev.beforehand.histories.Header;
 import dev.beforehand.histories.InputException;
@@ -279,15 +278,13 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
             out,
             List.of("lock", name, label, describe()),
             name + "-" + label + (fenced ? "-fenced" : ""));
-    PropertySelection properties = properties(List.of(), wanted);
-    VerdictAccumulator verdicts = new VerdictAccumulator(properties);
+    VerdictAccumulator verdicts = new VerdictAccumulator(properties(List.of(), wanted));
     verdicts.stopOnceViolated(wanted);
     List<LockReport.Run> made = new ArrayList<>();
     try (Toxiproxy proxies = Toxiproxy.open(toxiproxy, toxiproxyServer)) {
       LockRunner runner = new LockRunner(settings, proxies);
-      LockRuns source =
-          new LockRuns((sink, own) -> run(runner, own, sink), properties, verdicts, writer, made);
-      new SeedSearch(source, verdicts, seed, Objects.requireNonNullElse(runs, DEFAULT_RUNS))
+      long count = Objects.requireNonNullElse(runs, DEFAULT_RUNS);
+      new LockSearch((sink, own) -> run(runner, own, sink), writer, made, verdicts, seed, count)
           .run(done -> {});
     } catch (RuntimeException e) {
       verdicts.endEarly(e);

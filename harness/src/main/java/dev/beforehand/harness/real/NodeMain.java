@@ -4,25 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.beforehand.faults.net.NodeLaunchSpec;
 import dev.beforehand.faults.net.node.NodeServer;
+import dev.beforehand.harness.load.ClasspathSearch;
 import dev.beforehand.harness.load.ProtocolUnderTest;
 import dev.beforehand.harness.load.UserClassLoader;
 import dev.beforehand.histories.InputException;
-import java.io.File;
 import java.io.IOException;
-import java.net.URISyntaxException;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The main class of each real process, and how to call it. It is not for users. */
 public final class NodeMain {
@@ -52,43 +45,8 @@ public final class NodeMain {
     return new NodeLaunchSpec(
         subject.step(nodes),
         loader,
-        classpath(subject, loader),
+        ClasspathSearch.ofThisJvm(loader, subject.classpath()),
         NodeMain.class.getName(),
         words.stream().map(word -> URLEncoder.encode(word, UTF_8)).toList());
-  }
-
-  /** All that this JVM loads classes from, in the order in which it looks. */
-  private static List<Path> classpath(ProtocolUnderTest subject, ClassLoader loader) {
-    Stream<Path> own =
-        Stream.of("jdk.module.path", "java.class.path")
-            .map(property -> System.getProperty(property, ""))
-            .flatMap(Pattern.compile(File.pathSeparator)::splitAsStream)
-            .filter(entry -> !entry.isEmpty())
-            .map(Path::of);
-    return Stream.of(own, addedBy(loader), subject.classpath().stream())
-        .flatMap(entries -> entries)
-        .map(entry -> entry.toAbsolutePath().normalize())
-        .filter(Files::exists)
-        .distinct()
-        .toList();
-  }
-
-  /** Some test launchers keep the test's class path in a loader of their own. */
-  private static Stream<Path> addedBy(@Nullable ClassLoader loader) {
-    if (loader == null) {
-      return Stream.empty();
-    }
-    URL[] urls = loader instanceof URLClassLoader known ? known.getURLs() : new URL[0];
-    return Stream.concat(
-        addedBy(loader.getParent()),
-        Stream.of(urls).filter(url -> url.getProtocol().equals("file")).map(NodeMain::path));
-  }
-
-  private static Path path(URL url) {
-    try {
-      return Path.of(url.toURI());
-    } catch (URISyntaxException e) {
-      throw new IllegalStateException(e);
-    }
   }
 }

@@ -11,23 +11,24 @@ import java.util.function.LongConsumer;
  * out differently here, the search ends, and all that is not violated is unknown.
  */
 public final class ClusterSearch {
-  private final SeedSearch search;
+  private final ProtocolSearch search;
   private final VerdictAccumulator verdicts;
   private final int batch;
 
-  private ClusterSearch(SeedSearch search, int batch) {
+  private ClusterSearch(ProtocolSearch search, int batch) {
     this.search = search;
-    this.verdicts = search.verdicts();
+    this.verdicts = search.verdicts;
     this.batch = batch;
   }
 
   /** Searches on the cluster, and tells {@code progress} how many runs are done. */
-  public static void run(SeedSearch search, Cluster cluster, int batch, LongConsumer progress) {
+  public static VerdictAccumulator run(
+      ProtocolSearch search, Cluster cluster, int batch, LongConsumer progress) {
     ClusterSearch driver = new ClusterSearch(search, batch);
-    VerdictAccumulator verdicts = search.verdicts();
+    VerdictAccumulator verdicts = search.verdicts;
     try {
       cluster.search(
-          search.runs(),
+          search.runs,
           batch,
           range -> {
             boolean wantsMore = driver.add(range);
@@ -37,6 +38,7 @@ public final class ClusterSearch {
     } catch (Cluster.RangeFailedException e) {
       verdicts.abort(String.valueOf(e.getMessage()));
     }
+    return verdicts;
   }
 
   /** Adds a range, and returns whether the search goes on. */
@@ -53,7 +55,7 @@ public final class ClusterSearch {
       }
       repeat(interruption);
     } catch (WatchedExecutor.StuckHandlerException stuck) {
-      search.add(stuck);
+      verdicts.add(search.target.judge(stuck.run, null));
     }
     return false;
   }
@@ -83,7 +85,7 @@ public final class ClusterSearch {
   /** Makes an interrupted batch here, where it is expected to throw or get stuck as well. */
   private void repeat(Interruption interruption) throws WatchedExecutor.StuckHandlerException {
     long from = interruption.firstRun();
-    long to = from + Math.min(batch, search.runs() - from);
+    long to = from + Math.min(batch, search.runs - from);
     search.add(runHere(from, batch));
     if (!verdicts.isDecided()) {
       verdicts.abort(
@@ -94,6 +96,6 @@ public final class ClusterSearch {
 
   private List<SeedSearch.FinishedRun> runHere(long from, long size)
       throws WatchedExecutor.StuckHandlerException {
-    return WatchedExecutor.watched(search.handlerLimit(), () -> search.runBatch(from, size));
+    return WatchedExecutor.watched(search.target.handlerLimit(), () -> search.runBatch(from, size));
   }
 }

@@ -1,9 +1,5 @@
 package dev.beforehand.harness.search;
 
-import dev.beforehand.checker.Analysis;
-import dev.beforehand.checker.Checker;
-import dev.beforehand.checker.Finding;
-import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.run.Schedule;
@@ -16,22 +12,6 @@ import java.util.Set;
 /** Runs a saved failure again on the protocol as it is now. */
 public final class FailureReplayer {
   private FailureReplayer() {}
-
-  /** A property that a replay file names and that the user did not give. */
-  private record MissingProperty(String name) implements Property {
-    @Override
-    public Finding check(Analysis analysis) {
-      return Finding.unknown(
-          "it is your own, so give it again: with --invariant or --properties, or to the experiment");
-    }
-  }
-
-  /** The property of a replay file, or if it could not be found, one that says how to give it. */
-  public static Property explainIfMissing(Property saved) {
-    boolean missing =
-        !Checker.builtIn().contains(saved) && saved.equals(Checker.listed(saved.name()));
-    return missing ? new MissingProperty(saved.name()) : saved;
-  }
 
   /**
    * Makes the moves again. If nothing fails, the run is then left to settle, so that a protocol

@@ -25,9 +25,9 @@ public final class RangeSearch {
   private RangeSearch() {}
 
   /** Makes the runs from {@code from} up to but not including {@code to}, on one thread. */
-  public static RangeResult search(SeedSearch search, long from, long to, int batch) {
+  public static RangeResult search(ProtocolSearch search, long from, long to, int batch) {
     RangeSearch range = new RangeSearch();
-    try (WatchedExecutor worker = new WatchedExecutor(1, search.handlerLimit())) {
+    try (WatchedExecutor worker = new WatchedExecutor(1, search.target.handlerLimit())) {
       for (long start = from; start < to; start += batch) {
         long first = start;
         long size = Math.min(batch, to - first);

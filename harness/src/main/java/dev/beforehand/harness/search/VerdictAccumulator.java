@@ -34,6 +34,7 @@ public final class VerdictAccumulator {
   private static final Set<String> ABOUT_CONTENTION =
       Set.of(Checker.EXCLUSION.name(), Checker.ORDER.name());
 
+  private final PropertySelection selection;
   private final Map<String, JudgedRun> failingRuns = new ConcurrentHashMap<>();
   private final Set<String> properties = new LinkedHashSet<>();
   private final Set<String> neverApplied = new HashSet<>();
@@ -52,11 +53,16 @@ public final class VerdictAccumulator {
 
   /** The required properties are unknown until a run says more. */
   public VerdictAccumulator(PropertySelection selection) {
+    this.selection = selection;
     properties.addAll(PropertySelection.names(selection.all()));
     neverApplied.addAll(selection.optional());
     selection.all().stream()
         .filter(StateCondition::isReachability)
         .forEach(any -> toReach.add(any.name()));
+  }
+
+  public PropertySelection selection() {
+    return selection;
   }
 
   /** Makes the test decided once these properties have failed, if there are any, and not all. */

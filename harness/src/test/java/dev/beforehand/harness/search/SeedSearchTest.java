@@ -41,23 +41,16 @@ class SeedSearchTest {
   /** Searches the seeds from 1 to 4. */
   private Outcome search(
       PropertySelection selection, List<Property> wanted, LongFunction<History> histories) {
-    SeededRuns source =
-        new SeededRuns() {
-          @Override
-          public PropertySelection properties() {
-            return selection;
-          }
-
-          @Override
-          public JudgedRun run(long index, long seed) {
-            seeds.add(seed);
-            threads.add(Thread.currentThread());
-            return selection.judge(new Run(histories.apply(seed), null, null), seed);
-          }
-        };
     VerdictAccumulator verdicts = new VerdictAccumulator(selection);
     verdicts.stopOnceViolated(wanted);
-    new SeedSearch(source, verdicts, 1, 4).run(done -> {});
+    new SeedSearch(verdicts, 1, 4) {
+      @Override
+      protected JudgedRun runSeed(long index, long seed) {
+        seeds.add(seed);
+        threads.add(Thread.currentThread());
+        return selection.judge(new Run(histories.apply(seed), null, null), seed);
+      }
+    }.run(done -> {});
     return verdicts.outcome(
         new Outcome.Conditions("a", "a", "none", "b", TestMethod.SEARCH), Set.of());
   }

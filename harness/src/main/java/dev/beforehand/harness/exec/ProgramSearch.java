@@ -7,8 +7,7 @@ import dev.beforehand.faults.exec.ExecRun;
 import dev.beforehand.faults.run.Run;
 import dev.beforehand.harness.output.ReportWriter;
 import dev.beforehand.harness.search.JudgedRun;
-import dev.beforehand.harness.search.PropertySelection;
-import dev.beforehand.harness.search.SeededRuns;
+import dev.beforehand.harness.search.SeedSearch;
 import dev.beforehand.harness.search.VerdictAccumulator;
 import dev.beforehand.histories.InputException;
 import java.nio.file.Path;
@@ -21,38 +20,28 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The runs of a program. It saves the nodes' standard error, and notes what was not judged. */
-final class ProgramRuns implements SeededRuns {
+/** The search of a program. It saves the nodes' standard error, and notes what was not judged. */
+final class ProgramSearch extends SeedSearch {
   private final LongFunction<ExecRun> runner;
-  private final PropertySelection properties;
-  private final VerdictAccumulator verdicts;
   private final ReportWriter writer;
-  private final long count;
   private final Set<String> violated = new HashSet<>();
   private @Nullable String unstamped;
   private @Nullable String outage;
   private boolean timed;
 
-  ProgramRuns(
+  ProgramSearch(
       LongFunction<ExecRun> runner,
-      PropertySelection properties,
-      VerdictAccumulator verdicts,
       ReportWriter writer,
-      long count) {
+      VerdictAccumulator verdicts,
+      long firstSeed,
+      long runs) {
+    super(verdicts, firstSeed, runs);
     this.runner = runner;
-    this.properties = properties;
-    this.verdicts = verdicts;
     this.writer = writer;
-    this.count = count;
   }
 
   @Override
-  public PropertySelection properties() {
-    return properties;
-  }
-
-  @Override
-  public JudgedRun run(long index, long seed) {
+  protected JudgedRun runSeed(long index, long seed) {
     ExecRun made = runner.apply(seed);
     String error = made.history().ending().error();
     if (error != null && made.history().size() == 0) {
@@ -63,10 +52,11 @@ final class ProgramRuns implements SeededRuns {
               : error + " (standard error is saved in " + logs.get(0).getParent() + ")");
     }
     JudgedRun judged =
-        properties
+        verdicts
+            .selection()
             .judge(new Run(made.history(), null, null), seed)
             .revised((property, finding) -> earned(made, property, finding));
-    if (violated.addAll(judged.violated()) || index == count - 1) {
+    if (violated.addAll(judged.violated()) || isLast(index)) {
       saveStderr(made, seed);
     }
     timed |= made.history().header().timed();

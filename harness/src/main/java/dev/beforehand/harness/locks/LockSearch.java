@@ -7,8 +7,7 @@ import dev.beforehand.faults.locks.runner.LockRunner;
 import dev.beforehand.faults.run.Run;
 import dev.beforehand.harness.output.ReportWriter;
 import dev.beforehand.harness.search.JudgedRun;
-import dev.beforehand.harness.search.PropertySelection;
-import dev.beforehand.harness.search.SeededRuns;
+import dev.beforehand.harness.search.SeedSearch;
 import dev.beforehand.harness.search.VerdictAccumulator;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.History;
@@ -18,22 +17,32 @@ import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
 import java.util.stream.IntStream;
 
-/**
- * The runs of a real lock. It saves each one's history.
- *
- * @param runner makes the run of a seed and hands over its record, also if it then throws
- * @param made gets the summary of each run
- */
-record LockRuns(
-    ObjLongConsumer<Consumer<LockRunner.RecordedRun>> runner,
-    PropertySelection properties,
-    VerdictAccumulator verdicts,
-    ReportWriter writer,
-    List<LockReport.Run> made)
-    implements SeededRuns {
+/** The search of a real lock under random plans or a script. It saves each run's history. */
+final class LockSearch extends SeedSearch {
+  private final ObjLongConsumer<Consumer<LockRunner.RecordedRun>> runner;
+  private final ReportWriter writer;
+  private final List<LockReport.Run> made;
+
+  /**
+   * A search whose runs are listed in {@code made}.
+   *
+   * @param runner makes the run of a seed and hands over its record, also if it then throws
+   */
+  LockSearch(
+      ObjLongConsumer<Consumer<LockRunner.RecordedRun>> runner,
+      ReportWriter writer,
+      List<LockReport.Run> made,
+      VerdictAccumulator verdicts,
+      long firstSeed,
+      long runs) {
+    super(verdicts, firstSeed, runs);
+    this.runner = runner;
+    this.writer = writer;
+    this.made = made;
+  }
 
   @Override
-  public JudgedRun run(long index, long seed) {
+  protected JudgedRun runSeed(long index, long seed) {
     List<JudgedRun> judged = new ArrayList<>();
     try {
       runner.accept(run -> judged.add(judge(run, seed)), seed);
@@ -46,7 +55,7 @@ record LockRuns(
   }
 
   private JudgedRun judge(LockRunner.RecordedRun run, long seed) {
-    JudgedRun judged = properties.judge(new Run(run.history(), null, run.doubt()), seed);
+    JudgedRun judged = verdicts.selection().judge(new Run(run.history(), null, run.doubt()), seed);
     Result result = judged.result();
     History history = result.history();
     if (result.analysis().hasGrant()) {
