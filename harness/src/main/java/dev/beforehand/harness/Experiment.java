@@ -296,9 +296,7 @@ public final class Experiment extends AbstractNodeExperiment<Experiment> {
       return added.get(name);
     }
     return WorkloadProperties.own(subject.traits().workload(), name)
-        .orElseGet(
-            () ->
-new UserClassLoader(classpath).savedProperty(name, added.values()));
+        .orElseGet(() -> new UserClassLoader(classpath).savedProperty(name, added.values()));
   }
 
   @Override

@@ -54,6 +54,13 @@ class VerdictAccumulatorTest {
   }
 
   @Test
+  void aPropertyThatOneRunCouldNotSpeakToDoesNotHoldButMayFail() {
+    JUDGED.forEach(property -> verdicts.leaveUndecided(property.name(), "no stamps"));
+    addDoubleGrant(null);
+    assertThat(verdicts()).containsExactly(Verdict.VIOLATED, Verdict.UNKNOWN);
+  }
+
+  @Test
   void aViolationSurvivesAnIncompleteRun() {
     addDoubleGrant(RunDoubt.incomplete("a node died"));
     assertThat(verdicts()).containsExactly(Verdict.VIOLATED, Verdict.UNKNOWN);
