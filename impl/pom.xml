@@ -16,5 +16,11 @@
       <artifactId>beforehand-histories</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.beforehand</groupId>
+      <artifactId>beforehand-checker</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

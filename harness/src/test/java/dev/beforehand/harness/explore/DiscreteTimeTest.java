@@ -1,6 +1,6 @@
 package dev.beforehand.harness.explore;
 
-import static dev.beforehand.harness.explore.Explorations.firstModel;
+import static dev.beforehand.harness.explore.Explorations.firstScope;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.beforehand.harness.Beforehand;
@@ -25,7 +25,7 @@ class DiscreteTimeTest {
   @TempDir Path out;
 
   private static Exploration coarse() {
-    return firstModel().tick(TICK).maxDelay(TICK).maxHold(TICK);
+    return firstScope().tick(TICK).maxDelay(TICK).maxHold(TICK);
   }
 
   private Experiment test(Protocol<?, ?> protocol, int nodes, String fault) {
@@ -49,8 +49,8 @@ class DiscreteTimeTest {
   void aTimerLeaseIsSafeJustIfTheServerWaitsForADelayAndAHold() {
     test(new TimerLease(200), 2, "none").explore(coarse()).assertHolds();
     requireViolation(test(new TimerLease(199), 2, "none"), coarse(), "exclusion", "none");
-    test(new TimerLease(105), 2, "none").explore(firstModel()).assertHolds();
-    requireViolation(test(new TimerLease(104), 2, "none"), firstModel(), "exclusion", "none");
+    test(new TimerLease(105), 2, "none").explore(firstScope()).assertHolds();
+    requireViolation(test(new TimerLease(104), 2, "none"), firstScope(), "exclusion", "none");
   }
 
   @Test
@@ -91,11 +91,11 @@ class DiscreteTimeTest {
   @ParameterizedTest
   @ValueSource(strings = {"none", "delay", "partition", "restart", "loss"})
   void withoutItTheLeaseIsProved(String fault) {
-    test(new DeadlineLease(Bug.NONE), 2, fault).explore(firstModel()).assertHolds();
+    test(new DeadlineLease(Bug.NONE), 2, fault).explore(firstScope()).assertHolds();
   }
 
   @Test
-  void aLateReleaseIsFoundInASmallPartOfTheFirstModel() {
+  void aLateReleaseIsFoundInASmallPartOfTheFirstScope() {
     Report report =
         test(new DeadlineLease(Bug.ANY_RELEASE), 3, "none").explore().assertViolates("exclusion");
     assertThat(report.outcome().conditions().setup())
@@ -104,20 +104,20 @@ class DiscreteTimeTest {
 
   @Test
   void grantingALeaseAsksForTime() {
-    test(new JitteredLease(0), 2, "none").explore(firstModel()).assertHolds();
-    requireViolation(test(new JitteredLease(0), 2, "delay"), firstModel(), "exclusion", "delay");
+    test(new JitteredLease(0), 2, "none").explore(firstScope()).assertHolds();
+    requireViolation(test(new JitteredLease(0), 2, "delay"), firstScope(), "exclusion", "delay");
   }
 
   @Test
   void ofAFineJitterTheExtremesAreTriedAndNotEachLength() {
     // A grant, a hold and a release take up to 1,010 ms.
-    test(new JitteredLease(489), 2, "none").explore(firstModel().maxStates(20_000)).assertHolds();
-    requireViolation(test(new JitteredLease(491), 2, "none"), firstModel(), "exclusion", "none");
+    test(new JitteredLease(489), 2, "none").explore(firstScope().maxStates(20_000)).assertHolds();
+    requireViolation(test(new JitteredLease(491), 2, "none"), firstScope(), "exclusion", "none");
   }
 
   @Test
   void anExpiryThatNoTimerOrLeaseShowsSetsTheScale() {
-    Exploration instant = firstModel().maxDelay(Duration.ZERO);
+    Exploration instant = firstScope().maxDelay(Duration.ZERO);
     requireViolation(test(new SessionLock(true), 3, "none"), instant, "exclusion", "none");
     requireViolation(test(new SessionLock(false), 3, "pause"), instant, "exclusion", "pause");
     Report proof = test(new SessionLock(false), 3, "none").explore(instant).assertHolds();
@@ -132,7 +132,7 @@ class DiscreteTimeTest {
         .nodes(2)
         .properties("exclusion", "fencing")
         .reportTo(null)
-        .explore(firstModel())
+        .explore(firstScope())
         .assertHolds();
   }
 
@@ -165,8 +165,8 @@ class DiscreteTimeTest {
   void skewBreaksAWallClockButNotAHybridOne() {
     Experiment central =
         Beforehand.test("central").nodes(2).properties("clock-condition").reportTo(out);
-    central.clock("wall").explore(firstModel()).assertHolds();
-    requireViolation(central.faults("skew"), firstModel(), "clock-condition", "skew");
-    central.clock("hybrid").explore(firstModel()).assertHolds();
+    central.clock("wall").explore(firstScope()).assertHolds();
+    requireViolation(central.faults("skew"), firstScope(), "clock-condition", "skew");
+    central.clock("hybrid").explore(firstScope()).assertHolds();
   }
 }

@@ -5,7 +5,7 @@ final class Explorations {
   private Explorations() {}
 
   /** An exploration that widens no bound. */
-  static Exploration firstModel() {
+  static Exploration firstScope() {
     return new Exploration().budget(0);
   }
 }

@@ -41,7 +41,7 @@ public final class ModelInference {
       return false;
     }
     boolean onlyOperations = !history.hasMessages() && history.stampKind().isEmpty();
-    return onlyOperations || (firstModelWith(names).isPresent() && analysis.realTime().isPresent());
+    return onlyOperations || (firstScopeWith(names).isPresent() && analysis.realTime().isPresent());
   }
 
   /**
@@ -53,12 +53,12 @@ public final class ModelInference {
     History history = analysis.history();
     Set<String> seen = new LinkedHashSet<>();
     for (Operation operation : analysis.operations()) {
-      if ((seen.add(operation.f()) && firstModelWith(seen).isEmpty())
+      if ((seen.add(operation.f()) && firstScopeWith(seen).isEmpty())
           || appendsToList(history, operation)) {
         throw history.badInput(operation.invoke(), refusal(analysis, seen));
       }
     }
-    BuiltInModel<?, ?> model = firstModelWith(seen).orElseThrow();
+    BuiltInModel<?, ?> model = firstScopeWith(seen).orElseThrow();
     if (model instanceof RegisterModel && hasVersions(analysis)) {
       return Models.named(VersionedRegisterModel.NAME, initial);
     }
@@ -191,7 +191,7 @@ public final class ModelInference {
     }
   }
 
-  private static Optional<BuiltInModel<?, ?>> firstModelWith(Set<String> names) {
+  private static Optional<BuiltInModel<?, ?>> firstScopeWith(Set<String> names) {
     return BuiltInModel.all(null).stream()
         .filter(model -> model.operations.containsAll(names))
         .findFirst();

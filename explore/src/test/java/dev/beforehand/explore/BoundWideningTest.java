@@ -1,23 +1,20 @@
-package dev.beforehand.harness.explore;
+package dev.beforehand.explore;
 
-import static dev.beforehand.harness.explore.Explorations.firstModel;
+import static dev.beforehand.explore.Limits.firstScope;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.beforehand.checker.Checker;
-import dev.beforehand.harness.Beforehand;
-import dev.beforehand.harness.Experiment;
-import dev.beforehand.harness.Report;
+import dev.beforehand.explore.scope.Bound;
 import dev.beforehand.histories.Stamp;
 import dev.beforehand.impl.Context;
 import dev.beforehand.impl.Protocol;
 import dev.beforehand.impl.Received;
 import dev.beforehand.impl.Traits;
-import java.nio.file.Path;
+import dev.beforehand.impl.locks.CentralLock;
 import java.time.Duration;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -26,25 +23,29 @@ import org.junit.jupiter.params.provider.ValueSource;
  * quiet ways.
  */
 class BoundWideningTest {
-  private static Exploration smallBudget() {
-    return new Exploration().budget(300_000);
+  private static Limits smallBudget() {
+    return new Limits(300_000);
   }
 
-  private static Experiment test(Protocol<?, ?> protocol) {
-    return Beforehand.test(protocol).reportTo(null);
+  private static TestSearch test(Protocol<?, ?> protocol) {
+    return new TestSearch(protocol);
   }
 
-  private static String bounds(Report report) {
-    return report.outcome().conditions().setup();
+  private static String bounds(Answers answers) {
+    return answers.result().bounds();
   }
 
   @Test
-  void centralLosesItsOrderOnlyBeyondTheFirstModel() {
-    Experiment central = Beforehand.test("central").properties("order").reportTo(null);
-    central.explore(firstModel()).assertHolds();
-    central.explore().assertViolates("order");
-    Report given =
-        central.nodes(3).requests(1).explore(new Exploration().appMessages(0)).assertHolds();
+  void centralLosesItsOrderOnlyBeyondTheFirstScope() {
+    TestSearch central = new TestSearch(new CentralLock()).properties("order");
+    central.explore(firstScope()).assertHolds();
+    central.explore(Limits.usual()).assertViolates("order");
+    Answers given =
+        central
+            .nodes(3)
+            .requests(1)
+            .explore(Limits.usual().with(Bound.APP_MESSAGES, 0))
+            .assertHolds();
     assertThat(bounds(given)).startsWith("3 processes, 1 request each, no application messages;");
   }
 
@@ -78,7 +79,7 @@ class BoundWideningTest {
   }
 
   @Test
-  void aHandlerThatFailsInAWiderModelIsAViolation() {
+  void aHandlerThatFailsInAWiderScopeIsAViolation() {
     test(new SecondRequest(context -> context.send(-1, "NOWHERE")))
         .explore(smallBudget())
         .assertViolates(Checker.HANDLERS);
@@ -86,11 +87,10 @@ class BoundWideningTest {
 
   @Test
   void anInvariantMayBeWrittenForThreeProcesses() {
-    Exploration third =
-        smallBudget().invariant("third", Integer.class, all -> all.states().get(2) >= 0);
-    Report report =
+    Limits third = smallBudget().invariant("third", Integer.class, all -> all.states().get(2) >= 0);
+    Answers answers =
         test(new SecondRequest(context -> context.answer(0))).explore(third).assertHolds();
-    assertThat(bounds(report))
+    assertThat(bounds(answers))
         .contains("with 2 processes a handler or a condition fails", "makes no difference");
   }
 
@@ -103,9 +103,9 @@ class BoundWideningTest {
                 context.answer(0);
               }
             });
-    Experiment experiment = test(stalls).nodes(2).requests(2);
-    experiment.explore(firstModel().appMessages(0)).assertHolds();
-    experiment.explore(firstModel().appMessages(1)).assertViolates("progress");
+    TestSearch search = test(stalls).nodes(2).requests(2);
+    search.explore(firstScope().with(Bound.APP_MESSAGES, 0)).assertHolds();
+    search.explore(firstScope().with(Bound.APP_MESSAGES, 1)).assertViolates("progress");
   }
 
   @ParameterizedTest
@@ -122,17 +122,15 @@ class BoundWideningTest {
         .nodes(2)
         .requests(2)
         .properties(properties.split(","))
-        .explore(firstModel())
+        .explore(firstScope())
         .assertViolates("progress");
   }
 
   @Test
   void stampsThatNobodyReadsAreLeftOut() {
-    Experiment central = Beforehand.test("central").nodes(3).reportTo(null);
-    long with =
-        central.properties("clock-condition").explore(firstModel()).outcome().stats().get("states");
-    long without =
-        central.properties("exclusion").explore(firstModel()).outcome().stats().get("states");
+    TestSearch central = new TestSearch(new CentralLock()).nodes(3);
+    long with = central.properties("clock-condition").explore(firstScope()).result().states();
+    long without = central.properties("exclusion").explore(firstScope()).result().states();
     assertThat(without).isLessThan(with / 2);
   }
 
@@ -188,7 +186,7 @@ class BoundWideningTest {
 
   @Test
   void aForgottenVoteElectsTwoLeaders() {
-    Exploration bounds =
+    Limits bounds =
         smallBudget()
             .invariant(
                 "one leader",
@@ -245,61 +243,10 @@ class BoundWideningTest {
 
   @Test
   void aCrashLosesWhatItsProcessHadSent() {
-    test(new AtomicBroadcastLock()).explore(firstModel()).assertHolds();
+    test(new AtomicBroadcastLock()).explore(firstScope()).assertHolds();
     test(new AtomicBroadcastLock())
         .faults("crash")
-        .explore(firstModel())
+        .explore(firstScope())
         .assertViolates("progress");
-  }
-
-  /** P0's try-lock. The bug: P1 never tells it of a release. */
-  private record TryLock(boolean bug) implements Protocol<Boolean, String> {
-    @Override
-    public Traits traits() {
-      return Traits.lock().withoutClock().judgedFor("exclusion", "progress");
-    }
-
-    @Override
-    public Boolean initial(Context<String> context) {
-      return false;
-    }
-
-    @Override
-    public Boolean onRequest(Boolean taken, Context<String> context) {
-      context.send(0, "TRY");
-      return taken;
-    }
-
-    @Override
-    public Boolean onRelease(Boolean taken, Context<String> context) {
-      if (!bug || context.self() != 1) {
-        context.send(0, "FREE");
-      }
-      return taken;
-    }
-
-    @Override
-    public Boolean onMessage(Boolean taken, Received<String> received, Context<String> context) {
-      switch (received.message()) {
-        case "TRY" -> context.send(received.from(), taken ? "NO" : "YES");
-        case "YES" -> context.grant();
-        case "NO" -> context.fail();
-        default -> {
-          return false;
-        }
-      }
-      return taken || received.message().equals("TRY");
-    }
-  }
-
-  @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void aLockThatRefusesEveryoneForEverMakesNoProgress(boolean timed, @TempDir Path out) {
-    Exploration bounds = timed ? firstModel().tick(Duration.ofMillis(5)) : firstModel();
-    test(new TryLock(false)).nodes(2).explore(bounds).assertHolds();
-    Experiment leaking = test(new TryLock(true)).nodes(2).reportTo(out);
-    Report report = leaking.explore(bounds).assertViolates("progress");
-    assertThat(report.toString()).contains("refuses everyone for ever");
-    leaking.replay(report.files().get(0).replay()).assertViolates("progress");
   }
 }

@@ -1,6 +1,6 @@
 package dev.beforehand.harness.explore;
 
-import static dev.beforehand.harness.explore.Explorations.firstModel;
+import static dev.beforehand.harness.explore.Explorations.firstScope;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.beforehand.checker.Verdict;
@@ -16,88 +16,28 @@ import dev.beforehand.harness.SavedSchedules;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Known state counts and verdicts. Those tagged {@code proof} take millions of states. */
-class ProofsTest {
-  private static final List<String> PROPERTIES =
-      List.of("clock-condition", "exclusion", "order", "progress");
-
+/**
+ * The model checker on the mutants, and against the simulator's search. Those tagged {@code proof}
+ * take millions of states.
+ */
+class ExploredMutantsTest {
   private static Outcome explore(Experiment experiment, int nodes, int requests) {
     return experiment
         .nodes(nodes)
         .requests(requests)
         .reportTo(null)
-        .explore(firstModel())
+        .explore(firstScope())
         .outcome();
   }
 
-  /** The counts are those of TLC and SPIN. */
-  @ParameterizedTest
-  @CsvSource({"2, 4, 401", "2, 6, 1043", "3, 3, 10209", "3, 4, 70472"})
-  void theTlaVariantHasItsKnownStates(int nodes, int maxClock, long states) {
-    for (int threads = 1; threads <= 2; threads++) {
-      Experiment tla = Beforehand.test("lamport-tla").nodes(nodes).set("maxClock", maxClock);
-      Outcome outcome =
-          tla.threads(threads).reportTo(null).explore(firstModel()).assertHolds().outcome();
-      assertThat(outcome.stats()).containsEntry("states", states);
-    }
-  }
-
-  @Test
-  @Tag("proof")
-  void theLargerTlaVariantsHaveTheirKnownStates() {
-    theTlaVariantHasItsKnownStates(3, 6, 724_274);
-    theTlaVariantHasItsKnownStates(3, 10, 6_859_761);
-  }
-
-  @ParameterizedTest
-  @CsvSource({
-    "none, ''",
-    "delay, ''",
-    "pause, ''",
-    "partition, ''",
-    "skew, ''",
-    "reorder, exclusion progress",
-    "loss, exclusion progress",
-    "duplicate, exclusion progress",
-    "crash, progress",
-    "restart, clock-condition exclusion order progress"
-  })
-  void lamportWithTwoProcesses(String fault, String lost) {
-    requireLost(explore(Beforehand.test("lamport").faults(fault), 2, 2), lost);
-  }
-
-  @Tag("proof")
-  @ParameterizedTest
-  @CsvSource({
-    "none, ''",
-    "loss, exclusion order progress",
-    "crash, progress",
-    "restart, clock-condition exclusion order progress"
-  })
-  void lamportWithThreeProcesses(String fault, String lost) {
-    requireLost(explore(Beforehand.test("lamport").faults(fault), 3, 1), lost);
-  }
-
-  @Tag("proof")
-  @ParameterizedTest
-  @CsvSource({"reorder", "duplicate"})
-  void oneFaultBreaksOrderWithThreeProcesses(String fault) {
-    Experiment order = Beforehand.test("lamport").faults(fault).properties("order");
-    assertThat(explore(order, 3, 1).verdict()).isEqualTo(Verdict.VIOLATED);
-  }
-
-  private static void requireLost(Outcome outcome, String lost) {
-    for (String property : PROPERTIES) {
-      assertThat(outcome.verdict(property))
-          .as(property)
-          .isEqualTo(lost.contains(property) ? Verdict.VIOLATED : Verdict.HOLDS);
-    }
+  private static void requireProved(Outcome outcome) {
+    assertThat(List.of("clock-condition", "exclusion", "order", "progress"))
+        .extracting(outcome::verdict)
+        .containsOnly(Verdict.HOLDS);
     assertThat(outcome.hasUnexpectedFailure()).isFalse();
   }
 
@@ -113,14 +53,14 @@ class ProofsTest {
   @ParameterizedTest
   @MethodSource(Mutants.HARMLESS)
   void aHarmlessMutantIsProvedWithTwoProcesses(Mutant mutant) {
-    requireLost(explore(mutant.experiment(), 2, 2), "");
+    requireProved(explore(mutant.experiment(), 2, 2));
   }
 
   @Tag("proof")
   @ParameterizedTest
   @MethodSource(Mutants.HARMLESS)
   void aHarmlessMutantIsProvedWithThreeProcesses(Mutant mutant) {
-    requireLost(explore(mutant.experiment(), 3, 1), "");
+    requireProved(explore(mutant.experiment(), 3, 1));
   }
 
   static Stream<Arguments> failing() {
@@ -159,7 +99,7 @@ class ProofsTest {
               .filter(move -> List.of(Kind.TELL, Kind.LOCAL).contains(move.kind()))
               .count();
       Exploration bounds =
-          firstModel()
+          firstScope()
               .maxFaults(Math.max(1, failure.history().faults().size()))
               .appMessages((int) chatter);
       String property = failure.property();

@@ -1,4 +1,4 @@
-package dev.beforehand.harness.workloads;
+package dev.beforehand.explore.linear;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,7 +7,6 @@ import dev.beforehand.checker.Verdict;
 import dev.beforehand.checker.linear.Linearizable;
 import dev.beforehand.checker.linear.Model;
 import dev.beforehand.checker.linear.models.Models;
-import dev.beforehand.explore.linear.Linearizations;
 import dev.beforehand.faults.run.EventFactory;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.HistoryBuilder;

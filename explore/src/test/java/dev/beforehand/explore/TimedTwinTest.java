@@ -1,10 +1,11 @@
-package dev.beforehand.harness.explore;
+package dev.beforehand.explore;
 
-import static dev.beforehand.harness.explore.Explorations.firstModel;
-import static dev.beforehand.harness.explore.GeneratedLease.TICK;
+import static dev.beforehand.explore.GeneratedLease.TICK;
+import static dev.beforehand.explore.Limits.firstScope;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.beforehand.checker.Verdict;
+import dev.beforehand.explore.scope.Bound;
 import dev.beforehand.faults.DurationRange;
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
@@ -13,8 +14,6 @@ import dev.beforehand.faults.Scenario;
 import dev.beforehand.faults.run.Run;
 import dev.beforehand.faults.run.TracedStep;
 import dev.beforehand.faults.sim.Simulator;
-import dev.beforehand.harness.Beforehand;
-import dev.beforehand.harness.Report;
 import dev.beforehand.histories.Header;
 import dev.beforehand.impl.ProcessState;
 import dev.beforehand.impl.ProcessState.Phase;
@@ -39,16 +38,16 @@ class TimedTwinTest {
   private static final List<String> FAULTS = List.of("none", "pause", "delay", "partition", "loss");
 
   /** What a search saw of the states, and its verdict on exclusion. */
-  private record Explored(Set<Snapshot<GeneratedLease.State>> snapshots, Verdict exclusion) {}
+  private record Explored(Set<AllStates<GeneratedLease.State>> snapshots, Verdict exclusion) {}
 
   private static Explored explore(long seed, String fault) {
-    Set<Snapshot<GeneratedLease.State>> seen = ConcurrentHashMap.newKeySet();
-    Exploration bounds =
-        firstModel()
-            .tick(TICK)
-            .maxDelay(TICK)
-            .maxHold(TICK.multipliedBy(2))
-            .horizon(TICK.multipliedBy(HORIZON))
+    Set<AllStates<GeneratedLease.State>> seen = ConcurrentHashMap.newKeySet();
+    Limits bounds =
+        firstScope()
+            .with(Bound.TICK, TICK)
+            .with(Bound.MAX_DELAY, TICK)
+            .with(Bound.MAX_HOLD, TICK.multipliedBy(2))
+            .with(Bound.HORIZON, TICK.multipliedBy(HORIZON))
             .invariant(
                 "seen",
                 GeneratedLease.State.class,
@@ -56,14 +55,9 @@ class TimedTwinTest {
                   seen.add(all);
                   return true;
                 });
-    Report report =
-        Beforehand.test(new GeneratedLease(seed))
-            .nodes(2)
-            .faults(fault)
-            .threads(1)
-            .reportTo(null)
-            .explore(bounds);
-    return new Explored(seen, report.verdict("exclusion"));
+    Answers answers =
+        new TestSearch(new GeneratedLease(seed)).nodes(2).faults(fault).threads(1).explore(bounds);
+    return new Explored(seen, answers.verdict("exclusion"));
   }
 
   private static StepFunction function(long seed) {
@@ -123,8 +117,8 @@ class TimedTwinTest {
           }
           processes[step.process()] = step.step().next();
           if (processes[1] != null) {
-            Snapshot<GeneratedLease.State> now =
-                Snapshot.of(List.of(processes), GeneratedLease.State.class);
+            AllStates<GeneratedLease.State> now =
+                AllStates.of(List.of(processes), GeneratedLease.State.class);
             assertThat(explored.snapshots).as("seed %d", seed).contains(now);
             twoHeld = now.count(Phase.HOLDING) > 1;
           }

@@ -1,20 +1,18 @@
-package dev.beforehand.harness.explore;
+package dev.beforehand.explore;
 
-import static dev.beforehand.harness.explore.Explorations.firstModel;
+import static dev.beforehand.explore.Limits.firstScope;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Verdict;
+import dev.beforehand.explore.NaiveModelChecker.ReachedState;
+import dev.beforehand.explore.scope.Bound;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.run.Move;
 import dev.beforehand.faults.run.Run;
 import dev.beforehand.faults.run.Schedule;
 import dev.beforehand.faults.sim.ScheduleReplayer;
 import dev.beforehand.faults.sim.SimulationMode;
-import dev.beforehand.harness.Beforehand;
-import dev.beforehand.harness.Outcome;
-import dev.beforehand.harness.SavedSchedules;
-import dev.beforehand.harness.explore.NaiveModelChecker.ReachedState;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.Header;
 import dev.beforehand.impl.Clock;
@@ -60,15 +58,13 @@ class ModelCheckerTwinTest {
       return FaultKind.parse(List.of(fault));
     }
 
-    Outcome explore(Exploration bounds, String... properties) {
-      return Beforehand.test(protocol)
+    Answers explore(Limits bounds, String... properties) {
+      return new TestSearch(protocol)
           .clock(clock)
           .nodes(nodes)
           .faults(fault)
           .properties(properties)
-          .reportTo(null)
-          .explore(bounds.appMessages(appMessages).earlyTimers(1))
-          .outcome();
+          .explore(bounds.with(Bound.APP_MESSAGES, appMessages).with(Bound.EARLY_TIMERS, 1));
     }
   }
 
@@ -113,16 +109,16 @@ class ModelCheckerTwinTest {
   }
 
   private static void requireSameStates(GeneratedSystem given, List<ReachedState> visits) {
-    Exploration toTheEnd = firstModel().invariant("true", Object.class, all -> true);
-    Outcome outcome = given.explore(toTheEnd, "progress");
-    assertThat(outcome.stats()).containsEntry("states", (long) visits.size());
-    assertThat(outcome.stats()).containsEntry("depth", steps(visits.get(visits.size() - 1).moves));
-    assertThat(shortest(outcome, "progress"))
+    Limits toTheEnd = firstScope().invariant("true", Object.class, all -> true);
+    Answers answers = given.explore(toTheEnd, "progress");
+    assertThat(answers.result().states()).isEqualTo((long) visits.size());
+    assertThat(answers.result().depth()).isEqualTo(steps(visits.get(visits.size() - 1).moves));
+    assertThat(shortest(answers, "progress"))
         .isEqualTo(
             nearest(visits, at -> at.isQuiet() && !at.hasTimers() && at.count(Phase.WAITING) > 0));
     Optional<Long> twoHold = nearest(visits, at -> at.count(Phase.HOLDING) > 1);
     if (twoHold.isPresent()) {
-      assertThat(shortest(given.explore(firstModel(), "exclusion"), "exclusion"))
+      assertThat(shortest(given.explore(firstScope(), "exclusion"), "exclusion"))
           .isEqualTo(twoHold);
     }
   }
@@ -131,8 +127,8 @@ class ModelCheckerTwinTest {
     return visits.stream().filter(test).findFirst().map(visit -> steps(visit.moves));
   }
 
-  private static Optional<Long> shortest(Outcome outcome, String property) {
-    return outcome.failure(property).map(failure -> steps(SavedSchedules.of(failure).moves()));
+  private static Optional<Long> shortest(Answers answers, String property) {
+    return answers.violation(property).map(found -> steps(found.schedule().moves()));
   }
 
   private static long steps(List<Move> moves) {
@@ -181,7 +177,7 @@ class ModelCheckerTwinTest {
     boolean orderMayBeUnknown =
         violated.contains(Checker.EXCLUSION.name())
             && visits.stream().anyMatch(ReachedState::hasTimers);
-    Outcome together = given.explore(firstModel());
+    Answers together = given.explore(firstScope());
     for (String property : properties) {
       Verdict truth =
           violated.contains(property)
@@ -189,9 +185,9 @@ class ModelCheckerTwinTest {
               : held.contains(property) ? Verdict.HOLDS : Verdict.UNKNOWN;
       Statistics.label(property).collect(truth);
       boolean mayBeUnknown = orderMayBeUnknown && Checker.property(property).equals(Checker.ORDER);
-      for (Outcome outcome : List.of(together, given.explore(firstModel(), property))) {
-        assertThat(outcome.verdict(property))
-            .as("%s: %s", property, outcome)
+      for (Answers answers : List.of(together, given.explore(firstScope(), property))) {
+        assertThat(answers.verdict(property))
+            .as("%s: %s", property, answers)
             .isIn(truth, mayBeUnknown ? Verdict.UNKNOWN : truth);
       }
     }

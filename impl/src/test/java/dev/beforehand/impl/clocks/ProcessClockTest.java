@@ -1,4 +1,4 @@
-package dev.beforehand.harness;
+package dev.beforehand.impl.clocks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -13,12 +13,6 @@ import dev.beforehand.histories.Recorder;
 import dev.beforehand.histories.Stamp;
 import dev.beforehand.histories.Stamps;
 import dev.beforehand.impl.Clock;
-import dev.beforehand.impl.clocks.HybridClock;
-import dev.beforehand.impl.clocks.LamportClock;
-import dev.beforehand.impl.clocks.Postmark;
-import dev.beforehand.impl.clocks.ProcessClock;
-import dev.beforehand.impl.clocks.VectorClock;
-import dev.beforehand.impl.clocks.WallClock;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,4 +1,4 @@
-package dev.beforehand.harness.explore;
+package dev.beforehand.explore;
 
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.run.ActiveFaults;
@@ -58,7 +58,7 @@ final class NaiveTimedChecker {
   }
 
   /** What an invariant can see of each state that was reached. */
-  final Set<Snapshot<GeneratedLease.State>> snapshots = new HashSet<>();
+  final Set<AllStates<GeneratedLease.State>> snapshots = new HashSet<>();
 
   /** Whether time can pass while two processes hold the lock. */
   boolean overlaps;
@@ -94,7 +94,7 @@ final class NaiveTimedChecker {
   }
 
   private void expand(World world) {
-    snapshots.add(Snapshot.of(world.processes, GeneratedLease.State.class));
+    snapshots.add(AllStates.of(world.processes, GeneratedLease.State.class));
     for (int process = 0; process < nodes; process++) {
       expandProcess(world, process);
       for (int from = 0; from < nodes; from++) {

@@ -1,4 +1,4 @@
-package dev.beforehand.harness.explore;
+package dev.beforehand.explore;
 
 import dev.beforehand.impl.Context;
 import dev.beforehand.impl.Protocol;
