@@ -6,6 +6,7 @@ import dev.beforehand.faults.DurationRange;
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.live.Deployment;
+import dev.beforehand.faults.live.ExitHook;
 import dev.beforehand.faults.live.FaultTracker;
 import dev.beforehand.faults.live.LiveClients;
 import dev.beforehand.faults.live.LiveRun;
@@ -93,8 +94,7 @@ public final class ExecCoordinator implements Deployment {
   }
 
   private ExecRun run(Header header) {
-    Thread atExit = new Thread(this::abandon, "beforehand-exit");
-    Runtime.getRuntime().addShutdownHook(atExit);
+    ExitHook atExit = new ExitHook(this::abandon);
     Ending ending;
     try (cluster;
         run) {
@@ -106,11 +106,7 @@ public final class ExecCoordinator implements Deployment {
       throw new CancellationException("the run was interrupted");
     } finally {
       returning.values().forEach(back -> back.complete(false));
-      try {
-        Runtime.getRuntime().removeShutdownHook(atExit);
-      } catch (IllegalStateException e) {
-        // The JVM is ending.
-      }
+      atExit.withdraw();
     }
     faults.inForce().forEach(FaultTracker.InjectedFault::end);
     Long patience = ending.patience();

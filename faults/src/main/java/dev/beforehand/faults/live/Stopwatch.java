@@ -1,6 +1,11 @@
 package dev.beforehand.faults.live;
 
 import dev.beforehand.histories.util.Durations;
+import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 
 /**
  * Measures how long the harness has waited for the system under test. Time in which this JVM stood
@@ -18,5 +23,22 @@ public final class Stopwatch {
     nanos += Math.min(now - lastRead, LONGEST_STEP_NANOS);
     lastRead = now;
     return nanos;
+  }
+
+  /** Like {@link Future#get(long, TimeUnit)}, with the limit measured on a stopwatch. */
+  public static <T> T await(Future<T> task, Duration limit)
+      throws InterruptedException, ExecutionException, TimeoutException {
+    Stopwatch waited = new Stopwatch();
+    while (true) {
+      try {
+        return task.get(
+            Math.min(limit.toNanos() - waited.nanos(), LONGEST_STEP_NANOS / 2),
+            TimeUnit.NANOSECONDS);
+      } catch (TimeoutException e) {
+        if (waited.nanos() >= limit.toNanos()) {
+          throw e;
+        }
+      }
+    }
   }
 }

@@ -1,6 +1,7 @@
 package dev.beforehand.faults.net;
 
 import dev.beforehand.faults.Scenario;
+import dev.beforehand.faults.live.ExitHook;
 import dev.beforehand.faults.net.wire.WireCodec;
 import dev.beforehand.faults.run.Run;
 import dev.beforehand.faults.run.RunDoubt;
@@ -42,7 +43,7 @@ public final class RealProcessRunner implements Runner {
   private final Speed speed;
   private final Path file;
   private final NodePool pool;
-  private final Thread atExit = new Thread(this::abandon, "beforehand-exit");
+  private final ExitHook atExit;
   // Held while the file is rewritten. The shutdown hook takes it and never gives it back.
   private final Semaphore fileLock = new Semaphore(1);
   private volatile boolean exiting;
@@ -59,7 +60,7 @@ public final class RealProcessRunner implements Runner {
     this.speed = speed;
     this.file = file;
     this.pool = new NodePool(host, new WireCodec(launchSpec.loader()));
-    Runtime.getRuntime().addShutdownHook(atExit);
+    this.atExit = new ExitHook(this::abandon);
   }
 
   /** Fails unless a real run may have this many processes. */
@@ -96,12 +97,9 @@ public final class RealProcessRunner implements Runner {
 
   @Override
   public void close() {
-    try {
-      Runtime.getRuntime().removeShutdownHook(atExit);
-    } catch (IllegalStateException e) {
-      return; // The JVM is ending, and the hook does the rest.
+    if (atExit.withdraw()) {
+      release();
     }
-    release();
   }
 
   static String reason(Throwable failure) {

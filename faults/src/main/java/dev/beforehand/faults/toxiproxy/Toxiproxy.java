@@ -1,5 +1,6 @@
 package dev.beforehand.faults.toxiproxy;
 
+import dev.beforehand.faults.live.ExitHook;
 import dev.beforehand.faults.live.HostPort;
 import dev.beforehand.faults.live.ProcessGroup;
 import dev.beforehand.histories.InputException;
@@ -39,7 +40,7 @@ public final class Toxiproxy implements AutoCloseable {
   private final @Nullable Runnable stop;
   private final String prefix = "beforehand-" + UUID.randomUUID() + "-";
   private final List<TcpProxy> proxies = new ArrayList<>();
-  private final Thread atExit = new Thread(this::release, "toxiproxy-exit");
+  private final ExitHook atExit;
   private int made;
   private boolean closed;
 
@@ -48,7 +49,7 @@ public final class Toxiproxy implements AutoCloseable {
     this.executor = new DeadlineExecutor(deadline);
     this.listenHost = listenHost;
     this.stop = stop;
-    Runtime.getRuntime().addShutdownHook(atExit);
+    this.atExit = new ExitHook(this::release);
   }
 
   /** The server's program on the PATH, if it is there. */
@@ -129,12 +130,9 @@ public final class Toxiproxy implements AutoCloseable {
 
   @Override
   public void close() {
-    try {
-      Runtime.getRuntime().removeShutdownHook(atExit);
-    } catch (IllegalStateException e) {
-      return; // The JVM is ending, and the hook does the rest.
+    if (atExit.withdraw()) {
+      release();
     }
-    release();
   }
 
   private synchronized void release() {

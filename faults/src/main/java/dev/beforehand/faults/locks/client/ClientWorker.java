@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.faults.live.IncompleteRunException;
 import dev.beforehand.faults.live.LiveClients;
+import dev.beforehand.faults.live.Stopwatch;
 import dev.beforehand.faults.locks.Grant;
 import dev.beforehand.faults.locks.LockClient;
 import dev.beforehand.histories.Event;
@@ -118,7 +119,7 @@ public final class ClientWorker {
   /** Whether a task ends within the limit. Throws if it has failed. */
   public static boolean ends(Future<?> step, Duration limit) throws InterruptedException {
     try {
-      step.get(limit.toNanos(), TimeUnit.NANOSECONDS);
+      Stopwatch.await(step, limit);
       return true;
     } catch (TimeoutException e) {
       return false;

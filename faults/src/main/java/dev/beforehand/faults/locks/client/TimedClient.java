@@ -2,6 +2,7 @@ package dev.beforehand.faults.locks.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.beforehand.faults.live.Stopwatch;
 import dev.beforehand.faults.locks.ClientSetup;
 import dev.beforehand.faults.locks.Grant;
 import dev.beforehand.faults.locks.LockClient;
@@ -18,7 +19,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
 
@@ -158,7 +158,7 @@ final class TimedClient {
   private <T> T await(Future<T> call, long calledAt)
       throws CallFailedException, InterruptedException {
     try {
-      return call.get(limit.toNanos(), TimeUnit.NANOSECONDS);
+      return Stopwatch.await(call, limit);
     } catch (ExecutionException e) {
       FailureMode mode =
           client.isCompletedExceptionally()

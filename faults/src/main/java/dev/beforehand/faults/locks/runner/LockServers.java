@@ -2,6 +2,7 @@ package dev.beforehand.faults.locks.runner;
 
 import dev.beforehand.faults.live.HostPort;
 import dev.beforehand.faults.live.IncompleteRunException;
+import dev.beforehand.faults.live.Stopwatch;
 import dev.beforehand.faults.locks.RestartHook;
 import dev.beforehand.faults.locks.client.LockRunSettings;
 import dev.beforehand.faults.run.RootCause;
@@ -17,7 +18,6 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -70,7 +70,7 @@ public final class LockServers {
     synchronized (restarting) {
       DaemonThreads.start("restart", restart);
       try {
-        HostPort now = restart.get(limit.toNanos(), TimeUnit.NANOSECONDS);
+        HostPort now = Stopwatch.await(restart, limit);
         if (!now.equals(addresses.set(server, now))) {
           network.proxies((from, to) -> to == server).forEach(proxy -> proxy.redirect(now));
         }
