@@ -264,7 +264,6 @@
             <api>dev/beforehand/faults/locks/RestartHook.java</api>
             <api>dev/beforehand/faults/locks/Script.java</api>
             <api>dev/beforehand/faults/live/ProcessGroup.java</api>
-            <api>dev/beforehand/reports/index/TestMethod.java</api>
             <api>dev/beforehand/reports/story/SearchCoverage.java</api>
             <api>dev/beforehand/harness/AbstractExperiment.java</api>
             <api>dev/beforehand/harness/AbstractNodeExperiment.java</api>
@@ -293,8 +292,7 @@
             <package>dev/beforehand/workloads/uniqueids/package-info.java</package>
             <package>dev/beforehand/faults/package-info.java</package>
             <package>dev/beforehand/faults/locks/package-info.java</package>
-            <package>dev/beforehand/faults/run/package-info.java</package>
-            <package>dev/beforehand/reports/index/package-info.java</package>
+            <package>dev/beforehand/faults/live/package-info.java</package>
             <package>dev/beforehand/reports/story/package-info.java</package>
             <package>dev/beforehand/harness/package-info.java</package>
             <package>dev/beforehand/harness/exec/package-info.java</package>

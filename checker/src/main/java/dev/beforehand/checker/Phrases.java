@@ -36,11 +36,7 @@ public final class Phrases {
 
   /** The processes of these holds, such as "P0, P1 and P2". */
   public static String holders(History history, List<Hold> holds) {
-    List<String> names = holds.stream().map(hold -> who(history, hold.grant())).toList();
-    int last = names.size() - 1;
-    return last == 0
-        ? names.get(0)
-        : String.join(", ", names.subList(0, last)) + " and " + names.get(last);
+    return TextFormat.list(holds.stream().map(hold -> who(history, hold.grant())).toList());
   }
 
   /** What follows the lock's name in a sentence about this hold: its mode, if that is shared. */

@@ -12,6 +12,7 @@ import dev.beforehand.explore.ExplorationResult.PropertyAnswer;
 import dev.beforehand.explore.process.Observation;
 import dev.beforehand.explore.scope.Bound;
 import dev.beforehand.explore.scope.Bounds;
+import dev.beforehand.histories.util.TextFormat;
 import dev.beforehand.impl.Traits;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -178,7 +179,7 @@ final class ScopeResults {
           if (parts.isEmpty() && found.size() == 1) {
             parts.add(words);
           } else if (!named.equals(List.of(bounds))) {
-            parts.add(inWords(names) + " decided with " + words);
+            parts.add(TextFormat.list(names) + " decided with " + words);
           }
         });
     unfit.forEach(
@@ -296,13 +297,13 @@ final class ScopeResults {
     List<String> idle =
         bounds.stream().map(bound -> bound.noun).filter(noun -> !cutting.contains(noun)).toList();
     return "runs are cut off by the %s on %s"
-            .formatted(cutting.size() == 1 ? "bound" : "bounds", inWords(cutting))
+            .formatted(cutting.size() == 1 ? "bound" : "bounds", TextFormat.list(cutting))
         + (idle.isEmpty()
             ? ""
             : (idle.size() == 1
                     ? ", and that on %s makes no difference"
                     : ", and those on %s make no difference")
-                .formatted(inWords(idle)));
+                .formatted(TextFormat.list(idle)));
   }
 
   /** The bounds worth a word: those on timers and faults only if there are any. */
@@ -311,12 +312,5 @@ final class ScopeResults {
     return Arrays.stream(Bound.values())
         .filter(bound -> bound != Bound.FAULTS || !choices.context().faults().isEmpty())
         .filter(bound -> hasTimers || (bound != Bound.EARLY_TIMERS && bound != Bound.TIMEOUTS));
-  }
-
-  private static String inWords(List<String> items) {
-    int last = items.size() - 1;
-    return last == 0
-        ? items.get(0)
-        : String.join(", ", items.subList(0, last)) + " and " + items.get(last);
   }
 }

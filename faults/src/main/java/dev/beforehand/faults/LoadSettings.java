@@ -84,7 +84,7 @@ public record LoadSettings(
         longWaits);
   }
 
-  /** This workload with nothing but requests and releases. */
+  /** This load with nothing but requests and releases. */
   public LoadSettings withOnlyLockCalls() {
     return new LoadSettings(requests, contenders, think, hold, 0, 0, longWaits);
   }

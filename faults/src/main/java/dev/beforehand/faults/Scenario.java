@@ -14,7 +14,7 @@ import java.util.List;
  */
 public record Scenario(
     int nodes,
-    LoadSettings workload,
+    LoadSettings load,
     DurationRange latency,
     List<Fault> plan,
     long seed,
@@ -33,15 +33,15 @@ public record Scenario(
 
   /** A scenario with a given plan and no bias. */
   public Scenario(
-      int nodes, LoadSettings workload, DurationRange latency, List<Fault> plan, long seed) {
-    this(nodes, workload, latency, plan, seed, SchedulingBias.NONE, 0);
+      int nodes, LoadSettings load, DurationRange latency, List<Fault> plan, long seed) {
+    this(nodes, load, latency, plan, seed, SchedulingBias.NONE, 0);
   }
 
   public Scenario withPlan(List<Fault> faults) {
-    return new Scenario(nodes, workload, latency, faults, seed, bias, longestFaultNanos);
+    return new Scenario(nodes, load, latency, faults, seed, bias, longestFaultNanos);
   }
 
-  public Scenario withWorkload(LoadSettings other) {
+  public Scenario withLoad(LoadSettings other) {
     return new Scenario(nodes, other, latency, plan, seed, bias, longestFaultNanos);
   }
 

@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.SplittableRandom;
 
 /**
- * Draws a scenario from each seed. The seed picks the pace of the workload and the mix and rate of
+ * Draws a scenario from each seed. The seed picks the pace of the clients and the mix and rate of
  * the faults as well as the schedule, since each mix hides some bugs and shows others.
  *
  * @param requests how often each process requests
@@ -54,7 +54,7 @@ public record ScenarioGenerator(int nodes, int requests, Set<FaultKind> faults, 
     DurationRange latency =
         new DurationRange(
             100 * MICROSECOND, logUniformNanos(random, 1, (int) (MAX_LATENCY_NANOS / MILLISECOND)));
-    LoadSettings workload =
+    LoadSettings load =
         new LoadSettings(
             requests,
             nodes,
@@ -62,9 +62,9 @@ public record ScenarioGenerator(int nodes, int requests, Set<FaultKind> faults, 
             new DurationRange(100 * MICROSECOND, logUniformNanos(random, 1, 10)),
             random.nextInt(3) * 0.2,
             random.nextInt(3) * 0.4);
-    // About the least that the workload takes: the clients' own pace, or the holds end to end.
-    long hold = workload.hold().meanNanos();
-    long round = Math.max(workload.think().meanNanos() + hold + latency.meanNanos(), nodes * hold);
+    // About the least that the load takes: the clients' own pace, or the holds end to end.
+    long hold = load.hold().meanNanos();
+    long round = Math.max(load.think().meanNanos() + hold + latency.meanNanos(), nodes * hold);
     DurationRange start = new DurationRange(0, requests * round * 3 / 4);
     List<Fault> plan = new ArrayList<>();
     for (FaultKind kind : faults) {
@@ -81,7 +81,7 @@ public record ScenarioGenerator(int nodes, int requests, Set<FaultKind> faults, 
       }
     }
     plan.sort(Comparator.comparingLong(Fault::startNanos));
-    return new Scenario(nodes, workload, latency, plan, random.nextLong());
+    return new Scenario(nodes, load, latency, plan, random.nextLong());
   }
 
   /** A fault of any kind but a crash, which begins at this time. */

@@ -19,7 +19,7 @@ package dev.beforehand.faults;
  *     that have waited before its overdue timers, as it may if those have a thread of their own
  * @param lastCallsWait whether, once a fault has begun, each client's last call waits until all
  *     have healed, so that it sees what they left behind
- * @param tailSteps how many steps timers may cause once the workload is well over
+ * @param tailSteps how many steps timers may cause once the load is well over
  */
 public record SchedulingBias(
     double slowPairs,

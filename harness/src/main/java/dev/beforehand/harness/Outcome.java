@@ -43,7 +43,24 @@ public record Outcome(
    * @param setup the size of the runs and whatever else sets this test apart
    */
   public record Conditions(
-      String name, String subject, String faults, String setup, TestMethod method) {}
+      String name, String subject, String faults, String setup, TestMethod method) {
+    /**
+     * For Beforehand's own packages.
+     *
+     * @hidden
+     */
+    public Conditions {}
+
+    /**
+     * For Beforehand's own packages.
+     *
+     * @hidden
+     */
+    @Override
+    public TestMethod method() {
+      return method;
+    }
+  }
 
   /** The verdict on all properties together. */
   public Verdict verdict() {

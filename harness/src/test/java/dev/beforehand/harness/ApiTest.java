@@ -43,7 +43,12 @@ class ApiTest {
       assertThat(type).isPublic();
       signatures(type).forEach(signatures::add);
     }
-    assertThat(signatures).filteredOn(signature -> leaves(api, signature)).isEmpty();
+    assertThat(signatures)
+        .filteredOn(signature -> leaves(api, signature))
+        .as("only the members that are hidden from the Javadoc")
+        .containsExactlyInAnyOrder(
+            Outcome.Conditions.class.getConstructors()[0].toGenericString(),
+            Outcome.Conditions.class.getMethod("method").toGenericString());
   }
 
   @Test

@@ -29,7 +29,6 @@ import dev.beforehand.impl.Received;
 import dev.beforehand.impl.Service;
 import dev.beforehand.impl.step.StepFunction;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -71,14 +70,6 @@ class ArchitectureTest {
         .check(CLASSES);
   }
 
-  /**
-   * The package {@code harness} itself is left out: the API has both experiments and results there.
-   */
-  @Test
-  void thePackagesWithinTheHarnessFormNoCircle() {
-    slices().matching("dev.beforehand.harness.(**)").should().beFreeOfCycles().check(CLASSES);
-  }
-
   @Test
   void packagesImportEachOtherInNoCircle() {
     slices().assignedFrom(new Units()).should().beFreeOfCycles().check(CLASSES);
@@ -101,14 +92,14 @@ class ArchitectureTest {
                 Stamps.class),
             List.of(Stamp.class, InputException.class),
             List.of(Checker.class, Result.class),
-            List.of(Linearizable.class));
+            List.of(Linearizable.class),
+            List.of(Outcome.class, Failure.class, Report.class, Shard.class, Runtimes.class));
 
-    /** The packages in each list count as one, since their types in the API name each other. */
+    /**
+     * The packages in each list count as one: traits name workloads, and nodes are run by steps.
+     */
     private static final List<List<String>> JOINED =
         List.of(List.of("impl", "impl.workloads"), List.of("impl.nodes", "impl.step"));
-
-    /** The modules that still have circles. */
-    private static final List<String> EXCEPTED = List.of("faults", "harness");
 
     @Override
     public SliceIdentifier getIdentifierOf(JavaClass type) {
@@ -122,9 +113,9 @@ class ArchitectureTest {
       }
       String name = type.getPackageName().substring("dev.beforehand.".length());
       return SliceIdentifier.of(
-          Stream.concat(
-                  EXCEPTED.stream().filter(name::startsWith),
-                  JOINED.stream().filter(unit -> unit.contains(name)).map(unit -> unit.get(0)))
+          JOINED.stream()
+              .filter(unit -> unit.contains(name))
+              .map(unit -> unit.get(0))
               .findFirst()
               .orElse(name));
     }
@@ -133,6 +124,17 @@ class ArchitectureTest {
     public String getDescription() {
       return "packages";
     }
+  }
+
+  @Test
+  void theRuntimesOfOurOwnNodesKnowNoRealLocks() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("..faults.net..", "..faults.docker..", "..faults.toxiproxy..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("..faults.locks..")
+        .check(CLASSES);
   }
 
   @Test

@@ -36,7 +36,7 @@ public final class Progress extends BuiltInProperty {
   public Progress() {
     super(
         "progress",
-        "Once the faults have healed and the workload has ended, no live process still waits, and the lock does not refuse everyone");
+        "Once the faults have healed and the clients have made their calls, no live process still waits, and the lock does not refuse everyone");
   }
 
   @Override

@@ -13,9 +13,9 @@ import dev.beforehand.impl.Traits;
 import dev.beforehand.impl.step.Input.Simple;
 
 /**
- * The workload: what the clients may do next, and what the search must count for that. Each makes
- * any call that its workload offers, up to a bound, and releases what it holds, and a few
- * application events may come at any time.
+ * What the clients may do next, and what the search must count for that. Each makes any call that
+ * its workload offers, up to a bound, and releases what it holds, and a few application events may
+ * come at any time.
  *
  * <p>A search can also track <em>lone requests</em>, which show a service that refuses everyone for
  * ever. Once nothing is left to happen, each client in turn asks a few times, with no rival, no

@@ -4,7 +4,7 @@
  *
  * <p>{@code StateSchema} says what a state consists of. {@code EnabledMoves} lists what may happen
  * next, {@code MoveApplier} makes one such move, and each {@code PropertyMonitor} sees the states
- * and steps. {@code SuccessorGenerator} joins the three. {@code ClientMoves} is the workload.
+ * and steps. {@code SuccessorGenerator} joins the three. {@code ClientMoves} plays the workload.
  * {@code DiscreteTime} and {@code TimeRules} add time, and {@code ExploredRun} turns a path into
  * moves of the simulator.
  */

@@ -98,14 +98,14 @@ public final class FittedScenarios {
     List<Fault> plan =
         new ArrayList<>(
             !withFaults ? List.of() : bounds.plan() != null ? bounds.plan() : plain.plan());
-    LoadSettings load = plain.workload();
+    LoadSettings load = plain.load();
     if (scale != null) {
       load = load.withLongWaits(new LongWaits(scale.nanos(), 0.15, scale.guessed() ? 0 : 0.15));
       if (bounds.plan() == null) {
         plan.replaceAll(fault -> atScale(fault, scale, random));
       }
     }
-    return dryRun(plain.withWorkload(load), plan, maxMoves).trace();
+    return dryRun(plain.withLoad(load), plan, maxMoves).trace();
   }
 
   public Scenario generate(long seed) {
@@ -123,7 +123,7 @@ public final class FittedScenarios {
 
     // With no faults to vary, the speeds are all that there is.
     boolean uneven = random.nextInt(3) < (mixesCalls || (faultless() && scale == null) ? 2 : 1);
-    LoadSettings load = plain.workload();
+    LoadSettings load = plain.load();
     if (uneven) {
       load = load.faster(random.nextInt(3) < (servesData ? 2 : 1) ? SPEEDUP : 1, 3 * SPEEDUP);
     }
@@ -253,7 +253,7 @@ public final class FittedScenarios {
       if (scale != null && !brief && random.nextInt(plan.size()) < 2) {
         fault = atScale(fault, scale, random);
       } else if (fault.kind() == FaultKind.DUPLICATE && random.nextInt(4) == 0) {
-        // The copy may come after all the rest of the workload.
+        // The copy may come after all the rest of the load.
         fault = withAmount(fault, 4 * Math.max(fault.amount(), latest));
       } else if (fault.kind() == FaultKind.RESTART && random.nextBoolean()) {
         // The process is back in time for the messages that were on their way to it.

@@ -176,8 +176,8 @@ final class NodeFaultInjector implements AutoCloseable {
     } else if (!requireNonNull(liveNodes.of(process)).hasBegun()) {
       // A history has no place for a crash before the start or restart that it ends.
       injectLater(fault);
-    } else if (!coordinator.workload.isDone() || !returning.isEmpty()) {
-      // A crash after the workload would test nothing, and must not count as applied.
+    } else if (!coordinator.clients.isDone() || !returning.isEmpty()) {
+      // A crash after the load would test nothing, and must not count as applied.
       NodeIncarnation node = requireNonNull(liveNodes.of(process));
       down.add(process);
       if (fault.kind() == FaultKind.RESTART) {

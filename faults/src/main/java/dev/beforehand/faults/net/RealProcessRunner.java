@@ -34,7 +34,7 @@ public final class RealProcessRunner implements Runner {
   public enum Speed {
     /** As they are, for measuring. */
     AS_PLANNED,
-    /** In slow motion, so that a short workload meets its faults as planned. */
+    /** In slow motion, so that a short load meets its faults as planned. */
     SLOWED
   }
 

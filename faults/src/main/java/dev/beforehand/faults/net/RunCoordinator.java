@@ -38,7 +38,7 @@ final class RunCoordinator {
   private static final long LEAD_NANOS = 5 * Durations.MILLISECOND;
   private static final long DRAIN_SECONDS = 15;
 
-  // After the workload, timers go on for twice the longest of them, but this is real time.
+  // After the load, timers go on for twice the longest of them, but this is real time.
   private static final long MAX_TAIL_NANOS = 4 * Durations.SECOND;
 
   /** How a run ends, and why it cannot be trusted, if so. */
@@ -49,7 +49,7 @@ final class RunCoordinator {
   final Scenario scenario;
   final HistoryAssembler assembler;
   final RunClock clock;
-  final ClientDriver workload;
+  final ClientDriver clients;
   final LiveNodes liveNodes = new LiveNodes();
 
   private final Traits traits;
@@ -78,7 +78,7 @@ final class RunCoordinator {
     this.recordsStates = recordsStates;
     this.assembler = assembler;
     this.clock = new RunClock(System.nanoTime() + LEAD_NANOS, resources.slowdown);
-    this.workload =
+    this.clients =
         new ClientDriver(scenario, traits, ClientMove::new, new SplittableRandom(scenario.seed()));
     this.injector = new NodeFaultInjector(this);
     this.stallDetector = new StallDetector(this, injector);
@@ -156,7 +156,7 @@ final class RunCoordinator {
     }
     nodes.forEach(this::addIncarnation);
     nodes.forEach(this::startProcess);
-    workload.start();
+    clients.start();
     injector.start();
     stallDetector.scheduleRound();
   }
@@ -211,11 +211,11 @@ final class RunCoordinator {
   private void record(int process, long time, JournalEntry.TakenStep step) {
     assembler.step(process, time, step);
     Optional.ofNullable(earlierSteps.get(process)).ifPresent(past -> past.add(step.cause()));
-    if (step.cause().input() != Input.Simple.START && workload.isRequest(process, step.effects())) {
-      workload.countRequest(process);
+    if (step.cause().input() != Input.Simple.START && clients.isRequest(process, step.effects())) {
+      clients.countRequest(process);
     }
     for (Effect effect : step.effects()) {
-      workload.observe(process, effect, time);
+      clients.observe(process, effect, time);
       if (effect instanceof Effect.SetTimer timer) {
         longestTimer = Math.max(longestTimer, timer.delayNanos());
       }
@@ -257,13 +257,13 @@ final class RunCoordinator {
       return;
     }
     injector.faults.recordEffective();
-    if (injector.isBusy() || workload.hasScheduledCall()) {
+    if (injector.isBusy() || clients.hasScheduledCall()) {
       return;
     }
     long now = clock.now();
-    if (workload.isDone() && workload.wantsToAskAlone()) {
+    if (clients.isDone() && clients.wantsToAskAlone()) {
       if (injector.blocksProgress()
-          || workload.askAlone(
+          || clients.askAlone(
               Math.max(now, scenario.healedNanos()),
               stallDetector.patience(),
               traits.isNeverQuiet())) {
@@ -271,17 +271,17 @@ final class RunCoordinator {
       }
     }
     long tail = Math.max(ProgressTimeout.GRACE_NANOS, Math.min(2 * longestTimer, MAX_TAIL_NANOS));
-    boolean over = !workload.hasWaitingClient() && now > workload.lastActive() + tail;
-    if (workload.wantsFinalCall()) {
+    boolean over = !clients.hasWaitingClient() && now > clients.lastActive() + tail;
+    if (clients.wantsFinalCall()) {
       boolean quiet = liveNodes.isQuiescent();
-      if (!injector.blocksProgress() && (quiet || over || workload.isFinishing())) {
-        workload.makeFinalCall(
+      if (!injector.blocksProgress() && (quiet || over || clients.isFinishing())) {
+        clients.makeFinalCall(
             Math.max(now, scenario.healedNanos()), quiet ? 0 : stallDetector.patience());
       }
       return;
     }
     if (liveNodes.isQuiescent() || (over && traits.isNeverQuiet())) {
-      stop(workload.settled());
+      stop(clients.settled());
     } else if (over && !timersStopped) {
       timersStopped = true;
       liveNodes.sendToAll(NodeCommand.Control.STOP_TIMERS);

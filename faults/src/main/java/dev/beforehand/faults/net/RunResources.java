@@ -12,7 +12,7 @@ import java.util.Map;
 
 /** The node JVMs and the proxies that one run uses. One thread at a time may use it. */
 final class RunResources implements AutoCloseable {
-  // A new JVM takes longer than most workloads, so some stand by for the processes that restart.
+  // A new JVM takes longer than most loads, so some stand by for the processes that restart.
   private static final int MAX_STANDING_BY = 3;
 
   final Scenario scenario;

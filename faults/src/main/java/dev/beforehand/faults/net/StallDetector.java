@@ -25,7 +25,7 @@ final class StallDetector {
 
   private final RunCoordinator coordinator;
   private final LiveNodes liveNodes;
-  private final ClientDriver workload;
+  private final ClientDriver clients;
   private final NodeFaultInjector injector;
   private final ProgressTimeout timeout;
   private final RunClock clock;
@@ -50,7 +50,7 @@ final class StallDetector {
   StallDetector(RunCoordinator coordinator, NodeFaultInjector injector) {
     this.coordinator = coordinator;
     this.liveNodes = coordinator.liveNodes;
-    this.workload = coordinator.workload;
+    this.clients = coordinator.clients;
     this.injector = injector;
     this.timeout = new ProgressTimeout(coordinator.scenario);
     this.clock = coordinator.clock;
@@ -64,7 +64,7 @@ final class StallDetector {
 
   void observe(JournalEntry.TakenStep step) {
     step.effects().forEach(timeout::observe);
-    if (flood.add(workload.lastActive(), true) > MAX_ENTRIES_WITHOUT_CLIENT) {
+    if (flood.add(clients.lastActive(), true) > MAX_ENTRIES_WITHOUT_CLIENT) {
       coordinator.stopIncomplete(MAX_ENTRIES_WITHOUT_CLIENT + " steps in a row served no client");
     }
   }
@@ -101,9 +101,9 @@ final class StallDetector {
 
   private void round() {
     boolean calm =
-        !workload.hasScheduledCall() && !injector.blocksProgress() && clock.now() > healed;
+        !clients.hasScheduledCall() && !injector.blocksProgress() && clock.now() > healed;
     int faults = coordinator.assembler.faultCount();
-    long rounds = quiet.add(List.of(workload.lastActive(), faults, injector.changes()), calm);
+    long rounds = quiet.add(List.of(clients.lastActive(), faults, injector.changes()), calm);
     long enough = timeout.nanos() / ROUND_NANOS * clock.slowdown() + 1;
     boolean linkBlocked = longestBlockedLink() > enough / 2;
     if (rounds < enough) {
@@ -114,11 +114,11 @@ final class StallDetector {
     } else if (linkBlocked) {
       coordinator.stopStalled(
           "messages are stuck between the processes with no fault to hold them");
-    } else if (workload.hasWaitingClient()) {
+    } else if (clients.hasWaitingClient()) {
       coordinator.stop(Ending.gaveUp(clock.now(), timeout.nanos()));
     } else {
       coordinator.stopIncomplete(
-          "messages still cause messages long after the workload ended (if that is by design, say"
+          "messages still cause messages long after the clients were done (if that is by design, say"
               + " Traits.neverQuiet)");
     }
   }

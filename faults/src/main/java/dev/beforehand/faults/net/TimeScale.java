@@ -30,11 +30,11 @@ final class TimeScale {
   static int slowdownFor(StepFunction function, Scenario scenario) {
     List<Fault> plan =
         scenario.plan().stream().filter(any -> FaultKind.simulated().contains(any.kind())).toList();
-    LoadSettings workload = scenario.workload();
+    LoadSettings load = scenario.load();
     Scenario sample =
         scenario
             .withPlan(plan)
-            .withWorkload(workload.withRequests(Math.min(workload.requests(), MAX_REQUESTS)));
+            .withLoad(load.withRequests(Math.min(load.requests(), MAX_REQUESTS)));
     History history = new Simulator(function).run(sample, Header.NONE).history();
     long length = history.size() == 0 ? 0 : history.time(history.size() - 1);
     return (int) Math.max(1, Math.min(MAX_SLOWDOWN, Durations.SECOND / Math.max(1, length)));

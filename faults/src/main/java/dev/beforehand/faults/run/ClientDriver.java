@@ -67,7 +67,7 @@ public final class ClientDriver {
   public ClientDriver(
       Scenario scenario, Traits traits, MoveScheduler scheduler, SplittableRandom random) {
     int nodes = scenario.nodes();
-    this.settings = scenario.workload();
+    this.settings = scenario.load();
     this.scheduler = scheduler;
     this.random = random;
     this.requestsLeft = new int[nodes];
@@ -210,7 +210,7 @@ public final class ClientDriver {
   }
 
   /**
-   * Once the workload is done and the faults have healed, schedules the next request of the {@link
+   * Once the load is done and the faults have healed, schedules the next request of the {@link
    * RefusalProbe}, if it has one.
    *
    * @param patience how long the lock may need to become free
@@ -282,7 +282,7 @@ public final class ClientDriver {
         && !clients[process].holds();
   }
 
-  /** Whether the client's coming request is its last of the workload. */
+  /** Whether the client's coming request is its last of the load. */
   public boolean hasOneRequestLeft(int process) {
     return requestsLeft[process] == 1;
   }

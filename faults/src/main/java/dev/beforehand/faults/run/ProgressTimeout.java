@@ -14,7 +14,7 @@ public final class ProgressTimeout {
   /** The shortest timeout. */
   public static final long MIN_NANOS = 10 * Durations.SECOND;
 
-  /** After the workload, timers go on for at least this long. */
+  /** After the load, timers go on for at least this long. */
   public static final long GRACE_NANOS = Durations.SECOND / 5;
 
   private static final long MAX_NANOS = 30 * 24 * 3600 * Durations.SECOND;

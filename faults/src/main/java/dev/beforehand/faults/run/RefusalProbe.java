@@ -11,8 +11,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells a service that refuses everyone for ever from one that was only busy. After a workload in
- * which a request failed, each live client asks alone. If all are refused, they wait for the run's
+ * Tells a service that refuses everyone for ever from one that was only busy. After a load in which
+ * a request failed, each live client asks alone. If all are refused, they wait for the run's
  * patience and ask again, several times each. The first success ends it.
  */
 public final class RefusalProbe {

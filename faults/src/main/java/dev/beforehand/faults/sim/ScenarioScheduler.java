@@ -34,7 +34,7 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
   private final SplittableRandom random;
   private final EventQueue queue = new EventQueue();
   private final SimulatedCluster cluster;
-  private final ClientDriver workload;
+  private final ClientDriver clients;
   private final ActiveFaults activeFaults;
   private final TerminationDetector termination;
   private final SimulatedNetwork network;
@@ -50,11 +50,11 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
     this.scenario = scenario;
     this.random = new SplittableRandom(scenario.seed());
     this.cluster = new SimulatedCluster(function, header, mode, this);
-    this.workload = new ClientDriver(scenario, function.traits(), queue, random);
+    this.clients = new ClientDriver(scenario, function.traits(), queue, random);
     this.activeFaults = new ActiveFaults(scenario.plan(), random, unrecordedFaults::add);
     this.network = new SimulatedNetwork(scenario, random, queue, activeFaults);
     this.termination =
-        new TerminationDetector(scenario, function.traits(), workload, cluster, network);
+        new TerminationDetector(scenario, function.traits(), clients, cluster, network);
     this.neverQuiet = function.traits().isNeverQuiet();
     this.restarts = new PendingMove[nodes];
     for (int process = 0; process < nodes; process++) {
@@ -64,7 +64,7 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
 
   /** Runs to the end, or leaves the run unsettled after so many moves. */
   Run run(long maxMoves) {
-    workload.start();
+    clients.start();
     for (Fault fault : scenario.plan()) {
       if (fault.kind() == FaultKind.CRASH || fault.kind() == FaultKind.RESTART) {
         queue.schedule(Kind.CRASH, fault.process(), 0, fault.startNanos()).downNanos =
@@ -75,16 +75,16 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
     recordFaults(0);
     for (long moves = 0; moves < maxMoves && !cluster.hasFailed(); moves++) {
       PendingMove next = queue.peek();
-      if (workload.wantsToAskAlone() && askAlone(next)) {
+      if (clients.wantsToAskAlone() && askAlone(next)) {
         next = queue.peek();
       }
-      if ((next == null || next.time > termination.healed()) && workload.wantsFinalCall()) {
-        workload.makeFinalCall(
+      if ((next == null || next.time > termination.healed()) && clients.wantsFinalCall()) {
+        clients.makeFinalCall(
             Math.max(termination.healed(), cluster.time()), termination.patience());
         next = queue.peek();
       }
       if (next == null) {
-        return cluster.finish(workload.settled());
+        return cluster.finish(clients.settled());
       }
       long time = next.time;
       Ending ending = termination.endingBefore(time);
@@ -97,15 +97,15 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
     return cluster.finish(Ending.UNSETTLED);
   }
 
-  /** Lets a client ask alone, if the workload is done and no fault is left to act. */
+  /** Lets a client ask alone, if the load is done and no fault is left to act. */
   private boolean askAlone(@Nullable PendingMove next) {
     long healed = termination.healed();
-    if (!workload.isDone() || (next != null && next.time <= healed)) {
+    if (!clients.isDone() || (next != null && next.time <= healed)) {
       return false;
     }
     // A lease that is read off the clock shows in no timer, and a silent run waits for free.
     boolean waitsLong = cluster.readsClock() && !cluster.hasTimers() && !neverQuiet;
-    return workload.askAlone(
+    return clients.askAlone(
         Math.max(healed, cluster.time()),
         Math.max(termination.patience(), waitsLong ? 3600 * Durations.SECOND : 0),
         neverQuiet || cluster.readsClock());
@@ -161,7 +161,7 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
       if (wakeRate > 0
           && (entry.kind == Kind.DELIVER || entry.kind == Kind.RELEASE)
           && random.nextDouble() < wakeRate) {
-        workload.wake(random.nextInt(scenario.nodes()), entry.time);
+        clients.wake(random.nextInt(scenario.nodes()), entry.time);
       }
     }
   }
@@ -169,11 +169,11 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
   /** Whether a client's call is made now. The scenario's bias may put it off. */
   private boolean admitCall(PendingMove call) {
     if (call.kind == Kind.REQUEST && mayHideAStall()) {
-      workload.withhold(call.process);
+      clients.withhold(call.process);
       return false;
     }
     if (call.kind == Kind.REQUEST && waitsForHealing(call)) {
-      queue.postpone(call, termination.healed() + scenario.workload().think().draw(random));
+      queue.postpone(call, termination.healed() + scenario.load().think().draw(random));
       return false;
     }
     if (scenario.bias().timerRaceNanos() > 0
@@ -182,7 +182,7 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
       return false;
     }
     if (call.kind == Kind.REQUEST) {
-      workload.countRequest(call.process);
+      clients.countRequest(call.process);
     }
     network.onClientCall();
     return true;
@@ -190,7 +190,7 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
 
   private boolean waitsForHealing(PendingMove request) {
     return scenario.bias().lastCallsWait()
-        && workload.hasOneRequestLeft(request.process)
+        && clients.hasOneRequestLeft(request.process)
         && request.time < termination.healed()
         && scenario.plan().stream().anyMatch(fault -> fault.startNanos() <= request.time);
   }
@@ -202,7 +202,7 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
           case IN_SILENCE -> cluster.inFlight() == 0;
           case ALWAYS -> true;
         };
-    return withholds && workload.hasWaitingClient() && !cluster.anyIs(Phase.HOLDING);
+    return withholds && clients.hasWaitingClient() && !cluster.anyIs(Phase.HOLDING);
   }
 
   /**
@@ -228,7 +228,7 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
   private boolean raceWithTimer(PendingMove call) {
     call.raced = true;
     long latest =
-        Math.min(workload.deadline(call.process), call.time + scenario.bias().timerRaceNanos());
+        Math.min(clients.deadline(call.process), call.time + scenario.bias().timerRaceNanos());
     List<PendingMove> rivals =
         random.nextInt(3) > 0
             ? List.of()
@@ -258,7 +258,7 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
       if (entry.downNanos < 0 && restart != null) {
         restart.cancelled = true;
       }
-    } else if (!workload.isDone() || cluster.anyIs(Phase.DOWN) || cluster.hasTimers()) {
+    } else if (!clients.isDone() || cluster.anyIs(Phase.DOWN) || cluster.hasTimers()) {
       // A crash after the last call and timer would test nothing, and must not count as applied.
       cluster.make(Move.of(Kind.CRASH, process).at(entry.time));
       for (int receiver : network.loseInCrash(process)) {
@@ -295,7 +295,7 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
     } else if (effect instanceof Effect.CancelTimer timer) {
       replaced = timers.get(process).remove(timer.name());
     }
-    workload.observe(process, effect, cluster.time());
+    clients.observe(process, effect, cluster.time());
     termination.observe(effect);
     if (replaced != null) {
       replaced.cancelled = true;

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class TerminationDetector {
   private static final String ADVICE = " (if that is by design, say Traits.neverQuiet)";
 
-  private final ClientDriver workload;
+  private final ClientDriver clients;
   private final SimulatedCluster cluster;
   private final boolean neverQuiet;
   private final long healed;
@@ -42,13 +42,13 @@ final class TerminationDetector {
   TerminationDetector(
       Scenario scenario,
       Traits traits,
-      ClientDriver workload,
+      ClientDriver clients,
       SimulatedCluster cluster,
       SimulatedNetwork network) {
     this.network = network;
     this.nodes = scenario.nodes();
     this.maxTailSteps = scenario.bias().tailSteps() * nodes;
-    this.workload = workload;
+    this.clients = clients;
     this.cluster = cluster;
     this.neverQuiet = traits.isNeverQuiet();
     int links = scenario.nodes() * scenario.nodes();
@@ -88,8 +88,8 @@ final class TerminationDetector {
   }
 
   /**
-   * Whether timers are no longer run. After the workload they go on for twice the longest of them,
-   * as far as the scenario's steps allow.
+   * Whether timers are no longer run. After the load they go on for twice the longest of them, as
+   * far as the scenario's steps allow.
    */
   boolean isWindingDown(long time) {
     if (!woundDown && isInTail(time)) {
@@ -101,7 +101,7 @@ final class TerminationDetector {
   }
 
   private boolean isInTail(long time) {
-    return time > quietSince() + ProgressTimeout.GRACE_NANOS && workload.isDone();
+    return time > quietSince() + ProgressTimeout.GRACE_NANOS && clients.isDone();
   }
 
   /** How the run ends, if it should end before a step that is due at this time. */
@@ -110,12 +110,12 @@ final class TerminationDetector {
       faultsSeen = cluster.faultCount();
       lastFault = cluster.time();
     }
-    steps = workload.lastActive() == activeSeen ? steps + 1 : 0;
-    activeSeen = workload.lastActive();
+    steps = clients.lastActive() == activeSeen ? steps + 1 : 0;
+    activeSeen = clients.lastActive();
     tailSteps = isInTail(time) ? tailSteps + 1 : 0;
     if (steps > maxStepsWithoutClient
         && time - stepsSince > Durations.SECOND
-        && (time <= healed() || workload.hasScheduledCall())) {
+        && (time <= healed() || clients.hasScheduledCall())) {
       // It is a long fault, hold or think that keeps the clients from being served.
       steps = 0;
     }
@@ -126,32 +126,32 @@ final class TerminationDetector {
     if (steps > maxStepsWithoutClient) {
       if (neverQuiet) {
         // On links with no latency, time stands still and would never wind the run down.
-        boolean done = healed <= time && workload.isDone();
-        return done ? workload.settled() : Ending.UNSETTLED;
+        boolean done = healed <= time && clients.isDone();
+        return done ? clients.settled() : Ending.UNSETTLED;
       }
       return time - activeSeen < ProgressTimeout.MIN_NANOS
           ? flood(maxStepsWithoutClient + " steps have served no client" + ADVICE)
           : Ending.UNSETTLED;
     }
     if (neverQuiet && isWindingDown(time)) {
-      return workload.settled();
+      return clients.settled();
     }
-    if (time - quietSince() <= timeout.nanos() || workload.hasScheduledCall()) {
+    if (time - quietSince() <= timeout.nanos() || clients.hasScheduledCall()) {
       return null;
     }
-    if (workload.hasWaitingClient()) {
+    if (clients.hasWaitingClient()) {
       return Ending.gaveUp(time, timeout.nanos());
     }
     return cluster.inFlight() == 0
-        ? workload.settled()
+        ? clients.settled()
         : flood(
-            "messages still cause messages %s after the workload ended"
+            "messages still cause messages %s after the clients were done"
                     .formatted(Durations.format(timeout.nanos()))
                 + ADVICE);
   }
 
   private long quietSince() {
-    return Math.max(Math.max(healed(), lastFault), workload.lastActive());
+    return Math.max(Math.max(healed(), lastFault), clients.lastActive());
   }
 
   private Ending flood(String sign) {

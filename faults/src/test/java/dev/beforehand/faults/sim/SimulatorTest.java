@@ -162,7 +162,7 @@ class SimulatorTest {
   @Test
   void aGrantCostsThreeMessagesForEachPeer() {
     LoadSettings quiet =
-        new ScenarioGenerator(4, 5, Set.of(), 1).generate(1).workload().withOnlyLockCalls();
+        new ScenarioGenerator(4, 5, Set.of(), 1).generate(1).load().withOnlyLockCalls();
     History history =
         SIMULATOR
             .run(new Scenario(4, quiet, new DurationRange(1000, 9000), List.of(), 1), Header.NONE)

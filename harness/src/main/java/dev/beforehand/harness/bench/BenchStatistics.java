@@ -44,7 +44,7 @@ final class BenchStatistics {
     int until = grants.get(last).end();
     // A server that is its own client may be done before any other has been answered.
     long elapsed = history.time(until) - history.time(0);
-    if (scenario.workload().contenders() > 1 && elapsed < 2 * scenario.latency().minNanos()) {
+    if (scenario.load().contenders() > 1 && elapsed < 2 * scenario.latency().minNanos()) {
       return null;
     }
     Histogram micros = new Histogram(DIGITS);
@@ -54,7 +54,7 @@ final class BenchStatistics {
           slowed
               && history
                   .processName(call.end())
-                  .equals(StepFunction.name(BenchWorkload.SLOW_PROCESS));
+                  .equals(StepFunction.name(BenchSettings.SLOW_PROCESS));
       if (!isAfter(history, call.invoke(), until) && !ownSlowness) {
         micros.recordValue((history.time(call.end()) - history.time(call.invoke())) / 1000);
       }
@@ -83,7 +83,7 @@ final class BenchStatistics {
       if (slowed && history.time(grant) > scenario.healedNanos()) {
         return i - 1;
       }
-      if (++served[history.process(grant)] == scenario.workload().requests()) {
+      if (++served[history.process(grant)] == scenario.load().requests()) {
         return i;
       }
     }

@@ -44,7 +44,7 @@ public final class LatencyBenchmark {
   public record BenchFiles(@Nullable Path page, @Nullable Path csv, @Nullable Path index) {}
 
   private final Runtimes runtime;
-  private final BenchWorkload workload;
+  private final BenchSettings settings;
   private final @Nullable Path folder;
   private final List<BenchPoint> points = new ArrayList<>();
   private final VerdictAccumulator allRuns =
@@ -54,9 +54,9 @@ public final class LatencyBenchmark {
   private @Nullable String writeFailure;
 
   /** Violations and results go to the folder, if there is one. */
-  public LatencyBenchmark(Runtimes runtime, BenchWorkload workload, @Nullable Path folder) {
+  public LatencyBenchmark(Runtimes runtime, BenchSettings settings, @Nullable Path folder) {
     this.runtime = runtime;
-    this.workload = workload;
+    this.settings = settings;
     this.folder = folder;
   }
 
@@ -101,14 +101,14 @@ public final class LatencyBenchmark {
     VerdictAccumulator verdicts = new VerdictAccumulator(target.properties());
     List<BenchPoint.@Nullable Figures> figures = new ArrayList<>();
     for (Scenario scenario :
-        workload.slow() > 0
-            ? List.of(workload.scenario(load), workload.slowed(load))
-            : List.of(workload.scenario(load))) {
+        settings.slow() > 0
+            ? List.of(settings.scenario(load), settings.slowed(load))
+            : List.of(settings.scenario(load))) {
       JudgedRun judged =
           target.judge(target.watch(() -> runner.run(scenario, target.header(null))), null);
       verdicts.add(judged);
       allRuns.add(judged);
-      figures.add(BenchStatistics.read(judged.result().analysis(), scenario, workload.warmup()));
+      figures.add(BenchStatistics.read(judged.result().analysis(), scenario, settings.warmup()));
     }
     String protocol = target.subject().title();
     String latency = "latency " + Durations.format(load.latency());
@@ -150,7 +150,7 @@ public final class LatencyBenchmark {
 
   public BenchReport report() {
     return new BenchReport(
-        runtime.name(), workload.hold(), workload.slow(), workload.warmup(), points);
+        runtime.name(), settings.hold(), settings.slow(), settings.warmup(), points);
   }
 
   /** Writes the page and the CSV file, and lists the page in the index. */

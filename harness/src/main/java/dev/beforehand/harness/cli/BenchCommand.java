@@ -1,7 +1,7 @@
 package dev.beforehand.harness.cli;
 
 import dev.beforehand.harness.Runtimes;
-import dev.beforehand.harness.bench.BenchWorkload;
+import dev.beforehand.harness.bench.BenchSettings;
 import dev.beforehand.harness.bench.LatencyBenchmark;
 import dev.beforehand.harness.cli.options.ProtocolOptions;
 import dev.beforehand.harness.cli.options.RuntimeOptions;
@@ -109,8 +109,8 @@ final class BenchCommand implements Callable<Integer> {
   public Integer call() {
     Runtimes runtime = where.runtime();
     int usual = runtime.equals(Runtimes.SIMULATOR) ? SIMULATED_REQUESTS : REAL_REQUESTS;
-    BenchWorkload workload =
-        new BenchWorkload(
+    BenchSettings settings =
+        new BenchSettings(
             requests == null ? usual : requests,
             warmup,
             Durations.parse(hold),
@@ -122,7 +122,7 @@ final class BenchCommand implements Callable<Integer> {
       throw new InputException("there is nothing to measure: one of the lists is empty");
     }
 
-    LatencyBenchmark benchmark = new LatencyBenchmark(runtime, workload, output.folder());
+    LatencyBenchmark benchmark = new LatencyBenchmark(runtime, settings, output.folder());
     try (ProgressDisplay bar =
         new ProgressDisplay(output, "points", (long) subjects.size() * loads.size())) {
       for (ProtocolUnderTest one : subjects) {
@@ -132,7 +132,7 @@ final class BenchCommand implements Callable<Integer> {
             loads,
             measured -> {
               status = ExitStatus.worse(status, ExitStatus.of(measured.point().verdict()));
-              output.result(() -> json(one, runtime, workload, measured), () -> "");
+              output.result(() -> json(one, runtime, settings, measured), () -> "");
               bar.stepTo(++done);
             });
       }
@@ -161,14 +161,14 @@ final class BenchCommand implements Callable<Integer> {
         }
       }
     }
-    loads.forEach(BenchWorkload::require);
+    loads.forEach(BenchSettings::require);
     return List.copyOf(loads);
   }
 
   private static JsonResult json(
       ProtocolUnderTest subject,
       Runtimes runtime,
-      BenchWorkload workload,
+      BenchSettings settings,
       LatencyBenchmark.MeasuredPoint measured) {
     BenchPoint point = measured.point();
     JsonResult json =
@@ -181,7 +181,7 @@ final class BenchCommand implements Callable<Integer> {
             .put("jitterMillis", number(Durations.millis(point.load().jitter())));
     fields(point.figures()).forEach(json::put);
     Map<String, Object> slowed = fields(point.slowed());
-    slowed.put("slowerByMillis", number(Durations.millis(workload.slow())));
+    slowed.put("slowerByMillis", number(Durations.millis(settings.slow())));
     return json.put("withSlowProcess", point.slowed() == null ? null : slowed)
         .verdicts(point.verdict(), measured.findings())
         .put("reason", point.remark().isEmpty() ? null : point.remark());

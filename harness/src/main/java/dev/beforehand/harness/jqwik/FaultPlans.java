@@ -23,7 +23,7 @@ import net.jqwik.api.Combinators;
  */
 public final class FaultPlans {
   private static final int MAX_FAULTS = 6;
-  // A workload of the default size lasts some tens of milliseconds.
+  // A load of the default size lasts some tens of milliseconds.
   private static final int LATEST_START_MILLIS = 40;
   private static final int MAX_MILLIS = 500;
 

@@ -79,7 +79,7 @@ final class ScenarioShrinker {
   private List<Size> sizes() {
     List<Size> sizes = new ArrayList<>();
     for (int nodes : ladder(2, original.nodes())) {
-      for (int requests : ladder(1, original.workload().requests())) {
+      for (int requests : ladder(1, original.load().requests())) {
         sizes.add(new Size(nodes, requests));
       }
     }
@@ -100,7 +100,7 @@ final class ScenarioShrinker {
   }
 
   private Scenario vary(Size size) {
-    LoadSettings workload = original.workload().withRequests(size.requests());
+    LoadSettings load = original.load().withRequests(size.requests());
     List<Fault> plan = new ArrayList<>(original.plan());
     int keep = random.nextBoolean() ? 1 : random.nextInt(plan.size() + 1);
     while (plan.size() > keep) {
@@ -108,18 +108,18 @@ final class ScenarioShrinker {
     }
     int shift = random.nextInt(size.nodes());
     plan.replaceAll(fault -> milder(fault, size, shift));
-    workload =
-        workload.withContenders(
+    load =
+        load.withContenders(
             random.nextInt(3) == 0 || timed
                 ? 1 + Math.max(random.nextInt(size.nodes()), random.nextInt(2))
                 : size.nodes());
     if (timed) {
-      workload = workload.withLongWaits(longWaits(plan));
+      load = load.withLongWaits(longWaits(plan));
     }
     Scenario varied =
         new Scenario(
             size.nodes(),
-            random.nextInt(timed ? 4 : 2) == 0 ? workload : workload.withOnlyLockCalls(),
+            random.nextInt(timed ? 4 : 2) == 0 ? load : load.withOnlyLockCalls(),
             original.latency(),
             plan,
             random.nextLong(),
@@ -133,7 +133,7 @@ final class ScenarioShrinker {
    * and asks only then, is spared its retries.
    */
   private LongWaits longWaits(List<Fault> plan) {
-    LongWaits waits = original.workload().longWaits();
+    LongWaits waits = original.load().longWaits();
     if (plan.isEmpty() || random.nextBoolean()) {
       return new LongWaits(
           waits.scaleNanos(),
@@ -172,9 +172,8 @@ final class ScenarioShrinker {
    * The fault moved to where the smaller run is busy. It is never longer or harsher than it was.
    */
   private Fault milder(Fault fault, Size size, int shift) {
-    LoadSettings workload = original.workload();
-    long round =
-        workload.think().meanNanos() + workload.hold().meanNanos() + original.latency().maxNanos();
+    LoadSettings load = original.load();
+    long round = load.think().meanNanos() + load.hold().meanNanos() + original.latency().maxNanos();
     int process =
         fault.process() == Fault.ANY ? Fault.ANY : (fault.process() + shift) % size.nodes();
     int peer = fault.peer() == Fault.ANY ? Fault.ANY : (fault.peer() + shift) % size.nodes();

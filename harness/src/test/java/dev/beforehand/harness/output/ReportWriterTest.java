@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.beforehand.harness.Beforehand;
 import dev.beforehand.harness.Outcome;
 import dev.beforehand.harness.Runtimes;
-import dev.beforehand.harness.bench.BenchWorkload;
+import dev.beforehand.harness.bench.BenchSettings;
 import dev.beforehand.harness.bench.LatencyBenchmark;
 import dev.beforehand.harness.load.ProtocolUnderTest;
 import dev.beforehand.impl.clocks.LamportClock;
@@ -49,7 +49,7 @@ class ReportWriterTest {
   @Test
   void aBenchmarksRowSaysWhatWasPromised() throws IOException {
     LatencyBenchmark benchmark =
-        new LatencyBenchmark(Runtimes.SIMULATOR, new BenchWorkload(30, 1, 1000, 0, 1), out);
+        new LatencyBenchmark(Runtimes.SIMULATOR, new BenchSettings(30, 1, 1000, 0, 1), out);
     benchmark.measure(
         ProtocolUnderTest.of(LamportMutex.class, LamportClock.class, Map.of(), List.of()),
         List.of(),

@@ -1,5 +1,6 @@
 package dev.beforehand.histories.util;
 
+import java.util.List;
 import java.util.Locale;
 
 /** Numbers, plurals and shortened text for messages and reports, the same in every locale. */
@@ -19,6 +20,14 @@ public final class TextFormat {
   /** The number and the noun, as in "1 run" or "2,000 runs". */
   public static String count(long number, String noun) {
     return number(number) + " " + plural(number, noun);
+  }
+
+  /** The items as a sentence lists them, as in "a, b and c". */
+  public static String list(List<String> items) {
+    int last = items.size() - 1;
+    return last < 1
+        ? String.join("", items)
+        : String.join(", ", items.subList(0, last)) + " and " + items.get(last);
   }
 
   /**

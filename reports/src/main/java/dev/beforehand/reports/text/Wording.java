@@ -96,10 +96,7 @@ public final class Wording {
     if (items.size() > most + 1) {
       return String.join(", ", items.subList(0, most)) + " and " + (items.size() - most) + " more";
     }
-    int last = items.size() - 1;
-    return last < 1
-        ? String.join("", items)
-        : String.join(", ", items.subList(0, last)) + " and " + items.get(last);
+    return TextFormat.list(items);
   }
 
   /** One line of users' text, with anything that a terminal would act on made visible. */

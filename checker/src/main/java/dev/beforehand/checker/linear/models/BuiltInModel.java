@@ -13,10 +13,12 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class BuiltInModel<S, A> implements Model<S, A> {
   private final String name;
+  final @Nullable Object initial;
   public final List<String> operations;
 
-  BuiltInModel(String name, String... operations) {
+  BuiltInModel(String name, @Nullable Object initial, String... operations) {
     this.name = name;
+    this.initial = initial;
     this.operations = List.of(operations);
   }
 
@@ -40,8 +42,8 @@ public abstract class BuiltInModel<S, A> implements Model<S, A> {
   }
 
   /** What each register or key holds at first. A lock has no such value. */
-  public @Nullable Object firstValue() {
-    return null;
+  public final @Nullable Object firstValue() {
+    return initial;
   }
 
   /** The values that a call must have found, if it took effect. */

@@ -18,11 +18,8 @@ public final class KeyValueModel extends BuiltInModel<Object, KeyValueModel.KeyV
   /** The value is what a get returned or what an update wrote. */
   record KeyValueAction(ActionKind kind, Object value, boolean resultUnknown) {}
 
-  private final Object initial;
-
   KeyValueModel(@Nullable Object initial) {
-    super("kv", "get", "put", "append");
-    this.initial = orEmpty(initial);
+    super("kv", orEmpty(initial), "get", "put", "append");
   }
 
   private static Object orEmpty(@Nullable Object value) {
@@ -31,7 +28,7 @@ public final class KeyValueModel extends BuiltInModel<Object, KeyValueModel.KeyV
 
   @Override
   public Object initial() {
-    return initial;
+    return orEmpty(initial);
   }
 
   @Override
@@ -56,11 +53,6 @@ public final class KeyValueModel extends BuiltInModel<Object, KeyValueModel.KeyV
       case EXTEND -> state.toString() + action.value;
       default -> action.resultUnknown || state.equals(action.value) ? state : null;
     };
-  }
-
-  @Override
-  public @Nullable Object firstValue() {
-    return initial;
   }
 
   @Override
@@ -106,9 +98,10 @@ public final class KeyValueModel extends BuiltInModel<Object, KeyValueModel.KeyV
   @Override
   public CompiledModel compile(List<KeyValueAction> actions) {
     if (actions.stream().noneMatch(action -> action.kind == ActionKind.EXTEND)) {
-      return new CompiledRegister(initial, actions.stream().map(KeyValueModel::asAccess).toList());
+      return new CompiledRegister(
+          initial(), actions.stream().map(KeyValueModel::asAccess).toList());
     }
-    return new CompiledAppendableString(initial, actions);
+    return new CompiledAppendableString(initial(), actions);
   }
 
   private static RegisterAction asAccess(KeyValueAction action) {

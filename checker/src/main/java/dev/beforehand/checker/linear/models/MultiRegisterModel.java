@@ -20,11 +20,8 @@ final class MultiRegisterModel
 
   record TransactionStep(boolean writes, String key, @Nullable Object value) {}
 
-  private final @Nullable Object initial;
-
   MultiRegisterModel(@Nullable Object initial) {
-    super("multi-register", "txn");
-    this.initial = initial;
+    super("multi-register", initial, "txn");
   }
 
   @Override
@@ -85,11 +82,6 @@ final class MultiRegisterModel
       }
     }
     return next;
-  }
-
-  @Override
-  public @Nullable Object firstValue() {
-    return initial;
   }
 
   @Override

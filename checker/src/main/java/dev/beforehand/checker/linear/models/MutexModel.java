@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MutexModel extends BuiltInModel<Boolean, Boolean> {
   MutexModel() {
-    super("mutex", Event.ACQUIRE, Event.RELEASE);
+    super("mutex", null, Event.ACQUIRE, Event.RELEASE);
   }
 
   @Override

@@ -24,7 +24,7 @@ final class OwnedMutexModel
   private final boolean reentrant;
 
   OwnedMutexModel(String name, boolean reentrant) {
-    super(name, Event.ACQUIRE, Event.RELEASE);
+    super(name, null, Event.ACQUIRE, Event.RELEASE);
     this.reentrant = reentrant;
   }
 

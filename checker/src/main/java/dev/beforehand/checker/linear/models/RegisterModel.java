@@ -32,11 +32,8 @@ public final class RegisterModel
     }
   }
 
-  private final @Nullable Object initial;
-
   RegisterModel(String name, @Nullable Object initial, String... operations) {
-    super(name, operations);
-    this.initial = initial;
+    super(name, initial, operations);
   }
 
   @Override
@@ -63,11 +60,6 @@ public final class RegisterModel
   public @Nullable RegisterState step(RegisterState state, RegisterAction access) {
     boolean fits = !access.tests || Objects.equals(state.value, access.needs);
     return !fits ? null : access.sets ? new RegisterState(access.gives) : state;
-  }
-
-  @Override
-  public @Nullable Object firstValue() {
-    return initial;
   }
 
   @Override

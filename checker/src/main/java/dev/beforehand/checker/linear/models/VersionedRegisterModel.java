@@ -23,7 +23,7 @@ final class VersionedRegisterModel
   private final RegisterModel register;
 
   VersionedRegisterModel(@Nullable Object initial) {
-    super(NAME, "read", "write", "cas");
+    super(NAME, initial, "read", "write", "cas");
     register = new RegisterModel(NAME, initial, "read", "write", "cas");
   }
 
@@ -75,11 +75,6 @@ final class VersionedRegisterModel
 
   private static long versionAfter(VersionedState state, VersionedAction action) {
     return state.version + (action.access.sets() ? 1 : 0);
-  }
-
-  @Override
-  public @Nullable Object firstValue() {
-    return register.firstValue();
   }
 
   @Override

@@ -18,14 +18,14 @@ import java.util.List;
  * @param warmup how many grants are left out at the start of each run
  * @param slow how much longer P0's messages take in a second run; 0 for no such run
  */
-public record BenchWorkload(int requests, int warmup, long hold, long slow, long seed) {
+public record BenchSettings(int requests, int warmup, long hold, long slow, long seed) {
   /** The process that is made slow. It contends only where all do. */
   static final int SLOW_PROCESS = 0;
 
   private static final int MAX_REQUESTS = 1_000_000;
   private static final long MAX_TIME = 60 * Durations.SECOND;
 
-  public BenchWorkload {
+  public BenchSettings {
     if (requests < 1 || warmup < 1 || Math.max(requests, warmup) > MAX_REQUESTS) {
       throw new InputException("requests and warm-up must each be from 1 to " + MAX_REQUESTS);
     }
@@ -49,7 +49,7 @@ public record BenchWorkload(int requests, int warmup, long hold, long slow, long
   }
 
   Scenario scenario(Load load) {
-    LoadSettings workload =
+    LoadSettings calls =
         new LoadSettings(
             warmup + requests,
             load.contenders(),
@@ -60,7 +60,7 @@ public record BenchWorkload(int requests, int warmup, long hold, long slow, long
     DurationRange latency =
         new DurationRange(
             Math.max(0, load.latency() - load.jitter()), load.latency() + load.jitter());
-    return new Scenario(load.nodes(), workload, latency, List.of(), seed);
+    return new Scenario(load.nodes(), calls, latency, List.of(), seed);
   }
 
   /** The scenario with one slow process, which stays slow for two round trips a grant. */
