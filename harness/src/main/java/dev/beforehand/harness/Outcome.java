@@ -42,6 +42,7 @@ public record Outcome(
    * @param faults the kinds of fault, joined by commas, or the title of a script
    * @param setup the size of the runs and whatever else sets this test apart
    */
+  @SuppressWarnings("InvalidBlockTag") // Javadoc takes @hidden on any member.
   public record Conditions(
       String name, String subject, String faults, String setup, TestMethod method) {
     /**
