@@ -107,9 +107,9 @@ final class ExplorationVerdicts {
     String gap = unfinished(extent);
     if (gap == null && !saw(observed.tested())) {
       gap =
-          atEnd && !saw(Observation.SETTLED)
-              ? "it is judged at the end of a run, and no run within the bounds comes to rest"
-              : "no run within the bounds puts it to the test";
+          "no run within the bounds "
+              + (atEnd ? "both comes to rest and " : "")
+              + "puts it to the test";
     }
     return verdict(gap, extent, false);
   }

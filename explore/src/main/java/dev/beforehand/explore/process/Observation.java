@@ -29,8 +29,6 @@ public enum Observation {
   OVERTAKEN,
   /** A process waits, and nothing more is obliged to happen. */
   DEADLOCK,
-  /** Nothing more is obliged to happen, and the clients have made any final calls. */
-  SETTLED,
   /** An answer comes with a fencing token or a global clock's stamp. */
   NUMBERED,
   UNNUMBERED,

@@ -72,13 +72,10 @@ final class ClientMoves {
   }
 
   /**
-   * In a state in which nothing is left to happen, lists the next final call, or observes that the
-   * run has settled. As in the simulator, the clients take turns, and only while none waits.
+   * In a state in which nothing is left to happen, lists the next final call, and says whether
+   * there is one. As in the simulator, the clients take turns, and only while none waits.
    */
-  long listFinalCall(MoveList moves) {
-    if (!schema.makesFinalCalls) {
-      return 0;
-    }
+  boolean listFinalCall(MoveList moves) {
     int turn = state.get(schema.finalCalls);
     int index = turn % MAX_FINAL_CALLS;
     for (int process = turn / MAX_FINAL_CALLS;
@@ -86,10 +83,10 @@ final class ClientMoves {
         process++, index = 0) {
       if (index < finalCallsOf(process)) {
         moves.add(Kind.FINAL_CALL, process, 0, index);
-        return 0;
+        return true;
       }
     }
-    return Observation.SETTLED.bit;
+    return false;
   }
 
   private int finalCallsOf(int process) {

@@ -81,8 +81,9 @@ final class EnabledMoves {
     }
     if (!obliged && !timersSet) {
       observed |= state.anyWaits ? Observation.DEADLOCK.bit : clients.listLoneRequest(moves);
-      observed |= clients.listFinalCall(moves);
     }
+    state.settled =
+        schema.makesFinalCalls && !obliged && !timersSet && !clients.listFinalCall(moves);
     if (!alone && !finishing) {
       observed |= clients.listTimeouts(moves);
       clients.listApplicationEvents(moves);

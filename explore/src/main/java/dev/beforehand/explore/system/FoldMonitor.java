@@ -5,7 +5,6 @@ import dev.beforehand.checker.Monitor;
 import dev.beforehand.checker.MonitorState;
 import dev.beforehand.explore.process.LocalTransition;
 import dev.beforehand.explore.process.LocalTransition.ClientEvents;
-import dev.beforehand.explore.process.Observation;
 import dev.beforehand.explore.store.ConcurrentInterner;
 import dev.beforehand.explore.store.MemoTable;
 import dev.beforehand.explore.store.SuccessorBuffer;
@@ -60,7 +59,7 @@ final class FoldMonitor implements PropertyMonitor {
 
   @Override
   public long onState(ParentState state, long seen) {
-    return (seen & Observation.SETTLED.bit) == 0 ? 0 : all.get(state.get(slot)).atEnd;
+    return state.settled ? all.get(state.get(slot)).atEnd : 0;
   }
 
   @Override

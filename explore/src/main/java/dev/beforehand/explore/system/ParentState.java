@@ -28,6 +28,9 @@ final class ParentState {
   /** Whether any client waits for an answer. */
   boolean anyWaits;
 
+  /** Whether nothing more is obliged to happen, and the clients have made any final calls. */
+  boolean settled;
+
   private final StateSchema schema;
   private final BitLayout layout;
 
