@@ -94,15 +94,26 @@ public final class EventFactory {
 
   /** The record of a crash, or with the time of its return, of a restart. */
   public static AppliedFault crashed(int process, long time, @Nullable Long back) {
-    return crashed(process, time, back, List.of());
+    return crashed(process, time, back, null, List.of());
   }
 
-  /** Likewise, for a crash that lost these messages of the process, each as "ACK to P1". */
+  /**
+   * Likewise, for a crash that may lose something.
+   *
+   * @param undone the first output of a step that the crash cut off, such as "sent ACK to P1"
+   * @param lost the messages of the process that were on their way, each as "ACK to P1"
+   */
   public static AppliedFault crashed(
-      int process, long time, @Nullable Long back, List<String> lost) {
+      int process, long time, @Nullable Long back, @Nullable String undone, List<String> lost) {
     String name = StepFunction.name(process);
     FaultKind kind = back == null ? FaultKind.CRASH : FaultKind.RESTART;
-    String detail = name + (back == null ? " crashed" : " crashed and restarted");
+    String detail =
+        name
+            + " crashed"
+            + (undone == null
+                ? ""
+                : " within a step, before it " + undone + (back == null ? "" : ","))
+            + (back == null ? "" : " and restarted");
     if (!lost.isEmpty()) {
       detail +=
           ", and its "

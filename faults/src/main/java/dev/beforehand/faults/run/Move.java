@@ -72,6 +72,10 @@ public record Move(
     /** Delivers again a message after which the link has delivered {@code position} new ones. */
     DUPLICATE,
     TIMER,
+    /**
+     * With a {@code position} above 0, a mutable node crashes within the step that it has just
+     * begun, after so many of its sends, answers and writes to the store.
+     */
     CRASH,
     RESTART,
     /** Records a fault that shows only in the times of other moves, such as a pause. */

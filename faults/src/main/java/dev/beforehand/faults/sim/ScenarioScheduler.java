@@ -17,6 +17,7 @@ import dev.beforehand.histories.Header;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.impl.ProcessState.Phase;
 import dev.beforehand.impl.step.Effect;
+import dev.beforehand.impl.step.Step;
 import dev.beforehand.impl.step.StepFunction;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -43,6 +44,8 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
   private final @Nullable PendingMove[] restarts;
   // A fault may first take effect in the middle of a move, and is noted right after it.
   private final List<Fault> unrecordedFaults = new ArrayList<>();
+  private final List<PendingMove> plannedCrashes = new ArrayList<>();
+  private @Nullable PendingMove crashWithinStep;
   private boolean firingTimer;
 
   ScenarioScheduler(StepFunction function, Scenario scenario, Header header, SimulationMode mode) {
@@ -67,11 +70,13 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
     clients.start();
     for (Fault fault : scenario.plan()) {
       if (fault.kind() == FaultKind.CRASH || fault.kind() == FaultKind.RESTART) {
-        queue.schedule(Kind.CRASH, fault.process(), 0, fault.startNanos()).downNanos =
-            fault.kind() == FaultKind.CRASH ? -1 : fault.durationNanos();
+        PendingMove crash = queue.schedule(Kind.CRASH, fault.process(), 0, fault.startNanos());
+        crash.downNanos = fault.kind() == FaultKind.CRASH ? -1 : fault.durationNanos();
+        plannedCrashes.add(crash);
       }
     }
     cluster.start(random::nextInt);
+    finishCutStep();
     recordFaults(0);
     for (long moves = 0; moves < maxMoves && !cluster.hasFailed(); moves++) {
       PendingMove next = queue.peek();
@@ -154,6 +159,7 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
     // A local event, application message or duplicate may find its process down.
     if (cluster.allows(move)) {
       cluster.make(move);
+      finishCutStep();
       if (entry.kind == Kind.DELIVER && !down) {
         network.onDelivered(entry);
       }
@@ -251,14 +257,49 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
     return entry.kind == Kind.DUPLICATE ? link.deliveredSince(message) : link.positionOf(message);
   }
 
+  /**
+   * A crash of a drawn plan that is about to come may fall within this step, above all if it was
+   * aimed at the step.
+   */
+  @Override
+  public int outputsBeforeCrash(int process, Step step, int outputs) {
+    for (PendingMove crash : plannedCrashes) {
+      long lead = crash.time - cluster.time();
+      if (crash.process == process
+          && !crash.cancelled
+          && scenario.longestFaultNanos() > 0
+          && lead <= scenario.latency().maxNanos()
+          && random.nextInt(lead <= 1 ? 2 : 8) == 0) {
+        crashWithinStep = crash;
+        return 1 + random.nextInt(outputs - 1);
+      }
+    }
+    return 0;
+  }
+
+  private void finishCutStep() {
+    PendingMove crash = crashWithinStep;
+    if (crash != null && !cluster.hasFailed()) {
+      PendingMove early = queue.schedule(Kind.CRASH, crash.process, 0, cluster.time());
+      early.downNanos = crash.downNanos;
+      crash.cancel();
+      crash(early);
+    }
+    crashWithinStep = null;
+  }
+
   private void crash(PendingMove entry) {
+    entry.cancel();
     int process = entry.process;
     PendingMove restart = restarts[process];
     if (cluster.phase(process) == Phase.DOWN) {
       if (entry.downNanos < 0 && restart != null) {
         restart.cancelled = true;
       }
-    } else if (!clients.isDone() || cluster.anyIs(Phase.DOWN) || cluster.hasTimers()) {
+    } else if (crashWithinStep != null
+        || !clients.isDone()
+        || cluster.anyIs(Phase.DOWN)
+        || cluster.hasTimers()) {
       // A crash after the last call and timer would test nothing, and must not count as applied.
       cluster.make(Move.of(Kind.CRASH, process).at(entry.time));
       for (int receiver : network.loseInCrash(process)) {

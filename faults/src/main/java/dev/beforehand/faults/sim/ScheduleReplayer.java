@@ -8,7 +8,9 @@ import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.Header;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.impl.ProcessState.Phase;
+import dev.beforehand.impl.step.Step;
 import dev.beforehand.impl.step.StepFunction;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -42,12 +44,9 @@ public record ScheduleReplayer(
   }
 
   public Run run(Schedule schedule) {
+    CrashAhead ahead = new CrashAhead(schedule.moves());
     SimulatedCluster cluster =
-        new SimulatedCluster(
-            function.withNodes(schedule.nodes()),
-            header,
-            mode,
-            SimulatedCluster.EffectListener.NONE);
+        new SimulatedCluster(function.withNodes(schedule.nodes()), header, mode, ahead);
     if (schedule.exactClocks()) {
       cluster.useExactClocks();
     }
@@ -56,13 +55,14 @@ public record ScheduleReplayer(
     boolean finishing = false;
     boolean converged = true;
     for (Move given : schedule.moves()) {
-      if (isPaced && given.kind() == Move.Kind.NOTE) {
-        continue;
-      }
       if (given.kind() == Move.Kind.FINAL_CALL && !finishing) {
         finishing = true;
         settle(cluster);
         converged = isQuiet(cluster);
+      }
+      ahead.next++;
+      if (isPaced && given.kind() == Move.Kind.NOTE) {
+        continue;
       }
       Move move = isPaced ? pace(cluster, given) : given;
       if (cluster.allows(move)) {
@@ -84,6 +84,24 @@ public record ScheduleReplayer(
     return skipped == 0
         ? run
         : new Run(run.history(), run.schedule(), RunDoubt.incomplete(doubt), run.trace());
+  }
+
+  /** Cuts a step short if the next move is a crash within it. */
+  private static final class CrashAhead implements SimulatedCluster.EffectListener {
+    private final List<Move> moves;
+    private int next;
+
+    CrashAhead(List<Move> moves) {
+      this.moves = moves;
+    }
+
+    @Override
+    public int outputsBeforeCrash(int process, Step step, int outputs) {
+      Move move = next < moves.size() ? moves.get(next) : null;
+      return move != null && move.kind() == Move.Kind.CRASH && move.process() == process
+          ? move.position()
+          : 0;
+    }
   }
 
   private void settle(SimulatedCluster cluster) {

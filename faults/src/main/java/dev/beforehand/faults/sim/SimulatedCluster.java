@@ -25,6 +25,7 @@ import dev.beforehand.impl.step.ProtocolException;
 import dev.beforehand.impl.step.RandomSource;
 import dev.beforehand.impl.step.Step;
 import dev.beforehand.impl.step.StepFunction;
+import dev.beforehand.impl.step.StepOutputs;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -53,13 +54,23 @@ final class SimulatedCluster {
 
   /** Is told of the effects that a scheduler must act on. */
   interface EffectListener {
-    EffectListener NONE = new EffectListener() {};
 
     default void onSend(int from, int to, MessageEnvelope message) {}
 
     /** Any effect but a send. */
     default void onEffect(int process, Effect effect) {}
+
+    /**
+     * After how many of a step's outputs, of which there are two or more, a mutable node crashes; 0
+     * if it does not. The scheduler's next move must then be that crash.
+     */
+    default int outputsBeforeCrash(int process, Step step, int outputs) {
+      return 0;
+    }
   }
+
+  /** A step that ends after so many outputs, in a crash that is yet to be made. */
+  private record CutStep(int outputs, String undone) {}
 
   private final StepFunction function;
   private final EventFactory eventFactory;
@@ -78,6 +89,9 @@ final class SimulatedCluster {
   private final int[] crashRecords;
 
   private final List<List<String>> lostInCrash = new ArrayList<>();
+  // The first output that each process's latest crash cut off, if it fell within a step.
+  private final @Nullable String[] undoneByCrash;
+  private @Nullable CutStep cut;
 
   // The source of fresh random numbers. Without one, they come from the moves.
   private @Nullable RandomSource random;
@@ -107,6 +121,7 @@ final class SimulatedCluster {
     this.processes = new ProcessState[nodes];
     this.links = new SimulatedLink[nodes * nodes];
     this.crashRecords = new int[nodes];
+    this.undoneByCrash = new String[nodes];
 
     this.restsOnTime = function.traits().isTimed();
     for (int process = 0; process < nodes; process++) {
@@ -141,7 +156,9 @@ final class SimulatedCluster {
   /** Whether the move can be made now. */
   boolean allows(Move move) {
     int process = move.process();
-    if (error != null || move.time() < time || Math.max(process, move.peer()) >= processes.length) {
+    if (error != null
+        || (move.time() < time && cut == null)
+        || Math.max(process, move.peer()) >= processes.length) {
       return false;
     }
     return switch (move.kind()) {
@@ -168,7 +185,7 @@ final class SimulatedCluster {
   void make(Move move) {
     moves.add(move);
     moveDraws = List.of();
-    time = move.time();
+    time = cut == null ? move.time() : time;
     int process = move.process();
     switch (move.kind()) {
       case DELIVER -> deliver(move);
@@ -196,11 +213,30 @@ final class SimulatedCluster {
         timersDue.get(process).clear();
         lostInCrash.get(process).clear();
         crashRecords[process] = faults.size();
-        record(EventFactory.crashed(process, time, null));
+        undoneByCrash[process] = cut == null ? null : cut.undone();
+        // A crash whose step is no longer there is an ordinary one.
+        moves.set(
+            moves.size() - 1,
+            Move.between(Move.Kind.CRASH, process, 0, cut == null ? 0 : cut.outputs()).at(time));
+        cut = null;
+        record(EventFactory.crashed(process, time, null, undoneByCrash[process], List.of()));
       }
       case RESTART -> amendCrash(process, time);
       default -> {}
     }
+  }
+
+  /** The step as far as the scheduler lets it get. */
+  private Step cutShort(int process, Step whole, StepOutputs outputs) {
+    int kept =
+        cut != null || outputs.size() < 2
+            ? 0
+            : listener.outputsBeforeCrash(process, whole, outputs.size());
+    if (kept < 1 || kept >= outputs.size()) {
+      return whole;
+    }
+    cut = new CutStep(kept, outputs.describe(whole, kept));
+    return outputs.cutBefore(whole, kept);
   }
 
   private void loseInCrash(int from, int to) {
@@ -215,7 +251,11 @@ final class SimulatedCluster {
     History.PlacedFault crash = faults.get(crashRecords[process]);
     AppliedFault amended =
         EventFactory.crashed(
-            process, requireNonNull(crash.fault().time()), back, lostInCrash.get(process));
+            process,
+            requireNonNull(crash.fault().time()),
+            back,
+            undoneByCrash[process],
+            lostInCrash.get(process));
     faults.set(crashRecords[process], new History.PlacedFault(amended, crash.position()));
   }
 
@@ -259,10 +299,12 @@ final class SimulatedCluster {
     Step step = null;
     heartbeat.enter(onStuck);
     try {
+      StepOutputs outputs = function.isMutable() ? new StepOutputs() : null;
       step =
-          guarded
+          guarded && outputs == null
               ? function.guardedStep(process, processes[process], input, now, recorder)
-              : function.step(process, processes[process], input, now, recorder);
+              : function.step(process, processes[process], input, now, recorder, outputs);
+      step = outputs == null ? step : cutShort(process, step, outputs);
       processes[process] = step.next();
       readsClock |= step.readTime();
       effects = step.effects();

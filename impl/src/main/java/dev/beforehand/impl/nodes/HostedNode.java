@@ -8,6 +8,7 @@ import dev.beforehand.impl.Request;
 import dev.beforehand.impl.step.ContextMisuseException;
 import dev.beforehand.impl.step.MessageLabels;
 import dev.beforehand.impl.step.StepFunction;
+import dev.beforehand.impl.step.WriteLog;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.ZoneOffset;
@@ -61,6 +62,7 @@ final class HostedNode<M> implements Environment<M> {
     this.random = new Random(context.random(Integer.MAX_VALUE));
     this.access = new StepAccess(factory.threadUse);
     this.scheduler = new SimulatedScheduler(access);
+    store.logTo((key, undo) -> access.use(step -> ((WriteLog) step).wrote(key, undo)));
   }
 
   /** The host of the node that takes this one's place after a crash. */

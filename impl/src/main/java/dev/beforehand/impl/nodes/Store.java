@@ -1,10 +1,12 @@
 package dev.beforehand.impl.nodes;
 
 import dev.beforehand.impl.step.ContextMisuseException;
+import dev.beforehand.impl.step.WriteLog;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The disk of one process: values by key, which outlive its crashes. A write is durable at once, so
@@ -13,11 +15,18 @@ import java.util.TreeMap;
 public final class Store {
   private final Map<String, SharedValue> values = new TreeMap<>();
 
+  private WriteLog log = (key, undo) -> {};
+
   Store() {}
+
+  /** Tells this log of all further writes. */
+  void logTo(WriteLog writes) {
+    log = writes;
+  }
 
   /** Stores this very object, which must not change while it is stored. */
   public void put(String key, Object value) {
-    values.put(key, SharedValue.of(value));
+    write(key, SharedValue.of(value));
   }
 
   /** The value under this key, if there is one. */
@@ -26,7 +35,13 @@ public final class Store {
   }
 
   public void remove(String key) {
-    values.remove(key);
+    write(key, null);
+  }
+
+  private void write(String key, @Nullable SharedValue value) {
+    SharedValue before = values.get(key);
+    log.wrote(key, () -> values.compute(key, (same, after) -> before));
+    values.compute(key, (same, old) -> value);
   }
 
   /** The keys, sorted. */

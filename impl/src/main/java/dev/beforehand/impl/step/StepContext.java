@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * The {@link Context} that a handler gets for one step. It ticks the clock, collects the effects,
  * and refuses those that the API forbids, such as a grant that nobody asked for.
  */
-final class StepContext<M> implements Context<M> {
+final class StepContext<M> implements Context<M>, WriteLog {
   private static final int MAX_EFFECTS = 100_000;
 
   final List<Effect> effects = new ArrayList<>(4);
@@ -35,11 +35,18 @@ final class StepContext<M> implements Context<M> {
   private final int self;
   private final long now;
   private final RandomSource random;
+  private final @Nullable StepOutputs outputs;
   private List<Integer> draws = List.of();
   private int ticks;
   private boolean readTime;
 
-  StepContext(StepFunction function, int self, ProcessState before, long now, RandomSource random) {
+  StepContext(
+      StepFunction function,
+      int self,
+      ProcessState before,
+      long now,
+      RandomSource random,
+      @Nullable StepOutputs outputs) {
     this.function = function;
     this.self = self;
     this.stamp = before.clock();
@@ -48,6 +55,7 @@ final class StepContext<M> implements Context<M> {
     this.now = now;
     this.client = before.client();
     this.random = random;
+    this.outputs = outputs;
   }
 
   Step finish(Object state) {
@@ -82,10 +90,22 @@ final class StepContext<M> implements Context<M> {
     effects.add(effect);
   }
 
+  @Override
+  public void wrote(String key, Runnable undo) {
+    noteOutput(new StepOutputs.Write(key, undo));
+  }
+
+  private void noteOutput(StepOutputs.@Nullable Write write) {
+    if (outputs != null && outputs.size() < MAX_EFFECTS) {
+      outputs.add(this, write);
+    }
+  }
+
   Stamp transmit(int to, @Nullable Object message) {
     if (message == null) {
       throw new ContextMisuseException("sent null as a message");
     }
+    noteOutput(null);
     add(new Effect.Send(to, message, tick(null)));
     return stamp;
   }
@@ -204,24 +224,25 @@ final class StepContext<M> implements Context<M> {
   @Override
   public void ok(Request request, @Nullable Object result) {
     if (isOpen(request)) {
-      add(new Effect.Ok(request.name(), request.key(), result, null, null));
-      complete(request, EventType.OK, result);
+      complete(
+          request,
+          new Effect.Ok(request.name(), request.key(), result, null, null),
+          EventType.OK,
+          result);
     }
   }
 
   @Override
   public void fail(Request request) {
     if (isOpen(request)) {
-      add(new Effect.Fail(request.name(), request.key()));
-      complete(request, EventType.FAIL, null);
+      complete(request, new Effect.Fail(request.name(), request.key()), EventType.FAIL, null);
     }
   }
 
   @Override
   public void info(Request request) {
     if (isOpen(request)) {
-      add(new Effect.Info(request.name(), request.key()));
-      complete(request, EventType.INFO, null);
+      complete(request, new Effect.Info(request.name(), request.key()), EventType.INFO, null);
     }
   }
 
@@ -248,8 +269,11 @@ final class StepContext<M> implements Context<M> {
               ? "called grant, but its traits say that it is a global clock"
               : "called grant, but its client called " + request.name() + "; answer that with ok");
     }
-    add(new Effect.Ok(Event.ACQUIRE, request.key(), null, token, leaseNanos));
-    complete(request, EventType.OK, null);
+    complete(
+        request,
+        new Effect.Ok(Event.ACQUIRE, request.key(), null, token, leaseNanos),
+        EventType.OK,
+        null);
   }
 
   @Override
@@ -293,7 +317,10 @@ final class StepContext<M> implements Context<M> {
     return open != null && open.number() == request.number();
   }
 
-  private void complete(Request request, EventType outcome, @Nullable Object result) {
+  private void complete(
+      Request request, Effect answer, EventType outcome, @Nullable Object result) {
+    noteOutput(null);
+    add(answer);
     try {
       ready(client.complete(function.traits().workload(), outcome, result));
     } catch (IllegalArgumentException e) {

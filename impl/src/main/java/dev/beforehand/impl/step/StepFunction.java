@@ -164,10 +164,21 @@ public final class StepFunction {
    *     dev.beforehand.impl.Context}
    */
   public Step step(int process, ProcessState before, Input input, long now, RandomSource random) {
+    return step(process, before, input, now, random, null);
+  }
+
+  /** A step that notes its outputs, if asked to, so that a crash can fall between them. */
+  public Step step(
+      int process,
+      ProcessState before,
+      Input input,
+      long now,
+      RandomSource random,
+      @Nullable StepOutputs outputs) {
     if (!input.isEnabledIn(before)) {
       throw new IllegalArgumentException(name(process) + " is " + before.phase() + ": " + input);
     }
-    StepContext<Object> context = new StepContext<>(this, process, before, now, random);
+    StepContext<Object> context = new StepContext<>(this, process, before, now, random, outputs);
     try {
       Object state = dispatch(before.state(), input, context, now);
       if (state == null) {
@@ -199,9 +210,6 @@ public final class StepFunction {
    */
   public Step guardedStep(
       int process, ProcessState before, Input input, long now, RandomSource random) {
-    if (isMutable()) {
-      return step(process, before, input, now, random);
-    }
     Object state = PlainValues.plain(before.state());
     Object message = PlainValues.plain(input);
     Step step = step(process, before, input, now, random);
