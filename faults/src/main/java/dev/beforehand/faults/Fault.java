@@ -7,6 +7,8 @@ import dev.beforehand.impl.step.StepFunction;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -171,6 +173,31 @@ public record Fault(
         newRate,
         group,
         untilEnd);
+  }
+
+  /** This partition as one that drops all that is sent across it, and so is a loss. */
+  public Fault dropping() {
+    return new Fault(
+        FaultKind.LOSS, startNanos, durationNanos, process, peer, bothWays, 0, 1, group, false);
+  }
+
+  /** The plan with about half its partitions {@link #dropping}, if loss is among the kinds. */
+  public static List<Fault> someDropping(
+      List<Fault> plan, Set<FaultKind> kinds, SplittableRandom random) {
+    return !kinds.contains(FaultKind.LOSS)
+        ? plan
+        : plan.stream()
+            .map(
+                fault ->
+                    fault.kind == FaultKind.PARTITION && random.nextBoolean()
+                        ? fault.dropping()
+                        : fault)
+            .toList();
+  }
+
+  /** Whether this is a skew that makes timers run fast or slow. */
+  public boolean bendsTimers() {
+    return kind == FaultKind.SKEW && rate != 0 && rate != -1;
   }
 
   /** Whether a fault of this kind affects links, and not a process. */

@@ -12,7 +12,8 @@ import java.util.stream.Stream;
 public enum FaultKind {
   DELAY("Large random delays and spikes; each link stays FIFO"),
   PAUSE("A process takes no step for a while"),
-  PARTITION("Links or groups are cut off for a while; their messages then arrive in order"),
+  PARTITION(
+      "Links or groups are cut off for a while; their messages wait, or with loss may vanish"),
   SKEW("Physical clocks are offset, drift and jump; timers drift with them"),
   REORDER("Messages overtake each other on a link"),
   LOSS("Messages vanish"),
@@ -24,6 +25,9 @@ public enum FaultKind {
 
   /** The name for no fault at all: reliable FIFO links with small random delays. */
   public static final String NONE = "none";
+
+  /** The name for every fault that the runtime has and the system claims to survive. */
+  public static final String ALL = "all";
 
   private final String description;
 
@@ -49,6 +53,19 @@ public enum FaultKind {
       }
     }
     return kinds;
+  }
+
+  /** Like {@link #parse(Collection)}, where the name {@code all} stands for these kinds. */
+  public static Set<FaultKind> parse(Collection<String> names, Set<FaultKind> all) {
+    Set<FaultKind> kinds = parse(names.stream().filter(name -> !isAll(name)).toList());
+    if (names.stream().anyMatch(FaultKind::isAll)) {
+      kinds.addAll(all);
+    }
+    return kinds;
+  }
+
+  public static boolean isAll(String name) {
+    return name.strip().equalsIgnoreCase(ALL);
   }
 
   /** The names of these kinds, joined by commas, or {@code none}. */

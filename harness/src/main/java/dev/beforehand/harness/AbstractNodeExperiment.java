@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,9 @@ public abstract class AbstractNodeExperiment<E extends AbstractNodeExperiment<E>
   protected LongConsumer progress = done -> {};
   boolean nodesGiven;
 
+  /** Whether all faults were asked for, beside those that were named. */
+  protected boolean allFaults;
+
   /** The number of nodes, not counting any {@code Traits.clients}. The default is 3. */
   public E nodes(int count) {
     nodes = count;
@@ -30,9 +34,13 @@ public abstract class AbstractNodeExperiment<E extends AbstractNodeExperiment<E>
     return self();
   }
 
-  /** The kinds of fault that each run's plan is drawn from, such as {@code "loss"}. */
+  /**
+   * The kinds of fault that each run's plan is drawn from, such as {@code "loss"}. {@code "all"} is
+   * each one of the runtime that breaks none of the protocol's assumptions.
+   */
   public E faults(String... names) {
-    faults = supported(FaultKind.parse(List.of(names)));
+    faults = supported(FaultKind.parse(List.of(names), Set.of()));
+    allFaults = Stream.of(names).anyMatch(FaultKind::isAll);
     plan = null;
     return self();
   }
@@ -45,6 +53,7 @@ public abstract class AbstractNodeExperiment<E extends AbstractNodeExperiment<E>
                 .map(Fault::kind)
                 .collect(Collectors.toCollection(TreeSet::new)));
     plan = List.copyOf(faultsOfEachRun);
+    allFaults = false;
     return self();
   }
 

@@ -7,6 +7,7 @@ import dev.beforehand.explore.ExplorationResult;
 import dev.beforehand.explore.ModelChecker;
 import dev.beforehand.explore.StateCondition;
 import dev.beforehand.explore.scope.ExplorationSettings;
+import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.net.RealProcessRunner;
 import dev.beforehand.faults.run.Runner;
 import dev.beforehand.harness.explore.Exploration;
@@ -32,6 +33,7 @@ import dev.beforehand.harness.search.SearchSpace;
 import dev.beforehand.harness.search.TestTarget;
 import dev.beforehand.harness.search.VerdictAccumulator;
 import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.util.Durations;
 import dev.beforehand.impl.Clock;
 import dev.beforehand.impl.Workload;
 import dev.beforehand.impl.clocks.LamportClock;
@@ -41,8 +43,10 @@ import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +65,7 @@ public final class Experiment extends AbstractNodeExperiment<Experiment> {
   private List<Path> classpath = List.of();
   private @Nullable Integer requests;
 
+  private @Nullable Duration maxClockError;
   private Shard shard = Shard.ALL;
   private int threads = Runtime.getRuntime().availableProcessors();
   private @Nullable Cluster cluster;
@@ -76,6 +81,15 @@ public final class Experiment extends AbstractNodeExperiment<Experiment> {
   /** How often each process requests. The default is the protocol's own, or else varies by seed. */
   public Experiment requests(int count) {
     requests = count;
+    return this;
+  }
+
+  /**
+   * How far the fault {@code skew} may put a clock off, in place of the protocol's own {@code
+   * Traits.maxClockError}. With neither, skew has no bound.
+   */
+  public Experiment maxClockError(Duration bound) {
+    maxClockError = bound;
     return this;
   }
 
@@ -227,11 +241,11 @@ public final class Experiment extends AbstractNodeExperiment<Experiment> {
     ModelChecker.Question question =
         new ModelChecker.Question(
             target.subject().step(processes(target.subject())),
-            faults,
+            faultKinds(),
             target.properties().required(),
             target.properties().optional().contains(Checker.FENCING.name()));
     ExplorationResult explored = ModelChecker.explore(question, settings, threads, handlerLimit);
-    return report(target, new CounterexampleReplayer(target, faults).outcome(explored));
+    return report(target, new CounterexampleReplayer(target, faultKinds()).outcome(explored));
   }
 
   /** Runs a saved failure again, exactly, on this protocol as it is now. */
@@ -305,7 +319,26 @@ public final class Experiment extends AbstractNodeExperiment<Experiment> {
   }
 
   private ProtocolUnderTest subject() {
-    return ProtocolUnderTest.of(protocol, clock, parameters, classpath);
+    return ProtocolUnderTest.of(protocol, clock, parameters, classpath)
+        .withMaxClockError(maxClockError);
+  }
+
+  /** The kinds of fault, with {@code all} spelt out for this protocol, runtime and properties. */
+  private Set<FaultKind> faultKinds() {
+    if (!allFaults) {
+      return faults;
+    }
+    TestTarget target = target(List.of(), List.of());
+    Set<FaultKind> kinds =
+        target
+            .subject()
+            .survivable(
+                runtime.equals(Runtimes.SIMULATOR)
+                    ? FaultKind.simulated()
+                    : EnumSet.allOf(FaultKind.class),
+                PropertySelection.names(target.properties().all()));
+    kinds.addAll(faults);
+    return kinds;
   }
 
   private int processes(ProtocolUnderTest subject) {
@@ -318,7 +351,7 @@ public final class Experiment extends AbstractNodeExperiment<Experiment> {
         new SearchSpace.Settings(
             processes(subject),
             requests,
-            faults,
+            faultKinds(),
             plan,
             crashes,
             runtime.equals(Runtimes.SIMULATOR)),
@@ -376,7 +409,9 @@ public final class Experiment extends AbstractNodeExperiment<Experiment> {
     }
     Outcome outcome =
         verdicts.outcome(
-            target.conditions(faults, setup(space, total), TestMethod.SEARCH),
+            target.conditions(faultKinds(), setup(space, total), TestMethod.SEARCH),
+            // Of all faults, some may have nothing to strike in this protocol. Only named ones
+            // must.
             faults,
             (property, run) ->
                 simulated && run.seed() != null
@@ -389,7 +424,16 @@ public final class Experiment extends AbstractNodeExperiment<Experiment> {
       last =
           FailureRefiner.runWithStates(target, space.scenario(shown.seed()), shown.seed()).result();
     }
-    return target.withExcuses(outcome, faults, last);
+    return target.withExcuses(outcome, faultKinds(), last);
+  }
+
+  private String describeClockError() {
+    return subject()
+        .traits()
+        .maxClockError()
+        .filter(any -> plan == null && faultKinds().contains(FaultKind.SKEW))
+        .map(bound -> ", clocks off by up to " + Durations.format(bound.toNanos()))
+        .orElse("");
   }
 
   private String setup(SearchSpace space, long total) {
@@ -397,6 +441,7 @@ public final class Experiment extends AbstractNodeExperiment<Experiment> {
         + ", "
         + space.describeLoad()
         + describeFaults()
+        + describeClockError()
         + (runtime.equals(Runtimes.SIMULATOR) ? "" : ", runtime " + runtime.name())
         + (total == 1 ? ", seed " + seed : ", seeds " + seed + " to " + (seed + total - 1));
   }

@@ -4,11 +4,14 @@ import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.Permits;
 import dev.beforehand.impl.workloads.LockWorkload;
 import dev.beforehand.impl.workloads.Workloads;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A protocol's description of itself: which workload it answers, with which roles, which properties
@@ -53,6 +56,7 @@ public final class Traits {
   private int clients;
   private int firstHolder = -1;
   private int requests = 3;
+  private @Nullable Duration maxClockError;
 
   private Traits(Workload<?> workload) {
     this.workload = workload;
@@ -85,6 +89,22 @@ public final class Traits {
   /** Says that under {@code fault}, which breaks this assumption, the properties may fail. */
   public Traits assumes(String assumption, String fault, String... lost) {
     return change(copy -> copy.assumptions.add(new Assumption(fault, assumption, List.of(lost))));
+  }
+
+  /**
+   * Says that the protocol assumes each clock to be off from the true time by at most this much.
+   * The fault {@code skew} then goes up to that bound, and no further.
+   */
+  public Traits maxClockError(Duration bound) {
+    if (bound.isNegative() || bound.isZero() || bound.toDays() > 365) {
+      throw new InputException("the largest clock error must be more than 0, and at most 365 days");
+    }
+    return change(copy -> copy.maxClockError = bound);
+  }
+
+  /** The largest error of a clock that the protocol assumes, if it states one. */
+  public Optional<Duration> maxClockError() {
+    return Optional.ofNullable(maxClockError);
   }
 
   /** Says that exclusion rests on time, as with leases, so that holds are compared by time. */
@@ -261,6 +281,7 @@ public final class Traits {
     copy.properties = properties;
     copy.firstHolder = firstHolder;
     copy.requests = requests;
+    copy.maxClockError = maxClockError;
     copy.servers = servers;
     copy.clients = clients;
     edit.accept(copy);

@@ -2,6 +2,7 @@ package dev.beforehand.faults.fit;
 
 import static dev.beforehand.faults.SchedulingBias.SPEEDUP;
 
+import dev.beforehand.faults.ClockErrorBound;
 import dev.beforehand.faults.DurationRange;
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
@@ -36,6 +37,7 @@ public final class FittedScenarios {
   public static final int MAX_GROWTH = 10;
 
   private static final int LONG_GROWTH = 4;
+  private static final int FEW_KINDS = 3;
   private static final int PILOT_REQUESTS = 3;
   private static final long MAX_DRY_MOVES = 100_000;
   private static final int MAX_DRY_RUNS = 3;
@@ -64,6 +66,7 @@ public final class FittedScenarios {
   // Where calls are of several kinds, many bugs need whole calls to pass a write that is half done.
   private final boolean mixesCalls;
   private final boolean plansIsolations;
+  private final @Nullable ClockErrorBound clockError;
   private final TimeScales scales;
   private final long eventsPerRequest;
 
@@ -74,6 +77,7 @@ public final class FittedScenarios {
     this.simulator = new Simulator(function);
     this.header = header;
     this.bounds = bounds;
+    this.clockError = ClockErrorBound.of(function.traits());
     this.servesData = function.servesData();
     this.mixesCalls = servesData || function.offersChoice();
     this.plansIsolations =
@@ -110,6 +114,16 @@ public final class FittedScenarios {
 
   public Scenario generate(long seed) {
     SplittableRandom random = new SplittableRandom(seed).split();
+    Scenario scenario = draw(seed, random);
+    if (bounds.plan() != null) {
+      return scenario;
+    }
+    List<Fault> plan = Fault.someDropping(scenario.plan(), bounds.usual().faults(), random);
+    return scenario.withPlan(
+        clockError == null ? plan : clockError.reach(plan, scenario.nodes(), random));
+  }
+
+  private Scenario draw(long seed, SplittableRandom random) {
     ScenarioGenerator generator = generator(drawRequests(random));
     // A long run is costly enough at the usual pace.
     boolean isLong = generator.requests() >= LONG_GROWTH * bounds.usual().requests();
@@ -155,7 +169,7 @@ public final class FittedScenarios {
               faults -> dryRun(calm, faults, MAX_DRY_MOVES).trace(),
               random));
     }
-    List<Fault> plan = drawPlan(generator, plain, scale, random);
+    List<Fault> plan = drawPlan(generator, withSomeKinds(plain, random), scale, random);
     // The plain start times fit only the plain pace.
     boolean aimed = isLong || uneven || scale != null || random.nextInt(4) == 0;
     if (!aimed) {
@@ -163,6 +177,18 @@ public final class FittedScenarios {
     }
     int dryRuns = random.nextInt(4) == 0 && !isLong ? MAX_DRY_RUNS : 1;
     return calm.withPlan(aim(calm, plan, scale, dryRuns, random));
+  }
+
+  /** Many kinds of fault at once hide each other's bugs, so most runs of a wide mix have a few. */
+  private Scenario withSomeKinds(Scenario plain, SplittableRandom random) {
+    List<FaultKind> kinds = new ArrayList<>(bounds.usual().faults());
+    if (kinds.size() <= FEW_KINDS || random.nextInt(4) == 0) {
+      return plain;
+    }
+    for (int count = 1 + random.nextInt(FEW_KINDS); kinds.size() > count; ) {
+      kinds.remove(random.nextInt(kinds.size()));
+    }
+    return plain.withPlan(plain.plan().stream().filter(any -> kinds.contains(any.kind())).toList());
   }
 
   private boolean faultless() {

@@ -61,7 +61,7 @@ public record LivePlans(int targets, Set<FaultKind> kinds, int crashes, Duration
       plan.addAll(ofTurn(inTurn.get(Math.floorMod(seed, inTurn.size())), turn, seed));
     }
     plan.sort(Comparator.comparingLong(Fault::startNanos));
-    return plan;
+    return Fault.someDropping(plan, kinds, random);
   }
 
   /**

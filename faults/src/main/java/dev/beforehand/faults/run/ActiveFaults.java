@@ -30,7 +30,7 @@ public final class ActiveFaults {
     this.onFirstEffect = onFirstEffect;
     this.tookEffect = new boolean[plan.size()];
     for (Fault fault : plan) {
-      if (bendsTimers(fault)) {
+      if (fault.bendsTimers()) {
         drifts.add(fault);
       }
     }
@@ -115,17 +115,13 @@ public final class ActiveFaults {
   public void timerDrifted(int process, long since, long time) {
     for (int i = 0; i < plan.length; i++) {
       Fault fault = plan[i];
-      if (bendsTimers(fault)
+      if (fault.bendsTimers()
           && fault.process() == process
           && fault.startNanos() < time
           && fault.endNanos() > since) {
         markEffective(i);
       }
     }
-  }
-
-  private static boolean bendsTimers(Fault fault) {
-    return fault.kind() == FaultKind.SKEW && fault.rate() != 0 && fault.rate() != -1;
   }
 
   private boolean affects(Fault fault, FaultKind kind, int from, int to, long time) {

@@ -1,5 +1,6 @@
 package dev.beforehand.faults.sim;
 
+import dev.beforehand.faults.ClockErrorBound;
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.Scenario;
@@ -36,7 +37,11 @@ public final class Simulator implements Runner {
         throw new InputException("the fault " + fault.kind() + " needs a real network");
       }
     }
-    return new ScenarioScheduler(function.withNodes(scenario.nodes()), scenario, header, mode)
+    // A drawn plan keeps to the protocol's bound, however it was changed since. A given one stands.
+    ClockErrorBound bound =
+        scenario.longestFaultNanos() > 0 ? ClockErrorBound.of(function.traits()) : null;
+    Scenario limited = bound == null ? scenario : scenario.withPlan(bound.limit(scenario.plan()));
+    return new ScenarioScheduler(function.withNodes(scenario.nodes()), limited, header, mode)
         .run(maxMoves);
   }
 }

@@ -34,7 +34,8 @@ final class ExploreCommand implements Callable<Integer> {
       names = "--faults",
       paramLabel = "F",
       split = ",",
-      description = "The faults that may strike (default none).")
+      description =
+          "The faults that may strike, or all that the protocol claims to survive (default none).")
   private List<String> faults = new ArrayList<>();
 
   @Mixin private ProtocolOptions subject = new ProtocolOptions();

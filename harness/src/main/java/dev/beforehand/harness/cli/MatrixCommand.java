@@ -197,7 +197,13 @@ final class MatrixCommand implements Callable<Integer>, SearchCommand {
 
   private List<String> faults(Set<FaultKind> usual) {
     if (!faults.isEmpty()) {
-      return faults.stream().map(name -> FaultKind.label(FaultKind.parse(List.of(name)))).toList();
+      return faults.stream()
+          .map(
+              name ->
+                  FaultKind.isAll(name)
+                      ? FaultKind.ALL
+                      : FaultKind.label(FaultKind.parse(List.of(name))))
+          .toList();
     }
     return Stream.concat(
             Stream.of(FaultKind.NONE), usual.stream().sorted().map(FaultKind::toString))

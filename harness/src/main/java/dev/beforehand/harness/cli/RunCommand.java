@@ -33,7 +33,8 @@ final class RunCommand implements Callable<Integer>, SearchCommand {
       names = "--faults",
       paramLabel = "F",
       split = ",",
-      description = "The faults to inject (default none).")
+      description =
+          "The faults to inject, or all that the protocol claims to survive (default none).")
   private List<String> faults = new ArrayList<>();
 
   @Mixin private ProtocolOptions subject = new ProtocolOptions();

@@ -95,6 +95,13 @@ public final class ExecExperiment extends AbstractNodeExperiment<ExecExperiment>
   }
 
   @Override
+  public ExecExperiment faults(String... names) {
+    super.faults(names);
+    faults = allFaults ? ExecSettings.FAULTS : faults;
+    return this;
+  }
+
+  @Override
   protected Workload<?> workload() {
     return workload;
   }

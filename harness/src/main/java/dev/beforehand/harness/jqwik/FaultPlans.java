@@ -38,7 +38,9 @@ public final class FaultPlans {
   public static Arbitrary<List<Fault>> of(int nodes, String... kinds) {
     StepFunction.requireNodes(nodes);
     List<Arbitrary<Fault>> faults =
-        FaultKind.parse(List.of(kinds)).stream().map(kind -> fault(nodes, kind)).toList();
+        FaultKind.parse(List.of(kinds), FaultKind.simulated()).stream()
+            .map(kind -> fault(nodes, kind))
+            .toList();
     if (faults.isEmpty()) {
       throw new InputException("a fault plan needs at least one kind of fault");
     }

@@ -6,18 +6,22 @@ import dev.beforehand.checker.Checker;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.histories.Header;
 import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.util.Durations;
 import dev.beforehand.impl.Clock;
 import dev.beforehand.impl.Service;
 import dev.beforehand.impl.Traits;
 import dev.beforehand.impl.nodes.NodeFactory;
 import dev.beforehand.impl.step.StepFunction;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,13 +32,15 @@ import org.jspecify.annotations.Nullable;
  * @param parameters the values that the protocol was made with
  * @param classpath where users' classes are, for a command or another JVM that must load them
  * @param loadable whether the names and parameters make this protocol again; not so for instances
+ * @param maxClockError how far skew may go, if the user said so in place of the protocol
  */
 public record ProtocolUnderTest(
     Service<?, ?> protocol,
     Clock clock,
     Map<String, String> parameters,
     List<Path> classpath,
-    boolean loadable) {
+    boolean loadable,
+    @Nullable Duration maxClockError) {
   /** The field of a header that says who recorded the history. */
   public static final String RECORDER = "recorder";
 
@@ -87,7 +93,13 @@ public record ProtocolUnderTest(
         (Clock) madeClock,
         parameters,
         classpath.isEmpty() ? homesOf(madeProtocol, madeClock) : classpath,
-        protocol instanceof Class && clock instanceof Class);
+        protocol instanceof Class && clock instanceof Class,
+        null);
+  }
+
+  /** This protocol with clocks that are off by up to this much, or with null, by what it states. */
+  public ProtocolUnderTest withMaxClockError(@Nullable Duration bound) {
+    return new ProtocolUnderTest(protocol, clock, parameters, classpath, loadable, bound);
   }
 
   private static List<Path> homesOf(Object protocol, Object clock) {
@@ -133,7 +145,9 @@ public record ProtocolUnderTest(
   }
 
   public Traits traits() {
-    return protocol.traits();
+    return maxClockError == null
+        ? protocol.traits()
+        : protocol.traits().maxClockError(maxClockError);
   }
 
   /** Whether the processes are mutable nodes, which only the simulator can run. */
@@ -142,7 +156,7 @@ public record ProtocolUnderTest(
   }
 
   public StepFunction step(int nodes) {
-    return new StepFunction(protocol, clock, nodes);
+    return new StepFunction(protocol, traits(), clock, nodes);
   }
 
   /** The header of this protocol's histories. The seed is left out where it would not give them. */
@@ -192,6 +206,26 @@ public record ProtocolUnderTest(
     if (!clock.toleratesSkew() && faults.contains(FaultKind.SKEW.toString())) {
       excuses.add("physical clocks agree and never go backwards");
     }
+    Duration stated = protocol.traits().maxClockError().orElse(null);
+    if (stated != null
+        && maxClockError != null
+        && maxClockError.compareTo(stated) > 0
+        && faults.contains(FaultKind.SKEW.toString())) {
+      excuses.add("no clock is off by more than " + Durations.format(stated.toNanos()));
+    }
     return excuses;
+  }
+
+  /** Those of these faults under which the protocol promises all that it promises with none. */
+  public Set<FaultKind> survivable(Set<FaultKind> faults, List<String> properties) {
+    Set<FaultKind> kinds = EnumSet.noneOf(FaultKind.class);
+    for (FaultKind kind : faults) {
+      if (properties.stream()
+          .allMatch(
+              name -> excuses(name, List.of(kind.toString())).equals(excuses(name, List.of())))) {
+        kinds.add(kind);
+      }
+    }
+    return kinds;
   }
 }

@@ -42,8 +42,9 @@ public final class StepFunction {
     this(protocol, protocol.traits(), clock, nodes);
   }
 
+  /** A protocol with other traits than its own. */
   @SuppressWarnings("unchecked") // A protocol is only ever given its own states and messages.
-  private StepFunction(Service<?, ?> protocol, Traits traits, Clock clock, int nodes) {
+  public StepFunction(Service<?, ?> protocol, Traits traits, Clock clock, int nodes) {
     requireNodes(nodes);
     if (!traits.fits(nodes)) {
       throw new InputException(

@@ -6,12 +6,15 @@ import dev.beforehand.harness.Experiment;
 import dev.beforehand.harness.load.BuiltInCatalog;
 import dev.beforehand.harness.load.ProtocolUnderTest;
 import dev.beforehand.harness.load.UserClassLoader;
+import dev.beforehand.histories.util.Durations;
 import dev.beforehand.impl.Service;
 import dev.beforehand.impl.Workload;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -30,6 +33,13 @@ public final class ProtocolOptions {
       description = "The properties to judge, in place of the protocol's own.")
   private List<String> properties = new ArrayList<>();
 
+  @Option(
+      names = "--max-clock-error",
+      paramLabel = "D",
+      description =
+          "How far skew may put a clock off (default: what the protocol states, if anything).")
+  private @Nullable String maxClockError;
+
   @Mixin private ClasspathOption classpath = new ClasspathOption();
 
   public UserClassLoader classes() {
@@ -47,7 +57,10 @@ public final class ProtocolOptions {
 
   public Experiment experiment(String protocol) {
     ProtocolUnderTest subject = subject(protocol);
-    return experiment(subject).properties(properties(subject.traits().workload()));
+    Experiment experiment = experiment(subject).properties(properties(subject.traits().workload()));
+    return maxClockError == null
+        ? experiment
+        : experiment.maxClockError(Duration.ofNanos(Durations.parse(maxClockError)));
   }
 
   /** An experiment on the classes and parameters of this subject. */
