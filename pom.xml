@@ -253,6 +253,10 @@
             <api>dev/beforehand/checker/linear/Linearizable.java</api>
             <api>dev/beforehand/checker/linear/Model.java</api>
             <api>dev/beforehand/workloads/WorkloadDefinition.java</api>
+            <api>dev/beforehand/workloads/broadcast/Broadcasts.java</api>
+            <api>dev/beforehand/workloads/counter/Counters.java</api>
+            <api>dev/beforehand/workloads/echo/Echo.java</api>
+            <api>dev/beforehand/workloads/set/GrowOnlySets.java</api>
             <api>dev/beforehand/workloads/uniqueids/UniqueIds.java</api>
             <api>dev/beforehand/faults/Fault.java</api>
             <api>dev/beforehand/faults/FaultKind.java</api>
@@ -289,6 +293,10 @@
             <package>dev/beforehand/checker/package-info.java</package>
             <package>dev/beforehand/checker/linear/package-info.java</package>
             <package>dev/beforehand/workloads/package-info.java</package>
+            <package>dev/beforehand/workloads/broadcast/package-info.java</package>
+            <package>dev/beforehand/workloads/counter/package-info.java</package>
+            <package>dev/beforehand/workloads/echo/package-info.java</package>
+            <package>dev/beforehand/workloads/set/package-info.java</package>
             <package>dev/beforehand/workloads/uniqueids/package-info.java</package>
             <package>dev/beforehand/faults/package-info.java</package>
             <package>dev/beforehand/faults/locks/package-info.java</package>

@@ -19,7 +19,6 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.ServiceLoader;
 import java.util.stream.Stream;
 
 /**
@@ -57,8 +56,7 @@ public final class Checker {
                   NO_LOST_UPDATE,
                   STAMP_ORDER,
                   LINEARIZABLE),
-              ServiceLoader.load(PropertySource.class, Checker.class.getClassLoader()).stream()
-                  .flatMap(source -> source.get().properties().stream()))
+              PropertySource.all().flatMap(source -> source.properties().stream()))
           .toList();
 
   private Checker() {}

@@ -19,7 +19,9 @@ public record Finding(
     /** Unknown, since an error ended the test. */
     ABORTED,
     /** Holds, but only just, as the reason tells. */
-    NEAR_MISS
+    NEAR_MISS,
+    /** Holds, and the reason has figures of the history. */
+    MEASURED
   }
 
   /** Violations past this many are only counted. */
@@ -52,6 +54,11 @@ public record Finding(
   /** The property holds, but the history came close to breaking it in this way. */
   public static Finding nearMiss(String remark) {
     return new Finding(Verdict.HOLDS, List.of(), 0, remark, Kind.NEAR_MISS);
+  }
+
+  /** The property holds, and the history shows these figures. */
+  public static Finding measured(String figures) {
+    return new Finding(Verdict.HOLDS, List.of(), 0, figures, Kind.MEASURED);
   }
 
   /** The history may hide a violation. One such run makes the verdict of a search unknown. */

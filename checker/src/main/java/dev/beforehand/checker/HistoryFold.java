@@ -1,7 +1,6 @@
 package dev.beforehand.checker;
 
 import dev.beforehand.histories.Ending;
-import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
@@ -10,7 +9,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /** Judges a history by a {@link Monitor}. */
 final class HistoryFold<M> {
@@ -109,17 +107,13 @@ final class HistoryFold<M> {
 
   private CallEvent callEvent(Placed placed) {
     Operation call = placed.call;
-    boolean isFinal =
-        IntStream.of(call.invoke(), call.end())
-            .filter(event -> event != History.NONE)
-            .anyMatch(event -> Boolean.TRUE.equals(history.extra(event).get(Event.FINAL)));
     CallEvent invoke =
         CallEvent.invoke(
             history.processName(call.invoke()),
             call.f(),
             call.key(),
             history.value(call.invoke()),
-            isFinal);
+            call.isFinal(history));
     if (placed.event == call.invoke()) {
       return invoke;
     }

@@ -1,7 +1,9 @@
 package dev.beforehand.checker;
 
+import dev.beforehand.histories.Event;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.LockMode;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,5 +35,16 @@ public record Operation(String f, @Nullable String key, int invoke, int end, Out
 
   public boolean isOk() {
     return outcome == Outcome.OK;
+  }
+
+  /** Whether either of its records marks it as final, in Beforehand's or Maelstrom's spelling. */
+  public boolean isFinal(History history) {
+    return isMarkedFinal(history.extra(invoke))
+        || (end != History.NONE && isMarkedFinal(history.extra(end)));
+  }
+
+  private static boolean isMarkedFinal(Map<String, @Nullable Object> fields) {
+    return Boolean.TRUE.equals(fields.get(Event.FINAL))
+        || Boolean.TRUE.equals(fields.get("final?"));
   }
 }

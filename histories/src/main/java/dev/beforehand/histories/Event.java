@@ -78,6 +78,9 @@ public record Event(
   /** The extra field that is true on a call made at the end, after all faults have healed. */
   public static final String FINAL = "final";
 
+  /** The extra field of a call that names the node which its client is connected to. */
+  public static final String NODE = "node";
+
   public static Builder of(String process, EventType type) {
     return new Builder(process, type);
   }

@@ -59,6 +59,11 @@ public interface Wire {
     return true;
   }
 
+  /** Whether each node is sent Maelstrom's {@code topology} after {@code init}. */
+  default boolean usesTopology() {
+    return false;
+  }
+
   /** Whether a node may lack this operation, and still be tested by the others. */
   default boolean isOptional(Invocation call) {
     return false;
@@ -68,7 +73,11 @@ public interface Wire {
    * A field of a body. A 64-bit integer is a {@code Long}, though some libraries write 3 as 3.0.
    */
   static @Nullable Object value(Map<String, @Nullable Object> body, String field) {
-    Object value = body.get(field);
+    return whole(body.get(field));
+  }
+
+  /** A number as a {@code Long} if it is a 64-bit integer, and any other value as it is. */
+  static @Nullable Object whole(@Nullable Object value) {
     try {
       return value instanceof Number ? new BigDecimal(value.toString()).longValueExact() : value;
     } catch (ArithmeticException e) {

@@ -4,6 +4,7 @@ import dev.beforehand.histories.EventType;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,6 +76,27 @@ public interface Workload<C> {
    */
   default List<Invocation> finalCalls(C client) {
     return List.of();
+  }
+
+  /**
+   * Whether the system may need time to converge. If not, as with a linearizable one, a run in real
+   * time makes the final calls as soon as the faults have healed.
+   */
+  default boolean isEventual() {
+    return true;
+  }
+
+  /** How many calls a second all clients make in real time, if that is to be less than usual. */
+  default OptionalDouble rate() {
+    return OptionalDouble.empty();
+  }
+
+  /**
+   * The client once it hears that all clients together have made so many calls, by which they can
+   * keep in step. Only clients of programs and drivers hear it, before each call.
+   */
+  default C afterCallsOfAll(C client, long calls) {
+    return client;
   }
 
   /** The form of the calls as messages, for programs in other languages. */

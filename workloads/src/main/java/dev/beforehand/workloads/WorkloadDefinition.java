@@ -1,6 +1,8 @@
 package dev.beforehand.workloads;
 
+import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Property;
+import dev.beforehand.histories.History;
 import dev.beforehand.impl.Workload;
 import java.util.List;
 import java.util.stream.Stream;
@@ -21,5 +23,19 @@ public interface WorkloadDefinition<C> extends Workload<C> {
   default List<String> properties() {
     return Stream.concat(ownProperties().stream().map(Property::name), Stream.of("progress"))
         .toList();
+  }
+
+  /**
+   * Whether a history that names no workload may be of this one, so that a message can suggest it.
+   * By default, its own properties judge all the history's operations.
+   */
+  default boolean resembles(Analysis analysis) {
+    return analysis.operations().stream()
+        .allMatch(call -> ownProperties().stream().anyMatch(property -> property.judges(call.f())));
+  }
+
+  /** A history that another tool recorded of this workload, in the form that is judged. */
+  default History interpret(History history) {
+    return history;
   }
 }

@@ -1,7 +1,9 @@
 package dev.beforehand.workloads;
 
+import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Property;
+import dev.beforehand.histories.Event;
 import dev.beforehand.impl.Workload;
 import java.util.List;
 import java.util.Optional;
@@ -31,5 +33,13 @@ public final class WorkloadProperties {
    */
   public static Property named(Workload<?> workload, String name) {
     return own(workload, name).orElseGet(() -> Checker.property(name));
+  }
+
+  /** Whether each read of a history that returns something returns a value of this type. */
+  public static boolean readsReturn(Analysis analysis, Class<?> type) {
+    return analysis.operations().stream()
+        .filter(call -> call.isOk() && call.f().equals(Event.READ))
+        .map(call -> analysis.history().value(call.end()))
+        .allMatch(value -> value == null || type.isInstance(value));
   }
 }

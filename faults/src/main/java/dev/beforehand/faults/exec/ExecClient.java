@@ -150,6 +150,9 @@ final class ExecClient {
   }
 
   private Event.Builder event(EventType type, Invocation call) {
-    return Event.of(isPartOfNode ? ExecNode.name(node) : id, type).f(call.name()).key(call.key());
+    String name = ExecNode.name(node);
+    return (isPartOfNode ? Event.of(name, type) : Event.of(id, type).extra(Event.NODE, name))
+        .f(call.name())
+        .key(call.key());
   }
 }

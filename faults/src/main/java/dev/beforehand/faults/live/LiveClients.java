@@ -9,6 +9,7 @@ import dev.beforehand.impl.Completion;
 import dev.beforehand.impl.Invocation;
 import dev.beforehand.impl.Workload;
 import java.util.List;
+import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
@@ -40,6 +41,8 @@ public final class LiveClients<C> {
    * @param leastTimeout what a workload's timeout is raised to, since that suits the simulator
    * @param patience how long with no fault and no success counts as never. The system also gets
    *     this long to converge before the final calls
+   * @param rate about how many calls all clients make in a second, in place of their thinking and
+   *     of the workload's own rate
    */
   public record Load(
       int clients,
@@ -47,7 +50,20 @@ public final class LiveClients<C> {
       DurationRange hold,
       long longestHold,
       long leastTimeout,
-      long patience) {}
+      long patience,
+      OptionalDouble rate) {
+
+    /** Clients that call at the workload's rate, if it has one. */
+    public Load(
+        int clients,
+        DurationRange think,
+        DurationRange hold,
+        long longestHold,
+        long leastTimeout,
+        long patience) {
+      this(clients, think, hold, longestHold, leastTimeout, patience, OptionalDouble.empty());
+    }
+  }
 
   private enum Phase {
     CONTENDING,
@@ -64,6 +80,10 @@ public final class LiveClients<C> {
   private final CallTally tally = new CallTally();
   private final RefusalProbe probe;
   private final Stopwatch stopwatch = new Stopwatch();
+  // The mean time from one call to the next at the given rate, or 0.
+  private final long gap;
+  private long nextTurn;
+  private long callsMade;
   private Phase phase = Phase.CONTENDING;
   private boolean started;
   // On the stopwatch, when a call last succeeded or a fault or hold last excused the silence.
@@ -81,6 +101,8 @@ public final class LiveClients<C> {
     this.workload = workload;
     this.load = load;
     this.random = random;
+    OptionalDouble rate = load.rate().isPresent() ? load.rate() : workload.rate();
+    this.gap = rate.isPresent() ? (long) (Durations.SECOND / rate.getAsDouble()) : 0;
     this.clients = IntStream.range(0, load.clients()).mapToObj(LiveClient::new).toList();
     this.probe =
         new RefusalProbe(
@@ -120,11 +142,15 @@ public final class LiveClients<C> {
   private void tick() {
     boolean healed = run.healedAt() <= run.now();
     long waited = stopwatch.nanos();
+    if (gap > 0 && phase == Phase.CONTENDING) {
+      clients.forEach(LiveClient::dropNeedlessTurn);
+    }
     if (!healed || clients.stream().anyMatch(LiveClient::excusesSilence)) {
       quietSince = waited;
     }
     // The lock of a holder that crashed is free only once its lease has run out.
-    long patience = load.patience() + Math.min(tally.longestLease(), MAX_AWAITED_LEASE_NANOS);
+    long patience =
+        load.patience() + 4 * gap + Math.min(tally.longestLease(), MAX_AWAITED_LEASE_NANOS);
     boolean anyUp = clients.stream().anyMatch(client -> client.up);
     if (anyUp && clients.stream().noneMatch(LiveClient::isBusy)) {
       onIdle(healed, waited - quietSince, patience);
@@ -143,7 +169,7 @@ public final class LiveClients<C> {
       if (healed || clients.stream().allMatch(client -> client.up)) {
         run.stop(probe.ending());
       }
-    } else if (quiet > load.patience()) {
+    } else if (workload.isEventual() ? quiet > load.patience() : healed) {
       phase = Phase.FINAL_CALLS;
       quietSince += quiet;
       clients.forEach(LiveClient::makeFinalCall);
@@ -232,7 +258,15 @@ public final class LiveClients<C> {
       return open == null || scheduled != null ? LongStream.empty() : LongStream.of(open.time());
     }
 
+    /** At a low rate, the last turns would come long after the load has ended. */
+    void dropNeedlessTurn() {
+      if (open == null && !workload.holds(memory) && !deployment.wantsCalls(number)) {
+        cancel();
+      }
+    }
+
     boolean hasFinalCall() {
+      memory = workload.afterCallsOfAll(memory, callsMade);
       return up && finalCallsMade < workload.finalCalls(memory).size();
     }
 
@@ -244,10 +278,17 @@ public final class LiveClients<C> {
 
     /** Half the calls follow the last at once, so that they race with what it set off. */
     void thinkAndCall(long after) {
-      later(after + (random.nextBoolean() ? 0 : load.think().draw(random)), this::callNext);
+      DurationRange pause = gap > 0 ? new DurationRange(0, 4 * gap) : load.think();
+      long wait = random.nextBoolean() ? 0 : pause.draw(random);
+      if (gap > 0) {
+        nextTurn = Math.max(nextTurn, run.now()) + wait;
+        wait = nextTurn - run.now();
+      }
+      later(after + wait, this::callNext);
     }
 
     void callNext() {
+      memory = workload.afterCallsOfAll(memory, callsMade);
       List<Invocation> calls = calls();
       if (!calls.isEmpty() && (workload.holds(memory) || deployment.wantsCalls(number))) {
         send(calls.get(random.nextInt(calls.size())));
@@ -264,15 +305,16 @@ public final class LiveClients<C> {
       leaseEnd = Long.MAX_VALUE;
       open = call;
       if (!call.isFinal()) {
+        callsMade++;
         probe.onCalled();
       }
       // A call that is made alone never times out, so that a service that has stopped leaves it
       // open.
       if (phase != Phase.ASKING_ALONE && workload.timeout().isPresent()) {
         long limit = Math.max(workload.timeout().orElseThrow().toNanos(), load.leastTimeout());
-        later(
-            limit,
-            () -> complete(call, Completion.info("no answer within " + Durations.format(limit))));
+        // A final call has only the one chance.
+        long wait = call.isFinal() ? Math.max(limit, load.patience() / 2) : limit;
+        later(wait, () -> timeOut(call, wait));
       }
       deployment.send(
           call,
@@ -281,6 +323,14 @@ public final class LiveClients<C> {
               complete(call, end);
             }
           });
+    }
+
+    private void timeOut(Deployment.Call call, long nanos) {
+      if (call.isFinal()) {
+        // Each further one would take as long.
+        finalCallsMade = Integer.MAX_VALUE;
+      }
+      complete(call, Completion.info("no answer within " + Durations.format(nanos)));
     }
 
     private void complete(Deployment.Call call, Completion answer) {

@@ -21,6 +21,7 @@ import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.Permits;
 import dev.beforehand.impl.Workload;
 import dev.beforehand.reports.TextReport;
+import dev.beforehand.workloads.WorkloadDefinition;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -178,6 +179,9 @@ final class CheckCommand implements Callable<Integer> {
       List<Property> given,
       CheckOptions options) {
     History history = execution.history().get().with(options);
+    if (workload instanceof WorkloadDefinition<?> definition) {
+      history = definition.interpret(history);
+    }
     Analysis analysis = new Analysis(history);
     List<Property> named = given;
     if (workload != null) {

@@ -14,6 +14,8 @@ import dev.beforehand.impl.locks.RicartAgrawala;
 import dev.beforehand.impl.locks.TlaLamportMutex;
 import dev.beforehand.impl.registers.MajorityRegister;
 import dev.beforehand.impl.registers.ReplicatedStateMachine;
+import dev.beforehand.workloads.broadcast.LamportBroadcast;
+import dev.beforehand.workloads.broadcast.VectorBroadcast;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -58,7 +60,15 @@ public final class BuiltInCatalog {
           new Item<>(
               "abd",
               MajorityRegister.class,
-              "Attiya, Bar-Noy and Dolev's register: two rounds to a majority, with retries"));
+              "Attiya, Bar-Noy and Dolev's register: two rounds to a majority, with retries"),
+          new Item<>(
+              "vector-broadcast",
+              VectorBroadcast.class,
+              "Causal broadcast: a message waits for those that its vector clock counts"),
+          new Item<>(
+              "lamport-broadcast",
+              LamportBroadcast.class,
+              "Total order broadcast: all deliver the messages in the order of their stamps"));
 
   private static final List<Item<Clock>> CLOCKS =
       List.of(

@@ -44,6 +44,7 @@ public final class VerdictAccumulator {
   private final Map<String, String> untested = new HashMap<>();
   private final Map<String, String> undecided = new HashMap<>();
   private final Map<String, String> nearMisses = new HashMap<>();
+  private final Map<String, String> figures = new HashMap<>();
   private List<String> decisive = List.of();
   private SearchCoverage coverage = SearchCoverage.NOTHING;
   private @Nullable JudgedRun last;
@@ -97,6 +98,8 @@ public final class VerdictAccumulator {
             (property, finding) -> {
               if (finding.kind() == Finding.Kind.NEAR_MISS) {
                 nearMisses.putIfAbsent(property, finding.reason());
+              } else if (finding.kind() == Finding.Kind.MEASURED) {
+                figures.putIfAbsent(property, "; in the first, " + finding.reason());
               }
               switch (finding.verdict()) {
                 case VIOLATED ->
@@ -294,6 +297,7 @@ public final class VerdictAccumulator {
         Verdict.HOLDS,
         List.of(),
         0,
-        nearMisses.getOrDefault(property, "no violation in " + runs + share));
+        nearMisses.getOrDefault(
+            property, "no violation in " + runs + share + figures.getOrDefault(property, "")));
   }
 }

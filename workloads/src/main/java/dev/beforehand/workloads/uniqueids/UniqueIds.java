@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Clients call {@code generate}, which returns any value but null. It is judged for {@code unique}
  * and {@code progress}. A program answers with the field {@code id}, as in Maelstrom.
  */
-public final class UniqueIds implements WorkloadDefinition<String> {
+public record UniqueIds() implements WorkloadDefinition<String> {
 
   static final String GENERATE = "generate";
 

@@ -2,6 +2,7 @@ package dev.beforehand.checker.linear.models;
 
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Operation;
+import dev.beforehand.checker.PropertySource;
 import dev.beforehand.checker.linear.LockUsage;
 import dev.beforehand.checker.linear.Model;
 import dev.beforehand.checker.linear.ValueLabels;
@@ -13,7 +14,6 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -92,30 +92,14 @@ public final class ModelInference {
     History history = analysis.history();
     Set<String> names =
         analysis.operations().stream().map(Operation::f).collect(Collectors.toSet());
-    List<Object> read =
-        analysis.operations().stream()
-            .filter(call -> call.isOk() && call.f().equals(Event.READ))
-            .map(call -> history.value(call.end()))
-            .filter(Objects::nonNull)
-            .limit(1)
-            .toList();
     boolean lists = analysis.operations().stream().anyMatch(call -> appendsToList(history, call));
-    String workload = "";
-    if (lists || names.equals(Set.of("append", Event.READ))) {
-      workload = " (list-append)";
-    } else if (!Collections.disjoint(names, Set.of("add", "inc", "incr", "increment"))) {
-      workload =
-          read.isEmpty()
-              ? " (counter or set)"
-              : read.get(0) instanceof Number ? " (counter)" : " (set)";
-    } else if (names.contains("transfer")) {
-      workload = " (bank)";
-    } else if (names.contains("enqueue")) {
-      workload = " (queue)";
+    Optional<String> advice =
+        PropertySource.all().flatMap(source -> source.advice(analysis).stream()).findFirst();
+    if (advice.isPresent()) {
+      return advice.get() + ", or give --model a class of your own";
     }
-    return "there is no model for this workload%s: no built-in model has the %s; %sgive --model a class of your own, or one of %s"
+    return "there is no model for this workload: no built-in model has the %s; %sgive --model a class of your own, or one of %s"
         .formatted(
-            workload,
             lists
                 ? "step append in a txn"
                 : TextFormat.plural(seen.size(), "operation") + " " + String.join(", ", seen),
