@@ -17,6 +17,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.statistics.StatisticsReport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -119,6 +120,7 @@ class DeliveryOrderTest {
   }
 
   @Property(tries = 300, seed = "1")
+  @StatisticsReport(StatisticsReport.StatisticsReportMode.OFF)
   void causalOrderAgreesWithTheClosureOfHappenedBefore(@ForAll long seed) {
     Random random = new Random(seed);
     ScriptedCalls script = anyScript(random);
@@ -143,6 +145,7 @@ class DeliveryOrderTest {
   }
 
   @Property(tries = 300, seed = "1")
+  @StatisticsReport(StatisticsReport.StatisticsReportMode.OFF)
   void totalOrderAgreesWithTheClosureOfAllPairs(@ForAll long seed) {
     Random random = new Random(seed);
     ScriptedCalls script = anyScript(random);

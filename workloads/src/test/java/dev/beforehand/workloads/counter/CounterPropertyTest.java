@@ -17,6 +17,7 @@ import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.statistics.StatisticsReport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -115,6 +116,7 @@ class CounterPropertyTest {
   }
 
   @Property(tries = 300, seed = "1")
+  @StatisticsReport(StatisticsReport.StatisticsReportMode.OFF)
   void finalSumAgreesWithTryingEachSubset(@ForAll long seed) {
     Random random = new Random(seed);
     ScriptedCalls script = anyScript(random);
@@ -123,6 +125,7 @@ class CounterPropertyTest {
   }
 
   @Property(tries = 300, seed = "1")
+  @StatisticsReport(StatisticsReport.StatisticsReportMode.OFF)
   void counterBoundsAgreesWithTheLeastAndGreatestSubset(@ForAll long seed) {
     Random random = new Random(seed);
     ScriptedCalls script = anyScript(random);

@@ -21,6 +21,7 @@ import java.util.Objects;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.statistics.StatisticsReport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -100,6 +101,7 @@ class NoLostElementTest {
   }
 
   @Property(tries = 300, seed = "1")
+  @StatisticsReport(StatisticsReport.StatisticsReportMode.OFF)
   void agreesWithLookingForEachElementInEachRead(@ForAll long seed) {
     Random random = new Random(seed);
     ScriptedCalls script = new ScriptedCalls();
