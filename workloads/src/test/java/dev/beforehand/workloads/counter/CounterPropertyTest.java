@@ -86,7 +86,7 @@ class CounterPropertyTest {
     for (int step = 0; step < 8; step++) {
       String process = "p" + random.nextInt(3);
       if (random.nextInt(3) > 0) {
-        long delta = random.nextInt(7) - 3;
+        long delta = random.nextInt(7) - 3L;
         sum += delta;
         script.begin(process, "add", delta, ScriptedCalls.anyOutcome(random));
       } else {
