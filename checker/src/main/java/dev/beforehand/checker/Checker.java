@@ -1,6 +1,8 @@
 package dev.beforehand.checker;
 
 import dev.beforehand.checker.clocks.ClockCondition;
+import dev.beforehand.checker.clocks.Monotonic;
+import dev.beforehand.checker.clocks.NearTime;
 import dev.beforehand.checker.clocks.StampOrder;
 import dev.beforehand.checker.leases.NoLostUpdate;
 import dev.beforehand.checker.leases.SingleGrant;
@@ -41,6 +43,8 @@ public final class Checker {
   public static final Property WITHIN_LEASE = new WithinLease();
   public static final Property NO_LOST_UPDATE = new NoLostUpdate();
   public static final Property STAMP_ORDER = new StampOrder();
+  public static final Property MONOTONIC = new Monotonic();
+  public static final Property NEAR_TIME = new NearTime();
   public static final Property LINEARIZABLE = new Linearizable();
 
   private static final List<Property> BUILT_IN =
@@ -55,6 +59,8 @@ public final class Checker {
                   WITHIN_LEASE,
                   NO_LOST_UPDATE,
                   STAMP_ORDER,
+                  MONOTONIC,
+                  NEAR_TIME,
                   LINEARIZABLE),
               PropertySource.all().flatMap(source -> source.properties().stream()))
           .toList();

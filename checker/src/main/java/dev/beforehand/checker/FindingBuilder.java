@@ -26,6 +26,15 @@ public final class FindingBuilder {
     doubt = doubt == null ? reason : doubt;
   }
 
+  /** Takes over the violations or the doubt of a finding on a part of the history. */
+  public void add(Finding part) {
+    part.violations().forEach(violation -> violation(() -> violation));
+    count += part.count() - part.violations().size();
+    if (part.verdict() == Verdict.UNKNOWN) {
+      doubt(part.reason());
+    }
+  }
+
   public Finding build() {
     if (count > 0) {
       return new Finding(Verdict.VIOLATED, shown, count, "");

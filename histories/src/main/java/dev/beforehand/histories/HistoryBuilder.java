@@ -154,13 +154,6 @@ public final class HistoryBuilder {
     if (size() == MAX_EVENTS) {
       throw new InputException("more than " + MAX_EVENTS + " events");
     }
-    Class<? extends Stamp> kind = table.stamps.kind();
-    Stamp clock = event.clock();
-    if (clock != null && kind != null && clock.getClass() != kind) {
-      throw new InputException(
-          "mixed kinds of stamp: this clock is %s, but earlier ones are %s"
-              .formatted(describe(clock.getClass()), describe(kind)));
-    }
   }
 
   private void matchMessage(int id, Event event) {
@@ -212,11 +205,5 @@ public final class HistoryBuilder {
         "message \""
             + history.event(unmatched).message()
             + "\" is received but never sent; if the run has other logs, give them all with --merge");
-  }
-
-  private static String describe(Class<? extends Stamp> kind) {
-    return kind == Stamp.Scalar.class
-        ? "an integer (Lamport)"
-        : kind == Stamp.Vector.class ? "an object (vector)" : "an array (hybrid)";
   }
 }

@@ -1,5 +1,6 @@
 package dev.beforehand.histories;
 
+import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -74,6 +75,56 @@ public sealed interface Stamp extends Comparable<Stamp> {
     @Override
     public String toString() {
       return Arrays.toString(parts);
+    }
+  }
+
+  /**
+   * Any other stamp of a recorded history: a string, a decimal, or a list of such. Strings compare
+   * as text and lists in order.
+   *
+   * @param value a {@code String}, a {@code BigDecimal}, or a list of these. Any other number or
+   *     stamp of numbers is converted
+   */
+  record Plain(Object value) implements Stamp {
+    public Plain {
+      value = convert(value);
+    }
+
+    private static Object convert(@Nullable Object value) {
+      if (value instanceof String || value instanceof BigDecimal) {
+        return value;
+      } else if (value instanceof Number || value instanceof Scalar) {
+        return new BigDecimal(value.toString());
+      } else if (value instanceof Plain plain) {
+        return plain.value;
+      } else if (value instanceof Hybrid hybrid) {
+        return Arrays.stream(hybrid.parts).mapToObj(BigDecimal::valueOf).toList();
+      } else if (value instanceof List<?> parts) {
+        return parts.stream().map(Plain::convert).toList();
+      }
+      throw new IllegalArgumentException("a stamp is a number, a string or an array of these");
+    }
+
+    @Override
+    public int compareTo(Stamp other) {
+      return compare(value, ((Plain) other).value);
+    }
+
+    private static int compare(Object a, Object b) {
+      if (a instanceof BigDecimal left && b instanceof BigDecimal right) {
+        return left.compareTo(right);
+      } else if (a instanceof String left && b instanceof String right) {
+        return left.compareTo(right);
+      } else if (a instanceof List<?> left && b instanceof List<?> right) {
+        return Arrays.compare(left.toArray(), right.toArray(), Plain::compare);
+      }
+      // Numbers come first and lists last.
+      return a instanceof BigDecimal || b instanceof List ? -1 : 1;
+    }
+
+    @Override
+    public String toString() {
+      return value.toString();
     }
   }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.histories.storage.Interner;
 import dev.beforehand.histories.storage.LongColumn;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,9 @@ final class StampColumn {
   private final LongColumn pool = new LongColumn();
   // The distinct lists of processes that the vectors name.
   private final Interner<List<String>> shapes = new Interner<>();
+  // Once one stamp is a plain one, all are, and a slot is a place in this list.
+  private final List<Stamp> plain = new ArrayList<>();
+  private @Nullable String form;
   private int poolSize;
   private @Nullable Class<? extends Stamp> kind;
 
@@ -30,7 +34,28 @@ final class StampColumn {
     return slots.get(event) != LongColumn.ABSENT;
   }
 
+  /**
+   * Stores the stamp of the latest event.
+   *
+   * @throws InputException if it cannot be compared with the earlier ones
+   */
   void set(int event, Stamp stamp) {
+    String own = formOf(stamp);
+    if (form != null && !form.equals(own)) {
+      throw new InputException(
+          "mixed kinds of stamp: this clock is %s, but earlier ones are %s".formatted(own, form));
+    }
+    form = own;
+    if (stamp instanceof Stamp.Plain || kind == Stamp.Plain.class) {
+      for (int earlier = 0; kind != Stamp.Plain.class && earlier < event; earlier++) {
+        if (has(earlier)) {
+          setPlain(earlier, requireNonNull(get(earlier)));
+        }
+      }
+      kind = Stamp.Plain.class;
+      setPlain(event, stamp);
+      return;
+    }
     kind = stamp.getClass();
     if (stamp instanceof Stamp.Scalar scalar) {
       slots.set(event, scalar.value());
@@ -40,6 +65,21 @@ final class StampColumn {
       long[] parts = ((Stamp.Hybrid) stamp).parts();
       append(event, parts.length, parts);
     }
+  }
+
+  private static String formOf(Stamp stamp) {
+    Object value = stamp instanceof Stamp.Plain other ? other.value() : stamp;
+    if (value instanceof Stamp.Scalar || value instanceof Number) {
+      return "a number (Lamport)";
+    }
+    return value instanceof Stamp.Vector
+        ? "an object (vector)"
+        : value instanceof String ? "a string" : "an array (hybrid)";
+  }
+
+  private void setPlain(int event, Stamp stamp) {
+    slots.set(event, plain.size());
+    plain.add(new Stamp.Plain(stamp));
   }
 
   private void append(int event, int head, long[] numbers) {
@@ -59,6 +99,9 @@ final class StampColumn {
     }
     if (kind == Stamp.Scalar.class) {
       return new Stamp.Scalar(slot);
+    }
+    if (kind == Stamp.Plain.class) {
+      return plain.get((int) slot);
     }
     int head = (int) pool.get((int) slot);
     boolean vector = kind == Stamp.Vector.class;

@@ -1,14 +1,11 @@
 package dev.beforehand.checker.clocks;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.BuiltInProperty;
 import dev.beforehand.checker.Finding;
-import dev.beforehand.checker.FindingBuilder;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.histories.Event;
-import dev.beforehand.histories.History;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,24 +31,15 @@ public final class StampOrder extends BuiltInProperty {
 
   @Override
   public Finding check(Analysis analysis) {
-    History history = analysis.history();
     Map<@Nullable String, List<Operation>> byClock = new LinkedHashMap<>();
     for (Operation call : analysis.operations()) {
       if (call.isOk() && call.f().equals(Event.STAMP)) {
-        if (!(history.value(call.end()) instanceof Long)) {
-          throw history.badInput(call.end(), "the \"value\" of a stamp must be an integer");
-        }
         byClock.computeIfAbsent(call.key(), key -> new ArrayList<>()).add(call);
       }
     }
     if (byClock.isEmpty()) {
       return Finding.untested("no \"" + Event.STAMP + "\" operation returned");
     }
-    FindingBuilder findings = new FindingBuilder();
-    MonotonicNumbers stamps =
-        new MonotonicNumbers(
-            analysis, name(), "stamp", call -> (Long) requireNonNull(history.value(call.end())));
-    byClock.values().forEach(calls -> stamps.check(calls, findings));
-    return findings.build();
+    return MonotonicNumbers.ofValues(analysis, name(), "stamp", byClock.values());
   }
 }

@@ -69,7 +69,9 @@ public final class ReadingLine {
                 parts.add(
                     (kind == Stamp.Scalar.class
                             ? "Lamport"
-                            : kind == Stamp.Vector.class ? "vector" : "hybrid")
+                            : kind == Stamp.Vector.class
+                                ? "vector"
+                                : kind == Stamp.Hybrid.class ? "hybrid" : "string or decimal")
                         + " stamps"));
     HistoryOrigin origin = HistoryOrigin.of(history);
     if (origin.independent()) {

@@ -12,6 +12,7 @@ import dev.beforehand.histories.util.Instants;
 import dev.beforehand.histories.util.TextFormat;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JsonValueReader {
   private static final int MAX_SHARED_LENGTH = 24;
+  private static final int DIGITS_OF_DOUBLE = 15;
 
   private final JsonParser parser;
   // Names and labels repeat on every line, so the latest string for each hash is handed out again.
@@ -37,13 +39,16 @@ public final class JsonValueReader {
   }
 
   /**
-   * The stamp that the whole text spells, or none if the text is not one JSON value.
+   * The stamp of integers that the whole text spells, or none if the text is not one JSON value.
    *
    * @throws InputException if it is a value that is no stamp
    */
   public static Optional<Stamp> parseStamp(String text) {
     try (JsonParser parser = JsonLogReader.JSON.createParser(text)) {
       Stamp stamp = parser.nextToken() == null ? null : new JsonValueReader(parser).stamp();
+      if (stamp instanceof Stamp.Plain) {
+        throw new InputException("\"clock\" must be an integer, or an object or array of integers");
+      }
       return Optional.ofNullable(parser.nextToken() == null ? stamp : null);
     } catch (IOException e) {
       return Optional.empty();
@@ -70,12 +75,24 @@ public final class JsonValueReader {
           parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER
               ? parser.getBigIntegerValue()
               : (Object) parser.getLongValue();
-      case VALUE_NUMBER_FLOAT -> parser.getDoubleValue();
+      case VALUE_NUMBER_FLOAT -> decimal();
       case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
       case START_ARRAY -> list();
       case START_OBJECT -> map();
       default -> null;
     };
+  }
+
+  /** A {@code Double}, unless that would lose digits, as of a time in seconds and nanoseconds. */
+  private Number decimal() throws IOException {
+    double rounded = parser.getDoubleValue();
+    if (parser.getTextLength() <= DIGITS_OF_DOUBLE || !Double.isFinite(rounded)) {
+      return rounded;
+    }
+    BigDecimal exact = parser.getDecimalValue();
+    return BigDecimal.valueOf(rounded).compareTo(exact) == 0
+        ? (Number) rounded
+        : exact.stripTrailingZeros();
   }
 
   private List<@Nullable Object> list() throws IOException {
@@ -153,17 +170,41 @@ public final class JsonValueReader {
     if (token == JsonToken.START_OBJECT) {
       return vector();
     }
-    if (token == JsonToken.START_ARRAY) {
-      LongArrayList parts = new LongArrayList(2);
-      while (parser.nextToken() != JsonToken.END_ARRAY) {
-        parts.add(integer("clock"));
+    if (token != JsonToken.START_ARRAY) {
+      Object part = stampPart();
+      return part instanceof Long whole ? new Stamp.Scalar(whole) : new Stamp.Plain(part);
+    }
+    List<Object> parts = new ArrayList<>(2);
+    while (parser.nextToken() != JsonToken.END_ARRAY) {
+      parts.add(stampPart());
+    }
+    long[] wholes = new long[parts.size()];
+    for (int i = 0; i < wholes.length; i++) {
+      if (!(parts.get(i) instanceof Long whole)) {
+        return new Stamp.Plain(parts);
       }
-      return new Stamp.Hybrid(parts.toLongArray());
+      wholes[i] = whole;
     }
-    if (!token.isNumeric()) {
-      throw mismatch("clock", "an integer, an object of integers or an array of integers");
+    return new Stamp.Hybrid(wholes);
+  }
+
+  /** A string, a {@code Long}, or a number that is none. */
+  private Object stampPart() throws IOException {
+    if (parser.hasToken(JsonToken.VALUE_STRING)) {
+      return parser.getText();
     }
-    return new Stamp.Scalar(integer("clock"));
+    if (!parser.currentToken().isNumeric()) {
+      throw mismatch("clock", "a number, a string, an array of these or an object of integers");
+    }
+    try {
+      long whole =
+          parser.hasToken(JsonToken.VALUE_NUMBER_INT)
+              ? parser.getLongValue()
+              : parser.getDecimalValue().longValueExact();
+      return whole == History.ABSENT ? BigDecimal.valueOf(whole) : (Object) whole;
+    } catch (ArithmeticException | InputCoercionException e) {
+      return parser.getDecimalValue();
+    }
   }
 
   private Stamp vector() throws IOException {

@@ -13,6 +13,9 @@ public final class Durations {
   public static final long MILLISECOND = 1_000_000;
   public static final long SECOND = 1_000_000_000;
 
+  public static final long HOUR = 3600 * SECOND;
+  public static final long DAY = 24 * HOUR;
+
   private static final Pattern FORM =
       Pattern.compile("(\\d{1,7}(?:\\.\\d+)?) *(ns|us|µs|ms|s|m|min)");
 
@@ -45,6 +48,12 @@ public final class Durations {
   /** The nanoseconds in the unit that suits them, to at most two decimals, as in "1.25 ms". */
   public static String format(long nanos) {
     long size = Math.abs(nanos);
+    if (size >= 2 * DAY) {
+      return decimal(nanos / (DAY / SECOND), 9) + " days";
+    }
+    if (size >= HOUR) {
+      return decimal(nanos / (HOUR / SECOND), 9) + " h";
+    }
     if (size >= SECOND) {
       return decimal(nanos, 9) + " s";
     }

@@ -99,6 +99,9 @@ public final class PlainValues {
     if (value instanceof Stamp.Scalar scalar) {
       return scalar.value();
     }
+    if (value instanceof Stamp.Plain stamp) {
+      return stamp.value();
+    }
     for (Object outer : path) {
       if (outer == value) {
         return "...";

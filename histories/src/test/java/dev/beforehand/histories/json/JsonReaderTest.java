@@ -179,8 +179,8 @@ class JsonReaderTest {
           {"process":1,"type":"send","message":"m"}         | sent twice; the first send is at history:2
           {"process":1,"type":"receive","message":"x"}      | received but never sent
           {"process":1,"type":"local","clock":[1,2]}        | mixed kinds of stamp
-          {"process":1,"type":"local","clock":"7"}          | not the string "7"
-          {"process":1,"type":"local","clock":1.5}          | whole number
+          {"process":1,"type":"local","clock":"7"}          | this clock is a string
+          {"process":1,"type":"local","clock":true}         | a number, a string
           {"process":1,"type":"local","clock":{"a":-1}}     | from 0 up
           {"process":1,"type":"local","time":1e30}          | 64 bits
           {"process":1,"type":"local","clock":1,"Clock":2}  | twice
