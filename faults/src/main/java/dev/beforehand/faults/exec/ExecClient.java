@@ -11,7 +11,6 @@ import dev.beforehand.histories.LockMode;
 import dev.beforehand.impl.Completion;
 import dev.beforehand.impl.Invocation;
 import dev.beforehand.impl.Wire;
-import dev.beforehand.impl.Workload;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -49,15 +48,11 @@ final class ExecClient {
       ExecCluster cluster) {
     this.id = "c" + (number + 1);
     this.node = number % settings.nodes();
-    this.isPartOfNode = perNode(settings.workload()) == 1;
+    this.isPartOfNode = settings.workload().timeout().isEmpty();
     this.wire = settings.workload().wire();
     this.timer = timer;
     this.recorder = recorder;
     this.cluster = cluster;
-  }
-
-  static int perNode(Workload<?> workload) {
-    return workload.timeout().isPresent() ? 2 : 1;
   }
 
   void send(Deployment.Call call, Consumer<Completion> done) {

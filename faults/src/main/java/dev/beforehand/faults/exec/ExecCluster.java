@@ -1,5 +1,6 @@
 package dev.beforehand.faults.exec;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.beforehand.faults.exec.MessageRouter.Packet;
 import dev.beforehand.faults.live.RunTimer;
 import dev.beforehand.histories.util.Durations;
@@ -11,16 +12,17 @@ import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The nodes of a run: it starts them, sends them init, writes to them and kills them. It is used
- * under the run's lock, but any thread may close it.
+ * The nodes of a run: it starts them, sends them init and any topology, writes to them and kills
+ * them. It is used under the run's lock, but any thread may close it.
  */
 final class ExecCluster implements AutoCloseable {
-  /** The client that sends init. */
+  /** The client that sends init and topology. */
   static final String INIT_CLIENT = "c0";
 
   private static final long FREE_LINES = 100_000;
@@ -31,8 +33,11 @@ final class ExecCluster implements AutoCloseable {
   private static final class LiveNode {
     final ExecNode program;
     final long started;
-    // What other nodes sent before its first line. Libraries may handle it ahead of init.
+    // What other nodes sent while it had printed nothing since init or topology. Libraries may
+    // handle it ahead of those.
     final List<Packet> early = new ArrayList<>();
+    boolean holdsEarly = true;
+    boolean awaitsTopology;
     long lines;
     long silentNanos;
     int pauses;
@@ -113,8 +118,17 @@ final class ExecCluster implements AutoCloseable {
               .formatted(TextFormat.number(from.lines), Durations.format(age)),
           message);
     }
-    from.early.forEach(this::deliver);
-    from.early.clear();
+    boolean topologyIsNext =
+        usesTopology() && !from.awaitsTopology && !from.ready && message.dest().equals(INIT_CLIENT);
+    from.holdsEarly = topologyIsNext;
+    if (!topologyIsNext) {
+      from.early.forEach(this::deliver);
+      from.early.clear();
+    }
+  }
+
+  private boolean usesTopology() {
+    return settings.workload().wire().usesTopology();
   }
 
   /** Takes a node's message to {@link #INIT_CLIENT}, and tells whether it has now become ready. */
@@ -123,15 +137,37 @@ final class ExecCluster implements AutoCloseable {
     if (from == null || from.ready) {
       return false;
     }
-    if (!answer.type().equals("init_ok")
-        || !Long.valueOf(1).equals(answer.integer("in_reply_to"))) {
+    Long inReplyTo = answer.integer("in_reply_to");
+    if (from.awaitsTopology) {
+      if (Long.valueOf(1).equals(inReplyTo)) {
+        // Some libraries answer init once themselves, and once in the user's handler.
+        return false;
+      }
+      if (!answer.type().equals("topology_ok")
+          && MaelstromCalls.errorCode(answer) != MaelstromCalls.NOT_SUPPORTED) {
+        throw new BadOutputException(
+            "answered topology with neither topology_ok nor error 10", answer);
+      }
+    } else if (!answer.type().equals("init_ok") || !Long.valueOf(1).equals(inReplyTo)) {
       throw new BadOutputException(
           "answered init with something other than init_ok and its \"in_reply_to\"", answer);
+    } else {
+      recorder.initialized(node, answer);
+      from.program.group().noteDescendants();
     }
-    recorder.initialized(node, answer);
-    from.program.group().noteDescendants();
-    from.ready = true;
-    return true;
+    from.awaitsTopology = !from.awaitsTopology && usesTopology();
+    from.ready = !from.awaitsTopology;
+    if (from.awaitsTopology) {
+      JsonNode neighbours =
+          NodeMessage.JSON.valueToTree(settings.topology().neighbours(names.size()));
+      write(
+          node,
+          new NodeMessage(
+              INIT_CLIENT,
+              names.get(node),
+              NodeMessage.body("topology").put("msg_id", 2).set("topology", neighbours)));
+    }
+    return from.ready;
   }
 
   /** Writes a message from a client or a service to a node, and returns the number of its line. */
@@ -151,7 +187,7 @@ final class ExecCluster implements AutoCloseable {
   /** Writes another node's message to a node. One that is down loses it. */
   void deliver(Packet packet) {
     LiveNode to = live.get(packet.to());
-    if (to != null && to.lines == 0) {
+    if (to != null && to.holdsEarly) {
       to.early.add(packet);
     } else if (to != null) {
       to.program.write(packet.line());
@@ -167,8 +203,11 @@ final class ExecCluster implements AutoCloseable {
       if (!node.ready && node.silentNanos > limit) {
         listener.onFailure(
             node.program,
-            "did not answer init within %s (a node must end each line, and flush it)%s"
-                .formatted(Durations.format(limit), stderr.get(node.program.index).quote()));
+            "did not answer %s within %s (a node must end each line, and flush it)%s"
+                .formatted(
+                    node.awaitsTopology ? "topology" : "init",
+                    Durations.format(limit),
+                    stderr.get(node.program.index).quote()));
       } else if (node.program.unwrittenBytes() > MAX_UNREAD_BYTES) {
         listener.onFailure(
             node.program,
@@ -179,6 +218,12 @@ final class ExecCluster implements AutoCloseable {
 
   boolean isUp(int node) {
     return live.containsKey(node);
+  }
+
+  /** Tells whether the node that is running now has not been killed since. */
+  BooleanSupplier survives(int node) {
+    LiveNode running = live.get(node);
+    return () -> running != null && running.equals(live.get(node));
   }
 
   boolean allReady() {

@@ -24,6 +24,7 @@ import java.util.SplittableRandom;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +54,7 @@ public final class ExecCoordinator implements Deployment {
   private final MaelstromServices services;
   // For each node that is restarting, what completes when it has answered init again.
   private final Map<Integer, CompletableFuture<Boolean>> returning = new ConcurrentHashMap<>();
+  private final boolean converges;
   private boolean clientsStarted;
   private long loadEnd = Long.MAX_VALUE;
 
@@ -62,7 +64,7 @@ public final class ExecCoordinator implements Deployment {
     this.plan = plan;
     this.recorder = new ExecRecorder(settings.nodes());
     this.faults = new FaultTracker(run::now, recorder::add);
-    int count = settings.nodes() * ExecClient.perNode(settings.workload());
+    int count = settings.nodes() * settings.clientsPerNode();
     long duration = settings.duration().toNanos();
     var load =
         new LiveClients.Load(
@@ -70,11 +72,15 @@ public final class ExecCoordinator implements Deployment {
             THINK,
             HOLD,
             duration / 4,
-            Math.max(Durations.SECOND, duration / 20),
-            settings.patience().toNanos());
+            settings.leastTimeoutNanos(),
+            settings.patience().toNanos(),
+            settings.rate());
+    this.converges = settings.converges();
     this.clients = new LiveClients<>(run, this, settings.workload(), load, random.split());
     this.cluster = new ExecCluster(settings, run, recorder, run, new NodeListener());
-    this.router = new MessageRouter(run, random.split(), cluster::deliver, recorder::add);
+    this.router =
+        new MessageRouter(
+            run, random.split(), settings.latency().toNanos(), cluster::deliver, recorder::add);
     this.services = new MaelstromServices(random.split());
     this.connections =
         IntStream.range(0, count)
@@ -115,6 +121,7 @@ public final class ExecCoordinator implements Deployment {
         whyUntested(),
         patience == null ? null : clients.tally().describeOutage(patience),
         recorder.whyUnstamped(),
+        router.messages(),
         cluster.stderr());
   }
 
@@ -154,11 +161,38 @@ public final class ExecCoordinator implements Deployment {
     } else if (MaelstromServices.NAMES.contains(message.dest())) {
       // What passes through a service is no message between nodes, and carries no stamp.
       recorder.compareInRealTime();
-      answer(from, services.answer(message));
+      askService(from, message);
     } else {
       throw new BadOutputException(
           "sent a message to something that is no node, client or service", message);
     }
+  }
+
+  /** An answer is lost if the node that asked has crashed meanwhile. */
+  private void askService(int node, NodeMessage request) {
+    BooleanSupplier isStillUp = cluster.survives(node);
+    router.carry(
+        node,
+        settings.nodes(),
+        () -> {
+          NodeMessage reply = services.answer(request);
+          router.carry(
+              settings.nodes(),
+              node,
+              () -> {
+                try {
+                  if (isStillUp.getAsBoolean()) {
+                    answer(node, reply);
+                  }
+                } catch (BadOutputException e) {
+                  blame(node, String.valueOf(e.getMessage()));
+                }
+              });
+        });
+  }
+
+  private void blame(int node, String deed) {
+    run.stop(Ending.failed(ExecNode.name(node) + " " + deed));
   }
 
   /** A node may pass a client's request on to a service, which then answers the client. */
@@ -190,11 +224,12 @@ public final class ExecCoordinator implements Deployment {
   /**
    * The clients go on past the run's duration until one is served after that and after the last
    * fault, so nodes that began to refuse late do not pass. They also go on for a while if too
-   * little has succeeded to test anything.
+   * little has succeeded to test anything. Nodes that are to converge get no calls that would help
+   * them after a late fault.
    */
   @Override
   public boolean wantsCalls(int client) {
-    return clients.tally().lastSuccess() < Math.max(loadEnd, run.healedAt())
+    return clients.tally().lastSuccess() < (converges ? loadEnd : Math.max(loadEnd, run.healedAt()))
         || (run.now() - loadEnd < settings.patience().toNanos() && whyUntested() != null);
   }
 
@@ -228,7 +263,9 @@ public final class ExecCoordinator implements Deployment {
     }
   }
 
-  /** Pauses and kills nodes. The router applies and records the faults on links. */
+  /**
+   * Pauses and kills nodes. The router applies the faults on links, and records all but partitions.
+   */
   @Override
   public FaultTracker.InjectedFault begin(Fault fault) {
     CompletableFuture<Boolean> restart = returning.get(fault.process());
@@ -242,6 +279,13 @@ public final class ExecCoordinator implements Deployment {
           if (kills && cluster.isUp(node) && !returning.containsKey(node)) {
             return kill(node, fault.kind());
           }
+          if (fault.kind() == FaultKind.PARTITION) {
+            // It puts nodes to the test even if they have nothing to say to each other.
+            return faults
+                .begin(
+                    fault.kind(), null, run.now(), (since, until) -> partition(fault, since, until))
+                .record();
+          }
           var injected =
               faults.begin(
                   fault.kind(),
@@ -251,6 +295,12 @@ public final class ExecCoordinator implements Deployment {
           Runnable resume = fault.kind() == FaultKind.PAUSE ? cluster.pause(node) : null;
           return resume == null ? injected : injected.record().onHeal(() -> run.execute(resume));
         });
+  }
+
+  private static AppliedFault partition(Fault fault, long since, long until) {
+    AppliedFault loss = fault.dropping().applied(since, until, ExecNode::name);
+    return new AppliedFault(
+        fault.kind().toString(), loss.targets(), null, since, until, loss.detail());
   }
 
   private FaultTracker.InjectedFault kill(int node, FaultKind kind) {
@@ -294,7 +344,7 @@ public final class ExecCoordinator implements Deployment {
 
     @Override
     public void onFailure(ExecNode node, String deed) {
-      run.stop(Ending.failed(ExecNode.name(node.index) + " " + deed));
+      blame(node.index, deed);
     }
   }
 }

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param untested why too little succeeded to show that anything holds, if so
  * @param outage that the nodes had stopped serving when the run was given up, or else null
  * @param unstamped why the history has no stamps to judge, if so
+ * @param messages how many messages the nodes sent each other, and exchanged with services
  * @param stderr the end of each node's standard error, by the node's id
  */
 public record ExecRun(
@@ -17,4 +18,5 @@ public record ExecRun(
     @Nullable String untested,
     @Nullable String outage,
     @Nullable String unstamped,
+    long messages,
     Map<String, byte[]> stderr) {}

@@ -30,6 +30,9 @@ final class MaelstromServices {
   private long version;
   private long timestamp;
 
+  /** What a request does to a key that has a given value. */
+  private record Effect(ObjectNode answer, @Nullable JsonNode written) {}
+
   /** The last few values of each key, by the version that wrote them. */
   private static final class Store {
     final Map<JsonNode, NavigableMap<Long, JsonNode>> keys = new HashMap<>();
@@ -63,7 +66,7 @@ final class MaelstromServices {
   NodeMessage answer(NodeMessage request) {
     ObjectNode body =
         switch (request.dest()) {
-          case "lin-kv" -> apply(request, linearizable, version);
+          case "lin-kv" -> apply(request, linearizable);
           case "seq-kv" -> applySequentially(request);
           case "lww-kv" -> applyToAReplica(request);
           default ->
@@ -77,14 +80,22 @@ final class MaelstromServices {
     return new NodeMessage(/* src= */ request.dest(), /* dest= */ request.src(), body);
   }
 
-  /** A read may see any version since the one that its caller saw last. */
+  /**
+   * A request that changes nothing, such as a read or a cas that fails, may see any version since
+   * the one that its caller saw last. Any other is applied to the latest.
+   */
   private ObjectNode applySequentially(NodeMessage request) {
-    boolean reads = request.type().equals("read");
     long oldest =
         Math.max(seenVersions.getOrDefault(request.src(), 0L), version - MAX_STALE_WRITES);
-    long chosen = reads ? random.nextLong(oldest, version + 1) : version;
-    ObjectNode answer = apply(request, sequential, chosen);
-    seenVersions.put(request.src(), reads ? chosen : version);
+    long chosen = random.nextLong(oldest, version + 1);
+    JsonNode before = sequential.get(request.body().path("key"), chosen);
+    Effect stale = effect(request, before);
+    if (stale.written == null || stale.written.equals(before)) {
+      seenVersions.put(request.src(), chosen);
+      return stale.answer;
+    }
+    ObjectNode answer = apply(request, sequential);
+    seenVersions.put(request.src(), version);
     return answer;
   }
 
@@ -95,37 +106,44 @@ final class MaelstromServices {
     if (gossip != null) {
       anyReplica().put(key, gossip.getKey(), gossip.getValue());
     }
-    return apply(request, anyReplica(), version);
+    return apply(request, anyReplica());
   }
 
   private Store anyReplica() {
     return replicas.get(random.nextInt(REPLICAS));
   }
 
-  private ObjectNode apply(NodeMessage request, Store store, long asOf) {
+  private ObjectNode apply(NodeMessage request, Store store) {
+    JsonNode key = request.body().path("key");
+    Effect effect = effect(request, store.get(key, version));
+    if (effect.written != null) {
+      store.put(key, ++version, effect.written);
+    }
+    return effect.answer;
+  }
+
+  private static Effect effect(NodeMessage request, @Nullable JsonNode current) {
     JsonNode body = request.body();
-    JsonNode key = body.path("key");
-    JsonNode current = store.get(key, asOf);
     switch (request.type()) {
       case "read" -> {
-        return current == null ? missing() : NodeMessage.body("read_ok").set("value", current);
+        return new Effect(
+            current == null ? missing() : NodeMessage.body("read_ok").set("value", current), null);
       }
       case "write" -> {
-        store.put(key, ++version, field(body, "value"));
-        return NodeMessage.body("write_ok");
+        return new Effect(NodeMessage.body("write_ok"), field(body, "value"));
       }
       case "cas" -> {
         if (current == null && !body.path("create_if_not_exists").asBoolean()) {
-          return missing();
+          return new Effect(missing(), null);
         }
         if (current != null && !current.equals(field(body, "from"))) {
-          return error(MaelstromCalls.PRECONDITION_FAILED, "the value is " + current);
+          return new Effect(
+              error(MaelstromCalls.PRECONDITION_FAILED, "the value is " + current), null);
         }
-        store.put(key, ++version, field(body, "to"));
-        return NodeMessage.body("cas_ok");
+        return new Effect(NodeMessage.body("cas_ok"), field(body, "to"));
       }
       default -> {
-        return unsupported(request);
+        return new Effect(unsupported(request), null);
       }
     }
   }

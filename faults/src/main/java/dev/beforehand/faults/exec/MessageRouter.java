@@ -14,8 +14,9 @@ import java.util.SplittableRandom;
 import java.util.function.Consumer;
 
 /**
- * The network between the nodes. It delivers each message at once and each link's in order, but for
- * what the fault plan does to them.
+ * The network between the nodes, and to the services. It delivers each message after the latency
+ * and each link's in order, but for what the fault plan does to them. As in Maelstrom, a partition
+ * drops what is sent across it.
  */
 final class MessageRouter {
   /**
@@ -39,17 +40,22 @@ final class MessageRouter {
   private final Consumer<Packet> receiver;
   private final Consumer<AppliedFault> record;
   private final Map<List<Integer>, Link> links = new HashMap<>();
+  private final long latency;
   private ActiveFaults faults;
+  private List<Fault> partitions = List.of();
+  private long messages;
   private long heldBytes;
   private int heldPackets;
 
   MessageRouter(
       RunTimer timer,
       SplittableRandom random,
+      long latency,
       Consumer<Packet> receiver,
       Consumer<AppliedFault> record) {
     this.timer = timer;
     this.random = random;
+    this.latency = latency;
     this.receiver = receiver;
     this.record = record;
     this.faults = new ActiveFaults(List.of(), random, any -> {});
@@ -57,9 +63,10 @@ final class MessageRouter {
 
   /** Follows this plan from now on. Its times are those of the run. */
   void follow(List<Fault> plan) {
+    partitions = plan.stream().filter(fault -> fault.kind() == FaultKind.PARTITION).toList();
     faults =
         new ActiveFaults(
-            plan,
+            plan.stream().filter(fault -> fault.kind() != FaultKind.PARTITION).toList(),
             random,
             fault -> {
               if (Fault.affectsLinks(fault.kind())) {
@@ -70,13 +77,21 @@ final class MessageRouter {
 
   void send(Packet packet) {
     long now = timer.now();
+    messages++;
+    if (partitions.stream()
+        .anyMatch(cut -> cut.isActiveAt(now) && cut.covers(packet.from(), packet.to()))) {
+      return;
+    }
     if (lag(FaultKind.LOSS, packet) >= 0) {
       record(FaultKind.LOSS, packet, "was lost");
       return;
     }
     Link link = links.computeIfAbsent(List.of(packet.from(), packet.to()), any -> new Link());
     long number = ++link.sent;
-    long due = now + faults.delay(packet.from(), packet.to(), now);
+    long due =
+        now
+            + (packet.from() == packet.to() ? 0 : latency)
+            + faults.delay(packet.from(), packet.to(), now);
     long lag = lag(FaultKind.REORDER, packet);
     hold(packet, 1);
     if (lag >= 0) {
@@ -87,6 +102,26 @@ final class MessageRouter {
         deliverQueued(link);
       }
     }
+  }
+
+  /**
+   * Carries a message from a node to the services or back. They count as one more process. Of the
+   * faults, only a delay reaches them.
+   */
+  void carry(int from, int to, Runnable arrival) {
+    long now = timer.now();
+    long due = now + latency + faults.delay(from, to, now);
+    messages++;
+    if (due > now) {
+      timer.at(due, arrival);
+    } else {
+      arrival.run();
+    }
+  }
+
+  /** How many messages were sent. */
+  long messages() {
+    return messages;
   }
 
   /** The size of the messages that faults are holding back. */

@@ -36,8 +36,12 @@ record NodeMessage(String src, String dest, JsonNode body) {
     try {
       json = JSON.readTree(line);
     } catch (IOException e) {
+      boolean several =
+          line.strip().startsWith("{") && line.indexOf("\"dest\"") < line.lastIndexOf("\"dest\"");
       throw new BadOutputException(
-          "printed a line that is not one JSON object (logs belong on standard error): "
+          (several
+                  ? "printed several messages on one line (end each with a newline, and let threads print under a lock): "
+                  : "printed a line that is not one JSON object (logs belong on standard error): ")
               + quote(line));
     }
     if (!json.path("src").isTextual()

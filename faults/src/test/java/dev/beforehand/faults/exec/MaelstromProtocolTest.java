@@ -90,6 +90,42 @@ class MaelstromProtocolTest {
   }
 
   @Test
+  void onSeqKvARequestThatChangesNothingMayStayOnAnOldState() {
+    List<String> answers = new ArrayList<>();
+    for (long value = 1; value <= 50; value++) {
+      ask("n0", "seq-kv", "'type':'write','value':" + value);
+      answers.add(
+          ask("n1", "seq-kv", "'type':'cas','from':%d,'to':%d".formatted(value, value)).type());
+    }
+    assertThat(answers).contains("cas_ok", "error");
+    ask("n1", "seq-kv", "'type':'write','value':-1");
+    assertThat(ask("n1", "seq-kv", "'type':'read'").integer("value")).isEqualTo(-1);
+  }
+
+  @Test
+  void twoMessagesOnOneLineAreBlamedOnThreads() {
+    String line = "{\"src\":\"n0\",\"dest\":\"n1\",\"body\":{}}";
+    assertThatThrownBy(() -> NodeMessage.parse(line + line))
+        .hasMessageContaining("under a lock")
+        .hasMessageNotContaining("logs");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "grid | 5 | {n0=[n1, n3], n1=[n0, n2, n4], n2=[n1], n3=[n0, n4], n4=[n1, n3]}",
+        "grid | 1 | {n0=[]}",
+        "line | 3 | {n0=[n1], n1=[n0, n2], n2=[n1]}",
+        "total | 3 | {n0=[n1, n2], n1=[n0, n2], n2=[n0, n1]}",
+        "tree | 4 | {n0=[n1, n2], n1=[n0, n3], n2=[n0], n3=[n1]}",
+        "tree3 | 5 | {n0=[n1, n2, n3], n1=[n0, n4], n2=[n0], n3=[n0], n4=[n1]}"
+      })
+  void topologiesAreMaelstroms(String name, int nodes, String neighbours) {
+    assertThat(Topology.named(name).neighbours(nodes)).hasToString(neighbours);
+  }
+
+  @Test
   void lwwKvGoesBackAndThenAgrees() {
     ask("n0", "lww-kv", "'type':'write','value':1");
     List<Long> reads = new ArrayList<>();

@@ -24,6 +24,8 @@ class MessageRouterTest {
   private final List<Long> millis = new ArrayList<>();
   private final List<AppliedFault> applied = new ArrayList<>();
 
+  private long latency;
+
   private static final class VirtualTimer implements RunTimer {
     private record Task(long time, Runnable work) {}
 
@@ -47,6 +49,7 @@ class MessageRouterTest {
         new MessageRouter(
             timer,
             new SplittableRandom(1),
+            latency,
             packet -> {
               arrived.add(Integer.valueOf(packet.id()));
               millis.add(timer.now / Durations.MILLISECOND);
@@ -67,19 +70,23 @@ class MessageRouterTest {
   }
 
   @Test
-  void delayAndPartitionKeepALinkInOrder() {
-    send(
-        Fault.delay(ZERO, ofMillis(10), 0, 1, ofMillis(30)),
-        Fault.partition(ofMillis(50), ofMillis(20), List.of(1)),
-        Fault.partition(ZERO, ofMillis(100), 1, 0));
+  void aDelayKeepsALinkInOrderAndAddsToTheLatency() {
+    latency = 5 * Durations.MILLISECOND;
+    send(Fault.delay(ZERO, ofMillis(10), 0, 1, ofMillis(30)));
     assertThat(arrived).isEqualTo(SENT);
-    assertThat(List.of(millis.get(0), millis.get(10), millis.get(45), millis.get(51)))
-        .containsExactly(30L, 39L, 45L, 70L);
+    assertThat(List.of(millis.get(0), millis.get(10), millis.get(45)))
+        .containsExactly(35L, 44L, 50L);
     assertThat(applied)
         .extracting(AppliedFault::detail)
-        .containsExactly(
-            "messages from n0 to n1 were delayed by 30 ms for 10 ms",
-            "messages between {n1} and the others were held back for 20 ms");
+        .containsExactly("messages from n0 to n1 were delayed by 30 ms for 10 ms");
+  }
+
+  @Test
+  void aPartitionDropsWhatIsSentAcrossIt() {
+    send(
+        Fault.partition(ofMillis(50), ofMillis(20), List.of(1)),
+        Fault.partition(ZERO, ofMillis(100), 1, 0));
+    assertThat(arrived).isEqualTo(SENT.stream().filter(at -> at < 50 || at >= 70).toList());
   }
 
   @Test

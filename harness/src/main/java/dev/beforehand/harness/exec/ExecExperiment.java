@@ -7,7 +7,7 @@ import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.exec.ExecCoordinator;
 import dev.beforehand.faults.exec.ExecRun;
 import dev.beforehand.faults.exec.ExecSettings;
-import dev.beforehand.faults.live.LivePlans;
+import dev.beforehand.faults.exec.Topology;
 import dev.beforehand.harness.AbstractNodeExperiment;
 import dev.beforehand.harness.Outcome;
 import dev.beforehand.harness.Report;
@@ -23,6 +23,7 @@ import dev.beforehand.impl.Traits;
 import dev.beforehand.impl.Workload;
 import dev.beforehand.reports.index.TestMethod;
 import dev.beforehand.workloads.catalog.WorkloadCatalog;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -30,6 +31,8 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -55,6 +58,10 @@ public final class ExecExperiment extends AbstractNodeExperiment<ExecExperiment>
   private final Workload<?> workload;
   private Duration duration = Duration.ofSeconds(20);
   private @Nullable Duration patience;
+  private OptionalDouble rate = OptionalDouble.empty();
+  private OptionalInt concurrency = OptionalInt.empty();
+  private Duration latency = Duration.ZERO;
+  private Topology topology = Topology.GRID;
 
   private ExecExperiment(List<String> command, Workload<?> workload) {
     this.command = List.copyOf(command);
@@ -101,6 +108,40 @@ public final class ExecExperiment extends AbstractNodeExperiment<ExecExperiment>
     return this;
   }
 
+  /** About how many calls all clients make in a second. The default depends on the workload. */
+  public ExecExperiment rate(double callsPerSecond) {
+    rate = OptionalDouble.of(callsPerSecond);
+    return this;
+  }
+
+  /**
+   * How many clients each node has, under a workload with a timeout. The default is 2, or 1 where
+   * the nodes are to converge.
+   */
+  public ExecExperiment clientsPerNode(int count) {
+    concurrency = OptionalInt.of(count);
+    return this;
+  }
+
+  /** What each message takes between nodes, and to and from services. The default is 0. */
+  public ExecExperiment latency(Duration oneWay) {
+    latency = oneWay;
+    return this;
+  }
+
+  /**
+   * The neighbours that the nodes of a broadcast are told of: {@code grid}, which is the default,
+   * {@code line}, {@code total}, {@code tree2}, {@code tree3} or {@code tree4}.
+   */
+  public ExecExperiment topology(String name) {
+    if (!workload.wire().usesTopology()) {
+      throw new InputException(
+          "the workload " + WorkloadCatalog.nameOf(workload) + " has no topology");
+    }
+    topology = Topology.named(name);
+    return this;
+  }
+
   @Override
   protected Workload<?> workload() {
     return workload;
@@ -143,15 +184,13 @@ public final class ExecExperiment extends AbstractNodeExperiment<ExecExperiment>
     writer.fact("Searched", setup).fact("Command", String.join(" ", command));
     Outcome.Conditions conditions =
         new Outcome.Conditions(String.join(" ", command), title(), label, setup, TestMethod.SEARCH);
-    return writer.write(verdicts.outcome(conditions, faults), alwaysReport);
+    return writer.write(search.annotated(verdicts.outcome(conditions, faults)), alwaysReport);
   }
 
   private ExecRun run(ExecSettings settings, long own) {
     return ExecCoordinator.run(
         settings,
-        plan != null
-            ? plan
-            : new LivePlans(nodes, faults, crashes, duration.dividedBy(4)).betweenNodes(own),
+        plan != null ? plan : settings.drawPlan(faults, crashes, own),
         own,
         ProtocolUnderTest.header(title(), Traits.of(workload), List.of(), own));
   }
@@ -182,7 +221,11 @@ public final class ExecExperiment extends AbstractNodeExperiment<ExecExperiment>
             duration,
             patience != null
                 ? patience
-                : Collections.max(List.of(LEAST_DEFAULT_PATIENCE, duration.dividedBy(2))));
+                : Collections.max(List.of(LEAST_DEFAULT_PATIENCE, duration.dividedBy(2))),
+            rate,
+            concurrency,
+            latency,
+            topology);
     if (crashes < 1 || crashes > nodes) {
       throw new InputException("the number of crashes must be from 1 to the number of nodes");
     }
@@ -217,13 +260,27 @@ public final class ExecExperiment extends AbstractNodeExperiment<ExecExperiment>
         TITLE_CHARACTERS);
   }
 
+  /** The settings that are not the default ones, each after a comma. */
+  private String describeLoad() {
+    return (rate.isPresent()
+            ? ", "
+                + BigDecimal.valueOf(rate.getAsDouble()).stripTrailingZeros().toPlainString()
+                + " calls a second"
+            : "")
+        + (concurrency.isPresent()
+            ? ", " + TextFormat.count(concurrency.getAsInt(), "client") + " for each node"
+            : "")
+        + (latency.isZero() ? "" : ", latency " + Durations.format(latency.toNanos()))
+        + (topology == Topology.GRID ? "" : ", topology " + topology);
+  }
+
   private String describe() {
     return "%s, workload %s, runs of %s%s, from seed %d"
         .formatted(
             TextFormat.count(nodes, "node"),
             WorkloadCatalog.nameOf(workload),
             Durations.format(duration.toNanos()),
-            describeFaults(),
+            describeLoad() + describeFaults(),
             seed);
   }
 }

@@ -5,6 +5,7 @@ import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.faults.exec.ExecRun;
 import dev.beforehand.faults.run.Run;
+import dev.beforehand.harness.Outcome;
 import dev.beforehand.harness.output.ReportWriter;
 import dev.beforehand.harness.search.JudgedRun;
 import dev.beforehand.harness.search.SeedSearch;
@@ -13,7 +14,9 @@ import dev.beforehand.histories.InputException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
@@ -28,6 +31,8 @@ final class ProgramSearch extends SeedSearch {
   private @Nullable String unstamped;
   private @Nullable String outage;
   private boolean timed;
+  private long messages;
+  private long operations;
 
   ProgramSearch(
       LongFunction<ExecRun> runner,
@@ -59,6 +64,8 @@ final class ProgramSearch extends SeedSearch {
     if (violated.addAll(judged.violated()) || isLast(index)) {
       saveStderr(made, seed);
     }
+    messages += made.messages();
+    operations += judged.result().analysis().operations().size();
     timed |= made.history().header().timed();
     if (unstamped == null && made.unstamped() != null) {
       unstamped = made.unstamped();
@@ -90,19 +97,50 @@ final class ProgramSearch extends SeedSearch {
         : finding;
   }
 
-  /** What the result must say was left out, or judged in a weaker way, each after a semicolon. */
+  /**
+   * What the heading must say was left out, after a semicolon. The words are the same for every run
+   * of a program, since a matrix has a table for each heading.
+   */
   String omissions() {
-    String omissions = "";
-    if (unstamped != null && !verdicts.isJudged(Checker.CLOCK_CONDITION.name())) {
-      omissions += "; clock-condition is not judged: " + unstamped;
+    if (unstamped == null || verdicts.isJudged(Checker.CLOCK_CONDITION.name())) {
+      return "";
     }
-    if (timed && verdicts.isJudged(Checker.EXCLUSION.name())) {
-      omissions += "; holds are compared in real time";
+    writer.fact("No clock-condition", unstamped);
+    return "; clock-condition is not judged: it needs messages with \"seen\" and \"clock\"";
+  }
+
+  /** The outcome with the number of messages, and with what qualifies each verdict in its line. */
+  Outcome annotated(Outcome outcome) {
+    Map<String, Finding> findings = new LinkedHashMap<>(outcome.findings());
+    findings.replaceAll(this::qualified);
+    Map<String, Long> stats = new LinkedHashMap<>(outcome.stats());
+    stats.put("messages", messages);
+    stats.put("operations", operations);
+    return new Outcome(
+        outcome.conditions(),
+        findings,
+        outcome.failures(),
+        outcome.excuses(),
+        outcome.coverage(),
+        outcome.lastRun(),
+        stats);
+  }
+
+  private Finding qualified(String property, Finding finding) {
+    if (finding.verdict() == Verdict.VIOLATED) {
+      return finding;
     }
-    if (outage != null && !verdicts.isJudged(Checker.PROGRESS.name())) {
-      omissions += "; progress is not judged, but " + outage;
+    String reason = finding.reason();
+    if (timed && property.equals(Checker.EXCLUSION.name())) {
+      reason += "; holds are compared in real time";
     }
-    return omissions;
+    if (outage == null || verdicts.isJudged(Checker.PROGRESS.name())) {
+      return new Finding(finding.verdict(), List.of(), 0, reason, finding.kind());
+    }
+    String stopped = "the nodes stopped serving: " + outage;
+    return finding.verdict() == Verdict.HOLDS
+        ? Finding.nearMiss("but " + stopped + "; " + reason)
+        : Finding.unknown(stopped + "; " + reason);
   }
 
   private List<Path> saveStderr(ExecRun made, long seed) {

@@ -1,6 +1,7 @@
 package dev.beforehand.harness.output;
 
 import dev.beforehand.checker.Checker;
+import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.harness.Outcome;
@@ -44,7 +45,10 @@ public final class IndexRows {
                     new IndexRow.Cell(
                         finding.verdict(),
                         expectation(outcome, property),
-                        finding.verdict() == Verdict.HOLDS ? "" : finding.summary(),
+                        finding.verdict() == Verdict.HOLDS
+                                && finding.kind() != Finding.Kind.NEAR_MISS
+                            ? ""
+                            : finding.summary(),
                         name(pages.apply(property)))));
     Outcome.Conditions test = outcome.conditions();
     long tried =

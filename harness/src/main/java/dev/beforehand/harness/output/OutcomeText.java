@@ -13,6 +13,8 @@ import dev.beforehand.reports.index.TestMethod;
 import dev.beforehand.reports.story.Story;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 
 /** An outcome as text, for a terminal or the message of a failed assertion. */
@@ -41,6 +43,7 @@ public final class OutcomeText {
     if (outcome.findings().values().stream().anyMatch(any -> any.verdict() != Verdict.VIOLATED)) {
       outcome.coverage().brief().forEach((label, words) -> line(text, label + ": " + words));
     }
+    messages(outcome.stats()).ifPresent(words -> line(text, "Messages: " + words));
     for (int i = 0; i < files.size(); i++) {
       text.append('\n').append(TextReport.story(stories.get(i)));
       Failure failure = files.get(i).failure();
@@ -62,6 +65,20 @@ public final class OutcomeText {
     }
     otherPages.forEach(page -> line(text, "Report: " + page));
     return text.toString();
+  }
+
+  /** What the operations of a program cost in messages, in words. */
+  private static Optional<String> messages(Map<String, Long> stats) {
+    long operations = stats.getOrDefault("operations", 0L);
+    return Optional.ofNullable(stats.get("messages"))
+        .filter(any -> operations > 0)
+        .map(
+            sent ->
+                String.format(
+                    Locale.ROOT,
+                    "%.1f for each of %s",
+                    (double) sent / (double) operations,
+                    TextFormat.count(operations, "operation")));
   }
 
   /** What was tested and how, in a line. For a recorded history, its file and verdict. */

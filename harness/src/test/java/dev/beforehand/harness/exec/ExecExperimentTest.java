@@ -81,7 +81,7 @@ class ExecExperimentTest {
     Report report = once(node, "lock").assertHolds();
     assertThat(report.findings()).containsOnlyKeys("exclusion", "progress");
     assertThat(report.toString())
-        .contains("clock-condition is not judged", "has no \"seen\"", "compared in real time");
+        .contains("clock-condition is not judged", "\"seen\"", "compared in real time");
   }
 
   @Test
@@ -156,7 +156,8 @@ class ExecExperimentTest {
             .duration(ofSeconds(4))
             .patience(ofSeconds(4))
             .assertHolds();
-    assertThat(report.toString()).contains("progress is not judged, but", "no answer within");
+    assertThat(report.toString())
+        .containsPattern("linearizable +holds +but the nodes stopped serving.*no answer within");
   }
 
   @Test

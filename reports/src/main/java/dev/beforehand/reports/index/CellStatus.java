@@ -67,7 +67,10 @@ enum CellStatus {
       case VIOLATED -> "";
       case EXPECTED -> "violation";
       case UNKNOWN -> Wording.clip(cell.text(), 160);
-      case NONE_FOUND -> "in " + IndexTable.amountTried(row);
+      case NONE_FOUND ->
+          "in "
+              + IndexTable.amountTried(row)
+              + (cell.text().isEmpty() ? "" : ", " + Wording.clip(cell.text(), 160));
       case PROVED -> "within bounds, " + IndexTable.amountTried(row);
       case HELD -> "in this history";
     };

@@ -1,5 +1,6 @@
 package dev.beforehand.reports.index;
 
+import dev.beforehand.checker.Verdict;
 import dev.beforehand.histories.util.TextFormat;
 import dev.beforehand.reports.text.TextTable;
 import dev.beforehand.reports.text.Wording;
@@ -33,7 +34,11 @@ public final class IndexText {
     Stream<String> verdicts =
         table.properties().stream()
             .map(row.cells()::get)
-            .map(cell -> cell == null ? "-" : word(CellStatus.of(row, cell)));
+            .map(
+                cell ->
+                    cell == null
+                        ? "-"
+                        : word(CellStatus.of(row, cell)) + (isQualified(cell) ? " (*)" : ""));
     return line(row.label(), verdicts, IndexTable.amountTried(row));
   }
 
@@ -53,13 +58,23 @@ public final class IndexText {
     };
   }
 
-  /** The surprises and unknown verdicts of a table with their reasons, and then a blank line. */
+  /** Whether a property holds with a remark that its reader must not miss. */
+  private static boolean isQualified(IndexRow.Cell cell) {
+    return cell.verdict() == Verdict.HOLDS && !cell.text().isEmpty();
+  }
+
+  /**
+   * The surprises, unknown verdicts and qualified ones of a table with their reasons, and then a
+   * blank line.
+   */
   private static List<String> remarks(IndexTable table) {
     List<String> lines = new ArrayList<>();
     for (IndexRow row : table.rows()) {
       for (var cell : row.cells().entrySet()) {
         CellStatus status = CellStatus.of(row, cell.getValue());
-        if (status == CellStatus.SURPRISE || status == CellStatus.UNKNOWN) {
+        if (status == CellStatus.SURPRISE
+            || status == CellStatus.UNKNOWN
+            || isQualified(cell.getValue())) {
           String which = row.label() + ", " + cell.getKey() + ": " + word(status);
           lines.add("  " + Wording.clause(which + ": " + cell.getValue().text()));
         }

@@ -152,7 +152,11 @@ public final class StoryView {
 
   private String faultsClause() {
     List<FaultSpan> causes = mainView.possibleCauses;
-    if (causes.size() == 1 && isNamedInHeadline(causes.get(0).fault())) {
+    String summary = violations.get(0).summary();
+    if ((causes.size() == 1 && isNamedInHeadline(causes.get(0).fault()))
+        || causes.stream()
+            .map(span -> span.fault().detail())
+            .anyMatch(detail -> !detail.isEmpty() && summary.endsWith(detail))) {
       return "";
     }
     if (causes.size() == 1 && isRestartOfCrashInHeadline(causes.get(0).fault())) {

@@ -22,7 +22,16 @@ import picocli.CommandLine.Spec;
 
 /** The options that test a program in any language, in place of a Java protocol. */
 public final class ExecOptions {
-  private static final Set<String> OWN = Set.of("--exec", "--workload", "--duration", "--patience");
+  private static final Set<String> OWN =
+      Set.of(
+          "--exec",
+          "--workload",
+          "--duration",
+          "--patience",
+          "--rate",
+          "--clients-per-node",
+          "--latency",
+          "--topology");
   private static final Set<String> SHARED =
       Set.of(
           "--faults",
@@ -65,6 +74,32 @@ public final class ExecOptions {
       description = "For --exec: how long with no fault and no success is stuck (default 10s).")
   private @Nullable String patience;
 
+  @Option(
+      names = "--rate",
+      paramLabel = "N",
+      description = "For --exec: about how many calls all clients make in a second.")
+  private @Nullable Double rate;
+
+  @Option(
+      names = "--clients-per-node",
+      paramLabel = "N",
+      description = "For --exec: how many clients call each node at once.")
+  private @Nullable Integer clientsPerNode;
+
+  @Option(
+      names = "--latency",
+      paramLabel = "TIME",
+      description =
+          "For --exec: what each message between nodes or with a service takes (default 0).")
+  private @Nullable String latency;
+
+  @Option(
+      names = "--topology",
+      paramLabel = "T",
+      description =
+          "For --exec of a broadcast: grid (default), line, total, tree2, tree3 or tree4.")
+  private @Nullable String topology;
+
   @Spec(Spec.Target.MIXEE)
   private @Nullable CommandSpec spec;
 
@@ -94,6 +129,10 @@ public final class ExecOptions {
     ExecExperiment experiment = ExecExperiment.of(CommandWords.split(command), chosen);
     Optional.ofNullable(duration).map(ExecOptions::time).ifPresent(experiment::duration);
     Optional.ofNullable(patience).map(ExecOptions::time).ifPresent(experiment::patience);
+    Optional.ofNullable(rate).ifPresent(experiment::rate);
+    Optional.ofNullable(clientsPerNode).ifPresent(experiment::clientsPerNode);
+    Optional.ofNullable(latency).map(ExecOptions::time).ifPresent(experiment::latency);
+    Optional.ofNullable(topology).ifPresent(experiment::topology);
     return Optional.of(search.applyShared(experiment).properties(subject.properties(chosen)));
   }
 
