@@ -300,7 +300,12 @@ public final class ExecCoordinator implements Deployment {
   private static AppliedFault partition(Fault fault, long since, long until) {
     AppliedFault loss = fault.dropping().applied(since, until, ExecNode::name);
     return new AppliedFault(
-        fault.kind().toString(), loss.targets(), null, since, until, loss.detail());
+        fault.kind().toString(),
+        loss.targets(),
+        null,
+        since,
+        until,
+        loss.detail() + ", in a partition");
   }
 
   private FaultTracker.InjectedFault kill(int node, FaultKind kind) {
