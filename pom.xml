@@ -11,6 +11,7 @@
 
   <modules>
     <module>histories</module>
+    <module>threads</module>
     <module>impl</module>
     <module>checker</module>
     <module>workloads</module>

@@ -18,6 +18,11 @@
     </dependency>
     <dependency>
       <groupId>dev.beforehand</groupId>
+      <artifactId>beforehand-threads</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.beforehand</groupId>
       <artifactId>beforehand-checker</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -43,6 +43,7 @@ class ArchitectureTest {
     for (String module :
         List.of(
             "histories",
+            "threads",
             "impl",
             "faults",
             "checker",
@@ -55,10 +56,12 @@ class ArchitectureTest {
     layers
         .whereLayer("histories")
         .mayNotAccessAnyLayer()
+        .whereLayer("threads")
+        .mayNotAccessAnyLayer()
         .whereLayer("impl")
-        .mayOnlyAccessLayers("histories")
+        .mayOnlyAccessLayers("histories", "threads")
         .whereLayer("faults")
-        .mayOnlyAccessLayers("histories", "impl")
+        .mayOnlyAccessLayers("histories", "threads", "impl")
         .whereLayer("checker")
         .mayOnlyAccessLayers("histories")
         .whereLayer("workloads")

@@ -1,0 +1,8 @@
+/**
+ * Runs unchanged Java deterministically: its threads, monitors, clocks, random numbers and static
+ * fields. Start at {@link dev.beforehand.threads.SimulatedJvm}.
+ */
+@NullMarked
+package dev.beforehand.threads;
+
+import org.jspecify.annotations.NullMarked;
