@@ -193,6 +193,7 @@
             <api>dev/beforehand/histories/Ending.java</api>
             <api>dev/beforehand/histories/Event.java</api>
             <api>dev/beforehand/histories/EventType.java</api>
+            <api>dev/beforehand/histories/FieldMapping.java</api>
             <api>dev/beforehand/histories/Header.java</api>
             <api>dev/beforehand/histories/History.java</api>
             <api>dev/beforehand/histories/HistoryBuilder.java</api>

@@ -12,6 +12,7 @@ import dev.beforehand.checker.locks.FencingTokens;
 import dev.beforehand.checker.locks.MutualExclusion;
 import dev.beforehand.checker.locks.Progress;
 import dev.beforehand.checker.locks.RequestOrder;
+import dev.beforehand.checker.readings.OperationCoverage;
 import dev.beforehand.checker.readings.PropertyChoice;
 import dev.beforehand.checker.readings.ReadingReview;
 import dev.beforehand.histories.CheckOptions;
@@ -129,7 +130,6 @@ public final class Checker {
       findings.put(
           HANDLERS, Finding.violated(new Violation(HANDLERS, error, new Witness.Events(last))));
     }
-    ReadingReview readings = new ReadingReview(analysis, properties, choice);
     CheckOptions options = history.options();
     for (Property property : properties) {
       options =
@@ -140,10 +140,10 @@ public final class Checker {
           property.name(),
           history.size() == 0
               ? Finding.untested("the history has no events")
-              : readings.review(property, property.check(analysis)));
+              : ReadingReview.review(analysis, property, property.check(analysis), choice));
     }
-    findings.putAll(readings.misplacedNumbers());
-    readings.unjudgedOperations().ifPresent(finding -> findings.put(OPERATIONS, finding));
+    OperationCoverage.finding(analysis, properties, choice)
+        .ifPresent(finding -> findings.put(OPERATIONS, finding));
     return new Result(
         analysis,
         findings,

@@ -33,6 +33,11 @@ public record Operation(String f, @Nullable String key, int invoke, int end, Out
     return granted != null ? granted : LockMode.of(history, invoke);
   }
 
+  /** Whether it is an acquire or a release. */
+  public boolean isOfLock() {
+    return f.equals(Event.ACQUIRE) || f.equals(Event.RELEASE);
+  }
+
   public boolean isOk() {
     return outcome == Outcome.OK;
   }

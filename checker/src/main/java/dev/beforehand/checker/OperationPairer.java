@@ -4,20 +4,28 @@ import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.checker.Operation.Outcome;
 import dev.beforehand.histories.Event;
+import dev.beforehand.histories.FieldMapping;
 import dev.beforehand.histories.History;
+import dev.beforehand.histories.HistoryOrigin;
+import dev.beforehand.histories.LogConventions;
+import dev.beforehand.histories.util.PlainValues;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Pairs each completion with its call. A process may have one call open for each name and key. */
 final class OperationPairer {
+  private static final int MAX_ADVISED = 4;
+
   private record NameAndKey(String f, @Nullable String key) {}
 
   private final History history;
@@ -59,13 +67,49 @@ final class OperationPairer {
     if (earlier != null && !slot.f().equals(Event.RELEASE)) {
       throw history.badInput(
           event,
-          "process %s calls %s while its call at %s is still open"
+          "process %s calls %s while its call at %s is still open%s"
               .formatted(
                   history.processName(event),
                   slot.f(),
-                  history.location(operations.get(earlier).invoke())));
+                  history.location(operations.get(earlier).invoke()),
+                  adviceOnTwoCallers(operations.get(earlier).invoke(), event)));
     }
     operations.add(new Operation(slot.f(), slot.key(), event, History.NONE, Outcome.OPEN));
+  }
+
+  /**
+   * Names the fields that tell two calls of one process apart, and that its later events repeat.
+   */
+  private String adviceOnTwoCallers(int first, int second) {
+    Map<String, Object> ofFirst = PlainValues.leaves(history.extra(first));
+    Map<String, Object> differing = new LinkedHashMap<>(PlainValues.leaves(history.extra(second)));
+    differing.entrySet().removeAll(ofFirst.entrySet());
+    Set<String> repeated = new LinkedHashSet<>();
+    for (int event = second + 1; event < history.size() && !differing.isEmpty(); event++) {
+      if (history.process(event) == history.process(second)) {
+        PlainValues.leaves(history.extra(event)).entrySet().stream()
+            .filter(differing.entrySet()::contains)
+            .forEach(field -> repeated.add(field.getKey()));
+      }
+    }
+    List<String> processPaths =
+        HistoryOrigin.of(history).mapping().fields().getOrDefault("process", List.of("process"));
+    return (repeated.isEmpty() ? differing.keySet() : repeated)
+        .stream()
+            .filter(field -> !LogConventions.TIME.has(field))
+            .map(
+                field ->
+                    "; if \"%s\" tells the callers apart, give %s%s"
+                        .formatted(
+                            field,
+                            FieldMapping.option(
+                                "process", String.join(",", processPaths) + "," + field),
+                            LogConventions.define(field)
+                                ? ""
+                                : ", and if it names the lock, "
+                                    + FieldMapping.option("key", field)))
+            .limit(MAX_ADVISED)
+            .collect(Collectors.joining());
   }
 
   private void complete(int event, Outcome outcome) {

@@ -1,6 +1,7 @@
 package dev.beforehand.checker;
 
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * A true vector clock: how many events of each sender happened before some event. Immutable. A long
@@ -11,6 +12,7 @@ public final class VectorRow {
   private static final int BLOCK_BITS = 7;
   private static final int BLOCK = 1 << BLOCK_BITS;
   private static final int[][] NO_BLOCKS = {};
+  private static final int[] ZEROS = new int[BLOCK];
 
   // Most histories have few senders, and their rows need no more than this.
   private final int[] first;
@@ -25,12 +27,29 @@ public final class VectorRow {
 
   static VectorRow zeros(int columns) {
     int[][] rest = columns <= BLOCK ? NO_BLOCKS : new int[(columns - 1) / BLOCK][];
-    Arrays.fill(rest, new int[BLOCK]);
+    Arrays.fill(rest, ZEROS);
     return new VectorRow(new int[Math.min(columns, BLOCK)], rest, 0);
   }
 
   public int get(int column) {
     return column < BLOCK ? first[column] : rest[(column >> BLOCK_BITS) - 1][column & (BLOCK - 1)];
+  }
+
+  /**
+   * The columns whose entries are not 0, in order. Blocks that no message has touched cost nothing.
+   */
+  @SuppressWarnings("ReferenceEquality") // A shared block is the same array.
+  public IntStream nonZeroColumns() {
+    IntStream.Builder columns = IntStream.builder();
+    for (int block = 0; block <= rest.length && sum > 0; block++) {
+      int[] entries = block == 0 ? first : rest[block - 1];
+      for (int i = 0; entries != ZEROS && i < entries.length; i++) {
+        if (entries[i] > 0) {
+          columns.add(block * BLOCK + i);
+        }
+      }
+    }
+    return columns.build();
   }
 
   long sum() {

@@ -32,6 +32,14 @@ public interface Witness {
     }
   }
 
+  /** The starts of two spans of a trace, of which the child's has the earlier time. */
+  record EarlySpan(int parent, int child) implements Witness {
+    @Override
+    public List<Integer> culprits() {
+      return List.of(parent, child);
+    }
+  }
+
   /**
    * Two holds of one lock. If {@code causal}, the end of {@code first} did not happen before the
    * grant of {@code second}, though they may be apart in time; otherwise they overlap in time.

@@ -197,7 +197,7 @@ class CheckerTest {
           """
           A local; A receive y; A send x; B receive x; B send y | history:4: causal cycle
           A receive x; A send x                                 | history:1: causal cycle
-          A local; A ok acquire                                 | history:2: this ok of acquire has no invocation
+          A local; A ok read                                    | history:2: this ok of read has no invocation
           A invoke acquire; A invoke acquire                    | history:2: process A calls acquire while
           A invoke acquire key=1; A ok acquire; A invoke release | history:3: give "key" on both
           """)

@@ -91,7 +91,11 @@ class LockServiceTest {
   @Test
   void aHoldThatIsOpenAtTheEndHasNotYetOutlivedItsLease() {
     assertBlame(A_LEASED + "B invoke acquire time=50; B ok acquire time=60", VIOLATED, HOLDS);
-    assertBlame(A_LEASED + "B invoke acquire time=50; B ok acquire time=160", HOLDS, VIOLATED);
+    String late = A_LEASED + "B invoke acquire time=50; B ok acquire time=160";
+    // Only a runtime's own history shows that a holder which never released went on.
+    assertBlame(
+        "{\"beforehand\":1,\"recorder\":\"beforehand\"};{\"end\":true};" + late, HOLDS, VIOLATED);
+    assertBlame(late, HOLDS, Verdict.UNKNOWN);
   }
 
   @Test

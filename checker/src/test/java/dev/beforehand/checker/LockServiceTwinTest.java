@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
+import dev.beforehand.histories.Header;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.HistoryBuilder;
 import java.util.ArrayList;
@@ -66,6 +67,8 @@ class LockServiceTwinTest {
         }
       }
     }
+    // Only a runtime's own history shows that a holder which never released went on.
+    builder.header(Header.NONE.with("recorder", "beforehand"));
     Result result = Checker.check(builder.build(), "single-grant", "within-lease", "exclusion");
     expect(result, "single-grant", service ? Verdict.VIOLATED : Verdict.HOLDS);
     expect(result, "within-lease", client ? Verdict.VIOLATED : Verdict.HOLDS);

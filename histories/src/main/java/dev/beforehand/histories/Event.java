@@ -81,8 +81,27 @@ public record Event(
   /** The extra field of a call that names the node which its client is connected to. */
   public static final String NODE = "node";
 
+  /** The extra field that is true on an event which a log implies, but has no line for. */
+  public static final String IMPLIED = "implied";
+
+  /** The extra field of a span's start that has the id of its trace. */
+  public static final String TRACE = "trace";
+
+  /** The extra field of a span's start that has its length in nanoseconds. */
+  public static final String DURATION = "duration";
+
   public static Builder of(String process, EventType type) {
     return new Builder(process, type);
+  }
+
+  /** A builder that starts as this event. */
+  public Builder copy() {
+    return copy(process, type);
+  }
+
+  /** A builder of an event that this one implies, at the same time and index. */
+  public Builder implies(String process, EventType type) {
+    return of(process, type).time(time).index(index).extra(IMPLIED, true);
   }
 
   /** A builder that starts as this event, but of this process and type. */

@@ -153,6 +153,12 @@ final class EventTable {
     return fields;
   }
 
+  /** An implied event has no other extra field, so this need make no map. */
+  boolean isImplied(int event) {
+    @Nullable Object[] flat = event < extras.size() ? extras.get(event) : null;
+    return flat != null && Event.IMPLIED.equals(flat[0]) && Boolean.TRUE.equals(flat[1]);
+  }
+
   private static @Nullable Object[] flatten(Map<String, @Nullable Object> fields) {
     @Nullable Object[] flat = new Object[fields.size() * 2];
     int at = 0;

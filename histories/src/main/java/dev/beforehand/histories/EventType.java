@@ -34,6 +34,19 @@ public enum EventType {
     return Optional.ofNullable(exact != null ? exact : BY_LABEL.get(name.toLowerCase(Locale.ROOT)));
   }
 
+  /**
+   * The type with this name, in any letter case.
+   *
+   * @throws InputException if there is none
+   */
+  public static EventType of(String name) {
+    return named(name.strip())
+        .orElseThrow(
+            () ->
+                new InputException(
+                    "unknown type \"" + name + "\"; the types are " + Arrays.toString(values())));
+  }
+
   /** Whether this is the call of an operation or its completion. */
   public boolean isOperation() {
     return this == INVOKE || this == OK || this == FAIL || this == INFO;

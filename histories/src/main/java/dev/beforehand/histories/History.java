@@ -237,6 +237,11 @@ public final class History {
     return table.extra(event);
   }
 
+  /** Whether the event has no line in its log, as the call of an acquire that only logs its ok. */
+  public boolean isImplied(int event) {
+    return table.isImplied(event);
+  }
+
   /** The event's time in nanoseconds, or {@link #ABSENT}. */
   public long time(int event) {
     return table.times.get(event);

@@ -24,6 +24,8 @@ public final class HistoryBuilder {
   Header header = Header.NONE;
   CheckOptions options = CheckOptions.NONE;
   boolean independentKeys;
+  boolean trace;
+  FieldMapping mapping = FieldMapping.NONE;
   // Stays true even if TruncationRepair drops the events that made it so.
   boolean hadMessages;
   private boolean inRealTimeOrder;
@@ -55,6 +57,8 @@ public final class HistoryBuilder {
     unwrapped |= first.independent();
     severalLogs |= first.severalLogs();
     headerless = first.headerless();
+    trace |= first.trace();
+    mapping = mapping.overriddenBy(first.mapping());
     passOver(first.linesPassedOver()).drop(first.eventsDropped());
   }
 
@@ -64,6 +68,8 @@ public final class HistoryBuilder {
         unwrapped || independentKeys,
         severalLogs || !locations.isOneFile(),
         headerless,
+        trace,
+        mapping,
         linesPassedOver,
         eventsDropped);
   }
@@ -136,7 +142,7 @@ public final class HistoryBuilder {
    */
   public int add(Event event, String file, long line) {
     try {
-      requireFit(event);
+      requireRoom();
       boolean wrapped = (independentKeys && !unwrapped) || IndependentKeys.isMarked(event);
       int id = table.add(wrapped ? IndependentKeys.unwrapped(event) : event);
       hasMapValues |= event.type() == EventType.OK && table.value(id) instanceof Map;
@@ -150,7 +156,7 @@ public final class HistoryBuilder {
     }
   }
 
-  private void requireFit(Event event) {
+  private void requireRoom() {
     if (size() == MAX_EVENTS) {
       throw new InputException("more than " + MAX_EVENTS + " events");
     }

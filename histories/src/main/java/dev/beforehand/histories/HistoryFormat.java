@@ -13,7 +13,11 @@ public enum HistoryFormat {
   JSON,
   EDN,
   JEPSEN_LOG,
-  SHIVIZ;
+  SHIVIZ,
+  /** A log of plain text, whose lines a pattern divides into fields. */
+  TEXT,
+  /** The JSON of a trace from OpenTelemetry, Jaeger or Zipkin. */
+  TRACE;
 
   /** How much of a file {@link #detect} needs, to get past the set-up lines of a log. */
   static final int START_BYTES = 1 << 18;

@@ -11,6 +11,8 @@ import java.util.TreeMap;
  * @param independent whether values were unwrapped from Jepsen's {@code [key value]} pairs
  * @param severalLogs whether it was put together from several files, or from under several headers
  * @param headerless whether no header vouches for it
+ * @param trace whether each event is the start of a span, and each link leads from its parent
+ * @param mapping what the user said of the log's fields, which has been applied
  * @param linesPassedOver how many lines of text were no events
  * @param eventsDropped how many events were left out because a log was cut short
  */
@@ -19,6 +21,8 @@ public record HistoryOrigin(
     boolean independent,
     boolean severalLogs,
     boolean headerless,
+    boolean trace,
+    FieldMapping mapping,
     long linesPassedOver,
     long eventsDropped) {
 
@@ -33,6 +37,10 @@ public record HistoryOrigin(
         Boolean.TRUE.equals(fields.get("independent")),
         Boolean.TRUE.equals(fields.get("several-logs")),
         Boolean.TRUE.equals(fields.get("headerless")),
+        Boolean.TRUE.equals(fields.get("trace")),
+        fields.get("mapping") instanceof Map<?, ?> mapping
+            ? FieldMapping.ofHeaderField(mapping)
+            : FieldMapping.NONE,
         fields.get("passed-over") instanceof Long lines ? lines : 0,
         fields.get("dropped") instanceof Long events ? events : 0);
   }
@@ -42,7 +50,22 @@ public record HistoryOrigin(
     history.origin(this);
   }
 
-  /** As plain data for a header, without what is false or 0. */
+  /** Tells a history that is being built that its logs were read by this mapping. */
+  public static void noteMapping(HistoryBuilder history, FieldMapping mapping) {
+    history.mapping = history.mapping.overriddenBy(mapping);
+  }
+
+  /** Tells a history that is being built that its events are the starts of spans. */
+  public static void noteTrace(HistoryBuilder history) {
+    history.trace = true;
+  }
+
+  /** Whether a header, a mapping or the format says what the fields mean. */
+  public boolean explainsFields() {
+    return !headerless || jepsen || trace || mapping.explainsFields();
+  }
+
+  /** As plain data for a header, without what is false, 0 or empty. */
   public Map<String, Object> fields() {
     Map<String, Object> fields =
         new TreeMap<>(
@@ -55,11 +78,17 @@ public record HistoryOrigin(
                 severalLogs,
                 "headerless",
                 headerless,
+                "trace",
+                trace,
+                "mapping",
+                mapping.asHeaderField(),
                 "passed-over",
                 linesPassedOver,
                 "dropped",
                 eventsDropped));
-    fields.values().removeIf(value -> value.equals(false) || value.equals(0L));
+    fields
+        .values()
+        .removeIf(value -> value.equals(false) || value.equals(0L) || value.equals(Map.of()));
     return fields;
   }
 }

@@ -5,8 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.beforehand.histories.jepsen.EdnReader;
 import dev.beforehand.histories.jepsen.JepsenLogReader;
 import dev.beforehand.histories.json.JsonLogReader;
+import dev.beforehand.histories.json.JsonValueReader;
+import dev.beforehand.histories.logs.LogImport;
+import dev.beforehand.histories.logs.MappingAdvice;
+import dev.beforehand.histories.logs.TextLogReader;
 import dev.beforehand.histories.shiviz.ShiVizExecution;
 import dev.beforehand.histories.shiviz.ShiVizReader;
+import dev.beforehand.histories.traces.TraceReader;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.FileInputStream;
@@ -15,10 +20,13 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,15 +34,18 @@ import org.jspecify.annotations.Nullable;
  * Reads histories in any {@link HistoryFormat}, gzipped or not.
  *
  * @param format the format, or null to go by each file's extension or else its first record
- * @param pattern for ShiViz, the expression for an event; by default the log's own, or GoVector's
+ * @param pattern the expression for an event. For plain text, its groups are the fields. For
+ *     ShiViz, it is by default the log's own, or GoVector's
  * @param delimiter for ShiViz, the expression that stands before each execution
  * @param independent whether each operation's value is {@code [key value]}, as in Jepsen
+ * @param mapping what the fields and lines of a log in JSON or plain text mean
  */
 public record Importer(
     @Nullable HistoryFormat format,
     @Nullable String pattern,
     @Nullable String delimiter,
-    boolean independent) {
+    boolean independent,
+    FieldMapping mapping) {
 
   /** The file name that stands for standard input. */
   public static final Path STANDARD_INPUT = Path.of("-");
@@ -55,11 +66,28 @@ public record Importer(
 
   public Importer {
     if (pattern != null || delimiter != null) {
-      if (format != null && format != HistoryFormat.SHIVIZ) {
-        throw new InputException("a pattern or delimiter is for the format shiviz, not " + format);
+      boolean text =
+          delimiter == null
+              && (!mapping.equals(FieldMapping.NONE)
+                  || (pattern != null
+                      && pattern.contains("<process>")
+                      && !pattern.contains("<host>")));
+      format = format != null ? format : text ? HistoryFormat.TEXT : HistoryFormat.SHIVIZ;
+      if (format != HistoryFormat.SHIVIZ && (format != HistoryFormat.TEXT || delimiter != null)) {
+        throw new InputException(
+            "a pattern is for the formats text and shiviz, and a delimiter for shiviz, not "
+                + format);
       }
-      format = HistoryFormat.SHIVIZ;
     }
+  }
+
+  /** An importer that reads each field under its own name. */
+  public Importer(
+      @Nullable HistoryFormat format,
+      @Nullable String pattern,
+      @Nullable String delimiter,
+      boolean independent) {
+    this(format, pattern, delimiter, independent, FieldMapping.NONE);
   }
 
   /**
@@ -68,7 +96,16 @@ public record Importer(
    * @throws InputException if the file cannot be read, or holds no history or several
    */
   public static History read(Path file) {
-    List<Execution> executions = new Importer(null, null, null, false).read(List.of(file));
+    return read(file, FieldMapping.NONE);
+  }
+
+  /**
+   * The history in a log of JSON, by this mapping.
+   *
+   * @throws InputException if the file cannot be read, or the mapping does not fit it
+   */
+  public static History read(Path file, FieldMapping mapping) {
+    List<Execution> executions = new Importer(null, null, null, false, mapping).read(List.of(file));
     if (executions.size() > 1) {
       throw new InputException(file + " holds " + executions.size() + " executions, not one");
     }
@@ -84,6 +121,9 @@ public record Importer(
     HistoryBuilder history = History.builder();
     history.independentKeys = independent;
     Map<String, ShiVizExecution> executions = new LinkedHashMap<>();
+    LogImport logs = new LogImport(history, mapping, JsonValueReader::stampOf);
+    TraceReader traces = new TraceReader();
+    Set<HistoryFormat> formats = EnumSet.noneOf(HistoryFormat.class);
     for (Path path : files) {
       boolean piped = path.equals(STANDARD_INPUT);
       String file = path.toString();
@@ -96,12 +136,25 @@ public record Importer(
               file
                   + ": Jepsen's binary test.jepsen and test.fressian are formats that Beforehand does not read; give the history.edn or history.txt beside it");
         }
-        HistoryFormat found = formatOf(file, in);
-        if (found != HistoryFormat.JSON && Arrays.equals(peek(in, 2), UTF_16_MARK)) {
+        byte[] start = peek(in, HistoryFormat.START_BYTES);
+        HistoryFormat found = formatOf(file, start);
+        formats.add(found);
+        boolean json = found == HistoryFormat.JSON || found == HistoryFormat.TRACE;
+        if ((!json || !mapping.equals(FieldMapping.NONE))
+            && Arrays.equals(peek(in, 2), UTF_16_MARK)) {
           throw new InputException(file + ": the file is in UTF-16; save it as UTF-8");
         }
+        if (!mapping.equals(FieldMapping.NONE)
+            && found != HistoryFormat.JSON
+            && found != HistoryFormat.TEXT) {
+          throw new InputException(
+              "%s: the format %s defines its own fields, and takes no --field, --event or --time-unit"
+                  .formatted(file, found));
+        }
         switch (found) {
-          case JSON -> JsonLogReader.read(in, file, history);
+          case JSON -> readJson(in, file, start, logs);
+          case TEXT -> TextLogReader.read(in, file, requirePattern(file), logs);
+          case TRACE -> traces.read(in, file);
           case EDN -> EdnReader.read(in, file, history);
           case JEPSEN_LOG -> JepsenLogReader.read(in, file, history);
           case SHIVIZ -> new ShiVizReader(in, file, pattern, delimiter).addTo(executions);
@@ -112,8 +165,12 @@ public record Importer(
         throw new InputException(file, e);
       }
     }
+    logs.finish(files.stream().map(Path::toString).collect(Collectors.joining(" + ")));
+    if (formats.contains(HistoryFormat.TRACE) && formats.size() > 1) {
+      throw new InputException("a trace cannot be merged with a history in another format");
+    }
     if (executions.isEmpty()) {
-      History whole = history.build();
+      History whole = formats.contains(HistoryFormat.TRACE) ? traces.history() : history.build();
       return List.of(new Execution("", () -> whole));
     }
     if (history.size() > 0) {
@@ -131,11 +188,46 @@ public record Importer(
         : new FileInputStream(path.toFile());
   }
 
-  private HistoryFormat formatOf(String file, InputStream in) throws IOException {
-    HistoryFormat known = format != null ? format : HistoryFormat.byExtension(file).orElse(null);
-    return known != null
-        ? known
-        : HistoryFormat.detect(new String(peek(in, HistoryFormat.START_BYTES), UTF_8));
+  private HistoryFormat formatOf(String file, byte[] start) {
+    if (format != null) {
+      return format;
+    }
+    String text = new String(start, UTF_8);
+    HistoryFormat found =
+        HistoryFormat.byExtension(file).orElseGet(() -> HistoryFormat.detect(text));
+    if (mapping.equals(FieldMapping.NONE)) {
+      // Zipkin gives several traces as an array of arrays, which begins like nothing else.
+      boolean json = found == HistoryFormat.JSON || found == HistoryFormat.SHIVIZ;
+      return json && TraceReader.recognizes(start) ? HistoryFormat.TRACE : found;
+    }
+    // A service may print a banner before its first record.
+    return found != HistoryFormat.SHIVIZ
+        ? found
+        : JsonLogReader.firstRecords(start).isEmpty() ? HistoryFormat.TEXT : HistoryFormat.JSON;
+  }
+
+  private String requirePattern(String file) {
+    if (pattern == null) {
+      throw new InputException(
+          file
+              + ": a log of plain text needs a pattern whose groups are its fields, such as"
+              + " --pattern '(?<time>\\S+ \\S+) (?<process>\\S+) (?<event>\\S+) (?<key>.*)'");
+    }
+    return pattern;
+  }
+
+  /** Reads a log, and if it is refused for not being in our own format, shows the mapping. */
+  private void readJson(InputStream in, String file, byte[] start, LogImport logs)
+      throws IOException {
+    try {
+      JsonLogReader.read(in, file, logs);
+    } catch (InputException e) {
+      throw mapping.explainsFields()
+          ? e
+          : MappingAdvice.of(JsonLogReader.firstRecords(start))
+              .map(advice -> new InputException(e.getMessage() + "; " + advice))
+              .orElse(e);
+    }
   }
 
   private static InputStream unzipped(InputStream raw) throws IOException {

@@ -2,6 +2,8 @@ package dev.beforehand.histories;
 
 import dev.beforehand.histories.util.PlainValues;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * Unwraps the operations of Jepsen's {@code independent} workloads, which test many keys in one
@@ -18,6 +20,20 @@ public final class IndependentKeys {
     return event.key() == null
         && event.value() instanceof List
         && Boolean.TRUE.equals(event.extra().get(MARK));
+  }
+
+  /** The history with its values unwrapped, if each is a pair and none has been unwrapped yet. */
+  public static Optional<History> ifAllWrapped(History history) {
+    boolean anyValue =
+        IntStream.range(0, history.size())
+            .anyMatch(id -> history.type(id).isOperation() && history.value(id) instanceof List);
+    try {
+      return anyValue && !HistoryOrigin.of(history).independent()
+          ? Optional.of(history.rewritten(id -> unwrapped(history.event(id))))
+          : Optional.empty();
+    } catch (InputException e) {
+      return Optional.empty();
+    }
   }
 
   /** The event with its key in the place where properties and reports look for it. */

@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * process number, but it may still own the lock that it held.
  */
 public final class JepsenClients {
+  /** How many permits the semaphore of Jepsen's Hazelcast test has. */
+  public static final int HAZELCAST_PERMITS = 2;
+
   private static final int MAX_CANDIDATES = 200;
 
   /** A process's first and last events. */
@@ -30,7 +34,7 @@ public final class JepsenClients {
    * the number of clients to a process that ended in {@code info}, so this takes the number that
    * explains the most processes.
    */
-  public static Map<String, String> firstProcesses(History history) {
+  private static Map<String, String> firstProcesses(History history) {
     TreeMap<Long, Lifetime> lifetimes = new TreeMap<>();
     long[] numbers =
         history.processes().stream()
@@ -79,6 +83,34 @@ public final class JepsenClients {
       }
     }
     return firsts;
+  }
+
+  /** The history with one process for each client, if any was renumbered. */
+  public static Optional<History> byClient(History history) {
+    Map<String, String> firsts = firstProcesses(history);
+    IntFunction<String> client =
+        id -> firsts.getOrDefault(history.processName(id), history.processName(id));
+    return firsts.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            history.rewritten(
+                id -> history.event(id).copy(client.apply(id), history.type(id)).build()));
+  }
+
+  /** In the Hazelcast test, each grant names its client and call, and only a lock's has a fence. */
+  public static boolean isHazelcastSemaphore(History history) {
+    return history.isFromJepsen()
+        && IntStream.range(0, history.size())
+            .filter(
+                id ->
+                    history.type(id) == EventType.OK
+                        && Event.ACQUIRE.equalsIgnoreCase(history.f(id)))
+            .allMatch(
+                grant ->
+                    client(history, grant) != null
+                        && history.value(grant) instanceof Map<?, ?> fields
+                        && fields.containsKey("uid")
+                        && history.token(grant) == History.ABSENT);
   }
 
   /** The client that a record of a lock operation names, as in Jepsen's Hazelcast test. */
@@ -153,9 +185,8 @@ public final class JepsenClients {
     return history.type(event) == EventType.OK
             && Event.ACQUIRE.equalsIgnoreCase(history.f(event))
             && history.value(event) instanceof Map<?, ?> fields
-            && fields.get("fence") instanceof Long fence
-            && fence > 0
-        ? fence
+            && String.valueOf(fields.get("fence")).matches("[1-9]\\d{0,17}|[1-8]\\d{18}")
+        ? Long.valueOf(String.valueOf(fields.get("fence")))
         : null;
   }
 

@@ -129,12 +129,15 @@ final class OrderColumn {
     return events().mapToLong(values::get).filter(value -> value != History.ABSENT);
   }
 
+  /** Whether two lines have one value. An implied event has that of the line which implies it. */
   boolean repeats() {
-    if (ascending) {
-      return changes < present;
+    if (ascending && changes == present) {
+      return false;
     }
     LongSet seen = new LongOpenHashSet(present);
-    return presentValues().anyMatch(value -> !seen.add(value));
+    return events()
+        .filter(event -> values.get(event) != History.ABSENT && !history.isImplied(event))
+        .anyMatch(event -> !seen.add(values.get(event)));
   }
 
   /**
@@ -234,7 +237,7 @@ final class OrderColumn {
     long crowded = History.ABSENT;
     for (int event = 0; event < history.size(); event++) {
       long value = values.get(event);
-      if (value != History.ABSENT && needsInstant(history, event)) {
+      if (value != History.ABSENT && needsInstant(history, event) && !history.isImplied(event)) {
         int process = history.process(event);
         counts[process] = value == previous[process] ? counts[process] + 1 : 1;
         previous[process] = value;
@@ -258,7 +261,7 @@ final class OrderColumn {
     boolean shared = false;
     for (int event = 0; event < history.size(); event++) {
       long value = values.get(event);
-      if (value != History.ABSENT && needsInstant(history, event)) {
+      if (value != History.ABSENT && needsInstant(history, event) && !history.isImplied(event)) {
         int process = history.process(event);
         if (value == previous[process]) {
           balance++;

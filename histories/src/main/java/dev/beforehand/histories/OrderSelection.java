@@ -108,8 +108,36 @@ final class OrderSelection {
     RealTimeOrder.Source named = history.options().order();
     return named != null
         ? "--order names \"" + named.option() + "\", which operations lack"
-        : whyNotFileOrder()
-            + "; give each operation and crash a \"time\" of one clock, or --order file if the lines are in order";
+        : whyNotFileOrder() + "; " + advice();
+  }
+
+  String advice() {
+    String field = fieldAgainstFileOrder();
+    if (field != null && !history.isFromJepsen()) {
+      return "give " + FieldMapping.option("time", field) + " if it is the time on one clock";
+    }
+    List<String> options = new ArrayList<>();
+    if (usable().contains(times) && !times.bounds().isEmpty() && !times.isCoarse()) {
+      options.add("--order time if the times are of one clock");
+    }
+    // An index that follows the lines says no more than they do.
+    if (usable().contains(indexes) && !indexes.isEmpty() && !indexes.isAscending()) {
+      options.add("--order index if the indexes are right");
+    }
+    if (field == null && linesMayBeInOrder()) {
+      options.add("--order file if the lines are in order");
+    }
+    options.add(0, "give each operation and crash an exact \"time\" on one clock");
+    return String.join(", or ", options);
+  }
+
+  /** Whether nothing contradicts file order, or shows that logs were put one after another. */
+  private boolean linesMayBeInOrder() {
+    return history.isOneLog()
+        && times.isAscending()
+        && indexes.isAscending()
+        && !isGroupedByProcess()
+        && IntStream.range(0, history.size()).allMatch(event -> history.sendOf(event) < event);
   }
 
   private @Nullable String whyNotFileOrder() {
@@ -136,9 +164,7 @@ final class OrderSelection {
     }
     String field = fieldAgainstFileOrder();
     if (field != null) {
-      return "its field \""
-          + field
-          + "\" does not bear out the file order, and only \"time\" is read as a time";
+      return "its field \"" + field + "\" does not bear out the file order";
     }
     return history.hasMessages() && indexes.bounds().isEmpty()
         ? "a file with messages may be in any order"

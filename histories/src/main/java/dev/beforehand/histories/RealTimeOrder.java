@@ -79,6 +79,11 @@ public final class RealTimeOrder {
     return new OrderSelection(history).whyNone();
   }
 
+  /** How to settle the order of this history, as a clause that offers no order it contradicts. */
+  public static String advice(History history) {
+    return new OrderSelection(history).advice();
+  }
+
   public Source source() {
     return source;
   }

@@ -1,7 +1,7 @@
 package dev.beforehand.histories;
 
-import dev.beforehand.histories.util.Instants;
 import dev.beforehand.histories.util.PlainValues;
+import dev.beforehand.histories.util.TimeParser;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -14,10 +14,6 @@ import org.jspecify.annotations.Nullable;
  * Finds a field that Beforehand does not read, but that is a time and speaks against file order.
  */
 final class UnreadTimes {
-  private static final Pattern NAME_OF_A_TIME =
-      Pattern.compile(
-          "(?i)(?!.*(time_?out|ttl|lease)).*(time|stamp|date|nano|milli|micro|epoch|instant).*"
-              + "|t|ts|at|when|ms|us|ns|seq\\w*|.*_(at|ts)");
   private static final Pattern DECIMAL = Pattern.compile("-?\\d{1,30}(\\.\\d{1,30})?");
 
   private UnreadTimes() {}
@@ -32,16 +28,18 @@ final class UnreadTimes {
     // Each process may have a name of its own for the time.
     FieldTrend anyTime = new FieldTrend("time");
     for (int event = 0; event < history.size(); event++) {
-      if (!history.type(event).isOperation()) {
+      if (!history.type(event).isOperation() || history.isImplied(event)) {
         continue;
       }
       int process = history.process(event);
-      boolean call = history.type(event) == EventType.INVOKE;
+      // In a log without calls, a grant begins what the next line ends.
+      boolean call =
+          history.type(event) == EventType.INVOKE || (event > 0 && history.isImplied(event - 1));
       Object time = history.time(event) == History.ABSENT ? null : history.time(event);
       for (Map.Entry<String, Object> field : PlainValues.leaves(history.extra(event)).entrySet()) {
         FieldTrend trend = trends.computeIfAbsent(field.getKey(), FieldTrend::new);
         trend.add(process, call, field.getValue());
-        time = time == null && trend.namedLikeATime ? field.getValue() : time;
+        time = time == null && trend.isTime ? field.getValue() : time;
       }
       if (time != null) {
         anyTime.add(process, call, time);
@@ -58,7 +56,9 @@ final class UnreadTimes {
   private static final class FieldTrend {
     private record Reading(int process, boolean call, Object value) {}
 
-    private final boolean namedLikeATime;
+    private final TimeParser timeParser = new TimeParser();
+    // By a logging convention, or since a value is a date.
+    private boolean isTime;
     private final Map<Integer, Reading> lastOfProcess = new HashMap<>();
     private @Nullable Reading last;
     private boolean fallsInFile;
@@ -67,10 +67,13 @@ final class UnreadTimes {
     private boolean risesDuringCall;
     private boolean jumpsInProcess;
     private boolean stoodStill;
+    private boolean tried;
     private boolean standsStillAcrossProcesses;
 
     FieldTrend(String name) {
-      namedLikeATime = NAME_OF_A_TIME.matcher(name.substring(name.lastIndexOf('.') + 1)).matches();
+      isTime =
+          LogConventions.TIME.has(name)
+              || LogConventions.TIME.has(name.substring(name.lastIndexOf('.') + 1));
     }
 
     void add(int process, boolean call, Object field) {
@@ -84,7 +87,7 @@ final class UnreadTimes {
       risesInProcess |= step > 0;
       fallsInProcess |= step < 0;
       if (own != null && step > 0) {
-        risesDuringCall |= own.call && !call;
+        risesDuringCall |= own.call;
         jumpsInProcess |= !(own.value instanceof Long count && value.equals(count + 1));
       }
       if (last != null) {
@@ -99,9 +102,9 @@ final class UnreadTimes {
     boolean isAgainstFileOrder(boolean grouped, FieldTrend anyTime) {
       if (risesOnlyWithinProcesses()) {
         // Whatever its name, a field that advances during calls and counts no lines is a clock.
-        return grouped || namedLikeATime || (risesDuringCall && jumpsInProcess);
+        return grouped || isTime || (risesDuringCall && jumpsInProcess);
       }
-      return namedLikeATime
+      return isTime
           && (anyTime.risesOnlyWithinProcesses()
               || (grouped && !fallsInProcess && (fallsInFile || standsStillAcrossProcesses)));
     }
@@ -113,16 +116,19 @@ final class UnreadTimes {
     /** A number for a text that spells a number or an instant, and null for what is no time. */
     private @Nullable Object comparable(Object field) {
       if (!(field instanceof String text)) {
-        return field instanceof Number || (field instanceof List && namedLikeATime) ? field : null;
+        return field instanceof Number || (field instanceof List && isTime) ? field : null;
       }
       if (DECIMAL.matcher(text).matches()) {
         return new BigDecimal(text);
       }
-      if (text.isEmpty() || !(namedLikeATime || Character.isDigit(text.charAt(0)))) {
-        return null;
+      // A field whose first value is no date is not tried again, as failing to parse is slow.
+      Long nanos = isTime || !tried ? timeParser.nanos(text) : null;
+      tried = true;
+      isTime |= nanos != null;
+      if (nanos != null) {
+        return nanos;
       }
-      Long nanos = text.indexOf(':') > 0 ? Instants.nanos(text) : null;
-      return nanos == null ? text : nanos;
+      return isTime || (!text.isEmpty() && Character.isDigit(text.charAt(0))) ? text : null;
     }
 
     private static int compare(@Nullable Object a, @Nullable Object b) {

@@ -10,11 +10,15 @@ import dev.beforehand.checker.Verdict;
 import dev.beforehand.checker.Violation;
 import dev.beforehand.checker.Witness;
 import dev.beforehand.histories.History;
+import dev.beforehand.histories.HistoryOrigin;
 import dev.beforehand.histories.Stamp;
 import dev.beforehand.histories.StampFields;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -37,12 +41,16 @@ public final class ClockCondition extends BuiltInProperty {
 
   @Override
   public boolean appliesTo(Analysis analysis) {
-    return analysis.history().stampKind().isPresent();
+    return analysis.history().stampKind().isPresent()
+        || HistoryOrigin.of(analysis.history()).trace();
   }
 
   @Override
   public Finding check(Analysis analysis) {
     History history = analysis.history();
+    if (HistoryOrigin.of(history).trace()) {
+      return SpanOrder.check(name(), history);
+    }
     if (!appliesTo(analysis)) {
       return Finding.untested("no event has a stamp");
     }
@@ -82,6 +90,28 @@ public final class ClockCondition extends BuiltInProperty {
         ? finding
         : Finding.untested(
             "no stamped event happened before another, so there is nothing to compare");
+  }
+
+  /**
+   * Refuses stamps that are objects but no vectors, such as <code>{"wall":7,"logical":0}</code>.
+   *
+   * @throws dev.beforehand.histories.InputException if no entry of any names a process
+   */
+  public static void requireVectorsOfProcesses(History history) {
+    Set<String> entries = new LinkedHashSet<>();
+    int first = History.NONE;
+    for (int event = 0; event < history.size(); event++) {
+      if (history.stamp(event) instanceof Stamp.Vector vector) {
+        first = first == History.NONE ? event : first;
+        entries.addAll(vector.processes());
+      }
+    }
+    if (!entries.isEmpty() && Collections.disjoint(entries, history.processes())) {
+      throw history.badInput(
+          first,
+          "this \"clock\" is an object, and so a vector, but no entry such as \"%s\" names a process; write a hybrid stamp as an array such as [1700,9], or give --properties clock-condition if it is a vector"
+              .formatted(entries.iterator().next()));
+    }
   }
 
   /** With a total order, it is enough to compare each stamp with the largest one in its past. */

@@ -52,11 +52,16 @@ abstract class LeaseProperty extends BuiltInProperty {
     for (LockLog lock : analysis.locks()) {
       RunningSegments running = new RunningSegments(history, lock);
       for (LeaseSegment second : leases.segments(lock)) {
-        for (List<LeaseSegment> rivals : running.add(second)) {
-          LeaseSegment culprit = culprit(rivals.get(0), second);
+        for (RunningSegments.Rivals rivals : running.add(second)) {
+          LeaseSegment culprit = culprit(rivals.first(), second);
           if (culprit != null && counted.add(culprit.hold())) {
-            List<LeaseSegment> all = Stream.concat(rivals.stream(), Stream.of(second)).toList();
-            findings.violation(() -> violation(history, lock, culprit, all));
+            findings.violation(
+                () ->
+                    violation(
+                        history,
+                        lock,
+                        culprit,
+                        Stream.concat(rivals.all().get().stream(), Stream.of(second)).toList()));
           }
         }
       }

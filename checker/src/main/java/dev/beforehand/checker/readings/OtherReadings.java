@@ -9,7 +9,6 @@ import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.checker.Violation;
 import dev.beforehand.checker.Witness;
-import dev.beforehand.checker.clocks.ClockCondition;
 import dev.beforehand.checker.linear.Linearizable;
 import dev.beforehand.checker.linear.LockUsage;
 import dev.beforehand.checker.linear.models.Models;
@@ -20,211 +19,254 @@ import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.HistoryOrigin;
-import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.IndependentKeys;
+import dev.beforehand.histories.JepsenClients;
+import dev.beforehand.histories.LockMode;
 import dev.beforehand.histories.Permits;
 import dev.beforehand.histories.RealTimeOrder;
+import dev.beforehand.histories.util.Durations;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/** Lists the other readings of a history that could change one finding. */
+/** Lists the readings that the format's own fields leave open, and that could change a finding. */
 final class OtherReadings {
+  /** A clause that follows "if", how the user settles the question, and what the property gives. */
+  record OtherReading(String condition, String remedy, Supplier<Finding> finding) {}
+
+  final List<OtherReading> readings = new ArrayList<>();
   private final Analysis analysis;
   private final History history;
   private final Property property;
   private final Finding finding;
-  private final boolean violated;
   // The option that has the history judged as it was read.
   private final String asRead;
-  private final List<OtherReading> readings = new ArrayList<>();
 
-  private OtherReadings(Analysis analysis, Property property, Finding finding) {
+  OtherReadings(Analysis analysis, Property property, Finding finding, PropertyChoice choice) {
     this.analysis = analysis;
     this.history = analysis.history();
     this.property = property;
     this.finding = finding;
-    violated = finding.verdict() == Verdict.VIOLATED;
     asRead = property instanceof Linearizable ? "--model" : "--properties " + property.name();
-  }
-
-  static List<OtherReading> of(
-      Analysis analysis, Property property, Finding finding, PropertyChoice choice) {
-    OtherReadings others = new OtherReadings(analysis, property, finding);
-    others.addAll(choice);
-    return others.readings;
-  }
-
-  private void addAll(PropertyChoice choice) {
-    if (property instanceof Linearizable linearizable) {
-      boolean guessed = linearizable.guessesModel(history);
-      // With a model named, Jepsen's file is judged as Knossos judges it.
-      if (guessed || !history.isFromJepsen()) {
-        addOrders();
-      }
-      if (guessed) {
-        addRecords(call -> true);
-        addModels(linearizable);
-      }
-      return;
+    boolean violated = finding.verdict() == Verdict.VIOLATED;
+    boolean guessed = property instanceof Linearizable linear && linear.guessesModel(history);
+    // With a model named, Jepsen's file is judged as Knossos judges it.
+    if (guessed || !(property instanceof Linearizable && history.isFromJepsen())) {
+      addOrders();
     }
-    addOrders();
-    if (choice != PropertyChoice.CALLER && !violated && property instanceof ClockCondition) {
-      addRewrite(
-          ArrayVectors.asVectors(history),
-          "the arrays in \"clock\" are vectors",
-          "write a vector as an object from process to count, or give "
-              + asRead
-              + " if they are hybrid stamps");
-      MisplacedNumbers.stamps(history).ifPresent(moved -> addMoved(moved, "clock"));
+    boolean ofLock = property.judges(Event.ACQUIRE) && !analysis.locks().isEmpty();
+    if (ofLock && !history.isFromJepsen()) {
+      addHoldEnds(violated);
     }
-    if (choice == PropertyChoice.CALLER
-        || !(property instanceof MutualExclusion || property instanceof FencingTokens)) {
-      return;
+    boolean unnamed =
+        choice != PropertyChoice.CALLER
+            && (property instanceof MutualExclusion || property instanceof FencingTokens);
+    if (guessed || unnamed) {
+      addMissingKeys(call -> guessed || call.isOfLock());
     }
-    addRecords(call -> call.f().equals(Event.ACQUIRE) || call.f().equals(Event.RELEASE));
-    if (property instanceof MutualExclusion) {
-      // An owner is what both acquires and releases.
-      MisplacedFields.owners(analysis)
-          .filter(moved -> releasesAreOwn(moved.history()))
-          .ifPresent(moved -> addMoved(moved, "process"));
-    }
-    if (violated && property instanceof FencingTokens fencing) {
-      addReentrantTokens(fencing);
-    } else if (!violated && LockKinds.mayTakeSeveralPermits(analysis)) {
-      addUnjudgeable(
-          "an acquire takes several permits",
-          "record an acquire for each, or give " + asRead + " if each takes one");
-    } else if (violated) {
-      addReleases();
-      if (analysis.locks().stream().anyMatch(LockLog::isSemaphore)
-          && LockUsage.of(analysis).foreignRelease() != null) {
-        addUnjudgeable(
-            "a process may release another's permit", "give " + asRead + " if it may not");
-      }
-      if (choice == PropertyChoice.INFERRED) {
-        addOwners();
-        addComparisonInTime();
+    if (violated && (guessed || unnamed)) {
+      add(
+          "the values are [key value] pairs",
+          "give --independent if so, and " + asRead + " if not",
+          IndependentKeys.ifAllWrapped(history));
+      if (ofLock) {
+        addLocks(choice);
+      } else if (property instanceof Linearizable linearizable) {
+        addRegisters(linearizable);
       }
     }
   }
 
   private void addOrders() {
-    if (!analysis.usedRealTime()) {
-      return;
-    }
-    for (RealTimeOrder order :
-        analysis.realTime().map(RealTimeOrder::alternatives).orElse(List.of())) {
-      add(
-          "the order is " + order,
-          "give every operation and crash a finer \"time\", or name the order with --order index, time or file",
-          () -> property.check(analysis.inOrder(order)));
-    }
-  }
-
-  /** The readings that are about what single records mean, whatever the object. */
-  private void addRecords(Predicate<Operation> judged) {
-    addRewrite(
-        HistoryRewrites.onOneKey(analysis, judged),
-        "the operations without a \"key\" are on the same object as those with one",
-        "give each its key, or give " + asRead + " if they are not");
-    if (!violated) {
-      return;
-    }
-    addRewrite(
-        HistoryRewrites.refusalsFailed(analysis),
-        "an ok that says no is a refusal",
-        "write a refusal as a fail, or give " + asRead + " if it is none");
-    addRewrite(
-        HistoryRewrites.unwrapped(analysis),
-        "the values are [key value] pairs",
-        "give --independent if so, and " + asRead + " if not");
-    MisplacedFields.keys(analysis).ifPresent(moved -> addMoved(moved, "key"));
-    addRewrite(
-        LockKinds.withSharedModes(analysis),
-        "some holds are shared",
-        "give their calls \"mode\":\"shared\", or give " + asRead + " if all are exclusive");
-    boolean hazelcast = LockKinds.isHazelcastSemaphore(analysis);
-    if (hazelcast || LockKinds.mayHavePermits(analysis)) {
-      Permits permits = Permits.of(hazelcast ? LockKinds.HAZELCAST_PERMITS : Integer.MAX_VALUE);
-      addRewrite(
-          Optional.of(history.with(CheckOptions.NONE.withPermits(permits))),
-          "the lock is a semaphore",
-          "give --permits if so, and " + asRead + " if not");
-    }
-  }
-
-  private void addModels(Linearizable linearizable) {
-    if (analysis.locks().isEmpty()) {
-      MisplacedFields.values(analysis).ifPresent(moved -> addMoved(moved, "value"));
-      if (violated && !history.isFromJepsen()) {
-        addRewrite(
-            HistoryRewrites.writesAsCalled(analysis),
-            "the value of a write's ok is a reply, and not what was written",
-            "leave it out, or give --model if it was written");
-      }
-      if (violated && !history.options().overriddenBy(linearizable.options()).hasInitial()) {
-        addRewrite(
-            InitialRegisters.asNil(analysis),
-            "each register has an initial value of its own",
-            "record the writes that set them up, or give --initial nil if none has");
-      }
-    } else if (violated) {
-      Analysis byClient = HistoryRewrites.byClient(history).map(Analysis::new).orElse(analysis);
-      if (LockUsage.of(byClient).reentrantAcquire() != null) {
+    if (analysis.usedRealTime()) {
+      for (RealTimeOrder order :
+          analysis.realTime().map(RealTimeOrder::alternatives).orElse(List.of())) {
         add(
-            "the lock is re-entrant, and a client keeps it when an info renumbers its process",
-            "name the lock with --model mutex, owned-mutex or reentrant-mutex",
-            () -> linearizable.model(Models.named("reentrant-mutex")).check(byClient));
+            "the order is " + order,
+            RealTimeOrder.advice(history),
+            () -> property.check(analysis.inOrder(order)));
       }
     }
   }
 
-  private void addReentrantTokens(FencingTokens fencing) {
-    if (history.isFromJepsen() && analysis.operations().stream().anyMatch(call -> !call.isOk())) {
+  private void addHoldEnds(boolean violated) {
+    if (violated) {
       add(
-          "the lock is re-entrant, and kept its token through a call that did not end in ok",
-          "give " + asRead + " if it is not",
-          () -> fencing.checkReentrant(analysis));
+          "a hold that was never released ended with its lease, or when a fault killed its holder",
+          "record the release or crash, or give --properties single-grant to judge by the leases",
+          HoldEnds.withMissingReleases(analysis)
+              .map(ended -> ended.with(CheckOptions.NONE.withTimed(true))));
+      add(
+          "a call was made up to " + Durations.format(HoldEnds.LATENCY) + " before its line",
+          "log each call as an invoke, before it is made",
+          HoldEnds.withEarlierCalls(analysis));
     }
-  }
-
-  private void addReleases() {
-    List<Operation> foreign =
-        OperationCoverage.unjudged(analysis, List.of(property)).stream()
-            .filter(call -> OperationCoverage.isForeign(call.f()))
+    List<Operation> leased =
+        analysis.operations().stream()
+            .filter(call -> call.isOk() && history.lease(call.end()) != History.ABSENT)
             .toList();
-    Optional<History> renamed = HistoryRewrites.unknownCallsReleasing(analysis);
-    String condition = OperationCoverage.names(history, foreign) + " releases the lock";
-    String remedy = "name it release, or give " + asRead + " to ignore it";
-    addRewrite(renamed, condition, remedy);
-    renamed.ifPresent(other -> add(condition, remedy, () -> ifAnyMayRelease(new Analysis(other))));
-    addRewrite(
-        HistoryRewrites.localEventsReleasing(history),
-        "a local event releases the lock",
-        "record it as an invoke of release, or give " + asRead + " to ignore it");
-  }
-
-  private void addOwners() {
-    addRewrite(
-        HistoryRewrites.byClient(history),
-        "a client keeps its lock when an info renumbers its process",
-        "give " + asRead + " if each process is an owner");
-    if (LockUsage.of(analysis).foreignRelease() != null) {
+    if (property.judges(Event.RENEW)
+        && !leased.isEmpty()
+        && leased.stream().allMatch(this::hasNoUsableLease)) {
+      String condition = "\"lease\" is not in nanoseconds, in which no grant could use its lease";
       add(
-          "any process may release the lock",
-          "give --model mutex if so, and " + asRead + " if not",
-          () -> ifAnyMayRelease(analysis));
+          condition,
+          "give --time-unit, or write a lease as \"30s\"",
+          () -> Finding.unknown(condition));
     }
   }
 
-  private static boolean releasesAreOwn(History history) {
-    try {
-      return LockUsage.of(new Analysis(history)).foreignRelease() == null;
-    } catch (InputException e) {
-      return false;
+  private boolean hasNoUsableLease(Operation call) {
+    long granted = history.time(call.end());
+    return history.lease(call.end()) < granted - history.time(call.invoke())
+        || (granted > HoldEnds.FIRST_DATE && history.lease(call.end()) < Durations.MILLISECOND);
+  }
+
+  /** Loggers write an empty text for a key that was not set. */
+  private void addMissingKeys(Predicate<Operation> judged) {
+    Predicate<Operation> keyed = call -> call.key() != null && !call.key().isEmpty();
+    Predicate<Operation> counts =
+        call ->
+            call.isOk()
+                || (call.outcome() != Operation.Outcome.FAIL
+                    && !List.of(Event.ACQUIRE, Event.READ, "get").contains(call.f()));
+    if (analysis.operations().stream().anyMatch(judged.and(keyed))
+        && analysis.operations().stream().anyMatch(judged.and(counts).and(keyed.negate()))) {
+      add(
+          "the operations without a \"key\" are on the same object as those with one",
+          "give each its key, or give " + asRead + " if they are not",
+          HistoryRewrites.of(analysis, judged, (call, event) -> event.copy().key(null)));
+    }
+  }
+
+  private void addRegisters(Linearizable linearizable) {
+    add(
+        "the value of a write's ok is a reply, and not what was written",
+        "leave it out, or give --model if it was written",
+        HistoryRewrites.of(
+            analysis,
+            call ->
+                !history.isFromJepsen()
+                    && List.of(Event.WRITE, "put", "append").contains(call.f())
+                    && call.isOk()
+                    && history.value(call.invoke()) != null
+                    && !Objects.equals(history.value(call.invoke()), history.value(call.end())),
+            (call, event) -> event.copy().value(history.value(call.invoke()))));
+    if (!history.options().overriddenBy(linearizable.options()).hasInitial()) {
+      add(
+          "each register has an initial value of its own",
+          "record the writes that set them up, or give --initial nil if none has",
+          InitialRegisters.asNil(analysis));
+    }
+  }
+
+  private void addLocks(PropertyChoice choice) {
+    add(
+        "a \"mode\" that is neither shared nor exclusive means shared",
+        "give --field event=f,mode --event acquire/MODE=acquire:shared, or "
+            + asRead
+            + " if it does not",
+        HistoryRewrites.of(
+            analysis,
+            call ->
+                call.mode(history) == null
+                    && HistoryRewrites.records(history, call)
+                        .anyMatch(id -> history.extra(id).get("mode") != null),
+            (call, event) -> event.copy().mode(LockMode.SHARED)));
+    boolean hazelcast = JepsenClients.isHazelcastSemaphore(history);
+    if ((hazelcast
+            || history.events().stream().anyMatch(event -> event.extra().get("permits") != null))
+        && analysis.locks().stream().allMatch(LockLog::isMutex)) {
+      add(
+          "the lock is a semaphore",
+          "give --permits if so, and " + asRead + " if not",
+          Optional.of(
+              history.with(
+                  CheckOptions.NONE.withPermits(
+                      Permits.of(
+                          hazelcast ? JepsenClients.HAZELCAST_PERMITS : Integer.MAX_VALUE)))));
+    }
+    Optional<History> byClient = JepsenClients.byClient(history);
+    if (property instanceof Linearizable linearizable) {
+      Analysis clients = byClient.map(Analysis::new).orElse(analysis);
+      add(
+          "the lock is re-entrant, and a client keeps it when an info renumbers its process",
+          "name the lock with --model mutex, owned-mutex or reentrant-mutex",
+          () ->
+              LockUsage.of(clients).reentrantAcquire() == null
+                  ? finding
+                  : linearizable.model(Models.named("reentrant-mutex")).check(clients));
+    } else if (property instanceof FencingTokens fencing) {
+      if (history.isFromJepsen() && !analysis.operations().stream().allMatch(Operation::isOk)) {
+        add(
+            "the lock is re-entrant, and kept its token through a call that did not end in ok",
+            "give " + asRead + " if it is not",
+            () -> fencing.checkReentrant(analysis));
+      }
+    } else {
+      addReleases();
+      if (analysis.locks().stream().anyMatch(LockLog::isSemaphore)
+          && LockUsage.of(analysis).foreignRelease() != null) {
+        String condition = "a process may release another's permit";
+        add(condition, "give " + asRead + " if it may not", () -> Finding.unknown(condition));
+      }
+      if (choice == PropertyChoice.INFERRED) {
+        add(
+            "a client keeps its lock when an info renumbers its process",
+            "give " + asRead + " if each process is an owner",
+            byClient);
+        add(
+            "any process may release the lock",
+            "give --model mutex if so, and " + asRead + " if not",
+            () -> ifAnyMayRelease(analysis));
+        addComparisonInTime();
+      }
+    }
+  }
+
+  /** Where a hold is never released, its release may be an event of another name. */
+  private void addReleases() {
+    if (analysis.locks().stream()
+        .flatMap(lock -> lock.holds().stream())
+        .noneMatch(hold -> hold.isOpen() || hold.crashed())) {
+      return;
+    }
+    List<Operation> unknown =
+        OperationCoverage.unjudged(analysis, List.of(property)).stream()
+            .filter(OperationCoverage::isForeign)
+            .toList();
+    String condition = OperationCoverage.names(history, unknown) + " releases the lock";
+    String remedy = "give --field event=f --event NAME=release, or " + asRead + " to ignore it";
+    Optional<History> renamed =
+        HistoryRewrites.of(
+            analysis, OperationCoverage::isForeign, (call, event) -> event.copy().f(Event.RELEASE));
+    add(condition, remedy, renamed);
+    renamed.ifPresent(other -> add(condition, remedy, () -> ifAnyMayRelease(new Analysis(other))));
+    Predicate<Event> mayRelease =
+        event ->
+            event.type() == EventType.LOCAL
+                && (Event.RELEASE.equalsIgnoreCase(event.f())
+                    || !HistoryOrigin.of(history).explainsFields());
+    if (history.events().stream().anyMatch(mayRelease)) {
+      add(
+          "a local event releases the lock",
+          "give --field event=f --event NAME=invoke:release, or " + asRead + " to ignore it",
+          Optional.of(
+              history.rewritten(
+                  id ->
+                      Optional.of(history.event(id))
+                          .filter(mayRelease)
+                          .map(
+                              event ->
+                                  event
+                                      .copy(event.process(), EventType.INVOKE)
+                                      .f(Event.RELEASE)
+                                      .build())
+                          .orElse(history.event(id)))));
     }
   }
 
@@ -260,19 +302,7 @@ final class OtherReadings {
     return other.verdict() == Verdict.HOLDS ? other : finding;
   }
 
-  private void addMoved(MisplacedFields.Moved moved, String proper) {
-    addRewrite(
-        Optional.of(moved.history()),
-        "\"%s\" is the %s".formatted(moved.field(), proper),
-        "name it \"%s\", or give %s if it is not".formatted(proper, asRead));
-  }
-
-  /** Adds a reading under which the property cannot be judged. */
-  private void addUnjudgeable(String condition, String remedy) {
-    add(condition, remedy, () -> Finding.unknown(condition));
-  }
-
-  private void addRewrite(Optional<History> meant, String condition, String remedy) {
+  private void add(String condition, String remedy, Optional<History> meant) {
     meant.ifPresent(other -> add(condition, remedy, () -> property.check(new Analysis(other))));
   }
 

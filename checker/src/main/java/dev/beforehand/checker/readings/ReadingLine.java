@@ -15,8 +15,10 @@ import dev.beforehand.checker.linear.models.Models;
 import dev.beforehand.checker.locks.MutualExclusion;
 import dev.beforehand.histories.CheckOptions;
 import dev.beforehand.histories.Event;
+import dev.beforehand.histories.FieldMapping;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.HistoryOrigin;
+import dev.beforehand.histories.LogConventions;
 import dev.beforehand.histories.Stamp;
 import dev.beforehand.histories.util.TextFormat;
 import java.util.ArrayList;
@@ -26,6 +28,8 @@ import java.util.Objects;
 
 /** Says in one line how a history was read to get a result. */
 public final class ReadingLine {
+  private static final int MAX_FIELDS = 8;
+
   private ReadingLine() {}
 
   /** The line for the findings that these properties gave, with these options. */
@@ -36,6 +40,17 @@ public final class ReadingLine {
       Map<String, Finding> findings) {
     History history = analysis.history();
     List<String> parts = new ArrayList<>();
+    HistoryOrigin origin = HistoryOrigin.of(history);
+    if (origin.trace()) {
+      return "a trace of %s, of which %s a parent in it; each start by its service's clock; %s passed over, as repeated or without a start"
+          .formatted(
+              TextFormat.count(history.size(), "span"),
+              history.links().size() + (history.links().size() == 1 ? " has" : " have"),
+              TextFormat.count(origin.linesPassedOver(), "span"));
+    }
+    if (!origin.mapping().equals(FieldMapping.NONE)) {
+      parts.add(origin.mapping().toString());
+    }
     if (history.hasMessages()) {
       parts.add(
           "causal order from the " + (history.links().isEmpty() ? "messages" : "vector clocks"));
@@ -73,7 +88,6 @@ public final class ReadingLine {
                                 ? "vector"
                                 : kind == Stamp.Hybrid.class ? "hybrid" : "string or decimal")
                         + " stamps"));
-    HistoryOrigin origin = HistoryOrigin.of(history);
     if (origin.independent()) {
       parts.add("independent keys");
     }
@@ -83,6 +97,17 @@ public final class ReadingLine {
     List<Operation> unjudged = OperationCoverage.unjudged(analysis, properties);
     if (!unjudged.isEmpty() && !history.isFromRuntime()) {
       parts.add("not judged: " + OperationCoverage.names(history, unjudged));
+    }
+    List<String> unread =
+        origin.explainsFields() || history.isFromRuntime()
+            ? List.of()
+            : new UnexplainedFields(analysis)
+                .names().stream()
+                    .filter(name -> !LogConventions.define(name))
+                    .limit(MAX_FIELDS)
+                    .toList();
+    if (!unread.isEmpty()) {
+      parts.add("fields not read: " + String.join(", ", unread));
     }
     parts.add(TextFormat.count(origin.linesPassedOver(), "line") + " passed over");
     if (origin.eventsDropped() > 0) {

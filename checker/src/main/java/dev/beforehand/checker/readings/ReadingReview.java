@@ -1,190 +1,118 @@
 package dev.beforehand.checker.readings;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Finding;
-import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.checker.clocks.ClockCondition;
-import dev.beforehand.checker.locks.FencingTokens;
-import dev.beforehand.checker.readings.MisplacedFields.Moved;
+import dev.beforehand.checker.linear.Linearizable;
+import dev.beforehand.checker.linear.LockUsage;
+import dev.beforehand.checker.readings.OtherReadings.OtherReading;
+import dev.beforehand.checker.readings.UnexplainedFields.Reading;
+import dev.beforehand.checker.readings.UnexplainedFields.Role;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.HistoryOrigin;
 import dev.beforehand.histories.InputException;
-import dev.beforehand.histories.Stamp;
 import dev.beforehand.histories.util.TextFormat;
-import java.util.Arrays;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
- * Reviews the findings on one history. Where the checker had to guess what the recorder meant, a
- * verdict stands only if each other reasonable reading gives it too. Otherwise it is unknown, and
- * names the option that settles the question.
+ * Reviews the findings on a history that others recorded. A verdict stands only if each other
+ * reasonable reading gives it too. Otherwise it is unknown, and names the option that settles it.
  */
 public final class ReadingReview {
-  private final Analysis analysis;
-  private final History history;
-  private final List<Property> properties;
-  private final PropertyChoice choice;
+  private static final int MAX_FIELDS = 1_000;
+  private static final int MAX_NAMED = 6;
 
-  public ReadingReview(Analysis analysis, List<Property> properties, PropertyChoice choice) {
-    this.analysis = analysis;
-    this.history = analysis.history();
-    this.properties = properties;
-    this.choice = choice;
-  }
+  private ReadingReview() {}
 
   /**
    * The property's finding, or an unknown one in its place.
    *
    * @throws InputException if a violation rests on stamps that are no vectors
    */
-  public Finding review(Property property, Finding finding) {
-    long dropped = HistoryOrigin.of(history).eventsDropped();
-    if (finding.verdict() == Verdict.HOLDS && dropped > 0) {
+  public static Finding review(
+      Analysis analysis, Property property, Finding finding, PropertyChoice choice) {
+    History history = analysis.history();
+    HistoryOrigin origin = HistoryOrigin.of(history);
+    Verdict verdict = finding.verdict();
+    if (verdict == Verdict.HOLDS && origin.eventsDropped() > 0) {
       return Finding.unknown(
           "the history was cut short, and a violation may be in the %s dropped from it"
-              .formatted(TextFormat.count(dropped, "event")));
+              .formatted(TextFormat.count(origin.eventsDropped(), "event")));
     }
-    if (history.isFromRuntime() || finding.verdict() == Verdict.UNKNOWN) {
+    if (history.isFromRuntime() || verdict == Verdict.UNKNOWN) {
       return finding;
     }
-    boolean violated = finding.verdict() == Verdict.VIOLATED;
-    if (violated && property instanceof ClockCondition) {
-      requireVectorsOfProcesses();
+    if (verdict == Verdict.VIOLATED
+        && property instanceof ClockCondition
+        && choice != PropertyChoice.CALLER) {
+      ClockCondition.requireVectorsOfProcesses(history);
     }
-    for (OtherReading other : OtherReadings.of(analysis, property, finding, choice)) {
-      if (disagrees(other, finding)) {
-        return Finding.unknown(
-            violated
-                ? "%s, but not for certain if %s; %s"
-                    .formatted(finding.summary(), other.condition(), other.remedy())
-                : "it holds as read, but not for certain if %s; %s"
-                    .formatted(other.condition(), other.remedy()));
+    String asRead =
+        (verdict == Verdict.VIOLATED ? finding.summary() : "it holds as read")
+            + ", but not for certain ";
+    for (OtherReading other : new OtherReadings(analysis, property, finding, choice).readings) {
+      if (differs(other.finding(), verdict)) {
+        return Finding.unknown(asRead + "if " + other.condition() + "; " + other.remedy());
       }
     }
-    return finding;
+    if (origin.explainsFields()
+        || property instanceof ClockCondition
+        || analysis.operations().stream().noneMatch(call -> property.judges(call.f()))) {
+      return finding;
+    }
+    List<String> doubts = fieldsInDoubt(analysis, property, verdict, true);
+    return doubts.isEmpty()
+        ? finding
+        : Finding.unknown(
+            asRead
+                + doubts.stream().distinct().limit(MAX_NAMED).collect(joining(", or "))
+                + "; if not, any mapping says so, such as key=key");
   }
 
-  /** An unknown finding for each property that was not judged, and that another field violates. */
-  public Map<String, Finding> misplacedNumbers() {
-    Map<String, Finding> findings = new LinkedHashMap<>();
-    if (choice != PropertyChoice.INFERRED || history.isFromRuntime()) {
-      return findings;
+  /** A clause for each field that changes the verdict in some role. */
+  private static List<String> fieldsInDoubt(
+      Analysis analysis, Property property, Verdict verdict, boolean lookFurther) {
+    // More keys or fewer grants make no holds overlap, and more processes only those that nest.
+    boolean anyRole = verdict == Verdict.VIOLATED || property instanceof Linearizable;
+    if (!anyRole && LockUsage.of(analysis).equals(new LockUsage(null, null))) {
+      return List.of();
     }
-    if (properties.stream().noneMatch(FencingTokens.class::isInstance)) {
-      Property fencing = new FencingTokens();
-      MisplacedNumbers.tokens(analysis).stream()
-          .flatMap(moved -> ifViolated(fencing, moved, "fencing token", "token").stream())
-          .findFirst()
-          .ifPresent(finding -> findings.put(fencing.name(), finding));
+    UnexplainedFields fields = new UnexplainedFields(analysis);
+    if (fields.names().size() > MAX_FIELDS) {
+      return List.of("if one of its " + fields.names().size() + " fields matters (give --field)");
     }
-    if (properties.stream().noneMatch(ClockCondition.class::isInstance)) {
-      Property clocks = new ClockCondition();
-      MisplacedNumbers.stamps(history)
-          .map(
-              moved ->
-                  new Moved(
-                      moved.field(),
-                      ArrayVectors.asVectors(moved.history()).orElse(moved.history())))
-          .flatMap(moved -> ifViolated(clocks, moved, "stamp", "clock"))
-          .ifPresent(finding -> findings.put(clocks.name(), finding));
+    List<String> doubts = new ArrayList<>();
+    for (Reading reading :
+        fields.names().stream().flatMap(name -> fields.readings(name).stream()).toList()) {
+      Optional<Analysis> other =
+          anyRole || reading.role() == Role.PROCESS
+              ? reading.history().get().map(Analysis::new)
+              : Optional.empty();
+      if (other.isPresent() && differs(() -> property.check(other.get()), verdict)) {
+        doubts.add(reading.toString());
+        // One mapping ends every doubt, so those that this one would leave are named with it.
+        if (lookFurther && doubts.size() == 1 && reading.role().isName()) {
+          doubts.addAll(
+              fieldsInDoubt(other.get(), property, property.check(other.get()).verdict(), false));
+        }
+      }
     }
-    return findings;
+    return doubts;
   }
 
-  private Optional<Finding> ifViolated(
-      Property property, Moved moved, String meaning, String proper) {
-    return property.check(new Analysis(moved.history())).violations().stream()
-        .findFirst()
-        .map(
-            violation ->
-                Finding.unknown(
-                    "%s, if \"%s\" is the %s; record it as \"%s\"%s%s"
-                        .formatted(
-                            violation.summary(),
-                            moved.field(),
-                            meaning,
-                            proper,
-                            history.isFromJepsen() ? " in JSON" : "",
-                            properties.isEmpty() ? "" : ", or " + narrower() + " if it is not")));
-  }
-
-  private String narrower() {
-    return "give --properties " + properties.stream().map(Property::name).collect(joining(","));
-  }
-
-  /** The finding about the operations that no property judged, unless the user left them out. */
-  public Optional<Finding> unjudgedOperations() {
-    if (choice == PropertyChoice.CALLER || history.isFromRuntime() || properties.isEmpty()) {
-      return Optional.empty();
-    }
-    String narrower = narrower();
-    // A header may leave out a property of the format's operations, but no property knows others.
-    List<Operation> left =
-        OperationCoverage.unjudged(analysis, properties).stream()
-            .filter(
-                call -> choice == PropertyChoice.INFERRED || OperationCoverage.isForeign(call.f()))
-            .toList();
-    if (left.isEmpty()) {
-      return OperationCoverage.localAcquire(analysis).stream()
-          .filter(event -> choice == PropertyChoice.INFERRED || !analysis.operations().isEmpty())
-          .mapToObj(
-              event ->
-                  Finding.unknown(
-                      "no property judged the local event %s (%s); record it as an invoke and an ok of acquire, or %s"
-                          .formatted(history.f(event), history.location(event), narrower)))
-          .findFirst();
-    }
-    return Optional.of(
-        Finding.unknown(
-            "no property judged %s; %sto judge only the rest, %s"
-                .formatted(
-                    OperationCoverage.names(history, left),
-                    left.stream().anyMatch(call -> OperationCoverage.looksLikeLocking(call.f()))
-                        ? "a lock's operations are named acquire and release; "
-                        : "",
-                    narrower)));
-  }
-
-  private static boolean disagrees(OtherReading other, Finding finding) {
+  private static boolean differs(Supplier<Finding> other, Verdict verdict) {
     try {
-      return other.finding().get().verdict() != finding.verdict();
+      return other.get().verdict() != verdict;
     } catch (InputException e) {
       // A reading under which the history makes no sense is not a reasonable one.
       return false;
-    }
-  }
-
-  /** An object such as a hybrid clock's {@code {"wall":7,"logical":0}} is no vector. */
-  private void requireVectorsOfProcesses() {
-    if (choice == PropertyChoice.CALLER
-        || history.stampKind().orElseThrow() != Stamp.Vector.class) {
-      return;
-    }
-    Set<String> processes = new HashSet<>(history.processes());
-    int[] stamped = IntStream.range(0, history.size()).filter(history::isStamped).toArray();
-    Supplier<Stream<String>> entries =
-        () ->
-            Arrays.stream(stamped)
-                .mapToObj(event -> (Stamp.Vector) requireNonNull(history.stamp(event)))
-                .flatMap(vector -> vector.processes().stream());
-    if (entries.get().findAny().isPresent() && entries.get().noneMatch(processes::contains)) {
-      throw history.badInput(
-          stamped[0],
-          "this \"clock\" is an object, and so a vector, but no entry such as \"%s\" names a process; write a hybrid stamp as an array such as [1700,9], or give --properties clock-condition if it is a vector"
-              .formatted(entries.get().findFirst().orElseThrow()));
     }
   }
 }

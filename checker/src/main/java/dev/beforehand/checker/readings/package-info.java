@@ -1,8 +1,6 @@
 /**
- * What keeps a recorded history's verdict from resting on a guess. {@link ReadingReview} judges the
- * history again under each of its {@link OtherReadings}, and makes the verdict unknown if one
- * disagrees. {@link OperationCoverage} finds the operations that no property judges, and {@link
- * ReadingLine} says how the history was read.
+ * What keeps a recorded history's verdict from resting on a guess. {@link ReadingReview} judges it
+ * again under {@link OtherReadings}, and with its {@link UnexplainedFields} in other roles.
  */
 @NullMarked
 package dev.beforehand.checker.readings;

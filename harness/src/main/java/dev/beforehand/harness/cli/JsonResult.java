@@ -10,6 +10,7 @@ import dev.beforehand.harness.Report;
 import dev.beforehand.harness.output.OutcomeText;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.json.JsonHistoryWriter;
+import dev.beforehand.reports.TextReport;
 import dev.beforehand.reports.story.SearchCoverage;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -173,6 +174,7 @@ final class JsonResult {
 
   @Override
   public String toString() {
-    return JsonHistoryWriter.line(fields);
+    // JSON need not escape all that a terminal acts on, and spells the rest as a report does.
+    return TextReport.safe(JsonHistoryWriter.line(fields));
   }
 }

@@ -4,8 +4,8 @@ import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.HistoryBuilder;
 import dev.beforehand.histories.InputException;
-import dev.beforehand.histories.util.Instants;
 import dev.beforehand.histories.util.PlainValues;
+import dev.beforehand.histories.util.TimeParser;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;
@@ -28,6 +28,7 @@ public final class EdnReader {
   private final HistoryBuilder history;
   private final NemesisFaults nemesis;
   private final @Nullable Object[] fields = new Object[FIELDS.size()];
+  private final TimeParser timeParser = new TimeParser();
   private long line = 1;
 
   private EdnReader(InputStream in, String file, HistoryBuilder history) {
@@ -162,13 +163,13 @@ public final class EdnReader {
   }
 
   /** Nanoseconds, an instant, or seconds with a fraction. */
-  private static @Nullable Long time(@Nullable Object value) {
+  private @Nullable Long time(@Nullable Object value) {
     if (value instanceof BigDecimal seconds) {
       BigInteger nanos = seconds.movePointRight(9).toBigInteger();
       return nanos.bitLength() < Long.SIZE - 1 ? Long.valueOf(nanos.longValue()) : null;
     }
     return value instanceof String text
-        ? Instants.nanos(text)
+        ? timeParser.nanos(text)
         : value instanceof Long nanos ? nanos : null;
   }
 

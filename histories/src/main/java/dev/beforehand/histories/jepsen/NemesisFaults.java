@@ -9,10 +9,12 @@ import dev.beforehand.histories.util.PlainValues;
 import dev.beforehand.histories.util.TextFormat;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,17 @@ import org.jspecify.annotations.Nullable;
  */
 public final class NemesisFaults {
   private static final int MAX_DETAIL = 200;
+  private static final Set<String> OF_MODELS =
+      Set.of(
+          Event.ACQUIRE,
+          Event.RELEASE,
+          Event.READ,
+          Event.WRITE,
+          "cas",
+          "get",
+          "put",
+          "append",
+          "txn");
   private static final Pattern HEALING =
       Pattern.compile("(?:stop|heal|recover|resume|restart|reset)(?:-(.*))?");
 
@@ -48,20 +61,42 @@ public final class NemesisFaults {
   }
 
   private final HistoryBuilder history;
+  private final boolean json;
+  private final Set<String> calledAsClient = new HashSet<>();
   private final List<NemesisOperation> faults = new ArrayList<>();
   private final Map<String, List<NemesisOperation>> unhealed = new HashMap<>();
   private @Nullable NemesisOperation inProgress;
   private List<NemesisOperation> healing = List.of();
 
+  /** For Jepsen's own formats. */
   public NemesisFaults(HistoryBuilder history) {
-    this.history = history;
+    this(history, false);
   }
 
-  private static boolean isNemesisRecord(Event event) {
+  private NemesisFaults(HistoryBuilder history, boolean json) {
+    this.history = history;
+    this.json = json;
+  }
+
+  /** For JSON, in which any process may have the name. */
+  public static NemesisFaults ofJson(HistoryBuilder history) {
+    return new NemesisFaults(history, true);
+  }
+
+  /** Jepsen gives all that its nemesis does the type info, so other types may be a client's. */
+  private boolean isNemesisRecord(Event event) {
     String process = event.process();
-    return process.length() >= "nemesis".length()
-        && event.type().isOperation()
-        && (process.equalsIgnoreCase("nemesis") || process.equalsIgnoreCase(":nemesis"));
+    if (process.length() < "nemesis".length()
+        || !event.type().isOperation()
+        || !(process.equalsIgnoreCase("nemesis") || process.equalsIgnoreCase(":nemesis"))) {
+      return false;
+    }
+    String name = String.valueOf(event.f()).toLowerCase(Locale.ROOT);
+    boolean startsOrHeals = name.startsWith("start") || HEALING.matcher(name).matches();
+    if (event.type() != EventType.INFO && (OF_MODELS.contains(name) || (json && !startsOrHeals))) {
+      calledAsClient.add(name);
+    }
+    return !calledAsClient.contains(name);
   }
 
   /** Takes the record if the nemesis wrote it. If not, it is an event, and this returns false. */

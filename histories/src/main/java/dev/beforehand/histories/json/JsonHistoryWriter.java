@@ -70,10 +70,6 @@ public final class JsonHistoryWriter implements Closeable, Flushable {
   /** The header with all else that decides the history's verdict. */
   private static Header wholeHeader(History history) {
     Map<String, Object> origin = HistoryOrigin.of(history).fields();
-    if (!history.hasMessages()) {
-      // Without messages, no verdict depends on it.
-      origin.remove("headerless");
-    }
     Map<String, @Nullable Object> options = history.options().fields();
     Header header = options.isEmpty() ? history.header() : history.header().with("check", options);
     return origin.isEmpty() ? header : header.with("origin", origin);

@@ -9,11 +9,19 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.io.JsonEOFException;
+import dev.beforehand.histories.FieldMapping;
 import dev.beforehand.histories.HistoryBuilder;
 import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.logs.LogImport;
+import dev.beforehand.histories.logs.RecordMapper;
 import dev.beforehand.histories.util.PlainValues;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Parses one JSON log, in lines or as one array, and reports errors by file and line. It streams:
@@ -30,18 +38,57 @@ public final class JsonLogReader {
 
   private final String file;
   private final JsonRecordInterpreter interpreter;
+  private final LogImport logs;
+  private @Nullable RecordMapper mapper;
   private long line;
   private long recordOffset;
   private boolean inRecord;
 
-  private JsonLogReader(String file, HistoryBuilder history) {
+  private JsonLogReader(String file, LogImport logs) {
     this.file = file;
-    this.interpreter = new JsonRecordInterpreter(file, history);
+    this.logs = logs;
+    this.interpreter = new JsonRecordInterpreter(file, logs);
+    this.mapper = logs.mapper(FieldMapping.NONE);
   }
 
   /** Adds the records of one log to a history. Errors call the log {@code file}. */
   public static void read(InputStream in, String file, HistoryBuilder history) throws IOException {
-    new JsonLogReader(file, history).readAll(new LastLineTracker(in));
+    LogImport logs = new LogImport(history, FieldMapping.NONE, JsonValueReader::stampOf);
+    read(in, file, logs);
+    logs.finish(file);
+  }
+
+  /** Likewise for one of several logs, which the caller then finishes. */
+  public static void read(InputStream in, String file, LogImport logs) throws IOException {
+    JsonLogReader reader = new JsonLogReader(file, logs);
+    if (reader.mapper != null && reader.mapper.selectsLines()) {
+      PlainLineFilter filter = new PlainLineFilter(in);
+      reader.readAll(new LastLineTracker(filter));
+      logs.history.passOver(filter.linesBlanked());
+    } else {
+      reader.readAll(new LastLineTracker(in));
+    }
+  }
+
+  /** A parser with the limits of a log. Closing it leaves the stream open. */
+  public static JsonParser parser(InputStream in) throws IOException {
+    return JSON.createParser(in);
+  }
+
+  /** The whole records in the first bytes of a log, up to any error. */
+  public static List<Map<String, @Nullable Object>> firstRecords(byte[] start) {
+    List<Map<String, @Nullable Object>> records = new ArrayList<>();
+    try (JsonParser parser = parser(new PlainLineFilter(new ByteArrayInputStream(start)))) {
+      JsonValueReader values = new JsonValueReader(parser);
+      for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+        if (token == JsonToken.START_OBJECT) {
+          records.add(values.map());
+        }
+      }
+    } catch (IOException e) {
+      // The bytes may end anywhere.
+    }
+    return records;
   }
 
   private void readAll(LastLineTracker in) throws IOException {
@@ -51,10 +98,10 @@ public final class JsonLogReader {
       } catch (InputException e) {
         throw e.at(file, line);
       } catch (StreamConstraintsException e) {
-        throw new InputException(file, lineOfError(parser), pastLimit(e));
+        throw new InputException(file, lineOfError(parser), problem(e));
       } catch (JsonProcessingException e) {
         if (!interpreter.lacksEnd() || !isTorn(in, parser, e)) {
-          throw new InputException(file, lineOfError(parser), "broken JSON: " + withoutSource(e));
+          throw new InputException(file, lineOfError(parser), problem(e));
         }
         interpreter.dropTornRecord();
       }
@@ -72,7 +119,7 @@ public final class JsonLogReader {
   }
 
   private void readRecords(JsonParser parser) throws IOException {
-    BatchPipeline<JsonRecord> pipeline = new BatchPipeline<>(interpreter::add);
+    BatchPipeline<Runnable> pipeline = new BatchPipeline<>(Runnable::run);
     JsonValueReader values = new JsonValueReader(parser);
     try {
       for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
@@ -81,7 +128,7 @@ public final class JsonLogReader {
         recordOffset = start.getByteOffset();
         if (token == JsonToken.START_OBJECT) {
           inRecord = true;
-          pipeline.add(new JsonRecord(parser, values, line));
+          pipeline.add(readRecord(parser, values));
           inRecord = false;
         } else if (!isOuterBracket(token, parser)) {
           throw new InputException("each record must be a JSON object");
@@ -93,6 +140,26 @@ public final class JsonLogReader {
     }
   }
 
+  /** Reads the object that the parser has just entered, and returns what stores it. */
+  private Runnable readRecord(JsonParser parser, JsonValueReader values) throws IOException {
+    RecordMapper current = mapper;
+    JsonRecord record;
+    if (current == null) {
+      record = new JsonRecord(parser, values, logs.numbers, line);
+    } else {
+      Map<String, @Nullable Object> fields = values.map();
+      long start = line;
+      if (!(fields.get("beforehand") instanceof Number)) {
+        return () -> interpreter.add(fields, current, start);
+      }
+      record = JsonRecord.of(fields, logs.numbers, line);
+    }
+    if (!record.isEvent() && record.has("beforehand")) {
+      mapper = logs.mapper(record.mapping());
+    }
+    return () -> interpreter.add(record);
+  }
+
   /** Whether the token opens or closes an array that holds the records. */
   private static boolean isOuterBracket(JsonToken token, JsonParser parser) {
     return token == JsonToken.END_ARRAY
@@ -102,6 +169,13 @@ public final class JsonLogReader {
   /** An unclosed record is only noticed on the next line, but is reported on its own. */
   private long lineOfError(JsonParser parser) {
     return inRecord ? line : parser.currentLocation().getLineNr();
+  }
+
+  /** What is wrong with the JSON, without the parser's own details. */
+  public static String problem(JsonProcessingException e) {
+    return e instanceof StreamConstraintsException limit
+        ? pastLimit(limit)
+        : "broken JSON: " + withoutSource(e);
   }
 
   private static String pastLimit(StreamConstraintsException e) {

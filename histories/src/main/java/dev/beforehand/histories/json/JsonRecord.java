@@ -8,14 +8,16 @@ import dev.beforehand.histories.CheckOptions;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
+import dev.beforehand.histories.FieldMapping;
 import dev.beforehand.histories.Header;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.HistoryOrigin;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.Stamp;
-import dev.beforehand.histories.util.Instants;
+import dev.beforehand.histories.logs.LogNumbers;
 import dev.beforehand.histories.util.PlainValues;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -31,6 +33,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class JsonRecord {
   final long line;
+  private final LogNumbers numbers;
+  private final @Nullable Long until;
   private @Nullable String process;
   private @Nullable String type;
   private @Nullable String f;
@@ -46,14 +50,40 @@ final class JsonRecord {
   private Map<String, @Nullable Object> extra = Map.of();
 
   /** Reads the object that the parser has just entered. */
-  JsonRecord(JsonParser parser, JsonValueReader values, long line) throws IOException {
+  JsonRecord(JsonParser parser, JsonValueReader values, LogNumbers numbers, long line)
+      throws IOException {
+    this.numbers = numbers;
     this.line = line;
     for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
       parser.nextToken();
       if (!readEventField(name, values) && !readEventField(name.toLowerCase(Locale.ROOT), values)) {
-        extra = extra.isEmpty() ? new LinkedHashMap<>() : extra;
-        extra.put(name, values.any());
+        keep(name, values.any());
       }
+    }
+    until =
+        !isEvent() && has("fault") && has("until") ? numbers.time("until", field("until")) : null;
+  }
+
+  /** The record that has these fields. */
+  static JsonRecord of(Map<String, @Nullable Object> fields, LogNumbers numbers, long line) {
+    try (JsonParser parser = JsonLogReader.JSON.createParser(JsonHistoryWriter.line(fields))) {
+      parser.nextToken();
+      return new JsonRecord(parser, new JsonValueReader(parser), numbers, line);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private void keep(String name, @Nullable Object field) {
+    extra = extra.isEmpty() ? new LinkedHashMap<>() : extra;
+    extra.put(name, field);
+  }
+
+  /** A token that is no number, such as an owner's id, fences nothing and is kept for display. */
+  private void readToken(@Nullable Object field) {
+    token = LogNumbers.whole(field);
+    if (token == null && field != null) {
+      keep("token", field);
     }
   }
 
@@ -68,10 +98,10 @@ final class JsonRecord {
       case "value" -> value = values.isGiven(value) ? values.any() : null;
       case "key" -> key = values.isGiven(key) ? PlainValues.text(values.any()) : null;
       case "clock" -> clock = values.isGiven(clock) ? values.stamp() : null;
-      case "time" -> time = values.isGiven(time) ? values.time(name) : null;
+      case "time" -> time = values.isGiven(time) ? numbers.time(name, values.exact()) : null;
       case "index" -> index = values.isGiven(index) ? values.integer(name) : null;
-      case "token" -> token = values.isGiven(token) ? values.integer(name) : null;
-      case "lease" -> lease = values.isGiven(lease) ? values.integer(name) : null;
+      case "token" -> readToken(values.isGiven(token) ? values.exact() : null);
+      case "lease" -> lease = values.isGiven(lease) ? numbers.length(name, values.exact()) : null;
       default -> {
         return false;
       }
@@ -120,12 +150,7 @@ final class JsonRecord {
     if (type == null) {
       throw new InputException("the event has no \"type\"");
     }
-    return EventType.named(type.strip()).orElseThrow(this::unknownType);
-  }
-
-  private InputException unknownType() {
-    return new InputException(
-        "unknown type \"" + type + "\"; the types are " + List.of(EventType.values()));
+    return EventType.of(type);
   }
 
   Header header() {
@@ -147,7 +172,7 @@ final class JsonRecord {
         .removeIf(
             field ->
                 field.getValue() instanceof Map
-                    && List.of("check", "origin")
+                    && List.of("check", "origin", "mapping")
                         .contains(field.getKey().toLowerCase(Locale.ROOT)));
     return new Header(texts("properties"), exclusion.equals("timed"), about);
   }
@@ -162,6 +187,13 @@ final class JsonRecord {
         : options;
   }
 
+  /** The mapping that a header gives for the records after it. */
+  FieldMapping mapping() {
+    return has("beforehand") && field("mapping") instanceof Map<?, ?> fields
+        ? FieldMapping.ofHeaderField(fields)
+        : FieldMapping.NONE;
+  }
+
   Optional<HistoryOrigin> origin() {
     return field("origin") instanceof Map<?, ?> fields
         ? Optional.of(HistoryOrigin.of(fields))
@@ -174,7 +206,7 @@ final class JsonRecord {
           "\"fault\" must be the kind of a fault; an event needs \"process\" and \"type\"");
     }
     String detail = Objects.toString(field("detail"), kind);
-    return new AppliedFault(kind, texts("targets"), message, time, integer("until"), detail);
+    return new AppliedFault(kind, texts("targets"), message, time, until, detail);
   }
 
   /** The two events that a link record joins, counted from the file's {@code first}. */
@@ -198,7 +230,7 @@ final class JsonRecord {
     return new Ending(
         Boolean.FALSE.equals(settled) ? Ending.State.UNSETTLED : Ending.State.SETTLED,
         time,
-        integer("patience"),
+        has("patience") ? numbers.length("patience", field("patience")) : null,
         has("error") ? PlainValues.text(field("error")) : null);
   }
 
@@ -209,20 +241,6 @@ final class JsonRecord {
       }
     }
     return null;
-  }
-
-  private @Nullable Long integer(String name) {
-    Object found = field(name);
-    if (found instanceof String text && name.equals("until") && Instants.nanos(text) != null) {
-      return Instants.nanos(text);
-    }
-    if (found instanceof Double number && number == (double) number.longValue()) {
-      return number.longValue();
-    }
-    if (found != null && !(found instanceof Long)) {
-      throw new InputException("\"" + name + "\" must be an integer");
-    }
-    return (Long) found;
   }
 
   private List<String> texts(String name) {

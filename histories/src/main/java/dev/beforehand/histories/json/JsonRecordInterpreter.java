@@ -2,10 +2,16 @@ package dev.beforehand.histories.json;
 
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.Event;
+import dev.beforehand.histories.FieldMapping;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.HistoryBuilder;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.jepsen.NemesisFaults;
+import dev.beforehand.histories.logs.LogImport;
+import dev.beforehand.histories.logs.RecordMapper;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Adds the parsed records of one file to a history. It runs on another core than the parser, so the
@@ -13,17 +19,19 @@ import dev.beforehand.histories.jepsen.NemesisFaults;
  */
 final class JsonRecordInterpreter {
   private final String file;
+  private final LogImport logs;
   private final HistoryBuilder history;
   private final int firstEvent;
   private final NemesisFaults nemesis;
   // Logs may be concatenated, each with its own header and end.
   private int unendedLogs;
 
-  JsonRecordInterpreter(String file, HistoryBuilder history) {
+  JsonRecordInterpreter(String file, LogImport logs) {
     this.file = file;
-    this.history = history;
+    this.logs = logs;
+    this.history = logs.history;
     this.firstEvent = history.size();
-    this.nemesis = new NemesisFaults(history);
+    this.nemesis = NemesisFaults.ofJson(history);
   }
 
   void add(JsonRecord record) {
@@ -34,11 +42,34 @@ final class JsonRecordInterpreter {
     }
   }
 
+  /** Adds a record by a mapping. Faults, links and the end are read as they are without one. */
+  void add(Map<String, @Nullable Object> fields, RecordMapper mapper, long line) {
+    try {
+      boolean marked =
+          fields.get("fault") instanceof String
+              || fields.get("link") instanceof List
+              || fields.get("end") instanceof Boolean;
+      Map<String, @Nullable Object> own = marked ? mapper.ifNoEvent(fields) : null;
+      if (own != null) {
+        interpret(JsonRecord.of(own, mapper.numbers(), line));
+        return;
+      }
+      Event event = mapper.event(fields);
+      if (event == null) {
+        history.passOver(1);
+      } else if (!nemesis.take(event)) {
+        logs.add(event, mapper.selectsLines(), file, line);
+      }
+    } catch (InputException e) {
+      throw e.at(file, line);
+    }
+  }
+
   private void interpret(JsonRecord record) {
     if (record.isEvent()) {
       Event event = record.event();
       if (!nemesis.take(event)) {
-        history.add(event, file, record.line);
+        logs.add(event, false, file, record.line);
       }
       return;
     }
@@ -46,7 +77,8 @@ final class JsonRecordInterpreter {
     if (record.has("beforehand")) {
       history.header(record.header()).options(record.options());
       record.origin().ifPresent(origin -> origin.addTo(history));
-      unendedLogs++;
+      // A header with a mapping stands before a log whose writer knows of no end record.
+      unendedLogs += record.mapping().equals(FieldMapping.NONE) ? 1 : 0;
     } else if (record.has("fault")) {
       history.fault(record.fault());
     } else if (record.has("link")) {
@@ -57,7 +89,7 @@ final class JsonRecordInterpreter {
       unendedLogs = Math.max(0, unendedLogs - 1);
     } else {
       throw new InputException(
-          "this record is no event, which has \"process\" and \"type\", and no header, fault, link or end; rename its fields, or remove it");
+          "this record is no event, which has \"process\" and \"type\", and no header, fault, link or end");
     }
   }
 

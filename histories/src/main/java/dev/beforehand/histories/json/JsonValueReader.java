@@ -8,7 +8,7 @@ import com.fasterxml.jackson.core.exc.InputCoercionException;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.Stamp;
-import dev.beforehand.histories.util.Instants;
+import dev.beforehand.histories.util.PlainValues;
 import dev.beforehand.histories.util.TextFormat;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.io.IOException;
@@ -53,6 +53,17 @@ public final class JsonValueReader {
     } catch (IOException e) {
       return Optional.empty();
     }
+  }
+
+  /**
+   * The stamp that plain data is.
+   *
+   * @throws InputException if it is none
+   */
+  public static Stamp stampOf(Object value) {
+    return value instanceof Long count
+        ? new Stamp.Scalar(count)
+        : parseStamp(PlainValues.json(value)).orElseThrow();
   }
 
   /**
@@ -103,8 +114,10 @@ public final class JsonValueReader {
     return items;
   }
 
-  private Map<String, @Nullable Object> map() throws IOException {
-    Map<String, @Nullable Object> fields = new LinkedHashMap<>(4);
+  /** The object that the parser has just entered. */
+  Map<String, @Nullable Object> map() throws IOException {
+    Map<String, @Nullable Object> fields =
+        new LinkedHashMap<>(parser.getParsingContext().getNestingDepth() == 1 ? 16 : 4);
     for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
       parser.nextToken();
       fields.put(name, any());
@@ -152,17 +165,9 @@ public final class JsonValueReader {
     throw mismatch(field, "an integer");
   }
 
-  /** Nanoseconds, or an instant of ISO 8601. */
-  long time(String field) throws IOException {
-    if (parser.currentToken() != JsonToken.VALUE_STRING) {
-      return integer(field);
-    }
-    Long nanos = Instants.nanos(parser.getText());
-    if (nanos == null) {
-      throw mismatch(
-          field, "an integer, or an instant with its offset such as 2026-01-01T00:00:00Z");
-    }
-    return nanos;
+  /** Like {@link #any}, but a number keeps all its digits. */
+  @Nullable Object exact() throws IOException {
+    return parser.hasToken(JsonToken.VALUE_NUMBER_FLOAT) ? parser.getDecimalValue() : any();
   }
 
   Stamp stamp() throws IOException {

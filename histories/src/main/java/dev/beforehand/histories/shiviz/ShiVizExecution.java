@@ -59,7 +59,9 @@ public final class ShiVizExecution {
     return new InputException(
         name
             + ": no line matches the pattern; give --pattern for a vector-clock log, or --format"
-            + " for another kind of history");
+            + " for another kind of history. For a lock's log, name the fields of its lines, as with"
+            + " --pattern '(?<time>\\S+ \\S+) (?<process>\\S+) (?<event>\\S+) (?<key>.*)'"
+            + " --event TEXT=ok:acquire --event TEXT=invoke:release");
   }
 
   /** What the log's delimiter calls this execution, or else empty. */

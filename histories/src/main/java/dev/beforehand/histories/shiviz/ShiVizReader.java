@@ -8,6 +8,8 @@ import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.Stamp;
 import dev.beforehand.histories.json.JsonValueReader;
+import dev.beforehand.histories.util.BacktrackingLimiter;
+import dev.beforehand.histories.util.JavaScriptRegex;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -67,7 +69,8 @@ public final class ShiVizReader {
             "the pattern",
             pattern != null ? pattern : hasOwn ? wholeLines(first) : usualPattern(first));
     if (!this.pattern.names().containsAll(GROUPS)) {
-      throw new InputException("the pattern needs the groups (?<host>), (?<clock>) and (?<event>)");
+      throw new InputException(
+          "the pattern needs the groups (?<host>), (?<clock>) and (?<event>) for a log of vector clocks; for another log, give it (?<process>) and (?<event>), and say with --event which lines are events");
     }
     // After a blank first line, the second may still be the delimiter.
     boolean onlyDelimiter = !hasOwn && bodyStart > 0 && first.contains("(?<trace>");

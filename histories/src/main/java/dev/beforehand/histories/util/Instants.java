@@ -11,7 +11,7 @@ import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the instants of ISO 8601 as times of a history. */
+/** Reads the times in stamps: instants of ISO 8601, and UUIDs. */
 public final class Instants {
   private static final DateTimeFormatter ISO =
       new DateTimeFormatterBuilder()

@@ -1,5 +1,6 @@
 package dev.beforehand.reports.diagram;
 
+import dev.beforehand.histories.HistoryOrigin;
 import dev.beforehand.histories.util.PlainValues;
 import dev.beforehand.reports.story.NarrativeStep;
 import dev.beforehand.reports.story.StepAncestors;
@@ -34,16 +35,20 @@ public record PageFigure(
         layout == null
             ? TimelineDiagram.draw(view, false)
             : SpaceTimeDiagram.draw(view, layout, true);
-    Drawing timed = view.order.hasTimes() ? TimelineDiagram.draw(view, true) : null;
+    Drawing timed =
+        HistoryOrigin.of(view.history).trace()
+            ? TraceDiagram.draw(view)
+            : view.order.hasTimes() ? TimelineDiagram.draw(view, true) : null;
     return new PageFigure(
         id, view, layout, logical, timed, StepAncestors.of(view.order, view.steps));
   }
 
-  /** Leases are best seen to scale. */
+  /** Leases and traces are best seen to scale. */
   boolean startsTimed() {
     return timed != null
-        && view.order.analysis.isTimed()
-        && view.holds.stream().anyMatch(any -> any.leaseEnd() != null);
+        && (HistoryOrigin.of(view.history).trace()
+            || (view.order.analysis.isTimed()
+                && view.holds.stream().anyMatch(any -> any.leaseEnd() != null)));
   }
 
   String anchor(int step) {

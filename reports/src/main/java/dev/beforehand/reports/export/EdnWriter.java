@@ -14,6 +14,7 @@ import dev.beforehand.histories.IndependentKeys;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.LockMode;
 import dev.beforehand.histories.RealTimeOrder;
+import dev.beforehand.reports.text.Wording;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -133,7 +134,7 @@ public final class EdnWriter {
   }
 
   private void record(String fields) {
-    out.accept("{:index " + index++ + ", " + fields + "}\n");
+    out.accept("{:index " + index++ + ", " + Wording.safe(fields) + "}\n");
   }
 
   private List<OperationRecord> lines(List<Operation> operations) {

@@ -3,15 +3,20 @@ package dev.beforehand.reports.export;
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.CausalGraph;
 import dev.beforehand.checker.Phrases;
+import dev.beforehand.checker.VectorClockPass;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.util.PlainValues;
+import dev.beforehand.reports.text.Wording;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** Writes a history as a log that ShiViz opens. */
 public final class ShiVizWriter {
@@ -30,19 +35,22 @@ public final class ShiVizWriter {
     }
     CausalGraph graph = analysis.graph();
     List<String> hosts = hosts(history);
+    VectorClockPass pass = new VectorClockPass(graph);
+    int[] senders = new int[hosts.size()];
+    IntStream.range(0, hosts.size())
+        .filter(process -> pass.column(process) >= 0)
+        .forEach(process -> senders[pass.column(process)] = process);
     out.accept(HEADER);
-    for (int rank = 0; rank < history.size(); rank++) {
-      int event = graph.atRank(rank);
-      StringJoiner clock = new StringJoiner(", ", "{", "}");
-      for (int process = 0; process < hosts.size(); process++) {
-        int count = graph.known(event, process) + (process == history.process(event) ? 1 : 0);
-        if (count > 0) {
-          clock.add("\"" + hosts.get(process) + "\":" + count);
-        }
-      }
-      out.accept(
-          hosts.get(history.process(event)) + " " + clock + "\n" + text(history, event) + "\n");
-    }
+    pass.run(
+        (event, row) -> {
+          Map<Integer, Integer> counts = new TreeMap<>();
+          row.nonZeroColumns().forEach(column -> counts.put(senders[column], row.get(column)));
+          counts.put(history.process(event), graph.position(event) + 1);
+          StringJoiner clock = new StringJoiner(", ", "{", "}");
+          counts.forEach((process, count) -> clock.add("\"" + hosts.get(process) + "\":" + count));
+          out.accept(
+              hosts.get(history.process(event)) + " " + clock + "\n" + text(history, event) + "\n");
+        });
   }
 
   /** Distinct names without what would end a host or a string in the log. */
@@ -51,7 +59,7 @@ public final class ShiVizWriter {
     for (String process : history.processes()) {
       String host = process.isEmpty() ? "_" : process.replaceAll("[\\p{Z}\\p{C}\"\\\\]", "_");
       while (!hosts.add(host)) {
-        host += "'";
+        host += "'" + hosts.size();
       }
     }
     return List.copyOf(hosts);
@@ -73,6 +81,6 @@ public final class ShiVizWriter {
     if (history.isStamped(event) && history.links().isEmpty()) {
       text += " at stamp " + history.stamp(event);
     }
-    return text.replaceAll("\\R", " ");
+    return Wording.safe(text.replaceAll("\\R", " "));
   }
 }

@@ -5,6 +5,7 @@ import dev.beforehand.checker.Phrases;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
+import dev.beforehand.histories.HistoryOrigin;
 import dev.beforehand.histories.LockMode;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.histories.util.PlainValues;
@@ -235,6 +236,9 @@ public final class EventSentences {
     Object value = history.value(event);
     if (f == null) {
       return value == null ? "has a local event" : "logs \"" + Wording.value(value) + "\"";
+    }
+    if (HistoryOrigin.of(history).trace()) {
+      return "starts the span \"" + Wording.value(f) + "\"";
     }
     if (f.equals(Event.TRAFFIC) && value instanceof String predicate) {
       return Wording.clip(predicate, 240);

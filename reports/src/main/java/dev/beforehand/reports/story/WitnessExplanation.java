@@ -13,6 +13,7 @@ import dev.beforehand.reports.order.AxisPosition;
 import dev.beforehand.reports.order.DisplayOrder;
 import dev.beforehand.reports.order.RecordedStates;
 import dev.beforehand.reports.text.Wording;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -74,6 +75,8 @@ public final class WitnessExplanation {
     culprits = shown.culprits().stream().filter(e -> e >= 0 && e < history.size()).toList();
     if (witness instanceof Witness.StampConflict stamps) {
       explain(stamps);
+    } else if (witness instanceof Witness.EarlySpan span) {
+      explain(span);
     } else if (witness instanceof Witness.Overlap holds && !holds.between().isEmpty()) {
       explainPermits(holds);
     } else if (witness instanceof Witness.Overlap holds) {
@@ -140,6 +143,17 @@ public final class WitnessExplanation {
           "The first event happened before the last, so its stamp must be smaller. But %s is not smaller than %s."
               .formatted(first, second);
     }
+  }
+
+  private void explain(Witness.EarlySpan span) {
+    chain = span.culprits();
+    long parent = history.time(span.parent());
+    long child = history.time(span.child());
+    cite(span.parent(), ", at " + Instant.EPOCH.plusNanos(parent) + " by its clock");
+    cite(span.child(), ", a child of that, at " + Instant.EPOCH.plusNanos(child) + " by its clock");
+    conclusion =
+        "A parent starts before its children, so the child's time cannot be the earlier one. But it is, by %s."
+            .formatted(Durations.format(parent - child));
   }
 
   private void explain(Witness.Overlap holds) {

@@ -13,6 +13,7 @@ public enum LegendSymbol {
   CULPRIT("part of the violation"),
   STUCK("fits in no order"),
   OPERATION("operation, call to return"),
+  SPAN("span, by its service's clock"),
   FAILED("failed"),
   REFUSED("refused by the guarded resource"),
   UNSURE("outcome unknown"),
@@ -73,7 +74,7 @@ public enum LegendSymbol {
       case GRANTED -> canvas.shape(Layer.NODES, this, SvgPaths.circle(centre, 2));
       case NOT_GRANTED -> canvas.shape(Layer.NODES, this, SvgPaths.cross(centre, 3));
       case PENDING, DOWN -> canvas.shape(Layer.BARS, this, SvgPaths.line(left, right));
-      case STUCK, OPERATION, FAILED, REFUSED, UNSURE, HOLD, LEASE, BOTH, FAULT, GAP ->
+      case STUCK, OPERATION, SPAN, FAILED, REFUSED, UNSURE, HOLD, LEASE, BOTH, FAULT, GAP ->
           canvas.shape(
               Layer.BARS,
               this,

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Logs of a lock in which a field of each call names a thread or an owner, and processes crash. */
-class MisplacedFieldsTest {
+class UnexplainedFieldsTest {
   /**
    * Each step is a process and a crash or restart, or else a process, a call, its owner and its
    * lock. The call {@code wait} is an acquire that is not answered.
@@ -31,7 +31,7 @@ class MisplacedFieldsTest {
     "VIOLATED, A acquire 1 x; B acquire 2 x; A crash"
   })
   void aCrashEndsTheHoldsOfAllOwnersInItsProcess(Verdict expected, String steps) {
-    for (String field : List.of("thread", "session")) {
+    for (String field : List.of("thread", "process.pid")) {
       for (String order : List.of("time", "index", "file")) {
         Finding finding = Checker.check(log(steps, field, order)).findings().get("exclusion");
 

@@ -1,8 +1,10 @@
-package dev.beforehand.histories.shiviz;
+package dev.beforehand.histories.util;
 
 import dev.beforehand.histories.InputException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -13,20 +15,21 @@ import org.jspecify.annotations.Nullable;
  * Translates a regular expression from JavaScript's syntax, which ShiViz uses, to Java's, and gives
  * its named groups.
  */
-final class JavaScriptRegex {
+public final class JavaScriptRegex {
   // One piece of an expression that Java reads differently, or that hides such pieces.
   private static final Pattern PIECE =
       Pattern.compile(
-          "\\\\k<(?<reference>[\\w$]+)>|\\\\.|\\(\\?<(?<name>[\\w$]+)>|\\{\\d+(?:,\\d*)?}|[{}]"
+          "\\\\k<(?<reference>[\\w$]+)>|\\\\[pP]\\{[\\w=]+}|\\\\.|\\(\\?P?<(?<name>[\\w$]+)>|\\{\\d+(?:,\\d*)?}|[{}]"
               + "|\\[(?<set>(?:\\\\.|[^]\\\\])*+)]",
           Pattern.DOTALL);
 
-  final Pattern pattern;
+  public final Pattern pattern;
   // The user's group names, in order. Java allows fewer characters in a name, so they are numbered.
   private final List<String> names = new ArrayList<>();
+  private final Map<String, String> groups = new HashMap<>();
 
   /** Errors call the expression {@code what}. */
-  JavaScriptRegex(String what, String source) {
+  public JavaScriptRegex(String what, String source) {
     String java =
         PIECE.matcher(source).replaceAll(piece -> Matcher.quoteReplacement(translate(piece)));
     try {
@@ -43,7 +46,9 @@ final class JavaScriptRegex {
     }
     if (piece.group(2) != null) {
       names.add(piece.group(2));
-      return "(?<g" + (names.size() - 1) + ">";
+      String numbered = "g" + (names.size() - 1);
+      groups.putIfAbsent(piece.group(2), numbered);
+      return "(?<" + numbered + ">";
     }
     if (piece.group(3) != null) {
       return switch (piece.group(3)) {
@@ -58,16 +63,17 @@ final class JavaScriptRegex {
     return text.length() == 1 ? "\\" + text : text;
   }
 
-  List<String> names() {
+  public List<String> names() {
     return names;
   }
 
   /** What the group of this name matched, if the expression has one and it took part. */
-  @Nullable String group(Matcher match, String name) {
-    return names.contains(name) ? match.group("g" + names.indexOf(name)) : null;
+  public @Nullable String group(Matcher match, String name) {
+    String numbered = groups.get(name);
+    return numbered == null ? null : match.group(numbered);
   }
 
-  int start(Matcher match, String name) {
+  public int start(Matcher match, String name) {
     return match.start("g" + names.indexOf(name));
   }
 }

@@ -1,4 +1,4 @@
-package dev.beforehand.histories.shiviz;
+package dev.beforehand.histories.util;
 
 import dev.beforehand.histories.InputException;
 
@@ -6,16 +6,23 @@ import dev.beforehand.histories.InputException;
  * Text for a user's regular expression to match, which throws once its characters have been read
  * too often. Java has no other way to stop an expression that backtracks catastrophically.
  */
-final class BacktrackingLimiter implements CharSequence {
+public final class BacktrackingLimiter implements CharSequence {
   private static final long READS_PER_CHARACTER = 1_000;
   private static final long FREE_READS = 500_000_000;
 
-  private final String text;
+  private String text;
   private long readsLeft;
 
-  BacktrackingLimiter(String text) {
+  public BacktrackingLimiter(String text) {
     this.text = text;
     readsLeft = FREE_READS + READS_PER_CHARACTER * text.length();
+  }
+
+  /** Becomes the next line of the same log, with what is left of the allowance and its own. */
+  public BacktrackingLimiter goOnWith(String line) {
+    text = line;
+    readsLeft += READS_PER_CHARACTER * line.length();
+    return this;
   }
 
   @Override

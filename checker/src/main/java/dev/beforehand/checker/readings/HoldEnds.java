@@ -1,0 +1,96 @@
+package dev.beforehand.checker.readings;
+
+import dev.beforehand.checker.Analysis;
+import dev.beforehand.checker.Hold;
+import dev.beforehand.checker.Operation;
+import dev.beforehand.checker.leases.LeaseTimeline;
+import dev.beforehand.histories.AppliedFault;
+import dev.beforehand.histories.Event;
+import dev.beforehand.histories.EventType;
+import dev.beforehand.histories.History;
+import dev.beforehand.histories.util.Durations;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeSet;
+
+/** The readings in which a hold ended earlier than a line of the log says. */
+final class HoldEnds {
+  /** How long before its line a call that was not logged may have been made. */
+  static final long LATENCY = 20 * Durations.MILLISECOND;
+
+  /** From this number on, which is in 2001, a time is a date, and so surely in nanoseconds. */
+  static final long FIRST_DATE = 1_000_000_000 * Durations.SECOND;
+
+  private HoldEnds() {}
+
+  /** With each implied call as early as {@link #LATENCY} and its process's last event allow. */
+  static Optional<History> withEarlierCalls(Analysis analysis) {
+    History history = analysis.history();
+    return HistoryRewrites.of(
+        analysis,
+        call -> history.isImplied(call.invoke()) && history.time(call.invoke()) > FIRST_DATE,
+        (call, event) -> {
+          int before = analysis.graph().previous(call.invoke());
+          long earliest = before == History.NONE ? 0 : history.time(before);
+          long time = Math.max(earliest, history.time(call.invoke()) - LATENCY);
+          return event.type() == EventType.INVOKE ? event.copy().time(time) : event.copy();
+        });
+  }
+
+  /** With a release for each grant that has none, when its lease ended or its holder was killed. */
+  static Optional<History> withMissingReleases(Analysis analysis) {
+    History history = analysis.history();
+    Map<String, TreeSet<Long>> kills = new HashMap<>();
+    for (History.PlacedFault placed : history.faults()) {
+      // Any fault may be a kill, unless it is of a message, or is a pause, or heals.
+      AppliedFault fault = placed.fault();
+      if (fault.isCrashOrRestart()
+          || fault.is("kill")
+          || (fault.message() == null && fault.until() == null && !fault.isPause())) {
+        long time = Objects.requireNonNullElse(fault.time(), History.ABSENT);
+        fault
+            .targets()
+            .forEach(name -> kills.computeIfAbsent(name, any -> new TreeSet<>()).add(time));
+      }
+    }
+    LeaseTimeline leases = new LeaseTimeline(analysis);
+    Map<Integer, List<Event>> added = new HashMap<>();
+    for (Map.Entry<Operation, Integer> grant : HistoryRewrites.unreleased(analysis).entrySet()) {
+      int last = grant.getKey().end();
+      TreeSet<Long> killed = kills.getOrDefault(history.processName(last), new TreeSet<>());
+      Long kill =
+          killed.contains(History.ABSENT) ? killed.first() : killed.ceiling(history.time(last));
+      long end = leases.leaseEnd(new Hold(grant.getKey(), grant.getValue(), false, false));
+      end = Math.min(end, Objects.requireNonNullElse(kill, Long.MAX_VALUE));
+      int next = end == Long.MAX_VALUE ? grant.getValue() : analysis.graph().next(last);
+      for (;
+          next != grant.getValue()
+              && history.time(next) != History.ABSENT
+              && history.time(next) <= end;
+          next = analysis.graph().next(next)) {
+        last = next;
+      }
+      // A holder that goes on to write has not let go, and one that acquires again in time nests.
+      boolean goesOn =
+          next != History.NONE
+              && (Event.WRITE.equalsIgnoreCase(history.f(next))
+                  || (history.time(next) != History.ABSENT && history.time(next) <= end));
+      if (end < Long.MAX_VALUE && !goesOn) {
+        Event.Builder release =
+            history.event(last).implies(history.processName(last), EventType.INVOKE);
+        release.time(
+            history.time(last) == History.ABSENT ? null : Math.max(end, history.time(last)));
+        added
+            .computeIfAbsent(last, id -> new ArrayList<>(List.of(history.event(id))))
+            .add(release.f(Event.RELEASE).key(grant.getKey().key()).build());
+      }
+    }
+    return added.isEmpty()
+        ? Optional.empty()
+        : Optional.of(history.replacing(id -> added.getOrDefault(id, List.of(history.event(id)))));
+  }
+}

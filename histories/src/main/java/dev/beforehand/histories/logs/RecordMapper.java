@@ -1,0 +1,313 @@
+package dev.beforehand.histories.logs;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.beforehand.histories.Event;
+import dev.beforehand.histories.EventType;
+import dev.beforehand.histories.FieldMapping;
+import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.Stamp;
+import dev.beforehand.histories.util.PlainValues;
+import dev.beforehand.histories.util.TextFormat;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Makes events of a log's records, by one mapping. Not thread-safe. */
+public final class RecordMapper {
+  private static final int MAX_EXAMPLES = 8;
+
+  /** The fields that can be mapped. */
+  private enum Field {
+    PROCESS,
+    EVENT,
+    TYPE,
+    F,
+    KEY,
+    VALUE,
+    MODE,
+    TIME,
+    INDEX,
+    TOKEN,
+    LEASE,
+    CLOCK,
+    MESSAGE,
+    TO;
+
+    final String label = name().toLowerCase(Locale.ROOT);
+  }
+
+  private static final Field[] FIELDS = Field.values();
+
+  final FieldMapping mapping;
+  private final Function<Object, Stamp> stamps;
+  private final EventRules rules;
+  private final LogNumbers numbers;
+  private final List<String> paths = new ArrayList<>();
+  private final FieldPaths picker;
+  // For each field, the places of its paths.
+  private final int[][] places = new int[FIELDS.length][];
+  private final boolean[] found;
+
+  // The current record: its value at each path, and for each field what a placeholder gave.
+  private final @Nullable Object[] values;
+  private final @Nullable Object[] captured = new Object[FIELDS.length];
+  private final BiConsumer<String, String> capture = this::capture;
+
+  private long events;
+  private boolean granted;
+  private boolean released;
+  // Some texts that were passed over, since the first grant if there was one.
+  private final Set<String> otherTexts = new LinkedHashSet<>();
+
+  @SuppressWarnings("EnumOrdinal") // The ordinals never leave this class.
+  RecordMapper(FieldMapping mapping, Function<Object, Stamp> stamps) {
+    this.mapping = mapping;
+    this.stamps = stamps;
+    rules = new EventRules(mapping.events());
+    numbers = new LogNumbers(mapping.timeUnit());
+    for (Field field : FIELDS) {
+      boolean taken =
+          (field == Field.EVENT && mapping.events().isEmpty())
+              || mapping.fields().values().stream()
+                  .flatMap(List::stream)
+                  .anyMatch(field.label::equalsIgnoreCase);
+      // A line keeps its own type, f and mode, which the meaning of its text may leave out.
+      boolean own = !taken || List.of(Field.TYPE, Field.F, Field.MODE).contains(field);
+      places[field.ordinal()] =
+          mapping
+              .fields()
+              .getOrDefault(field.label, own ? List.of(field.label) : List.of())
+              .stream()
+              .mapToInt(this::place)
+              .toArray();
+    }
+    picker = new FieldPaths(paths);
+    values = new Object[paths.size()];
+    found = new boolean[paths.size()];
+  }
+
+  private int place(String path) {
+    String name = path.toLowerCase(Locale.ROOT);
+    if (!paths.contains(name)) {
+      paths.add(name);
+    }
+    return paths.indexOf(name);
+  }
+
+  /** How this mapping reads times. */
+  public LogNumbers numbers() {
+    return numbers;
+  }
+
+  /** Whether the mapping picks its events from among other lines. */
+  public boolean selectsLines() {
+    return !mapping.events().isEmpty() || mapping.fields().containsKey(Field.EVENT.label);
+  }
+
+  /**
+   * The event that a record is, or null for one of the log's other lines. The event keeps the map
+   * for its other fields.
+   */
+  public @Nullable Event event(Map<String, @Nullable Object> record) {
+    Arrays.fill(values, null);
+    Arrays.fill(captured, null);
+    picker.take(record, values);
+    String text = text(Field.EVENT);
+    EventRules.Meaning meaning = text == null ? null : rules.match(text, capture);
+    if (meaning == null && selectsLines() && !isEventAsItIs()) {
+      if (text != null && otherTexts.size() < MAX_EXAMPLES) {
+        otherTexts.add("\"" + TextFormat.clip(text, 60) + "\"");
+      }
+      return null;
+    }
+    for (int place = 0; place < found.length; place++) {
+      found[place] |= values[place] != null;
+    }
+    EventType type = meaning != null && meaning.type() != null ? meaning.type() : ownType();
+    String f = meaning != null && meaning.f() != null ? meaning.f() : text(Field.F);
+    count(type, f);
+    Object mode =
+        meaning != null && meaning.mode() != null ? meaning.mode().toString() : get(Field.MODE);
+    if (mode != null) {
+      record.put(Field.MODE.label, mode);
+    }
+    boolean isMessage = type == EventType.SEND || type == EventType.RECEIVE;
+    if (!isMessage) {
+      keep(Field.MESSAGE, record);
+    }
+    if (type != EventType.SEND) {
+      keep(Field.TO, record);
+    }
+    Object time = get(Field.TIME);
+    Object lease = get(Field.LEASE);
+    Object clock = get(Field.CLOCK);
+    return new Event(
+        process(),
+        type,
+        f,
+        isMessage ? text(Field.MESSAGE) : null,
+        type == EventType.SEND ? addressees() : List.of(),
+        get(Field.VALUE),
+        text(Field.KEY),
+        clock == null ? null : stamps.apply(clock),
+        time == null ? null : numbers.time(Field.TIME.label, time),
+        whole(Field.INDEX, record),
+        whole(Field.TOKEN, record),
+        lease == null ? null : numbers.length(Field.LEASE.label, lease),
+        record);
+  }
+
+  /**
+   * A copy of a record such as a fault, with its time in the field {@code time}, or null if it has
+   * the process or the text of an event.
+   */
+  public @Nullable Map<String, @Nullable Object> ifNoEvent(Map<String, @Nullable Object> record) {
+    Arrays.fill(values, null);
+    Arrays.fill(captured, null);
+    // The copy is a deep one, as the picker takes from it.
+    picker.take((Map<?, ?>) requireNonNull(PlainValues.plain(record)), values);
+    if (get(Field.PROCESS) != null || get(Field.EVENT) != null) {
+      return null;
+    }
+    Map<String, @Nullable Object> copy = new LinkedHashMap<>(record);
+    keep(Field.TIME, copy);
+    return copy;
+  }
+
+  private boolean isEventAsItIs() {
+    String type = text(Field.TYPE);
+    return get(Field.PROCESS) != null
+        && type != null
+        && EventType.named(type)
+            .filter(known -> !known.isOperation() || get(Field.F) != null)
+            .isPresent();
+  }
+
+  private void count(EventType type, @Nullable String f) {
+    events++;
+    released = released || Event.RELEASE.equalsIgnoreCase(f);
+    if (!granted && type == EventType.OK && Event.ACQUIRE.equalsIgnoreCase(f)) {
+      granted = true;
+      otherTexts.clear();
+    }
+  }
+
+  private String process() {
+    Object process = get(Field.PROCESS);
+    if (process == null || process instanceof Map) {
+      throw new InputException(
+          "this event has no process in \"%s\"; name its fields, as with --field process=host,thread"
+              .formatted(pathsOf(Field.PROCESS)));
+    }
+    return PlainValues.text(process);
+  }
+
+  private EventType ownType() {
+    String type = text(Field.TYPE);
+    if (type == null) {
+      throw new InputException(
+          "this event has no type in \"%s\"; give --field type=FIELD, or --field event=FIELD with --event TEXT=ok:acquire and the like"
+              .formatted(pathsOf(Field.TYPE)));
+    }
+    return EventType.of(type);
+  }
+
+  private List<String> addressees() {
+    Object to = get(Field.TO);
+    return to instanceof List<?> names
+        ? names.stream().map(PlainValues::text).toList()
+        : to == null ? List.of() : List.of(PlainValues.text(to));
+  }
+
+  /** The field as a whole number. If it is something else, it is only kept for display. */
+  private @Nullable Long whole(Field field, Map<String, @Nullable Object> record) {
+    Long number = LogNumbers.whole(get(field));
+    if (number == null) {
+      keep(field, record);
+    }
+    return number;
+  }
+
+  private void keep(Field field, Map<String, @Nullable Object> record) {
+    Object value = get(field);
+    if (value != null) {
+      record.put(field.label, value);
+    }
+  }
+
+  @SuppressWarnings("EnumOrdinal") // The ordinals never leave this class.
+  private void capture(String field, String text) {
+    Field named = Field.valueOf(field.toUpperCase(Locale.ROOT));
+    captured[named.ordinal()] = named == Field.VALUE ? TextLogReader.value(text) : text;
+  }
+
+  private @Nullable String text(Field field) {
+    Object value = get(field);
+    return value == null ? null : PlainValues.text(value);
+  }
+
+  /** The field's value in the current record. Those of several paths are joined as text. */
+  @SuppressWarnings("EnumOrdinal") // The ordinals never leave this class.
+  private @Nullable Object get(Field field) {
+    if (captured[field.ordinal()] != null) {
+      return captured[field.ordinal()];
+    }
+    Object joined = null;
+    for (int place : places[field.ordinal()]) {
+      Object part = values[place];
+      if (part != null) {
+        // A date and a time of day are one time.
+        String between = field == Field.TIME ? " " : "/";
+        joined =
+            joined == null ? part : PlainValues.text(joined) + between + PlainValues.text(part);
+      }
+    }
+    return joined;
+  }
+
+  private String pathsOf(Field field) {
+    return String.join(",", mapping.fields().getOrDefault(field.label, List.of(field.label)));
+  }
+
+  /**
+   * Fails if a part of the mapping found nothing, as a verdict would then rest on a misspelling.
+   */
+  void requireFit(String files) {
+    String others = String.join(", ", otherTexts);
+    if (events == 0 && selectsLines()) {
+      throw new InputException(
+          files
+              + ": no line is an event; "
+              + (others.isEmpty()
+                  ? "none has the field \"%s\", so give --field event=FIELD"
+                      .formatted(pathsOf(Field.EVENT))
+                  : "give --event TEXT=ok:acquire and the like, for texts such as " + others));
+    }
+    mapping
+        .fields()
+        .forEach(
+            (field, given) -> {
+              for (String path : given) {
+                if (events > 0 && !found[place(path)] && !path.equalsIgnoreCase(field)) {
+                  throw new InputException(
+                      "%s: no event has the field \"%s\", which --field %s names"
+                          .formatted(files, path, field));
+                }
+              }
+            });
+    if (granted && !released && !others.isEmpty()) {
+      throw new InputException(
+          "%s: no line is a release; give --event TEXT=invoke:release, for a text such as %s"
+              .formatted(files, others));
+    }
+  }
+}

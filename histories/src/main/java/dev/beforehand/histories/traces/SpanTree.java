@@ -1,0 +1,173 @@
+package dev.beforehand.histories.traces;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.beforehand.histories.Event;
+import dev.beforehand.histories.EventType;
+import dev.beforehand.histories.History;
+import dev.beforehand.histories.HistoryBuilder;
+import dev.beforehand.histories.HistoryOrigin;
+import dev.beforehand.histories.InputException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds each span's parent, and makes a history in which each service is a process, each span's
+ * start is a local event, and a link leads to it from its parent's.
+ *
+ * <p>In Zipkin's model a client and its server may share one id. The server's half is then a child
+ * of the client's, and the parent of that service's spans which name the id.
+ */
+final class SpanTree {
+  private record SpanId(String trace, String id) {}
+
+  /** What tells the records of one id apart. Exporters that try again write a record twice. */
+  private record SpanRecord(SpanId id, String service, String kind, @Nullable Long start) {}
+
+  /** The records of one id, of which the earliest of each kind stands for the others. */
+  private static final class Halves {
+    @Nullable Node client;
+    @Nullable Node anyServer;
+    final Map<String, Node> servers = new HashMap<>(2);
+    boolean hasClientKind;
+    String parent = "";
+  }
+
+  private static final class Node {
+    final Span span;
+    // The nearest ancestor that has a start, once the node is placed.
+    @Nullable Node parent;
+    boolean onPath;
+    boolean placed;
+    int depth;
+    // The latest start among the span and its ancestors, by which parents stand before children.
+    long notBefore;
+    int event;
+
+    Node(Span span) {
+      this.span = span;
+    }
+
+    long start() {
+      return Objects.requireNonNullElse(span.start(), Long.MAX_VALUE);
+    }
+  }
+
+  private final List<Node> nodes;
+  private final Map<SpanId, Halves> byId = new HashMap<>();
+  private final int records;
+
+  SpanTree(List<Span> spans) {
+    records = spans.size();
+    Map<SpanRecord, Node> distinct = new LinkedHashMap<>();
+    for (Span span : spans) {
+      SpanId id = new SpanId(span.trace(), span.id());
+      distinct.putIfAbsent(
+          new SpanRecord(id, span.service(), span.kind(), span.start()), new Node(span));
+      Halves halves = byId.computeIfAbsent(id, any -> new Halves());
+      halves.hasClientKind |= span.kind().equals("client");
+      if (halves.parent.isEmpty() && !span.parent().equals(span.id())) {
+        halves.parent = span.parent();
+      }
+    }
+    nodes = List.copyOf(distinct.values());
+    for (Node node : nodes) {
+      Halves halves = halvesOf(node.span);
+      if (isServerHalf(node.span, halves)) {
+        halves.servers.merge(node.span.service(), node, SpanTree::earlier);
+        halves.anyServer = earlier(halves.anyServer, node);
+      } else {
+        halves.client = earlier(halves.client, node);
+      }
+    }
+    nodes.forEach(node -> node.parent = parentOf(node.span));
+  }
+
+  private Halves halvesOf(Span span) {
+    return requireNonNull(byId.get(new SpanId(span.trace(), span.id())));
+  }
+
+  private static boolean isServerHalf(Span span, Halves halves) {
+    return span.shared() || (halves.hasClientKind && span.kind().equals("server"));
+  }
+
+  private static Node earlier(@Nullable Node one, Node other) {
+    return one != null && one.start() <= other.start() ? one : other;
+  }
+
+  private @Nullable Node parentOf(Span span) {
+    Halves own = halvesOf(span);
+    if (own.client != null && isServerHalf(span, own)) {
+      return own.client;
+    }
+    Halves parent = byId.get(new SpanId(span.trace(), own.parent));
+    if (parent == null) {
+      return null;
+    }
+    Node server = parent.servers.get(span.service());
+    return server != null ? server : parent.client != null ? parent.client : parent.anyServer;
+  }
+
+  History history() {
+    nodes.forEach(SpanTree::place);
+    Map<String, Long> beginnings = new HashMap<>();
+    List<Node> timed = new ArrayList<>(nodes.stream().filter(n -> n.span.start() != null).toList());
+    timed.forEach(node -> beginnings.merge(node.span.trace(), node.notBefore, Math::min));
+    // One trace after another, so that a report can show one by itself.
+    timed.sort(
+        Comparator.<Node>comparingLong(node -> requireNonNull(beginnings.get(node.span.trace())))
+            .thenComparing(node -> node.span.trace())
+            .thenComparingLong(node -> node.notBefore)
+            .thenComparingInt(node -> node.depth));
+    HistoryBuilder history = History.builder().passOver(records - timed.size());
+    HistoryOrigin.noteTrace(history);
+    for (Node node : timed) {
+      node.event = history.add(start(node.span), node.span.file(), node.span.line());
+      if (node.parent != null) {
+        history.link(node.parent.event, node.event);
+      }
+    }
+    return history.build();
+  }
+
+  /** Places the node and its ancestors from the top down. A chain may be too long for recursion. */
+  private static void place(Node last) {
+    Deque<Node> path = new ArrayDeque<>();
+    for (Node node = last; node != null && !node.placed; node = node.parent) {
+      if (node.onPath) {
+        throw new InputException(
+            node.span.file(), node.span.line(), "span " + node.span.id() + " is its own ancestor");
+      }
+      node.onPath = true;
+      path.push(node);
+    }
+    for (Node node : path) {
+      Node parent =
+          node.parent != null && node.parent.span.start() == null
+              ? node.parent.parent
+              : node.parent;
+      node.parent = parent;
+      node.depth = parent == null ? 0 : parent.depth + 1;
+      node.notBefore = parent == null ? node.start() : Math.max(node.start(), parent.notBefore);
+      node.placed = true;
+    }
+  }
+
+  private static Event start(Span span) {
+    Event.Builder event =
+        Event.of(span.service().isEmpty() ? "unknown service" : span.service(), EventType.LOCAL)
+            .f(span.name().isEmpty() ? span.id() : span.name())
+            .time(span.start())
+            .extra(Event.TRACE, span.trace())
+            .extra("span", span.id());
+    return (span.duration() == null ? event : event.extra(Event.DURATION, span.duration())).build();
+  }
+}
