@@ -2,6 +2,7 @@ package dev.beforehand.faults;
 
 import dev.beforehand.histories.InputException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Everything that decides one run, apart from the protocol.
@@ -11,6 +12,7 @@ import java.util.List;
  * @param seed the source of every draw that is made during the run
  * @param longestFaultNanos how long a fault of a drawn plan may be; 0 if the plan was given, and so
  *     must not get harsher
+ * @param reactive the faults that are chosen during the run, if any
  */
 public record Scenario(
     int nodes,
@@ -19,7 +21,8 @@ public record Scenario(
     List<Fault> plan,
     long seed,
     SchedulingBias bias,
-    long longestFaultNanos) {
+    long longestFaultNanos,
+    @Nullable ReactiveFaults reactive) {
   public Scenario {
     plan = List.copyOf(plan);
     for (Fault fault : plan) {
@@ -34,18 +37,18 @@ public record Scenario(
   /** A scenario with a given plan and no bias. */
   public Scenario(
       int nodes, LoadSettings load, DurationRange latency, List<Fault> plan, long seed) {
-    this(nodes, load, latency, plan, seed, SchedulingBias.NONE, 0);
+    this(nodes, load, latency, plan, seed, SchedulingBias.NONE, 0, null);
   }
 
   public Scenario withPlan(List<Fault> faults) {
-    return new Scenario(nodes, load, latency, faults, seed, bias, longestFaultNanos);
+    return new Scenario(nodes, load, latency, faults, seed, bias, longestFaultNanos, reactive);
   }
 
   public Scenario withLoad(LoadSettings other) {
-    return new Scenario(nodes, other, latency, plan, seed, bias, longestFaultNanos);
+    return new Scenario(nodes, other, latency, plan, seed, bias, longestFaultNanos, reactive);
   }
 
-  /** When the last fault has healed. */
+  /** When the last fault of the plan has healed. */
   public long healedNanos() {
     long healed = 0;
     for (Fault fault : plan) {

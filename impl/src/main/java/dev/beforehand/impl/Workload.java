@@ -1,5 +1,6 @@
 package dev.beforehand.impl;
 
+import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import java.time.Duration;
 import java.util.List;
@@ -57,6 +58,14 @@ public interface Workload<C> {
    */
   default boolean succeedsAlone(Invocation call) {
     return false;
+  }
+
+  /**
+   * Whether the call only looks at what is stored. After many faults, the simulator has clients
+   * make each such call, to see what was lost. By default, those that are named {@code read} do.
+   */
+  default boolean isRead(Invocation call) {
+    return call.name().equals(Event.READ);
   }
 
   /** The client once its process has crashed, and any open call has ended in {@code INFO}. */

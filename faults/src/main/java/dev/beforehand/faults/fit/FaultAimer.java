@@ -3,11 +3,12 @@ package dev.beforehand.faults.fit;
 import dev.beforehand.faults.DurationRange;
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
+import dev.beforehand.faults.run.RecordFields;
+import dev.beforehand.faults.run.StepKinds;
 import dev.beforehand.faults.run.TracedStep;
 import dev.beforehand.histories.Event;
 import dev.beforehand.impl.step.Effect;
 import dev.beforehand.impl.step.Input;
-import dev.beforehand.impl.step.MessageLabels;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -77,16 +78,12 @@ public final class FaultAimer {
 
   private static int kindOf(Effect effect) {
     if (effect instanceof Effect.Send send) {
-      return kindOfMessage(send.message());
+      return StepKinds.ofMessage(send.message());
     }
     if (effect instanceof Effect.Receive receipt) {
-      return kindOfMessage(receipt.message());
+      return StepKinds.ofMessage(receipt.message());
     }
     return effect.getClass().getName().hashCode();
-  }
-
-  private static int kindOfMessage(Object message) {
-    return 31 * MessageLabels.label(message).hashCode() + RecordFields.hashOfTags(message);
   }
 
   /** The fault at the time of any step, on the processes that it has. */

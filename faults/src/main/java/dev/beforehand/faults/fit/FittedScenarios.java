@@ -8,6 +8,7 @@ import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.LoadSettings;
 import dev.beforehand.faults.LoadSettings.LongWaits;
+import dev.beforehand.faults.ReactiveFaults;
 import dev.beforehand.faults.Scenario;
 import dev.beforehand.faults.ScenarioGenerator;
 import dev.beforehand.faults.SchedulingBias;
@@ -25,6 +26,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +43,9 @@ public final class FittedScenarios {
   private static final int PILOT_REQUESTS = 3;
   private static final long MAX_DRY_MOVES = 100_000;
   private static final int MAX_DRY_RUNS = 3;
+  private static final long MAX_REACTIVE_PILOT_MOVES = 20_000;
+  // What it costs to draw, set up and judge a run, however short it is.
+  private static final int STEPS_OF_OVERHEAD = 30;
 
   // Real processes take a fault's whole length in real time.
   private static final long MAX_REAL_SCALE_NANOS = 5 * Durations.SECOND;
@@ -68,6 +73,8 @@ public final class FittedScenarios {
   private final boolean plansIsolations;
   private final @Nullable ClockErrorBound clockError;
   private final TimeScales scales;
+  private final ReactiveScenarios reactive;
+  private final SearchEffort effort;
   private final long eventsPerRequest;
 
   /**
@@ -92,6 +99,28 @@ public final class FittedScenarios {
         bounds.usual().requests() <= PILOT_REQUESTS
             ? 1
             : Math.max(1, (eventsOf(PILOT_REQUESTS) - eventsOf(1)) / (PILOT_REQUESTS - 1));
+    List<FaultKind> reactiveKinds =
+        ReactiveFaults.KINDS.stream().filter(bounds.usual().faults()::contains).toList();
+    this.reactive = new ReactiveScenarios(function, scales, reactiveKinds, bounds.variesRequests());
+    // The seeds of a search have more requests than the pilots, and most have a dry run.
+    double growth = Math.max(1, (double) bounds.usual().requests() / PILOT_REQUESTS);
+    double plannedSteps = STEPS_OF_OVERHEAD + 2 * growth * scales.meanSteps();
+    this.effort =
+        reactiveKinds.isEmpty() || !bounds.simulated()
+            ? SearchEffort.planned(plannedSteps)
+            : SearchEffort.of(
+                plannedSteps,
+                LongStream.range(0, runs).mapToObj(this::reactivePilot).toList(),
+                servesData);
+  }
+
+  private List<TracedStep> reactivePilot(long seed) {
+    Scenario scenario = withReactiveFaults(seed, new SplittableRandom(seed));
+    return dryRun(scenario, scenario.plan(), MAX_REACTIVE_PILOT_MOVES).trace();
+  }
+
+  public SearchEffort effort() {
+    return effort;
   }
 
   private List<TracedStep> pilot(
@@ -113,6 +142,20 @@ public final class FittedScenarios {
   }
 
   public Scenario generate(long seed) {
+    SplittableRandom random = new SplittableRandom(~seed);
+    return random.nextDouble() < effort.reactiveShare()
+        ? withReactiveFaults(seed, random)
+        : withPlannedFaults(seed);
+  }
+
+  private Scenario withReactiveFaults(long seed, SplittableRandom random) {
+    int requests = bounds.usual().requests() * (bounds.variesRequests() ? MAX_GROWTH : 1);
+    Scale scale = reactive.drawScale(random);
+    return reactive.draw(
+        generator(requests).generate(seed), scale, fault -> atScale(fault, scale, random), random);
+  }
+
+  private Scenario withPlannedFaults(long seed) {
     SplittableRandom random = new SplittableRandom(seed).split();
     Scenario scenario = draw(seed, random);
     if (bounds.plan() != null) {
@@ -154,7 +197,8 @@ public final class FittedScenarios {
             drawBias(uneven, scale, random),
             given != null
                 ? 0
-                : Math.max(ScenarioGenerator.LONGEST_FAULT_NANOS, 4 * scales.longestNanos()));
+                : Math.max(ScenarioGenerator.LONGEST_FAULT_NANOS, 4 * scales.longestNanos()),
+            null);
     if (given != null || plain.plan().isEmpty()) {
       return given == null ? calm : calm.withPlan(given);
     }

@@ -3,6 +3,7 @@ package dev.beforehand.faults.fit;
 import dev.beforehand.faults.run.TracedStep;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.impl.step.Effect;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,6 +24,7 @@ final class TimeScales {
   private static final long MAX_NANOS = 365 * 24 * 3600 * Durations.SECOND;
   private static final long MAX_MOVES = 400_000;
   private static final long MAX_GUESSED_MOVES = 20_000;
+  private static final long MAX_TIMEOUT_COST = 30;
   private static final double ISOLATION_SHARE = 0.12;
   private static final String LEASE = "";
 
@@ -45,6 +47,9 @@ final class TimeScales {
   private final Map<Scale, Double> chances = new LinkedHashMap<>();
   private final Map<Scale, Double> isolationChances = new LinkedHashMap<>();
   private final Set<Scale> cheap = new HashSet<>();
+  // The scales at which a run is short enough to see several timeouts, from the shortest up.
+  private final List<Scale> timeouts = new ArrayList<>();
+  private double meanSteps;
   private boolean readsClock;
   private long longest;
 
@@ -63,7 +68,8 @@ final class TimeScales {
         nanos != null && nanos <= limitNanos && costs.size() < MAX_SCALES;
         nanos = nextAfter(nanos)) {
       measure(pilot, new Scale(nanos, false), runs, costs);
-      longest = nanos;
+      // A timer that no run can afford to wait for says nothing of the deadlines that are counted.
+      longest = costs.containsKey(new Scale(nanos, false)) ? nanos : longest;
     }
     if (readsClock || longest > 0) {
       long base = longest > 0 ? longest : Durations.SECOND / 4;
@@ -116,7 +122,7 @@ final class TimeScales {
     for (TracedStep step : trace) {
       readsClock |= step.step().readTime();
       for (Effect effect : step.step().effects()) {
-        if (effect instanceof Effect.SetTimer timer) {
+        if (effect instanceof Effect.SetTimer timer && !timer.meansNever()) {
           note(timer.name(), timer.delayNanos(), calm);
         } else if (effect instanceof Effect.Ok ok && ok.leaseNanos() != null) {
           note(LEASE, ok.leaseNanos(), calm);
@@ -136,6 +142,7 @@ final class TimeScales {
   /** Half the seeds go to the scales. One whose runs are long gets fewer, but never none. */
   private void share(Map<Scale, Long> costs, long usualSteps) {
     long known = costs.keySet().stream().filter(scale -> !scale.guessed()).count();
+    meanSteps = (double) usualSteps;
     double allowance = 2.0 * (double) Math.max(usualSteps, 100);
     costs.forEach(
         (scale, steps) -> {
@@ -148,7 +155,13 @@ final class TimeScales {
           if (!scale.guessed() || scale.nanos() <= 4 * longest) {
             isolationChances.put(scale, Math.min(ISOLATION_SHARE / (double) known, 2000 / cost));
           }
-          chances.put(scale, Math.max(least, fair * Math.min(1, allowance / cost)));
+          if (cost <= MAX_TIMEOUT_COST * allowance
+              && (known == 0 || scale.nanos() <= 8 * longest)) {
+            timeouts.add(scale);
+          }
+          double chance = Math.max(least, fair * Math.min(1, allowance / cost));
+          chances.put(scale, chance);
+          meanSteps += chance * (cost - (double) usualSteps);
         });
   }
 
@@ -171,6 +184,23 @@ final class TimeScales {
   /** The scale of one seed for the {@link IsolationPlanner}, or null if it gets a usual plan. */
   @Nullable Scale drawForIsolation(SplittableRandom random) {
     return isolationChances.isEmpty() ? null : draw(isolationChances, random);
+  }
+
+  /**
+   * The length that a reactive fault should outlast, or null if the protocol knows no time. Mostly
+   * it is the longest timer. A protocol with only one length may well be counting ticks.
+   */
+  @Nullable Scale drawTimeout(SplittableRandom random) {
+    List<Scale> known = timeouts.stream().filter(scale -> !scale.guessed()).toList();
+    if (!known.isEmpty() && random.nextInt(4) < (known.size() > 1 ? 3 : 1)) {
+      return known.get(known.size() - 1);
+    }
+    return timeouts.isEmpty() ? null : timeouts.get(random.nextInt(timeouts.size()));
+  }
+
+  /** The mean length of the pilot runs, if each scale is drawn as often as a search draws it. */
+  double meanSteps() {
+    return meanSteps;
   }
 
   private static @Nullable Scale draw(Map<Scale, Double> chances, SplittableRandom random) {

@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -282,9 +283,34 @@ public final class ClientDriver {
         && !clients[process].holds();
   }
 
-  /** Whether the client's coming request is its last of the load. */
-  public boolean hasOneRequestLeft(int process) {
-    return requestsLeft[process] == 1;
+  /** How many requests of the load the client has yet to make. */
+  public int requestsLeft(int process) {
+    return requestsLeft[process];
+  }
+
+  /** Leaves each client at most so many requests to make. */
+  public void limitRequests(int most) {
+    Arrays.setAll(requestsLeft, process -> Math.min(most, requestsLeft[process]));
+  }
+
+  /** Whether no client waits for an answer, or is going to make more requests than these. */
+  public boolean isDoneExceptFor(int requests) {
+    for (int process = 0; process < next.length; process++) {
+      if (waiting[process]
+          || (requestsLeft[process] > requests && (next[process] != null || down[process]))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** The places of the reads among the calls that the client may make next. */
+  public List<Integer> reads(int process) {
+    List<Invocation> calls = clients[process].next();
+    return IntStream.range(0, calls.size())
+        .filter(choice -> workload.isRead(calls.get(choice)))
+        .boxed()
+        .toList();
   }
 
   /** Counts a request that is about to be made. A process that starts as the holder makes none. */

@@ -3,11 +3,13 @@ package dev.beforehand.faults.sim;
 import dev.beforehand.faults.run.ClientDriver;
 import dev.beforehand.faults.run.MessageEnvelope;
 import dev.beforehand.faults.run.Move;
-import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.PriorityQueue;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +33,8 @@ final class EventQueue implements ClientDriver.MoveScheduler {
     boolean raced;
     // For a client's call, its place among those that the workload offers.
     int choice;
+    // For a delivery, whether a reactive fault has already made it late.
+    boolean lagged;
     boolean cancelled;
     long time;
     private final long sequence;
@@ -59,6 +63,7 @@ final class EventQueue implements ClientDriver.MoveScheduler {
   private static final int FIRST_PURGE = 32;
 
   private final PriorityQueue<PendingMove> entries = new PriorityQueue<>();
+  private final Set<PendingMove> held = new HashSet<>();
   private long added;
   private int purgeAt = FIRST_PURGE;
 
@@ -86,6 +91,16 @@ final class EventQueue implements ClientDriver.MoveScheduler {
     entries.add(entry);
   }
 
+  /** Keeps an entry that was taken until it is resumed. Meanwhile {@link #select} still sees it. */
+  void hold(PendingMove entry) {
+    held.add(entry);
+  }
+
+  void resume(PendingMove entry, long time) {
+    held.remove(entry);
+    postpone(entry, time);
+  }
+
   /** The next move, which stays in the queue. */
   @Nullable PendingMove peek() {
     while (!entries.isEmpty() && entries.element().cancelled) {
@@ -101,13 +116,9 @@ final class EventQueue implements ClientDriver.MoveScheduler {
 
   /** The moves that still stand and pass a test, in the order in which they were added. */
   List<PendingMove> select(Predicate<PendingMove> test) {
-    List<PendingMove> selected = new ArrayList<>();
-    for (PendingMove entry : entries) {
-      if (!entry.cancelled && test.test(entry)) {
-        selected.add(entry);
-      }
-    }
-    selected.sort(Comparator.comparingLong(entry -> entry.sequence));
-    return selected;
+    return Stream.concat(entries.stream(), held.stream())
+        .filter(entry -> !entry.cancelled && test.test(entry))
+        .sorted(Comparator.comparingLong(entry -> entry.sequence))
+        .toList();
   }
 }

@@ -39,6 +39,7 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
   private final ActiveFaults activeFaults;
   private final TerminationDetector termination;
   private final SimulatedNetwork network;
+  private final @Nullable ReactiveScheduler reactive;
   private final boolean neverQuiet;
   private final List<Map<String, PendingMove>> timers = new ArrayList<>();
   private final @Nullable PendingMove[] restarts;
@@ -58,6 +59,12 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
     this.network = new SimulatedNetwork(scenario, random, queue, activeFaults);
     this.termination =
         new TerminationDetector(scenario, function.traits(), clients, cluster, network);
+    this.reactive =
+        scenario.reactive() == null
+            ? null
+            : new ReactiveScheduler(
+                new ReactiveRun(scenario, function.servers().size(), queue, cluster, network),
+                clients);
     this.neverQuiet = function.traits().isNeverQuiet();
     this.restarts = new PendingMove[nodes];
     for (int process = 0; process < nodes; process++) {
@@ -96,8 +103,12 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
       if (ending != null) {
         return cluster.finish(ending);
       }
+      int steps = cluster.trace().size();
       execute(queue.take());
       recordFaults(time);
+      if (reactive != null && cluster.trace().size() > steps && next.kind != Kind.CRASH) {
+        reactive.onStep(cluster.trace().get(steps));
+      }
     }
     return cluster.finish(Ending.UNSETTLED);
   }
@@ -120,6 +131,9 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
     int process = entry.process;
     if (entry.kind == Kind.CRASH) {
       crash(entry);
+      return;
+    }
+    if (reactive != null && reactive.intercepts(entry)) {
       return;
     }
     boolean down = cluster.phase(process) == Phase.DOWN;
@@ -196,7 +210,7 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
 
   private boolean waitsForHealing(PendingMove request) {
     return scenario.bias().lastCallsWait()
-        && clients.hasOneRequestLeft(request.process)
+        && clients.requestsLeft(request.process) == 1
         && request.time < termination.healed()
         && scenario.plan().stream().anyMatch(fault -> fault.startNanos() <= request.time);
   }
@@ -336,8 +350,10 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
     } else if (effect instanceof Effect.CancelTimer timer) {
       replaced = timers.get(process).remove(timer.name());
     }
-    clients.observe(process, effect, cluster.time());
-    termination.observe(effect);
+    if (!(effect instanceof Effect.SetTimer timer && timer.meansNever())) {
+      clients.observe(process, effect, cluster.time());
+      termination.observe(effect);
+    }
     if (replaced != null) {
       replaced.cancelled = true;
     }

@@ -259,6 +259,26 @@ final class SimulatedCluster {
     faults.set(crashRecords[process], new History.PlacedFault(amended, crash.position()));
   }
 
+  /** Replaces a note that was made before the end of its fault was known. */
+  @SuppressWarnings("ReferenceEquality")
+  void amendNote(AppliedFault note, AppliedFault amended) {
+    int move = moves.size() - 1;
+    while (moves.get(move).note() != note) {
+      move--;
+    }
+    moves.set(move, new Move(Move.Kind.NOTE, moves.get(move).time(), 0, 0, 0, 0, null, amended));
+    int placed = faults.size() - 1;
+    while (faults.get(placed).fault() != note) {
+      placed--;
+    }
+    faults.set(placed, new History.PlacedFault(amended, faults.get(placed).position()));
+  }
+
+  /** The steps so far. */
+  List<TracedStep> trace() {
+    return trace;
+  }
+
   private void deliver(Move move) {
     SimulatedLink link = link(move.peer(), move.process());
     MessageEnvelope message = take(move);

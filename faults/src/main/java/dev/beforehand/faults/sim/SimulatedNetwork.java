@@ -69,7 +69,7 @@ final class SimulatedNetwork {
       arrival += lag;
     }
     if (delay > 0 || lag > 0) {
-      disturbedUntil = Math.max(disturbedUntil, arrival);
+      disturbUntil(arrival);
     }
     queue.schedule(Kind.DELIVER, to, from, arrival).message = message;
   }
@@ -116,7 +116,7 @@ final class SimulatedNetwork {
 
   private void scheduleCopy(PendingMove first, long time) {
     queue.schedule(Kind.DUPLICATE, first.process, first.peer, time).message = first.message;
-    disturbedUntil = Math.max(disturbedUntil, time);
+    disturbUntil(time);
   }
 
   /**
@@ -142,6 +142,11 @@ final class SimulatedNetwork {
       }
     }
     return receivers;
+  }
+
+  /** Says that the faults do not heal before this time. */
+  void disturbUntil(long time) {
+    disturbedUntil = Math.max(disturbedUntil, time);
   }
 
   /** When the last message arrives that a fault has held up or copied. */

@@ -124,7 +124,8 @@ final class ScenarioShrinker {
             plan,
             random.nextLong(),
             original.bias(),
-            original.longestFaultNanos());
+            original.longestFaultNanos(),
+            original.reactive());
     return plan.isEmpty() || random.nextInt(4) > (timed ? 2 : 0) ? varied : aimed(varied);
   }
 

@@ -1,6 +1,7 @@
 package dev.beforehand.impl.step;
 
 import dev.beforehand.histories.Stamp;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,7 +55,15 @@ public sealed interface Effect {
   record Restart() implements Effect {}
 
   /** The runtime must give {@link Input.Timer} after the delay, and drop any of the same name. */
-  record SetTimer(String name, long delayNanos) implements Effect {}
+  record SetTimer(String name, long delayNanos) implements Effect {
+    // Just under Integer.MAX_VALUE milliseconds, the least that code commonly gives for never.
+    private static final long NEVER_NANOS = Duration.ofDays(24).toNanos();
+
+    /** Whether the delay is so long that no run should wait for it, or be fitted to it. */
+    public boolean meansNever() {
+      return delayNanos >= NEVER_NANOS;
+    }
+  }
 
   /** The runtime must drop this timer. */
   record CancelTimer(String name) implements Effect {}

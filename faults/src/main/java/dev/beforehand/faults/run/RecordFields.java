@@ -1,4 +1,4 @@
-package dev.beforehand.faults.fit;
+package dev.beforehand.faults.run;
 
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Tells steps apart by the fields of their states and messages, so that a rare step stands out even
  * if its messages are of the usual classes.
  */
-final class RecordFields {
+public final class RecordFields {
   private static final ClassValue<List<Field>> FIELDS =
       new ClassValue<>() {
         @Override
@@ -31,7 +31,7 @@ final class RecordFields {
   private RecordFields() {}
 
   /** A number that is the same for steps that changed the same fields. Only records have fields. */
-  static int hashOfChanges(@Nullable Object before, @Nullable Object after) {
+  public static int hashOfChanges(@Nullable Object before, @Nullable Object after) {
     return hash(before, after, MAX_DEPTH);
   }
 

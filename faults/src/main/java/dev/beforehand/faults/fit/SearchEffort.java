@@ -1,0 +1,55 @@
+package dev.beforehand.faults.fit;
+
+import dev.beforehand.faults.run.StepKinds;
+import dev.beforehand.faults.run.TracedStep;
+import dev.beforehand.impl.step.Input;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * How a protocol's seeds are divided between planned and reactive faults, and how many it deserves.
+ * All of it is counted in the steps of pilot runs, and so is the same on any machine.
+ *
+ * @param reactiveShare the share of the seeds that get reactive faults
+ * @param plannedSteps about how many steps a seed with planned faults takes, with its dry runs
+ * @param meanSteps the same for any seed
+ * @param wantedRuns how many seeds its reactive faults call for, if they cost nothing
+ */
+public record SearchEffort(
+    double reactiveShare, double plannedSteps, double meanSteps, long wantedRuns) {
+  // The share of the work that goes to reactive faults. At half or more, a bug that only planned
+  // faults show would take twice as long to find.
+  private static final double DEEP_WORK = 0.4;
+  private static final double SHALLOW_WORK = 0.15;
+  private static final int RUNS_FOR_EACH_PAIR_OF_KINDS = 20;
+
+  /** The effort for a search that has no reactive faults. */
+  static SearchEffort planned(double steps) {
+    return new SearchEffort(0, steps, steps, 0);
+  }
+
+  /**
+   * The effort that pilot runs with reactive faults call for. A bug that takes several faults needs
+   * state that outlives one: stored data, or a recovery by timer or from a restart. It is the
+   * harder to hit the more kinds of step there are for one fault to strike, and then for another.
+   */
+  static SearchEffort of(double plannedSteps, List<List<TracedStep>> pilots, boolean servesData) {
+    Set<Integer> kinds = new HashSet<>();
+    boolean deep = servesData;
+    double steps = 0;
+    for (List<TracedStep> pilot : pilots) {
+      steps += (double) pilot.size() / pilots.size();
+      for (TracedStep step : pilot) {
+        kinds.add(StepKinds.of(step));
+        deep |= step.input() instanceof Input.Timer || step.input() == Input.Simple.RESTART;
+      }
+    }
+    double reactiveSteps = Math.max(steps, plannedSteps);
+    double work = deep ? DEEP_WORK : SHALLOW_WORK;
+    double meanSteps = 1 / (work / reactiveSteps + (1 - work) / plannedSteps);
+    double share = work * meanSteps / reactiveSteps;
+    double wanted = (double) RUNS_FOR_EACH_PAIR_OF_KINDS * kinds.size() * kinds.size() / share;
+    return new SearchEffort(share, plannedSteps, meanSteps, deep ? (long) wanted : 0);
+  }
+}
