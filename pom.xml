@@ -67,11 +67,6 @@
         <version>4.7.7</version>
       </dependency>
       <dependency>
-        <groupId>me.tongfei</groupId>
-        <artifactId>progressbar</artifactId>
-        <version>0.10.2</version>
-      </dependency>
-      <dependency>
         <groupId>com.microsoft.playwright</groupId>
         <artifactId>playwright</artifactId>
         <version>1.64.0</version>

@@ -42,11 +42,6 @@
       <optional>true</optional>
     </dependency>
     <dependency>
-      <groupId>me.tongfei</groupId>
-      <artifactId>progressbar</artifactId>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
       <!-- For FaultPlans alone, whose users bring their own jqwik. -->
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik-api</artifactId>

@@ -9,6 +9,7 @@ import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.Workload;
 import dev.beforehand.workloads.WorkloadProperties;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +43,9 @@ public abstract class AbstractExperiment<E extends AbstractExperiment<E, R>, R e
   /** How many seeds to try, if the user said. */
   protected @Nullable Long runs;
 
+  /** How long to search, if the user said. */
+  protected @Nullable Duration maxTime;
+
   /** The folder for reports, unless none are wanted. */
   protected @Nullable Path out = Path.of(System.getProperty("beforehand.out", "target/beforehand"));
 
@@ -67,7 +71,7 @@ public abstract class AbstractExperiment<E extends AbstractExperiment<E, R>, R e
 
   /**
    * The first seed. The default is 1. A seed fixes a simulated run, but only the plan of a real
-   * one.
+   * one. The system property {@code beforehand.seed} overrides it.
    */
   public E seed(long first) {
     seed = first;
@@ -80,6 +84,16 @@ public abstract class AbstractExperiment<E extends AbstractExperiment<E, R>, R e
       throw new InputException("the number of runs must be at least 1");
     }
     runs = count;
+    return self();
+  }
+
+  /**
+   * Tries one seed after another until this time is up, or until any number of {@link #runs} is
+   * reached. A run that has begun is finished, and failures are then shrunk. The system property
+   * {@code beforehand.maxTime}, such as {@code 10m}, overrides both this and the number of runs.
+   */
+  public E maxTime(Duration limit) {
+    maxTime = limit;
     return self();
   }
 

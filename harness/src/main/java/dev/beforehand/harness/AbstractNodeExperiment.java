@@ -75,7 +75,7 @@ public abstract class AbstractNodeExperiment<E extends AbstractNodeExperiment<E>
     return self();
   }
 
-  /** How many runs it makes at most. */
+  /** How many runs it makes at most. With only a limit of time, that is more than it can make. */
   public abstract long plannedRuns();
 
   /** Returns these kinds of fault, or refuses one that this kind of test cannot apply. */

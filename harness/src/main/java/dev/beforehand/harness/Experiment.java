@@ -18,6 +18,7 @@ import dev.beforehand.harness.load.ProtocolUnderTest;
 import dev.beforehand.harness.load.UserClassLoader;
 import dev.beforehand.harness.output.OutputFolder;
 import dev.beforehand.harness.output.ReportWriter;
+import dev.beforehand.harness.progress.ProgressLine;
 import dev.beforehand.harness.real.Runners;
 import dev.beforehand.harness.replay.ReplayFile;
 import dev.beforehand.harness.replay.ReplayJson;
@@ -30,6 +31,7 @@ import dev.beforehand.harness.search.JudgedRun;
 import dev.beforehand.harness.search.PropertySelection;
 import dev.beforehand.harness.search.ProtocolSearch;
 import dev.beforehand.harness.search.SearchSpace;
+import dev.beforehand.harness.search.SeedRange;
 import dev.beforehand.harness.search.TestTarget;
 import dev.beforehand.harness.search.VerdictAccumulator;
 import dev.beforehand.histories.InputException;
@@ -56,7 +58,10 @@ import org.jspecify.annotations.Nullable;
  * one.
  */
 public final class Experiment extends AbstractNodeExperiment<Experiment> {
-  /** How many runs a simulated search of the default size tries. Longer runs get fewer. */
+  /**
+   * How many runs a simulated search of a small protocol tries by default. Longer runs get fewer,
+   * and a protocol that recovers from faults in many ways gets more.
+   */
   public static final int DEFAULT_RUNS = SearchSpace.DEFAULT_RUNS;
 
   private final Object protocol;
@@ -70,6 +75,7 @@ public final class Experiment extends AbstractNodeExperiment<Experiment> {
   private int threads = Runtime.getRuntime().availableProcessors();
   private @Nullable Cluster cluster;
   private boolean shrink = true;
+  private boolean quick;
   private Runtimes runtime = Runtimes.SIMULATOR;
   private Duration handlerLimit = Duration.ofSeconds(10);
   private @Nullable Path liveHistory;
@@ -178,6 +184,15 @@ public final class Experiment extends AbstractNodeExperiment<Experiment> {
     return this;
   }
 
+  /**
+   * Keeps the default number of runs as low as that of a cell of {@code matrix}. Bugs that take
+   * several well-timed faults are then often missed.
+   */
+  public Experiment quick() {
+    quick = true;
+    return this;
+  }
+
   /** Whether simulated failures are shrunk. The default is true. */
   public Experiment shrink(boolean enabled) {
     shrink = enabled;
@@ -271,7 +286,7 @@ public final class Experiment extends AbstractNodeExperiment<Experiment> {
 
   @Override
   public long plannedRuns() {
-    return shard.size(runsOf(spaceOf(subject())));
+    return seedsOf(spaceOf(subject())).count();
   }
 
   private Report report(TestTarget target, Outcome outcome) {
@@ -358,8 +373,13 @@ public final class Experiment extends AbstractNodeExperiment<Experiment> {
         handlerLimit);
   }
 
-  private long runsOf(SearchSpace space) {
-    return runs != null ? runs : space.defaultRuns();
+  /** This shard's seeds. With only a limit of time, each shard has more than it can use. */
+  private SeedRange seedsOf(SearchSpace space) {
+    SeedRange all = SeedRange.requested(seed, runs, maxTime).orRuns(() -> space.defaultRuns(quick));
+    Long total = all.runs();
+    return total == null
+        ? new SeedRange(all.first() + (shard.index() - 1) * SeedRange.NO_LIMIT, null, all.maxTime())
+        : new SeedRange(all.first() + shard.start(total), shard.size(total), all.maxTime());
   }
 
   /** Leaves the runs to a cluster. The runtime must have been chosen. */
@@ -383,21 +403,24 @@ public final class Experiment extends AbstractNodeExperiment<Experiment> {
   }
 
   private ProtocolSearch seedSearch(TestTarget target, SearchSpace space, Runner runner) {
-    long total = runsOf(space);
-    return new ProtocolSearch(target, runner, space, seed + shard.start(total), shard.size(total));
+    return new ProtocolSearch(target, runner, space, seedsOf(space));
   }
 
   private Outcome search(TestTarget target) {
+    return ProgressLine.during(target.subject().title(), () -> searchAndRefine(target));
+  }
+
+  private Outcome searchAndRefine(TestTarget target) {
     ProtocolUnderTest subject = target.subject();
     SearchSpace space = spaceOf(subject);
-    long total = runsOf(space);
     boolean simulated = runtime.equals(Runtimes.SIMULATOR);
 
     VerdictAccumulator verdicts = null;
     try (Runner runner = open(subject)) {
       ProtocolSearch search = seedSearch(target, space, runner);
+      // If a pilot run hangs, that is the outcome, and nothing is left for a cluster to do.
       verdicts =
-          cluster == null
+          cluster == null || space.fit().isPresent()
               ? search.run(simulated ? threads : 1, progress)
               : ClusterSearch.run(search, cluster, space.batch(), progress);
     } catch (RuntimeException e) {
@@ -409,7 +432,7 @@ public final class Experiment extends AbstractNodeExperiment<Experiment> {
     }
     Outcome outcome =
         verdicts.outcome(
-            target.conditions(faultKinds(), setup(space, total), TestMethod.SEARCH),
+            target.conditions(faultKinds(), setup(space), TestMethod.SEARCH),
             // Of all faults, some may have nothing to strike in this protocol. Only named ones
             // must.
             faults,
@@ -436,13 +459,14 @@ public final class Experiment extends AbstractNodeExperiment<Experiment> {
         .orElse("");
   }
 
-  private String setup(SearchSpace space, long total) {
+  private String setup(SearchSpace space) {
     return space.describeProcesses()
         + ", "
         + space.describeLoad()
         + describeFaults()
         + describeClockError()
         + (runtime.equals(Runtimes.SIMULATOR) ? "" : ", runtime " + runtime.name())
-        + (total == 1 ? ", seed " + seed : ", seeds " + seed + " to " + (seed + total - 1));
+        + ", "
+        + SeedRange.requested(seed, runs, maxTime).describe();
   }
 }

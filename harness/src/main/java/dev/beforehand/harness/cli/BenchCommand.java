@@ -6,6 +6,7 @@ import dev.beforehand.harness.bench.LatencyBenchmark;
 import dev.beforehand.harness.cli.options.ProtocolOptions;
 import dev.beforehand.harness.cli.options.RuntimeOptions;
 import dev.beforehand.harness.load.ProtocolUnderTest;
+import dev.beforehand.harness.progress.ProgressLine;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.reports.TextReport;
@@ -103,7 +104,6 @@ final class BenchCommand implements Callable<Integer> {
   @Mixin private CommandOutput output = new CommandOutput();
 
   private int status = ExitStatus.HOLDS;
-  private int done;
 
   @Override
   public Integer call() {
@@ -123,8 +123,8 @@ final class BenchCommand implements Callable<Integer> {
     }
 
     LatencyBenchmark benchmark = new LatencyBenchmark(runtime, settings, output.folder());
-    try (ProgressDisplay bar =
-        new ProgressDisplay(output, "points", (long) subjects.size() * loads.size())) {
+    try (ProgressLine bar =
+        ProgressLine.counting("point", (long) subjects.size() * loads.size(), null)) {
       for (ProtocolUnderTest one : subjects) {
         benchmark.measure(
             one,
@@ -133,7 +133,7 @@ final class BenchCommand implements Callable<Integer> {
             measured -> {
               status = ExitStatus.worse(status, ExitStatus.of(measured.point().verdict()));
               output.result(() -> json(one, runtime, settings, measured), () -> "");
-              bar.stepTo(++done);
+              bar.add(1);
             });
       }
     }

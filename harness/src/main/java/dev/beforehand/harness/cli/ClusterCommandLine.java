@@ -6,6 +6,7 @@ import dev.beforehand.harness.ClusterAdapter;
 import dev.beforehand.harness.Experiment;
 import dev.beforehand.harness.search.Cluster;
 import dev.beforehand.harness.search.ProtocolSearch;
+import dev.beforehand.harness.search.SeedRange;
 import java.io.File;
 import java.io.OutputStream;
 import java.io.PrintWriter;
@@ -48,6 +49,15 @@ public final class ClusterCommandLine {
       String option = arg.split("=", 2)[0];
       if (REFUSED.containsKey(option)) {
         err.println("beforehand: " + option + " is not for a cluster; " + REFUSED.get(option));
+        return ExitStatus.BAD_INPUT;
+      }
+    }
+    for (String property : SeedRange.PROPERTIES) {
+      if (!System.getProperty(property, "").isBlank()) {
+        err.println(
+            "beforehand: executors would not see the system property "
+                + property
+                + "; give --seed or --max-time");
         return ExitStatus.BAD_INPUT;
       }
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.harness.Report;
 import dev.beforehand.harness.output.OutputFolder;
+import dev.beforehand.harness.progress.ProgressLine;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.reports.TextReport;
 import java.io.PrintWriter;
@@ -83,6 +84,7 @@ final class CommandOutput {
 
   /** Prints a result as JSON or as text, whichever was asked for. */
   void result(Supplier<JsonResult> asJson, Supplier<String> asText) {
+    ProgressLine.erase();
     PrintWriter writer = requireNonNull(command).commandLine().getOut();
     writer.print(json ? asJson.get() + "\n" : asText.get());
     writer.flush();
@@ -106,6 +108,7 @@ final class CommandOutput {
 
   /** Prints a problem on standard error. */
   void error(String message) {
+    ProgressLine.erase();
     requireNonNull(command)
         .commandLine()
         .getErr()

@@ -6,6 +6,7 @@ import dev.beforehand.harness.cli.options.ConditionOptions;
 import dev.beforehand.harness.cli.options.ExploreOptions;
 import dev.beforehand.harness.cli.options.ProtocolOptions;
 import dev.beforehand.harness.explore.Exploration;
+import dev.beforehand.harness.progress.ProgressLine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -77,14 +78,10 @@ final class ExploreCommand implements Callable<Integer> {
     Exploration exploration = bounds.exploration();
     conditions.apply(experiment, subject.classes());
     Report report;
-    try (ProgressDisplay bar = new ProgressDisplay(output, "explore", -1)) {
+    try (ProgressLine bar = ProgressLine.open("explore")) {
       report =
           experiment.explore(
-              exploration.onProgress(
-                  status -> {
-                    bar.stepTo(status.states());
-                    bar.say(ExploreOptions.describe(status));
-                  }));
+              exploration.onProgress(status -> bar.say(ExploreOptions.describe(status))));
     }
     return output.report(report);
   }

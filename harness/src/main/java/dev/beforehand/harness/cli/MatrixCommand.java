@@ -3,6 +3,7 @@ package dev.beforehand.harness.cli;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.exec.ExecSettings;
+import dev.beforehand.harness.AbstractNodeExperiment;
 import dev.beforehand.harness.Experiment;
 import dev.beforehand.harness.Outcome;
 import dev.beforehand.harness.Report;
@@ -16,12 +17,15 @@ import dev.beforehand.harness.exec.ExecExperiment;
 import dev.beforehand.harness.load.BuiltInCatalog;
 import dev.beforehand.harness.load.UserClassLoader;
 import dev.beforehand.harness.output.IndexRows;
+import dev.beforehand.harness.output.OutcomeText;
+import dev.beforehand.harness.progress.ProgressLine;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.Traits;
 import dev.beforehand.reports.TextReport;
 import dev.beforehand.reports.index.IndexRow;
 import dev.beforehand.reports.story.SearchCoverage;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -69,6 +73,7 @@ final class MatrixCommand implements Callable<Integer>, SearchCommand {
   @Mixin private ExploreOptions bounds = new ExploreOptions();
   @Mixin private CommandOutput output = new CommandOutput();
 
+  private final long began = System.nanoTime();
   private final ObjIntConsumer<Experiment> beforeSearch;
 
   MatrixCommand() {
@@ -87,10 +92,24 @@ final class MatrixCommand implements Callable<Integer>, SearchCommand {
   }
 
   private Experiment experimentOn(String protocol) {
-    return search
-        .apply(conditions.apply(subject.experiment(protocol), subject.classes()))
-        .reportTo(output.folder())
-        .runtime(runtime.runtime());
+    Experiment experiment =
+        search.apply(conditions.apply(subject.experiment(protocol), subject.classes()));
+    return timed(experiment, 1).quick().reportTo(output.folder()).runtime(runtime.runtime());
+  }
+
+  /** Gives a search its share of what is left of any time for the whole matrix. */
+  private <E extends AbstractNodeExperiment<E>> E timed(E experiment, int cellsLeft) {
+    bounds
+        .maxTime()
+        .filter(any -> !exhaustive)
+        .ifPresent(
+            all -> {
+              long left = all.toNanos() - (System.nanoTime() - began);
+              // A cell makes one run however late it is, unless no time at all was given.
+              experiment.maxTime(
+                  Duration.ofNanos(Math.max(Math.min(1, all.toNanos()), left / cellsLeft)));
+            });
+    return experiment;
   }
 
   @Override
@@ -104,7 +123,9 @@ final class MatrixCommand implements Callable<Integer>, SearchCommand {
       ExecExperiment experiment = program.get().reportTo(output.folder());
       List<String> rows = faults(ExecSettings.FAULTS);
       rows.forEach(experiment::faults);
-      return tabulate(List.of((fault, cell, bar) -> experiment.faults(fault).run()), rows);
+      return tabulate(
+          List.of((fault, cell, cells) -> timed(experiment, cells - cell).faults(fault).run()),
+          rows);
     }
     return tabulate(
         protocols().stream().map(this::experimentOn).map(this::column).toList(),
@@ -113,17 +134,20 @@ final class MatrixCommand implements Callable<Integer>, SearchCommand {
 
   /** What is tested in one column of the matrix. Its cells are numbered through all columns. */
   private interface Column {
-    Report test(String fault, int cell, ProgressDisplay bar);
+    Report test(String fault, int cell, int cells);
   }
 
   private Column column(Experiment experiment) {
     int rows = faults(FaultKind.simulated()).size();
-    return (fault, cell, bar) -> {
-      beforeSearch.accept(experiment.faults(fault), cell);
-      return exhaustive
-          ? experiment.explore(
-              bounds.exploration(rows).onProgress(now -> bar.say(ExploreOptions.describe(now))))
-          : experiment.run();
+    return (fault, cell, cells) -> {
+      beforeSearch.accept(timed(experiment, cells - cell).faults(fault), cell);
+      if (!exhaustive) {
+        return experiment.run();
+      }
+      try (ProgressLine line = ProgressLine.open("explore")) {
+        return experiment.explore(
+            bounds.exploration(rows).onProgress(now -> line.say(ExploreOptions.describe(now))));
+      }
     };
   }
 
@@ -132,11 +156,12 @@ final class MatrixCommand implements Callable<Integer>, SearchCommand {
     Map<String, SearchCoverage> reached = new LinkedHashMap<>();
     Path index = null;
     int status = ExitStatus.HOLDS;
-    try (ProgressDisplay bar =
-        new ProgressDisplay(output, "matrix", (long) columns.size() * rows.size())) {
+    int cells = columns.size() * rows.size();
+    StringBuilder covered = new StringBuilder();
+    try (ProgressLine line = ProgressLine.counting("cell", cells, null)) {
       for (Column column : columns) {
         for (String fault : rows) {
-          Report report = column.test(fault, table.size(), bar);
+          Report report = column.test(fault, table.size(), cells);
           output.result(() -> JsonResult.of(report), () -> "");
           table.add(IndexRows.of(report.outcome(), any -> null, null));
           reached.merge(
@@ -146,13 +171,19 @@ final class MatrixCommand implements Callable<Integer>, SearchCommand {
           index = report.index();
           output.writeFailed(report.writeFailure());
           status = ExitStatus.worse(status, status(report.outcome()));
-          bar.stepTo(table.size());
-          bar.say(report.outcome().conditions().subject());
+          String cell = report.outcome().conditions().subject() + " under " + fault;
+          OutcomeText.coveredSeeds(report.outcome())
+              .ifPresent(
+                  seeds ->
+                      covered
+                          .append(TextReport.safe("Covered for " + cell + ": " + seeds))
+                          .append('\n'));
+          line.add(1);
         }
       }
     }
     output.text(TextReport.matrix(table));
-    output.text(reached(reached));
+    output.text(reached(reached) + covered);
     output.index(index);
     return status;
   }

@@ -12,7 +12,9 @@ import dev.beforehand.harness.cli.options.SearchOptions;
 import dev.beforehand.harness.exec.ExecExperiment;
 import dev.beforehand.harness.output.HistoryFile;
 import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.util.Durations;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -43,6 +45,12 @@ final class RunCommand implements Callable<Integer>, SearchCommand {
   @Mixin private RuntimeOptions runtime = new RuntimeOptions();
   @Mixin private ExecOptions exec = new ExecOptions();
 
+  @Option(
+      names = "--max-time",
+      paramLabel = "D",
+      description = "Try one seed after another for this long, such as 10m or 8h.")
+  private @Nullable String maxTime;
+
   @Option(names = "--shard", paramLabel = "I/N", description = "Try only part I of N of the seeds.")
   private String shard = Shard.ALL.toString();
 
@@ -70,8 +78,7 @@ final class RunCommand implements Callable<Integer>, SearchCommand {
     if (protocol == null) {
       throw new InputException("say what to test, with --protocol or --exec");
     }
-    return search
-        .apply(conditions.apply(subject.experiment(protocol), subject.classes()))
+    return timed(search.apply(conditions.apply(subject.experiment(protocol), subject.classes())))
         .faults(faults.toArray(String[]::new))
         .shard(Shard.parse(shard))
         .runtime(runtime.runtime())
@@ -97,17 +104,16 @@ final class RunCommand implements Callable<Integer>, SearchCommand {
   private Report runProtocol() {
     Experiment experiment = experiment(0);
     beforeSearch.accept(experiment, 0);
-    return runWithProgress(experiment);
+    return experiment.run();
   }
 
   private Report runProgram(ExecExperiment experiment) {
-    return runWithProgress(
-        experiment.faults(faults.toArray(String[]::new)).reportTo(output.folder()));
+    return timed(experiment).faults(faults.toArray(String[]::new)).reportTo(output.folder()).run();
   }
 
-  private Report runWithProgress(AbstractNodeExperiment<?> experiment) {
-    try (ProgressDisplay bar = new ProgressDisplay(output, "runs", experiment.plannedRuns())) {
-      return experiment.onProgress(bar::stepTo).run();
-    }
+  private <E extends AbstractNodeExperiment<E>> E timed(E experiment) {
+    return maxTime == null
+        ? experiment
+        : experiment.maxTime(Duration.ofNanos(Durations.parse(maxTime)));
   }
 }

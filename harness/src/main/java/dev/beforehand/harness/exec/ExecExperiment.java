@@ -15,6 +15,7 @@ import dev.beforehand.harness.load.ProtocolUnderTest;
 import dev.beforehand.harness.load.UserClassLoader;
 import dev.beforehand.harness.output.ReportWriter;
 import dev.beforehand.harness.search.PropertySelection;
+import dev.beforehand.harness.search.SeedRange;
 import dev.beforehand.harness.search.VerdictAccumulator;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.util.Durations;
@@ -149,7 +150,11 @@ public final class ExecExperiment extends AbstractNodeExperiment<ExecExperiment>
 
   @Override
   public long plannedRuns() {
-    return Objects.requireNonNullElse(runs, DEFAULT_RUNS);
+    return seeds().count();
+  }
+
+  private SeedRange seeds() {
+    return SeedRange.requested(seed, runs, maxTime).orRuns(() -> DEFAULT_RUNS);
   }
 
   @Override
@@ -173,8 +178,7 @@ public final class ExecExperiment extends AbstractNodeExperiment<ExecExperiment>
     VerdictAccumulator verdicts = new VerdictAccumulator(properties);
     verdicts.requireContention();
     verdicts.stopOnceViolated(wanted);
-    ProgramSearch search =
-        new ProgramSearch(own -> run(settings, own), writer, verdicts, seed, plannedRuns());
+    ProgramSearch search = new ProgramSearch(own -> run(settings, own), writer, verdicts, seeds());
     try {
       search.run(progress);
     } catch (RuntimeException e) {
@@ -281,6 +285,6 @@ public final class ExecExperiment extends AbstractNodeExperiment<ExecExperiment>
             WorkloadCatalog.nameOf(workload),
             Durations.format(duration.toNanos()),
             describeLoad() + describeFaults(),
-            seed);
+            seeds().first());
   }
 }

@@ -8,6 +8,7 @@ import dev.beforehand.faults.run.Run;
 import dev.beforehand.harness.Outcome;
 import dev.beforehand.harness.output.ReportWriter;
 import dev.beforehand.harness.search.JudgedRun;
+import dev.beforehand.harness.search.SeedRange;
 import dev.beforehand.harness.search.SeedSearch;
 import dev.beforehand.harness.search.VerdictAccumulator;
 import dev.beforehand.histories.InputException;
@@ -38,9 +39,8 @@ final class ProgramSearch extends SeedSearch {
       LongFunction<ExecRun> runner,
       ReportWriter writer,
       VerdictAccumulator verdicts,
-      long firstSeed,
-      long runs) {
-    super(verdicts, firstSeed, runs);
+      SeedRange seeds) {
+    super(verdicts, seeds);
     this.runner = runner;
     this.writer = writer;
   }

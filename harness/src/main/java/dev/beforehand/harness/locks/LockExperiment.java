@@ -16,7 +16,9 @@ import dev.beforehand.faults.toxiproxy.Toxiproxy;
 import dev.beforehand.harness.AbstractExperiment;
 import dev.beforehand.harness.Outcome;
 import dev.beforehand.harness.output.ReportWriter;
+import dev.beforehand.harness.progress.ProgressLine;
 import dev.beforehand.harness.search.PropertySelection;
+import dev.beforehand.harness.search.SeedRange;
 import dev.beforehand.harness.search.VerdictAccumulator;
 import dev.beforehand.histories.Header;
 import dev.beforehand.histories.InputException;
@@ -249,7 +251,9 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
             judged,
             header());
     List<CutSearch.CaseResult> results =
-        only == null ? search.explore() : List.of(search.repeat(only, (int) repeats));
+        ProgressLine.during(
+            name + ", playing cuts",
+            () -> only == null ? search.explore() : List.of(search.repeat(only, (int) repeats)));
     String title = only == null ? "every cut" : only.toString();
     String setup =
         permitsText()
@@ -283,8 +287,7 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
     List<LockReport.Run> made = new ArrayList<>();
     try (Toxiproxy proxies = Toxiproxy.open(toxiproxy, toxiproxyServer)) {
       LockRunner runner = new LockRunner(settings, proxies);
-      long count = Objects.requireNonNullElse(runs, DEFAULT_RUNS);
-      new LockSearch((sink, own) -> run(runner, own, sink), writer, made, verdicts, seed, count)
+      new LockSearch((sink, own) -> run(runner, own, sink), writer, made, verdicts, seeds())
           .run(done -> {});
     } catch (RuntimeException e) {
       verdicts.endEarly(e);
@@ -295,6 +298,10 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
       throw e;
     }
     return report(writer, verdicts, made);
+  }
+
+  private SeedRange seeds() {
+    return SeedRange.requested(seed, runs, maxTime).orRuns(() -> DEFAULT_RUNS);
   }
 
   private void run(LockRunner runner, long own, Consumer<LockRunner.RecordedRun> sink) {
@@ -380,7 +387,7 @@ public final class LockExperiment extends AbstractExperiment<LockExperiment, Loc
                 Durations.format(leaseOr(LEASE_FOR_PLANS).toNanos()),
                 Durations.format(hold.toNanos()),
                 fenced ? "a fenced" : "an unfenced",
-                seed);
+                seeds().first());
   }
 
   @Override

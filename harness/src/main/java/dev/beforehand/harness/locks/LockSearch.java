@@ -7,6 +7,7 @@ import dev.beforehand.faults.locks.runner.LockRunner;
 import dev.beforehand.faults.run.Run;
 import dev.beforehand.harness.output.ReportWriter;
 import dev.beforehand.harness.search.JudgedRun;
+import dev.beforehand.harness.search.SeedRange;
 import dev.beforehand.harness.search.SeedSearch;
 import dev.beforehand.harness.search.VerdictAccumulator;
 import dev.beforehand.histories.Event;
@@ -33,9 +34,8 @@ final class LockSearch extends SeedSearch {
       ReportWriter writer,
       List<LockReport.Run> made,
       VerdictAccumulator verdicts,
-      long firstSeed,
-      long runs) {
-    super(verdicts, firstSeed, runs);
+      SeedRange seeds) {
+    super(verdicts, seeds);
     this.runner = runner;
     this.writer = writer;
     this.made = made;

@@ -36,6 +36,7 @@ public final class OutcomeText {
                 line(
                     text,
                     "  %-16s %-9s %s".formatted(property, finding.verdict(), finding.summary())));
+    coveredSeeds(outcome).ifPresent(seeds -> line(text, "Covered: " + seeds));
     Result recorded = outcome.conditions().setup().isEmpty() ? outcome.lastRun() : null;
     if (recorded != null) {
       line(text, "Read as: " + recorded.reading());
@@ -90,6 +91,12 @@ public final class OutcomeText {
             + outcome.verdict()
             + whyNothingWasJudged(outcome).map(why -> ": " + why).orElse("")
         : "%s, faults: %s (%s)".formatted(test.subject(), test.faults(), test.setup());
+  }
+
+  /** The seeds that a search with a limit of time got through, in words. */
+  public static Optional<String> coveredSeeds(Outcome outcome) {
+    return Optional.ofNullable(outcome.stats().get("lastSeed"))
+        .map(last -> "seeds " + outcome.stats().get("firstSeed") + " to " + last);
   }
 
   /** Why the verdict on a history is unknown, if no property was judged at all. */

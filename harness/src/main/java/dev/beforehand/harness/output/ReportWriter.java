@@ -183,6 +183,7 @@ public final class ReportWriter {
    * last run.
    */
   public Report write(Outcome outcome, boolean showLastRun) {
+    OutcomeText.coveredSeeds(outcome).ifPresent(seeds -> fact("Covered", seeds));
     List<Report.FailureFiles> files = new ArrayList<>();
     List<Story> stories = new ArrayList<>();
     Map<String, @Nullable Path> pages = new LinkedHashMap<>();

@@ -1,5 +1,6 @@
 package dev.beforehand.harness.search;
 
+import dev.beforehand.harness.progress.ProgressLine;
 import dev.beforehand.harness.search.RangeResult.Group;
 import dev.beforehand.harness.search.RangeResult.Interruption;
 import java.util.List;
@@ -26,12 +27,15 @@ public final class ClusterSearch {
       ProtocolSearch search, Cluster cluster, int batch, LongConsumer progress) {
     ClusterSearch driver = new ClusterSearch(search, batch);
     VerdictAccumulator verdicts = search.verdicts;
-    try {
+    long began = System.nanoTime();
+    try (ProgressLine line = search.showProgress()) {
       cluster.search(
           search.runs,
           batch,
           range -> {
-            boolean wantsMore = driver.add(range);
+            long before = verdicts.coverage().runs();
+            boolean wantsMore = driver.add(range, search.seeds.isOutOfTime(began));
+            line.add(verdicts.coverage().runs() - before);
             progress.accept(verdicts.coverage().runs());
             return wantsMore;
           });
@@ -42,7 +46,7 @@ public final class ClusterSearch {
   }
 
   /** Adds a range, and returns whether the search goes on. */
-  private boolean add(RangeResult range) {
+  private boolean add(RangeResult range, boolean outOfTime) {
     try {
       for (Group group : range.groups()) {
         if (!add(group) || verdicts.isDecided()) {
@@ -50,10 +54,13 @@ public final class ClusterSearch {
         }
       }
       Interruption interruption = range.interruption();
-      if (interruption == null) {
+      if (interruption != null) {
+        repeat(interruption);
+      } else if (outOfTime) {
+        addLastRun();
+      } else {
         return true;
       }
-      repeat(interruption);
     } catch (WatchedExecutor.StuckHandlerException stuck) {
       verdicts.add(search.target.judge(stuck.run, null));
     }
@@ -80,6 +87,17 @@ public final class ClusterSearch {
             + " on an executor, and went otherwise on the driver:"
             + " the protocol is not deterministic, or the machines differ");
     return false;
+  }
+
+  /** A report may show the last run, so the driver makes one more. */
+  private void addLastRun() throws WatchedExecutor.StuckHandlerException {
+    long index = verdicts.coverage().runs();
+    if (index < search.runs) {
+      JudgedRun last =
+          WatchedExecutor.watched(
+              search.target.handlerLimit(), () -> search.runSeed(index, search.seed(index)));
+      verdicts.add(RunSummary.of(last, search.messageKinds()), last);
+    }
   }
 
   /** Makes an interrupted batch here, where it is expected to throw or get stuck as well. */

@@ -11,6 +11,7 @@ import dev.beforehand.faults.run.Run;
 import dev.beforehand.faults.sim.SimulationMode;
 import dev.beforehand.faults.sim.Simulator;
 import dev.beforehand.harness.Failure;
+import dev.beforehand.harness.progress.ProgressLine;
 import dev.beforehand.harness.shrink.Shrinker;
 import dev.beforehand.histories.Header;
 import dev.beforehand.impl.step.StepFunction;
@@ -51,7 +52,10 @@ public final class FailureRefiner {
       return target.failure(
           property, new JudgedRun(unrepeatable, found.result(), found.seed()), null);
     }
-    return shrink ? shrink(target, blamed, again, scenario) : target.failure(blamed, again, null);
+    return shrink
+        ? ProgressLine.during(
+            "shrinking a violation of " + blamed, () -> shrink(target, blamed, again, scenario))
+        : target.failure(blamed, again, null);
   }
 
   /** Runs a scenario with the guards on, and records each change of state for a report. */

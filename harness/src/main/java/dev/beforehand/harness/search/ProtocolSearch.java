@@ -10,6 +10,7 @@ import dev.beforehand.histories.Header;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.FutureTask;
 import java.util.function.LongConsumer;
 
@@ -29,9 +30,8 @@ public final class ProtocolSearch extends SeedSearch {
   private final Runner runner;
   private final SearchSpace space;
 
-  public ProtocolSearch(
-      TestTarget target, Runner runner, SearchSpace space, long firstSeed, long runs) {
-    super(new VerdictAccumulator(target.properties()), firstSeed, runs);
+  public ProtocolSearch(TestTarget target, Runner runner, SearchSpace space, SeedRange seeds) {
+    super(new VerdictAccumulator(target.properties()), seeds);
     this.target = target;
     this.runner = runner;
     this.space = space;
@@ -40,6 +40,11 @@ public final class ProtocolSearch extends SeedSearch {
 
   /** Searches on so many threads, and tells {@code progress} how many runs are done. */
   public VerdictAccumulator run(int threads, LongConsumer progress) {
+    Optional<Run> stuckPilot = space.fit();
+    if (stuckPilot.isPresent()) {
+      verdicts.add(target.judge(stuckPilot.get(), null));
+      return verdicts;
+    }
     int batch = space.batch();
     // One thread gets no task in advance, since a run of real processes cannot just be dropped.
     int ahead = threads == 1 ? 1 : 3 * threads;

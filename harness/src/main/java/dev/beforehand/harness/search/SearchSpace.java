@@ -5,19 +5,31 @@ import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.Scenario;
 import dev.beforehand.faults.ScenarioGenerator;
 import dev.beforehand.faults.fit.FittedScenarios;
+import dev.beforehand.faults.fit.SearchEffort;
+import dev.beforehand.faults.run.Run;
 import dev.beforehand.harness.load.ProtocolUnderTest;
+import dev.beforehand.harness.progress.ProgressLine;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.util.TextFormat;
 import dev.beforehand.impl.Traits;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The scenario of each seed of a search, and how many seeds it tries by default. Thread-safe. */
 public final class SearchSpace {
-  /** How many runs a simulated search of the default size tries. Longer runs get fewer. */
+  /** How many runs a simulated search of a small protocol tries. Longer runs get fewer. */
   public static final int DEFAULT_RUNS = 3000;
+
+  // About ten seconds on two cores.
+  private static final long MAX_DEFAULT_STEPS = 6_000_000;
+  // A step of a library does far more than one of a handler, and some runs are made twice.
+  private static final int COST_OF_A_MUTABLE_STEP = 4;
 
   private static final int DEFAULT_RUNS_OF_A_PLAN = 50;
   // With more processes, a run of the usual number of requests is a long one already.
@@ -47,6 +59,8 @@ public final class SearchSpace {
   private final ScenarioGenerator generator;
   private final ProtocolUnderTest subject;
   private final boolean variesRequests;
+  private final Duration handlerLimit;
+  private volatile @Nullable Run stuckPilot;
   private @Nullable FittedScenarios fitted;
 
   /** Checks the settings. No handler is called until a scenario is asked for. */
@@ -64,6 +78,7 @@ public final class SearchSpace {
             settings.plan() == null ? settings.faults() : Set.of(),
             settings.crashes());
     this.subject = subject;
+    this.handlerLimit = handlerLimit;
     // A protocol that names its own number may not bear more.
     this.variesRequests =
         given == null
@@ -79,9 +94,23 @@ public final class SearchSpace {
   }
 
   /**
-   * The pilot runs are made by the first worker that needs them, since workers are watched for
-   * handlers that hang.
+   * Makes the pilot runs, unless they are made. Returns the one in which a handler hung, if any.
    */
+  public Optional<Run> fit() {
+    if (stuckPilot == null) {
+      ProgressLine line = ProgressLine.open("pilot runs");
+      try {
+        WatchedExecutor.watched(handlerLimit, this::fitted);
+      } catch (WatchedExecutor.StuckHandlerException stuck) {
+        stuckPilot = stuck.run;
+      } finally {
+        line.close();
+      }
+    }
+    return Optional.ofNullable(stuckPilot);
+  }
+
+  /** It must first be called on a thread that is watched for handlers that hang. */
   private synchronized FittedScenarios fitted() {
     if (fitted == null) {
       fitted =
@@ -106,13 +135,29 @@ public final class SearchSpace {
     }
   }
 
-  /** How many seeds to try if the user does not say. */
-  public long defaultRuns() {
+  /**
+   * How many seeds to try if the user does not say. It rests on the steps of the pilot runs and
+   * never on the clock.
+   *
+   * @param quick whether to do only as much work as a search with planned faults alone would
+   */
+  public long defaultRuns(boolean quick) {
     if (!settings.simulated()) {
       return DEFAULT_REAL_RUNS;
     }
     long most = settings.plan() != null ? DEFAULT_RUNS_OF_A_PLAN : DEFAULT_RUNS;
-    return Math.max(1, Math.min(most, 500_000 / weight()));
+    long usual = Math.max(1, Math.min(most, 500_000 / weight()));
+    SearchEffort effort = fit().isEmpty() ? fitted().effort() : null;
+    if (effort == null || effort.reactiveShare() == 0) {
+      return usual;
+    }
+    double least = (double) usual * effort.plannedSteps() / effort.meanSteps();
+    double affordable =
+        MAX_DEFAULT_STEPS / effort.meanSteps() / (subject.isMutable() ? COST_OF_A_MUTABLE_STEP : 1);
+    double wanted = quick ? 0 : Math.min((double) Math.max(usual, effort.wantedRuns()), affordable);
+    return new BigDecimal((long) Math.max(1, Math.max(least, wanted)))
+        .round(new MathContext(2, RoundingMode.DOWN))
+        .longValue();
   }
 
   /** How many runs make one task for a thread. */

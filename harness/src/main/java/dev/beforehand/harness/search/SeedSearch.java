@@ -1,18 +1,24 @@
 package dev.beforehand.harness.search;
 
+import dev.beforehand.harness.progress.ProgressLine;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The loop over seeds of every kind of test, each of which says how to make the run of one seed. It
- * goes on until the verdicts are decided or the seeds are used up.
+ * goes on until the verdicts are decided or the seeds or the time are used up.
  */
 public abstract class SeedSearch {
 
-  /** A run's summary, with the whole run if a report may need it. */
-  record FinishedRun(RunSummary summary, @Nullable JudgedRun whole) {}
+  /**
+   * A run's summary, with the whole run if a report may need it.
+   *
+   * @param last whether the seeds or the time were used up when it ended
+   */
+  record FinishedRun(RunSummary summary, @Nullable JudgedRun whole, boolean last) {}
 
   /** Gives the batch that begins with a run, once it is made. */
   interface Batches<X extends Exception> {
@@ -20,14 +26,22 @@ public abstract class SeedSearch {
   }
 
   protected final VerdictAccumulator verdicts;
+  final SeedRange seeds;
   final long runs;
-  private final long firstSeed;
+  // Only the loop of one machine sets this. A cluster's driver keeps the time for its executors.
+  private volatile @Nullable Searching searching;
+
+  /** A loop that began at this {@link System#nanoTime}. */
+  private record Searching(long began, ProgressLine line) {}
 
   /** A search that adds its runs to these verdicts, which outlast a run that throws. */
-  protected SeedSearch(VerdictAccumulator verdicts, long firstSeed, long runs) {
+  protected SeedSearch(VerdictAccumulator verdicts, SeedRange seeds) {
     this.verdicts = verdicts;
-    this.firstSeed = firstSeed;
-    this.runs = runs;
+    this.seeds = seeds;
+    this.runs = seeds.count();
+    if (seeds.maxTime() != null) {
+      verdicts.nameSeedsFrom(seeds.first());
+    }
   }
 
   /** Makes the run of a seed, which is the search's {@code index}th from 0, and judges it. */
@@ -44,10 +58,21 @@ public abstract class SeedSearch {
   }
 
   <X extends Exception> void search(Batches<X> batches, int size, LongConsumer progress) throws X {
-    for (long left = runs; left > 0 && !verdicts.isDecided(); left -= size) {
-      add(batches.from(runs - left));
-      progress.accept(verdicts.coverage().runs());
+    try (ProgressLine line = showProgress()) {
+      searching = new Searching(System.nanoTime(), line);
+      boolean more = runs > 0;
+      for (long from = 0; more && !verdicts.isDecided(); from += size) {
+        List<FinishedRun> batch = batches.from(from);
+        add(batch);
+        progress.accept(verdicts.coverage().runs());
+        more = from + size < runs && !batch.get(batch.size() - 1).last();
+      }
     }
+  }
+
+  ProgressLine showProgress() {
+    return ProgressLine.counting(
+        "run", seeds.runs() == null ? ProgressLine.UNKNOWN : runs, seeds.maxTime());
   }
 
   /** Adds runs in order, until the verdicts are decided. */
@@ -66,9 +91,12 @@ public abstract class SeedSearch {
     for (long index = from; index - from < size && index < runs; index++) {
       JudgedRun judged = runSeed(index, seed(index));
       RunSummary summary = RunSummary.of(judged, messageKinds());
-      boolean keep = isLast(index) || verdicts.needsWhole(summary);
-      finished.add(new FinishedRun(summary, keep ? judged : null));
-      if (judged.run().history().ending().error() != null
+      boolean last = isLast(index);
+      finished.add(
+          new FinishedRun(summary, last || verdicts.needsWhole(summary) ? judged : null, last));
+      Optional.ofNullable(searching).ifPresent(loop -> loop.line().add(1));
+      if (last
+          || judged.run().history().ending().error() != null
           || Thread.currentThread().isInterrupted()) {
         break;
       }
@@ -77,10 +105,12 @@ public abstract class SeedSearch {
   }
 
   long seed(long index) {
-    return firstSeed + index;
+    return seeds.first() + index;
   }
 
+  /** Whether no run follows this one, which has just ended. */
   protected boolean isLast(long index) {
-    return index == runs - 1;
+    Searching loop = searching;
+    return index == runs - 1 || (loop != null && seeds.isOutOfTime(loop.began()));
   }
 }

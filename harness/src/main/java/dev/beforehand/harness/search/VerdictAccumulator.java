@@ -20,6 +20,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
@@ -51,6 +52,7 @@ public final class VerdictAccumulator {
   private volatile @Nullable JudgedRun firstInDoubt;
   private @Nullable String aborted;
   private boolean needsContention;
+  private @Nullable Long firstSeed;
 
   /** The required properties are unknown until a run says more. */
   public VerdictAccumulator(PropertySelection selection) {
@@ -74,6 +76,11 @@ public final class VerdictAccumulator {
   /** Makes exclusion and order unknown unless processes contended in some run. */
   public void requireContention() {
     needsContention = true;
+  }
+
+  /** Makes the outcome name the seeds that were covered, from this one on. */
+  void nameSeedsFrom(long first) {
+    firstSeed = first;
   }
 
   public void add(JudgedRun run) {
@@ -246,7 +253,10 @@ public final class VerdictAccumulator {
         Map.of(),
         coverage,
         shown == null ? null : shown.result(),
-        Map.of());
+        firstSeed == null || coverage.runs() == 0
+            ? Map.of()
+            : new TreeMap<>(
+                Map.of("firstSeed", firstSeed, "lastSeed", firstSeed + coverage.runs() - 1)));
   }
 
   /** The verdict on a condition that some run must reach. */

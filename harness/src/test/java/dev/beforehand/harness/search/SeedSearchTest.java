@@ -23,7 +23,7 @@ class SeedSearchTest {
   private static final PropertySelection LOCK =
       PropertySelection.of(List.of(Checker.PROGRESS)).withOptional(Checker.FENCING);
 
-  private final List<Long> seeds = new ArrayList<>();
+  private final List<Long> tried = new ArrayList<>();
   private final List<Thread> threads = new ArrayList<>();
 
   /** One process holds a lock twice, with these tokens or with none. */
@@ -43,10 +43,10 @@ class SeedSearchTest {
       PropertySelection selection, List<Property> wanted, LongFunction<History> histories) {
     VerdictAccumulator verdicts = new VerdictAccumulator(selection);
     verdicts.stopOnceViolated(wanted);
-    new SeedSearch(verdicts, 1, 4) {
+    new SeedSearch(verdicts, new SeedRange(1, 4L, null)) {
       @Override
       protected JudgedRun runSeed(long index, long seed) {
-        seeds.add(seed);
+        tried.add(seed);
         threads.add(Thread.currentThread());
         return selection.judge(new Run(histories.apply(seed), null, null), seed);
       }
@@ -60,7 +60,7 @@ class SeedSearchTest {
     Outcome outcome = search(LOCK, List.of(), seed -> holds(null, null));
     assertThat(outcome.findings()).containsOnlyKeys("progress");
     assertThat(outcome.verdict()).isEqualTo(Verdict.HOLDS);
-    assertThat(seeds).containsExactly(1L, 2L, 3L, 4L);
+    assertThat(tried).containsExactly(1L, 2L, 3L, 4L);
     assertThat(threads).containsOnly(Thread.currentThread());
   }
 
@@ -71,7 +71,7 @@ class SeedSearchTest {
     assertThat(outcome.failure("fencing").orElseThrow().seed()).isEqualTo(3);
     assertThat(outcome.history().orElseThrow().header().properties())
         .containsExactly("progress", "fencing");
-    assertThat(seeds).as("progress has not failed").hasSize(4);
+    assertThat(tried).as("progress has not failed").hasSize(4);
   }
 
   @Test
@@ -85,7 +85,7 @@ class SeedSearchTest {
   void theSearchStopsOnceWhatIsWantedHasFailed() {
     List<Property> wanted = List.of(Checker.FENCING);
     search(LOCK.with(wanted), wanted, seed -> holds(1L, seed == 2 ? 1L : 2L));
-    assertThat(seeds).containsExactly(1L, 2L);
+    assertThat(tried).containsExactly(1L, 2L);
   }
 
   @Test
@@ -93,6 +93,6 @@ class SeedSearchTest {
     PropertySelection optional = PropertySelection.of(List.of()).withOptional(Checker.FENCING);
     assertThat(search(optional, List.of(), seed -> holds(1L, 2L)).verdict())
         .isEqualTo(Verdict.HOLDS);
-    assertThat(seeds).hasSize(4);
+    assertThat(tried).hasSize(4);
   }
 }

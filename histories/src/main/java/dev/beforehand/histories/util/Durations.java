@@ -17,7 +17,7 @@ public final class Durations {
   public static final long DAY = 24 * HOUR;
 
   private static final Pattern FORM =
-      Pattern.compile("(\\d{1,7}(?:\\.\\d+)?) *(ns|us|µs|ms|s|m|min)");
+      Pattern.compile("(\\d{1,7}(?:\\.\\d+)?) *(ns|us|µs|ms|s|m|min|h)");
 
   private Durations() {}
 
@@ -36,9 +36,14 @@ public final class Durations {
           case "us", "µs" -> MICROSECOND;
           case "ms" -> MILLISECOND;
           case "s" -> SECOND;
+          case "h" -> 3600 * SECOND;
           default -> 60 * SECOND;
         };
-    return new BigDecimal(form.group(1)).multiply(BigDecimal.valueOf(unit)).longValue();
+    BigDecimal nanos = new BigDecimal(form.group(1)).multiply(BigDecimal.valueOf(unit));
+    if (nanos.compareTo(BigDecimal.valueOf(Long.MAX_VALUE / 8)) > 0) {
+      throw new InputException("'" + text + "' is too long a time");
+    }
+    return nanos.longValue();
   }
 
   public static double millis(long nanos) {

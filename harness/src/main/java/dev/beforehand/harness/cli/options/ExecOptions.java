@@ -39,6 +39,7 @@ public final class ExecOptions {
           "--crashes",
           "--seed",
           "--runs",
+          "--max-time",
           "--threads",
           "--no-shrink",
           "--always-report",

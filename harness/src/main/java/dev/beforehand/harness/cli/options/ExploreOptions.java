@@ -79,7 +79,8 @@ public final class ExploreOptions {
   @Option(
       names = "--max-time",
       paramLabel = "D",
-      description = "Stop exploring after this long, such as 30s (default 10m).")
+      description =
+          "Stop exploring after this long, such as 30s (default 10m). A matrix of random runs searches for this long in all.")
   private @Nullable String time;
 
   public boolean anyGiven() {
@@ -93,8 +94,7 @@ public final class ExploreOptions {
             maxHold,
             horizon,
             budget,
-            states,
-            time)
+            states)
         .anyMatch(Objects::nonNull);
   }
 
@@ -117,6 +117,11 @@ public final class ExploreOptions {
     duration(horizon).ifPresent(exploration::horizon);
     duration(time).ifPresent(exploration::maxTime);
     return exploration;
+  }
+
+  /** The limit of time, which unlike the other options also applies to random runs. */
+  public Optional<Duration> maxTime() {
+    return duration(time);
   }
 
   private static Optional<Duration> duration(@Nullable String text) {

@@ -29,7 +29,7 @@ public final class SearchOptions {
       description =
           "How many seeds to try (default "
               + Experiment.DEFAULT_RUNS
-              + "; fewer for long or real runs).")
+              + " for a small protocol; more if it recovers from faults, fewer for long or real runs).")
   private @Nullable Long runs;
 
   @Option(
