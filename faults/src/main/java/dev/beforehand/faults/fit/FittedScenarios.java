@@ -142,22 +142,16 @@ public final class FittedScenarios {
   }
 
   public Scenario generate(long seed) {
-    SplittableRandom random = new SplittableRandom(~seed);
-    return random.nextDouble() < effort.reactiveShare()
-        ? withReactiveFaults(seed, random)
-        : withPlannedFaults(seed);
-  }
-
-  private Scenario withReactiveFaults(long seed, SplittableRandom random) {
-    int requests = bounds.usual().requests() * (bounds.variesRequests() ? MAX_GROWTH : 1);
-    Scale scale = reactive.drawScale(random);
-    return reactive.draw(
-        generator(requests).generate(seed), scale, fault -> atScale(fault, scale, random), random);
-  }
-
-  private Scenario withPlannedFaults(long seed) {
     SplittableRandom random = new SplittableRandom(seed).split();
-    Scenario scenario = draw(seed, random);
+    SplittableRandom ofReactive = new SplittableRandom(~seed);
+    return finishPlan(
+        ofReactive.nextDouble() < effort.reactiveShare()
+            ? withReactiveFaults(seed, ofReactive)
+            : withPlannedFaults(seed, random),
+        random);
+  }
+
+  private Scenario finishPlan(Scenario scenario, SplittableRandom random) {
     if (bounds.plan() != null) {
       return scenario;
     }
@@ -166,7 +160,14 @@ public final class FittedScenarios {
         clockError == null ? plan : clockError.reach(plan, scenario.nodes(), random));
   }
 
-  private Scenario draw(long seed, SplittableRandom random) {
+  private Scenario withReactiveFaults(long seed, SplittableRandom random) {
+    int requests = bounds.usual().requests() * (bounds.variesRequests() ? MAX_GROWTH : 1);
+    Scale scale = reactive.drawScale(random);
+    Scenario plain = withSomeKinds(generator(requests).generate(seed), random);
+    return reactive.draw(plain, scale, fault -> atScale(fault, scale, random), random);
+  }
+
+  private Scenario withPlannedFaults(long seed, SplittableRandom random) {
     ScenarioGenerator generator = generator(drawRequests(random));
     // A long run is costly enough at the usual pace.
     boolean isLong = generator.requests() >= LONG_GROWTH * bounds.usual().requests();

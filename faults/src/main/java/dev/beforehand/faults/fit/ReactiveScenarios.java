@@ -57,6 +57,10 @@ final class ReactiveScenarios {
         plan.add(stretch.apply(fault.during(start, fault.durationNanos())));
       }
     }
+    List<FaultKind> drawn =
+        kinds.stream()
+            .filter(kind -> plain.plan().stream().anyMatch(fault -> fault.kind() == kind))
+            .toList();
     LoadSettings usual = plain.load();
     long think = random.nextBoolean() ? scale.nanos() : plain.latency().maxNanos();
     double longHolds = scale.guessed() || random.nextBoolean() ? 0 : 0.2;
@@ -90,6 +94,10 @@ final class ReactiveScenarios {
         plain.seed(),
         bias,
         Math.max(ScenarioGenerator.LONGEST_FAULT_NANOS, 4 * scale.nanos()),
-        new ReactiveFaults(kinds, scale.nanos(), steps << random.nextInt(2), variesRequests));
+        new ReactiveFaults(
+            drawn.isEmpty() ? kinds : drawn,
+            scale.nanos(),
+            steps << random.nextInt(2),
+            variesRequests));
   }
 }

@@ -41,7 +41,7 @@ public record SearchEffort(
     for (List<TracedStep> pilot : pilots) {
       steps += (double) pilot.size() / pilots.size();
       for (TracedStep step : pilot) {
-        kinds.add(StepKinds.of(step));
+        kinds.add(StepKinds.of(step.step()));
         deep |= step.input() instanceof Input.Timer || step.input() == Input.Simple.RESTART;
       }
     }

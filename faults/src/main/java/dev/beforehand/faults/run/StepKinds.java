@@ -2,6 +2,7 @@ package dev.beforehand.faults.run;
 
 import dev.beforehand.impl.step.Effect;
 import dev.beforehand.impl.step.MessageLabels;
+import dev.beforehand.impl.step.Step;
 
 /**
  * Sorts steps into kinds by what they take and do, whatever the values. A kind is a hash of names,
@@ -11,10 +12,10 @@ public final class StepKinds {
   private StepKinds() {}
 
   /** The kind of a step. An effect that is repeated, as in a send to each peer, counts once. */
-  public static int of(TracedStep step) {
+  public static int of(Step step) {
     int kind = 0;
     int last = 0;
-    for (Effect effect : step.step().effects()) {
+    for (Effect effect : step.effects()) {
       int part = of(effect);
       kind = part == last ? kind : 31 * kind + part;
       last = part;

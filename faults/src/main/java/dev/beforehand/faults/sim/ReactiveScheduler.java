@@ -8,8 +8,10 @@ import dev.beforehand.faults.run.Move.Kind;
 import dev.beforehand.faults.run.StepKinds;
 import dev.beforehand.faults.run.TracedStep;
 import dev.beforehand.faults.sim.EventQueue.PendingMove;
+import dev.beforehand.impl.step.Step;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Carries out a scenario's {@link ReactiveFaults}. It draws the run's mix of techniques, shows them
@@ -22,6 +24,7 @@ final class ReactiveScheduler {
   private final ReactiveRun run;
   private final ClientReads reads;
   private final List<ReactiveTechnique> techniques = new ArrayList<>();
+  private final @Nullable StepRestarts stepRestarts;
   private int idleAlarms;
 
   ReactiveScheduler(ReactiveRun run, ClientDriver clients) {
@@ -42,8 +45,10 @@ final class ReactiveScheduler {
       // First, so that no message that a cut lets go can pass one that lags on its link.
       techniques.add(0, new MessageLags(run, ofLinks, lagRate));
     }
-    if (restarts && restartRate > 0) {
-      techniques.add(new StepRestarts(run, restartRate, !ofCuts.isEmpty()));
+    this.stepRestarts =
+        restarts && restartRate > 0 ? new StepRestarts(run, restartRate, !ofCuts.isEmpty()) : null;
+    if (stepRestarts != null) {
+      techniques.add(stepRestarts);
     }
     this.reads = new ClientReads(run, clients);
     techniques.add(reads);
@@ -68,10 +73,17 @@ final class ReactiveScheduler {
     return false;
   }
 
+  /** Now and then schedules a crash, which is to fall within this step of a mutable node. */
+  @Nullable PendingMove crashWithin(int process, Step step) {
+    return stepRestarts == null || run.healed || run.random.nextBoolean()
+        ? null
+        : stepRestarts.mayCrash(process, StepKinds.of(step));
+  }
+
   void onStep(TracedStep step) {
     idleAlarms = 0;
     if (goesOn(step.time())) {
-      int kind = StepKinds.of(step);
+      int kind = StepKinds.of(step.step());
       for (ReactiveTechnique technique : techniques) {
         technique.onStep(step, kind);
       }

@@ -288,7 +288,8 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
         return 1 + random.nextInt(outputs - 1);
       }
     }
-    return 0;
+    crashWithinStep = reactive == null ? null : reactive.crashWithin(process, step);
+    return crashWithinStep == null ? 0 : 1 + random.nextInt(outputs - 1);
   }
 
   private void finishCutStep() {

@@ -2,7 +2,9 @@ package dev.beforehand.faults.sim;
 
 import dev.beforehand.faults.run.Move.Kind;
 import dev.beforehand.faults.run.TracedStep;
+import dev.beforehand.faults.sim.EventQueue.PendingMove;
 import dev.beforehand.histories.util.Durations;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Restarts a process just after a step, for half the kinds of step. It is mostly back at once, so
@@ -38,15 +40,22 @@ final class StepRestarts implements ReactiveTechnique {
 
   @Override
   public void onStep(TracedStep step, int kind) {
-    int process = step.process();
-    if (run.steps >= nextStep
-        && (target == ANY_SERVER ? process < run.servers : process == target)
-        && ReactiveRun.isInHalf(kind, salt)
-        && run.random.nextDouble() < rate) {
-      nextStep = run.steps + STEPS_BETWEEN;
-      long down = run.random.nextDouble() < briefShare ? Durations.MICROSECOND : run.drawLength();
-      run.queue.schedule(Kind.CRASH, process, 0, step.time()).downNanos = down;
-      run.network.disturbUntil(step.time() + down);
+    mayCrash(step.process(), kind);
+  }
+
+  /** Schedules a crash for now, and returns it, if the process's step is chosen for one. */
+  @Nullable PendingMove mayCrash(int process, int kind) {
+    if (run.steps < nextStep
+        || !(target == ANY_SERVER ? process < run.servers : process == target)
+        || !ReactiveRun.isInHalf(kind, salt)
+        || run.random.nextDouble() >= rate) {
+      return null;
     }
+    nextStep = run.steps + STEPS_BETWEEN;
+    PendingMove crash = run.queue.schedule(Kind.CRASH, process, 0, run.cluster.time());
+    crash.downNanos =
+        run.random.nextDouble() < briefShare ? Durations.MICROSECOND : run.drawLength();
+    run.network.disturbUntil(crash.time + crash.downNanos);
+    return crash;
   }
 }
