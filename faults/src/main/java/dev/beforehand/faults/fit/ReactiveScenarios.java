@@ -73,7 +73,7 @@ final class ReactiveScenarios {
             usual.localRate(),
             usual.tellRate(),
             new LongWaits(scale.nanos(), 0, longHolds));
-    boolean uneven = random.nextBoolean();
+    boolean uneven = random.nextInt(3) > 0;
     SchedulingBias bias =
         new SchedulingBias(
             uneven ? 0 : 1,

@@ -18,10 +18,11 @@ import java.util.Set;
  */
 public record SearchEffort(
     double reactiveShare, double plannedSteps, double meanSteps, long wantedRuns) {
-  // The share of the work that goes to reactive faults. At half or more, a bug that only planned
-  // faults show would take twice as long to find.
-  private static final double DEEP_WORK = 0.4;
-  private static final double SHALLOW_WORK = 0.15;
+  // The shares of the work that go to reactive faults. They stay well below all of it, since the
+  // bugs that only planned faults show take so much longer to find.
+  private static final double WORK_WITH_DATA = 0.6;
+  private static final double WORK_WITH_RECOVERY = 0.35;
+  private static final double LEAST_WORK = 0.15;
   private static final int RUNS_FOR_EACH_PAIR_OF_KINDS = 20;
 
   /** The effort for a search that has no reactive faults. */
@@ -46,7 +47,7 @@ public record SearchEffort(
       }
     }
     double reactiveSteps = Math.max(steps, plannedSteps);
-    double work = deep ? DEEP_WORK : SHALLOW_WORK;
+    double work = servesData ? WORK_WITH_DATA : deep ? WORK_WITH_RECOVERY : LEAST_WORK;
     double meanSteps = 1 / (work / reactiveSteps + (1 - work) / plannedSteps);
     double share = work * meanSteps / reactiveSteps;
     double wanted = (double) RUNS_FOR_EACH_PAIR_OF_KINDS * kinds.size() * kinds.size() / share;

@@ -60,7 +60,7 @@ final class TimeScales {
       usualSteps += learn(pilot.run(seed, null, false, MAX_MOVES), true) / runs;
     }
     for (int seed = 0; seed < runs; seed++) {
-      learn(pilot.run(runs + seed, null, true, MAX_GUESSED_MOVES), false);
+      meanSteps += (double) learn(pilot.run(runs + seed, null, true, MAX_GUESSED_MOVES), false) / runs;
     }
     Map<Scale, Long> costs = new LinkedHashMap<>();
     // A run at one scale may show a longer timer, so the shortest that is left comes next.
@@ -142,7 +142,8 @@ final class TimeScales {
   /** Half the seeds go to the scales. One whose runs are long gets fewer, but never none. */
   private void share(Map<Scale, Long> costs, long usualSteps) {
     long known = costs.keySet().stream().filter(scale -> !scale.guessed()).count();
-    meanSteps = (double) usualSteps;
+    double unscaledSteps = Math.max(meanSteps, (double) usualSteps);
+    meanSteps = unscaledSteps;
     double allowance = 2.0 * (double) Math.max(usualSteps, 100);
     costs.forEach(
         (scale, steps) -> {
@@ -161,7 +162,7 @@ final class TimeScales {
           }
           double chance = Math.max(least, fair * Math.min(1, allowance / cost));
           chances.put(scale, chance);
-          meanSteps += chance * (cost - (double) usualSteps);
+          meanSteps += chance * (cost - unscaledSteps);
         });
   }
 

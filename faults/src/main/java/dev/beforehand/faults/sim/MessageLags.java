@@ -29,7 +29,7 @@ final class MessageLags implements ReactiveTechnique {
     this.rate = rate;
     this.salt = run.random.nextInt();
     this.heldUntil = new long[run.scenario.nodes() * run.scenario.nodes()];
-    this.linkLags = run.random.nextBoolean() ? new long[heldUntil.length] : null;
+    this.linkLags = run.random.nextInt(3) == 0 ? new long[heldUntil.length] : null;
     if (linkLags != null) {
       Arrays.setAll(linkLags, link -> run.random.nextBoolean() ? 0 : run.drawLength());
     }

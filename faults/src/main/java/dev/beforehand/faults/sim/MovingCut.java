@@ -21,17 +21,12 @@ import org.jspecify.annotations.Nullable;
  * such a step, the cut moves after about a timeout.
  */
 final class MovingCut implements ReactiveTechnique {
-  /** Which steps move the cut. */
-  private enum Trigger {
-    ANY_STEP,
-    FIRST_OF_A_KIND,
-    RARE_KIND
-  }
-
   private final ReactiveRun run;
   private final List<FaultKind> kinds;
-  private final Trigger trigger;
+  // Whether the first steps of any kind move the cut, or else rare ones of half the kinds.
+  private final boolean followsFirstSteps;
   private final int salt;
+  // Whether, after half the kinds of step, the sender of its message is cut off instead.
   private final boolean cutsSenders;
   private final boolean cutsGroups;
   private final Map<Integer, Integer> stepsOfKind = new HashMap<>();
@@ -44,32 +39,21 @@ final class MovingCut implements ReactiveTechnique {
   MovingCut(ReactiveRun run, List<FaultKind> kinds) {
     this.run = run;
     this.kinds = kinds;
-    this.trigger = run.random.nextBoolean() ? Trigger.RARE_KIND : drawOtherTrigger(run);
+    this.followsFirstSteps = run.random.nextInt(3) == 0;
     this.salt = run.random.nextInt();
-    this.cutsSenders = run.random.nextBoolean();
+    this.cutsSenders = run.random.nextInt(3) == 0;
     this.cutsGroups = run.random.nextInt(4) < (run.servers > 3 ? 3 : 1);
-  }
-
-  private static Trigger drawOtherTrigger(ReactiveRun run) {
-    return run.random.nextBoolean() ? Trigger.ANY_STEP : Trigger.FIRST_OF_A_KIND;
   }
 
   @Override
   public void onStep(TracedStep step, int kind) {
     int count = stepsOfKind.merge(kind, 1, Integer::sum);
-    double chance =
-        switch (trigger) {
-          case ANY_STEP -> 1.0 / (4 * Math.max(3, run.servers));
-          case FIRST_OF_A_KIND -> 0.5 / count;
-          case RARE_KIND ->
-              ReactiveRun.isInHalf(kind, salt)
-                  ? Math.min(0.8, (run.steps + 50) / (100.0 * count))
-                  : 0;
-        };
+    double rarity = Math.min(0.8, (run.steps + 50) / (100.0 * count));
+    double chance = followsFirstSteps ? 0.5 / count : ReactiveRun.isInHalf(kind, salt) ? rarity : 0;
     if (run.random.nextDouble() < chance) {
       run.setAlarm(step.time());
       moveTo(
-          cutsSenders && step.input() instanceof Input.Deliver cause && run.random.nextBoolean()
+          cutsSenders && step.input() instanceof Input.Deliver cause && ReactiveRun.isInHalf(kind, ~salt)
               ? cause.from()
               : step.process(),
           step.time());

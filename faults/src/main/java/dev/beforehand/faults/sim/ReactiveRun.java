@@ -1,5 +1,6 @@
 package dev.beforehand.faults.sim;
 
+import dev.beforehand.impl.step.StepFunction;
 import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.faults.DurationRange;
@@ -20,6 +21,7 @@ final class ReactiveRun {
   final Scenario scenario;
   final ReactiveFaults faults;
   final int servers;
+  final boolean hasMutableNodes;
   final EventQueue queue;
   final SimulatedCluster cluster;
   final SimulatedNetwork network;
@@ -31,13 +33,14 @@ final class ReactiveRun {
 
   ReactiveRun(
       Scenario scenario,
-      int servers,
+      StepFunction function,
       EventQueue queue,
       SimulatedCluster cluster,
       SimulatedNetwork network) {
     this.scenario = scenario;
     this.faults = requireNonNull(scenario.reactive());
-    this.servers = servers;
+    this.servers = function.servers().size();
+    this.hasMutableNodes = function.isMutable();
     this.queue = queue;
     this.cluster = cluster;
     this.network = network;

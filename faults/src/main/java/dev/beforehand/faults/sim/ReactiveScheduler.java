@@ -36,8 +36,8 @@ final class ReactiveScheduler {
     boolean cuts =
         !ofCuts.isEmpty() && (run.random.nextInt(3) > 0 || (ofLinks.isEmpty() && !restarts));
     // A run with a cut has little else, or the protocol would seldom get as far as the next cut.
-    double lagRate = run.any(cuts ? List.of(0.0, 0.3, 0.5) : List.of(0.3, 0.6));
-    double restartRate = cuts ? run.any(List.of(0.0, 0.0, 0.02)) : 0.1;
+    double lagRate = run.any(cuts ? List.of(0.0, 0.3, 0.5) : List.of(0.3, 0.6, 1.0));
+    double restartRate = run.any(cuts ? List.of(0.0, 0.02, 0.1) : List.of(0.1, 0.4));
     if (cuts) {
       techniques.add(new MovingCut(run, ofCuts));
     }

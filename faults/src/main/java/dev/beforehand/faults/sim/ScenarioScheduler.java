@@ -63,7 +63,7 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
         scenario.reactive() == null
             ? null
             : new ReactiveScheduler(
-                new ReactiveRun(scenario, function.servers().size(), queue, cluster, network),
+                new ReactiveRun(scenario, function, queue, cluster, network),
                 clients);
     this.neverQuiet = function.traits().isNeverQuiet();
     this.restarts = new PendingMove[nodes];

@@ -27,7 +27,7 @@ public final class SearchSpace {
   public static final int DEFAULT_RUNS = 3000;
 
   // About ten seconds on two cores.
-  private static final long MAX_DEFAULT_STEPS = 6_000_000;
+  private static final long MAX_DEFAULT_STEPS = 5_000_000;
   // A step of a library does far more than one of a handler, and some runs are made twice.
   private static final int COST_OF_A_MUTABLE_STEP = 4;
 
