@@ -60,7 +60,8 @@ final class TimeScales {
       usualSteps += learn(pilot.run(seed, null, false, MAX_MOVES), true) / runs;
     }
     for (int seed = 0; seed < runs; seed++) {
-      meanSteps += (double) learn(pilot.run(runs + seed, null, true, MAX_GUESSED_MOVES), false) / runs;
+      meanSteps +=
+          (double) learn(pilot.run(runs + seed, null, true, MAX_GUESSED_MOVES), false) / runs;
     }
     Map<Scale, Long> costs = new LinkedHashMap<>();
     // A run at one scale may show a longer timer, so the shortest that is left comes next.

@@ -53,7 +53,9 @@ final class MovingCut implements ReactiveTechnique {
     if (run.random.nextDouble() < chance) {
       run.setAlarm(step.time());
       moveTo(
-          cutsSenders && step.input() instanceof Input.Deliver cause && ReactiveRun.isInHalf(kind, ~salt)
+          cutsSenders
+                  && step.input() instanceof Input.Deliver cause
+                  && ReactiveRun.isInHalf(kind, ~salt)
               ? cause.from()
               : step.process(),
           step.time());

@@ -1,6 +1,5 @@
 package dev.beforehand.faults.sim;
 
-import dev.beforehand.impl.step.StepFunction;
 import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.faults.DurationRange;
@@ -12,6 +11,7 @@ import dev.beforehand.faults.run.Move;
 import dev.beforehand.faults.run.Move.Kind;
 import dev.beforehand.faults.sim.EventQueue.PendingMove;
 import dev.beforehand.histories.AppliedFault;
+import dev.beforehand.impl.step.StepFunction;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;

@@ -63,8 +63,7 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
         scenario.reactive() == null
             ? null
             : new ReactiveScheduler(
-                new ReactiveRun(scenario, function, queue, cluster, network),
-                clients);
+                new ReactiveRun(scenario, function, queue, cluster, network), clients);
     this.neverQuiet = function.traits().isNeverQuiet();
     this.restarts = new PendingMove[nodes];
     for (int process = 0; process < nodes; process++) {

@@ -3,12 +3,7 @@ package dev.beforehand.harness.progress;
 import dev.beforehand.histories.util.DaemonThreads;
 import dev.beforehand.histories.util.Durations;
 import java.io.PrintStream;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.function.LongFunction;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Prints a task's progress. On a terminal it rewrites one line. Elsewhere, as in the log of a CI
@@ -20,13 +15,10 @@ final class ProgressPrinter {
   private static final long MAX_LOG_GAP_NANOS = 60 * Durations.SECOND;
   // A line that wraps could not be rewritten.
   private static final int COLUMNS = 79;
-  private static final ScheduledExecutorService TICKS =
-      Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("progress"));
 
   private final PrintStream out;
   private final boolean terminal;
   private final LongFunction<String> text;
-  private @Nullable Future<?> ticks;
   private long nextLog = FIRST_LOG_NANOS;
   private int shown;
   private boolean stopped;
@@ -42,20 +34,25 @@ final class ProgressPrinter {
   @SuppressWarnings("SystemConsoleNull")
   static ProgressPrinter start(LongFunction<String> text) {
     ProgressPrinter printer = new ProgressPrinter(System.err, System.console() != null, text);
-    long start = System.nanoTime();
-    printer.ticks =
-        TICKS.scheduleWithFixedDelay(
-            () -> printer.tick(System.nanoTime() - start),
-            TICK_MILLIS,
-            TICK_MILLIS,
-            TimeUnit.MILLISECONDS);
+    DaemonThreads.named("progress").newThread(printer::tickUntilStopped).start();
     return printer;
   }
 
-  synchronized void tick(long elapsed) {
-    if (stopped) {
-      return;
+  private synchronized void tickUntilStopped() {
+    long start = System.nanoTime();
+    try {
+      while (!stopped) {
+        wait(TICK_MILLIS);
+        if (!stopped) {
+          tick(System.nanoTime() - start);
+        }
+      }
+    } catch (InterruptedException | OutOfMemoryError e) {
+      // The task itself reports a full heap, and can do without its line.
     }
+  }
+
+  synchronized void tick(long elapsed) {
     if (terminal) {
       String line = text.apply(elapsed);
       // The figures are at the end.
@@ -80,9 +77,7 @@ final class ProgressPrinter {
 
   synchronized void stop() {
     stopped = true;
-    if (ticks != null) {
-      ticks.cancel(false);
-    }
+    notifyAll();
     erase();
   }
 }
