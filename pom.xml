@@ -226,6 +226,8 @@
             <api>dev/beforehand/impl/Traits.java</api>
             <api>dev/beforehand/impl/clocks/HybridClock.java</api>
             <api>dev/beforehand/impl/clocks/LamportClock.java</api>
+            <api>dev/beforehand/impl/clocks/MutableClock.java</api>
+            <api>dev/beforehand/impl/clocks/TellsTime.java</api>
             <api>dev/beforehand/impl/clocks/Postmark.java</api>
             <api>dev/beforehand/impl/clocks/ProcessClock.java</api>
             <api>dev/beforehand/impl/clocks/VectorClock.java</api>
@@ -275,6 +277,7 @@
             <api>dev/beforehand/harness/Report.java</api>
             <api>dev/beforehand/harness/Runtimes.java</api>
             <api>dev/beforehand/harness/Shard.java</api>
+            <api>dev/beforehand/harness/clocks/ClockExperiment.java</api>
             <api>dev/beforehand/harness/exec/ExecExperiment.java</api>
             <api>dev/beforehand/harness/explore/Exploration.java</api>
             <api>dev/beforehand/harness/explore/Snapshot.java</api>
@@ -347,6 +350,12 @@
       <id>microraft</id>
       <modules>
         <module>examples/microraft</module>
+      </modules>
+    </profile>
+    <profile>
+      <id>clocks</id>
+      <modules>
+        <module>examples/real-clocks</module>
       </modules>
     </profile>
     <!-- Needs the servers that .ci/locks installs, and fails without them. -->

@@ -3,6 +3,7 @@
 @import dev.beforehand.reports.browse.BrowsableEvents
 @import dev.beforehand.reports.diagram.AcquireLatencyPlot
 @import dev.beforehand.reports.diagram.PageFigure
+@import dev.beforehand.reports.diagram.StampPlot
 @import dev.beforehand.reports.html.Download
 @import dev.beforehand.reports.html.PageAssets
 @import dev.beforehand.reports.story.RunDescription
@@ -25,6 +26,9 @@
 <h1 class="${storyView.headline().length() > 120 ? "long" : null}">${storyView.sentence()}</h1>
 @else
 <h1 class="${storyView.headline().length() > 120 ? "long" : null}">${storyView.headline()}, <span class="circumstances">${storyView.circumstances()}.</span></h1>
+@endif
+@if(!storyView.inShort().isEmpty())
+<p>${storyView.inShort()}</p>
 @endif
 @if(!storyView.expectation().isEmpty())
 <p class="expectation">${storyView.expectation()}</p>
@@ -55,6 +59,11 @@
 @endif
 @for(Drawing plot : AcquireLatencyPlot.of(storyView).stream().toList())
 <h2>How long each acquire took, over the whole history</h2>
+@template.svg.legend(plot)
+<div class="scroller">@template.svg.drawing(plot)</div>
+@endfor
+@for(Drawing plot : StampPlot.of(storyView).stream().toList())
+<h2>The stamps against time, over the whole history</h2>
 @template.svg.legend(plot)
 <div class="scroller">@template.svg.drawing(plot)</div>
 @endfor

@@ -29,6 +29,7 @@ public final class TextReport {
     StoryView storyView = new StoryView(story);
     ViolationView view = storyView.mainView;
     List<String> lines = new ArrayList<>(List.of(storyView.sentence()));
+    addIfAny(lines, storyView.inShort());
     addIfAny(lines, storyView.expectation());
     lines.add("");
     addSteps(lines, view);

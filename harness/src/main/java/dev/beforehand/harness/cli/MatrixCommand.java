@@ -2,6 +2,7 @@ package dev.beforehand.harness.cli;
 
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.faults.FaultKind;
+import dev.beforehand.faults.clocks.ClockPlans;
 import dev.beforehand.faults.exec.ExecSettings;
 import dev.beforehand.harness.AbstractNodeExperiment;
 import dev.beforehand.harness.Experiment;
@@ -13,6 +14,7 @@ import dev.beforehand.harness.cli.options.ExploreOptions;
 import dev.beforehand.harness.cli.options.ProtocolOptions;
 import dev.beforehand.harness.cli.options.RuntimeOptions;
 import dev.beforehand.harness.cli.options.SearchOptions;
+import dev.beforehand.harness.clocks.ClockExperiment;
 import dev.beforehand.harness.exec.ExecExperiment;
 import dev.beforehand.harness.load.BuiltInCatalog;
 import dev.beforehand.harness.load.UserClassLoader;
@@ -120,16 +122,22 @@ final class MatrixCommand implements Callable<Integer>, SearchCommand {
     Optional<ExecExperiment> program = exec.experiment(subject, search);
     // Everything that was named is looked up first, so that a typing error costs no search.
     if (program.isPresent()) {
-      ExecExperiment experiment = program.get().reportTo(output.folder());
-      List<String> rows = faults(ExecSettings.FAULTS);
-      rows.forEach(experiment::faults);
-      return tabulate(
-          List.of((fault, cell, cells) -> timed(experiment, cells - cell).faults(fault).run()),
-          rows);
+      return tabulateOne(program.get(), faults(ExecSettings.FAULTS));
+    }
+    Optional<ClockExperiment> alone = subject.clockAlone(search);
+    if (alone.isPresent()) {
+      return tabulateOne(alone.get(), faults(ClockPlans.FAULTS));
     }
     return tabulate(
         protocols().stream().map(this::experimentOn).map(this::column).toList(),
         faults(FaultKind.simulated()));
+  }
+
+  private <E extends AbstractNodeExperiment<E>> int tabulateOne(E experiment, List<String> rows) {
+    experiment.reportTo(output.folder());
+    rows.forEach(experiment::faults);
+    return tabulate(
+        List.of((fault, cell, cells) -> timed(experiment, cells - cell).faults(fault).run()), rows);
   }
 
   /** What is tested in one column of the matrix. Its cells are numbered through all columns. */

@@ -4,6 +4,8 @@ import dev.beforehand.harness.Experiment;
 import dev.beforehand.harness.cli.options.ClasspathOption;
 import dev.beforehand.harness.cli.options.ConditionOptions;
 import dev.beforehand.harness.cli.options.ProtocolOptions;
+import dev.beforehand.harness.clocks.ClockExperiment;
+import dev.beforehand.harness.load.ClockUnderTest;
 import dev.beforehand.harness.load.ProtocolUnderTest;
 import dev.beforehand.harness.load.UserClassLoader;
 import dev.beforehand.harness.replay.ReplayFile;
@@ -43,8 +45,17 @@ final class ReplayCommand implements Callable<Integer> {
   public Integer call() {
     // A pipe can be read only once.
     byte[] content = ReplayJson.bytesOf(file);
-    ReplayFile saved = ReplayJson.parse(file.toString(), content);
     UserClassLoader classes = classpath.classes();
+    if (ReplayJson.isOfClock(content)) {
+      String clock = ReplayJson.parseClock(file.toString(), content).clock();
+      return output.report(
+          ClockExperiment.of(ClockUnderTest.findSaved(clock, classes))
+              .classpath(classes.classpath())
+              .properties(properties.stream().map(name -> classes.property(name, null)).toList())
+              .reportTo(output.folder())
+              .replay(content));
+    }
+    ReplayFile saved = ReplayJson.parse(file.toString(), content);
 
     ProtocolUnderTest subject =
         ProtocolUnderTest.loadSaved(saved.protocol(), saved.clock(), saved.parameters(), classes);

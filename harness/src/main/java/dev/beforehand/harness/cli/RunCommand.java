@@ -9,6 +9,7 @@ import dev.beforehand.harness.cli.options.ExecOptions;
 import dev.beforehand.harness.cli.options.ProtocolOptions;
 import dev.beforehand.harness.cli.options.RuntimeOptions;
 import dev.beforehand.harness.cli.options.SearchOptions;
+import dev.beforehand.harness.clocks.ClockExperiment;
 import dev.beforehand.harness.exec.ExecExperiment;
 import dev.beforehand.harness.output.HistoryFile;
 import dev.beforehand.histories.InputException;
@@ -36,7 +37,7 @@ final class RunCommand implements Callable<Integer>, SearchCommand {
       paramLabel = "F",
       split = ",",
       description =
-          "The faults to inject, or all that the protocol claims to survive (default none).")
+          "The faults to inject, or all that the protocol claims to survive (default none; for a clock by itself, skew and restart).")
   private List<String> faults = new ArrayList<>();
 
   @Mixin private ProtocolOptions subject = new ProtocolOptions();
@@ -76,7 +77,7 @@ final class RunCommand implements Callable<Integer>, SearchCommand {
   @Override
   public Experiment experiment(int index) {
     if (protocol == null) {
-      throw new InputException("say what to test, with --protocol or --exec");
+      throw new InputException("say what to test, with --protocol, --clock or --exec");
     }
     return timed(search.apply(conditions.apply(subject.experiment(protocol), subject.classes())))
         .faults(faults.toArray(String[]::new))
@@ -93,7 +94,11 @@ final class RunCommand implements Callable<Integer>, SearchCommand {
     if (file != null) {
       HistoryFile.requireFree(file);
     }
-    Report report = program.map(this::runProgram).orElseGet(this::runProtocol);
+    Report report =
+        program
+            .map(this::runProgram)
+            .or(() -> subject.clockAlone(search).map(this::runClock))
+            .orElseGet(this::runProtocol);
     int status = output.report(report);
     if (file != null) {
       report.outcome().history().ifPresent(found -> HistoryFile.save(found, file));
@@ -105,6 +110,13 @@ final class RunCommand implements Callable<Integer>, SearchCommand {
     Experiment experiment = experiment(0);
     beforeSearch.accept(experiment, 0);
     return experiment.run();
+  }
+
+  private Report runClock(ClockExperiment experiment) {
+    if (!faults.isEmpty()) {
+      experiment.faults(faults.toArray(String[]::new));
+    }
+    return timed(experiment).reportTo(output.folder()).run();
   }
 
   private Report runProgram(ExecExperiment experiment) {

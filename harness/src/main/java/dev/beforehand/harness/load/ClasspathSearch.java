@@ -1,6 +1,7 @@
 package dev.beforehand.harness.load;
 
 import dev.beforehand.histories.InputException;
+import dev.beforehand.impl.Clock;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -13,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.ProviderNotFoundException;
 import java.security.CodeSource;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -55,6 +57,16 @@ public final class ClasspathSearch {
             Stream.ofNullable(type.getProtectionDomain().getCodeSource())
                 .map(CodeSource::getLocation))
         .toList();
+  }
+
+  /**
+   * The class path of an adapter, where any entry may hold the library behind it. Ours is left out,
+   * since the command line refuses a second version of its clocks.
+   */
+  static List<Path> ofAdapter(Class<?> adapter, List<Path> homes) {
+    List<Path> all = new ArrayList<>(ofThisJvm(adapter.getClassLoader(), homes));
+    all.removeAll(homeOf(Clock.class));
+    return all;
   }
 
   private static Stream<Path> files(Stream<URL> urls) {

@@ -47,6 +47,9 @@ public record ProtocolUnderTest(
   /** Its value in our own histories. */
   public static final String BEFOREHAND = "beforehand";
 
+  /** What a clock assumes that does not tolerate skew. */
+  public static final String CLOCKS_AGREE = "physical clocks agree and never go backwards";
+
   public ProtocolUnderTest {
     parameters = Collections.unmodifiableMap(new TreeMap<>(parameters));
     classpath = List.copyOf(classpath);
@@ -109,15 +112,9 @@ public record ProtocolUnderTest(
             .flatMap(type -> ClasspathSearch.homeOf(type).stream())
             .distinct()
             .toList();
-    if (!(protocol instanceof NodeFactory)) {
-      return homes;
-    }
-    // Mutable nodes are adapters, and any entry may hold the library behind them. Ours is left out,
-    // since the command line refuses a second version of its clocks.
-    List<Path> all =
-        new ArrayList<>(ClasspathSearch.ofThisJvm(protocol.getClass().getClassLoader(), homes));
-    all.removeAll(ClasspathSearch.homeOf(Clock.class));
-    return all;
+    return protocol instanceof NodeFactory
+        ? ClasspathSearch.ofAdapter(protocol.getClass(), homes)
+        : homes;
   }
 
   /** The protocol's built-in name, or that of its class. */
@@ -140,7 +137,7 @@ public record ProtocolUnderTest(
         + (details.isEmpty() ? "" : " (" + String.join(", ", details) + ")");
   }
 
-  private static String withoutPackage(String name) {
+  static String withoutPackage(String name) {
     return name.substring(name.lastIndexOf('.') + 1).replace('$', '.');
   }
 
@@ -204,7 +201,7 @@ public record ProtocolUnderTest(
     List<String> excuses = new ArrayList<>();
     traits().excuses(property, faults).forEach(assumption -> excuses.add(assumption.text()));
     if (!clock.toleratesSkew() && faults.contains(FaultKind.SKEW.toString())) {
-      excuses.add("physical clocks agree and never go backwards");
+      excuses.add(CLOCKS_AGREE);
     }
     Duration stated = protocol.traits().maxClockError().orElse(null);
     if (stated != null

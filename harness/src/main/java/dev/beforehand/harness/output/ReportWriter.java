@@ -7,6 +7,7 @@ import dev.beforehand.harness.Failure;
 import dev.beforehand.harness.Outcome;
 import dev.beforehand.harness.Report;
 import dev.beforehand.harness.Shard;
+import dev.beforehand.harness.load.ClockUnderTest;
 import dev.beforehand.harness.load.ProtocolUnderTest;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
@@ -142,6 +143,12 @@ public final class ReportWriter {
     writer.checkCommand = Rerun.asTyped(command, logs.stream().anyMatch(CheckedInput::isPipe));
     return writer.write(
         outcome, result.history().size() > 0 && (always || result.verdict() == Verdict.UNKNOWN));
+  }
+
+  /** Has each page tell how to replay its failure on this clock. */
+  public ReportWriter replaying(ClockUnderTest clock) {
+    replayCommand = file -> Rerun.replay(clock, file);
+    return this;
   }
 
   /** Adds a labelled fact to each page. */

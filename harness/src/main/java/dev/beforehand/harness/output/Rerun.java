@@ -1,5 +1,6 @@
 package dev.beforehand.harness.output;
 
+import dev.beforehand.harness.load.ClockUnderTest;
 import dev.beforehand.harness.load.ProtocolUnderTest;
 import dev.beforehand.histories.util.PlainValues;
 import java.io.File;
@@ -22,16 +23,25 @@ record Rerun(String here, String onPage, String note) {
 
   /** Runs a saved failure of this protocol again. */
   static Rerun replay(ProtocolUnderTest subject, Path file) {
-    if (!subject.loadable()) {
+    return replay(subject.loadable(), subject.classpath(), "Beforehand.test(...)", file);
+  }
+
+  /** Runs a saved failure of this clock again. */
+  static Rerun replay(ClockUnderTest clock, Path file) {
+    String experiment =
+        clock.subject().isGenerator() ? "ClockExperiment.ofIds(...)" : "ClockExperiment.of(...)";
+    return replay(clock.loadable(), clock.classpath(), experiment, file);
+  }
+
+  private static Rerun replay(boolean loadable, List<Path> entries, String experiment, Path file) {
+    if (!loadable) {
       return new Rerun(
-          inJava(file),
-          inJava(file.getFileName()),
+          inJava(experiment, file),
+          inJava(experiment, file.getFileName()),
           "Put it in a test, with the path of this page's folder before the file's name.");
     }
     String classpath =
-        subject.classpath().stream()
-            .map(Path::toString)
-            .collect(Collectors.joining(File.pathSeparator));
+        entries.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator));
     return of("replay", file, classpath.isEmpty() ? List.of() : List.of("--classpath", classpath));
   }
 
@@ -65,7 +75,7 @@ record Rerun(String here, String onPage, String note) {
         .toList();
   }
 
-  private static String inJava(Path file) {
-    return "Beforehand.test(...).replay(Path.of(" + PlainValues.json(file.toString()) + "))";
+  private static String inJava(String experiment, Path file) {
+    return experiment + ".replay(Path.of(" + PlainValues.json(file.toString()) + "))";
   }
 }

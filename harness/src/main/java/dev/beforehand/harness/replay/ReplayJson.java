@@ -16,7 +16,9 @@ import dev.beforehand.histories.InputException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Reads and writes replay files as JSON, with errors in the terms of the file. */
 public final class ReplayJson {
@@ -52,7 +54,31 @@ public final class ReplayJson {
 
   /** Like {@link #read}, for the bytes of a file with this name. */
   public static ReplayFile parse(String name, byte[] bytes) {
-    ReplayFile saved;
+    if (isOfClock(bytes)) {
+      throw new InputException(
+          name + ": this is the replay file of a clock, for a ClockExperiment");
+    }
+    return parse(name, bytes, ReplayFile.class, ReplayFile::problem);
+  }
+
+  /** Like {@link #parse(String, byte[])}, for the file of a clock that was tested by itself. */
+  public static ClockReplayFile parseClock(String name, byte[] bytes) {
+    return parse(name, bytes, ClockReplayFile.class, ClockReplayFile::problem);
+  }
+
+  public static boolean isOfClock(byte[] bytes) {
+    try {
+      return JSON.readTree(bytes).properties().stream()
+          .anyMatch(field -> field.getKey().equalsIgnoreCase(ClockReplayFile.MARK));
+    } catch (IOException e) {
+      // Parsing it says what is wrong.
+      return false;
+    }
+  }
+
+  private static <T> T parse(
+      String name, byte[] bytes, Class<T> type, Function<T, @Nullable String> problems) {
+    T saved;
     try {
       JsonNode first = JSON.readTree(bytes);
       if (first.has("beforehand") || first.has("process")) {
@@ -60,7 +86,7 @@ public final class ReplayJson {
             name + ": this is a history, for check; replay takes the .json file beside it");
       }
       saved =
-          JSON.readerFor(ReplayFile.class)
+          JSON.readerFor(type)
               .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
               .readValue(bytes);
     } catch (JsonProcessingException e) {
@@ -69,7 +95,7 @@ public final class ReplayJson {
     } catch (IOException e) {
       throw new InputException(name + ": not a replay file: it is not text");
     }
-    String problem = saved == null ? "not a replay file" : saved.problem();
+    String problem = saved == null ? "not a replay file" : problems.apply(saved);
     if (problem != null) {
       throw new InputException(name + ": " + problem);
     }
@@ -93,7 +119,8 @@ public final class ReplayJson {
         : path.substring(1) + " has the wrong kind of value";
   }
 
-  public static byte[] write(ReplayFile saved) {
+  /** The bytes of a replay file of either kind. */
+  public static byte[] write(Record saved) {
     try {
       return (JSON.writerWithDefaultPrettyPrinter().writeValueAsString(saved) + "\n")
           .getBytes(UTF_8);

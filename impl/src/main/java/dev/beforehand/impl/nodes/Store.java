@@ -17,7 +17,13 @@ public final class Store {
 
   private WriteLog log = (key, undo) -> {};
 
-  Store() {}
+  /**
+   * For Beforehand's own packages.
+   *
+   * @hidden
+   */
+  @SuppressWarnings("InvalidBlockTag") // Javadoc takes @hidden on any member.
+  public Store() {}
 
   /** Tells this log of all further writes. */
   void logTo(WriteLog writes) {

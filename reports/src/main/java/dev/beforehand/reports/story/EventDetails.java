@@ -5,12 +5,14 @@ import dev.beforehand.checker.Operation;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.Stamp;
+import dev.beforehand.histories.StampFields;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.histories.util.PlainValues;
 import dev.beforehand.reports.order.DisplayOrder;
 import dev.beforehand.reports.text.Wording;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -24,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 public final class EventDetails {
   private static final int MAX_FIELDS = 20;
   private static final int MAX_FIELD = 2_000;
+  private static final Set<String> TOLD_ELSEWHERE =
+      Set.of(Event.STATE, Event.ERROR, StampFields.FOLDED, StampFields.COMPARED);
 
   private final DisplayOrder order;
   private final History history;
@@ -36,7 +40,7 @@ public final class EventDetails {
   /** The fields that no sentence tells, each as "name: value". */
   public List<String> fields(int event) {
     return history.event(event).extra().entrySet().stream()
-        .filter(field -> !field.getKey().equals(Event.STATE) && !field.getKey().equals(Event.ERROR))
+        .filter(field -> !TOLD_ELSEWHERE.contains(field.getKey()))
         .limit(MAX_FIELDS)
         .map(field -> field(event, field.getKey(), field.getValue()))
         .filter(text -> !text.isEmpty())

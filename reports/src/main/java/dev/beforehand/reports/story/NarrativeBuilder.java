@@ -5,6 +5,7 @@ import dev.beforehand.checker.Witness;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
+import dev.beforehand.histories.StampFields;
 import dev.beforehand.histories.util.TextFormat;
 import dev.beforehand.reports.order.AxisPosition;
 import dev.beforehand.reports.order.DisplayOrder;
@@ -164,6 +165,8 @@ final class NarrativeBuilder {
     }
     String before = after.isEmpty() ? "" : states.before(events.get(0));
     boolean same = before.equals(after);
+    long folded = events.stream().mapToLong(event -> StampFields.folded(history, event)).sum();
+    String burst = "After " + TextFormat.number(folded) + " more in the same burst, ";
     steps.add(
         new NarrativeStep(
             0,
@@ -171,7 +174,7 @@ final class NarrativeBuilder {
             order.position(when),
             history.processName(when),
             events,
-            Wording.sentence(clause),
+            Wording.sentence(folded > 0 ? burst + clause : clause),
             events.stream().flatMap(this::faultsAt).map(Wording::sentence).distinct().toList(),
             same ? "" : Wording.clip(before, MAX_STATE),
             same ? "" : Wording.clip(after, MAX_STATE),

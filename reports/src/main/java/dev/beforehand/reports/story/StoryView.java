@@ -145,6 +145,11 @@ public final class StoryView {
         TextFormat.count(faults.size(), "recorded fault"));
   }
 
+  /** For a clock that was tested by itself, its run in one line; otherwise nothing. */
+  public String inShort() {
+    return StepsInShort.of(order.history, violations);
+  }
+
   /** The whole sentence. */
   public String sentence() {
     return Wording.sentence(headline() + (circumstances().isEmpty() ? "" : ", " + circumstances()));

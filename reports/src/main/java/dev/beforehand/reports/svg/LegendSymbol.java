@@ -38,6 +38,8 @@ public enum LegendSymbol {
   MISSING("missing edge"),
   WAITS_FOR("waits for"),
   GRANTED("granted"),
+  GIVEN("stamp or id"),
+  PHYSICAL("physical clock"),
   NOT_GRANTED("refused or unanswered");
 
   public final String caption;
@@ -71,9 +73,9 @@ public enum LegendSymbol {
         IntStream xs = IntStream.of(-14, -9, -6, 2, 5, 13).map(dx -> dx + (int) centre.x());
         canvas.shape(Layer.BARS, this, SvgPaths.ticks(xs, centre.y()));
       }
-      case GRANTED -> canvas.shape(Layer.NODES, this, SvgPaths.circle(centre, 2));
+      case GRANTED, GIVEN -> canvas.shape(Layer.NODES, this, SvgPaths.circle(centre, 2));
       case NOT_GRANTED -> canvas.shape(Layer.NODES, this, SvgPaths.cross(centre, 3));
-      case PENDING, DOWN -> canvas.shape(Layer.BARS, this, SvgPaths.line(left, right));
+      case PHYSICAL, PENDING, DOWN -> canvas.shape(Layer.BARS, this, SvgPaths.line(left, right));
       case STUCK, OPERATION, SPAN, FAILED, REFUSED, UNSURE, HOLD, LEASE, BOTH, FAULT, GAP ->
           canvas.shape(
               Layer.BARS,

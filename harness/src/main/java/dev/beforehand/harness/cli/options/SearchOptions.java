@@ -2,6 +2,7 @@ package dev.beforehand.harness.cli.options;
 
 import dev.beforehand.harness.AbstractNodeExperiment;
 import dev.beforehand.harness.Experiment;
+import dev.beforehand.harness.clocks.ClockExperiment;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -50,6 +51,10 @@ public final class SearchOptions {
     Optional.ofNullable(nodes).ifPresent(experiment::nodes);
     Optional.ofNullable(runs).ifPresent(experiment::runs);
     return experiment.crashes(crashes).seed(seed).alwaysReport(alwaysReport);
+  }
+
+  ClockExperiment apply(ClockExperiment experiment) {
+    return applyShared(experiment).shrink(!noShrink);
   }
 
   public Experiment apply(Experiment experiment) {
