@@ -14,6 +14,7 @@ import dev.beforehand.faults.ScenarioGenerator;
 import dev.beforehand.faults.SchedulingBias;
 import dev.beforehand.faults.SchedulingBias.Withholding;
 import dev.beforehand.faults.fit.TimeScales.Scale;
+import dev.beforehand.faults.run.PhysicalStart;
 import dev.beforehand.faults.run.Run;
 import dev.beforehand.faults.run.TracedStep;
 import dev.beforehand.faults.sim.SimulationMode;
@@ -72,6 +73,7 @@ public final class FittedScenarios {
   private final boolean mixesCalls;
   private final boolean plansIsolations;
   private final @Nullable ClockErrorBound clockError;
+  private final boolean hasOwnClock;
   private final TimeScales scales;
   private final ReactiveScenarios reactive;
   private final SearchEffort effort;
@@ -85,6 +87,7 @@ public final class FittedScenarios {
     this.header = header;
     this.bounds = bounds;
     this.clockError = ClockErrorBound.of(function.traits());
+    this.hasOwnClock = function.hasOwnClock();
     this.servesData = function.servesData();
     this.mixesCalls = servesData || function.offersChoice();
     this.plansIsolations =
@@ -156,6 +159,9 @@ public final class FittedScenarios {
       return scenario;
     }
     List<Fault> plan = Fault.someDropping(scenario.plan(), bounds.usual().faults(), random);
+    if (hasOwnClock && clockError == null) {
+      return scenario.withPlan(PhysicalStart.withLongSteps(plan, random));
+    }
     return scenario.withPlan(
         clockError == null ? plan : clockError.reach(plan, scenario.nodes(), random));
   }

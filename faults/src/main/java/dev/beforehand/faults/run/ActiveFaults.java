@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 
 /** Looks up what a fault plan does to a given message or process at a given time. */
 public final class ActiveFaults {
-  /** Physical clocks start here, so that one that is set back stays above 0. */
+  /** Where physical clocks start, unless {@link PhysicalStart} has a reason for a later time. */
   public static final long EPOCH_NANOS = 10 * Durations.SECOND;
 
   private final Fault[] plan;

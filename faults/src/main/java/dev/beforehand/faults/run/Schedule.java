@@ -13,6 +13,7 @@ import java.util.List;
  * @param exactClocks whether {@code now()} is just the move's time and skew, as in the model
  *     checker, and does not gain a nanosecond for each event of an instant
  * @param firstDraws the random numbers that the processes get as they start, before the first move
+ * @param startNanos what the physical clocks show at the start
  */
 public record Schedule(
     int nodes,
@@ -21,7 +22,27 @@ public record Schedule(
     Ending ending,
     boolean restsOnTime,
     boolean exactClocks,
-    List<Integer> firstDraws) {
+    List<Integer> firstDraws,
+    long startNanos) {
+  /** A schedule whose physical clocks start at the usual time. */
+  public Schedule(
+      int nodes,
+      List<Move> moves,
+      int events,
+      Ending ending,
+      boolean restsOnTime,
+      boolean exactClocks,
+      List<Integer> firstDraws) {
+    this(
+        nodes,
+        moves,
+        events,
+        ending,
+        restsOnTime,
+        exactClocks,
+        firstDraws,
+        ActiveFaults.EPOCH_NANOS);
+  }
 
   /** A schedule with the simulator's own clocks. */
   public Schedule(int nodes, List<Move> moves, int events, Ending ending, boolean restsOnTime) {
@@ -30,6 +51,7 @@ public record Schedule(
 
   /** Other moves, which are not known to settle. */
   public Schedule withMoves(List<Move> others) {
-    return new Schedule(nodes, others, 0, Ending.UNSETTLED, restsOnTime, exactClocks, firstDraws);
+    return new Schedule(
+        nodes, others, 0, Ending.UNSETTLED, restsOnTime, exactClocks, firstDraws, startNanos);
   }
 }

@@ -9,6 +9,7 @@ import dev.beforehand.faults.run.ClientDriver;
 import dev.beforehand.faults.run.MessageEnvelope;
 import dev.beforehand.faults.run.Move;
 import dev.beforehand.faults.run.Move.Kind;
+import dev.beforehand.faults.run.PhysicalStart;
 import dev.beforehand.faults.run.Run;
 import dev.beforehand.faults.sim.EventQueue.PendingMove;
 import dev.beforehand.histories.AppliedFault;
@@ -54,6 +55,7 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
     this.scenario = scenario;
     this.random = new SplittableRandom(scenario.seed());
     this.cluster = new SimulatedCluster(function, header, mode, this);
+    cluster.startClocksAt(PhysicalStart.of(function, scenario));
     this.clients = new ClientDriver(scenario, function.traits(), queue, random);
     this.activeFaults = new ActiveFaults(scenario.plan(), random, unrecordedFaults::add);
     this.network = new SimulatedNetwork(scenario, random, queue, activeFaults);

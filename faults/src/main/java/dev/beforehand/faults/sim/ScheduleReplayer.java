@@ -50,6 +50,7 @@ public record ScheduleReplayer(
     if (schedule.exactClocks()) {
       cluster.useExactClocks();
     }
+    cluster.startClocksAt(schedule.startNanos());
     cluster.startAgain(schedule.firstDraws());
     int skipped = 0;
     boolean finishing = false;

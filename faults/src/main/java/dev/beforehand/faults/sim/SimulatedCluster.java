@@ -100,6 +100,7 @@ final class SimulatedCluster {
   private RandomSource drawing = RandomSource.replaying(List.of());
   private List<Integer> moveDraws = List.of();
   private boolean exactClocks;
+  private long startNanos = ActiveFaults.EPOCH_NANOS;
   private boolean readsClock;
   private long time;
   private long physicalTime;
@@ -129,6 +130,11 @@ final class SimulatedCluster {
       timersDue.add(new HashMap<>());
       lostInCrash.add(new ArrayList<>());
     }
+  }
+
+  /** See {@link Schedule#startNanos}. */
+  void startClocksAt(long nanos) {
+    startNanos = nanos;
   }
 
   /** See {@link Schedule#exactClocks}. */
@@ -310,7 +316,7 @@ final class SimulatedCluster {
     lastInput = input;
     // Steps of one instant still see the physical clock move, by a nanosecond for each event.
     physicalTime = exactClocks ? time : Math.max(physicalTime, time);
-    long now = ActiveFaults.EPOCH_NANOS + physicalTime + skew;
+    long now = startNanos + physicalTime + skew;
     boolean guarded =
         mode.isGuarded()
             && moves.size() < Math.min(MAX_GUARDED_MOVES, MAX_GUARDED_WORK / links.length);
@@ -500,7 +506,8 @@ final class SimulatedCluster {
             scheduled,
             restsOnTime || readsClock,
             exactClocks,
-            firstDraws);
+            firstDraws,
+            startNanos);
     faults.forEach(placed -> history.fault(placed.fault(), placed.position()));
     return new Run(
         history.end(error == null ? ending : Ending.failed(error)).build(), schedule, null, trace);

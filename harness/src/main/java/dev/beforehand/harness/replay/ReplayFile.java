@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyOrder;
+import dev.beforehand.faults.run.ActiveFaults;
 import dev.beforehand.faults.run.Move;
 import dev.beforehand.faults.run.Schedule;
 import dev.beforehand.harness.load.ProtocolUnderTest;
@@ -66,6 +67,7 @@ public record ReplayFile(
           "cut_short",
           Ending.State.CUT_SHORT);
 
+  /** A schedule with no {@code start} has clocks that start 10 s after 1970. */
   record SavedSchedule(
       int nodes,
       List<SavedMove> moves,
@@ -73,7 +75,8 @@ public record ReplayFile(
       SavedEnding ending,
       boolean restsOnTime,
       @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean exactClocks,
-      @JsonInclude(JsonInclude.Include.NON_EMPTY) @Nullable List<Integer> firstDraws) {}
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) @Nullable List<Integer> firstDraws,
+      @Nullable Long start) {}
 
   record SavedEnding(
       String state, @Nullable Long time, @Nullable Long patience, @Nullable String error) {}
@@ -178,7 +181,8 @@ public record ReplayFile(
             ending,
             run.restsOnTime(),
             run.exactClocks(),
-            run.firstDraws()));
+            run.firstDraws(),
+            run.startNanos() == ActiveFaults.EPOCH_NANOS ? null : run.startNanos()));
   }
 
   public Schedule toSchedule() {
@@ -196,7 +200,8 @@ public record ReplayFile(
         ending,
         schedule.restsOnTime,
         schedule.exactClocks,
-        requireNonNullElse(schedule.firstDraws, List.of()));
+        requireNonNullElse(schedule.firstDraws, List.of()),
+        requireNonNullElse(schedule.start, ActiveFaults.EPOCH_NANOS));
   }
 
   /**
@@ -220,6 +225,9 @@ public record ReplayFile(
     if (!allPresent(schedule.moves, schedule.ending)
         || SavedNames.lookUp(STATES, schedule.ending.state) == null) {
       return "its schedule needs \"moves\" and \"ending\"";
+    }
+    if (schedule.start != null && schedule.start < 0) {
+      return "its \"start\" must be nanoseconds since 1970";
     }
     if (!areDraws(schedule.firstDraws)) {
       return "its \"firstDraws\" must be numbers from 0 up";

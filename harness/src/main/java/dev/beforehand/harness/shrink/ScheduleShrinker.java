@@ -123,7 +123,8 @@ final class ScheduleShrinker {
               Ending.UNSETTLED,
               false,
               false,
-              schedule().firstDraws()));
+              schedule().firstDraws(),
+              schedule().startNanos()));
     }
   }
 

@@ -12,6 +12,7 @@ import dev.beforehand.impl.Protocol;
 import dev.beforehand.impl.Received;
 import dev.beforehand.impl.Service;
 import dev.beforehand.impl.Traits;
+import dev.beforehand.impl.clocks.LamportClock;
 import dev.beforehand.impl.nodes.NodeFactory;
 import dev.beforehand.impl.step.Input.Simple;
 import java.util.Arrays;
@@ -89,6 +90,16 @@ public final class StepFunction {
 
   public Traits traits() {
     return traits;
+  }
+
+  /** Whether the clock is the user's own, and none of the built-in ones. */
+  public boolean hasOwnClock() {
+    return !clock.getClass().getPackageName().equals(LamportClock.class.getPackageName());
+  }
+
+  /** Whether the code under test is written for the dates that real clocks show. */
+  public boolean expectsRealDates() {
+    return hasOwnClock();
   }
 
   Clock clock() {

@@ -8,6 +8,7 @@ import dev.beforehand.faults.net.wire.NodeCommand;
 import dev.beforehand.faults.net.wire.RunClock;
 import dev.beforehand.faults.run.ActiveFaults;
 import dev.beforehand.faults.run.MessageEnvelope;
+import dev.beforehand.faults.run.PhysicalStart;
 import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.ProcessState;
@@ -40,6 +41,7 @@ final class ProtocolHost {
   private final SplittableRandom random;
   private final PeerLinks links;
   private final ActiveFaults activeFaults;
+  private final long startNanos;
   private final Map<String, Runnable> timers = new HashMap<>();
   private final List<AppliedFault> faults = new ArrayList<>();
   private final List<MessageEnvelope> lagging = new ArrayList<>();
@@ -65,6 +67,7 @@ final class ProtocolHost {
     this.random =
         new SplittableRandom(
             scenario.seed() + scenario.nodes() * (1L + start.earlierSteps().size()) + 1 + self);
+    this.startNanos = PhysicalStart.of(function, scenario);
     this.links = new PeerLinks(node, start, this::arrive);
     this.activeFaults =
         new ActiveFaults(
@@ -163,7 +166,7 @@ final class ProtocolHost {
   private void step(Input input, @Nullable String received) {
     long time = clock.now();
     physicalTime = Math.max(physicalTime, time);
-    long now = ActiveFaults.EPOCH_NANOS + physicalTime + activeFaults.skew(self, time);
+    long now = startNanos + physicalTime + activeFaults.skew(self, time);
     try {
       Step step = function.step(self, state, input, now, random::nextInt);
       JournalEntry.StepCause cause = new JournalEntry.StepCause(input, now, step.draws());
