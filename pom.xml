@@ -262,10 +262,15 @@
             <api>dev/beforehand/faults/locks/Address.java</api>
             <api>dev/beforehand/faults/locks/ClientSetup.java</api>
             <api>dev/beforehand/faults/locks/Cut.java</api>
+            <api>dev/beforehand/faults/locks/Disruption.java</api>
+            <api>dev/beforehand/faults/locks/Failover.java</api>
             <api>dev/beforehand/faults/locks/Grant.java</api>
             <api>dev/beforehand/faults/locks/LockClient.java</api>
             <api>dev/beforehand/faults/locks/RestartHook.java</api>
             <api>dev/beforehand/faults/locks/Script.java</api>
+            <api>dev/beforehand/faults/services/CallClient.java</api>
+            <api>dev/beforehand/faults/services/ElectionClient.java</api>
+            <api>dev/beforehand/faults/services/ServerCluster.java</api>
             <api>dev/beforehand/faults/live/ProcessGroup.java</api>
             <api>dev/beforehand/reports/story/SearchCoverage.java</api>
             <api>dev/beforehand/harness/AbstractExperiment.java</api>
@@ -284,6 +289,10 @@
             <api>dev/beforehand/harness/jqwik/FaultPlans.java</api>
             <api>dev/beforehand/harness/locks/LockExperiment.java</api>
             <api>dev/beforehand/harness/locks/LockReport.java</api>
+            <api>dev/beforehand/harness/services/CallExperiment.java</api>
+            <api>dev/beforehand/harness/services/ElectionExperiment.java</api>
+            <api>dev/beforehand/harness/services/ServiceExperiment.java</api>
+            <api>dev/beforehand/harness/services/ServiceReport.java</api>
             <package>dev/beforehand/histories/package-info.java</package>
             <package>dev/beforehand/impl/package-info.java</package>
             <package>dev/beforehand/impl/clocks/package-info.java</package>
@@ -300,6 +309,7 @@
             <package>dev/beforehand/workloads/uniqueids/package-info.java</package>
             <package>dev/beforehand/faults/package-info.java</package>
             <package>dev/beforehand/faults/locks/package-info.java</package>
+            <package>dev/beforehand/faults/services/package-info.java</package>
             <package>dev/beforehand/faults/live/package-info.java</package>
             <package>dev/beforehand/reports/story/package-info.java</package>
             <package>dev/beforehand/harness/package-info.java</package>
@@ -307,6 +317,7 @@
             <package>dev/beforehand/harness/explore/package-info.java</package>
             <package>dev/beforehand/harness/jqwik/package-info.java</package>
             <package>dev/beforehand/harness/locks/package-info.java</package>
+            <package>dev/beforehand/harness/services/package-info.java</package>
           </sourceFileIncludes>
         </configuration>
         <executions>

@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>real-locks-redis</artifactId>
-  <description>SET NX PX, Redlock and Redisson on Redis</description>
+  <description>Locks, counters and rate limiters on Redis, alone and with Sentinel</description>
 
   <dependencies>
     <dependency>
@@ -20,6 +20,16 @@
       <groupId>org.redisson</groupId>
       <artifactId>redisson</artifactId>
       <version>4.8.0</version>
+    </dependency>
+    <dependency>
+      <groupId>io.lettuce</groupId>
+      <artifactId>lettuce-core</artifactId>
+      <version>7.9.0.RELEASE</version>
+    </dependency>
+    <dependency>
+      <groupId>com.bucket4j</groupId>
+      <artifactId>bucket4j_jdk17-lettuce</artifactId>
+      <version>8.14.0</version>
     </dependency>
     <dependency>
       <groupId>dev.beforehand</groupId>

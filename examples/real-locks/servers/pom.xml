@@ -8,13 +8,18 @@
   </parent>
 
   <artifactId>real-locks-servers</artifactId>
-  <description>Private servers, and the tests that every lock must pass</description>
+  <description>Private servers and clusters, and the tests that every lock must pass</description>
 
   <dependencies>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
       <scope>compile</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers</artifactId>
+      <optional>true</optional>
     </dependency>
   </dependencies>
 </project>

@@ -8,7 +8,7 @@
   </parent>
 
   <artifactId>real-locks-spring</artifactId>
-  <description>ShedLock and Spring Integration, on Redis and on PostgreSQL</description>
+  <description>ShedLock and Spring Integration, on Redis, PostgreSQL, MariaDB and MongoDB</description>
 
   <dependencies>
     <dependency>
@@ -45,6 +45,16 @@
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
       <version>42.7.15</version>
+    </dependency>
+    <dependency>
+      <groupId>net.javacrumbs.shedlock</groupId>
+      <artifactId>shedlock-provider-mongo</artifactId>
+      <version>7.9.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
+      <version>3.5.3</version>
     </dependency>
     <dependency>
       <groupId>dev.beforehand</groupId>

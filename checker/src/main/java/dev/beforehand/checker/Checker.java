@@ -5,6 +5,7 @@ import dev.beforehand.checker.clocks.Monotonic;
 import dev.beforehand.checker.clocks.NearTime;
 import dev.beforehand.checker.clocks.StampOrder;
 import dev.beforehand.checker.leases.NoLostUpdate;
+import dev.beforehand.checker.leases.Renewal;
 import dev.beforehand.checker.leases.SingleGrant;
 import dev.beforehand.checker.leases.WithinLease;
 import dev.beforehand.checker.linear.Linearizable;
@@ -15,6 +16,9 @@ import dev.beforehand.checker.locks.RequestOrder;
 import dev.beforehand.checker.readings.OperationCoverage;
 import dev.beforehand.checker.readings.PropertyChoice;
 import dev.beforehand.checker.readings.ReadingReview;
+import dev.beforehand.checker.services.EventualLeader;
+import dev.beforehand.checker.services.OneLeader;
+import dev.beforehand.checker.services.SameAsUncut;
 import dev.beforehand.histories.CheckOptions;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
@@ -46,6 +50,10 @@ public final class Checker {
   public static final Property STAMP_ORDER = new StampOrder();
   public static final Property MONOTONIC = new Monotonic();
   public static final Property NEAR_TIME = new NearTime();
+  public static final Property RENEWAL = new Renewal();
+  public static final Property SAME_AS_UNCUT = new SameAsUncut();
+  public static final Property ONE_LEADER = new OneLeader();
+  public static final Property EVENTUAL_LEADER = new EventualLeader();
   public static final Property LINEARIZABLE = new Linearizable();
 
   private static final List<Property> BUILT_IN =
@@ -62,7 +70,11 @@ public final class Checker {
                   STAMP_ORDER,
                   MONOTONIC,
                   NEAR_TIME,
-                  LINEARIZABLE),
+                  LINEARIZABLE,
+                  RENEWAL,
+                  SAME_AS_UNCUT,
+                  ONE_LEADER,
+                  EVENTUAL_LEADER),
               PropertySource.all().flatMap(source -> source.properties().stream()))
           .toList();
 

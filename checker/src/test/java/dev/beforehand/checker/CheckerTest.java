@@ -135,10 +135,10 @@ class CheckerTest {
   }
 
   @Test
-  void everyBuiltInPropertyButProgressIsASafetyProperty() {
+  void everyBuiltInPropertyButThoseOfProgressIsASafetyProperty() {
     assertThat(Checker.builtIn())
         .filteredOn(property -> !property.isSafety())
-        .containsExactly(Checker.PROGRESS);
+        .containsExactly(Checker.PROGRESS, Checker.EVENTUAL_LEADER);
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.beforehand.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.beforehand.harness.services.ServiceExperiment;
 import java.io.IOException;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
@@ -48,6 +49,7 @@ class ApiTest {
         .as("only the members that are hidden from the Javadoc")
         .containsExactlyInAnyOrder(
             Outcome.Conditions.class.getConstructors()[0].toGenericString(),
+            ServiceExperiment.class.getDeclaredConstructors()[0].toGenericString(),
             Outcome.Conditions.class.getMethod("method").toGenericString());
   }
 

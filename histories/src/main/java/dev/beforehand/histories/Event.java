@@ -90,6 +90,30 @@ public record Event(
   /** The extra field of a span's start that has its length in nanoseconds. */
   public static final String DURATION = "duration";
 
+  /** The field of a grant that says that the driver renews its lease by itself. */
+  public static final String RENEWED = "renewed";
+
+  /** The local event at which a process becomes a candidate in a leader election. */
+  public static final String STAND = "stand";
+
+  /** The local event at which it begins to lead. */
+  public static final String ELECTED = "elected";
+
+  /** The local event at which it stops leading, and stays a candidate. */
+  public static final String STEP_DOWN = "step-down";
+
+  /** The local event at which it stops being a candidate, and any leader. */
+  public static final String WITHDRAW = "withdraw";
+
+  /** A call that has no model, and is compared with the same call under no fault. */
+  public static final String OPERATION = "operation";
+
+  /** The key on which that call is made under no fault. */
+  public static final String REFERENCE = "reference";
+
+  /** The key on which it is made under a fault. */
+  public static final String TARGET = "target";
+
   public static Builder of(String process, EventType type) {
     return new Builder(process, type);
   }

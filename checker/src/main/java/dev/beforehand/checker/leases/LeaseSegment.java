@@ -24,10 +24,14 @@ record LeaseSegment(
     /** See {@link GrantsWithoutRoom}. */
     GRANTED_WITHOUT_ROOM,
     EXPIRED,
+    /** Expired, though the driver was to renew it and no fault struck. */
+    NOT_RENEWED,
     SESSION_LOST
   }
 
   boolean isPromised() {
-    return status != LeaseStatus.EXPIRED && status != LeaseStatus.SESSION_LOST;
+    return status != LeaseStatus.EXPIRED
+        && status != LeaseStatus.NOT_RENEWED
+        && status != LeaseStatus.SESSION_LOST;
   }
 }

@@ -213,6 +213,11 @@ public final class LeaseTimeline {
     long end = endOf(hold);
     boolean session = Event.SESSION.equals(history.value(hold.grant()));
     String holder = history.processName(hold.grant());
+    LeaseStatus expired =
+        Renewal.isRenewed(history, hold.grant())
+                && faults.first(holder, terms.get(0).called(), end) == null
+            ? LeaseStatus.NOT_RENEWED
+            : LeaseStatus.EXPIRED;
     List<LeaseSegment> parts = new ArrayList<>();
     for (int i = 0; i < terms.size(); i++) {
       LeaseTerm term = terms.get(i);
@@ -225,7 +230,7 @@ public final class LeaseTimeline {
       long until = next == null ? term.until() : Math.min(term.until(), next.until());
       AppliedFault fault = session ? faults.first(holder, term.called(), until) : null;
       long expiry = fault == null ? until : SessionFaults.start(fault);
-      LeaseStatus lapsed = fault == null ? LeaseStatus.EXPIRED : LeaseStatus.SESSION_LOST;
+      LeaseStatus lapsed = fault == null ? expired : LeaseStatus.SESSION_LOST;
       if (start == end) {
         LeaseStatus status = start < expiry ? term.status() : lapsed;
         return List.of(new LeaseSegment(hold, start, end, status, expiry, fault));

@@ -1,12 +1,11 @@
 package dev.beforehand.faults.live;
 
-import dev.beforehand.faults.Fault;
 import dev.beforehand.impl.Completion;
 import dev.beforehand.impl.Invocation;
 import java.util.function.Consumer;
 
 /** A system under test, as a {@link LiveRun} sees it. It records the calls that it carries. */
-public interface Deployment {
+public interface Deployment extends FaultTarget {
 
   /**
    * A call that a client makes.
@@ -30,7 +29,4 @@ public interface Deployment {
 
   /** Hears how a call has ended for its client, which may have given it up. */
   void ended(Call call, Completion end, long time);
-
-  /** Applies a fault of the plan, on a thread of its own. The run heals it after its duration. */
-  FaultTracker.InjectedFault begin(Fault fault) throws InterruptedException;
 }

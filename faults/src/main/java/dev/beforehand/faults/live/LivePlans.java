@@ -23,8 +23,8 @@ import java.util.stream.IntStream;
  * @param longest how long a fault may last
  */
 public record LivePlans(int targets, Set<FaultKind> kinds, int crashes, Duration longest) {
-  private static final Set<FaultKind> OUTAGES =
-      Set.of(FaultKind.PAUSE, FaultKind.PARTITION, FaultKind.LOSS);
+  private static final Set<FaultKind> LONG_AT_FIRST =
+      Set.of(FaultKind.PAUSE, FaultKind.PARTITION, FaultKind.LOSS, FaultKind.SKEW);
 
   // Each turn takes a third of the nodes.
   private static final int TURNS = 3;
@@ -66,8 +66,8 @@ public record LivePlans(int targets, Set<FaultKind> kinds, int crashes, Duration
 
   /**
    * A plan for clients that talk to servers. The servers are the processes from 0, and the clients
-   * follow. Only servers restart, and only clients pause or crash. The first pause, partition and
-   * loss each last at least half of the longest.
+   * follow. Only servers restart, and only clients pause or crash. The first pause, partition, loss
+   * and skew each last at least half of the longest.
    */
   public List<Fault> betweenClientsAndServers(int servers, long seed) {
     Scenario scenario = stretched(kinds, 3, seed);
@@ -85,10 +85,15 @@ public record LivePlans(int targets, Set<FaultKind> kinds, int crashes, Duration
       int shift = kind != FaultKind.CRASH && crashed.contains(fault.process()) ? 1 : 0;
       int client =
           fault.process() == Fault.ANY ? Fault.ANY : servers + (fault.process() + shift) % targets;
-      long least = seen.add(kind) && OUTAGES.contains(kind) ? longest.toNanos() / 2 : 0;
+      long least = seen.add(kind) && LONG_AT_FIRST.contains(kind) ? longest.toNanos() / 2 : 0;
+      long amount = stretch(fault.amount());
+      if (kind == FaultKind.SKEW && least > 0) {
+        // A clock that is ahead by more than a lease takes any other's lease for over.
+        amount = least;
+      }
       plan.add(
           onServers(fault, client, servers, random)
-              .withStrength(stretch(fault.amount()), 1)
+              .withStrength(amount, kind != FaultKind.SKEW ? 1 : least > 0 ? 0 : fault.rate())
               .during(fault.startNanos(), Math.max(least, fault.durationNanos())));
     }
     return plan;

@@ -77,7 +77,7 @@ public final class LiveRun implements RunTimer, Executor, AutoCloseable {
    * Carries out a plan whose times count from now, and gives each fault its whole length. Call it
    * once, under the lock.
    */
-  public void follow(List<Fault> plan, Deployment deployment, Runnable whenHealed) {
+  public void follow(List<Fault> plan, FaultTarget deployment, Runnable whenHealed) {
     // The plan itself counts as one, so that an empty one heals too.
     unhealed = plan.size() + 1;
     Runnable onHealed =
@@ -95,7 +95,7 @@ public final class LiveRun implements RunTimer, Executor, AutoCloseable {
     onHealed.run();
   }
 
-  private void inject(Fault fault, Deployment deployment, Runnable onHealed) {
+  private void inject(Fault fault, FaultTarget deployment, Runnable onHealed) {
     try {
       FaultTracker.InjectedFault injected = deployment.begin(fault);
       TimeUnit.NANOSECONDS.sleep(injected.isOver() ? 0 : fault.durationNanos());

@@ -2,8 +2,8 @@ package dev.beforehand.faults.locks;
 
 import dev.beforehand.histories.InputException;
 import java.util.Arrays;
-import java.util.Locale;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One case of an exploration: which exchange of which call is cut, how, and for how long. Its text,
@@ -13,9 +13,16 @@ import java.util.stream.Stream;
  *     client's bytes follow the server's
  * @param readers who asks for shared holds of a read-write lock
  */
-public record Cut(Phase phase, int exchange, Damage damage, Healing healing, Readers readers) {
+public record Cut(
+    Phase phase,
+    @Nullable String operation,
+    int exchange,
+    Damage damage,
+    Healing healing,
+    Readers readers)
+    implements Disruption {
 
-  /** What the client is doing. */
+  /** What the client is doing. A candidate in an election counts as asking for a lock. */
   public enum Phase {
     /** It asks for a lock that is free. */
     ACQUIRE,
@@ -26,7 +33,11 @@ public record Cut(Phase phase, int exchange, Damage damage, Healing healing, Rea
     /** It holds the lock and makes no call, so that any traffic is the driver's own. */
     HOLD,
     RENEW,
-    RELEASE
+    RELEASE,
+    /** It makes a call that is no lock's. */
+    CALL,
+    /** Such a call has just returned. For a failover only. */
+    AFTER_CALL
   }
 
   /** What happens to the exchange. Until the cut heals, the client's other traffic is held back. */
@@ -45,7 +56,9 @@ public record Cut(Phase phase, int exchange, Damage damage, Healing healing, Rea
      */
     SILENT,
     /** The client is killed before the reply reaches it, which closes its sockets. */
-    KILLED
+    KILLED,
+    /** Nothing: the client holds on for several leases, which tests its driver's renewals. */
+    UNCUT
   }
 
   /** How long the client stays cut off. */
@@ -57,6 +70,8 @@ public record Cut(Phase phase, int exchange, Damage damage, Healing healing, Rea
     UNTIL_RIVAL_RELEASES,
     /** Or for two leases and two seconds, if the driver does not give up. */
     UNTIL_CALL_RETURNS,
+    /** Until another client has called each operation of the workload. */
+    UNTIL_OTHERS_CALLED,
     /** For a client that is dead. */
     FOR_GOOD
   }
@@ -85,6 +100,11 @@ public record Cut(Phase phase, int exchange, Damage damage, Healing healing, Rea
     }
   }
 
+  /** A cut of a lock's call. */
+  public Cut(Phase phase, int exchange, Damage damage, Healing healing, Readers readers) {
+    this(phase, null, exchange, damage, healing, readers);
+  }
+
   /**
    * Reads the text of a cut.
    *
@@ -105,28 +125,22 @@ public record Cut(Phase phase, int exchange, Damage damage, Healing healing, Rea
               + "'");
     }
     return new Cut(
-        named("phase", words[0], Phase.values()),
+        CaseWords.phase(words[0]),
+        CaseWords.operation(words[0]),
         Integer.parseInt(words[1]),
-        named("damage", words[2], Damage.values()),
-        named("healing", words[3], Healing.values()),
+        CaseWords.named("damage", words[2], Damage.values()),
+        CaseWords.named("healing", words[3], Healing.values()),
         readers);
   }
 
   @Override
   public String toString() {
     return readers.prefix
-        + String.join(" ", word(phase), Integer.toString(exchange), word(damage), word(healing));
-  }
-
-  private static <E extends Enum<E>> E named(String what, String word, E[] values) {
-    return Stream.of(values)
-        .filter(value -> word(value).equalsIgnoreCase(word))
-        .findFirst()
-        .orElseThrow(
-            () -> InputException.unknown(what, word, Stream.of(values).map(Cut::word).toList()));
-  }
-
-  private static String word(Enum<?> value) {
-    return value.name().toLowerCase(Locale.ROOT).replace('_', '-');
+        + String.join(
+            " ",
+            CaseWords.firstWord(this),
+            Integer.toString(exchange),
+            CaseWords.word(damage),
+            CaseWords.word(healing));
   }
 }

@@ -22,6 +22,11 @@ public interface Script {
     void heal();
   }
 
+  /** Something that the test does to its servers. */
+  interface OwnFault {
+    void apply() throws Exception;
+  }
+
   /** The lease that clients ask for. */
   Duration lease();
 
@@ -67,6 +72,37 @@ public interface Script {
   /** Kills a client for good. */
   void kill(int client) throws InterruptedException;
 
-  /** Restarts one server through the hook, and waits until it is back. */
+  /** Sets a client's {@link ClientSetup#clock} forward, or back by a negative offset. */
+  Healable skew(int client, Duration offset) throws InterruptedException;
+
+  /** Restarts one server, of the cluster or through the hook, and waits until it is back. */
   void restart(int server) throws InterruptedException;
+
+  /**
+   * Applies a fault of your own to the servers, and waits for it.
+   *
+   * @param story how the report tells of it, such as "the database was failed over"
+   */
+  void fault(String story, OwnFault fault) throws InterruptedException;
+
+  /**
+   * Waits until a server that no fault is on is the primary, and gives its number. This step and
+   * those below need a test that describes its cluster.
+   */
+  int primary() throws InterruptedException;
+
+  /** Kills a server. Healing starts it again. */
+  Healable killServer(int server) throws InterruptedException;
+
+  /** Stops a server's process. Healing lets it go on. */
+  Healable pauseServer(int server) throws InterruptedException;
+
+  /** Holds back all traffic between a server and the other servers. Clients still reach it. */
+  Healable cutOffServer(int server) throws InterruptedException;
+
+  /** Holds back the traffic between the primary and its replicas. */
+  Healable stallReplication() throws InterruptedException;
+
+  /** Closes the connections between the primary and its replicas, and each new one. */
+  Healable closeReplication() throws InterruptedException;
 }

@@ -15,13 +15,15 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Passes one client's bytes to its servers and back, on loopback, with a thread for each direction
@@ -40,15 +42,19 @@ public final class Relay implements AutoCloseable {
     boolean arrived(Connection connection, Flow flow, byte[] bytes);
 
     /** Sees a burst that is about to be delivered. */
-    void delivering(Connection connection, Flow flow, byte[] bytes);
+    default void delivering(Connection connection, Flow flow, byte[] bytes) {}
+
+    /** Sees that a sender has closed, before its receiver does. */
+    default void closing(Flow flow) throws InterruptedException {}
   }
 
   private interface SocketAction {
     void run() throws IOException;
   }
 
-  private record Held(int server, Flow flow) {}
+  private record Held(Predicate<Connection> connections, Flow flow) {}
 
+  private static final String LOOPBACK = "127.0.0.1";
   private static final int CONNECT_MILLIS = 10_000;
   private static final int BUFFER_BYTES = 16_384;
   private static final int BACKLOG = 200;
@@ -59,26 +65,53 @@ public final class Relay implements AutoCloseable {
   private final List<ServerSocket> listeners = new ArrayList<>();
   private final Set<Connection> connections = ConcurrentHashMap.newKeySet();
   private final AtomicLong requests = new AtomicLong();
-  private volatile @Nullable Tap tap;
-  private volatile boolean refusing;
+  private final List<Tap> taps = new CopyOnWriteArrayList<>();
+  private final List<Predicate<Connection>> refused = new CopyOnWriteArrayList<>();
   // Guarded by this.
   private final List<Held> held = new ArrayList<>();
 
   /** Listens on a free port for each server. */
   public Relay(List<HostPort> servers) {
+    this(servers, servers);
+  }
+
+  /**
+   * Likewise, for a client that knows the servers by other addresses. A name for this machine, such
+   * as {@code localhost}, is kept, so that a server's certificate still fits.
+   */
+  public Relay(List<HostPort> servers, List<HostPort> knownAs) {
     try {
-      for (int i = 0; i < servers.size(); i++) {
-        int server = i;
-        ServerSocket listener =
-            new ServerSocket(0, BACKLOG, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}));
-        listeners.add(listener);
-        addresses.add(new HostPort("127.0.0.1", listener.getLocalPort()));
-        threads.execute(() -> accept(listener, server, servers.get(server)));
+      for (int server = 0; server < servers.size(); server++) {
+        String known = knownAs.get(server).host();
+        String host = isNameOfLoopback(known) ? known : LOOPBACK;
+        InetAddress[] interfaces = InetAddress.getAllByName(host);
+        int port = listen(interfaces[0], 0, server, servers.get(server));
+        addresses.add(new HostPort(host, port));
+        for (int other = 1; other < interfaces.length; other++) {
+          try {
+            listen(interfaces[other], port, server, servers.get(server));
+          } catch (IOException e) {
+            // A machine may name an IPv6 address that it does not have. Drivers try the next.
+          }
+        }
       }
     } catch (IOException e) {
       close();
       throw new UncheckedIOException("cannot open a relay on loopback", e);
     }
+  }
+
+  private static boolean isNameOfLoopback(String host) throws IOException {
+    return Character.isLetter(host.charAt(0))
+        && Stream.of(InetAddress.getAllByName(host)).allMatch(InetAddress::isLoopbackAddress);
+  }
+
+  private int listen(InetAddress address, int port, int server, HostPort target)
+      throws IOException {
+    ServerSocket listener = new ServerSocket(port, BACKLOG, address);
+    listeners.add(listener);
+    threads.execute(() -> accept(listener, server, target));
+    return listener.getLocalPort();
   }
 
   /** Where the client connects to, for each server. */
@@ -91,8 +124,9 @@ public final class Relay implements AutoCloseable {
     return requests.get();
   }
 
+  /** Adds a tap, which sees what the earlier ones let pass. */
   public void tap(Tap observer) {
-    tap = observer;
+    taps.add(observer);
   }
 
   /**
@@ -101,20 +135,20 @@ public final class Relay implements AutoCloseable {
    *
    * @return what ends this hold, so that all is delivered in order
    */
-  public synchronized Runnable hold(int server, Flow flow) {
-    Held hold = new Held(server, flow);
+  public Runnable hold(int server, Flow flow) {
+    return hold(connection -> connection.server == server, flow);
+  }
+
+  /** Likewise for some connections. The test is made for each burst, after the taps. */
+  public synchronized Runnable hold(Predicate<Connection> which, Flow flow) {
+    Held hold = new Held(which, flow);
     held.add(hold);
     return () -> letGo(hold);
   }
 
   /** Holds back everything, and returns what ends that. */
   public synchronized Runnable holdAll() {
-    List<Runnable> ends = new ArrayList<>();
-    for (int server = 0; server < addresses.size(); server++) {
-      for (Flow flow : Flow.values()) {
-        ends.add(hold(server, flow));
-      }
-    }
+    List<Runnable> ends = Stream.of(Flow.values()).map(flow -> hold(any -> true, flow)).toList();
     return () -> ends.forEach(Runnable::run);
   }
 
@@ -123,10 +157,22 @@ public final class Relay implements AutoCloseable {
     notifyAll();
   }
 
-  private synchronized void awaitPassage(int server, Flow flow) throws InterruptedException {
-    while (held.contains(new Held(server, flow))) {
+  private synchronized void awaitPassage(Connection connection, Flow flow)
+      throws InterruptedException {
+    while (held.stream().anyMatch(hold -> hold.flow == flow && hold.connections.test(connection))) {
       wait();
     }
+  }
+
+  /**
+   * Closes some connections with the bytes on their way, and each later one.
+   *
+   * @return what lets new ones through again
+   */
+  public Runnable refuse(Predicate<Connection> which) {
+    refused.add(which);
+    connections.stream().filter(which).forEach(Connection::close);
+    return () -> refused.remove(which);
   }
 
   /**
@@ -134,8 +180,7 @@ public final class Relay implements AutoCloseable {
    * or a driver that goes on trying could reach whoever gets them next.
    */
   public void disconnectForGood() {
-    refusing = true;
-    connections.forEach(Connection::close);
+    refuse(any -> true);
   }
 
   /** Frees the ports, and waits for the threads to end. */
@@ -156,9 +201,7 @@ public final class Relay implements AutoCloseable {
       while (true) {
         Connection connection = new Connection(listener.accept(), server);
         connections.add(connection);
-        if (refusing) {
-          connection.close();
-        } else {
+        if (!connection.closeIfRefused()) {
           connection.start(() -> connection.open(target));
         }
       }
@@ -202,6 +245,14 @@ public final class Relay implements AutoCloseable {
       }
     }
 
+    private boolean closeIfRefused() {
+      boolean isRefused = refused.stream().anyMatch(which -> which.test(this));
+      if (isRefused) {
+        close();
+      }
+      return isRefused;
+    }
+
     private void start(Runnable task) {
       try {
         threads.execute(task);
@@ -212,7 +263,7 @@ public final class Relay implements AutoCloseable {
 
     private void open(HostPort target) {
       try {
-        awaitPassage(server, Flow.REQUESTS);
+        awaitPassage(this, Flow.REQUESTS);
         toClient.setTcpNoDelay(true);
         toServer.setTcpNoDelay(true);
         toServer.connect(new InetSocketAddress(target.host(), target.port()), CONNECT_MILLIS);
@@ -227,7 +278,10 @@ public final class Relay implements AutoCloseable {
     private void pump(Socket from, Socket to, Flow flow) {
       try {
         boolean orderly = copy(from, to, flow);
-        awaitPassage(server, flow);
+        for (Tap tap : taps) {
+          tap.closing(flow);
+        }
+        awaitPassage(this, flow);
         if (orderly) {
           unlessClosed(to::shutdownOutput);
         } else {
@@ -257,13 +311,12 @@ public final class Relay implements AutoCloseable {
     }
 
     private void deliver(byte[] bytes, Socket to, Flow flow) throws InterruptedException {
-      Tap observer = tap;
-      if (observer != null && !observer.arrived(this, flow, bytes)) {
+      if (!taps.stream().allMatch(tap -> tap.arrived(this, flow, bytes)) || closeIfRefused()) {
         return;
       }
-      awaitPassage(server, flow);
-      if (observer != null && !to.isClosed()) {
-        observer.delivering(this, flow, bytes);
+      awaitPassage(this, flow);
+      if (!to.isClosed()) {
+        taps.forEach(tap -> tap.delivering(this, flow, bytes));
       }
       // If the receiver has gone, the other flow will find that out, after what it still has to
       // pass on.

@@ -52,6 +52,7 @@ public final class ReportWriter {
   // Weak, since a long test of a real lock saves each run's history and shows few of them.
   private final Map<History, Path> savedHistories = new WeakHashMap<>();
   private final Set<String> namesTaken = new HashSet<>();
+  private int mostStories = Integer.MAX_VALUE;
   private Shard shard = Shard.ALL;
   private Function<Path, @Nullable Rerun> replayCommand = file -> null;
   // Set for a history that the user gave.
@@ -148,6 +149,11 @@ public final class ReportWriter {
   /** Has each page tell how to replay its failure on this clock. */
   public ReportWriter replaying(ClockUnderTest clock) {
     replayCommand = file -> Rerun.replay(clock, file);
+return this; }
+
+  /** Has the text tell only the first failure's story, and name the pages of the others. */
+  public ReportWriter tellOneStory() {
+    mostStories = 1;
     return this;
   }
 
@@ -207,8 +213,9 @@ public final class ReportWriter {
         pages.isEmpty() && showLastRun && last != null ? pageOfRun(outcome, last, null) : null;
     Path page = pages.isEmpty() ? whole : pages.values().iterator().next();
     Path index = list(IndexRows.of(outcome, pages::get, whole));
+    List<Report.FailureFiles> told = files.stream().limit(mostStories).toList();
     List<Path> others =
-        Stream.concat(pages.values().stream().skip(files.size()), Stream.ofNullable(whole))
+        Stream.concat(pages.values().stream().skip(told.size()), Stream.ofNullable(whole))
             .filter(Objects::nonNull)
             .toList();
     return new Report(
@@ -217,7 +224,7 @@ public final class ReportWriter {
         page,
         index,
         writeFailure,
-        () -> OutcomeText.of(outcome, files, stories, others));
+        () -> OutcomeText.of(outcome, told, stories, others));
   }
 
   /** Puts this test's row in the index, and returns the index, or null if it was not written. */

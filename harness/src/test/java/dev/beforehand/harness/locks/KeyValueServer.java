@@ -14,25 +14,29 @@ import java.net.Socket;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 
 /** A store with expiring keys and a password, on which locks are built as they are on Redis. */
-final class KeyValueServer implements AutoCloseable {
+public final class KeyValueServer implements AutoCloseable {
   /** It looks like a command, which makes it the hardest kind to keep out of a report. */
-  static final String PASSWORD = "SWORDFISH";
+  public static final String PASSWORD = "SWORDFISH";
 
-  static final String YES = "yes";
-  static final String NO = "no";
+  public static final String YES = "yes";
+  public static final String NO = "no";
 
   private record Entry(String value, long expiry) {}
 
   private final ServerSocket listener = new ServerSocket(0, 500, InetAddress.getLoopbackAddress());
   private final Map<String, Entry> entries = new HashMap<>();
 
-  KeyValueServer() throws IOException {
+  /** Sees each request that has been applied, before its answer, and may fail it. */
+  public volatile Predicate<String[]> afterRequest = words -> true;
+
+  public KeyValueServer() throws IOException {
     DaemonThreads.start("store", this::accept);
   }
 
-  String address() {
+  public String address() {
     return "127.0.0.1:" + listener.getLocalPort();
   }
 
@@ -57,11 +61,15 @@ final class KeyValueServer implements AutoCloseable {
       BufferedReader lines = lines(socket);
       for (String line = lines.readLine(); line != null; line = lines.readLine()) {
         String[] words = line.split(" ", -1);
-        send(
-            socket,
-            line.equals(PASSWORD)
-                ? YES
-                : answer(words[0], words[1], words[2], Long.parseLong(words[3])));
+        if (line.equals(PASSWORD)) {
+          send(socket, YES);
+          continue;
+        }
+        String answer = answer(words[0], words[1], words[2], Long.parseLong(words[3]));
+        if (!afterRequest.test(words)) {
+          return;
+        }
+        send(socket, answer);
       }
     } catch (IOException e) {
       // The client has gone.
@@ -74,6 +82,12 @@ final class KeyValueServer implements AutoCloseable {
     String old = entries.containsKey(key) ? entries.get(key).value() : null;
     if (command.equals("GET")) {
       return Objects.requireNonNullElse(old, NO);
+    }
+    if (command.equals("SET") || command.equals("INCR")) {
+      String next =
+          command.equals("SET") ? value : "" + (old == null ? 1 : Long.parseLong(old) + 1);
+      entries.put(key, new Entry(next, now + MILLISECONDS.toNanos(millis)));
+      return next;
     }
     boolean applies =
         switch (command) {
@@ -89,16 +103,17 @@ final class KeyValueServer implements AutoCloseable {
   }
 
   /** A driver. It logs in on each connection, and connects again for the call after an error. */
-  static final class Driver implements AutoCloseable {
+  public static final class Driver implements AutoCloseable {
     private final Address server;
     private volatile Socket socket;
     private BufferedReader answers;
 
-    Driver(Address server) {
+    public Driver(Address server) {
       this.server = server;
     }
 
-    String call(String command, String key, String value, long millis) throws IOException {
+    public synchronized String call(String command, String key, String value, long millis)
+        throws IOException {
       try {
         if (answers == null) {
           socket = new Socket(server.host(), server.port());

@@ -371,7 +371,7 @@ class LockExperimentTest {
       String address = "127.0.0.1:" + deaf.getLocalPort();
       assertRefused(
           LockExperiment.of("toy", ToyService.Client::new, address).reportTo(out),
-          "cannot reach the lock server at " + address);
+          "cannot reach the server at " + address);
     }
     assertRefused(
         toy(
@@ -394,7 +394,7 @@ class LockExperimentTest {
     LockReport report = impatiently(() -> toy().script("vanish", vanish), any -> true);
     assertThat(report.verdict("progress")).isEqualTo(Verdict.UNKNOWN);
     assertThatThrownBy(() -> report.assertHolds("single-grant"))
-        .hasMessageContaining("cannot reach the lock server at " + address);
+        .hasMessageContaining("cannot reach the server at " + address);
   }
 
   @Test
@@ -417,7 +417,7 @@ class LockExperimentTest {
 
   @Test
   void wrongSettingsAreNamed() {
-    assertRefused(toy().faults("skew"), "cannot strike a real lock");
+    assertRefused(toy().faults("reorder"), "cannot strike this service");
     assertRefused(toy().faults("restart"), "needs a hook");
     assertRefused(toy().clients(1), "from 2 to");
     assertRefused(toy().patience(SHORT), "at least twice the lease");

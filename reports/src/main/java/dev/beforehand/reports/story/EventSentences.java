@@ -24,6 +24,13 @@ public final class EventSentences {
 
   private static final Pattern PLAIN_KEY = Pattern.compile("\\p{L}\\w*");
 
+  private static final Map<String, String> ELECTION_EVENTS =
+      Map.of(
+          Event.STAND, "starts as a candidate",
+          Event.ELECTED, "is elected",
+          Event.STEP_DOWN, "steps down",
+          Event.WITHDRAW, "stops");
+
   private final DisplayOrder order;
   private final History history;
 
@@ -239,6 +246,9 @@ public final class EventSentences {
     }
     if (HistoryOrigin.of(history).trace()) {
       return "starts the span \"" + Wording.value(f) + "\"";
+}
+    if (value == null && !history.hasMessages() && ELECTION_EVENTS.containsKey(f)) {
+      return ELECTION_EVENTS.get(f) + on(history.key(event));
     }
     if (f.equals(Event.TRAFFIC) && value instanceof String predicate) {
       return Wording.clip(predicate, 240);

@@ -4,14 +4,19 @@ import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.faults.live.IncompleteRunException;
 import dev.beforehand.faults.live.LiveClients;
-import dev.beforehand.faults.live.Stopwatch;
 import dev.beforehand.faults.locks.Grant;
 import dev.beforehand.faults.locks.LockClient;
+import dev.beforehand.faults.services.session.PauseGate;
+import dev.beforehand.faults.services.session.ReconnectingClient;
+import dev.beforehand.faults.services.session.ServiceSession;
+import dev.beforehand.faults.services.session.SessionRecorder;
+import dev.beforehand.faults.services.session.TimedClient;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.LockMode;
 import dev.beforehand.histories.util.DaemonThreads;
+import dev.beforehand.impl.step.StepFunction;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -19,14 +24,13 @@ import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.SplittableRandom;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -35,21 +39,17 @@ import org.jspecify.annotations.Nullable;
  * counter and releases as it is told, and records each call.
  */
 public final class ClientWorker {
-  /** Something for the client's thread to do. */
-  public interface ClientTask {
-    void run() throws InterruptedException;
-  }
 
   private static final int MAX_HANGS = 3;
   private static final int TRIES_FOR_A_FREE_LOCK = 3;
 
   public final String name;
-  public final PauseGate gate = new PauseGate();
+  private final PauseGate gate;
   private final LockSession session;
   private final LockRunSettings setup;
-  private final LockRunRecorder recorder;
+  private final SessionRecorder recorder;
   private final RunProgress progress;
-  private final ReconnectingClient connection;
+  private final ReconnectingClient<LockClient> connection;
   private final AttemptPace pace;
   private final long lease;
   private final SplittableRandom random;
@@ -62,11 +62,13 @@ public final class ClientWorker {
   // The mode of the current or next request, and of its hold.
   private volatile boolean shared;
   private volatile boolean killed;
+  // Whether the driver has said that the lock is lost, which ended the hold in the history.
+  private volatile boolean toldOfLoss;
 
   private OptionalLong seen = OptionalLong.empty();
   private long grantsAtLastError = -1;
   private final AtomicLong slowestGrant = new AtomicLong();
-  private long leasedAt;
+  private volatile long leasedAt;
   private volatile long attemptedAt;
   private volatile long refusedAttemptAt;
   private volatile long grantedAt;
@@ -78,9 +80,8 @@ public final class ClientWorker {
 
   /** A client whose connection has passed the {@link PreflightCheck} with this result. */
   ClientWorker(
-      String name,
+      int number,
       LockSession session,
-      ReconnectingClient connection,
       PreflightCheck.Result rehearsed,
       AttemptPace pace,
       SplittableRandom random) {
@@ -88,12 +89,13 @@ public final class ClientWorker {
     this.pace = pace;
     this.readWrite = rehearsed.readWrite();
     lease = Objects.requireNonNullElse(rehearsed.grant().lease(), session.setup.lease()).toNanos();
-    this.name = name;
+    this.name = StepFunction.name(number);
+    this.gate = session.gate(number);
     this.setup = session.setup;
     this.recorder = session.recorder;
     this.progress = session.progress;
 
-    this.connection = connection;
+    this.connection = session.connection(number);
     this.random = random;
     renewer = new LeaseRenewer(name, session, gate, connection.lease());
     steps =
@@ -108,26 +110,12 @@ public final class ClientWorker {
   }
 
   /** Queues a task for its thread. A client that has been killed drops it. */
-  public Future<?> submit(ClientTask step) {
+  public Future<?> submit(ServiceSession.ClientTask step) {
     return steps.submit(
         () -> {
           step.run();
           return true;
         });
-  }
-
-  /** Whether a task ends within the limit. Throws if it has failed. */
-  public static boolean ends(Future<?> step, Duration limit) throws InterruptedException {
-    try {
-      Stopwatch.await(step, limit);
-      return true;
-    } catch (TimeoutException e) {
-      return false;
-    } catch (ExecutionException e) {
-      throw e.getCause() instanceof IncompleteRunException incomplete
-          ? incomplete
-          : new IllegalStateException("a client of the harness failed", e.getCause());
-    }
   }
 
   public boolean isReadWrite() {
@@ -174,6 +162,12 @@ public final class ClientWorker {
   public boolean holdsLease() {
     Grant held = grant;
     return held != null && held.lease() != null && !killed;
+  }
+
+  /** Whether the client holds the lock on a lease that has run out, as far as the history shows. */
+  public boolean hasOutlivedLease() {
+    Grant held = grant;
+    return held != null && !leaseRunsAt(held, recorder.now());
   }
 
   /** When the client was last granted the lock. */
@@ -257,7 +251,7 @@ public final class ClientWorker {
     return tryOnce(Collections.min(List.of(setup.lease(), setup.longWait())));
   }
 
-  private boolean tryOnce(Duration wait) throws InterruptedException {
+  boolean tryOnce(Duration wait) throws InterruptedException {
     long called = request();
     try {
       if (attempt(called, wait)) {
@@ -341,19 +335,19 @@ public final class ClientWorker {
 
   private boolean attempt(long called, Duration wait)
       throws TimedClient.CallFailedException, InterruptedException {
-    TimedClient timedClient = connection.current();
+    TimedClient<LockClient> timedClient = connection.current();
     LockClient client = timedClient.connected();
     gate.pass();
     long tried = recorder.now();
     long since = System.nanoTime();
     attemptedAt = tried;
     if (client instanceof LockClient.Renewing lock && lock.renewsWhileWaiting()) {
-      renewer.start(timedClient, lock, tried, true);
+      renewer.start(timedClient, tried, true);
     }
     Grant granted;
     inAttempt = true;
     try {
-      granted = timedClient.tryAcquire(wait, shared).orElse(null);
+      granted = timedClient.call(LockCalls.tryAcquire(wait, shared)).orElse(null);
     } finally {
       inAttempt = false;
     }
@@ -363,46 +357,74 @@ public final class ClientWorker {
       return false;
     }
     Duration term = granted.lease();
+    Event.Builder ok =
+        event(EventType.OK, Event.ACQUIRE)
+            .value(granted.session() ? Event.SESSION : null)
+            .token(granted.token())
+            // A history counts a lease from the call, and the service from the last attempt.
+            .lease(term == null ? null : LeaseRenewer.promised(term) + tried - called)
+            .extra(Event.ATTEMPT, tried);
     grantedAt =
         recorder.add(
-            event(EventType.OK, Event.ACQUIRE)
-                .value(granted.session() ? Event.SESSION : null)
-                .token(granted.token())
-                // A history counts a lease from the call, and the service from the last attempt.
-                .lease(term == null ? null : LeaseRenewer.promised(term) + tried - called)
-                .extra(Event.ATTEMPT, tried));
+            granted.renewed() && session.isTestingRenewals() ? ok.extra(Event.RENEWED, true) : ok);
     leasedAt = tried;
     if (!session.faults.struck(name, since)) {
       slowestGrant.accumulateAndGet(grantedAt - tried, Math::max);
     }
     heldSince = since;
     grant = granted;
-    if (client instanceof LockClient.Renewing lock) {
-      renewer.start(timedClient, lock, tried, false);
+    if (client instanceof LockClient.Renewing) {
+      renewer.start(timedClient, tried, false);
     }
+    endHoldOnLoss(granted, grantedAt);
     return true;
+  }
+
+  @SuppressWarnings(
+      "FutureReturnValueIgnored") // It fails only once the run is over for this client.
+  private void endHoldOnLoss(Grant granted, long at) {
+    CompletionStage<?> loss = granted.lost();
+    if (loss != null) {
+      loss.whenComplete((result, failure) -> onLoss(at));
+    }
+  }
+
+  /** Ends the hold that was granted at this time, on the driver's thread. */
+  private void onLoss(long at) {
+    try {
+      gate.pass();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    synchronized (recorder) {
+      if (grant != null && grantedAt == at) {
+        renewer.stop();
+        recorder.add(
+            event(EventType.LOCAL, Event.TRAFFIC)
+                .value("is told by its driver that the lock is lost"));
+        recorder.add(event(EventType.INVOKE, Event.RELEASE).mode(mode()));
+        toldOfLoss = true;
+      }
+    }
   }
 
   /** Leaves a holder's renewals to {@link #renew}, and tells whether this lock has any. */
   public boolean stopRenewing() throws InterruptedException {
     renewer.stop();
     renewer.awaitIdle();
-    return renewing() != null;
+    return isRenewing();
   }
 
   /** Renews a holder's lease once, unless it has been told that the lock is lost. */
   public void renew() throws InterruptedException {
-    LockClient.Renewing lock = renewing();
-    if (lock != null) {
-      renewer.renewNow(connection.current(), lock);
+    if (isRenewing() && !toldOfLoss) {
+      renewer.renewNow(connection.current());
     }
   }
 
-  private LockClient.@Nullable Renewing renewing() throws InterruptedException {
+  private boolean isRenewing() throws InterruptedException {
     try {
-      return holds() && connection.current().connected() instanceof LockClient.Renewing lock
-          ? lock
-          : null;
+      return holds() && connection.current().connected() instanceof LockClient.Renewing;
     } catch (TimedClient.CallFailedException e) {
       throw new IllegalStateException("a holder has no connection", e);
     }
@@ -411,18 +433,22 @@ public final class ClientWorker {
   /** Reads the counter, which only a client that holds its lock alone may go on to write. */
   public void read() throws InterruptedException {
     gate.pass();
-    Grant held = grant;
-    if (held != null && !shared && setup.shape().permits() == 1) {
-      seen = session.counter.read(name, held.token());
+    synchronized (recorder) {
+      Grant held = grant;
+      if (held != null && !toldOfLoss && !shared && setup.shape().permits() == 1) {
+        seen = session.counter.read(name, held.token());
+      }
     }
   }
 
   /** Writes one more than it read, unless it has been told that the lock is lost. */
   public void write() throws InterruptedException {
     gate.pass();
-    Grant held = grant;
-    if (held != null && seen.isPresent() && !renewer.wasRefused()) {
-      session.counter.write(name, held.token(), seen.getAsLong() + 1);
+    synchronized (recorder) {
+      Grant held = grant;
+      if (held != null && seen.isPresent() && !renewer.wasRefused() && !toldOfLoss) {
+        session.counter.write(name, held.token(), seen.getAsLong() + 1);
+      }
     }
     seen = OptionalLong.empty();
   }
@@ -453,13 +479,18 @@ public final class ClientWorker {
     if (held == null) {
       return true;
     }
-    grant = null;
     seen = OptionalLong.empty();
-    renewer.stop();
-    recorder.add(event(EventType.INVOKE, Event.RELEASE).mode(mode()));
+    synchronized (recorder) {
+      grant = null;
+      renewer.stop();
+      if (!toldOfLoss) {
+        recorder.add(event(EventType.INVOKE, Event.RELEASE).mode(mode()));
+      }
+      toldOfLoss = false;
+    }
     String error = null;
     try {
-      connection.current().release(shared);
+      connection.current().run(LockCalls.release(shared));
       connection.succeeded();
     } catch (TimedClient.CallFailedException e) {
       // Many libraries throw to say that the lease had run out.

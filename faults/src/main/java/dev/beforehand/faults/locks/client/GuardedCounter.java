@@ -1,5 +1,6 @@
 package dev.beforehand.faults.locks.client;
 
+import dev.beforehand.faults.services.session.SessionRecorder;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import java.util.HashMap;
@@ -15,14 +16,14 @@ import org.jspecify.annotations.Nullable;
  * else a stale write could land between the next holder's read and write.
  */
 final class GuardedCounter {
-  private final LockRunRecorder recorder;
+  private final SessionRecorder recorder;
   private final boolean fenced;
   private final Map<String, String> keys;
   // Each lock guards a counter of its own.
   private final Map<@Nullable String, Long> values = new HashMap<>();
   private final Map<@Nullable String, Long> highestTokens = new HashMap<>();
 
-  GuardedCounter(LockRunRecorder recorder, boolean fenced, Map<String, String> keys) {
+  GuardedCounter(SessionRecorder recorder, boolean fenced, Map<String, String> keys) {
     this.keys = keys;
     this.recorder = recorder;
     this.fenced = fenced;

@@ -1,6 +1,9 @@
 package dev.beforehand.faults.locks.client;
 
 import dev.beforehand.faults.locks.LockClient;
+import dev.beforehand.faults.services.session.PauseGate;
+import dev.beforehand.faults.services.session.SessionRecorder;
+import dev.beforehand.faults.services.session.TimedClient;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.util.DaemonThreads;
@@ -17,7 +20,7 @@ final class LeaseRenewer {
   private static final Duration ROUNDING = Duration.ofMillis(3);
 
   private final String client;
-  private final LockRunRecorder recorder;
+  private final SessionRecorder recorder;
   private final LockSession session;
   private final PauseGate gate;
   private final long periodNanos;
@@ -50,17 +53,14 @@ final class LeaseRenewer {
   /**
    * Keeps renewing a lease that was asked for at the time {@code since}, by a holder or a waiter.
    */
-  void start(TimedClient timedClient, LockClient.Renewing lock, long since, boolean waiting) {
+  void start(TimedClient<LockClient> timedClient, long since, boolean waiting) {
     synchronized (recorder) {
       stop();
       long own = round;
       long first = Math.max(0, since + periodNanos - recorder.now());
       schedule =
           timer.scheduleWithFixedDelay(
-              () -> renew(timedClient, lock, own, waiting),
-              first,
-              periodNanos,
-              TimeUnit.NANOSECONDS);
+              () -> renew(timedClient, own, waiting), first, periodNanos, TimeUnit.NANOSECONDS);
     }
   }
 
@@ -85,12 +85,12 @@ final class LeaseRenewer {
   }
 
   /** Renews a holder's lease once, on this thread. The renewer must be stopped and idle. */
-  void renewNow(TimedClient timedClient, LockClient.Renewing lock) {
+  void renewNow(TimedClient<LockClient> timedClient) {
     long own;
     synchronized (recorder) {
       own = round;
     }
-    renew(timedClient, lock, own, false);
+    renew(timedClient, own, false);
   }
 
   /** When the lease of the last renewal that succeeded runs out. */
@@ -115,7 +115,7 @@ final class LeaseRenewer {
     }
   }
 
-  private void renew(TimedClient timedClient, LockClient.Renewing lock, long own, boolean waiting) {
+  private void renew(TimedClient<LockClient> timedClient, long own, boolean waiting) {
     try {
       gate.pass();
       long called;
@@ -127,7 +127,10 @@ final class LeaseRenewer {
         calling = true;
       }
       try {
-        Optional<Duration> lease = timedClient.renew(lock, waiting, () -> isCurrent(own));
+        var renewal = LockCalls.renew(() -> isCurrent(own));
+        // A waiter's own thread is busy with its acquire.
+        Optional<Duration> lease =
+            waiting ? timedClient.callAside(renewal) : timedClient.call(renewal);
         gate.pass();
         answer(lease, own, called);
       } catch (TimedClient.CallFailedException e) {

@@ -1,74 +1,76 @@
 package dev.beforehand.faults.locks.client;
 
-import dev.beforehand.faults.live.HostPort;
-import dev.beforehand.faults.locks.Address;
 import dev.beforehand.faults.locks.LockClient;
-import dev.beforehand.faults.locks.RestartHook;
-import dev.beforehand.histories.InputException;
+import dev.beforehand.faults.services.session.ServiceSettings;
 import dev.beforehand.impl.step.StepFunction;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The lock under test, and the load to put on it.
  *
  * @param hold the longest that a client works between its read and its write
  * @param grants how many contended grants a run has at least
- * @param patience how long without a fault or a grant counts as stuck; a call of the driver may
- *     take half of it
  * @param fenced whether the resource honours fencing tokens
  */
 public record LockRunSettings(
     LockClient.Connector connector,
-    List<Address> servers,
-    int clients,
+    ServiceSettings service,
     LockShape shape,
-    Duration lease,
     Duration hold,
     int grants,
-    Duration patience,
-    boolean fenced,
-    @Nullable RestartHook restart) {
-  private static final int MAX_CLIENTS = 100;
+    boolean fenced) {
   private static final int MAX_GRANTS = 1_000_000;
-  private static final Duration LONGEST = Duration.ofDays(1);
+
+  /** A rival must still hold the lock when the victim's driver has made its last retry. */
+  private static final Duration LEAST_LEASE_OF_RIVALS = Duration.ofSeconds(15);
 
   public LockRunSettings {
-    servers = List.copyOf(servers);
-    require(!servers.isEmpty(), "name at least one server, as host:port");
-    require(
-        clients >= 2 && clients <= MAX_CLIENTS, "a run has from 2 to " + MAX_CLIENTS + " clients");
-    require(
-        clients >= shape.leastClients(),
+    ServiceSettings.require(
+        service.clients() >= shape.leastClients(),
         "these names and permits need %d clients or more, or some lock never has one that must wait"
             .formatted(shape.leastClients()));
-    require(
+    ServiceSettings.require(
         !fenced || shape.permits() == 1,
         "the holders of a semaphore guard no resource that could be fenced");
-    require(grants >= 1 && grants <= MAX_GRANTS, "a run has from 1 to " + MAX_GRANTS + " grants");
-    require(isWithin(lease, Duration.ofMillis(1), LONGEST), "the lease must be from 1 ms to a day");
+    ServiceSettings.require(
+        grants >= 1 && grants <= MAX_GRANTS, "a run has from 1 to " + MAX_GRANTS + " grants");
     // Holds of no length hardly ever overlap, even under a lock that excludes nobody.
-    require(isWithin(hold, Duration.ofMillis(1), LONGEST), "the hold must be from 1 ms to a day");
-    require(
-        isWithin(patience, lease.plus(hold).multipliedBy(2), LONGEST.multipliedBy(10)),
-        "the patience must be at least twice the lease and the hold together, since a lock may"
-            + " rightly stay taken that long, and at most 10 days");
+    ServiceSettings.requireLength("hold", hold);
+    ServiceSettings.require(
+        service.patience().compareTo(service.lease().plus(hold).multipliedBy(2)) >= 0,
+        "the patience must be at least twice the lease and the hold together, since a lock may rightly stay taken that long");
   }
 
-  /** Where the servers listened when the test began. */
-  public List<HostPort> targets() {
-    return servers.stream().map(server -> new HostPort(server.host(), server.port())).toList();
+  /** These settings for the clients of one case, who all use one lock. */
+  public LockRunSettings forOneCase() {
+    return new LockRunSettings(
+        connector,
+        service.withClients(shape.permits() + 2),
+        new LockShape(1, shape.permits()),
+        hold,
+        grants,
+        fenced);
   }
 
-  /** What is wrong with a client's first use of the lock, as an error for the user. */
-  InputException cannotUse(String verb, String reason) {
-    String addresses = String.join(", ", servers.stream().map(Address::toString).toList());
-    return new InputException(
-        "cannot %s the lock at %s, even with no fault and no rival: %s"
-            .formatted(verb, addresses, reason));
+  public int clients() {
+    return service.clients();
+  }
+
+  public Duration lease() {
+    return service.lease();
+  }
+
+  public Duration patience() {
+    return service.patience();
+  }
+
+  /** The lease of a client that must hold on while another one is cut. */
+  public static Duration leaseOfRivals(Duration lease) {
+    return Collections.max(List.of(LEAST_LEASE_OF_RIVALS, lease.multipliedBy(5)));
   }
 
   /**
@@ -76,7 +78,7 @@ public record LockRunSettings(
    */
   Map<String, String> keys() {
     Map<String, String> keys = new HashMap<>();
-    for (int client = 0; client < clients; client++) {
+    for (int client = 0; client < clients(); client++) {
       String key = shape.keyOf(client);
       if (key != null) {
         keys.put(StepFunction.name(client), key);
@@ -85,23 +87,8 @@ public record LockRunSettings(
     return keys;
   }
 
-  /** How long a call of the driver may take before it counts as hung. */
-  public Duration callLimit() {
-    return patience.dividedBy(2);
-  }
-
   /** The longest that one attempt to acquire may block. */
   Duration longWait() {
-    return patience.dividedBy(4);
-  }
-
-  private static boolean isWithin(Duration length, Duration least, Duration most) {
-    return length.compareTo(least) >= 0 && length.compareTo(most) <= 0;
-  }
-
-  private static void require(boolean met, String problem) {
-    if (!met) {
-      throw new InputException(problem);
-    }
+    return patience().dividedBy(4);
   }
 }

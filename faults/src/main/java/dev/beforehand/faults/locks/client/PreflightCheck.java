@@ -3,6 +3,9 @@ package dev.beforehand.faults.locks.client;
 import dev.beforehand.faults.locks.Grant;
 import dev.beforehand.faults.locks.LockClient;
 import dev.beforehand.faults.proxy.Relay;
+import dev.beforehand.faults.services.session.ReconnectingClient;
+import dev.beforehand.faults.services.session.ServiceSession;
+import dev.beforehand.faults.services.session.TimedClient;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.util.Durations;
 
@@ -24,29 +27,35 @@ final class PreflightCheck {
    *
    * @throws InputException if a run would test nothing
    */
-  static Result run(LockRunSettings setup, ReconnectingClient connection, Relay relay)
-      throws InterruptedException {
+  static Result run(LockSession session, int number) throws InterruptedException {
+    LockRunSettings setup = session.setup;
+    ReconnectingClient<LockClient> connection = session.connection(number);
+    Relay relay = session.relays.get(number);
     long end = System.nanoTime() + setup.patience().toNanos();
     int failures = 0;
     InputException problem =
-        setup.cannotUse(
-            "take and release",
+        session.cannotUse(
+            "take and release the lock",
             "it was not granted in " + Durations.format(setup.patience().toNanos()));
     do {
       String verb = "take and release";
       try {
-        TimedClient client = connection.current();
+        TimedClient<LockClient> client = connection.current();
         LockClient lock = client.connected();
         long requests = relay.requests();
-        Grant grant = client.tryAcquire(setup.longWait(), false).orElse(null);
+        Runnable acquired = session.watchCall(number);
+        Grant grant = client.call(LockCalls.tryAcquire(setup.longWait(), false)).orElse(null);
         if (grant != null) {
+          acquired.run();
           boolean renewed = true;
-          if (lock instanceof LockClient.Renewing renewing) {
+          if (lock instanceof LockClient.Renewing) {
             verb = "renew";
-            renewed = renew(client, renewing);
+            renewed = renew(client);
             verb = "take and release";
           }
-          client.release(false);
+          Runnable released = session.watchCall(number);
+          client.run(LockCalls.release(false));
+          released.run();
           if (renewed) {
             requireTestable(setup, grant, relay.requests() > requests);
             boolean readWrite = lock instanceof LockClient.ReadWrite;
@@ -56,13 +65,13 @@ final class PreflightCheck {
             }
             return new Result(grant, readWrite);
           } else if (++failures == CONNECTIONS_TRIED) {
-            throw setup.cannotUse(
-                "renew", "renew says that the lease is over, right after the grant");
+            throw session.cannotUse(
+                "renew the lock", "renew says that the lease is over, right after the grant");
           }
         }
       } catch (TimedClient.CallFailedException e) {
         // A call that failed may have left the lock taken, so it explains later refusals too.
-        problem = setup.cannotUse(verb, e.reason());
+        problem = session.cannotUse(verb + " the lock", e.reason());
         if (++failures == CONNECTIONS_TRIED) {
           throw problem;
         }
@@ -74,33 +83,32 @@ final class PreflightCheck {
   }
 
   /** If the renewal throws, the lock is released, or the next try would wait for its lease. */
-  private static boolean renew(TimedClient client, LockClient.Renewing lock)
+  private static boolean renew(TimedClient<LockClient> client)
       throws TimedClient.CallFailedException, InterruptedException {
     try {
-      return client.renew(lock, false, () -> true).isPresent();
+      return client.call(LockCalls.renew(() -> true)).isPresent();
     } catch (TimedClient.CallFailedException e) {
       if (e.mode != TimedClient.FailureMode.HUNG) {
-        client.release(false);
+        client.run(LockCalls.release(false));
       }
       throw e;
     }
   }
 
-  private static void takeSharedTurn(LockRunSettings setup, TimedClient client)
+  private static void takeSharedTurn(LockRunSettings setup, TimedClient<LockClient> client)
       throws TimedClient.CallFailedException, InterruptedException {
     if (setup.shape().permits() > 1) {
       throw new InputException("permits are for a semaphore, and this is a read-write lock");
     }
     // A refusal is left for the run to judge.
-    if (client.tryAcquire(setup.longWait(), true).isPresent()) {
-      client.release(true);
+    if (client.call(LockCalls.tryAcquire(setup.longWait(), true)).isPresent()) {
+      client.run(LockCalls.release(true));
     }
   }
 
   private static void requireTestable(LockRunSettings setup, Grant grant, boolean relayed) {
     if (!relayed) {
-      throw new InputException(
-          "the client does not connect to the addresses in its ClientSetup, so no fault would reach it");
+      throw new InputException(ServiceSession.BYPASS);
     }
     if (setup.fenced() && grant.token() == null) {
       throw new InputException("this lock gives no fencing token, so no resource can honour one");

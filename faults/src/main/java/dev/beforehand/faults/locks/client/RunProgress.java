@@ -1,5 +1,7 @@
 package dev.beforehand.faults.locks.client;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.impl.step.StepFunction;
@@ -35,7 +37,8 @@ public final class RunProgress {
     IntStream.range(0, setup.clients()).mapToObj(StepFunction::name).forEach(alive::add);
   }
 
-  synchronized void observe(Event event, long time) {
+  synchronized void observe(Event event) {
+    long time = requireNonNull(event.time());
     String client = event.process();
     if (event.type() != EventType.LOCAL
         && event.type() != EventType.INVOKE

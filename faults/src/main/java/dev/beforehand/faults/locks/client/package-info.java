@@ -1,7 +1,7 @@
 /**
  * The clients of a real lock, which random plans, scripts and cuts all drive. Each {@code
  * ClientWorker} calls a user's adapter, increments the {@code GuardedCounter} while it holds the
- * lock, and has {@code LockRunRecorder} record everything on one clock.
+ * lock, and records everything in its {@code LockSession}.
  */
 @NullMarked
 package dev.beforehand.faults.locks.client;

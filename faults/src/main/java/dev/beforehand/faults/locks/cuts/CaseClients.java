@@ -1,49 +1,32 @@
 package dev.beforehand.faults.locks.cuts;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.beforehand.faults.locks.Cut;
 import dev.beforehand.faults.locks.client.AttemptPace;
 import dev.beforehand.faults.locks.client.ClientWorker;
 import dev.beforehand.faults.locks.client.LockRunSettings;
 import dev.beforehand.faults.locks.client.LockSession;
-import dev.beforehand.faults.proxy.Relay;
+import dev.beforehand.faults.services.cuts.ExchangeCutter;
 import dev.beforehand.histories.InputException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The three clients of one case, on a lock name of its own, each behind a relay. The victim is the
  * one whose exchange is cut. For a takeover there is a fourth, which dies while it holds the lock.
  * Further clients hold all permits of a semaphore but one, for which the three then contend.
  */
-final class CaseClients implements AutoCloseable {
+final class CaseClients {
   private static final int DEAD_HOLDER = 3;
 
-  /**
-   * Starting drivers is most of a case's work. With few cases doing so at once, a slow machine gets
-   * fewer cases side by side, and not drivers that time out and are started again.
-   */
-  private static final Semaphore CONNECTING =
-      new Semaphore(Math.max(2, Runtime.getRuntime().availableProcessors()), true);
-
   final LockSession session;
+  final ExchangeCutter cutter;
   private final LockRunSettings setup;
   private final List<ClientWorker> workers;
-  private @Nullable ExchangeCutter cutter;
-  private List<ClientWorker> bystanders = List.of();
-
-  CaseClients(LockRunSettings setup) {
-    this.setup = setup;
-    this.session = new LockSession(setup);
-    this.workers = session.clients;
-  }
+  private final List<ClientWorker> bystanders;
 
   /**
    * Connects the clients, gives each a turn that is not recorded, and starts the run's clock.
@@ -51,30 +34,25 @@ final class CaseClients implements AutoCloseable {
    * @throws InputException if a client cannot use the lock
    * @throws IncompleteRunException if a free permit is refused
    */
-  void start(Duration leaseOfRivals, boolean forTakeover, Cut.Readers readers)
+  CaseClients(
+      LockSession session,
+      Duration leaseOfVictim,
+      Duration leaseOfRivals,
+      boolean forTakeover,
+      Cut.Readers readers)
       throws InterruptedException {
-    List<Duration> leases = new ArrayList<>(List.of(setup.lease(), leaseOfRivals, leaseOfRivals));
+    this.session = session;
+    this.setup = session.setup;
+    this.workers = session.clients;
+    List<Duration> leases = new ArrayList<>(List.of(leaseOfVictim, leaseOfRivals, leaseOfRivals));
     if (forTakeover) {
       leases.add(setup.lease());
     }
     int firstBystander = leases.size();
-    leases.addAll(Collections.nCopies(setup.shape().permits() - 1, CutRunner.longLease(setup)));
-
-    CONNECTING.acquire();
-    try {
-      for (Duration lease : leases) {
-        Relay relay = new Relay(setup.targets());
-        if (cutter == null) {
-          cutter = new ExchangeCutter(relay, session.lock);
-          relay.tap(cutter);
-        }
-        session.connect(relay, lease);
-      }
-      session.check();
-    } finally {
-      CONNECTING.release();
-    }
-    cutter().awaitQuiet();
+    leases.addAll(
+        Collections.nCopies(
+            setup.shape().permits() - 1, LockRunSettings.leaseOfRivals(setup.lease())));
+    cutter = ExchangeCutter.connect(session, leases);
     session.start(AttemptPace.forCut(setup.lease()), new SplittableRandom(0));
     victim().askShared(readers != Cut.Readers.NONE);
     rival().askShared(readers == Cut.Readers.VICTIM_AND_RIVAL);
@@ -103,10 +81,6 @@ final class CaseClients implements AutoCloseable {
     return workers.get(2);
   }
 
-  ExchangeCutter cutter() {
-    return requireNonNull(cutter);
-  }
-
   /**
    * Has the fourth client take the lock and die, and waits until its lease has run out.
    *
@@ -118,10 +92,5 @@ final class CaseClients implements AutoCloseable {
     holder.kill();
     session.disconnect(DEAD_HOLDER);
     TimeUnit.NANOSECONDS.sleep(Math.min(holder.lease(), setup.patience().toNanos()) * 5 / 4);
-  }
-
-  @Override
-  public void close() {
-    session.close();
   }
 }

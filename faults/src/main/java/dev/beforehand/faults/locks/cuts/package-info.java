@@ -1,7 +1,6 @@
 /**
- * Cuts one exchange of one call of a real lock, and records what follows. {@code CutRunner} is the
- * entry point. {@code Rehearsal} finds the exchanges, {@code CutCase} plays one case, and {@code
- * ExchangeCutter} makes its cut in the client's relay.
+ * The cases of a real lock. {@code LockCaseRunner} is the entry point. {@code LockRehearsal} finds
+ * the exchanges, {@code CutCase} plays one cut, and {@code FailoverCase} one failover.
  */
 @NullMarked
 package dev.beforehand.faults.locks.cuts;

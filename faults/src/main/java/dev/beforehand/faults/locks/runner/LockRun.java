@@ -1,11 +1,11 @@
 package dev.beforehand.faults.locks.runner;
 
+import dev.beforehand.checker.linear.Call;
 import dev.beforehand.faults.DurationRange;
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.live.Deployment;
 import dev.beforehand.faults.live.FaultTracker;
-import dev.beforehand.faults.live.IncompleteRunException;
 import dev.beforehand.faults.live.LiveClients;
 import dev.beforehand.faults.live.LiveRun;
 import dev.beforehand.faults.locks.Script;
@@ -14,9 +14,8 @@ import dev.beforehand.faults.locks.client.ClientWorker;
 import dev.beforehand.faults.locks.client.HolderRendezvous;
 import dev.beforehand.faults.locks.client.LockRunSettings;
 import dev.beforehand.faults.locks.client.LockSession;
-import dev.beforehand.faults.toxiproxy.ProxyGroup;
+import dev.beforehand.faults.services.runner.FaultInjector;
 import dev.beforehand.histories.Ending;
-import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.LockMode;
 import dev.beforehand.impl.Completion;
 import dev.beforehand.impl.workloads.Workloads;
@@ -36,10 +35,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class LockRun implements Deployment {
   private final LockSession session;
-  private final LockServers servers;
+
   private final LiveRun run;
   private final LiveClients<?> clients;
-  private final LockFaultInjector injector;
+  private final FaultInjector injector;
   private final SplittableRandom random;
   private final Set<FaultKind> begun = EnumSet.noneOf(FaultKind.class);
   private final BitSet onLastTurn = new BitSet();
@@ -47,10 +46,9 @@ final class LockRun implements Deployment {
   private boolean scripted;
 
   /** Starts the clock of a session that has passed its check. */
-  LockRun(
-      LockSession session, LockServers servers, ProxyGroup network, AttemptPace pace, long seed) {
+  LockRun(LockSession session, FaultInjector injector, AttemptPace pace, long seed) {
     this.session = session;
-    this.servers = servers;
+    this.injector = injector;
     this.random = new SplittableRandom(seed);
     this.run = new LiveRun(session.start(pace, random));
     LockRunSettings setup = session.setup;
@@ -63,9 +61,6 @@ final class LockRun implements Deployment {
     var workload =
         session.clients.get(0).isReadWrite() ? Workloads.lock().readWrite() : Workloads.lock();
     this.clients = new LiveClients<>(run, this, workload, load, random.split());
-    this.injector =
-        new LockFaultInjector(
-            session, network, servers, client -> run.execute(() -> clients.crash(client)));
   }
 
   /** Plays the script, if there is one, and then lets the clients contend under the plan. */
@@ -73,8 +68,11 @@ final class LockRun implements Deployment {
     try (run) {
       if (script != null) {
         scripted = true;
-        script.play(new ScriptInterpreter(session, injector, servers));
+        script.play(new ScriptInterpreter(session, this));
         session.faults.inForce().forEach(FaultTracker.InjectedFault::heal);
+      } else if (session.usualGrant().renewed() && session.setup.shape().permits() == 1) {
+        session.holdForLong(
+            session.clients.get(0), session.clients.get(session.setup.shape().names()));
       }
       run.execute(
           () -> {
@@ -83,27 +81,42 @@ final class LockRun implements Deployment {
                 .filter(client -> !session.clients.get(client).isKilled())
                 .forEach(clients::start);
           });
-      Ending ending = run.await();
-      if (ending.patience() != null) {
-        requireServersAreUp();
+      return run.await();
+    }
+  }
+
+  /** Applies a fault at once. */
+  FaultTracker.InjectedFault apply(Fault fault) throws InterruptedException {
+    int client = injector.clientOf(fault);
+    if (fault.kind() == FaultKind.CRASH) {
+      run.execute(() -> clients.crash(client));
+    }
+    return client >= 0 && injector.cutsOff(fault) && session.clients.get(client).holdsLease()
+        ? injector.apply(fault, sleepCheck(fault.kind(), session.clients.get(client)))
+        : injector.apply(fault);
+  }
+
+  /**
+   * A holder that is cut off from now for longer than its lease is tested only if a rival tries
+   * meanwhile.
+   */
+  private Runnable sleepCheck(FaultKind kind, ClientWorker holder) {
+    long since = session.recorder.now();
+    long began = System.nanoTime();
+    long expiry = since + holder.lease();
+    List<ClientWorker> rivals =
+        session.clients.stream().filter(client -> !client.equals(holder)).toList();
+    return () -> {
+      if (rivals.stream()
+              .anyMatch(rival -> rival.isInAttempt() && !session.faults.struck(rival.name, began))
+          && session.recorder.now() - expiry > holder.lease() * 9 / 10
+          && rivals.stream()
+              .allMatch(rival -> rival.attemptedAt() < expiry && rival.grantedAt() < since)) {
+        session.markUntested(
+            "the fault %s tested nothing: %s's rivals slept through it, inside one call of tryAcquire"
+                .formatted(kind, holder.name));
       }
-      return ending;
-    }
-  }
-
-  /** Why the run did not test what it was meant to, if so. */
-  @Nullable String doubt() {
-    String unexplained = session.unexplainedFailures();
-    return unexplained != null ? unexplained : injector.untestedFault();
-  }
-
-  /** A server that is gone says nothing about its lock. */
-  private void requireServersAreUp() {
-    try {
-      servers.requireReachable();
-    } catch (InputException e) {
-      throw new IncompleteRunException(String.valueOf(e.getMessage()));
-    }
+    };
   }
 
   @Override
@@ -174,21 +187,24 @@ final class LockRun implements Deployment {
                     || fault.kind() == FaultKind.PAUSE
                     || fault.durationNanos() >= 2 * setup.lease().toNanos()
                     || random.nextInt(4) > 0);
-    ClientWorker target = injector.clientOf(fault);
-    if (target == null) {
-      target =
-          session.clients.stream().filter(client -> !client.isKilled()).findFirst().orElseThrow();
-    }
+    int struck = injector.clientOf(fault);
+    ClientWorker target =
+        struck >= 0
+            ? session.clients.get(struck)
+            : session.clients.stream()
+                .filter(client -> !client.isKilled())
+                .findFirst()
+                .orElseThrow();
     HolderRendezvous rendezvous = new HolderRendezvous();
     if (aimed) {
       target.awaitHolder(
           rendezvous, setup.lease().plus(setup.hold()).multipliedBy(setup.clients()));
     }
-    if (fault.kind() != FaultKind.PAUSE) {
+    if (fault.kind() != FaultKind.PAUSE || struck < 0) {
       // Keeping the holder waiting while the fault is applied would add an unplanned pause.
       rendezvous.letGo();
     }
-    FaultTracker.InjectedFault injected = injector.apply(fault);
+    FaultTracker.InjectedFault injected = apply(fault);
     rendezvous.letGo();
     return injected.onHeal(rendezvous::heal);
   }

@@ -4,10 +4,13 @@ import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.live.IncompleteRunException;
 import dev.beforehand.faults.live.LiveClients;
+import dev.beforehand.faults.locks.Failover;
 import dev.beforehand.faults.locks.Script;
 import dev.beforehand.faults.locks.client.ClientWorker;
 import dev.beforehand.faults.locks.client.LockRunSettings;
 import dev.beforehand.faults.locks.client.LockSession;
+import dev.beforehand.faults.services.session.ServerFaults;
+import dev.beforehand.faults.services.session.ServiceSession;
 import dev.beforehand.histories.InputException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -20,15 +23,17 @@ import java.util.concurrent.TimeUnit;
 final class ScriptInterpreter implements Script {
   private final LockRunSettings setup;
   private final List<ClientWorker> clients;
-  private final LockFaultInjector injector;
-  private final LockServers servers;
+  private final LockRun run;
+  private final ServerFaults servers;
+  private final int serverCount;
   private final Map<ClientWorker, Future<?>> requests = new HashMap<>();
 
-  ScriptInterpreter(LockSession session, LockFaultInjector injector, LockServers servers) {
+  ScriptInterpreter(LockSession session, LockRun run) {
     this.setup = session.setup;
     this.clients = session.clients;
-    this.injector = injector;
-    this.servers = servers;
+    this.run = run;
+    this.servers = session.serverFaults;
+    this.serverCount = session.servers.addresses().size();
   }
 
   @Override
@@ -91,7 +96,7 @@ final class ScriptInterpreter implements Script {
     if (request == null) {
       throw new InputException(live(client).name + " has not asked for the lock");
     }
-    return ClientWorker.ends(request, limit) && live(client).holds();
+    return ServiceSession.ends(request, limit) && live(client).holds();
   }
 
   @Override
@@ -106,7 +111,7 @@ final class ScriptInterpreter implements Script {
               worker.write();
               worker.release();
             });
-    if (!ClientWorker.ends(step, setup.patience())) {
+    if (!ServiceSession.ends(step, setup.patience())) {
       throw new IncompleteRunException(
           "the script waited in vain for " + worker.name + " to finish");
     }
@@ -155,22 +160,67 @@ final class ScriptInterpreter implements Script {
 
   @Override
   public void restart(int server) throws InterruptedException {
-    servers.requireHook();
-    require("server", server, setup.servers().size());
+    ServerFaults.requireRestart(setup.service());
+    require("server", server, serverCount);
     apply(Fault.restart(Duration.ZERO, Duration.ZERO, server));
   }
 
+  @Override
+  public Healable skew(int client, Duration offset) throws InterruptedException {
+    return apply(between(FaultKind.SKEW, client, ALL).withStrength(offset.toNanos(), 0));
+  }
+
+  @Override
+  public void fault(String story, OwnFault fault) throws InterruptedException {
+    servers.applyOwn(story, fault);
+  }
+
+  @Override
+  public int primary() throws InterruptedException {
+    return servers.awaitPrimary();
+  }
+
+  @Override
+  public Healable killServer(int server) throws InterruptedException {
+    return strike(server, Failover.Loss.PRIMARY_KILLED);
+  }
+
+  @Override
+  public Healable pauseServer(int server) throws InterruptedException {
+    return strike(server, Failover.Loss.PRIMARY_PAUSED);
+  }
+
+  @Override
+  public Healable cutOffServer(int server) throws InterruptedException {
+    return strike(server, Failover.Loss.PRIMARY_CUT_OFF);
+  }
+
+  @Override
+  public Healable stallReplication() throws InterruptedException {
+    return servers.impairReplication(false)::heal;
+  }
+
+  @Override
+  public Healable closeReplication() throws InterruptedException {
+    return servers.impairReplication(true)::heal;
+  }
+
+  private Healable strike(int server, Failover.Loss how) throws InterruptedException {
+    require("server", server, serverCount);
+    return servers.strike(server, how)::heal;
+  }
+
   private Healable apply(Fault fault) throws InterruptedException {
-    return injector.apply(fault)::heal;
+    return run.apply(fault)::heal;
   }
 
   /** A fault on all traffic between a live client and a server, or all servers. */
   private Fault between(FaultKind kind, int client, int server) {
     live(client);
     if (server != ALL) {
-      require("server", server, setup.servers().size());
+      require("server", server, serverCount);
     }
-    return new Fault(kind, 0, 0, setup.servers().size() + client, server, true, 0, 1);
+    return new Fault(kind, 0, 0, serverCount + client, server, true, 0, 1);
   }
 
   private ClientWorker live(int client) {

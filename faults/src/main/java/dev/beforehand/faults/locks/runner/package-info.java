@@ -1,9 +1,6 @@
 /**
- * Runs clients of a real lock service under a random plan or a script, and records the history.
- * {@code LockRunner} is the entry point, and {@code LockRun} is one run.
- *
- * <p>Each client takes the lock over and over, through a relay and proxies of its own. Meanwhile
- * {@code LockFaultInjector} applies the faults of a plan or of a user's script.
+ * Runs clients of a real lock under a random plan or a script. {@code LockPlanRunner} is the entry
+ * point, and {@code LockRun} is one run, in which each client takes the lock over and over.
  */
 @NullMarked
 package dev.beforehand.faults.locks.runner;

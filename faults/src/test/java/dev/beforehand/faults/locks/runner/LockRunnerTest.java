@@ -11,6 +11,8 @@ import dev.beforehand.faults.locks.LockClient;
 import dev.beforehand.faults.locks.Script;
 import dev.beforehand.faults.locks.client.LockRunSettings;
 import dev.beforehand.faults.locks.client.LockShape;
+import dev.beforehand.faults.services.runner.RecordedRun;
+import dev.beforehand.faults.services.session.ServiceSettings;
 import dev.beforehand.faults.toxiproxy.Toxiproxy;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
@@ -25,6 +27,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -35,7 +38,7 @@ import org.junit.jupiter.api.Timeout;
 /** However a run ends, the double grant that it has seen must reach the caller. */
 @Timeout(60)
 class LockRunnerTest {
-  private final List<LockRunner.RecordedRun> runs = new ArrayList<>();
+  private final List<RecordedRun> runs = new ArrayList<>();
   private ServerSocket server;
   private Toxiproxy toxiproxy;
 
@@ -99,14 +102,19 @@ class LockRunnerTest {
     Duration patience = Duration.ofSeconds(30);
     LockRunSettings settings =
         new LockRunSettings(
-            GrantsToAll::new, servers, 2, LockShape.MUTEX, lease, lease, 1, patience, false, null);
+            GrantsToAll::new,
+            new ServiceSettings(servers, Optional.empty(), null, 2, lease, patience),
+            LockShape.MUTEX,
+            lease,
+            1,
+            false);
     Script.Steps steps =
         script -> {
           script.acquire(0);
           script.acquire(1);
           rest.play(script);
         };
-    new LockRunner(settings, toxiproxy).play(steps, 1, Header.NONE, runs::add);
+    new LockPlanRunner(settings, Set.of(), steps).run(toxiproxy, 1, Header.NONE, runs::add);
   }
 
   private void assertIncompleteWithBothGrants(String reason) {

@@ -28,7 +28,9 @@ public final class EtcdLock implements LockClient.Renewing {
   private EtcdLock(ClientSetup setup, boolean readsKey) {
     this.setup = setup;
     this.readsKey = readsKey;
-    etcd = Client.builder().endpoints("http://" + setup.server()).build();
+    String[] endpoints =
+        setup.servers().stream().map(server -> "http://" + server).toArray(String[]::new);
+    etcd = Client.builder().endpoints(endpoints).build();
   }
 
   /** A client that takes the service's word for a grant. */

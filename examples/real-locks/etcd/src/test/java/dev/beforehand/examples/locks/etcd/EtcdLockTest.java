@@ -32,7 +32,7 @@ class EtcdLockTest extends FencedLockContract {
             // No lease is shorter than one and a half elections.
             "--heartbeat-interval=50",
             "--election-timeout=500");
-    server = new Server(folder, port, "ready to serve client requests", command);
+    server = Server.started(folder, port, "ready to serve client requests", command);
   }
 
   @AfterAll

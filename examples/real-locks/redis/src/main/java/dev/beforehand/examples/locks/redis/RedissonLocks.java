@@ -2,6 +2,8 @@ package dev.beforehand.examples.locks.redis;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.beforehand.examples.locks.servers.RedisSentinel;
+import dev.beforehand.faults.locks.Address;
 import dev.beforehand.faults.locks.ClientSetup;
 import dev.beforehand.faults.locks.Grant;
 import dev.beforehand.faults.locks.LockClient;
@@ -17,6 +19,7 @@ import org.redisson.api.RLock;
 import org.redisson.api.RSemaphore;
 import org.redisson.api.RedissonClient;
 import org.redisson.config.Config;
+import org.redisson.misc.RedisURI;
 
 /** Redisson's locks, which its own watchdog renews, and its semaphore. */
 public final class RedissonLocks {
@@ -24,7 +27,9 @@ public final class RedissonLocks {
   public enum Mode {
     SINGLE,
     /** As for a managed Redis with replicas, though here there is only the master. */
-    REPLICATED
+    REPLICATED,
+    /** It asks the Sentinel of a {@link RedisSentinel} for the master. */
+    SENTINEL
   }
 
   private static final EventLoopGroup THREADS =
@@ -42,6 +47,33 @@ public final class RedissonLocks {
           kind.apply(redisson, setup.lock()),
           Grant.leased(setup.lease()),
           () -> shutDown(redisson));
+    };
+  }
+
+  /** A lock that says that its watchdog renews it. A {@code leaseTime} turns that watchdog off. */
+  public static LockClient.Connector renewedLock(boolean withLeaseTime) {
+    return setup -> {
+      RedissonClient redisson = connect(Mode.SINGLE, setup);
+      RLock lock = redisson.getLock(setup.lock());
+      long leaseTime = withLeaseTime ? setup.lease().toMillis() : -1;
+      return new LockClient() {
+        @Override
+        public Optional<Grant> tryAcquire(Duration wait) throws InterruptedException {
+          return lock.tryLock(wait.toMillis(), leaseTime, MILLISECONDS)
+              ? Optional.of(Grant.renewedByDriver(setup.lease()))
+              : Optional.empty();
+        }
+
+        @Override
+        public void release() {
+          lock.unlock();
+        }
+
+        @Override
+        public void close() {
+          shutDown(redisson);
+        }
+      };
     };
   }
 
@@ -81,12 +113,26 @@ public final class RedissonLocks {
     };
   }
 
-  private static RedissonClient connect(Mode mode, ClientSetup setup) {
+  static RedissonClient connect(Mode mode, ClientSetup setup) {
     Config config =
         new Config().setLockWatchdogTimeout(setup.lease().toMillis()).setEventLoopGroup(THREADS);
     String address = "redis://" + setup.server();
     if (mode == Mode.SINGLE) {
       config.useSingleServer().setAddress(address).setConnectionMinimumIdleSize(1);
+    } else if (mode == Mode.SENTINEL) {
+      config
+          .useSentinelServers()
+          .setMasterName(RedisSentinel.MASTER)
+          .addSentinelAddress("redis://" + setup.servers().get(RedisSentinel.SENTINEL))
+          .setCheckSentinelsList(false)
+          .setSentinelsDiscovery(false)
+          .setMasterConnectionMinimumIdleSize(1)
+          .setSlaveConnectionMinimumIdleSize(1)
+          .setNatMapper(
+              found -> {
+                Address relay = setup.relayFor(found.getHost(), found.getPort());
+                return new RedisURI(found.getScheme(), relay.host(), relay.port());
+              });
     } else {
       config
           .useReplicatedServers()
@@ -97,7 +143,7 @@ public final class RedissonLocks {
     return Redisson.create(config);
   }
 
-  private static void shutDown(RedissonClient redisson) {
+  static void shutDown(RedissonClient redisson) {
     redisson.shutdown(0, 1000, MILLISECONDS);
   }
 }

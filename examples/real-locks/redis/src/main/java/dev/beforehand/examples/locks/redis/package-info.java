@@ -1,4 +1,4 @@
-/** SET NX PX, Redlock and Redisson on Redis. */
+/** Locks, counters and rate limiters on Redis, alone and with Sentinel. */
 @NullMarked
 package dev.beforehand.examples.locks.redis;
 

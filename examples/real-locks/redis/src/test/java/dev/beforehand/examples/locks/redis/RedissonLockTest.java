@@ -23,6 +23,16 @@ class RedissonLockTest extends RedisContract {
   }
 
   @Test
+  void itsWatchdogKeepsTheLockUnlessALeaseTimeTurnsItOff() {
+    String longHold = "hold 1 uncut until-rival-holds";
+    Explorations.assertFinds(
+        lock("redisson-lease-time", RedissonLocks.renewedLock(true)), longHold, "renewal");
+    lock("redisson-watchdog", RedissonLocks.renewedLock(false))
+        .cut(longHold)
+        .assertHolds("renewal");
+  }
+
+  @Test
   void aResentReleaseAddsAPermitToASemaphore() {
     LockExperiment lock = lock("redisson-semaphore", RedissonLocks.semaphore(Mode.REPLICATED, 1));
     Explorations.assertFinds(lock, "release 1 reply-lost-fin at-once", "single-grant");

@@ -1,8 +1,11 @@
 package dev.beforehand.examples.locks.servers;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.faults.live.ProcessGroup;
+import dev.beforehand.faults.locks.Address;
+import dev.beforehand.faults.services.ServerCluster;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -11,10 +14,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** A private server on loopback, which ends with this JVM at the latest. */
-public final class Server {
+public final class Server implements ServerCluster.Member {
   private static final InetAddress HOST = InetAddress.getLoopbackAddress();
   private static final Duration LONGEST_START = Duration.ofSeconds(90);
   private static final int START_ATTEMPTS = 5;
@@ -23,21 +28,32 @@ public final class Server {
   private final int port;
   private final String ready;
   private final List<String> command;
-  private ProcessGroup process;
+  private volatile @Nullable ProcessGroup process;
 
   /**
-   * Starts a server, and waits until it takes connections.
+   * A server that has not been started.
    *
    * @param folder where it runs, and where its log goes
    * @param ready what it logs once it serves
    */
-  public Server(Path folder, int port, String ready, List<String> command)
-      throws IOException, InterruptedException {
+  public Server(Path folder, int port, String ready, List<String> command) {
     this.folder = folder;
     this.port = port;
     this.ready = ready;
     this.command = command;
-    process = start();
+  }
+
+  /** Starts a server, and waits until it takes connections. */
+  public static Server started(Path folder, int port, String ready, List<String> command)
+      throws IOException, InterruptedException {
+    Server server = new Server(folder, port, ready, command);
+    server.start();
+    return server;
+  }
+
+  /** An address on loopback at which nothing listens. */
+  public static Address freeAddress() throws IOException {
+    return new Address(HOST.getHostAddress(), freePort());
   }
 
   public static int freePort() throws IOException {
@@ -50,21 +66,43 @@ public final class Server {
     return HOST.getHostAddress() + ":" + port;
   }
 
+  @Override
+  public Address clientAddress() {
+    return Address.parse(address());
+  }
+
   /** Kills the server without warning, starts it again, and gives its address. */
   public synchronized String restart() throws IOException, InterruptedException {
-    process.kill();
-    process = start();
+    kill();
+    start();
     return address();
   }
 
   /** Asks the server to end, so that it frees its shared memory, and kills it if it does not. */
   public synchronized void stop() throws InterruptedException {
-    process.leader().toHandle().destroy();
-    process.leader().waitFor(3, TimeUnit.SECONDS);
-    process.kill();
+    Process leader = requireNonNull(process).leader();
+    leader.toHandle().destroy();
+    leader.waitFor(3, TimeUnit.SECONDS);
+    kill();
   }
 
-  private ProcessGroup start() throws IOException, InterruptedException {
+  @Override
+  public void kill() {
+    Optional.ofNullable(process).ifPresent(ProcessGroup::kill);
+  }
+
+  @Override
+  public void pause() {
+    requireNonNull(process).pause();
+  }
+
+  @Override
+  public void resume() {
+    requireNonNull(process).resume();
+  }
+
+  @Override
+  public void start() throws IOException, InterruptedException {
     Path log = folder.resolve("log");
     long end = System.nanoTime() + LONGEST_START.toNanos();
     // A server gives up while the children of its last life still hold its port or memory.
@@ -78,9 +116,10 @@ public final class Server {
                       .directory(folder.toFile())
                       .redirectErrorStream(true)
                       .redirectOutput(log.toFile()));
+      process = started;
       while (started.leader().isAlive() && System.nanoTime() - end < 0) {
         if (Files.readString(log, ISO_8859_1).contains(ready) && listens()) {
-          return started;
+          return;
         }
         Thread.sleep(20);
       }

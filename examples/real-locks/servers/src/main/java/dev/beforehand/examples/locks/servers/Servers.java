@@ -10,7 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Starts private Redis and PostgreSQL servers. Each asks for its password, if it is given one. */
+/** Starts private servers. Redis and PostgreSQL each ask for its password, if it is given one. */
 public final class Servers {
   // PostgreSQL refuses to run as root.
   private static final boolean ROOT = System.getProperty("user.name").equals("root");
@@ -32,7 +32,7 @@ public final class Servers {
             "",
             "--requirepass",
             password);
-    return new Server(folder, port, "Ready to accept connections", command);
+    return Server.started(folder, port, "Ready to accept connections", command);
   }
 
   /** A server with the user {@code test}, whose password crosses the wire as plain text. */
@@ -70,7 +70,42 @@ public final class Servers {
             "--max_connections=300",
             "--lc_messages=C",
             "--fsync=off");
-    return new Server(folder, port, "ready to accept connections", command);
+    return Server.started(folder, port, "ready to accept connections", command);
+  }
+
+  /** A server with the database {@code test}, which lets any user in. */
+  public static Server mariadb(Path folder) throws IOException, InterruptedException {
+    int port = Server.freePort();
+    Files.createDirectories(folder.resolve("data/test"));
+    List<String> command =
+        List.of(
+            "/usr/sbin/mariadbd",
+            "--no-defaults",
+            "--user=" + System.getProperty("user.name"),
+            "--datadir=" + folder.resolve("data"),
+            "--socket=socket",
+            "--bind-address=127.0.0.1",
+            "--port=" + port,
+            "--skip-grant-tables",
+            "--skip-name-resolve",
+            "--loose-feedback=OFF",
+            "--max-connections=300",
+            "--innodb-flush-log-at-trx-commit=0");
+    return Server.started(folder, port, "ready for connections", command);
+  }
+
+  /** A server of the {@code mongod} on the PATH, which lets any user in. */
+  public static Server mongodb(Path folder) throws IOException, InterruptedException {
+    int port = Server.freePort();
+    List<String> command =
+        List.of(
+            "mongod",
+            "--bind_ip=127.0.0.1",
+            "--port=" + port,
+            "--dbpath=.",
+            "--nounixsocket",
+            "--setParameter=diagnosticDataCollectionEnabled=false");
+    return Server.started(folder, port, "Waiting for connections", command);
   }
 
   private static List<String> postgresProgram(String program, String... arguments)

@@ -1,4 +1,4 @@
-/** Private servers, and the tests that every lock must pass. */
+/** Private servers and clusters, and the tests that every lock must pass. */
 @NullMarked
 package dev.beforehand.examples.locks.servers;
 

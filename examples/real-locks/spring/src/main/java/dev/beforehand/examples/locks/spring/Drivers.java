@@ -23,6 +23,13 @@ final class Drivers {
     return factory;
   }
 
+  static HikariDataSource mariaDb(Address server) {
+    HikariDataSource pool = new HikariDataSource();
+    pool.setJdbcUrl("jdbc:mariadb://" + server + "/test?user=test");
+    pool.setMaximumPoolSize(1);
+    return pool;
+  }
+
   static HikariDataSource postgres(Address server, String password) {
     HikariDataSource pool = new HikariDataSource();
     pool.setJdbcUrl("jdbc:postgresql://" + server + "/postgres?sslmode=disable");

@@ -1,6 +1,9 @@
 package dev.beforehand.examples.locks.spring;
 
+import com.mongodb.client.MongoClient;
+import com.mongodb.client.MongoClients;
 import com.zaxxer.hikari.HikariDataSource;
+import dev.beforehand.faults.locks.Address;
 import dev.beforehand.faults.locks.ClientSetup;
 import dev.beforehand.faults.locks.Grant;
 import dev.beforehand.faults.locks.LockClient;
@@ -8,10 +11,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Function;
 import net.javacrumbs.shedlock.core.LockConfiguration;
 import net.javacrumbs.shedlock.core.LockProvider;
 import net.javacrumbs.shedlock.core.SimpleLock;
 import net.javacrumbs.shedlock.provider.jdbctemplate.JdbcTemplateLockProvider;
+import net.javacrumbs.shedlock.provider.mongo.MongoLockProvider;
 import net.javacrumbs.shedlock.provider.redis.spring.RedisLockProvider;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -38,10 +43,27 @@ public final class ShedLock implements LockClient.Renewing {
     };
   }
 
+  /** On MongoDB. */
+  public static LockClient onMongo(ClientSetup setup) {
+    MongoClient mongo =
+        MongoClients.create(
+            "mongodb://" + setup.server() + "/?directConnection=true&maxPoolSize=2");
+    return new ShedLock(setup, new MongoLockProvider(mongo.getDatabase("test")), mongo);
+  }
+
   /** On PostgreSQL, by the database's clock. */
   public static Connector onPostgres(String password) {
+    return onDatabase(server -> Drivers.postgres(server, password));
+  }
+
+  /** On MariaDB, likewise. */
+  public static Connector onMariaDb() {
+    return onDatabase(Drivers::mariaDb);
+  }
+
+  private static Connector onDatabase(Function<Address, HikariDataSource> pool) {
     return setup -> {
-      HikariDataSource database = Drivers.postgres(setup.server(), password);
+      HikariDataSource database = pool.apply(setup.server());
       var configuration =
           JdbcTemplateLockProvider.Configuration.builder()
               .withJdbcTemplate(new JdbcTemplate(database))

@@ -1,4 +1,4 @@
-/** ShedLock and Spring Integration, on Redis and on PostgreSQL. */
+/** ShedLock and Spring Integration, on Redis, PostgreSQL, MariaDB and MongoDB. */
 @NullMarked
 package dev.beforehand.examples.locks.spring;
 

@@ -5,19 +5,25 @@ import static dev.beforehand.examples.locks.servers.Explorations.assertSound;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.beforehand.examples.locks.servers.Explorations;
 import dev.beforehand.examples.locks.servers.Server;
 import dev.beforehand.examples.locks.servers.Servers;
 import dev.beforehand.faults.locks.Address;
 import dev.beforehand.harness.locks.LockExperiment;
 import dev.beforehand.harness.locks.LockReport;
+import dev.beforehand.harness.services.ElectionExperiment;
+import dev.beforehand.harness.services.ServiceReport;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.integration.redis.util.RedisLockRegistry.RedisLockType;
@@ -90,6 +96,56 @@ class SpringLocksTest {
     assertNoPassword(assertFinds(lock, "acquire 4 silent for-good", "single-grant"));
   }
 
+  @TestFactory
+  List<DynamicTest> andOnMariaDb(@TempDir Path folder) {
+    return Explorations.ifThorough(
+        "MariaDB",
+        () -> {
+          Server maria = Servers.mariadb(folder);
+          try (HikariDataSource database = Drivers.mariaDb(maria.clientAddress())) {
+            new JdbcTemplate(database)
+                .execute(
+                    "CREATE TABLE shedlock (name VARCHAR(64) PRIMARY KEY, lock_until DATETIME(3), locked_at DATETIME(3), locked_by TEXT)");
+            assertFinds(
+                LockExperiment.of("shedlock-mariadb", ShedLock.onMariaDb(), maria.address()),
+                "acquire 3 silent for-good",
+                "single-grant");
+          } finally {
+            maria.stop();
+          }
+        });
+  }
+
+  @TestFactory
+  List<DynamicTest> shedLocksLateUnlockOnMongoDbFreesTheNextHoldersLock(@TempDir Path folder) {
+    return Explorations.ifThorough(
+        "MongoDB",
+        () -> {
+          Server mongo = Servers.mongodb(folder);
+          try {
+            assertFinds(
+                LockExperiment.of("shedlock-mongodb", ShedLock::onMongo, mongo.address()),
+                "release 1 request-held until-rival-holds",
+                "single-grant");
+          } finally {
+            mongo.stop();
+          }
+        });
+  }
+
+  @Test
+  void springsLeaderLeadsOnBesideItsSuccessorAndNeverAgainAfterARestart() throws IOException {
+    ElectionExperiment election =
+        ElectionExperiment.of(
+                "spring-initiator",
+                (setup, leadership) -> new SpringElection(setup, PASSWORD, leadership),
+                redis.address())
+            .patience(Duration.ofSeconds(15));
+    assertNoPassword(
+        assertFinds(election, "hold 1 request-held until-rival-holds", "one-leader")
+            .assertViolates("eventual-leader"));
+  }
+
   /** Its waiters are woken only by an unlock, so long waits would sleep through the pause. */
   @Test
   void aStalledHolderOfSpringsPubSubLockLosesAnUpdate() {
@@ -110,7 +166,7 @@ class SpringLocksTest {
             .assertHolds());
   }
 
-  private static void assertNoPassword(LockReport report) throws IOException {
+  private static void assertNoPassword(ServiceReport report) throws IOException {
     assertThat(report.toString()).doesNotContain(PASSWORD);
     // Other modules write to this folder meanwhile, under other names.
     try (Stream<Path> files = Files.list(report.page().getParent())) {

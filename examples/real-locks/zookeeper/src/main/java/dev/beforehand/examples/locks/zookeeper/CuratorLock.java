@@ -8,9 +8,7 @@ import dev.beforehand.faults.locks.LockClient;
 import java.time.Duration;
 import java.util.Optional;
 import org.apache.curator.framework.CuratorFramework;
-import org.apache.curator.framework.CuratorFrameworkFactory;
 import org.apache.curator.framework.recipes.locks.InterProcessMutex;
-import org.apache.curator.retry.RetryNTimes;
 import org.apache.zookeeper.data.Stat;
 
 /** Curator's mutex. The session timeout is the lease, and the node's creation zxid the token. */
@@ -23,18 +21,7 @@ public final class CuratorLock extends InterProcessMutex implements LockClient {
   }
 
   public static CuratorLock connect(ClientSetup setup) {
-    int timeout = (int) setup.lease().toMillis();
-    CuratorFramework curator =
-        CuratorFrameworkFactory.builder()
-            .connectString(setup.server().toString())
-            // Else Curator would learn the servers' own addresses, and go round the proxy.
-            .ensembleTracker(false)
-            .sessionTimeoutMs(timeout)
-            .connectionTimeoutMs(timeout)
-            .retryPolicy(new RetryNTimes(3, 100))
-            .build();
-    curator.start();
-    return new CuratorLock(curator, "/" + setup.lock());
+    return new CuratorLock(Curators.start(setup), "/" + setup.lock());
   }
 
   @Override

@@ -1,4 +1,4 @@
-/** Curator's mutex on ZooKeeper. */
+/** Curator's mutex, counter and election on ZooKeeper. */
 @NullMarked
 package dev.beforehand.examples.locks.zookeeper;
 

@@ -4,8 +4,11 @@ import dev.beforehand.examples.locks.servers.Explorations;
 import dev.beforehand.examples.locks.servers.FencedLockContract;
 import dev.beforehand.examples.locks.servers.Server;
 import dev.beforehand.harness.locks.LockExperiment;
+import dev.beforehand.harness.services.CallExperiment;
+import dev.beforehand.harness.services.ElectionExperiment;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -26,6 +29,7 @@ class CuratorLockTest extends FencedLockContract {
             "dataDir=./data",
             "tickTime=100",
             "maxSessionTimeout=60000",
+            "maxClientCnxns=0",
             "forceSync=no",
             "admin.enableServer=false"));
     List<String> command =
@@ -36,7 +40,7 @@ class CuratorLockTest extends FencedLockContract {
             "org.apache.zookeeper.server.ZooKeeperServerMain",
             "./zoo.cfg");
     // Debian's jar logs nothing.
-    server = new Server(folder, port, "", command);
+    server = Server.started(folder, port, "", command);
   }
 
   @AfterAll
@@ -64,6 +68,24 @@ class CuratorLockTest extends FencedLockContract {
         .assertViolates("no-lost-update")
         .assertViolates("within-lease")
         .assertHolds("single-grant", "fencing");
+  }
+
+  @Test
+  void itsCounterAddsTwoAfterALostReply() {
+    CallExperiment counter =
+        CallExperiment.of("curator-counter", Curators::increment, server.address())
+            .lease(Duration.ofSeconds(5));
+    Explorations.assertFinds(counter, "call 2 reply-lost-fin at-once", "same-as-uncut");
+  }
+
+  @Test
+  void itsLatchStepsDownBeforeAnotherIsElected() {
+    ElectionExperiment latch =
+        ElectionExperiment.of("latch", CuratorElection::new, server.address());
+    if (Explorations.THOROUGH) {
+      Explorations.assertSound(latch);
+    }
+    latch.cut("hold 1 request-held until-rival-holds").assertHolds();
   }
 
   @Test
