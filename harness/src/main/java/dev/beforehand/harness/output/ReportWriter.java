@@ -149,7 +149,8 @@ public final class ReportWriter {
   /** Has each page tell how to replay its failure on this clock. */
   public ReportWriter replaying(ClockUnderTest clock) {
     replayCommand = file -> Rerun.replay(clock, file);
-return this; }
+    return this;
+  }
 
   /** Has the text tell only the first failure's story, and name the pages of the others. */
   public ReportWriter tellOneStory() {

@@ -8,6 +8,7 @@ import dev.beforehand.faults.run.Run;
 import dev.beforehand.faults.run.RunDoubt;
 import dev.beforehand.faults.services.runner.CaseRunner;
 import dev.beforehand.faults.services.runner.RecordedRun;
+import dev.beforehand.harness.progress.ProgressLine;
 import dev.beforehand.harness.search.JudgedRun;
 import dev.beforehand.harness.search.PropertySelection;
 import dev.beforehand.histories.Ending;
@@ -99,7 +100,7 @@ final class CutSearch {
   }
 
   private final CaseRunner<?> runner;
-  
+
   private final int atOnce;
   private final PropertySelection properties;
   private final Header header;
@@ -107,11 +108,7 @@ final class CutSearch {
   private @Nullable String firstDisturbance;
   private int unconfirmed;
 
-  CutSearch(
-      CaseRunner<?> runner,
-      int atOnce,
-      PropertySelection properties,
-      Header header) {
+  CutSearch(CaseRunner<?> runner, int atOnce, PropertySelection properties, Header header) {
     this.runner = runner;
     this.atOnce = atOnce;
     this.properties = properties;

@@ -20,7 +20,9 @@ import dev.beforehand.harness.AbstractExperiment;
 import dev.beforehand.harness.Outcome;
 import dev.beforehand.harness.Report;
 import dev.beforehand.harness.output.ReportWriter;
+import dev.beforehand.harness.progress.ProgressLine;
 import dev.beforehand.harness.search.PropertySelection;
+import dev.beforehand.harness.search.SeedRange;
 import dev.beforehand.harness.search.VerdictAccumulator;
 import dev.beforehand.harness.services.ServiceSubject.Mode;
 import dev.beforehand.histories.Header;
@@ -316,7 +318,8 @@ public abstract class ServiceExperiment<E extends ServiceExperiment<E, R>, R ext
                     writer);
               },
               verdicts,
-              seeds).run(done -> {});
+              seeds)
+          .run(done -> {});
     } catch (RuntimeException e) {
       verdicts.endEarly(e);
     } catch (Error e) {

@@ -3,6 +3,7 @@ package dev.beforehand.harness.services;
 import dev.beforehand.faults.run.Run;
 import dev.beforehand.faults.services.runner.RecordedRun;
 import dev.beforehand.harness.search.JudgedRun;
+import dev.beforehand.harness.search.SeedRange;
 import dev.beforehand.harness.search.SeedSearch;
 import dev.beforehand.harness.search.VerdictAccumulator;
 import java.util.ArrayList;

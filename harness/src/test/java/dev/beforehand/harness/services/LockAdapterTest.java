@@ -42,11 +42,14 @@ class LockAdapterTest extends StoreTest {
     return LockExperiment.of("store", connector, store.address()).lease(LEASE).reportTo(out);
   }
 
-  /** A client that first asks a directory on a new connection through its relay, and hides the key by hashing it. */
+  /**
+   * A client that first asks a directory on a new connection through its relay, and hides the key
+   * by hashing it.
+   */
   private LockClient.Connector discovering(Set<String> directCommands) {
     return setup -> {
       Address found = Address.parse(store.address());
-      
+
       var direct = new KeyValueServer.Driver(found);
       var mapped = new KeyValueServer.Driver(setup.relayFor("localhost", found.port()));
       Request request =
@@ -61,7 +64,6 @@ class LockAdapterTest extends StoreTest {
           setup,
           request,
           () -> {
-            
             direct.close();
             mapped.close();
           });

@@ -246,7 +246,7 @@ public final class EventSentences {
     }
     if (HistoryOrigin.of(history).trace()) {
       return "starts the span \"" + Wording.value(f) + "\"";
-}
+    }
     if (value == null && !history.hasMessages() && ELECTION_EVENTS.containsKey(f)) {
       return ELECTION_EVENTS.get(f) + on(history.key(event));
     }

@@ -85,6 +85,7 @@ public final class LockSession extends ServiceSession<LockClient> {
     testingRenewals = true;
     holder.takeFreeLock();
     testingRenewals = false;
+    holder.read();
     long until = recorder.now() + 3 * Math.min(holder.lease(), setup.patience().toNanos());
     long asked = holder.attemptedAt();
     long longestGap = 0;
@@ -100,8 +101,11 @@ public final class LockSession extends ServiceSession<LockClient> {
           "the machine or the server stalled for %s while a lease was to be renewed"
               .formatted(Durations.format(longestGap));
     }
-    rival.release();
-    holder.release();
+    rival.read();
+    for (ClientWorker client : List.of(rival, holder)) {
+      client.write();
+      client.release();
+    }
   }
 
   /** Only the grant of a long hold is recorded as renewed, since no other is watched for stalls. */

@@ -87,7 +87,9 @@ public final class RelayProbe implements Relay.Tap {
       while (System.nanoTime() - end < 0) {
         session.await(() -> made.isDone() || replyWaits, BLOCKED.toNanos());
         if (made.isDone()) {
-          if (!replyWaits && relay.requests() == requests && isTrue(session.inBackground(hasEffect))) {
+          if (!replyWaits
+              && relay.requests() == requests
+              && isTrue(session.inBackground(hasEffect))) {
             throw new InputException(ServiceSession.BYPASS);
           }
           break;
