@@ -7,7 +7,10 @@ import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.RealTimeOrder;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Judges a history by a {@link Monitor}. */
@@ -48,23 +51,32 @@ final class HistoryFold<M> {
         : Finding.unknown("it needs the order in real time, but " + analysis.whyNoRealTime());
   }
 
-  /**
-   * Events of different processes at one instant may have come in either order, so a verdict stands
-   * only if it is the same with the processes taken from first to last and from last to first.
-   */
+  /** Events of different processes at one instant may have come in any order. */
   private Finding foldInOrder(List<Placed> events, RealTimeOrder order) {
-    Comparator<Placed> byInstant = Comparator.comparingLong(one -> order.at(one.event));
-    Comparator<Placed> byProcess = Comparator.comparingInt(one -> history.process(one.event));
-    List<Placed> forward = events.stream().sorted(byInstant.thenComparing(byProcess)).toList();
-    List<Placed> backward =
-        events.stream().sorted(byInstant.thenComparing(byProcess.reversed())).toList();
-    Finding finding = fold(forward);
-    Finding other = forward.equals(backward) ? finding : fold(backward);
-    return finding.verdict() == other.verdict() && finding.summary().equals(other.summary())
+    events.sort(Comparator.comparingLong(one -> order.at(one.event)));
+    Finding finding = fold(events);
+    Map<Long, Map<Integer, List<CallEvent>>> instants = new LinkedHashMap<>();
+    for (Placed one : events) {
+      instants
+          .computeIfAbsent(order.at(one.event), any -> new HashMap<>(2))
+          .computeIfAbsent(history.process(one.event), any -> new ArrayList<>(1))
+          .add(callEvent(one));
+    }
+    if (finding.verdict() == Verdict.UNKNOWN
+        || instants.values().stream().allMatch(instant -> instant.size() == 1)) {
+      return finding;
+    }
+    TiedOrders<M> orders = new TiedOrders<>(monitor);
+    instants.values().forEach(instant -> orders.add(List.copyOf(instant.values())));
+    return orders.allGive(finding.verdict(), isSettled())
         ? finding
         : Finding.unknown(
-            "the verdict depends on the order of events that have the same time; record finer"
+            "the verdict may depend on the order of events that have the same time; record finer"
                 + " times, or an index");
+  }
+
+  private boolean isSettled() {
+    return history.ending().state() == Ending.State.SETTLED;
   }
 
   private Finding fold(List<Placed> events) {
@@ -80,7 +92,7 @@ final class HistoryFold<M> {
         return violated(violation.get(), state, events.subList(0, i + 1));
       }
     }
-    boolean settled = history.ending().state() == Ending.State.SETTLED;
+    boolean settled = isSettled();
     Optional<String> violation = state.violation(settled);
     if (violation.isPresent()) {
       return violated(violation.get(), state, events);

@@ -74,6 +74,40 @@ class MonitorTest {
     assertThat(verdict(history.end(Ending.UNSETTLED), isSafety)).isEqualTo(expected);
   }
 
+  /** The last put to end is that of a process other than the one named. */
+  private record LastIsNot(String process) implements Monitor<String> {
+    @Override
+    public String name() {
+      return "last-is-not";
+    }
+
+    @Override
+    public String initial() {
+      return "";
+    }
+
+    @Override
+    public String step(String last, CallEvent event) {
+      return event.isOk() ? event.process() : last;
+    }
+
+    @Override
+    public Optional<String> violation(String last, boolean settled) {
+      return Optional.of("it was last").filter(any -> settled && last.equals(process));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"3,P0,UNKNOWN", "3,P1,UNKNOWN", "3,P2,UNKNOWN", "3,P3,HOLDS", "60,P60,UNKNOWN"})
+  void everyOrderOfATieCountsAndTooManyAreUnknown(int tied, String process, Verdict expected) {
+    HistoryBuilder history = History.builder();
+    for (int i = 0; i < tied; i++) {
+      call(history, "P" + i, "put", i, 100);
+    }
+    assertThat(new LastIsNot(process).check(new Analysis(history.build())).verdict())
+        .isEqualTo(expected);
+  }
+
   @Test
   void aMonitorsOwnFailureIsNamed() {
     HistoryBuilder history = History.builder();

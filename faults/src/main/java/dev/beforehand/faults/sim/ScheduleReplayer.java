@@ -55,6 +55,7 @@ public record ScheduleReplayer(
     int skipped = 0;
     boolean finishing = false;
     boolean converged = true;
+    int[] finalCallsMade = new int[schedule.nodes()];
     for (Move given : schedule.moves()) {
       if (given.kind() == Move.Kind.FINAL_CALL && !finishing) {
         finishing = true;
@@ -68,11 +69,15 @@ public record ScheduleReplayer(
       Move move = isPaced ? pace(cluster, given) : given;
       if (cluster.allows(move)) {
         cluster.make(move);
+        if (move.kind() == Move.Kind.FINAL_CALL) {
+          finalCallsMade[move.process()] = move.position() + 1;
+        }
       } else {
         skipped++;
       }
     }
     settle(cluster);
+    converged &= makeFinalCalls(cluster, finalCallsMade);
     boolean exact =
         skipped == 0 && !isPaced && !isSettling && cluster.events() == schedule.events();
     Run run =
@@ -113,6 +118,24 @@ public record ScheduleReplayer(
       }
       cluster.make(pace(cluster, fair.get()));
     }
+  }
+
+  /** Makes the final calls that the schedule lacks, if it can, and says whether none is left. */
+  private boolean makeFinalCalls(SimulatedCluster cluster, int[] made) {
+    for (int process = 0; process < made.length; process++) {
+      while (!cluster.anyIs(Phase.WAITING)) {
+        Move call = pace(cluster, Move.between(Move.Kind.FINAL_CALL, process, 0, made[process]++));
+        if (!cluster.allows(call)) {
+          break;
+        }
+        if (!isSettling || !isQuiet(cluster)) {
+          return false;
+        }
+        cluster.make(call);
+        settle(cluster);
+      }
+    }
+    return true;
   }
 
   private static boolean isQuiet(SimulatedCluster cluster) {

@@ -4,9 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Checker;
+import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Result;
 import dev.beforehand.checker.linear.Linearizable;
+import dev.beforehand.checker.readings.OperationCoverage;
+import dev.beforehand.checker.readings.PropertyChoice;
 import dev.beforehand.harness.Report;
 import dev.beforehand.harness.cli.options.ClasspathOption;
 import dev.beforehand.harness.cli.options.InputOptions;
@@ -25,6 +28,7 @@ import dev.beforehand.workloads.WorkloadDefinition;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -190,7 +194,7 @@ final class CheckCommand implements Callable<Integer> {
               ? PropertySelection.ofHistory(workload, analysis)
               : PropertySelection.of(given).withModelOf(workload).all();
     }
-    Result result = named.isEmpty() ? Checker.check(history) : Checker.check(analysis, named);
+    Result result = result(analysis, named, given.isEmpty());
     String modelName = modelName(result, named);
     String part = execution.name().isEmpty() ? null : execution.name();
     Report report =
@@ -213,6 +217,19 @@ final class CheckCommand implements Callable<Integer> {
     index = report.index();
     output.writeFailed(report.writeFailure());
     return ExitStatus.of(result.verdict());
+  }
+
+  private static Result result(Analysis analysis, List<Property> named, boolean areOfWorkload) {
+    if (named.isEmpty()) {
+      return Checker.check(analysis.history());
+    }
+    Result result = Checker.check(analysis, named);
+    Map<String, Finding> findings = new LinkedHashMap<>(result.findings());
+    // To name a workload is not to choose to leave other operations out.
+    OperationCoverage.finding(
+            analysis, named, areOfWorkload ? PropertyChoice.HEADER : PropertyChoice.CALLER)
+        .ifPresent(finding -> findings.put(Checker.OPERATIONS, finding));
+    return new Result(analysis, findings, result.options());
   }
 
   private static @Nullable String modelName(Result result, List<Property> named) {

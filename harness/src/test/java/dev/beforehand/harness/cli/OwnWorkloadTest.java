@@ -65,7 +65,7 @@ class OwnWorkloadTest {
     assertThat(history.faults()).hasSize(1);
     List<Event> calls =
         history.events().stream().filter(event -> event.type() == EventType.INVOKE).toList();
-    assertThat(calls).extracting(Event::f).containsExactly("post", "count");
+    assertThat(calls).extracting(Event::f).containsExactly("post", "count", "count");
     assertThat(calls.get(1).extra()).containsEntry(Event.FINAL, true);
   }
 

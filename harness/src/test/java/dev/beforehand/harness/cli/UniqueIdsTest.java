@@ -44,16 +44,18 @@ class UniqueIdsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"8,0", "7,1"})
-  void asAHistory(int second, int status, @TempDir Path folder) throws IOException {
+  @CsvSource({"generate,9,0", "generate,7,1", "generate-id,7,3"})
+  void asAHistory(String f, int last, int status, @TempDir Path folder) throws IOException {
     String calls =
         """
         {:process 0 :type :invoke :f :generate}
         {:process 0 :type :ok :f :generate :value 7}
         {:process 1 :type :invoke :f :generate}
-        {:process 1 :type :ok :f :generate :value %d}
+        {:process 1 :type :ok :f :generate :value 8}
+        {:process 1 :type :invoke :f :%1$s}
+        {:process 1 :type :ok :f :%1$s :value %2$d}
         """;
-    Path file = Files.writeString(folder.resolve("ids.edn"), calls.formatted(second));
+    Path file = Files.writeString(folder.resolve("ids.edn"), calls.formatted(f, last));
     expect(status, "check", file, "--workload=unique-ids", "--out", folder.resolve("out"));
   }
 }
