@@ -63,6 +63,15 @@ class CorpusTest {
   }
 
   @Test
+  void everyHistoryOfAWorkloadGetsItsVerdict() throws IOException {
+    for (String[] row : rows("workloads/expected.tsv")) {
+      JsonNode result =
+          check(corpus.resolve("workloads").resolve(row[0]), "--workload", row[1]).json();
+      assertThat(result.path("verdict").asText()).as(row[0]).isEqualTo(row[2]);
+    }
+  }
+
+  @Test
   void theOperationsNameAModelThatAgrees() throws IOException {
     List<String[]> rows = rows("expected.tsv").stream().filter(row -> row[2].equals("-")).toList();
     Stream<Object> files = rows.stream().map(row -> corpus.resolve(row[0]));

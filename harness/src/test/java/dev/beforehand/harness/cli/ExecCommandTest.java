@@ -32,6 +32,11 @@ class ExecCommandTest {
         "run --protocol lamport --duration 1s | --duration needs --exec",
         "run --exec x --workload lock --protocol lamport | --protocol does not go with --exec",
         "run --exec x --workload queue | unknown workload",
+        "run --exec x --workload kafka | does not run or judge the workload kafka",
+        "run --exec x --workload echo --rate 0 | the rate must be",
+        "run --exec x --workload echo --latency 2s | a tenth of the patience",
+        "run --exec x --workload echo --topology line | the workload echo has no topology",
+        "run --exec x --workload broadcast --topology ring | unknown topology",
         "matrix --exec x --workload lock --faults none,skew | the fault skew cannot be applied",
         "run --exec ./no-such-program --workload lock | no-such-program"
       })

@@ -14,6 +14,8 @@ import java.util.stream.Stream;
 public final class PythonNodes {
   private static final Path MUTEX =
       Path.of(System.getProperty("beforehand.root"), "examples/python/lamport_mutex.py");
+  private static final Path BROADCAST = MUTEX.resolveSibling("broadcast.py");
+  private static final Path KEY_VALUE = Path.of("src/test/resources/nodes/key_value.py");
   private static final Optional<String> PYTHON = interpreter();
 
   private PythonNodes() {}
@@ -47,14 +49,31 @@ public final class PythonNodes {
 
   /** The mutex with one piece of its text replaced. */
   static String mutex(Path folder, String piece, String replacement) throws IOException {
-    String text = Files.readString(MUTEX);
+    return mutant(MUTEX, folder, piece, replacement);
+  }
+
+  static String broadcast() {
+    return command(BROADCAST);
+  }
+
+  static String broadcast(Path folder, String piece, String replacement) throws IOException {
+    return mutant(BROADCAST, folder, piece, replacement);
+  }
+
+  private static String mutant(Path script, Path folder, String piece, String replacement)
+      throws IOException {
+    String text = Files.readString(script);
     assertThat(text).containsOnlyOnce(piece);
     return command(
         Files.writeString(folder.resolve("mutant.py"), text.replace(piece, replacement)));
   }
 
   static String keyValue(String mode) {
-    return command(Path.of("src/test/resources/nodes/key_value.py")) + " " + mode;
+    return command(KEY_VALUE) + " " + mode;
+  }
+
+  static String keyValue(Path folder, String piece, String replacement) throws IOException {
+    return mutant(KEY_VALUE, folder, piece, replacement);
   }
 
   static List<String> swap() {

@@ -5,8 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Property;
+import dev.beforehand.histories.Event;
+import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.workloads.ScriptedCalls;
+import dev.beforehand.workloads.linkv.LinKv;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -44,5 +48,13 @@ class WorkloadCatalogTest {
   @Test
   void noTwoPropertiesShareAName() {
     assertThat(Checker.builtIn()).extracting(Property::name).doesNotHaveDuplicates();
+  }
+
+  @Test
+  void linKvTakesTheKeysOutOfMaelstromsValues() {
+    ScriptedCalls script = ScriptedCalls.of("a write [7 1]; a cas [7 [1 2]]");
+    History history = new LinKv().interpret(script.builder.inRealTimeOrder().build());
+    assertThat(history.events()).extracting(Event::key).containsOnly("7");
+    assertThat(history.value(2)).isEqualTo(List.of(1L, 2L));
   }
 }
