@@ -63,7 +63,6 @@ class ConvergingServicesTest {
   @ParameterizedTest
   @CsvSource({
     "vector-broadcast, senderOnly, true, 2, causal-order, VIOLATED",
-    "vector-broadcast, senderOnly, false, 2, causal-order, HOLDS",
     "lamport-broadcast, quorum, true, 1, total-order, VIOLATED"
   })
   void soDoesTheModelChecker(

@@ -18,7 +18,7 @@ public final class JepsenLogReader {
   // Some versions put the elapsed time before each operation, with or without brackets.
   private static final String OPERATION =
       "(?:\\[[\\s\\d.,:a-z]*+]\\s*+|\\d[\\d.,:]*+[num]?s?\\s++)?"
-          + "(\\d+|:?nemesis)\\s+:(\\w+)\\s+:?(\\S+)\\s*(.*)";
+          + "(\\d+|:?nemesis)\\s+:(\\w+)\\s+:?(\\[:\\S+ :\\S+]|\\S+)\\s*(.*)";
   private static final int FLAGS = Pattern.CASE_INSENSITIVE | Pattern.DOTALL;
 
   /** The closing analysis repeats operations, but without the logger's name before them. */

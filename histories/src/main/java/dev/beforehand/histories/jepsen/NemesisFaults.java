@@ -37,6 +37,9 @@ public final class NemesisFaults {
           "put",
           "append",
           "txn");
+  // An operation on the nodes of one role, such as [:storage :kill], in EDN or as JSON.
+  private static final Pattern WITH_ROLE =
+      Pattern.compile("\\[[:\"]([^\\s\",]+)[\\s\",:]+([^\\s\",\\]]+)\"?]");
   private static final Pattern HEALING =
       Pattern.compile("(?:stop|heal|recover|resume|restart|reset)(?:-(.*))?");
 
@@ -45,6 +48,7 @@ public final class NemesisFaults {
 
   /** One operation of the nemesis. */
   private static final class NemesisOperation {
+    final String role;
     final String name;
     final int position;
     final @Nullable Long time;
@@ -52,7 +56,8 @@ public final class NemesisFaults {
     int healed = History.NONE;
     @Nullable Long until;
 
-    NemesisOperation(String name, int position, Event record) {
+    NemesisOperation(String role, String name, int position, Event record) {
+      this.role = role;
       this.name = name;
       this.position = position;
       time = record.time();
@@ -64,7 +69,8 @@ public final class NemesisFaults {
   private final boolean json;
   private final Set<String> calledAsClient = new HashSet<>();
   private final List<NemesisOperation> faults = new ArrayList<>();
-  private final Map<String, List<NemesisOperation>> unhealed = new HashMap<>();
+  // By role, and then by name.
+  private final Map<String, Map<String, List<NemesisOperation>>> unhealedByRole = new HashMap<>();
   private @Nullable NemesisOperation inProgress;
   private List<NemesisOperation> healing = List.of();
 
@@ -105,12 +111,19 @@ public final class NemesisFaults {
       return false;
     }
     String name = Objects.requireNonNullElse(record.f(), "nemesis").toLowerCase(Locale.ROOT);
-    if (inProgress != null && inProgress.name.equals(name) && record.type() != EventType.INVOKE) {
+    Matcher withRole = WITH_ROLE.matcher(name);
+    String role = withRole.matches() ? withRole.group(1) : "";
+    name = role.isEmpty() ? name : withRole.group(2);
+    var unhealed = unhealedByRole.computeIfAbsent(role, any -> new HashMap<>());
+    if (inProgress != null
+        && inProgress.role.equals(role)
+        && inProgress.name.equals(name)
+        && record.type() != EventType.INVOKE) {
       inProgress.value = record.value() != null ? record.value() : inProgress.value;
       inProgress = null;
     } else {
-      inProgress = new NemesisOperation(name, history.size(), record);
-      healing = healedBy(name);
+      inProgress = new NemesisOperation(role, name, history.size(), record);
+      healing = healedBy(name, unhealed);
       if (healing.isEmpty() && !HEALING.matcher(name).matches()) {
         faults.add(inProgress);
         unhealed.computeIfAbsent(name, key -> new ArrayList<>()).add(inProgress);
@@ -123,7 +136,8 @@ public final class NemesisFaults {
     return true;
   }
 
-  private List<NemesisOperation> healedBy(String name) {
+  private static List<NemesisOperation> healedBy(
+      String name, Map<String, List<NemesisOperation>> unhealed) {
     Matcher heal = HEALING.matcher(name);
     List<String> names = new ArrayList<>();
     if (name.equals("start")) {
@@ -168,7 +182,8 @@ public final class NemesisFaults {
         fault.healed = history.size();
         fault.until = history.lastTime();
       }
-      String detail = "the nemesis ran " + fault.name + TextFormat.clip(value, MAX_DETAIL);
+      String target = fault.role.isEmpty() ? "" : " on " + fault.role;
+      String detail = "the nemesis ran " + fault.name + target + TextFormat.clip(value, MAX_DETAIL);
       history.fault(
           new AppliedFault("nemesis", List.of(), null, fault.time, fault.until, detail),
           fault.position,

@@ -101,6 +101,24 @@ class EdnReaderTest {
   }
 
   @Test
+  void eachRoleOfTheNemesisHealsItsOwnFaults() {
+    String twice =
+        "{:process :nemesis :type :info :f [%1$s]}{:process :nemesis :type :info :f [%1$s]}";
+    History history =
+        read(
+            twice.formatted(":storage :kill")
+                + twice.formatted(":txn :kill")
+                + CALL
+                + twice.formatted(":storage :start")
+                + RETURN);
+    assertThat(history.faults())
+        .extracting(f -> f.fault().detail(), f -> f.healed())
+        .containsExactly(
+            tuple("the nemesis ran kill on storage", 1),
+            tuple("the nemesis ran kill on txn", History.NONE));
+  }
+
+  @Test
   void takesTheNemesisForFaultsFromStartToStop() {
     String start = "{:process :nemesis :type :info :f :start-partition :value :majority}";
     String stop = "{:process :nemesis :type :info :f :stop-partition}";
