@@ -280,10 +280,12 @@ public final class ExecCoordinator implements Deployment {
             return kill(node, fault.kind());
           }
           if (fault.kind() == FaultKind.PARTITION) {
+            // The router has been dropping since the planned time, however late this thread is.
+            long planned = loadEnd - settings.duration().toNanos() + fault.startNanos();
             // It puts nodes to the test even if they have nothing to say to each other.
             return faults
                 .begin(
-                    fault.kind(), null, run.now(), (since, until) -> partition(fault, since, until))
+                    fault.kind(), null, planned, (since, until) -> partition(fault, since, until))
                 .record();
           }
           var injected =

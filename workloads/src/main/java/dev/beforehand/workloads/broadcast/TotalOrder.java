@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -63,6 +64,10 @@ final class TotalOrder extends DeliveryOrder {
       }
     }
     List<RecordedCall> reads = List.copyOf(longest.values());
+    List<Hop> pair = disagreementWithLongest(reads);
+    if (!pair.isEmpty()) {
+      return cycle(calls, pair);
+    }
     Graph<Object, DefaultEdge> before = new DefaultDirectedGraph<>(DefaultEdge.class);
     for (RecordedCall read : reads) {
       List<?> messages = read.elements();
@@ -79,6 +84,32 @@ final class TotalOrder extends DeliveryOrder {
     return reads.stream().filter(read -> read.elements().size() > 1).count() > 1
         ? Finding.holds()
         : Finding.untested("no two processes read two messages each");
+  }
+
+  /**
+   * A cycle of two hops, one of them in the longest read. Most violations have one, which spares
+   * the search.
+   */
+  private static List<Hop> disagreementWithLongest(List<RecordedCall> reads) {
+    if (reads.isEmpty()) {
+      return List.of();
+    }
+    RecordedCall longest =
+        Collections.max(reads, Comparator.comparingInt(read -> read.elements().size()));
+    Map<Object, Integer> places = new HashMap<>();
+    longest.elements().forEach(message -> places.put(message, places.size()));
+    for (RecordedCall read : reads) {
+      int last = -1;
+      for (Object message : read.elements()) {
+        int place = places.getOrDefault(message, last);
+        if (place < last) {
+          Object other = longest.elements().get(last);
+          return List.of(new Hop(longest, message, other), new Hop(read, other, message));
+        }
+        last = place;
+      }
+    }
+    return List.of();
   }
 
   private Finding changedOrder(List<RecordedCall> calls, RecordedCall earlier, RecordedCall later) {

@@ -32,15 +32,16 @@ record SpreadFigures(
   /** The figures as a clause, with this word for an element. */
   String describe(String noun) {
     long[] nanos = latencies();
+    long median = nanos.length == 0 ? 0 : nanos[(nanos.length - 1) / 2];
     List<String> figures = new ArrayList<>();
     String reached = TextFormat.count(nanos.length, noun) + " reached everyone";
     figures.add(
         nanos.length == 0 || nanos[nanos.length - 1] == 0
             ? reached
-            : "%s, half within %s and all within %s"
+            : "%s, half %s and all within %s"
                 .formatted(
                     reached,
-                    Durations.format(nanos[(nanos.length - 1) / 2]),
+                    median == 0 ? "at once" : "within " + Durations.format(median),
                     Durations.format(nanos[nanos.length - 1])));
     if (known.size() > nanos.length) {
       figures.add(
