@@ -157,11 +157,8 @@ public final class StoryView {
 
   private String faultsClause() {
     List<FaultSpan> causes = mainView.possibleCauses;
-    String summary = violations.get(0).summary();
     if ((causes.size() == 1 && isNamedInHeadline(causes.get(0).fault()))
-        || causes.stream()
-            .map(span -> span.fault().detail())
-            .anyMatch(detail -> !detail.isEmpty() && summary.endsWith(detail))) {
+        || causes.stream().map(FaultSpan::fault).anyMatch(this::endsHeadline)) {
       return "";
     }
     if (causes.size() == 1 && isRestartOfCrashInHeadline(causes.get(0).fault())) {
@@ -193,6 +190,12 @@ public final class StoryView {
       return fault.equals(overlap.sessionFault());
     }
     return blamedFor(fault).isPresent() && (fault.message() != null || fault.isCrash());
+  }
+
+  /** A property that has only events to show may end its summary with the fault that it blames. */
+  private boolean endsHeadline(AppliedFault fault) {
+    Violation first = violations.get(0);
+    return first.witness() instanceof Witness.Events && !fault.detail().isEmpty() && first.summary().endsWith(fault.detail());
   }
 
   /** The reason for a wait tells of a crash, but not that the process came back. */
