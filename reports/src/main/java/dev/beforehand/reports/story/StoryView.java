@@ -195,7 +195,9 @@ public final class StoryView {
   /** A property that has only events to show may end its summary with the fault that it blames. */
   private boolean endsHeadline(AppliedFault fault) {
     Violation first = violations.get(0);
-    return first.witness() instanceof Witness.Events && !fault.detail().isEmpty() && first.summary().endsWith(fault.detail());
+    return first.witness() instanceof Witness.Events
+        && !fault.detail().isEmpty()
+        && first.summary().endsWith(fault.detail());
   }
 
   /** The reason for a wait tells of a crash, but not that the process came back. */
