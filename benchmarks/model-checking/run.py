@@ -40,7 +40,7 @@ def spin(max_clock):
 
 
 def beforehand(max_clock):
-    options = f"--protocol lamport-tla --nodes {NODES} --set maxClock={max_clock} --json --no-report"
+    options = f"--protocol lamport-tla --nodes {NODES} --set maxClock={max_clock} --budget 0 --json --no-report"
     out, seconds, megabytes = measure([ROOT / "beforehand", "explore", *options.split()])
     return json.loads(out)["stats"]["states"], seconds, megabytes
 

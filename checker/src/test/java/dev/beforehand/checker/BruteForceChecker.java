@@ -193,7 +193,7 @@ final class BruteForceChecker {
     long first = events.get(a.grant).token();
     long second = events.get(b.grant).token();
     boolean after =
-        (hasRealTime() && instant(a.grant) < instant(b.call))
+        (hasRealTime() && (instant(a.grant) < instant(b.call) || instant(a.end) < instant(b.grant)))
             || (history.process(a.grant) == history.process(b.call) && a.grant < b.call);
     return of(first != second && (!after || first < second));
   }

@@ -120,7 +120,7 @@ final class Abstraction {
     new BreadthFirstSearch(
             new StateSchema(scope(scope, List.of()), transitions, Set.of(), null, List.of()),
             context)
-        .run(seen -> (seen & Observation.FATAL) != 0, budget);
+        .run(seen -> (seen & Observation.FATAL) != 0, budget, false);
   }
 
   /** The mask of the observations which show that this leaves out too much. */

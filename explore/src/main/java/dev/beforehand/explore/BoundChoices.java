@@ -186,13 +186,52 @@ record BoundChoices(ExplorationContext context, Abstraction abstraction) {
                       : Bounds.UNLIMITED;
               default -> value + 1;
             });
-    // Hardly any protocol promises to outlive the loss of a majority, so that is tried only if the
-    // user asks.
+    return Optional.of(keepingMajority(wider));
+  }
+
+  /**
+   * Hardly any protocol promises to outlive the loss of a majority, so the user must ask for that.
+   */
+  private Bounds keepingMajority(Bounds scope) {
     boolean limitsCrashes =
         !isGiven(Bound.FAULTS)
-            && wider.get(Bound.FAULTS) > 1
+            && scope.get(Bound.FAULTS) > 1
             && context.faults().contains(FaultKind.CRASH);
-    return Optional.of(limitsCrashes ? wider.with(Bound.CRASHES, minority(wider)) : wider);
+    return limitsCrashes ? scope.with(Bound.CRASHES, minority(scope)) : scope;
+  }
+
+  /** The scope that has a simulated run, as far as the given bounds and the widest ones allow. */
+  Bounds around(Bounds needed) {
+    Bounds least = Bounds.NONE;
+    for (Bound bound :
+        List.of(
+            Bound.PROCESSES,
+            Bound.REQUESTS,
+            Bound.FAULTS,
+            Bound.APP_MESSAGES,
+            Bound.EARLY_TIMERS)) {
+      least =
+          least.with(
+              bound,
+              Math.max(
+                  bound == Bound.APP_MESSAGES ? 0 : 1, Math.min(needed.get(bound), MAX_COUNT)));
+    }
+    Bounds scope = keepingMajority(first(least));
+    long total = needed.get(Bound.TOTAL_REQUESTS);
+    return total < scope.get(Bound.PROCESSES) * scope.get(Bound.REQUESTS)
+            && scope.get(Bound.REQUESTS) != Traits.UNBOUNDED
+        ? scope.with(Bound.TOTAL_REQUESTS, total)
+        : scope;
+  }
+
+  /**
+   * Parts of a scope that is too large, with one request in all or none. From these, the bounds on
+   * timers and faults can still be widened.
+   */
+  List<Bounds> withFewRequests(Bounds scope) {
+    return scope.get(Bound.REQUESTS) == Traits.UNBOUNDED
+        ? List.of()
+        : List.of(scope.with(Bound.TOTAL_REQUESTS, 1), scope.with(Bound.TOTAL_REQUESTS, 0));
   }
 
   /**

@@ -60,6 +60,8 @@ final class BoundWidening {
   // The numbers of processes with which the protocol is known to run.
   private final Set<Integer> fit = new HashSet<>();
   private long spent;
+  // The part of that which went to scopes that were given up.
+  private long wasted;
   private @Nullable CheckedScope outdating;
 
   BoundWidening(
@@ -86,6 +88,7 @@ final class BoundWidening {
    */
   ScopeResults run(Bounds start) {
     Bounds first = choices.first(start);
+    followLeads();
     for (Bounds part : budget == 0 ? List.<Bounds>of() : choices.parts(first)) {
       if (!isOver()) {
         check(part, budget / 8);
@@ -99,13 +102,17 @@ final class BoundWidening {
 
     // However large the first scope is, the small ones beside it get their turn.
     spent = Math.min(spent, budget / 2);
+    wasted = Math.min(wasted, budget / 8);
     proposed.add(base.bounds());
     List<CheckedScope> small = results.finished();
     choices.neighbours(base.bounds()).forEach(beside -> propose(beside, 0, 0));
+    if (!base.finished()) {
+      choices.withFewRequests(base.bounds()).forEach(part -> propose(part, 0, 0));
+    }
     small.forEach(scope -> proposeWider(scope, scope.bounds().equals(base.bounds()) ? 0 : 1));
-    while (!isOver() && !candidates.isEmpty() && budget - spent >= 4 * LEAST_COST) {
+    while (!isOver() && !candidates.isEmpty() && allowance() >= 2 * LEAST_COST) {
       Candidate next = candidates.remove();
-      long allowance = (budget - spent) / (candidates.isEmpty() ? 1 : 3);
+      long allowance = allowance();
       boolean isCovered =
           results.finished().stream()
               .anyMatch(
@@ -123,6 +130,35 @@ final class BoundWidening {
       }
     }
     return results;
+  }
+
+  /**
+   * What the next wider scope may cost. One that would cost more is mostly given up before a third
+   * of that, so about a quarter of the budget goes to such scopes.
+   */
+  private long allowance() {
+    return Math.min((budget - spent) / (candidates.isEmpty() ? 1 : 2), 3 * (budget / 4 - wasted));
+  }
+
+  /** Looks for the shortest counterexample in each scope where a simulation has found one. */
+  private void followLeads() {
+    for (ModelChecker.Lead lead : context.leads()) {
+      List<Property> led = open.stream().filter(any -> any.name().equals(lead.property())).toList();
+      if (led.isEmpty() || isOver()) {
+        continue;
+      }
+      Bounds bounds = choices.around(lead.scope());
+      CheckedScope scope = search(bounds, led, Math.max(budget / 32, 2 * LEAST_COST), false);
+      if (outdating == null && !breaksOrderOfTimers(scope)) {
+        results.addIfDecisive(scope);
+      }
+      if (lead.stands()) {
+        results.addRefuted(lead.property());
+      } else {
+        propose(bounds, 0, 0);
+      }
+      open.removeIf(results::isDecided);
+    }
   }
 
   /**
@@ -158,11 +194,15 @@ final class BoundWidening {
     }
     Bounds last = forms.get(forms.size() - 1);
     if (!timed || budget == 0 || choices.isGiven(Bound.TICK)) {
-      return check(last, Long.MAX_VALUE);
+      return check(last, context.settings().firstBudget());
     }
     // With two processes, no smaller scope is left to give a verdict.
     long allowance = last.get(Bound.PROCESSES) == 2 ? LAST_RESORT * budget : budget;
-    return check(last, Math.max(allowance, ExplorationSettings.DEFAULT_BUDGET));
+    return check(
+        last,
+        Math.min(
+            context.settings().firstBudget(),
+            Math.max(allowance, ExplorationSettings.DEFAULT_BUDGET)));
   }
 
   private boolean isOver() {
@@ -171,8 +211,7 @@ final class BoundWidening {
 
   private CheckedScope check(Bounds bounds, long allowance) {
     int processes = bounds.count(Bound.PROCESSES);
-    // The protocol or an invariant may be written for one number of processes.
-    boolean mayBeUnfit = !fit.contains(processes);
+
     List<Property> judged = new ArrayList<>(open);
     if (processes == 2
         && context.function().nodes() != 2
@@ -180,30 +219,15 @@ final class BoundWidening {
       // One crash then leaves no majority.
       judged.remove(Checker.PROGRESS);
     }
-    CheckedScope scope;
-    try {
-      scope = new BoundedCheck(context, abstraction, bounds, judged, allowance).run();
-    } catch (InputException e) {
-      if (!mayBeUnfit) {
-        throw e;
-      }
-      results.addUnfit(processes);
-
-      return CheckedScope.unchecked(bounds);
-    }
-    spent += Math.max(LEAST_COST, scope.cost());
-    if ((scope.observed() & abstraction.outdatedBy()) != 0) {
-      outdating = scope;
+    CheckedScope scope = search(bounds, judged, allowance, budget > 0);
+    if (outdating != null || scope.equals(CheckedScope.unchecked(bounds))) {
       return scope;
-    }
-    if (scope.saw(Observation.HANDLER_FAILS) && mayBeUnfit) {
-      results.addUnfit(processes);
-      return CheckedScope.unchecked(bounds);
     }
     if (scope.finished()) {
       fit.add(processes);
     } else {
       tooLarge.add(bounds);
+      wasted += scope.cost();
     }
     if (breaksOrderOfTimers(scope)) {
       outdating = scope;
@@ -211,6 +235,41 @@ final class BoundWidening {
       results.add(scope);
     }
     open.removeIf(results::isDecided);
+    return scope;
+  }
+
+  /** What a scope shows, which is nothing if the protocol cannot have its number of processes. */
+  private CheckedScope search(
+      Bounds bounds, List<Property> judged, long allowance, boolean mustFinish) {
+    int processes = bounds.count(Bound.PROCESSES);
+    // The protocol or an invariant may be written for one number of processes.
+    boolean mayBeUnfit = !fit.contains(processes);
+    CheckedScope scope;
+    try {
+      scope = new BoundedCheck(context, abstraction, bounds, judged, allowance, mustFinish).run();
+    } catch (InputException e) {
+      if (!mayBeUnfit) {
+        throw e;
+      }
+      results.addUnfit(processes);
+      return CheckedScope.unchecked(bounds);
+    }
+    spent += Math.max(LEAST_COST, scope.cost());
+    if (System.getenv("DBG") != null)
+      System.err.println(
+          new java.util.TreeMap<>(bounds.values())
+              + " "
+              + scope.finished()
+              + " cost "
+              + scope.cost()
+              + " of "
+              + allowance);
+    if ((scope.observed() & abstraction.outdatedBy()) != 0) {
+      outdating = scope;
+    } else if (scope.saw(Observation.HANDLER_FAILS) && mayBeUnfit) {
+      results.addUnfit(processes);
+      return CheckedScope.unchecked(bounds);
+    }
     return scope;
   }
 

@@ -75,16 +75,22 @@ final class BoundedCheck {
   private final @Nullable Model<?, ?> model;
   private final Abstraction abstraction;
   private final long budget;
+  private final boolean mustFinish;
   private long cost;
   private boolean finished = true;
 
-  /** A check that gives up once its searches have cost the budget. */
+  /**
+   * A check that gives up once its searches have cost the budget, or if it must finish to be of
+   * use, once it seems that they will.
+   */
   BoundedCheck(
       ExplorationContext context,
       Abstraction abstraction,
       Bounds bounds,
       List<Property> properties,
-      long budget) {
+      long budget,
+      boolean mustFinish) {
+    this.mustFinish = mustFinish;
     this.context = context;
     this.properties = properties;
     this.conditions =
@@ -202,9 +208,19 @@ final class BoundedCheck {
           EnumSet.of(CheckedProperty.PROGRESS),
           Observation.REFUSES_ALL,
           Tracked.LONE_REQUESTS);
-      if (verdicts.saw(Observation.REFUSES_ALL)) {
-        open.remove(CheckedProperty.PROGRESS);
-      }
+    }
+    if (scope.traits().permits().ofLock(null) > 1
+        && context.activity().leaseLengths.isEmpty()
+        && !verdicts.saw(Observation.REFUSES_ALL)) {
+      searchAgain(
+          open,
+          EnumSet.of(CheckedProperty.PROGRESS),
+          Observation.REFUSES_ALL,
+          Tracked.LONE_REQUESTS,
+          Tracked.PERMITS);
+    }
+    if (verdicts.saw(Observation.REFUSES_ALL)) {
+      open.remove(CheckedProperty.PROGRESS);
     }
     // Where every step raises a clock, no state recurs, so every run comes to an end.
     if (verdicts.saw(Observation.CLOCK_UNCHANGED) && verdicts.endlessWait() == null) {
@@ -259,7 +275,10 @@ final class BoundedCheck {
     BreadthFirstSearch search =
         new BreadthFirstSearch(new StateSchema(scope, transitions, tracked, model, folds), context);
     SearchExtent extent =
-        search.run(seen -> (seen & all) == all || (seen & (any | stops())) != 0, budget - cost);
+        search.run(
+            seen -> (seen & all) == all || (seen & (any | stops())) != 0,
+            budget - cost,
+            mustFinish);
     cost += search.cost();
     finished &= extent.limit() == null;
     // Lone requests go beyond the bounds, so what else they meet says nothing of the scope.

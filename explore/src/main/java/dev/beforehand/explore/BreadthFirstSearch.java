@@ -32,7 +32,7 @@ final class BreadthFirstSearch {
    *
    * @param depth every run of up to this many steps was tried
    * @param complete whether there are no other states
-   * @param limit the limit that stopped it, if one did
+   * @param limit how a limit stopped it, if one did, as in "reached the limit of 10 s"
    */
   record SearchExtent(long states, int depth, boolean complete, @Nullable String limit) {}
 
@@ -52,6 +52,7 @@ final class BreadthFirstSearch {
   private final FirstObservations observations = new FirstObservations();
   private final SuccessorGenerator[] generators = new SuccessorGenerator[BATCH_PAGES];
   private final long[] prefetched = new long[VisitedStateSet.SHARDS];
+  private final GrowthForecast forecast = new GrowthForecast();
   private final StateQueue queue;
   private final long began;
   private final long localStatesBefore;
@@ -80,8 +81,9 @@ final class BreadthFirstSearch {
    * enough.
    *
    * @param budget the greatest {@link #cost}
+   * @param mustFinish whether to stop as soon as it seems that it would not finish
    */
-  SearchExtent run(LongPredicate enough, long budget) {
+  SearchExtent run(LongPredicate enough, long budget, boolean mustFinish) {
     String limit = null;
     try {
       while (expanded < queue.size() && limit == null && !enough.test(observations.seen())) {
@@ -89,11 +91,12 @@ final class BreadthFirstSearch {
         long bytes = seen.bytes() + queue.bytes() + schema.bytes();
         settings.listener().accept(states(), covered(), bytes);
         limit = limit(bytes, budget);
+        limit = limit != null ? "reached " + limit : mustFinish ? limitAhead(bytes, budget) : null;
       }
     } catch (OutOfMemoryError e) {
       // The size of users' states is only a guess.
       releaseMemory();
-      return new SearchExtent(states(), covered(), false, memoryLimit());
+      return new SearchExtent(states(), covered(), false, "reached " + memoryLimit());
     }
     releaseMemory();
     boolean complete = expanded == queue.size();
@@ -145,6 +148,17 @@ final class BreadthFirstSearch {
         : null;
   }
 
+  private @Nullable String limitAhead(long bytes, long budget) {
+    double total = forecast.total();
+    if (total > budget) {
+      return "was about to outgrow its budget";
+    }
+    // Tables grow in jumps, so the memory so far is only a rough guide.
+    return bytes * total / Math.max(1, cost()) > 2.0 * MAX_BYTES
+        ? "was about to outgrow " + memoryLimit()
+        : null;
+  }
+
   private static String memoryLimit() {
     return "the limit of memory (a heap of %d MB; -Xmx gives Java more)"
         .formatted(Runtime.getRuntime().maxMemory() >> 20);
@@ -186,6 +200,7 @@ final class BreadthFirstSearch {
     if (expanded == levelEnd) {
       levelEnd = queue.size();
       depth++;
+      forecast.onLevel(cost());
     }
   }
 

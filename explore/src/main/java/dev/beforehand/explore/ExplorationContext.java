@@ -5,6 +5,7 @@ import dev.beforehand.explore.scope.ExplorationSettings;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.impl.step.StepFunction;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -16,6 +17,7 @@ import java.util.Set;
 record ExplorationContext(
     StepFunction function,
     Set<FaultKind> faults,
+    List<ModelChecker.Lead> leads,
     ExplorationSettings settings,
     ParallelFor workers,
     Duration handlerLimit,

@@ -25,8 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class ExplorationVerdicts {
   private static final Finding UNCONFIRMED =
       Finding.unknown(
-          "the search found a violation that its replay does not show: look for an equals that"
-              + " ignores part of a state, or a handler that is not deterministic");
+          "the search took a run for a violation, and its replay does not show one. That is a fault of the model checker, unless an equals ignores part of a state or a handler is not deterministic");
 
   private static final String LEAVES_BOUNDS =
       "some runs leave the protocol's own bounds before they have settled";
@@ -202,7 +201,7 @@ final class ExplorationVerdicts {
     }
     return extent.complete()
         ? null
-        : "the search reached %s after %s, and found nothing in the runs of up to %s"
+        : "the search %s after %s, and found nothing in the runs of up to %s"
             .formatted(
                 extent.limit(), count(extent.states(), "state"), count(extent.depth(), "step"));
   }

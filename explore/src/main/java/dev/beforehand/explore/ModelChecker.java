@@ -26,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +43,15 @@ public final class ModelChecker {
     this.context = context;
     this.fencingIfTokens = fencingIfTokens;
   }
+
+  /**
+   * A violation that a simulation has found.
+   *
+   * @param scope the least bounds that its run needs
+   * @param stands whether it decides the property, as the user's bounds do not rule it out. Only a
+   *     shorter counterexample is then looked for
+   */
+  public record Lead(String property, Bounds scope, boolean stands) {}
 
   /**
    * What to explore.
@@ -78,19 +86,26 @@ public final class ModelChecker {
    * for any number of threads.
    *
    * @param handlerLimit how long one call of a handler may take
+   * @param began when the time began to count, by {@link System#nanoTime}
    */
   public static ExplorationResult explore(
-      Question question, ExplorationSettings settings, int threads, Duration handlerLimit) {
+      Question question,
+      List<Lead> leads,
+      ExplorationSettings settings,
+      int threads,
+      Duration handlerLimit,
+      long began) {
     try (ParallelFor workers = new ParallelFor(threads)) {
       ExplorationContext context =
           new ExplorationContext(
               question.function(),
               question.faults(),
+              leads,
               settings,
               workers,
               handlerLimit,
               new ProtocolActivity(),
-              System.nanoTime());
+              began);
       return new ModelChecker(context, question.fencingIfTokens()).check(question.properties());
     }
   }
@@ -101,10 +116,10 @@ public final class ModelChecker {
     if (all.isEmpty()) {
       all = List.of(requireNonNull(decide(properties, true, budget)));
     }
-    String bounds =
-        all.stream()
-            .map(ScopeResults::describe)
-            .collect(Collectors.joining("; for clock-condition: "));
+    List<ExplorationResult.ScopeTable> tables = new ArrayList<>();
+    for (int i = 0; i < all.size(); i++) {
+      all.get(i).table(i == 0 ? "Scopes" : "Scopes for clock-condition").ifPresent(tables::add);
+    }
     Map<String, PropertyAnswer> found = new LinkedHashMap<>();
     all.forEach(results -> found.putAll(results.answers()));
     Map<String, PropertyAnswer> answers = new LinkedHashMap<>();
@@ -117,7 +132,7 @@ public final class ModelChecker {
         .forEach(name -> answers.put(name, requireNonNull(found.get(name))));
     SearchExtent extent = all.get(0).first().main();
     return new ExplorationResult(
-        answers, extent.states(), extent.depth(), bounds, context.activity());
+        answers, extent.states(), extent.depth(), tables, context.activity());
   }
 
   /**

@@ -1,30 +1,27 @@
 package dev.beforehand.explore;
 
-import static dev.beforehand.histories.util.TextFormat.count;
-import static java.util.Objects.requireNonNull;
-
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.explore.BoundedCheck.CheckedScope;
 import dev.beforehand.explore.ExplorationResult.PropertyAnswer;
+import dev.beforehand.explore.ExplorationResult.ScopeTable;
 import dev.beforehand.explore.process.Observation;
 import dev.beforehand.explore.scope.Bound;
 import dev.beforehand.explore.scope.Bounds;
 import dev.beforehand.histories.util.TextFormat;
-import dev.beforehand.impl.Traits;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +39,8 @@ final class ScopeResults {
 
   // For each property that was violated or reached, the scope in which it was.
   private final Map<String, CheckedScope> decided = new LinkedHashMap<>();
+  // The properties that a simulation has violated.
+  private final Set<String> refuted = new HashSet<>();
   private @Nullable CheckedScope first;
 
   ScopeResults(BoundChoices choices, List<Property> properties) {
@@ -66,6 +65,22 @@ final class ScopeResults {
             });
   }
 
+  /** Adds a scope in which only one property was judged, if that has a counterexample there. */
+  void addIfDecisive(CheckedScope scope) {
+    scope
+        .answers()
+        .forEach(
+            (name, answer) -> {
+              if (answer.counterexample() != null) {
+                decided.putIfAbsent(name, scope);
+              }
+            });
+  }
+
+  void addRefuted(String property) {
+    refuted.add(property);
+  }
+
   /** Names the scope without whose proof nothing holds. */
   void setFirst(CheckedScope scope) {
     first = scope;
@@ -80,7 +95,7 @@ final class ScopeResults {
   }
 
   boolean isDecided(Property property) {
-    return decided.containsKey(property.name());
+    return decided.containsKey(property.name()) || refuted.contains(property.name());
   }
 
   boolean hasHandlerFailure() {
@@ -89,7 +104,10 @@ final class ScopeResults {
 
   /** The first scope or, if all was decided before it, the last one. */
   CheckedScope first() {
-    return first != null ? first : scopes.get(scopes.size() - 1);
+    if (first != null || !scopes.isEmpty()) {
+      return first != null ? first : scopes.get(scopes.size() - 1);
+    }
+    return decided.values().stream().findFirst().orElse(CheckedScope.unchecked(Bounds.NONE));
   }
 
   Map<String, PropertyAnswer> answers() {
@@ -106,6 +124,9 @@ final class ScopeResults {
     if (deciding != null) {
       return answerOf(deciding, name);
     }
+    if (refuted.contains(name)) {
+      return PropertyAnswer.unknown("a simulation has violated it");
+    }
     List<CheckedScope> proofs =
         scopes.stream().filter(scope -> answerOf(scope, name).holds()).toList();
     for (CheckedScope scope : scopes) {
@@ -115,7 +136,17 @@ final class ScopeResults {
       }
     }
     if (proofs.stream().noneMatch(proof -> proof.bounds().includes(first().bounds()))) {
-      return answerOf(first(), name);
+      PropertyAnswer answer = answerOf(first(), name);
+      return first().finished() || !first().answers().containsKey(name)
+          ? answer
+          : PropertyAnswer.unknown(
+              "given up for %s: %s%s"
+                  .formatted(
+                      words().size(first().bounds()),
+                      answer.finding().reason(),
+                      proofs.isEmpty()
+                          ? ""
+                          : "; proved only for " + words().sizes(largest(proofs))));
     }
     if (choices.context().activity().readsTime()
         && choices.abstraction().scale().equals(TimerScale.NONE)
@@ -129,12 +160,16 @@ final class ScopeResults {
             .allMatch(
                 scope ->
                     proofs.stream().anyMatch(proof -> proof.bounds().includes(scope.bounds())));
+    List<Bounds> givenUp =
+        scopes.stream()
+            .filter(scope -> !scope.finished() && scope.answers().containsKey(name))
+            .map(CheckedScope::bounds)
+            .filter(bounds -> proofs.stream().noneMatch(proof -> proof.bounds().includes(bounds)))
+            .toList();
     String reason =
-        "proved %s, in %s%s"
-            .formatted(
-                everywhere ? "within the bounds" : "only for " + describe(largest),
-                count(largest.stream().mapToLong(scope -> scope.main().states()).sum(), "state"),
-                largest.size() == 1 ? "" : " of " + largest.size() + " scopes");
+        (everywhere ? "proved within the bounds: " : "proved only for ")
+            + words().sizes(largest)
+            + words().givenUp(givenUp, proofs, first().bounds());
     return new PropertyAnswer(new Finding(Verdict.HOLDS, List.of(), 0, reason), null, false);
   }
 
@@ -148,43 +183,55 @@ final class ScopeResults {
   }
 
   /**
-   * The largest scopes that were finished, the bounds that cut runs off, and where each violation
-   * was found.
+   * The largest scopes that were finished and what cut them off, and where each violation was
+   * found.
    */
-  String describe() {
-    List<CheckedScope> largest =
-        properties.stream().allMatch(this::isDecided) || hasHandlerFailure()
+  Optional<ScopeTable> table(String title) {
+    Map<CheckedScope, List<String>> remarks = new LinkedHashMap<>();
+    List<String> open =
+        hasHandlerFailure()
             ? List.of()
-            : largest(finished());
-    List<String> parts = new ArrayList<>();
-    if (!largest.isEmpty()) {
-      parts.add(describe(largest));
-      parts.add(describeCuts(largest));
-    }
-    Map<Bounds, List<String>> found = new LinkedHashMap<>();
-    decided.forEach(
-        (name, scope) -> found.computeIfAbsent(scope.bounds(), any -> new ArrayList<>()).add(name));
-    if (!first().finished() && !properties.stream().allMatch(this::isDecided)) {
-      parts.add((parts.isEmpty() ? "" : "not finished: ") + describe(List.of(first())));
-    }
-    List<Bounds> named =
-        Stream.concat(
-                largest.stream(),
-                Stream.of(first()).filter(any -> !parts.isEmpty() && !any.finished()))
-            .map(CheckedScope::bounds)
+            : properties.stream().filter(any -> !isDecided(any)).map(Property::name).toList();
+    List<CheckedScope> complete =
+        scopes.stream()
+            .filter(
+                scope -> scope.main().complete() && (scope.finished() || provesAny(scope, open)))
             .toList();
-    found.forEach(
-        (bounds, names) -> {
-          String words = describe(List.of(requireNonNull(decided.get(names.get(0)))));
-          if (parts.isEmpty() && found.size() == 1) {
-            parts.add(words);
-          } else if (!named.equals(List.of(bounds))) {
-            parts.add(TextFormat.list(names) + " decided with " + words);
-          }
-        });
-    unfit.forEach(
-        processes -> parts.add("with " + processes + " processes a handler or a condition fails"));
-    return String.join("; ", parts);
+    for (CheckedScope scope : open.isEmpty() ? List.<CheckedScope>of() : largest(complete)) {
+      List<String> remark = new ArrayList<>(List.of(words().cuts(scope)));
+      List<String> unproved = open.stream().filter(name -> !answerOf(scope, name).holds()).toList();
+      if (!unproved.isEmpty()) {
+        remark.add("no proof of " + TextFormat.list(unproved));
+      }
+      remarks.put(scope, remark);
+    }
+    decided.forEach(
+        (name, scope) ->
+            remarks
+                .computeIfAbsent(
+                    remarks.keySet().stream()
+                        .filter(row -> row.bounds().equals(scope.bounds()))
+                        .findFirst()
+                        .orElse(scope),
+                    any -> new ArrayList<>())
+                .add(
+                    (answerOf(scope, name).holds() ? "reaches " : "has a counterexample to ")
+                        + name));
+    if (remarks.isEmpty() && !open.isEmpty()) {
+      remarks.put(first(), List.of(first().finished() ? "not searched to the end" : "given up"));
+    }
+    return remarks.isEmpty() ? Optional.empty() : Optional.of(words().table(title, remarks, unfit));
+  }
+
+  private static boolean provesAny(CheckedScope scope, List<String> names) {
+    return names.stream().anyMatch(name -> answerOf(scope, name).holds());
+  }
+
+  private ScopeWords words() {
+    return new ScopeWords(
+        choices,
+        Stream.concat(scopes.stream(), decided.values().stream())
+            .anyMatch(scope -> scope.saw(Observation.TIMER)));
   }
 
   /** Spends the budget on searching the largest of these scopes again, with real stamps. */
@@ -204,8 +251,8 @@ final class ScopeResults {
   }
 
   /**
-   * A few of those that no other includes: the largest that includes the first scope, and then
-   * those that go further in some bound.
+   * A few of those that no other includes: the largest that includes the first scope and has the
+   * fewest processes, and then those that go further in some bound.
    */
   private List<CheckedScope> largest(List<CheckedScope> all) {
     List<CheckedScope> maximal =
@@ -222,7 +269,7 @@ final class ScopeResults {
     List<CheckedScope> chosen = new ArrayList<>();
     maximal.stream()
         .filter(scope -> scope.bounds().includes(first().bounds()))
-        .findFirst()
+        .min(Comparator.comparingLong(scope -> scope.bounds().get(Bound.PROCESSES)))
         .ifPresent(chosen::add);
     for (Bound bound :
         List.of(
@@ -246,71 +293,5 @@ final class ScopeResults {
           .ifPresent(chosen::add);
     }
     return chosen.subList(0, Math.min(chosen.size(), MAX_NAMED));
-  }
-
-  /** All bounds of the first of these scopes, and how each other one differs from it. */
-  private String describe(List<CheckedScope> some) {
-    Bounds one = some.get(0).bounds();
-    String words =
-        describe(one, bound -> one.has(bound) || (bound == Bound.HORIZON && one.has(Bound.TICK)));
-    if (some.stream().anyMatch(scope -> scope.saw(Observation.OUT_OF_BOUNDS))) {
-      words += ", states within the protocol's own bounds";
-    }
-    return words
-        + some.stream()
-            .skip(1)
-            .map(CheckedScope::bounds)
-            .map(
-                other ->
-                    "; also with " + describe(other, bound -> other.get(bound) != one.get(bound)))
-            .collect(Collectors.joining());
-  }
-
-  private String describe(Bounds scope, Predicate<Bound> named) {
-    return stated()
-        .filter(named)
-        .map(
-            bound ->
-                scope.has(bound)
-                    ? bound.describe(scope.get(bound))
-                    : bound == Bound.HORIZON ? "no horizon" : "no further bound on " + bound.noun)
-        .collect(Collectors.joining(", "));
-  }
-
-  private String describeCuts(List<CheckedScope> largest) {
-    List<Bound> bounds =
-        stated()
-            .filter(
-                bound ->
-                    largest.stream()
-                        .anyMatch(
-                            scope ->
-                                scope.bounds().has(bound)
-                                    && scope.bounds().get(bound) != Traits.UNBOUNDED))
-            .toList();
-    List<String> cutting =
-        bounds.stream()
-            .filter(bound -> largest.stream().anyMatch(scope -> choices.cuts(bound, scope)))
-            .map(bound -> bound.noun)
-            .distinct()
-            .toList();
-    List<String> idle =
-        bounds.stream().map(bound -> bound.noun).filter(noun -> !cutting.contains(noun)).toList();
-    return "runs are cut off by the %s on %s"
-            .formatted(cutting.size() == 1 ? "bound" : "bounds", TextFormat.list(cutting))
-        + (idle.isEmpty()
-            ? ""
-            : (idle.size() == 1
-                    ? ", and that on %s makes no difference"
-                    : ", and those on %s make no difference")
-                .formatted(TextFormat.list(idle)));
-  }
-
-  /** The bounds worth a word: those on timers and faults only if there are any. */
-  private Stream<Bound> stated() {
-    boolean hasTimers = scopes.stream().anyMatch(scope -> scope.saw(Observation.TIMER));
-    return Arrays.stream(Bound.values())
-        .filter(bound -> bound != Bound.FAULTS || !choices.context().faults().isEmpty())
-        .filter(bound -> hasTimers || (bound != Bound.EARLY_TIMERS && bound != Bound.TIMEOUTS));
   }
 }

@@ -12,6 +12,7 @@ import dev.beforehand.impl.Received;
 import dev.beforehand.impl.Traits;
 import dev.beforehand.impl.locks.CentralLock;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
@@ -46,7 +47,8 @@ class BoundWideningTest {
             .requests(1)
             .explore(Limits.usual().with(Bound.APP_MESSAGES, 0))
             .assertHolds();
-    assertThat(bounds(given)).startsWith("3 processes, 1 request each, no application messages;");
+    assertThat(bounds(given))
+        .startsWith("Scopes with no application messages: 3 processes, 1 request each (");
   }
 
   /** Answers every request at once, and does something else at each process's second. */
@@ -91,7 +93,7 @@ class BoundWideningTest {
     Answers answers =
         test(new SecondRequest(context -> context.answer(0))).explore(third).assertHolds();
     assertThat(bounds(answers))
-        .contains("with 2 processes a handler or a condition fails", "makes no difference");
+        .contains("2 processes (left out: a handler or a condition fails)", "cut off by");
   }
 
   @Test
@@ -248,5 +250,62 @@ class BoundWideningTest {
         .faults("crash")
         .explore(firstScope())
         .assertViolates("progress");
+  }
+
+  /** Counts the beats of a timer. Each request makes many states, and they multiply. */
+  private record WideRequests() implements Protocol<List<Integer>, String> {
+    @Override
+    public Traits traits() {
+      return Traits.globalClock().withoutClock().asynchronous().judgedFor();
+    }
+
+    @Override
+    public List<Integer> initial(Context<String> context) {
+      return onTimer(List.of(-1, 0), "beat", context);
+    }
+
+    @Override
+    public List<Integer> onTimer(List<Integer> state, String timer, Context<String> context) {
+      context.setTimer(timer, Duration.ofSeconds(1));
+      return List.of(state.get(0) + 1, state.get(1));
+    }
+
+    @Override
+    public List<Integer> onRequest(List<Integer> state, Context<String> context) {
+      context.answer(0);
+      return List.of(state.get(0), context.random(40));
+    }
+
+    @Override
+    public List<Integer> onMessage(
+        List<Integer> state, Received<String> received, Context<String> context) {
+      return state;
+    }
+  }
+
+  @Test
+  void earlyTimersAreWidenedAlthoughTheFirstScopeIsGivenUp() {
+    Limits bounds =
+        new Limits(4_000_000)
+            .brief()
+            .invariant("few beats", List.class, all -> !all.states().get(0).get(0).equals(3));
+
+    test(new WideRequests()).nodes(4).requests(1).explore(bounds).assertViolates("few beats");
+  }
+
+  @Test
+  void aScopeThatIsGivenUpStandsInTheVerdict() {
+    Limits always =
+        new Limits(2_000_000)
+            .with(Bound.EARLY_TIMERS, 0)
+            .invariant("true", Object.class, all -> true);
+    TestSearch search = test(new WideRequests()).requests(1);
+
+    assertThat(
+            search.explore(always).assertHolds().result().answers().get("true").finding().reason())
+        .isEqualTo("proved within the bounds: 3 processes, 1 request each; given up: 4 processes");
+    assertThat(search.nodes(4).explore(always.brief()).whyUnknown("true"))
+        .startsWith("given up for 4 processes, 1 request each: ")
+        .contains("; proved only for 4 processes, 1 request each, at most ");
   }
 }

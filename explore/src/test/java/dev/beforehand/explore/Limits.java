@@ -12,6 +12,7 @@ import java.util.function.Predicate;
 final class Limits {
   final List<StateCondition> invariants = new ArrayList<>();
   private final long budget;
+  private boolean brief;
   private Bounds given = Bounds.NONE;
   private long maxStates = Integer.MAX_VALUE;
 
@@ -37,6 +38,11 @@ final class Limits {
     return with(bound, length.toNanos());
   }
 
+  Limits brief() {
+    brief = true;
+    return this;
+  }
+
   Limits maxStates(long count) {
     maxStates = count;
     return this;
@@ -50,11 +56,13 @@ final class Limits {
   }
 
   ExplorationSettings settings(long nodes, long requests) {
-    return new ExplorationSettings(
-        given.with(Bound.PROCESSES, nodes).with(Bound.REQUESTS, requests),
-        budget,
-        maxStates,
-        Duration.ofMinutes(10),
-        (states, depth, bytes) -> {});
+    ExplorationSettings settings =
+        new ExplorationSettings(
+            given.with(Bound.PROCESSES, nodes).with(Bound.REQUESTS, requests),
+            budget,
+            maxStates,
+            Duration.ofMinutes(10),
+            (states, depth, bytes) -> {});
+    return brief ? settings.brief() : settings;
   }
 }

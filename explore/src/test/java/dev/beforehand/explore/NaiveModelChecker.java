@@ -33,7 +33,8 @@ final class NaiveModelChecker {
    *
    * @param spent what is used up: requests, the fault, and so on
    * @param copy the message that may arrive again, with its receiver
-   * @param logs for each process its inputs and the grants before its request, and last all grants
+   * @param logs for each process its inputs and the grants before its request, and last all grants,
+   *     each with the holders of that moment
    */
   private record SystemState(
       List<ProcessState> processes,
@@ -70,6 +71,17 @@ final class NaiveModelChecker {
       return count(Phase.HOLDING) == 0
           && (count(Phase.DOWN) == 0 || !faults.contains(FaultKind.RESTART))
           && system.links.stream().allMatch(List::isEmpty);
+    }
+
+    /** A process that is down and has messages to itself left, or -1. */
+    private int withOwnMessagesWhileDown() {
+      for (int process = 0; process < nodes; process++) {
+        if (system.processes.get(process).phase() == Phase.DOWN
+            && !system.links.get(process * nodes + process).isEmpty()) {
+          return process;
+        }
+      }
+      return -1;
     }
 
     boolean hasTimers() {
@@ -121,7 +133,11 @@ final class NaiveModelChecker {
     while (!queue.isEmpty() && seen.size() <= limit) {
       ReachedState visit = queue.remove();
       visits.add(visit);
-      for (int process = 0; process < nodes; process++) {
+      int dying = visit.withOwnMessagesWhileDown();
+      if (dying >= 0) {
+        loseNewest(visit, dying, dying);
+      }
+      for (int process = 0; process < nodes && dying < 0; process++) {
         expandProcess(visit, process);
         for (int from = 0; from < nodes; from++) {
           expandLink(visit, from, process);
@@ -169,10 +185,7 @@ final class NaiveModelChecker {
     int length = visit.system.links.get(from * nodes + to).size();
     boolean up = visit.system.processes.get(to).phase() != Phase.DOWN;
     if (length > 0 && visit.system.processes.get(from).phase() == Phase.DOWN) {
-      ReachedState next = visit.after(Move.between(Kind.LOSE_IN_CRASH, to, from, 0));
-      int link = from * nodes + to;
-      next.system.links.set(link, next.system.links.get(link).subList(0, length - 1));
-      add(next);
+      loseNewest(visit, from, to);
     }
     if (length > 0) {
       add(receive(visit, Move.between(Kind.DELIVER, to, from, 0), up));
@@ -206,6 +219,13 @@ final class NaiveModelChecker {
       step(next.system, to, sent.input, sent.step);
       add(next);
     }
+  }
+
+  private void loseNewest(ReachedState visit, int from, int to) {
+    ReachedState next = visit.after(Move.between(Kind.LOSE_IN_CRASH, to, from, 0));
+    List<MessageInFlight> link = next.system.links.get(from * nodes + to);
+    next.system.links.set(from * nodes + to, link.subList(0, link.size() - 1));
+    add(next);
   }
 
   private boolean may(ReachedState visit, FaultKind kind) {
@@ -248,7 +268,12 @@ final class NaiveModelChecker {
       } else if (effect instanceof Effect.Invoke call && call.f().equals(Event.ACQUIRE)) {
         log(system, process, system.logs.get(nodes));
       } else if (effect instanceof Effect.Ok ok && ok.f().equals(Event.ACQUIRE)) {
-        log(system, nodes, process);
+        log(
+            system,
+            nodes,
+            List.of(
+                process,
+                system.processes.stream().map(other -> other.phase() == Phase.HOLDING).toList()));
         system.spent.removeIf("timeout"::equals);
       } else if (effect instanceof Effect.Fail) {
         system.spent.removeIf("timeout"::equals);

@@ -88,9 +88,11 @@ final class TestSearch {
                 FaultKind.parse(faults),
                 judged,
                 properties.isEmpty() && traits.hasDefaultProperties()),
+            List.of(),
             limits.settings(nodes, requests),
             threads,
-            Duration.ofSeconds(10));
+            Duration.ofSeconds(10),
+            System.nanoTime());
     Map<String, Answers.Confirmed> confirmed = new HashMap<>();
     result
         .answers()

@@ -3,7 +3,6 @@ package dev.beforehand.harness;
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Result;
-import dev.beforehand.explore.ExplorationResult;
 import dev.beforehand.explore.ModelChecker;
 import dev.beforehand.explore.StateCondition;
 import dev.beforehand.explore.scope.ExplorationSettings;
@@ -24,10 +23,11 @@ import dev.beforehand.harness.replay.ReplayFile;
 import dev.beforehand.harness.replay.ReplayJson;
 import dev.beforehand.harness.search.Cluster;
 import dev.beforehand.harness.search.ClusterSearch;
-import dev.beforehand.harness.search.CounterexampleReplayer;
+import dev.beforehand.harness.search.ExhaustiveSearch;
 import dev.beforehand.harness.search.FailureRefiner;
 import dev.beforehand.harness.search.FailureReplayer;
 import dev.beforehand.harness.search.JudgedRun;
+import dev.beforehand.harness.search.LaterRequests;
 import dev.beforehand.harness.search.PropertySelection;
 import dev.beforehand.harness.search.ProtocolSearch;
 import dev.beforehand.harness.search.SearchSpace;
@@ -37,6 +37,7 @@ import dev.beforehand.harness.search.VerdictAccumulator;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.impl.Clock;
+import dev.beforehand.impl.Traits;
 import dev.beforehand.impl.Workload;
 import dev.beforehand.impl.clocks.LamportClock;
 import dev.beforehand.reports.index.TestMethod;
@@ -48,9 +49,11 @@ import java.util.Collection;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -236,8 +239,9 @@ public final class Experiment extends AbstractNodeExperiment<Experiment> {
   }
 
   /**
-   * Tries every interleaving within these bounds, and writes the reports. The numbers of {@link
-   * #nodes} and {@link #requests} are bounds too: if they are not given, they start at 3 and 1.
+   * Makes the runs of {@link #run}, then tries every interleaving within these bounds, and writes
+   * the reports. The numbers of {@link #nodes} and {@link #requests} are bounds too: if they are
+   * not given, they start at 3 and 1.
    */
   public Report explore(Exploration bounds) {
     if (subject().isMutable()) {
@@ -259,8 +263,16 @@ public final class Experiment extends AbstractNodeExperiment<Experiment> {
             faultKinds(),
             target.properties().required(),
             target.properties().optional().contains(Checker.FENCING.name()));
-    ExplorationResult explored = ModelChecker.explore(question, settings, threads, handlerLimit);
-    return report(target, new CounterexampleReplayer(target, faultKinds()).outcome(explored));
+    // Only the model checker can take clients that never stop.
+    SearchSpace space =
+        spaceOf(target.subject(), Objects.equals(requests, Traits.UNBOUNDED) ? null : requests);
+    return report(
+        target,
+        new ExhaustiveSearch(target, question, settings)
+            .run(
+                () -> search(target, space, seeds -> seeds.within(settings.maxTime())),
+                ExplorationAdapter.hasBudget(bounds),
+                threads));
   }
 
   /** Runs a saved failure again, exactly, on this protocol as it is now. */
@@ -361,11 +373,15 @@ public final class Experiment extends AbstractNodeExperiment<Experiment> {
   }
 
   private SearchSpace spaceOf(ProtocolUnderTest subject) {
+    return spaceOf(subject, requests);
+  }
+
+  private SearchSpace spaceOf(ProtocolUnderTest subject, @Nullable Integer requestsEach) {
     return new SearchSpace(
         subject,
         new SearchSpace.Settings(
             processes(subject),
-            requests,
+            requestsEach,
             faultKinds(),
             plan,
             crashes,
@@ -394,7 +410,8 @@ public final class Experiment extends AbstractNodeExperiment<Experiment> {
   /** The runs that {@link #run} makes in the simulator. */
   ProtocolSearch simulatedSearch() {
     TestTarget target = target(List.of(), List.of());
-    return seedSearch(target, spaceOf(target.subject()), open(target.subject()));
+    SearchSpace space = spaceOf(target.subject());
+    return new ProtocolSearch(target, open(target.subject()), space, seedsOf(space));
   }
 
   private Runner open(ProtocolUnderTest subject) {
@@ -402,22 +419,24 @@ public final class Experiment extends AbstractNodeExperiment<Experiment> {
         runtime, subject, processes(subject), RealProcessRunner.Speed.SLOWED, out, liveHistory);
   }
 
-  private ProtocolSearch seedSearch(TestTarget target, SearchSpace space, Runner runner) {
-    return new ProtocolSearch(target, runner, space, seedsOf(space));
-  }
-
   private Outcome search(TestTarget target) {
-    return ProgressLine.during(target.subject().title(), () -> searchAndRefine(target));
+    return search(target, spaceOf(target.subject()), seeds -> seeds);
   }
 
-  private Outcome searchAndRefine(TestTarget target) {
+  private Outcome search(TestTarget target, SearchSpace space, UnaryOperator<SeedRange> limit) {
+    return ProgressLine.during(
+        target.subject().title(), () -> searchAndRefine(target, space, limit));
+  }
+
+  private Outcome searchAndRefine(
+      TestTarget target, SearchSpace space, UnaryOperator<SeedRange> limit) {
     ProtocolUnderTest subject = target.subject();
-    SearchSpace space = spaceOf(subject);
     boolean simulated = runtime.equals(Runtimes.SIMULATOR);
 
     VerdictAccumulator verdicts = null;
     try (Runner runner = open(subject)) {
-      ProtocolSearch search = seedSearch(target, space, runner);
+      ProtocolSearch search =
+          new ProtocolSearch(target, runner, space, limit.apply(seedsOf(space)));
       // If a pilot run hangs, that is the outcome, and nothing is left for a cluster to do.
       verdicts =
           cluster == null || space.fit().isPresent()
@@ -433,8 +452,7 @@ public final class Experiment extends AbstractNodeExperiment<Experiment> {
     Outcome outcome =
         verdicts.outcome(
             target.conditions(faultKinds(), setup(space), TestMethod.SEARCH),
-            // Of all faults, some may have nothing to strike in this protocol. Only named ones
-            // must.
+            // Only a fault that was named must take effect, and not each of all.
             faults,
             (property, run) ->
                 simulated && run.seed() != null
@@ -447,7 +465,8 @@ public final class Experiment extends AbstractNodeExperiment<Experiment> {
       last =
           FailureRefiner.runWithStates(target, space.scenario(shown.seed()), shown.seed()).result();
     }
-    return target.withExcuses(outcome, faultKinds(), last);
+    return target.withExcuses(
+        LaterRequests.noteIn(outcome, space, subject.traits()), faultKinds(), last);
   }
 
   private String describeClockError() {

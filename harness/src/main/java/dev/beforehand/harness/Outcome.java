@@ -41,10 +41,36 @@ public record Outcome(
    * @param subject the name in short, with any clock and parameters that are not the default ones
    * @param faults the kinds of fault, joined by commas, or the title of a script
    * @param setup the size of the runs and whatever else sets this test apart
+   * @param heading the setup as the heading of the result gives it
+   * @param details lines that follow the verdicts, such as the scopes of an exploration
    */
   @SuppressWarnings("InvalidBlockTag") // Javadoc takes @hidden on any member.
   public record Conditions(
-      String name, String subject, String faults, String setup, TestMethod method) {
+      String name,
+      String subject,
+      String faults,
+      String setup,
+      TestMethod method,
+      String heading,
+      List<String> details) {
+    /**
+     * For Beforehand's own packages.
+     *
+     * @hidden
+     */
+    public Conditions(String name, String subject, String faults, String setup, TestMethod method) {
+      this(name, subject, faults, setup, method, setup, List.of());
+    }
+
+    /**
+     * For Beforehand's own packages.
+     *
+     * @hidden
+     */
+    public Conditions describedAs(String newHeading, List<String> lines) {
+      return new Conditions(name, subject, faults, setup, method, newHeading, List.copyOf(lines));
+    }
+
     /**
      * For Beforehand's own packages.
      *

@@ -49,6 +49,7 @@ class ApiTest {
         .as("only the members that are hidden from the Javadoc")
         .containsExactlyInAnyOrder(
             Outcome.Conditions.class.getConstructors()[0].toGenericString(),
+            Outcome.Conditions.class.getConstructors()[1].toGenericString(),
             ServiceExperiment.class.getDeclaredConstructors()[0].toGenericString(),
             Outcome.Conditions.class.getMethod("method").toGenericString());
   }

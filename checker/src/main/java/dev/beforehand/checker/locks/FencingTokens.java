@@ -23,7 +23,7 @@ public final class FencingTokens extends BuiltInProperty {
   public FencingTokens() {
     super(
         "fencing",
-        "Tokens are distinct, and a hold requested after another was granted has the higher one",
+        "Tokens are distinct, and of two holds the one that is asked for or begins after the other has the higher one",
         Event.ACQUIRE,
         Event.RELEASE);
   }
@@ -72,6 +72,7 @@ public final class FencingTokens extends BuiltInProperty {
     }
     FindingBuilder findings = new FindingBuilder();
     ToLongFunction<Operation> token = request -> analysis.history().token(request.end());
+    SuccessiveHolds successive = new SuccessiveHolds(analysis);
     for (LockLog lock : analysis.locks()) {
       List<Hold> holds = exclusiveHolds(lock);
       List<Operation> tokens =
@@ -96,6 +97,11 @@ public final class FencingTokens extends BuiltInProperty {
                                   token.applyAsLong(request))))
                   .toList();
       new MonotonicNumbers(analysis, name(), "token", token).check(distinct, findings);
+      Set<Operation> judged = new HashSet<>(distinct);
+      successive.check(
+          holds.stream().filter(hold -> judged.contains(hold.request())).toList(),
+          name(),
+          findings);
     }
     return findings.build();
   }

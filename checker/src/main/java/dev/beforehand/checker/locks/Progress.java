@@ -16,8 +16,10 @@ import dev.beforehand.checker.leases.StuckLock;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.History;
+import dev.beforehand.histories.LockMode;
 import dev.beforehand.histories.util.Durations;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -30,13 +32,13 @@ import java.util.stream.Stream;
  * The property {@code progress}, Lamport's condition III: if every holder releases, every request
  * is granted. It can be judged only once the run has settled, or has gone without a fault or a
  * grant for as long as its end record allows. A lock that refuses everyone for ever violates it
- * too.
+ * too, and so does one that has lost a permit.
  */
 public final class Progress extends BuiltInProperty {
   public Progress() {
     super(
         "progress",
-        "Once the faults have healed and the clients have made their calls, no live process still waits, and the lock does not refuse everyone");
+        "Once the faults have healed and the clients have made their calls, no live process still waits, and the lock neither refuses everyone nor has lost a permit");
   }
 
   @Override
@@ -56,6 +58,10 @@ public final class Progress extends BuiltInProperty {
       return Finding.violated(stuck.get());
     }
     for (LockLog lock : analysis.locks()) {
+      Optional<Violation> lost = lostPermit(analysis, lock);
+      if (lost.isPresent()) {
+        return Finding.violated(lost.get());
+      }
       for (Hold hold : lock.holds()) {
         if (hold.isOpen()) {
           return Finding.unknown(
@@ -86,6 +92,48 @@ public final class Progress extends BuiltInProperty {
             ? analysis.operations().stream().anyMatch(Operation::isOk)
             : analysis.hasGrant();
     return served ? Finding.holds() : Finding.untested("no request was ever granted");
+  }
+
+  /**
+   * A run that ends with a patience while clients hold permits has tried to take them all. One is
+   * lost if a further client then waits for ever, or was refused. A crash may rightly cost one.
+   */
+  private Optional<Violation> lostPermit(Analysis analysis, LockLog lock) {
+    History history = analysis.history();
+    List<Hold> held = lock.holds().stream().filter(Hold::isOpen).toList();
+    if (history.ending().patience() == null
+        || held.isEmpty()
+        || held.size() >= lock.permits()
+        || !held.stream().allMatch(lock::takesPermit)
+        || analysis.operations().stream().anyMatch(call -> call.outcome() == Outcome.CRASHED)
+        || lock.holds().stream().anyMatch(Hold::crashed)) {
+      return Optional.empty();
+    }
+    boolean settled = history.ending().state() == Ending.State.SETTLED;
+    Operation last =
+        lock.requests().stream().max(Comparator.comparingInt(Operation::invoke)).orElseThrow();
+    List<Operation> open =
+        lock.requests().stream().filter(call -> call.outcome() == Outcome.OPEN).toList();
+    boolean waits =
+        open.equals(List.of(last)) && (settled || !waitingPastTimeout(analysis, open).isEmpty());
+    boolean refused = settled && open.isEmpty() && last.outcome() == Outcome.FAIL;
+    if (!(waits || refused) || (lock.readWrite() && last.mode(history) != LockMode.SHARED)) {
+      return Optional.empty();
+    }
+    String summary =
+        "a permit is lost: only %d of the %d permits of %s %s held, yet %s %s"
+            .formatted(
+                held.size(),
+                lock.permits(),
+                lock.name(),
+                held.size() == 1 ? "is" : "are",
+                Phrases.who(history, last.invoke()),
+                waits ? "waits for ever" : "is refused again and again");
+    List<Integer> culprits =
+        Stream.concat(held.stream().map(Hold::grant), Stream.of(waits ? last.invoke() : last.end()))
+            .sorted()
+            .toList();
+    return Optional.of(new Violation(name(), summary, new Witness.Events(culprits)));
   }
 
   /**

@@ -52,7 +52,10 @@ public enum Observation {
   WAITS_AT_HORIZON,
   /** After all else has ended, a client that asks alone is served. */
   LONE_GRANT,
-  /** After all else has ended, each client asks alone, again and again, and is refused. */
+  /**
+   * After all else has ended, each client asks alone, again and again, and is refused; or they
+   * cannot take all permits.
+   */
   REFUSES_ALL,
   /** A bound keeps a fault, an early timer or the passing of time from happening. */
   CUT_BY_FAULTS,

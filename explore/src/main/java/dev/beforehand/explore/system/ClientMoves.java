@@ -10,7 +10,10 @@ import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.Client;
 import dev.beforehand.impl.ProcessState.Phase;
 import dev.beforehand.impl.Traits;
+import dev.beforehand.impl.Workload;
 import dev.beforehand.impl.step.Input.Simple;
+import dev.beforehand.impl.workloads.LockWorkload;
+import java.util.stream.IntStream;
 
 /**
  * What the clients may do next, and what the search must count for that. Each makes any call that
@@ -19,7 +22,8 @@ import dev.beforehand.impl.step.Input.Simple;
  *
  * <p>A search can also track <em>lone requests</em>, which show a service that refuses everyone for
  * ever. Once nothing is left to happen, each client in turn asks a few times, with no rival, no
- * fault and no early timer. It is for one thread at a time.
+ * fault and no early timer. To show a lost permit, they keep what they get. It is for one thread at
+ * a time.
  */
 final class ClientMoves {
   /**
@@ -112,7 +116,7 @@ final class ClientMoves {
    */
   boolean listCalls(int process, MoveList moves) {
     LocalState local = state.processes[process];
-    boolean holds = local.phase == Phase.HOLDING;
+    boolean holds = local.phase == Phase.HOLDING && !areAlone(schema, state);
     if (holds || (local.calls > 0 && mayRequest(process))) {
       for (int choice = 0; choice < local.calls; choice++) {
         moves.add(holds ? Kind.RELEASE : Kind.REQUEST, process, 0, choice);
@@ -190,14 +194,17 @@ final class ClientMoves {
 
   /** The call that the process makes alone, or -1 if it has none. */
   private int loneChoice(int process) {
-    return state.isDown(process)
-        ? -1
-        : state
-            .processes[process]
-            .key
-            .process()
-            .client()
-            .loneChoice(schema.scope.traits().workload());
+    if (state.processes[process].phase != Phase.IDLE) {
+      return -1;
+    }
+    Client client = state.processes[process].key.process().client();
+    Workload<?> workload = schema.scope.traits().workload();
+    return schema.takesAllPermits && workload instanceof LockWorkload locks
+        ? IntStream.range(0, client.next().size())
+            .filter(choice -> !locks.isExclusive(client.next().get(choice)))
+            .findFirst()
+            .orElse(-1)
+        : client.loneChoice(workload);
   }
 
   /** Counts a client's move in the draft, and returns the input that it gives the process. */
@@ -233,18 +240,30 @@ final class ClientMoves {
   }
 
   /**
-   * Whether the run goes on after a request has succeeded. The success of a lone request ends it.
+   * Whether the run goes on after a request has succeeded. The success of a lone request ends it,
+   * unless there are more permits to take.
    */
   boolean onAnswer(SuccessorBuffer draft) {
-    boolean alone = draft.get(schema.loneRequests) >= FIRST_TURN;
+    boolean alone = areAlone(schema, draft);
     draft.observe(alone ? Observation.LONE_GRANT.bit : 0);
-    return !alone;
+    return !alone
+        || (schema.takesAllPermits && Integer.bitCount(state.holders) + 1 < permitsToTake());
+  }
+
+  private int permitsToTake() {
+    Traits traits = schema.scope.traits();
+    return Math.min(traits.permits().ofLock(null), schema.nodes - traits.firstClient(schema.nodes));
+  }
+
+  /** Whether the lone requests have begun in a draft. */
+  static boolean areAlone(StateSchema schema, SuccessorBuffer draft) {
+    return draft.get(schema.loneRequests) >= FIRST_TURN;
   }
 
   void onCrash(int process, SuccessorBuffer draft) {
     if (schema.tracksLoneRequests
         && schema.scope.traits().isLock()
-        && !schema.scope.traits().isTimed()) {
+        && (schema.takesAllPermits || !schema.scope.traits().isTimed())) {
       draft.set(schema.loneRequests, EXCUSED);
     }
     if (!schema.restarts && totalRequests == Integer.MAX_VALUE) {

@@ -12,6 +12,7 @@ import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.ScenarioGenerator;
 import dev.beforehand.impl.ProcessState.Phase;
 import dev.beforehand.impl.step.Input.Simple;
+import java.time.Duration;
 import java.util.Arrays;
 
 /**
@@ -28,6 +29,9 @@ final class DiscreteTime {
   // The places in the list of a process's clock.
   static final int OFFSET = 0;
   static final int DRIFT = 1;
+  // A drift is -1 or 1. Under a bound it bends the timers of one step, and is then multiplied by
+  // this.
+  private static final int SPENT = 2;
 
   final long tick;
   final long maxDelay;
@@ -57,6 +61,7 @@ final class DiscreteTime {
    */
   final int begun;
 
+  private final long maxClockError;
   private final StateSchema schema;
   private final int nodes;
   private final NanosInterner[] interners;
@@ -69,6 +74,8 @@ final class DiscreteTime {
     maxDelay = bounds.get(Bound.MAX_DELAY);
     maxHold = bounds.get(Bound.MAX_HOLD);
     horizon = bounds.get(Bound.HORIZON);
+    maxClockError =
+        schema.scope.traits().maxClockError().map(Duration::toNanos).orElse(Bounds.UNLIMITED);
     idleStart = bounds.has(Bound.IDLE_START) ? bounds.get(Bound.IDLE_START) : 0;
     NanosInterner[] all = new NanosInterner[3 * nodes + nodes * nodes + 1];
     Arrays.setAll(all, any -> new NanosInterner());
@@ -90,8 +97,15 @@ final class DiscreteTime {
     return schema.scope.has(FaultKind.DELAY) || schema.scope.has(FaultKind.REORDER);
   }
 
-  long jump(int index) {
-    return (index % 2 == 0 ? -1 : 1) * (index < 2 ? tick : schema.scope.longestNanos());
+  boolean boundsSkew() {
+    return maxClockError != Bounds.UNLIMITED;
+  }
+
+  /** How far a clock is off after a jump. Under a bound, the long jumps go right to it. */
+  long jumped(long offset, int index) {
+    long length = index < 2 ? tick : boundsSkew() ? 2 * maxClockError : schema.scope.longestNanos();
+    return Math.max(
+        -maxClockError, Math.min(maxClockError, offset + (index % 2 == 0 ? -length : length)));
   }
 
   NanosList list(int slot, int id) {
@@ -175,7 +189,7 @@ final class DiscreteTime {
     draft.set(paused, draft.get(paused) & ~(1 << process));
     draft.set(begun, horizon == Bounds.UNLIMITED ? 0 : 1);
     updateTimers(process, step, draft);
-    if (step.shows(Observation.GRANT)) {
+    if (step.shows(Observation.GRANT) && !ClientMoves.areAlone(schema, draft)) {
       draft.set(holds + process, list(holds + process, 0).with(0, holdLimit(step)).id);
       if (maxHold < step.leaseNanos()) {
         draft.observe(Observation.CUT_BY_HOLD.bit);
@@ -187,11 +201,15 @@ final class DiscreteTime {
 
   private void updateTimers(int process, LocalTransition step, SuccessorBuffer draft) {
     NanosList deadlines = list(timers + process, draft);
+    NanosList clock = list(clocks + process, draft);
+    long sign = clock.getOrZero(DRIFT) % SPENT;
+    if (sign != 0 && boundsSkew() && !step.timers().isEmpty()) {
+      draft.set(clocks + process, clock.with(DRIFT, sign * SPENT).id);
+    }
     for (int i = 0; i < step.timers().size(); i++) {
       LocalTransition.TimerSetting setting = step.timers().get(i);
       long drift =
-          list(clocks + process, draft).getOrZero(DRIFT)
-              * (long) (setting.nanos() * ScenarioGenerator.MAX_DRIFT);
+          sign * Math.min(maxClockError, (long) (setting.nanos() * ScenarioGenerator.MAX_DRIFT));
       deadlines = deadlines.with(setting.timer(), setting.nanos() + drift);
     }
     if (deadlines.size() > 0) {
@@ -222,6 +240,16 @@ final class DiscreteTime {
       }
     }
     return lasting;
+  }
+
+  /** The holders whose holds pass their limits if so much time passes, as a pause allows. */
+  int overdueHolders(ParentState parent, long nanos) {
+    int overdue = 0;
+    for (int rest = parent.holders; rest != 0; rest &= rest - 1) {
+      int holder = Integer.numberOfTrailingZeros(rest);
+      overdue |= list(holds + holder, parent).least < nanos ? 1 << holder : 0;
+    }
+    return overdue;
   }
 
   /** An estimate of the memory that the lists take. */

@@ -63,6 +63,15 @@ final class EnabledMoves {
    */
   long list() {
     moves.size = 0;
+    // What a process sent to itself dies with it, before anything else can happen.
+    for (int down = state.down; down != 0; down &= down - 1) {
+      int process = Integer.numberOfTrailingZeros(down);
+      if (state.get(schema.link(process, process)) != 0) {
+        moves.add(Kind.LOSE_IN_CRASH, process, process, 0);
+        state.settled = false;
+        return 0;
+      }
+    }
     alone = ClientMoves.areAlone(schema, state);
     boolean finishing = clients.areFinishing();
     faultsLeft = alone || finishing ? 0 : maxFaults - state.get(schema.faultsMade);
@@ -80,7 +89,12 @@ final class EnabledMoves {
       observed |= listLaterTimers(alone || (!obliged && state.anyWaits));
     }
     if (!obliged && !timersSet) {
-      observed |= state.anyWaits ? Observation.DEADLOCK.bit : clients.listLoneRequest(moves);
+      observed |=
+          !state.anyWaits
+              ? clients.listLoneRequest(moves)
+              : alone && schema.takesAllPermits
+                  ? Observation.REFUSES_ALL.bit
+                  : Observation.DEADLOCK.bit;
     }
     state.settled =
         schema.makesFinalCalls && !obliged && !timersSet && !clients.listFinalCall(moves);

@@ -38,11 +38,13 @@ final class PathTimer {
   /** The moves with their times. There is one of {@code untimed} for each of the path. */
   List<Move> time(List<Move> untimed) {
     List<Move> moves = new ArrayList<>();
+    long[] offsets = new long[path.size()];
     long now = 0;
 
     for (int i = 0; i < path.size(); i++) {
       walk.advance();
       long began = now;
+      offsets[i] = rules.offset(PackedMove.process(path.get(i)));
       now += rules.durationOf(path.get(i));
       moves.add(
           untimed.get(i).kind() == Kind.NOTE
@@ -56,7 +58,7 @@ final class PathTimer {
         noted.add(move);
       } else if (TimeMove.of(path.get(i)) != TimeMove.ADVANCE) {
         AppliedFault fault =
-            fault(path.get(i), move.time(), moves.subList(i + 1, moves.size()), now);
+            fault(path.get(i), offsets[i], move.time(), moves.subList(i + 1, moves.size()), now);
         noted.add(new Move(Kind.NOTE, move.time(), 0, 0, 0, 0, null, fault));
       }
     }
@@ -103,7 +105,7 @@ final class PathTimer {
             .entries[PackedMove.detail(move)]);
   }
 
-  private AppliedFault fault(int move, long start, List<Move> later, long end) {
+  private AppliedFault fault(int move, long offset, long start, List<Move> later, long end) {
     int process = PackedMove.process(move);
     int argument = TimeMove.argument(move);
     String name = StepFunction.name(process);
@@ -173,17 +175,18 @@ final class PathTimer {
               "%s's clock was set %s by %s"
                   .formatted(
                       name,
-                      time.jump(argument) < 0 ? "back" : "forward",
-                      Durations.format(Math.abs(time.jump(argument)))));
+                      time.jumped(offset, argument) < offset ? "back" : "forward",
+                      Durations.format(Math.abs(time.jumped(offset, argument) - offset))));
       case DRIFT ->
           note(
               FaultKind.SKEW,
               List.of(name),
               start,
               end,
-              "%s's timers ran %d%% %s"
+              "%s's timers ran %s%d%% %s"
                   .formatted(
                       name,
+                      time.boundsSkew() ? "up to " : "",
                       Math.round(100 * ScenarioGenerator.MAX_DRIFT),
                       argument == 0 ? "fast" : "slow"));
       case ADVANCE -> throw new IllegalArgumentException("the passing of time is no fault");

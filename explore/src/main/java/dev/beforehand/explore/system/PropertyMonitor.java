@@ -29,6 +29,9 @@ interface PropertyMonitor {
   default void onStep(
       ParentState parent, int process, LocalTransition step, int carried, SuccessorBuffer draft) {}
 
+  /** Updates the draft as discrete time leaves an instant, whose events count as concurrent. */
+  default void onTimePassing(ParentState parent, long nanos, SuccessorBuffer draft) {}
+
   /**
    * The marks for a message of the step that was just shown.
    *

@@ -44,6 +44,8 @@ public final class StateSchema {
     BUSY_STEPS,
     /** The requests that the clients make alone, after all else has ended. */
     LONE_REQUESTS,
+    /** With those, clients keep what they are granted, until they hold all permits. */
+    PERMITS,
     /** The ways in which the operations so far can be linearized. */
     LINEARIZATIONS
   }
@@ -77,6 +79,7 @@ public final class StateSchema {
   final int loneRequests;
 
   final boolean tracksLoneRequests;
+  final boolean takesAllPermits;
 
   /** The slot that {@link ClientMoves} keeps for final calls. */
   final int finalCalls;
@@ -119,6 +122,7 @@ public final class StateSchema {
     earlyTimers =
         boundedSlots(1, bounds.has(Bound.EARLY_TIMERS) ? bounds.count(Bound.EARLY_TIMERS) : 0);
     tracksLoneRequests = tracked.contains(Tracked.LONE_REQUESTS);
+    takesAllPermits = tracked.contains(Tracked.PERMITS);
     maxTimeouts =
         bounds.has(Bound.TIMEOUTS)
             ? bounds.count(Bound.TIMEOUTS)

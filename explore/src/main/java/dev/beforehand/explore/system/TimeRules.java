@@ -117,11 +117,17 @@ final class TimeRules {
       if (state.isDown(process)) {
         continue;
       }
-      for (int jump = 0; jump < DiscreteTime.JUMPS && schema.scope.readsTime(); jump++) {
-        moves.add(TimeMove.JUMP.packed(process, 0, jump));
+      boolean drifted = time.list(time.clocks + process, state).getOrZero(DiscreteTime.DRIFT) != 0;
+      // Under a bound, a jump and a drift of one clock could add up to more.
+      boolean mayJump = schema.scope.readsTime() && !(time.boundsSkew() && drifted);
+      for (int jump = 0; jump < DiscreteTime.JUMPS && mayJump; jump++) {
+        if (time.jumped(offset(process), jump) != offset(process)) {
+          moves.add(TimeMove.JUMP.packed(process, 0, jump));
+        }
       }
       if (schema.scope.hasTimers()
-          && time.list(time.clocks + process, state).getOrZero(DiscreteTime.DRIFT) == 0) {
+          && !drifted
+          && !(time.boundsSkew() && time.list(time.clocks + process, state).size() > 0)) {
         moves.add(TimeMove.DRIFT.packed(process, 0, 0));
         moves.add(TimeMove.DRIFT.packed(process, 0, 1));
       }
@@ -146,8 +152,7 @@ final class TimeRules {
           draft.set(
               clock,
               time.list(clock, state)
-                  .withUnlessZero(
-                      DiscreteTime.OFFSET, offset(process) + time.jump(TimeMove.argument(move)))
+                  .with(DiscreteTime.OFFSET, time.jumped(offset(process), TimeMove.argument(move)))
                   .id);
       case DRIFT ->
           draft.set(
@@ -185,6 +190,9 @@ final class TimeRules {
     }
     if (schema.rivals.areTooMany(state)) {
       draft.observe(Observation.TWO_HOLDERS.bit);
+    }
+    for (PropertyMonitor monitor : schema.monitors) {
+      monitor.onTimePassing(state, nanos, draft);
     }
     countDown(time.timers, time.holds, nanos, true, draft);
     countDown(time.holds, time.clocks, nanos, false, draft);

@@ -74,6 +74,22 @@ public final class ActiveFaults {
     return time;
   }
 
+  /**
+   * Now and then lets a pause or skew of the process that begins a nanosecond from now begin at
+   * once.
+   */
+  public void hasten(int process, long time) {
+    for (int i = 0; i < plan.length; i++) {
+      Fault fault = plan[i];
+      if ((fault.kind() == FaultKind.PAUSE || fault.kind() == FaultKind.SKEW)
+          && fault.process() == process
+          && fault.startNanos() == time + 1
+          && random.nextInt(3) == 0) {
+        plan[i] = fault.during(time, fault.durationNanos() + 1);
+      }
+    }
+  }
+
   /** How far the process's physical clock is off. */
   public long skew(int process, long time) {
     long skew = 0;

@@ -59,6 +59,7 @@ public final class ClientDriver {
   private final boolean[] withheld;
   private final long[] leaseEnds;
   private final RefusalProbe probe;
+  private final PermitProbe permits;
   private final boolean[] down;
   private final int[] finalCallsMade;
   private boolean finishing;
@@ -92,15 +93,22 @@ public final class ClientDriver {
     // A timeout would hide a call that is never answered, so in half the runs clients wait on.
     this.timeout =
         workload.timeout().filter(any -> random.nextBoolean()).map(Duration::toNanos).orElse(0L);
+    long gap = 4 * scenario.latency().maxNanos() + Durations.MILLISECOND;
     this.probe =
         new RefusalProbe(
             nodes,
-            4 * scenario.latency().maxNanos() + Durations.MILLISECOND,
+            gap,
             random,
             process ->
                 settings.requestsOf(process, nodes) > 0
                     && clients[process].loneChoice(workload) >= 0);
     Arrays.setAll(requestsLeft, process -> settings.requestsOf(process, nodes));
+    List<Integer> contenders =
+        IntStream.range(traits.firstClient(nodes), nodes)
+            .filter(process -> requestsLeft[process] > 0)
+            .boxed()
+            .toList();
+    this.permits = new PermitProbe(workload, contenders, gap, random);
   }
 
   /** Schedules each client's first request. */
@@ -125,6 +133,9 @@ public final class ClientDriver {
       invoked(process, call, time);
     } else if (effect instanceof Effect.Ok ok) {
       leaseEnds[process] = leaseEnd(ok.leaseNanos(), time);
+      if (ok.leaseNanos() != null) {
+        releasePermits(time);
+      }
       completed(process, EventType.OK, ok.value(), time);
     } else if (effect instanceof Effect.Fail) {
       completed(process, EventType.FAIL, null, time);
@@ -134,6 +145,7 @@ public final class ClientDriver {
       down[process] = false;
       goOn(process, time);
     } else if (effect instanceof Effect.Crash) {
+      releasePermits(time);
       down[process] = true;
       clients[process] = clients[process].crash(workload);
       withheld[process] = false;
@@ -145,6 +157,10 @@ public final class ClientDriver {
   private void completed(int process, EventType outcome, @Nullable Object result, long time) {
     Invocation call = requireNonNull(clients[process].open()).invocation();
     clients[process] = clients[process].complete(workload, outcome, result);
+    if (permits.isActive()) {
+      onPermitAnswer(process, outcome == EventType.OK, time);
+      return;
+    }
     if (outcome == EventType.OK) {
       probe.onServed(clients[process].holds());
     } else if (workload.succeedsAlone(call) && !finishing) {
@@ -153,6 +169,20 @@ public final class ClientDriver {
     }
     cancel(process);
     goOn(process, time);
+  }
+
+  private void onPermitAnswer(int process, boolean granted, long time) {
+    stopWaiting(process, time);
+    lastActive = time;
+    if (!granted) {
+      permits.onRefused();
+    } else if (permits.onGranted(process)) {
+      releasePermits(time);
+    }
+  }
+
+  private void releasePermits(long time) {
+    permits.end().forEach(holder -> goOn(holder, time));
   }
 
   /** Schedules the next call of a client that waits for nothing. */
@@ -194,7 +224,7 @@ public final class ClientDriver {
 
   /** Makes a client that is thinking request now. */
   public void wake(int process, long time) {
-    if (thinking[process] && !probe.hasBegun()) {
+    if (thinking[process] && !probe.hasBegun() && !permits.isActive()) {
       scheduleCall(process, Kind.REQUEST, time);
     }
   }
@@ -212,7 +242,7 @@ public final class ClientDriver {
 
   /**
    * Once the load is done and the faults have healed, schedules the next request of the {@link
-   * RefusalProbe}, if it has one.
+   * RefusalProbe} or else the {@link PermitProbe}, if there is one.
    *
    * @param patience how long the lock may need to become free
    * @param varies whether the lock's answer may change with time although no timer fires
@@ -222,8 +252,17 @@ public final class ClientDriver {
     if (request != null) {
       int process = request.process();
       scheduleNext(Move.between(Kind.REQUEST, process, 0, loneChoice(process)), request.time());
+    } else if (wantsPermits()) {
+      PermitProbe.Request next = permits.next(time, patience);
+      scheduleNext(Move.between(Kind.REQUEST, next.process(), 0, next.choice()), next.time());
+      return true;
     }
     return request != null;
+  }
+
+  /** A lock that refuses everyone has no permits to count. */
+  private boolean wantsPermits() {
+    return permits.hasNext() && probe.ending().patience() == null;
   }
 
   /** Of several locks or modes, clients ask alone for the one that was refused last. */
@@ -234,7 +273,7 @@ public final class ClientDriver {
 
   /** Whether {@link #askAlone} has more to do. */
   public boolean wantsToAskAlone() {
-    return probe.hasNext();
+    return probe.hasNext() || wantsPermits();
   }
 
   /** Whether all other calls have ended, and some live client has a final call left to make. */
@@ -272,7 +311,7 @@ public final class ClientDriver {
 
   /** The ending of a run in which nothing more is obliged to happen. */
   public Ending settled() {
-    return probe.ending();
+    return permits.isActive() ? permits.ending() : probe.ending();
   }
 
   /** Whether a step with these effects, which is yet to be observed, is an idle client's call. */
@@ -324,7 +363,7 @@ public final class ClientDriver {
     clients[process] =
         clients[process].call(process, new Invocation(call.f(), call.key(), call.argument()));
     lastActive = time;
-    if (probe.hasBegun() || finishing) {
+    if (probe.hasBegun() || permits.isActive() || finishing) {
       return;
     }
     // The last call never times out, so that a service that has stopped leaves a client waiting.

@@ -134,7 +134,7 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
       crash(entry);
       return;
     }
-    if (reactive != null && reactive.intercepts(entry)) {
+    if ((reactive != null && reactive.intercepts(entry)) || crashesBeforeOwnStep(entry)) {
       return;
     }
     boolean down = cluster.phase(process) == Phase.DOWN;
@@ -291,6 +291,33 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
     }
     crashWithinStep = reactive == null ? null : reactive.crashWithin(process, step);
     return crashWithinStep == null ? 0 : 1 + random.nextInt(outputs - 1);
+  }
+
+  /**
+   * A message to oneself and a timer of no length take no time, so no fault could fall between them
+   * and the step that caused them. A drawn one that is aimed just after that step may.
+   */
+  private boolean crashesBeforeOwnStep(PendingMove entry) {
+    boolean own =
+        entry.kind == Kind.DELIVER
+            ? entry.peer == entry.process
+            : entry.kind == Kind.TIMER && entry.setAt == entry.time;
+    if (!own || scenario.longestFaultNanos() == 0) {
+      return false;
+    }
+    activeFaults.hasten(entry.process, entry.time);
+    for (PendingMove crash : plannedCrashes) {
+      if (crash.process == entry.process
+          && !crash.cancelled
+          && crash.time == entry.time + 1
+          && random.nextInt(3) == 0) {
+        queue.postpone(entry, entry.time);
+        crashWithinStep = crash;
+        finishCutStep();
+        return true;
+      }
+    }
+    return false;
   }
 
   private void finishCutStep() {

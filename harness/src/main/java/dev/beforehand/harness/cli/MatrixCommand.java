@@ -96,7 +96,10 @@ final class MatrixCommand implements Callable<Integer>, SearchCommand {
   private Experiment experimentOn(String protocol) {
     Experiment experiment =
         search.apply(conditions.apply(subject.experiment(protocol), subject.classes()));
-    return timed(experiment, 1).quick().reportTo(output.folder()).runtime(runtime.runtime());
+    // A proof must not stand where a whole search finds a violation.
+    return timed(exhaustive ? experiment : experiment.quick(), 1)
+        .reportTo(output.folder())
+        .runtime(runtime.runtime());
   }
 
   /** Gives a search its share of what is left of any time for the whole matrix. */

@@ -11,6 +11,7 @@ import dev.beforehand.histories.InputException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +43,7 @@ public final class Exploration {
 
   private final List<StateCondition> invariants = new ArrayList<>();
   private Bounds given = Bounds.NONE;
-  private long budget = ExplorationSettings.DEFAULT_BUDGET;
+  private @Nullable Long budget;
   private long maxStates = MAX_STATES;
   private Duration maxTime = Duration.ofMinutes(10);
   private Consumer<Status> listener = status -> {};
@@ -109,7 +110,9 @@ public final class Exploration {
 
   /**
    * How many states may be spent on widening the bounds that were not given. The default is 8
-   * million, about ten seconds' worth. With 0, those bounds keep their first values.
+   * million, about ten seconds' worth. With 0, those bounds keep their first values, and nothing is
+   * simulated first. Unless it is given, only an eighth is spent once the simulation has violated a
+   * promise of the protocol.
    */
   public Exploration budget(long states) {
     if (states < 0 || states > MAX_STATES) {
@@ -156,6 +159,10 @@ public final class Exploration {
     return this;
   }
 
+  boolean hasBudget() {
+    return budget != null;
+  }
+
   List<StateCondition> invariants() {
     return List.copyOf(invariants);
   }
@@ -164,7 +171,7 @@ public final class Exploration {
     Bounds all = nodes == null ? given : given.with(Bound.PROCESSES, nodes);
     return new ExplorationSettings(
         requests == null ? all : all.with(Bound.REQUESTS, requests),
-        budget,
+        Objects.requireNonNullElse(budget, ExplorationSettings.DEFAULT_BUDGET),
         maxStates,
         maxTime,
         (states, depth, bytes) -> listener.accept(new Status(states, depth, bytes)));

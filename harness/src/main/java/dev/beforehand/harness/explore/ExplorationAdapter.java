@@ -25,4 +25,9 @@ public final class ExplorationAdapter {
   public static List<StateCondition> invariantsOf(Exploration exploration) {
     return exploration.invariants();
   }
+
+  /** Whether the user chose the budget. */
+  public static boolean hasBudget(Exploration exploration) {
+    return exploration.hasBudget();
+  }
 }

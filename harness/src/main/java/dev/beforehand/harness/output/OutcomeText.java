@@ -37,6 +37,7 @@ public final class OutcomeText {
                     text,
                     "  %-16s %-9s %s".formatted(property, finding.verdict(), finding.summary())));
     coveredSeeds(outcome).ifPresent(seeds -> line(text, "Covered: " + seeds));
+    outcome.conditions().details().forEach(detail -> line(text, detail));
     Result recorded = outcome.conditions().setup().isEmpty() ? outcome.lastRun() : null;
     if (recorded != null) {
       line(text, "Read as: " + recorded.reading());
@@ -90,7 +91,7 @@ public final class OutcomeText {
             + ": "
             + outcome.verdict()
             + whyNothingWasJudged(outcome).map(why -> ": " + why).orElse("")
-        : "%s, faults: %s (%s)".formatted(test.subject(), test.faults(), test.setup());
+        : "%s, faults: %s (%s)".formatted(test.subject(), test.faults(), test.heading());
   }
 
   /** The seeds that a search with a limit of time got through, in words. */

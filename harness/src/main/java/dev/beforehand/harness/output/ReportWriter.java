@@ -101,7 +101,7 @@ public final class ReportWriter {
             test.subject() + "-" + test.faults() + suffix);
     writer.shard = shard;
     writer.replayCommand = file -> Rerun.replay(subject, file);
-    return writer.fact("Searched", test.setup());
+    return writer.fact("Searched", test.details().isEmpty() ? test.heading() : test.setup());
   }
 
   /**
@@ -266,6 +266,9 @@ public final class ReportWriter {
     Map<String, String> links = new LinkedHashMap<>();
     Optional.ofNullable(failure.seed())
         .ifPresent(seed -> all.put("Found by seed", seed.toString()));
+    if (SlowMessages.matterIn(failure)) {
+      all.put(RunDescription.RETIMED, "Some messages take longer than on a healthy link");
+    }
     Path history =
         checkCommand != null
             ? null

@@ -11,12 +11,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.beforehand.faults.run.Schedule;
 import dev.beforehand.histories.Importer;
 import dev.beforehand.histories.InputException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -100,6 +103,11 @@ public final class ReplayJson {
       throw new InputException(name + ": " + problem);
     }
     return requireNonNull(saved);
+  }
+
+  /** The schedule of a failure's replay file, if it has one. */
+  public static Optional<Schedule> scheduleOf(@Nullable Supplier<byte[]> file) {
+    return Optional.ofNullable(file).map(bytes -> parse("a replay file", bytes.get()).toSchedule());
   }
 
   private static String problem(JsonProcessingException e) {

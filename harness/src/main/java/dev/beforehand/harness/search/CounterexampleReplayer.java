@@ -3,6 +3,7 @@ package dev.beforehand.harness.search;
 import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.checker.Finding;
+import dev.beforehand.checker.Monitor;
 import dev.beforehand.checker.Result;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.checker.Violation;
@@ -36,21 +37,34 @@ import org.jspecify.annotations.Nullable;
  * Turns the model checker's result into an outcome. A counterexample counts only once the simulator
  * has replayed it and the history checker has judged it.
  */
-public record CounterexampleReplayer(TestTarget target, Set<FaultKind> faults) {
+record CounterexampleReplayer(TestTarget target, Set<FaultKind> faults) {
 
-  public Outcome outcome(ExplorationResult explored) {
+  Outcome outcome(ExplorationResult explored) {
     Map<String, Finding> findings = new LinkedHashMap<>();
     List<Failure> failures = new ArrayList<>();
     explored
         .answers()
         .forEach(
             (property, answer) -> {
-              Optional<Failure> failure =
-                  Optional.ofNullable(answer.counterexample())
-                      .flatMap(example -> confirm(property, example));
-              failure.ifPresent(failures::add);
-              findings.put(property, failure.map(Failure::finding).orElse(answer.finding()));
+              Counterexample example = answer.counterexample();
+              JudgedRun replayed = example == null ? null : replayAndJudge(property, example);
+              Finding seen = replayed == null ? null : replayed.result().findings().get(property);
+              if (replayed != null
+                  && replayed.run().doubt() == null
+                  && seen != null
+                  && seen.verdict() == Verdict.VIOLATED) {
+                failures.add(target.failure(property, replayed, null));
+                findings.put(property, seen);
+              } else if (seen != null
+                  && seen.verdict() == Verdict.UNKNOWN
+                  && target.property(property) instanceof Monitor) {
+                findings.put(
+                    property, Finding.unknown("a run may violate it, but " + seen.reason()));
+              } else {
+                findings.put(property, answer.finding());
+              }
             });
+
     Map<String, Long> stats = new LinkedHashMap<>();
     stats.put("states", explored.states());
     stats.put("depth", (long) explored.depth());
@@ -63,19 +77,15 @@ public record CounterexampleReplayer(TestTarget target, Set<FaultKind> faults) {
             activity.labelsSent,
             activity.timersSet,
             activity.timersFired);
-    return target.withExcuses(
-        new Outcome(conditions, findings, failures, Map.of(), coverage, null, stats), faults, null);
+    return new Outcome(conditions, findings, failures, Map.of(), coverage, null, stats);
   }
 
-  private Optional<Failure> confirm(String property, Counterexample example) {
+  private JudgedRun replayAndJudge(String property, Counterexample example) {
     TestTarget focused = target.withFirst(property);
     Run run = withSlowingFault(focused, example.run(), replay(focused, example));
     Result result = judge(focused, run, property, example.claim());
-    if (run.doubt() != null || result.verdict(property) != Verdict.VIOLATED) {
-      return Optional.empty();
-    }
-    Run judged = new Run(result.history(), run.schedule(), null, run.trace());
-    return Optional.of(target.failure(property, new JudgedRun(judged, result, null), null));
+    return new JudgedRun(
+        new Run(result.history(), run.schedule(), run.doubt(), run.trace()), result, null);
   }
 
   private static Run replay(TestTarget focused, Counterexample example) {

@@ -182,6 +182,11 @@ public final class SearchSpace {
         : TextFormat.count(generator.requests(), "request") + " each";
   }
 
+  /** The most requests of one process that the load of a run has. */
+  long mostRequests() {
+    return (long) generator.requests() * (variesRequests ? FittedScenarios.MAX_GROWTH : 1);
+  }
+
   /** About how many messages a run has, up to a factor. */
   private long weight() {
     return (long) settings.nodes() * settings.nodes() * generator.requests();

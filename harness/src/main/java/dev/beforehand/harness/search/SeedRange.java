@@ -61,6 +61,12 @@ public record SeedRange(long first, @Nullable Long runs, @Nullable Duration maxT
     return runs == null && maxTime == null ? new SeedRange(first, usual.getAsLong(), null) : this;
   }
 
+  /** This range, ended after this time at the latest. */
+  public SeedRange within(Duration limit) {
+    Duration most = maxTime != null ? maxTime : Duration.ofDays(365);
+    return new SeedRange(first, runs, limit.compareTo(most) < 0 ? limit : most);
+  }
+
   /** The most runs. */
   public long count() {
     return runs != null ? runs : NO_LIMIT;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Property;
+import dev.beforehand.faults.run.Move;
 import dev.beforehand.faults.run.Run;
 import dev.beforehand.faults.sim.SimulationMode;
 import dev.beforehand.histories.Ending;
@@ -32,6 +33,7 @@ final class ShrinkPredicate {
   private final SimulationMode mode;
   private final boolean keepsMajority;
   private final Traits traits;
+  private final int processes;
   private long work;
 
   /** The property is null for a failure of the handlers. */
@@ -47,6 +49,7 @@ final class ShrinkPredicate {
     this.traits = traits;
     String name = property == null ? Checker.HANDLERS : property.name();
     original.history().faults().forEach(placed -> kinds.add(placed.fault().kind()));
+    processes = requireNonNull(original.schedule()).nodes();
     // Else fewer processes would turn a real bug into a failure that the protocol foretells.
     keepsMajority =
         !original.lostMajority(traits)
@@ -59,9 +62,22 @@ final class ShrinkPredicate {
     count(run);
     return history.faults().stream().allMatch(placed -> kinds.contains(placed.fault().kind()))
         && !(keepsMajority && run.lostMajority(traits))
+        && !mayWaitForAnotherCause(run)
         && (property == null
             ? history.ending().error() != null
             : history.ending().error() == null && violates.test(run));
+  }
+
+  /** Whether the run has fewer servers than the first, and half of those stop or forget. */
+  private boolean mayWaitForAnotherCause(Run run) {
+    int servers = traits.serverCount(requireNonNull(run.schedule()).nodes());
+    long stopped =
+        run.schedule().moves().stream()
+            .filter(move -> move.kind() == Move.Kind.CRASH && move.process() < servers)
+            .map(Move::process)
+            .distinct()
+            .count();
+    return !allowsCut() && servers < traits.serverCount(processes) && 2 * stopped >= servers;
   }
 
   void count(Run run) {
@@ -89,9 +105,17 @@ final class ShrinkPredicate {
     return requireNonNull(run.schedule()).restsOnTime() && !traits.isAsynchronous();
   }
 
-  /** Whether a run of so many processes has the protocol's roles. */
+  /**
+   * Whether a run of so many processes has the protocol's roles. A wait among fewer than three
+   * servers may have another cause, since a majority is then everyone.
+   */
   boolean allowsProcesses(int count) {
-    return count >= 2 && traits.fits(count);
+    return count >= 2
+        && traits.fits(count)
+        && (count == processes
+            || allowsCut()
+            || traits.serverCount(count) >= 3
+            || traits.serverCount(count) == traits.serverCount(processes));
   }
 
   SimulationMode mode() {

@@ -57,7 +57,8 @@ class ExploreCommandTest {
 
   @Test
   void aFullHeapGivesUnknown() throws IOException, InterruptedException {
-    Cli cli = Cli.fork(out, "-Xmx32m", "explore", "--protocol", "lamport", "--no-report");
+    Cli cli =
+        Cli.fork(out, "-Xmx32m", "explore", "--protocol", "lamport", "--budget=0", "--no-report");
     assertThat(cli.status()).as(cli.err()).isEqualTo(ExitStatus.UNKNOWN);
     assertThat(cli.out()).contains("the limit of memory", "the runs of up to");
   }

@@ -82,7 +82,7 @@ class DiscreteTimeTest {
   })
   void aPlantedBugIsFoundWithNoBoundsGiven(Bug bug, String fault, String property) {
     requireViolation(
-        Beforehand.test(new DeadlineLease(bug)).faults(fault).reportTo(out),
+        Beforehand.test(new DeadlineLease(bug)).runs(1).faults(fault).reportTo(out),
         new Exploration(),
         property,
         fault);
@@ -97,7 +97,10 @@ class DiscreteTimeTest {
   @Test
   void aLateReleaseIsFoundInASmallPartOfTheFirstScope() {
     Report report =
-        test(new DeadlineLease(Bug.ANY_RELEASE), 3, "none").explore().assertViolates("exclusion");
+        test(new DeadlineLease(Bug.ANY_RELEASE), 3, "none")
+            .runs(1)
+            .explore()
+            .assertViolates("exclusion");
     assertThat(report.outcome().conditions().setup())
         .contains("at most 3 requests in all", "no delays");
   }
@@ -140,7 +143,7 @@ class DiscreteTimeTest {
   @Tag("proof")
   void theMajorityLeaseOfThreeLosesExclusionUnderPause() {
     requireViolation(
-        Beforehand.test("lease").nodes(3).faults("pause").reportTo(out),
+        Beforehand.test("lease").nodes(3).runs(1).faults("pause").reportTo(out),
         new Exploration(),
         "exclusion",
         "pause");

@@ -52,7 +52,10 @@ class RegistersTest {
   void exploringGivesTheKnownAnswer(
       String protocol, String faults, Verdict linearizable, Verdict progress) {
     Report report =
-        test(protocol).faults(faults.split(" ")).explore(new Exploration().budget(2_000_000));
+        test(protocol)
+            .faults(faults.split(" "))
+            .runs(1)
+            .explore(new Exploration().budget(2_000_000));
     assertThat(report.verdict("linearizable")).isEqualTo(linearizable);
     assertThat(report.verdict("progress")).isEqualTo(progress);
   }
@@ -96,7 +99,7 @@ class RegistersTest {
 
   private static void assertShortAndReplayable(Experiment buggy, boolean explores) {
     buggy.properties("linearizable");
-    Report report = explores ? buggy.explore() : buggy.run();
+    Report report = explores ? buggy.runs(1).explore() : buggy.run();
     Failure failure = report.outcome().failure("linearizable").orElseThrow();
     assertThat(failure.history().size()).isLessThanOrEqualTo(EVENTS_ON_A_SCREEN);
     buggy.replay(failure.replayFile().get()).assertViolates("linearizable");

@@ -26,4 +26,7 @@ public record RunDescription(
     Map<String, String> links,
     @Nullable SearchCoverage coverage,
     @Nullable String index,
-    @Nullable String replayNote) {}
+    @Nullable String replayNote) {
+  /** The label of the fact that a run with no recorded fault has slow messages all the same. */
+  public static final String RETIMED = "Retimed";
+}

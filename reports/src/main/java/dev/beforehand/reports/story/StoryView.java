@@ -120,7 +120,9 @@ public final class StoryView {
     String cause = faultsClause();
     // Only our own runtimes record every fault, and only they state an expectation.
     if (cause.isEmpty() && faults.isEmpty() && description.expectation() != Expectation.UNSTATED) {
-      return "in a run with no fault"
+      return (description.facts().containsKey(RunDescription.RETIMED)
+              ? "in a run where some messages were slow"
+              : "in a run with no fault")
           + (assumptions.isEmpty() ? "" : "; the protocol merely" + assumes);
     }
     String joint = cause.isEmpty() ? "" : ", ";

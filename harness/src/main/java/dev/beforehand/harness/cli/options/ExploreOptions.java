@@ -104,7 +104,10 @@ public final class ExploreOptions {
 
   /** The settings of one of so many explorations. They share the budget, unless one is given. */
   public Exploration exploration(int count) {
-    Exploration exploration = new Exploration().budget(ExplorationSettings.DEFAULT_BUDGET / count);
+    Exploration exploration = new Exploration();
+    if (count > 1) {
+      exploration.budget(ExplorationSettings.DEFAULT_BUDGET / count);
+    }
     Optional.ofNullable(faults).ifPresent(exploration::maxFaults);
     Optional.ofNullable(appMessages).ifPresent(exploration::appMessages);
     Optional.ofNullable(earlyTimers).ifPresent(exploration::earlyTimers);

@@ -1,0 +1,90 @@
+package dev.beforehand.faults.run;
+
+import dev.beforehand.histories.Ending;
+import dev.beforehand.impl.Invocation;
+import dev.beforehand.impl.Workload;
+import dev.beforehand.impl.workloads.LockWorkload;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+
+/**
+ * Looks for a lost permit. After the load, clients ask one after another and keep what they get,
+ * until all permits of one lock are held. A client that is refused asks again, also after the run's
+ * patience. A crash may take a permit with it, and a lease cannot be kept, so either ends this.
+ */
+final class PermitProbe {
+  /** Who is to ask, with which of the workload's calls, and when. */
+  record Request(int process, int choice, long time) {}
+
+  // Some locks grant only at some moments, as when a token that circles comes by.
+  private static final int MAX_REFUSALS = 60;
+
+  private final List<Integer> askers;
+  private final int choice;
+  private final long gap;
+  private final SplittableRandom random;
+  private final List<Integer> holders = new ArrayList<>();
+  private boolean over;
+  private boolean begun;
+  private int refusals;
+  private long firstAsked;
+  private long lastAsked;
+
+  /** A probe by these clients, which leaves at least {@code gap} nanoseconds between requests. */
+  PermitProbe(Workload<?> workload, List<Integer> clients, long gap, SplittableRandom random) {
+    this.gap = gap;
+    this.random = random;
+    if (workload instanceof LockWorkload locks && Math.min(locks.permits(), clients.size()) > 1) {
+      List<Invocation> calls = locks.next(locks.newClient(0, 1));
+      int[] choices =
+          IntStream.range(0, calls.size()).filter(i -> !locks.isExclusive(calls.get(i))).toArray();
+      choice = choices[random.nextInt(choices.length)];
+      askers = clients.subList(Math.max(0, clients.size() - locks.permits()), clients.size());
+    } else {
+      choice = 0;
+      askers = List.of();
+      over = true;
+    }
+  }
+
+  boolean hasNext() {
+    return !over && refusals < MAX_REFUSALS;
+  }
+
+  /** Whether its clients are asking, or keep their permits. */
+  boolean isActive() {
+    return begun && !over;
+  }
+
+  Request next(long time, long patience) {
+    lastAsked = time + gap + (refusals == 1 ? patience : random.nextLong(gap + patience / 1000));
+    firstAsked = begun ? firstAsked : lastAsked;
+    begun = true;
+    return new Request(askers.get(holders.size()), choice, lastAsked);
+  }
+
+  void onRefused() {
+    refusals++;
+  }
+
+  /** Notes a grant, and says whether all permits are now held. */
+  boolean onGranted(int process) {
+    refusals = 0;
+    holders.add(process);
+    return holders.size() == askers.size();
+  }
+
+  /** Ends the probe, and returns the clients that are to release. */
+  List<Integer> end() {
+    List<Integer> releasing = over ? List.of() : holders;
+    over = true;
+    return releasing;
+  }
+
+  /** The ending of a run that came to rest while this was active. */
+  Ending ending() {
+    return new Ending(Ending.State.SETTLED, lastAsked, lastAsked - firstAsked, null);
+  }
+}
