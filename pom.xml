@@ -369,6 +369,12 @@
         <module>examples/real-clocks</module>
       </modules>
     </profile>
+    <profile>
+      <id>jgroups</id>
+      <modules>
+        <module>examples/jgroups-raft</module>
+      </modules>
+    </profile>
     <!-- Needs the servers that .ci/locks installs, and fails without them. -->
     <profile>
       <id>locks</id>

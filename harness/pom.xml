@@ -53,13 +53,18 @@
       <artifactId>testcontainers</artifactId>
       <optional>true</optional>
     </dependency>
-    <!-- Keeps Testcontainers' log off the command line's output. -->
+    <!-- The command line puts nodes' logs into reports, and keeps all others off its output. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <version>2.0.17</version>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
-      <version>1.7.36</version>
-      <scope>runtime</scope>
-      <optional>true</optional>
+      <version>2.0.17</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
@@ -101,6 +106,17 @@
             <configuration>
               <outputFile>${project.build.directory}/beforehand.jar</outputFile>
               <createDependencyReducedPom>false</createDependencyReducedPom>
+              <!-- Ours would hide the version that a library on the user's class path needs. -->
+              <relocations>
+                <relocation>
+                  <pattern>com.google.common</pattern>
+                  <shadedPattern>dev.beforehand.shaded.guava</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.objectweb.asm</pattern>
+                  <shadedPattern>dev.beforehand.shaded.asm</shadedPattern>
+                </relocation>
+              </relocations>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>
@@ -118,6 +134,8 @@
                   <mainClass>dev.beforehand.harness.cli.Main</mainClass>
                   <manifestEntries>
                     <Implementation-Version>${project.version}</Implementation-Version>
+                    <Premain-Class>net.bytebuddy.agent.Installer</Premain-Class>
+                    <Can-Retransform-Classes>true</Can-Retransform-Classes>
                   </manifestEntries>
                 </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>

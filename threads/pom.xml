@@ -34,8 +34,8 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
-      <version>1.7.36</version>
-      <scope>test</scope>
+      <version>2.0.17</version>
+      <optional>true</optional>
     </dependency>
   </dependencies>
 </project>

@@ -28,12 +28,24 @@
       <artifactId>microraft</artifactId>
       <version>0.9</version>
     </dependency>
-    <!-- MicroRaft logs each election of thousands of runs. -->
     <dependency>
       <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-nop</artifactId>
-      <version>1.7.36</version>
-      <scope>test</scope>
+      <artifactId>slf4j-api</artifactId>
+      <version>2.0.17</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- MicroRaft's log goes into the reports, and not to the console. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <slf4j.provider>dev.beforehand.threads.ReportLogging</slf4j.provider>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -76,6 +76,9 @@
 @if(!step.details().isEmpty())
 <span class="details">${step.details()}</span>
 @endif
+@for(String line : step.log())
+<span class="details">${line}</span>
+@endfor
 </div></li>
 @endif
 @endfor

@@ -5,6 +5,7 @@ import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Property;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.ProcessState;
+import dev.beforehand.impl.nodes.NodeState;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +39,12 @@ public record StateCondition(
    * @throws InputException if it throws
    */
   public boolean isTrueOf(List<ProcessState> processes) {
+    for (ProcessState process : processes) {
+      // A threaded node has no state to judge until its create has returned.
+      if (NodeState.isStarting(process.state())) {
+        return kind == Kind.INVARIANT;
+      }
+    }
     try {
       return test.test(processes);
     } catch (RuntimeException | AssertionError | StackOverflowError | LinkageError e) {

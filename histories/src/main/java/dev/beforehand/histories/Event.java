@@ -75,6 +75,9 @@ public record Event(
   /** The extra field that describes the state of the process after the event. */
   public static final String STATE = "state";
 
+  /** The extra field that lists the lines that a node logged in the step that the event begins. */
+  public static final String LOGGED = "logged";
+
   /** The extra field that is true on a call made at the end, after all faults have healed. */
   public static final String FINAL = "final";
 

@@ -45,6 +45,7 @@ public final class Traits {
     NO_CLOCK,
     DURABLE_CLOCK,
     NEVER_QUIET,
+    THREADED,
     NAMED_PROPERTIES
   }
 
@@ -133,6 +134,14 @@ public final class Traits {
   /** Says that messages go on for ever by design, as in a token ring, and are no flood. */
   public Traits neverQuiet() {
     return with(Flag.NEVER_QUIET);
+  }
+
+  /**
+   * Says that the nodes of a {@code NodeFactory}, and their libraries, may make threads, block, and
+   * use the system's clocks and random numbers, all of which are then simulated.
+   */
+  public Traits threaded() {
+    return with(Flag.THREADED);
   }
 
   /** Says that this process holds the lock at the start, without having asked. */
@@ -260,6 +269,10 @@ public final class Traits {
 
   public boolean isNeverQuiet() {
     return flags.contains(Flag.NEVER_QUIET);
+  }
+
+  public boolean isThreaded() {
+    return flags.contains(Flag.THREADED);
   }
 
   public boolean holdsAtStart(int process) {

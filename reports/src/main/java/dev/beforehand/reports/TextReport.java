@@ -84,6 +84,7 @@ public final class TextReport {
       if (!step.after().isEmpty()) {
         lines.add(numbered(" ", 0, "    " + step.change("->")));
       }
+      step.log().forEach(line -> lines.add(numbered(" ", 0, "  | " + line)));
     }
     addGap(lines, leftOut);
     addIfAny(

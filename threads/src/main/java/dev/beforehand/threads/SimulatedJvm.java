@@ -2,6 +2,7 @@ package dev.beforehand.threads;
 
 import dev.beforehand.threads.rewrite.Agent;
 import dev.beforehand.threads.runtime.Program;
+import dev.beforehand.threads.runtime.SystemHooks;
 import dev.beforehand.threads.runtime.ThreadHooks;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -30,6 +31,9 @@ public final class SimulatedJvm implements AutoCloseable {
 
     /** Takes a line that the program has logged or printed. */
     default void log(String line) {}
+
+    /** Hears of something that could make runs differ, such as "opened a real file". */
+    default void noteUncontrolled(String what) {}
   }
 
   /** Work for a simulated thread. It must let any {@link Error} through. */
@@ -41,7 +45,10 @@ public final class SimulatedJvm implements AutoCloseable {
 
   public SimulatedJvm(long seed, Host host) {
     prepare();
-    program = new Program(seed, host::wallNanos, host::delayAfterClockRead, host::log);
+    LogCapture.install();
+    program =
+        new Program(
+            seed, host::wallNanos, host::delayAfterClockRead, host::log, host::noteUncontrolled);
   }
 
   /**
@@ -151,6 +158,11 @@ public final class SimulatedJvm implements AutoCloseable {
    */
   public static void madeProgress() {
     ThreadHooks.madeProgress();
+  }
+
+  /** Ends the calling thread's program, as if nothing had caught this exception. */
+  public static void failWith(Throwable thrown) {
+    SystemHooks.fail(thrown, null);
   }
 
   /** Lets virtual time pass for the calling thread, from code that is not rewritten. */

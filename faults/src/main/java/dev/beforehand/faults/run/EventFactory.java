@@ -9,7 +9,9 @@ import dev.beforehand.impl.step.Effect;
 import dev.beforehand.impl.step.MessageLabels;
 import dev.beforehand.impl.step.StepFunction;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,7 @@ public final class EventFactory {
   private final List<List<String>> allBut;
   private final long[] invokeTimes;
   private final @Nullable String[] states;
+  private final Map<Integer, List<String>> logs = new HashMap<>();
 
   public EventFactory(int nodes) {
     one = new ArrayList<>(nodes);
@@ -89,6 +92,19 @@ public final class EventFactory {
     if (state != null && !state.isEmpty() && !state.equals(states[process])) {
       states[process] = state;
       event.extra(Event.STATE, state);
+    }
+  }
+
+  /** Keeps what a node has logged for its next event. Returns whether there is anything. */
+  public boolean keepLog(int process, List<String> lines) {
+    return !lines.isEmpty()
+        && logs.computeIfAbsent(process, any -> new ArrayList<>()).addAll(lines);
+  }
+
+  /** Adds the lines that were kept for the process. */
+  public void addLog(Event.Builder event, int process) {
+    if (!logs.isEmpty() && logs.containsKey(process)) {
+      event.extra(Event.LOGGED, logs.remove(process));
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.beforehand.faults.sim;
 
 import dev.beforehand.faults.run.Run;
+import dev.beforehand.threads.Debugger;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
@@ -16,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * Detects a protocol's handler that never returns, for the simulator and the model checker. A
  * worker thread calls {@link #enter} and {@link #leave} around each handler. One watching thread
  * calls {@link #awaitPoll} and {@link #abandonIfStuck} in turn. It counts polls and not time, so
- * that a suspended machine or a long garbage collection is not taken for a stuck handler.
+ * that a suspended machine or a long garbage collection is not taken for a stuck handler. Nor is a
+ * breakpoint.
  *
  * @param <T> what the watcher needs in order to report the call
  */
@@ -62,6 +64,9 @@ public final class HandlerHeartbeat<T> {
     polls = beat % 2 == 1 && beat == lastBeat ? polls + 1 : 0;
     lastBeat = beat;
     T call = context;
+    if (polls > limit.dividedBy(POLL) && Debugger.holdsAThread()) {
+      polls = 0;
+    }
     boolean stuck = polls > limit.dividedBy(POLL) && beats.compareAndSet(beat, ABANDONED);
     return stuck ? Optional.ofNullable(call) : Optional.empty();
   }

@@ -323,9 +323,10 @@ final class SimulatedCluster {
     List<Effect> effects;
     String state = null;
     Step step = null;
+    StepOutputs outputs =
+        function.isMutable() ? new StepOutputs(time, mode == SimulationMode.WITH_STATES) : null;
     heartbeat.enter(onStuck);
     try {
-      StepOutputs outputs = function.isMutable() ? new StepOutputs() : null;
       step =
           guarded && outputs == null
               ? function.guardedStep(process, processes[process], input, now, recorder)
@@ -340,6 +341,13 @@ final class SimulatedCluster {
       effects = e.effects();
     } finally {
       heartbeat.leave();
+    }
+    if (outputs != null
+        && eventFactory.keepLog(process, outputs.log())
+        && step == null
+        && effects.isEmpty()) {
+      // A start has no event of its own to show why it failed.
+      effects = List.of(new Effect.Local("start", null));
     }
     physicalTime += effects.size();
     applyEffects(process, effects, received, state);
@@ -384,6 +392,7 @@ final class SimulatedCluster {
       if (EventFactory.isEvent(effect) && mode != SimulationMode.DRY) {
         Event.Builder event = eventFactory.event(process, effect, time).message(id).time(boxedTime);
         eventFactory.addState(event, process, i == lastEvent ? state : null);
+        eventFactory.addLog(event, process);
         history.add(event.build());
       }
     }
@@ -493,6 +502,9 @@ final class SimulatedCluster {
 
   /** Ends the run: in the way given, unless a handler has failed. */
   Run finish(Ending ending) {
+    for (ProcessState process : processes) {
+      NodeState.stop(process.state());
+    }
     for (int i = 0; mode.isGuarded() && error == null && i < processes.length; i++) {
       error = NodeState.changedValue(processes[i].state()).orElse(null);
     }

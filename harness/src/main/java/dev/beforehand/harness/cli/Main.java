@@ -53,6 +53,9 @@ public final class Main {
   public static void main(String[] args) {
     // What users' code prints must not get between the lines that scripts read.
     System.setOut(System.err);
+    // A class literal would load SLF4J at every start.
+    System.getProperties().putIfAbsent("slf4j.provider", "dev.beforehand.threads.ReportLogging");
+    System.getProperties().putIfAbsent("slf4j.internal.verbosity", "WARN");
     System.exit(
         run(
             args,

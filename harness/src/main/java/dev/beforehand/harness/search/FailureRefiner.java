@@ -37,7 +37,7 @@ public final class FailureRefiner {
     JudgedRun again = runWithStates(target, scenario, found.seed());
     Optional<Run> differing =
         target.subject().isMutable()
-            ? RepeatedRuns.difference(found.run(), again.run())
+            ? RepeatedRuns.difference(target.subject(), found.run(), again.run())
             : Optional.empty();
     if (differing.isPresent()) {
       return target.failure(Checker.HANDLERS, target.judge(differing.get(), found.seed()), null);

@@ -25,6 +25,7 @@ public final class ProtocolSearch extends SeedSearch {
   private static final int GUARDED_EVERY = 256;
   // The guard on mutable nodes is a second run, which costs less.
   private static final int REPEATED_EVERY = 8;
+  private static final int PROBED_EVERY = 64;
 
   final TestTarget target;
   private final Runner runner;
@@ -84,7 +85,17 @@ public final class ProtocolSearch extends SeedSearch {
   private Run runGuarded(long index, Scenario scenario, Header header) {
     if (target.subject().isMutable() && (index < GUARDED_FIRST || index % REPEATED_EVERY == 0)) {
       Run first = ((Simulator) runner).run(scenario, header, SimulationMode.GUARDED);
-      return RepeatedRuns.difference(first, runner.run(scenario, header)).orElse(first);
+      boolean probed =
+          !target.subject().traits().isThreaded()
+              && first.history().ending().error() == null
+              && (index < GUARDED_FIRST || index % PROBED_EVERY == 0);
+      return RepeatedRuns.difference(target.subject(), first, runner.run(scenario, header))
+          .or(
+              () ->
+                  probed
+                      ? SystemClockProbe.dependence(target.subject(), scenario, header)
+                      : Optional.empty())
+          .orElse(first);
     }
     boolean guarded = index < GUARDED_FIRST || index % GUARDED_EVERY == 0;
     return guarded && runner instanceof Simulator simulator

@@ -2,12 +2,14 @@ package dev.beforehand.harness.search;
 
 import dev.beforehand.checker.Phrases;
 import dev.beforehand.faults.run.Run;
+import dev.beforehand.harness.load.ProtocolUnderTest;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.HistoryBuilder;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.histories.util.PlainValues;
+import dev.beforehand.impl.nodes.NodeFactory;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RepeatedRuns {
   private static final int MAX_VALUE_LENGTH = 200;
+  private static final int MAX_USES = 5;
 
   private RepeatedRuns() {}
 
@@ -26,7 +29,28 @@ final class RepeatedRuns {
    * If the runs differ, the first one up to the event that differs, as a failure of the handlers.
    * It has no schedule, since nothing could replay it.
    */
-  static Optional<Run> difference(Run first, Run second) {
+  static Optional<Run> difference(ProtocolUnderTest subject, Run first, Run second) {
+    return difference(
+        first, second, "the nodes are not deterministic: two runs of one seed", advice(subject));
+  }
+
+  private static String advice(ProtocolUnderTest subject) {
+    if (!subject.traits().isThreaded()) {
+      return "Look for the system's clock or random numbers, static fields, threads, and hash tables"
+          + " whose keys have no hashCode of their own, or declare Traits.threaded()";
+    }
+    List<String> uses = ((NodeFactory<?>) subject.protocol()).uncontrolledUses();
+    return (uses.isEmpty()
+            ? "Look"
+            : "The seed does not decide what follows from this: their code "
+                + String.join("; ", uses.subList(0, Math.min(MAX_USES, uses.size())))
+                + ". Look also")
+        + " for mutable objects in the factory's fields, state that the JDK keeps, native code, and"
+        + " hash tables whose keys are arrays or other objects of the JDK with no hashCode";
+  }
+
+  /** Likewise, with a message that says which runs these are and what to do. */
+  static Optional<Run> difference(Run first, Run second, String runs, String advice) {
     History one = first.history();
     History other = second.history();
     if (one.ending().error() != null && other.ending().error() != null) {
@@ -41,10 +65,8 @@ final class RepeatedRuns {
       return Optional.empty();
     }
     String error =
-        ("the nodes are not deterministic: two runs of one seed first differ at event %d, which is %s in one"
-                + " and %s in the other. Look for the system's clock or random numbers, static fields,"
-                + " threads, and hash tables whose keys have no hashCode of their own")
-            .formatted(event + 1, describe(one, event), describe(other, event));
+        "%s first differ at event %d, which is %s in one and %s in the other. %s"
+            .formatted(runs, event + 1, describe(one, event), describe(other, event), advice);
     return Optional.of(new Run(upTo(one, event).end(Ending.failed(error)).build(), null, null));
   }
 

@@ -31,6 +31,8 @@ public final class SearchSpace {
   // A step of a library does far more than one of a handler, and some runs are made twice.
   private static final int COST_OF_A_MUTABLE_STEP = 4;
 
+  // A run of a threaded library takes tens of milliseconds.
+  private static final int DEFAULT_THREADED_RUNS = 1000;
   private static final int DEFAULT_RUNS_OF_A_PLAN = 50;
   // With more processes, a run of the usual number of requests is a long one already.
   private static final int MAX_NODES_FOR_MORE_REQUESTS = 16;
@@ -147,6 +149,9 @@ public final class SearchSpace {
     }
     long most = settings.plan() != null ? DEFAULT_RUNS_OF_A_PLAN : DEFAULT_RUNS;
     long usual = Math.max(1, Math.min(most, 500_000 / weight()));
+    if (subject.traits().isThreaded()) {
+      return Math.min(usual, DEFAULT_THREADED_RUNS);
+    }
     SearchEffort effort = fit().isEmpty() ? fitted().effort() : null;
     if (effort == null || effort.reactiveShare() == 0) {
       return usual;
@@ -162,7 +167,9 @@ public final class SearchSpace {
 
   /** How many runs make one task for a thread. */
   public int batch() {
-    return settings.simulated() ? (int) Math.max(1, 2000 / weight()) : 1;
+    return settings.simulated() && !subject.traits().isThreaded()
+        ? (int) Math.max(1, 2000 / weight())
+        : 1;
   }
 
   /** The processes in words, such as "3 servers, 2 clients". */

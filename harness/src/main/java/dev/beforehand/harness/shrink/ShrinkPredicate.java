@@ -27,6 +27,9 @@ final class ShrinkPredicate {
           .thenComparingInt(run -> run.history().size())
           .thenComparingInt(run -> requireNonNull(run.schedule()).nodes());
 
+  // A step in which threads take turns costs about as much as so many others.
+  private static final int COST_OF_A_THREADED_STEP = 30;
+
   private final @Nullable Property property;
   private final Predicate<Run> violates;
   private final Set<String> kinds = new HashSet<>();
@@ -81,7 +84,8 @@ final class ShrinkPredicate {
   }
 
   void count(Run run) {
-    work += Math.max(run.history().size(), run.trace().size()) + 20;
+    long steps = Math.max(run.history().size(), run.trace().size()) + 20L;
+    work += traits.isThreaded() ? COST_OF_A_THREADED_STEP * steps : steps;
   }
 
   /** Whether the history may end at the violation, unsettled. */

@@ -1,6 +1,7 @@
 package dev.beforehand.impl.nodes;
 
 import dev.beforehand.impl.Request;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * All that a {@link Node} may use of the world. The node keeps it, and uses it only from its own
- * methods and tasks.
+ * methods and tasks, or from any of its threads if its traits say that it is threaded.
  *
  * @param <M> the messages
  */
@@ -34,7 +35,8 @@ public interface Environment<M> {
   /**
    * Runs tasks in virtual time, on the node's one thread. A task with no delay given runs when the
    * current method or task has returned, and nothing comes between them. A scheduled one is a step
-   * of its own. A {@link Runnable} that throws fails the run, and a crash drops all tasks.
+   * of its own. A {@link Runnable} that throws fails the run, and a crash drops all tasks. For a
+   * threaded node it is one more thread.
    */
   ScheduledExecutorService scheduler();
 
@@ -46,6 +48,14 @@ public interface Environment<M> {
 
   /** What survives a crash of this process. It is empty at the start of a run. */
   Store store();
+
+  /**
+   * A directory on this process's simulated disk, which is empty at the start of a run. A crash
+   * loses or tears what was not forced. Its paths have no {@code java.io.File}.
+   */
+  default Path disk() {
+    return store().disk();
+  }
 
   /**
    * Answers a request of this process's client: it took effect, with this immutable result. Like

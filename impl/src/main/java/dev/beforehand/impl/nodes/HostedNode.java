@@ -7,8 +7,8 @@ import dev.beforehand.impl.Received;
 import dev.beforehand.impl.Request;
 import dev.beforehand.impl.step.ContextMisuseException;
 import dev.beforehand.impl.step.MessageLabels;
+import dev.beforehand.impl.step.NodeStep;
 import dev.beforehand.impl.step.StepFunction;
-import dev.beforehand.impl.step.WriteLog;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.ZoneOffset;
@@ -16,12 +16,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
-import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One {@link Node} with its {@link Environment}. It turns each step into calls of the node. */
-final class HostedNode<M> implements Environment<M> {
+/** One {@link Node} with its {@link Environment}. A subclass runs the node in each step. */
+abstract class HostedNode<M> implements Environment<M> {
 
   /** A node's message on its way. Histories show what it held when it was sent. */
   private record Packet(String label, SharedValue message) implements MessageLabels.Labelled {
@@ -34,87 +35,97 @@ final class HostedNode<M> implements Environment<M> {
   /** A value that must not change, and the words for it if it does. */
   private record Handover(SharedValue value, Supplier<String> complaint) {}
 
-  private final NodeFactory<M> factory;
+  final NodeFactory<M> factory;
+
+  /** All that is random in this start of the node follows from it. */
+  final int seed;
+
   private final int self;
   private final int nodes;
   private final List<Integer> servers;
   private final Store store;
   private final List<Handover> handovers;
   private final Random random;
-  private final StepAccess access;
-  private final SimulatedScheduler scheduler;
-  private @Nullable Node<M> node;
-  private @Nullable NodeState state;
+  private NodeState state = new NodeState(this, NodeState.STARTING);
   private @Nullable SharedValue lastView;
 
-  HostedNode(NodeFactory<M> factory, Context<Object> context) {
-    this(factory, context, new Store(), new ArrayList<>());
-  }
-
-  private HostedNode(
-      NodeFactory<M> factory, Context<Object> context, Store store, List<Handover> handovers) {
+  /** After a crash, it takes over from the host before it. */
+  HostedNode(NodeFactory<M> factory, Context<Object> context, @Nullable HostedNode<M> crashed) {
     this.factory = factory;
     this.self = context.self();
     this.nodes = context.nodes();
     this.servers = context.servers();
-    this.store = store;
-    this.handovers = handovers;
-    this.random = new Random(context.random(Integer.MAX_VALUE));
-    this.access = new StepAccess(factory.threadUse);
-    this.scheduler = new SimulatedScheduler(access);
-    store.logTo((key, undo) -> access.use(step -> ((WriteLog) step).wrote(key, undo)));
+    this.store = crashed == null ? new Store() : crashed.store;
+    this.handovers = crashed == null ? new ArrayList<>() : crashed.handovers;
+    store.requireUnchanged();
+    this.seed = context.random(Integer.MAX_VALUE);
+    this.random = new Random(seed);
+  }
+
+  static <M> HostedNode<M> of(
+      NodeFactory<M> factory, Context<Object> context, @Nullable HostedNode<M> crashed) {
+    return ((NodeStep) context).isThreaded()
+        ? new ThreadedNode<>(factory, context, crashed)
+        : new UnthreadedNode<>(factory, context, crashed);
   }
 
   /** The host of the node that takes this one's place after a crash. */
   HostedNode<M> successor(Context<Object> context) {
-    store.requireUnchanged();
-    return new HostedNode<>(factory, context, store, handovers);
+    return of(factory, context, this);
   }
 
-  NodeState start(Context<Object> context) {
-    return step(context, () -> node = requireNonNull(factory.create(this), "create returned null"));
-  }
+  abstract NodeState start(Context<Object> context);
 
-  NodeState call(Request request, Context<Object> context) {
-    return step(context, () -> requireNonNull(node).onCall(request));
-  }
+  abstract NodeState call(Request request, Context<Object> context);
+
+  abstract NodeState receive(int from, M message, Context<Object> context);
+
+  abstract NodeState fire(String timer, Context<Object> context);
+
+  /** Lets the node's code use the context of the step that it is in. */
+  abstract <T> T read(Function<Context<Object>, T> action);
+
+  abstract String label(M message);
+
+  /** Gives the part of a message that histories show, and that must not change. */
+  abstract Supplier<@Nullable Object> content(M message);
 
   @SuppressWarnings("unchecked") // Only the nodes of this factory send.
   NodeState receive(Received<Object> received, Context<Object> context) {
-    M message = (M) ((Packet) received.message()).message().value();
-    return step(context, () -> requireNonNull(node).onMessage(received.from(), message));
+    return receive(received.from(), (M) ((Packet) received.message()).message().value(), context);
   }
 
-  NodeState fire(String timer, Context<Object> context) {
-    return step(context, () -> scheduler.fire(timer));
+  /** The process crashes, or its run ends. */
+  void stop() {
+    store.powerOff();
   }
 
-  private NodeState step(Context<Object> context, Runnable handler) {
-    Thread thread = Thread.currentThread();
-    ClassLoader usual = thread.getContextClassLoader();
-    // Libraries look for their services and resources there, and may come from --classpath.
-    thread.setContextClassLoader(factory.getClass().getClassLoader());
-    try {
-      access.during(
-          context,
-          () -> {
-            handler.run();
-            scheduler.runQueued();
-            observe(requireNonNull(requireNonNull(node).state(), "state() returned null"));
-          });
-    } finally {
-      thread.setContextClassLoader(usual);
-    }
-    return requireNonNull(state);
+  /** Begins the first step. */
+  final void openStore() {
+    store.logTo((words, undo) -> use(step -> ((NodeStep) step).wrote(words, undo)));
+    store.recover(clock(), seed, loss -> use(step -> ((NodeStep) step).log("The crash " + loss)));
   }
 
-  private void observe(Object view) {
+  private void use(Consumer<Context<Object>> action) {
+    read(
+        step -> {
+          action.accept(step);
+          return step;
+        });
+  }
+
+  final NodeState state() {
+    return state;
+  }
+
+  final void observe(Object view) {
+    requireNonNull(view, "state() returned null");
     // A collection that has emptied again by the end of the run would pass the check there.
     if (lastView != null && lastView.hasChanged()) {
       throw ContextMisuseException.withoutLocation(
           "changed what state() gave earlier; give a copy");
     }
-    if (state == null || !state.view().equals(view)) {
+    if (!state.view().equals(view)) {
       state = new NodeState(this, view);
       lastView = SharedValue.of(view);
       watch(lastView, () -> "state changed after state() gave it; give a copy");
@@ -149,13 +160,13 @@ final class HostedNode<M> implements Environment<M> {
 
   @Override
   public void send(int to, M message) {
-    access.use(
+    use(
         context -> {
           if (message == null) {
             throw new ContextMisuseException("sent null as a message");
           }
-          String label = requireNonNull(factory.label(message), "label returned null");
-          SharedValue shared = SharedValue.of(message, () -> factory.content(message));
+          String label = requireNonNull(label(message), "label returned null");
+          SharedValue shared = SharedValue.of(message, content(message));
           context.send(to, new Packet(label, shared));
           watch(
               shared,
@@ -166,13 +177,8 @@ final class HostedNode<M> implements Environment<M> {
   }
 
   @Override
-  public ScheduledExecutorService scheduler() {
-    return scheduler;
-  }
-
-  @Override
   public Clock clock() {
-    return new SimulatedClock(access, ZoneOffset.UTC);
+    return new SimulatedClock(() -> read(Context::now), ZoneOffset.UTC);
   }
 
   @Override
@@ -187,7 +193,7 @@ final class HostedNode<M> implements Environment<M> {
 
   @Override
   public void ok(Request request, @Nullable Object result) {
-    access.use(context -> context.ok(request, result));
+    use(context -> context.ok(request, result));
     if (result != null) {
       watch(
           SharedValue.of(result),
@@ -197,21 +203,21 @@ final class HostedNode<M> implements Environment<M> {
 
   @Override
   public void fail(Request request) {
-    access.use(context -> context.fail(request));
+    use(context -> context.fail(request));
   }
 
   @Override
   public void info(Request request) {
-    access.use(context -> context.info(request));
+    use(context -> context.info(request));
   }
 
   @Override
   public void grant(long token) {
-    access.use(context -> context.grant(token));
+    use(context -> context.grant(token));
   }
 
   @Override
   public void grant(long token, Duration lease) {
-    access.use(context -> context.grant(token, lease));
+    use(context -> context.grant(token, lease));
   }
 }

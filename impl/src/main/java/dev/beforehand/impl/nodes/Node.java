@@ -6,6 +6,9 @@ import dev.beforehand.impl.Request;
  * One process as an ordinary mutable object. It lives from a start to the next crash or the end of
  * the run. One thread calls its methods and runs its tasks, one at a time, and none may block.
  *
+ * <p>If its traits say that it is threaded, it may block. Each call then gets a new thread, and the
+ * messages from each sender come on one thread, in order.
+ *
  * @param <M> the messages, which may be any objects
  */
 public interface Node<M> {

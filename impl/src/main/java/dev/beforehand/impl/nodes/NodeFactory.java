@@ -6,6 +6,9 @@ import dev.beforehand.impl.Received;
 import dev.beforehand.impl.Request;
 import dev.beforehand.impl.Service;
 import dev.beforehand.impl.step.MessageLabels;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 public abstract class NodeFactory<M> implements Service<Object, Object> {
   // A stray thread may act when its run is long over, so what it did fails all later runs.
   final AtomicReference<@Nullable String> threadUse = new AtomicReference<>();
+
+  // What threaded nodes have done that the seed does not decide.
+  final Set<String> uncontrolled = ConcurrentHashMap.newKeySet();
 
   /** Makes a node and starts it. Each process gets a new one in each run, and after each crash. */
   public abstract Node<M> create(Environment<M> environment);
@@ -42,7 +48,7 @@ public abstract class NodeFactory<M> implements Service<Object, Object> {
 
   @Override
   public final Object initial(Context<Object> context) {
-    return new HostedNode<>(this, context).start(context);
+    return HostedNode.of(this, context, null).start(context);
   }
 
   @Override
@@ -73,6 +79,16 @@ public abstract class NodeFactory<M> implements Service<Object, Object> {
   @Override
   public final String describe(Object state) {
     return PlainValues.text(NodeState.visible(state));
+  }
+
+  /**
+   * What these nodes have done that could make two runs of a seed differ.
+   *
+   * @hidden
+   */
+  @SuppressWarnings("InvalidBlockTag") // Javadoc knows the tag.
+  public final List<String> uncontrolledUses() {
+    return uncontrolled.stream().sorted().toList();
   }
 
   private static HostedNode<?> host(Object state) {

@@ -1,23 +1,23 @@
 package dev.beforehand.impl.nodes;
 
-import dev.beforehand.impl.Context;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.function.LongSupplier;
 
 /** A process's physical clock in the simulator. */
 final class SimulatedClock extends Clock {
-  private final StepAccess access;
+  private final LongSupplier nanos;
   private final ZoneId zone;
 
-  SimulatedClock(StepAccess access, ZoneId zone) {
-    this.access = access;
+  SimulatedClock(LongSupplier nanos, ZoneId zone) {
+    this.nanos = nanos;
     this.zone = zone;
   }
 
   @Override
   public Instant instant() {
-    return Instant.EPOCH.plusNanos(access.read(Context::now));
+    return Instant.EPOCH.plusNanos(nanos.getAsLong());
   }
 
   @Override
@@ -27,6 +27,6 @@ final class SimulatedClock extends Clock {
 
   @Override
   public Clock withZone(ZoneId other) {
-    return new SimulatedClock(access, other);
+    return new SimulatedClock(nanos, other);
   }
 }

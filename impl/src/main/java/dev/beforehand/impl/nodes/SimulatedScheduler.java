@@ -2,7 +2,6 @@ package dev.beforehand.impl.nodes;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.beforehand.histories.util.Durations;
 import dev.beforehand.impl.Context;
 import dev.beforehand.impl.step.ContextMisuseException;
 import java.time.Duration;
@@ -156,24 +155,12 @@ final class SimulatedScheduler extends AbstractExecutorService implements Schedu
         new ContextMisuseException("waited for a task, which cannot run until it has returned"));
   }
 
-  /**
-   * The search learns a node's time scales by the names of its timers, so a name stands for a kind
-   * of task and is used again. Lambdas are told apart by the size of their delay.
-   */
+  /** A timer is named after the class of its task. Lambdas have none of their own. */
   private String freeName(Class<?> type, long delayNanos) {
     String kind = ClassNames.named(type).getSimpleName();
-    if (ClassNames.isNameless(type)) {
-      long bound = Durations.MILLISECOND;
-      while (bound <= delayNanos) {
-        bound *= 10;
-      }
-      kind += " under " + Durations.format(bound);
-    }
-    String name = kind;
-    for (int number = 2; timers.containsKey(name); number++) {
-      name = kind + " #" + number;
-    }
-    return name;
+    return TimerNames.free(
+        ClassNames.isNameless(type) ? TimerNames.withSize(kind, delayNanos) : kind,
+        timers.keySet());
   }
 
   private final class Task<V> extends FutureTask<V> implements ScheduledFuture<V> {

@@ -101,7 +101,9 @@ final class StepAccess {
     String use = threadUse.get();
     if (use != null) {
       throw ContextMisuseException.withoutLocation(
-          "cannot be simulated, because " + use + ". Run all work on Environment.scheduler()");
+          "cannot be simulated, because "
+              + use
+              + ". Run all work on Environment.scheduler(), or declare Traits.threaded()");
     }
   }
 

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * The {@link Context} that a handler gets for one step. It ticks the clock, collects the effects,
  * and refuses those that the API forbids, such as a grant that nobody asked for.
  */
-final class StepContext<M> implements Context<M>, WriteLog {
+final class StepContext<M> implements Context<M>, NodeStep {
   private static final int MAX_EFFECTS = 100_000;
 
   final List<Effect> effects = new ArrayList<>(4);
@@ -91,8 +91,30 @@ final class StepContext<M> implements Context<M>, WriteLog {
   }
 
   @Override
-  public void wrote(String key, Runnable undo) {
-    noteOutput(new StepOutputs.Write(key, undo));
+  public void wrote(String words, Runnable undo) {
+    noteOutput(new StepOutputs.Write(words, undo));
+  }
+
+  @Override
+  public boolean isThreaded() {
+    return function.traits().isThreaded();
+  }
+
+  @Override
+  public long trueNanos() {
+    return outputs == null ? now : outputs.trueNanos;
+  }
+
+  @Override
+  public boolean keepsLog() {
+    return outputs != null && outputs.keepsLog;
+  }
+
+  @Override
+  public void log(String line) {
+    if (outputs != null) {
+      outputs.log(line);
+    }
   }
 
   private void noteOutput(StepOutputs.@Nullable Write write) {

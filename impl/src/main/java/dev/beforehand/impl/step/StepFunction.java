@@ -14,10 +14,15 @@ import dev.beforehand.impl.Service;
 import dev.beforehand.impl.Traits;
 import dev.beforehand.impl.clocks.LamportClock;
 import dev.beforehand.impl.nodes.NodeFactory;
+import dev.beforehand.impl.nodes.NodeState;
 import dev.beforehand.impl.step.Input.Simple;
-import java.util.Arrays;
+import dev.beforehand.threads.NotSimulatedException;
+import dev.beforehand.threads.SimulatedJvm;
+import dev.beforehand.threads.StackTraces;
+import dev.beforehand.threads.UncaughtException;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +56,9 @@ public final class StepFunction {
       throw new InputException(
           nodes + " processes are too few for the protocol's servers and clients");
     }
+    if (traits.isThreaded()) {
+      prepareThreads(protocol);
+    }
     this.servers = IntStream.range(0, traits.serverCount(nodes)).boxed().toList();
     this.timesOut = traits.workload().timeout().isPresent();
     this.protocol = (Service<Object, Object>) protocol;
@@ -60,6 +68,18 @@ public final class StepFunction {
         IntStream.range(0, nodes)
             .mapToObj(self -> IntStream.range(0, nodes).filter(p -> p != self).boxed().toList())
             .toList();
+  }
+
+  /** Attaches the agent now, so that no step is blamed for the time that it takes. */
+  private static void prepareThreads(Service<?, ?> protocol) {
+    if (!(protocol instanceof NodeFactory)) {
+      throw new InputException("only a NodeFactory can declare Traits.threaded()");
+    }
+    try {
+      SimulatedJvm.prepare();
+    } catch (IllegalStateException e) {
+      throw new InputException(String.valueOf(e.getMessage()));
+    }
   }
 
   /** Fails unless a run may have this many processes. */
@@ -202,13 +222,24 @@ public final class StepFunction {
     } catch (OutOfMemoryError e) {
       throw e;
     } catch (Exception | Error e) {
-      throw failure(
-          process,
-          input,
-          "threw " + PlainValues.printed(e) + sourceLocation(e),
-          context.effects,
-          e);
+      if (outputs != null) {
+        outputs.log(e instanceof UncaughtException ? Objects.requireNonNull(e.getCause()) : e);
+      }
+      throw failure(process, input, describe(e), context.effects, e);
     }
+  }
+
+  /** What a handler did in throwing this, as a predicate. */
+  private static String describe(Throwable thrown) {
+    if (thrown instanceof NotSimulatedException) {
+      return thrown.getMessage() + sourceLocation(thrown) + ", which is not simulated";
+    } else if (thrown instanceof UncaughtException uncaught) {
+      return describe(Objects.requireNonNull(thrown.getCause()))
+          + " on the thread \"%s\"".formatted(uncaught.thread());
+    }
+    return StackTraces.chain(thrown).stream()
+        .map(one -> PlainValues.printed(one) + sourceLocation(one))
+        .collect(Collectors.joining(", caused by ", "threw ", ""));
   }
 
   /** A step that gets the same random numbers each time. */
@@ -305,6 +336,7 @@ public final class StepFunction {
         yield state;
       }
       case CRASH -> {
+        NodeState.stop(state);
         context.add(new Effect.Crash());
         context.phase = Phase.DOWN;
         context.timers = List.of();
@@ -346,11 +378,8 @@ public final class StepFunction {
 
   /** Where in the user's code the exception came from. */
   public static String sourceLocation(Throwable thrown) {
-    return Arrays.stream(thrown.getStackTrace())
-        .takeWhile(frame -> !frame.getClassName().equals(StepFunction.class.getName()))
+    return StackTraces.frames(thrown)
         .filter(frame -> frame.getModuleName() == null)
-        .filter(frame -> !frame.getClassName().equals(StepContext.class.getName()))
-        .filter(frame -> !frame.getClassName().startsWith(NodeFactory.class.getPackageName()))
         .findFirst()
         .map(frame -> " (at " + frame.getFileName() + ":" + frame.getLineNumber() + ")")
         .orElse("");

@@ -1,8 +1,10 @@
 package dev.beforehand.impl.step;
 
 import dev.beforehand.histories.Stamp;
+import dev.beforehand.histories.util.PlainValues;
 import dev.beforehand.impl.Client;
 import dev.beforehand.impl.ProcessState;
+import dev.beforehand.threads.StackTraces;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,13 +15,44 @@ import org.jspecify.annotations.Nullable;
  * after the crash is then taken back.
  */
 public final class StepOutputs {
-  record Write(String key, Runnable undo) {}
+  record Write(String words, Runnable undo) {}
 
   /** One output, with the process and the number of its effects just before it. */
   private record Output(
       int effects, Stamp stamp, ProcessState.Phase phase, Client client, @Nullable Write write) {}
 
+  private static final int MAX_LOG_LINES = 200;
+
+  final long trueNanos;
+  final boolean keepsLog;
   private final List<Output> outputs = new ArrayList<>();
+  private final List<String> log = new ArrayList<>();
+
+  /** For a step at this time of the run. Only a run for a report keeps what the node logs. */
+  public StepOutputs(long trueNanos, boolean keepsLog) {
+    this.trueNanos = trueNanos;
+    this.keepsLog = keepsLog;
+  }
+
+  void log(String line) {
+    if (keepsLog && log.size() <= MAX_LOG_LINES) {
+      log.add(log.size() < MAX_LOG_LINES ? PlainValues.printed(line) : "...");
+    }
+  }
+
+  /** Ends the log with the exception that ended the step. */
+  void log(Throwable thrown) {
+    if (keepsLog) {
+      StackTraces.lines(thrown).stream()
+          .limit(MAX_LOG_LINES)
+          .forEach(line -> log.add(PlainValues.printed(line)));
+    }
+  }
+
+  /** What the node logged or printed. */
+  public List<String> log() {
+    return log;
+  }
 
   /** Notes that the step is about to make an output, which is its next effect unless it writes. */
   void add(StepContext<?> step, @Nullable Write write) {
@@ -34,7 +67,7 @@ public final class StepOutputs {
   public String describe(Step whole, int index) {
     Output output = outputs.get(index);
     if (output.write() != null) {
-      return "wrote \"" + output.write().key() + "\" to its store";
+      return output.write().words();
     }
     return whole.effects().get(output.effects()) instanceof Effect.Send send
         ? "sent " + MessageLabels.label(send.message()) + " to " + StepFunction.name(send.to())

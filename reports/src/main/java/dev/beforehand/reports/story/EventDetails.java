@@ -28,6 +28,7 @@ public final class EventDetails {
   private static final int MAX_FIELD = 2_000;
   private static final Set<String> TOLD_ELSEWHERE =
       Set.of(Event.STATE, Event.ERROR, StampFields.FOLDED, StampFields.COMPARED);
+  private static final int MAX_LOG_LINE = 300;
 
   private final DisplayOrder order;
   private final History history;
@@ -39,8 +40,21 @@ public final class EventDetails {
 
   /** The fields that no sentence tells, each as "name: value". */
   public List<String> fields(int event) {
+    return Stream.concat(namedFields(event).stream(), logged(event)).toList();
+  }
+
+  /** The lines that a node logged in the step that the event begins. */
+  Stream<String> logged(int event) {
+    return history.event(event).extra().get(Event.LOGGED) instanceof List<?> lines
+        ? lines.stream()
+            .map(line -> Wording.clip(PlainValues.text(line).replace("\t", "  "), MAX_LOG_LINE))
+        : Stream.of();
+  }
+
+  private List<String> namedFields(int event) {
     return history.event(event).extra().entrySet().stream()
         .filter(field -> !TOLD_ELSEWHERE.contains(field.getKey()))
+        .filter(field -> !(field.getKey().equals(Event.LOGGED) && field.getValue() instanceof List))
         .limit(MAX_FIELDS)
         .map(field -> field(event, field.getKey(), field.getValue()))
         .filter(text -> !text.isEmpty())
@@ -81,7 +95,7 @@ public final class EventDetails {
   /** The details of one step's events, in one line. */
   String ofStep(List<Integer> events) {
     return events.stream()
-        .flatMap(event -> Stream.concat(Stream.of(learned(event)), fields(event).stream()))
+        .flatMap(event -> Stream.concat(Stream.of(learned(event)), namedFields(event).stream()))
         .filter(part -> !part.isEmpty())
         .distinct()
         .collect(Collectors.joining("; "));

@@ -29,6 +29,7 @@ import java.util.stream.Stream;
 final class NarrativeBuilder {
   // A longer gap is not searched for what its events have in common.
   private static final int MAX_DESCRIBED_GAP = 200;
+  private static final int MAX_LOG_LINES = 60;
   private static final int MAX_STATE = 300;
 
   private final DisplayOrder order;
@@ -179,6 +180,7 @@ final class NarrativeBuilder {
             same ? "" : Wording.clip(before, MAX_STATE),
             same ? "" : Wording.clip(after, MAX_STATE),
             Wording.clip(details.ofStep(events), MAX_STATE),
+            events.stream().flatMap(details::logged).limit(MAX_LOG_LINES).toList(),
             0));
   }
 

@@ -13,6 +13,7 @@ import java.util.List;
  * @param before the process's state until now, where this step changes it and it is known
  * @param after its state from now on, where this step changes it
  * @param details the further fields of its events, and what its vector clock learns
+ * @param log the lines that a node logged in it
  * @param leftOut how many events a gap stands for
  */
 public record NarrativeStep(
@@ -26,6 +27,7 @@ public record NarrativeStep(
     String before,
     String after,
     String details,
+    List<String> log,
     int leftOut) {
 
   /** What a step describes. */
@@ -43,12 +45,12 @@ public record NarrativeStep(
   static NarrativeStep note(
       Topic topic, AxisPosition at, String process, String text, int leftOut) {
     return new NarrativeStep(
-        0, topic, at, process, List.of(), text, List.of(), "", "", "", leftOut);
+        0, topic, at, process, List.of(), text, List.of(), "", "", "", List.of(), leftOut);
   }
 
   NarrativeStep numbered(int next) {
     return new NarrativeStep(
-        next, topic, position, process, events, text, faults, before, after, details, leftOut);
+        next, topic, position, process, events, text, faults, before, after, details, log, leftOut);
   }
 
   public int firstEvent() {

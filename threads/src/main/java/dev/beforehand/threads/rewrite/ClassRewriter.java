@@ -82,6 +82,7 @@ final class ClassRewriter {
       // Older classes may have no class literals.
       type.version = V1_5;
     }
+    Slf4jPatch.apply(type);
     StaticsHolders.moveInitialiser(type);
     ClassRewriter rewriter = new ClassRewriter(type, files);
     for (MethodNode method : type.methods) {
@@ -94,6 +95,7 @@ final class ClassRewriter {
   }
 
   private void rewrite(MethodNode method) {
+    UncontrolledUses.mark(type, method);
     CallRedirects.apply(method, files::declaringClass);
     Bytecode.guardHandlers(method);
     rewriteInstructions(method);

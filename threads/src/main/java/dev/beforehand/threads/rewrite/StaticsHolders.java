@@ -71,7 +71,7 @@ final class StaticsHolders {
         || type.fields.stream().anyMatch(field -> isMovable(type, field));
   }
 
-  private static boolean keepsConstants(ClassNode type) {
+  static boolean keepsConstants(ClassNode type) {
     if ((type.access & ACC_ENUM) == 0) {
       return false;
     }

@@ -29,6 +29,7 @@ public final class Program {
   final LongUnaryOperator wallClock;
   final LongSupplier delayAfterClockRead;
   final Consumer<String> log;
+  final Consumer<String> uncontrolled;
   final long nanoTimeOrigin;
   final int salt;
   final StaticFields statics = new StaticFields();
@@ -48,12 +49,14 @@ public final class Program {
       long seed,
       LongUnaryOperator wallClock,
       LongSupplier delayAfterClockRead,
-      Consumer<String> log) {
+      Consumer<String> log,
+      Consumer<String> uncontrolled) {
     this.random = new SplittableRandom(seed);
     this.scheduler = new ThreadScheduler(random.split());
     this.wallClock = wallClock;
     this.delayAfterClockRead = delayAfterClockRead;
     this.log = log;
+    this.uncontrolled = uncontrolled;
     this.nanoTimeOrigin = random.nextLong(1L << 40, 1L << 50);
     this.salt = random.nextInt();
     this.hashes = random.nextInt();

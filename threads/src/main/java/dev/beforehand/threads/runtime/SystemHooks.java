@@ -16,12 +16,28 @@ public final class SystemHooks {
 
   /** Ends the program, in a way that it cannot catch, because it did this. */
   public static void refuse(String what) {
+    if (Carrier.carried() != null) {
+      fail(new Throwable(), what);
+    }
+  }
+
+  /** Ends the calling thread's program with this {@link Program.Failure}. */
+  public static void fail(Throwable thrown, @Nullable String refused) {
     SimulatedThread self = Carrier.carried();
     if (self != null) {
-      self.program.fail(self.thread, new Throwable(), what);
+      self.scheduler.throwIfStopped();
+      self.program.fail(self.thread, thrown, refused);
       while (true) {
         self.blockUntil(SimulatedThread.NEVER);
       }
+    }
+  }
+
+  /** Comes before the use of something that the seed does not decide. */
+  public static void noteUncontrolled(String what) {
+    SimulatedThread self = Carrier.current();
+    if (self != null) {
+      self.program.uncontrolled.accept(what);
     }
   }
 
