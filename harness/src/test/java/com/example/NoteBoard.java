@@ -14,7 +14,8 @@ import java.util.List;
 /**
  * A service for {@link Notes}, whose state is the number of notes posted at each process. A process
  * tells the others at each post, or with {@code gossips} at intervals for ever. With {@code
- * silent}, that process tells nobody.
+ * silent}, that process tells nobody. The process {@code retrying} begins to gossip at its first
+ * post.
  */
 public final class NoteBoard implements Service<List<Long>, NoteBoard.Posted> {
   public record Posted(long notes) {}
@@ -22,10 +23,12 @@ public final class NoteBoard implements Service<List<Long>, NoteBoard.Posted> {
   private static final Duration INTERVAL = Duration.ofSeconds(1);
 
   private final int silent;
+  private final int retrying;
   private final boolean gossips;
 
   public NoteBoard(Parameters parameters) {
     silent = parameters.integer("silent", -1);
+    retrying = parameters.integer("retrying", -1);
     gossips = parameters.flag("gossips", false);
   }
 
@@ -50,7 +53,9 @@ public final class NoteBoard implements Service<List<Long>, NoteBoard.Posted> {
       return notes;
     }
     List<Long> more = with(notes, context.self(), notes.get(context.self()) + 1);
-    if (!gossips) {
+    if (context.self() == retrying) {
+      context.setTimer("retry", INTERVAL);
+    } else if (!gossips) {
       tell(more, context);
     }
     context.ok(request, null);

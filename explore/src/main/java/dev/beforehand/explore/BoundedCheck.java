@@ -292,7 +292,7 @@ final class BoundedCheck {
   private PropertyAnswer answer(Property property, SearchExtent main) {
     for (ObservedMonitor observed : monitors) {
       if (observed.monitor().equals(property)) {
-        return verdicts.on(observed, main);
+        return verdicts.on(observed, scope, main);
       }
     }
     CheckedProperty check = CheckedProperty.of(property).orElse(null);

@@ -9,6 +9,7 @@ import dev.beforehand.explore.BreadthFirstSearch.SearchExtent;
 import dev.beforehand.explore.ExplorationResult.Counterexample;
 import dev.beforehand.explore.ExplorationResult.PropertyAnswer;
 import dev.beforehand.explore.process.Observation;
+import dev.beforehand.explore.scope.ExplorationScope;
 import dev.beforehand.explore.system.ExploredRun;
 import dev.beforehand.explore.system.ObservedMonitor;
 import dev.beforehand.impl.Traits;
@@ -97,18 +98,24 @@ final class ExplorationVerdicts {
         : violated(observation, null);
   }
 
-  PropertyAnswer on(ObservedMonitor observed, SearchExtent extent) {
-    boolean atEnd = !observed.monitor().isSafety();
+  PropertyAnswer on(ObservedMonitor observed, ExplorationScope scope, SearchExtent extent) {
+    boolean atEnd = observed.needsRest(scope);
     if (saw(observed.violated())) {
       Counterexample example = new Counterexample(pathTo(observed.violated()), atEnd, null);
       return new PropertyAnswer(UNCONFIRMED, example, true);
     }
     String gap = unfinished(extent);
+    if (gap == null
+        && atEnd
+        && (saw(Observation.TIMEOUTS_EXHAUSTED.bit | Observation.OUT_OF_BOUNDS.bit)
+            || (scope.isTimed() && saw(Observation.TIMER)))) {
+      return verdict(
+          "it is judged when no message or timer is left, and some runs may never come to that",
+          extent,
+          true);
+    }
     if (gap == null && !saw(observed.tested())) {
-      gap =
-          "no run within the bounds "
-              + (atEnd ? "both comes to rest and " : "")
-              + "puts it to the test";
+      gap = "no run within the bounds puts it to the test";
     }
     return verdict(gap, extent, false);
   }

@@ -43,4 +43,10 @@ public record ExplorationScope(
   /** The faults that only change when things happen. */
   public static final Set<FaultKind> SLOWING =
       Set.of(FaultKind.DELAY, FaultKind.PAUSE, FaultKind.PARTITION, FaultKind.SKEW);
+
+  /** Whether the workload's clients make calls at the end of a run. */
+  public boolean hasFinalCalls() {
+    int processes = bounds.count(Bound.PROCESSES);
+    return !traits.newClient(processes - 1, processes).finalCalls(traits.workload()).isEmpty();
+  }
 }

@@ -86,7 +86,7 @@ final class EnabledMoves {
     if (time != null) {
       observed |= listTime(time, obliged, timersSet);
     } else if (timersSet && !(alone && obliged)) {
-      observed |= listLaterTimers(alone || (!obliged && state.anyWaits));
+      observed |= listLaterTimers(alone || (!obliged && (state.anyWaits || schema.awaitsRest)));
     }
     if (!obliged && !timersSet) {
       observed |=

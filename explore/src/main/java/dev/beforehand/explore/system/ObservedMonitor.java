@@ -1,6 +1,7 @@
 package dev.beforehand.explore.system;
 
 import dev.beforehand.checker.Monitor;
+import dev.beforehand.explore.scope.ExplorationScope;
 
 /**
  * A monitor with its two bits among a search's observations.
@@ -8,4 +9,10 @@ import dev.beforehand.checker.Monitor;
  * @param violated says that some run violates it
  * @param tested says that some run put it to the test
  */
-public record ObservedMonitor(Monitor<?> monitor, long violated, long tested) {}
+public record ObservedMonitor(Monitor<?> monitor, long violated, long tested) {
+
+  /** Whether its verdict on a run can depend on how that run ends. */
+  public boolean needsRest(ExplorationScope scope) {
+    return !monitor.isSafety() || scope.hasFinalCalls();
+  }
+}

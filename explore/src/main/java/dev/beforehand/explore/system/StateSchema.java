@@ -84,8 +84,11 @@ public final class StateSchema {
   /** The slot that {@link ClientMoves} keeps for final calls. */
   final int finalCalls;
 
-  /** Whether some monitor judges the end of a run, so that the workload's final calls matter. */
+  /** Whether runs that come to rest are told from others, and end with any final calls. */
   final boolean makesFinalCalls;
+
+  /** Whether some monitor needs every run to come to rest, so that timers go on until it does. */
+  final boolean awaitsRest;
 
   /** The rules of discrete time, if the scope has it. */
   final @Nullable DiscreteTime time;
@@ -130,7 +133,8 @@ public final class StateSchema {
     timeouts = boundedSlots(1, maxTimeouts);
     busySteps = boundedSlots(1, maxBusySteps);
     loneRequests = boundedSlots(1, tracksLoneRequests ? ClientMoves.loneRequestValues(nodes) : 0);
-    makesFinalCalls = folds.stream().anyMatch(fold -> !fold.monitor().isSafety());
+    awaitsRest = folds.stream().anyMatch(fold -> fold.needsRest(scope));
+    makesFinalCalls = awaitsRest || (scope.hasFinalCalls() && !tracksLoneRequests);
     finalCalls = boundedSlots(1, makesFinalCalls ? ClientMoves.finalCallValues(nodes) : 0);
     time = scope.isTimed() ? new DiscreteTime(this) : null;
 

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.NoteBoard;
 import com.example.Notes;
+import dev.beforehand.checker.CallEvent;
+import dev.beforehand.checker.Monitor;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.harness.Beforehand;
 import dev.beforehand.harness.Experiment;
@@ -15,6 +17,7 @@ import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -88,6 +91,52 @@ class OwnWorkloadTest {
             .requests(2)
             .explore(new Exploration().budget(0));
     assertThat(report.verdict(PROPERTY)).as(report.toString()).isEqualTo(expected);
+  }
+
+  /** Only P1 breaks the property, and once it has posted, its timer never lets the run rest. */
+  @Test
+  void runsThatComeToRestProveNothingOfThoseThatDoNot() {
+    Experiment board = board().set("silent", 1).set("retrying", 1).nodes(2).requests(1);
+    assertThat(board.explore(new Exploration().budget(0)).verdict(PROPERTY))
+        .isNotEqualTo(Verdict.HOLDS);
+  }
+
+  /** A safety property that the first final call violates. */
+  private record NoFinalCall() implements Monitor<Boolean> {
+    @Override
+    public String name() {
+      return "no-final-call";
+    }
+
+    @Override
+    public boolean isSafety() {
+      return true;
+    }
+
+    @Override
+    public Boolean initial() {
+      return false;
+    }
+
+    @Override
+    public Boolean step(Boolean seen, CallEvent event) {
+      return seen || event.isFinal();
+    }
+
+    @Override
+    public Optional<String> violation(Boolean seen, boolean settled) {
+      return Optional.of("a final call was made").filter(any -> seen);
+    }
+  }
+
+  @Test
+  void theModelCheckerShowsFinalCallsToASafetyProperty() {
+    Report report =
+        board()
+            .properties(List.of(new NoFinalCall()))
+            .nodes(2)
+            .explore(new Exploration().budget(0));
+    assertThat(report.verdict()).isEqualTo(Verdict.VIOLATED);
   }
 
   @ParameterizedTest
