@@ -56,6 +56,10 @@ public final class Relay implements AutoCloseable {
 
   private static final String LOOPBACK = "127.0.0.1";
   private static final int CONNECT_MILLIS = 10_000;
+
+  /** A caller that is refused at once may try again thousands of times a second. */
+  private static final long REFUSAL_MILLIS = 50;
+
   private static final int BUFFER_BYTES = 16_384;
   private static final int BACKLOG = 200;
 
@@ -157,9 +161,17 @@ public final class Relay implements AutoCloseable {
     notifyAll();
   }
 
+  /** Ends the wait of a connection that has nothing more to deliver. */
+  private synchronized void forget(Connection connection) {
+    if (connections.remove(connection)) {
+      notifyAll();
+    }
+  }
+
   private synchronized void awaitPassage(Connection connection, Flow flow)
       throws InterruptedException {
-    while (held.stream().anyMatch(hold -> hold.flow == flow && hold.connections.test(connection))) {
+    while (connections.contains(connection)
+        && held.stream().anyMatch(hold -> hold.flow == flow && hold.connections.test(connection))) {
       wait();
     }
   }
@@ -201,9 +213,7 @@ public final class Relay implements AutoCloseable {
       while (true) {
         Connection connection = new Connection(listener.accept(), server);
         connections.add(connection);
-        if (!connection.closeIfRefused()) {
-          connection.start(() -> connection.open(target));
-        }
+        connection.start(() -> connection.open(target));
       }
     } catch (IOException e) {
       // The relay was closed.
@@ -228,7 +238,7 @@ public final class Relay implements AutoCloseable {
 
     /** Closes both ends in order, with a FIN. */
     public void close() {
-      connections.remove(this);
+      forget(this);
       // Closing alone would send an RST if there are bytes that have not been read.
       for (Socket socket : List.of(toClient, toServer)) {
         unlessClosed(socket::shutdownOutput);
@@ -238,16 +248,17 @@ public final class Relay implements AutoCloseable {
 
     /** Aborts both ends, with an RST. */
     public void reset() {
-      connections.remove(this);
+      forget(this);
       for (Socket socket : List.of(toClient, toServer)) {
         unlessClosed(() -> socket.setSoLinger(true, 0));
         unlessClosed(socket::close);
       }
     }
 
-    private boolean closeIfRefused() {
+    private boolean closeIfRefused() throws InterruptedException {
       boolean isRefused = refused.stream().anyMatch(which -> which.test(this));
       if (isRefused) {
+        Thread.sleep(REFUSAL_MILLIS);
         close();
       }
       return isRefused;
@@ -263,6 +274,9 @@ public final class Relay implements AutoCloseable {
 
     private void open(HostPort target) {
       try {
+        if (closeIfRefused()) {
+          return;
+        }
         awaitPassage(this, Flow.REQUESTS);
         toClient.setTcpNoDelay(true);
         toServer.setTcpNoDelay(true);

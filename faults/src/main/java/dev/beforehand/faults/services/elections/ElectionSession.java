@@ -82,12 +82,8 @@ public final class ElectionSession extends ServiceSession<ElectionClient> {
    */
   @Override
   public void check() throws InterruptedException {
-    try {
-      for (int client = 0; client < relays.size(); client++) {
-        connection(client).current().connected();
-      }
-    } catch (TimedClient.CallFailedException e) {
-      throw cannotUse("connect a candidate", e.reason());
+    for (int client = 0; client < relays.size(); client++) {
+      awaitConnection(client);
     }
     recorder.startClock();
     long requests = relays.get(0).requests();
@@ -103,6 +99,23 @@ public final class ElectionSession extends ServiceSession<ElectionClient> {
     elected.run();
     ServiceSettings.require(relays.get(0).requests() > requests, BYPASS);
     withdraw(0);
+  }
+
+  /** A library that is still loading its classes can be slow, so one error is no proof. */
+  private void awaitConnection(int client) throws InterruptedException {
+    for (int tries = 1; ; tries++) {
+      try {
+        connection(client).current().connected();
+        return;
+      } catch (TimedClient.CallFailedException e) {
+        if (tries == STARTS_TRIED) {
+          throw cannotUse("connect a candidate", e.reason());
+        }
+        if (e.mode != TimedClient.FailureMode.HUNG) {
+          connection(client).discard();
+        }
+      }
+    }
   }
 
   /** A callback of a candidate that does not stand is late, and changes nothing. */

@@ -7,6 +7,7 @@ import dev.beforehand.faults.live.ProcessGroup;
 import dev.beforehand.faults.locks.Address;
 import dev.beforehand.faults.services.ServerCluster;
 import java.io.IOException;
+import java.net.BindException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -15,6 +16,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +27,10 @@ public final class Server implements ServerCluster.Member {
   private static final InetAddress HOST = InetAddress.getLoopbackAddress();
   private static final Duration LONGEST_START = Duration.ofSeconds(90);
   private static final int START_ATTEMPTS = 5;
+  private static final int FIRST_PORT = 12_000;
+  private static final int LAST_PORT = 32_000;
+  private static final int PORTS_TRIED = 1000;
+  private static final Set<Integer> PORTS_GIVEN = ConcurrentHashMap.newKeySet();
 
   private final Path folder;
   private final int port;
@@ -56,10 +64,22 @@ public final class Server implements ServerCluster.Member {
     return new Address(HOST.getHostAddress(), freePort());
   }
 
+  /**
+   * A port that is free, and that this JVM has not given out. It is below those that the system
+   * hands to relays and connections, so that none takes it while its server is down.
+   */
   public static int freePort() throws IOException {
-    try (ServerSocket socket = new ServerSocket(0, 1, HOST)) {
-      return socket.getLocalPort();
+    for (int tries = 0; tries < PORTS_TRIED; tries++) {
+      int port = ThreadLocalRandom.current().nextInt(FIRST_PORT, LAST_PORT);
+      if (PORTS_GIVEN.add(port)) {
+        try (ServerSocket socket = new ServerSocket(port, 1, HOST)) {
+          return socket.getLocalPort();
+        } catch (BindException e) {
+          // Another process has it.
+        }
+      }
     }
+    throw new IOException("found no free port");
   }
 
   public String address() {
