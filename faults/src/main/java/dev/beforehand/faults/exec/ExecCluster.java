@@ -3,6 +3,7 @@ package dev.beforehand.faults.exec;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.beforehand.faults.exec.MessageRouter.Packet;
 import dev.beforehand.faults.live.RunTimer;
+import dev.beforehand.faults.live.TempFolder;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.histories.util.TextFormat;
 import java.util.ArrayList;
@@ -56,7 +57,7 @@ final class ExecCluster implements AutoCloseable {
   private final ExecNode.Listener listener;
   private final List<String> names;
   private final List<StderrTail> stderr;
-  private final NodeFolders folders = new NodeFolders();
+  private final TempFolder folders = new TempFolder("beforehand-nodes-");
   private final Map<Integer, LiveNode> live = new ConcurrentHashMap<>();
   private long lastId;
   private boolean closed;
@@ -87,7 +88,12 @@ final class ExecCluster implements AutoCloseable {
     }
     ExecNode program =
         new ExecNode(
-            node, settings.command(), folders.of(node), stderr.get(node), serial, listener);
+            node,
+            settings.command(),
+            folders.child(ExecNode.name(node)),
+            stderr.get(node),
+            serial,
+            listener);
     live.put(node, new LiveNode(program, timer.now()));
     program.listen();
     write(

@@ -34,13 +34,12 @@ final class CutSearch {
 
   /**
    * The cases that make the plainest story come first: those of a release, after which the victim
-   * has no claim, and then those with the briefest fault. Of failovers, those in which no reply is
-   * lost.
+   * has no claim, then those that strike no call, and then those with the briefest fault.
    */
   static final Comparator<CaseResult> PLAINEST_FIRST =
       Comparator.comparing(
           CaseResult::disruption,
-          Comparator.comparing(CutSearch::isIntricate).thenComparing(CutSearch::severity));
+          Comparator.comparing(CutSearch::intricacy).thenComparing(CutSearch::severity));
 
   /**
    * A property that cases of one kind violate.
@@ -115,10 +114,13 @@ final class CutSearch {
     this.header = header;
   }
 
-  private static boolean isIntricate(Disruption disruption) {
-    return disruption instanceof Cut
-        ? disruption.phase() != Cut.Phase.RELEASE
-        : disruption.phase() != Cut.Phase.HOLD && disruption.phase() != Cut.Phase.AFTER_CALL;
+  private static int intricacy(Disruption disruption) {
+    if (disruption instanceof Cut && disruption.phase() == Cut.Phase.RELEASE) {
+      return 0;
+    }
+    return disruption.phase() == Cut.Phase.HOLD || disruption.phase() == Cut.Phase.AFTER_CALL
+        ? 1
+        : 2;
   }
 
   private static int severity(Disruption disruption) {

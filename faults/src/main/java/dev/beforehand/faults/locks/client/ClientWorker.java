@@ -251,7 +251,8 @@ public final class ClientWorker {
     return tryOnce(Collections.min(List.of(setup.lease(), setup.longWait())));
   }
 
-  boolean tryOnce(Duration wait) throws InterruptedException {
+  /** The same with this wait. */
+  public boolean tryOnce(Duration wait) throws InterruptedException {
     long called = request();
     try {
       if (attempt(called, wait)) {

@@ -29,6 +29,9 @@ public final class LockCaseRunner extends CaseRunner<LockSession> {
    */
   private static final Duration LEAST_LEASE_TO_RENEW = Duration.ofSeconds(2);
 
+  /** How long a rival waits to see whether the lock is free, at each step of a probe. */
+  private static final Duration PROBE_WAIT = Duration.ofMillis(300);
+
   private final LockRunSettings setup;
   // The first is of exclusive holds, and any second of shared ones.
   private final List<LockRehearsal> rehearsals = new ArrayList<>();
@@ -48,13 +51,13 @@ public final class LockCaseRunner extends CaseRunner<LockSession> {
         ClientWorker rival = clients.rival();
         Callable<Boolean> isFree =
             () -> {
-              boolean granted = rival.tryOnce();
+              boolean granted = rival.tryOnce(PROBE_WAIT);
               rival.release();
               return granted;
             };
         RelayProbe probe = new RelayProbe(session);
         probe.requireRelayed(victim::tryFreeLock, () -> !isFree.call());
-        if (victim.holds() && !rival.tryOnce()) {
+        if (victim.holds() && !rival.tryOnce(PROBE_WAIT)) {
           probe.requireRelayed(victim::release, isFree);
         }
         victim.release();

@@ -48,7 +48,7 @@ public abstract class ServiceRunner implements AutoCloseable {
     if (libraries != null) {
       return;
     }
-    libraries = LibraryNames.of(session.stackOfCall());
+    libraries = LibraryNames.of(session.classesOfCall());
     for (int tries = 1; !session.requestsNameKey(); tries++) {
       try {
         bypassCheck.run(session.servers);

@@ -76,7 +76,7 @@ public abstract class ServiceSession<C> implements AutoCloseable {
       Executors.newCachedThreadPool(DaemonThreads.named("case-task"));
   private final AtomicInteger unexplained = new AtomicInteger();
   private volatile @Nullable String firstUnexplained;
-  private volatile List<StackTraceElement> stackOfCall = List.of();
+  private volatile List<String> classesOfCall = List.of();
   private volatile @Nullable String untested;
   private volatile boolean reached;
   private boolean requestsNameKey = true;
@@ -162,9 +162,9 @@ public abstract class ServiceSession<C> implements AutoCloseable {
    * @return what to run once it has succeeded
    */
   public final Runnable watchCall(int client) {
-    if (stackOfCall.isEmpty()) {
+    if (classesOfCall.isEmpty()) {
       TimedClient<C> caller = connection(client).current();
-      parts.get(client).watcher.beforeNextRequest(() -> stackOfCall = caller.stack());
+      parts.get(client).watcher.beforeNextRequest(() -> classesOfCall = caller.classesInUse());
     }
     long before = namedRequests(client);
     return () -> requestsNameKey &= namedRequests(client) > before;
@@ -175,9 +175,9 @@ public abstract class ServiceSession<C> implements AutoCloseable {
     return requestsNameKey;
   }
 
-  /** Where the first call that was watched stood when it sent a request. */
-  public final List<StackTraceElement> stackOfCall() {
-    return stackOfCall;
+  /** The classes that the first call that was watched was using when it sent a request. */
+  public final List<String> classesOfCall() {
+    return classesOfCall;
   }
 
   /** What is wrong with a client's first use of the service, as an error for the user. */

@@ -7,6 +7,7 @@ import dev.beforehand.faults.run.RootCause;
 import dev.beforehand.histories.util.DaemonThreads;
 import dev.beforehand.histories.util.Durations;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -17,6 +18,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -110,10 +112,19 @@ public final class TimedClient<C> {
     return call(renewals, call);
   }
 
-  /** Where the client's own thread stands now. */
-  List<StackTraceElement> stack() {
+  /**
+   * The classes that the client's thread is in now, from the adapter down, and then those of the
+   * adapter's fields, since a driver may work on other threads.
+   */
+  List<String> classesInUse() {
     Thread thread = caller;
-    return thread == null ? List.of() : List.of(thread.getStackTrace());
+    List<String> names = new ArrayList<>();
+    if (thread != null && client.isDone() && !client.isCompletedExceptionally()) {
+      Stream.of(thread.getStackTrace()).forEach(frame -> names.add(0, frame.getClassName()));
+      Stream.of(client.join().getClass().getDeclaredFields())
+          .forEach(field -> names.add(field.getType().getName()));
+    }
+    return names;
   }
 
   /** Closes the client, also one that connects only later, and returns without waiting. */

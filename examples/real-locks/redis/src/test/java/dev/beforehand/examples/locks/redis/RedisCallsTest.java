@@ -46,25 +46,36 @@ class RedisCallsTest {
         .contains("returned 2", "lettuce-core-");
   }
 
-  @Test
-  void theFirstCallerWithAnIdempotencyKeyIsToldThatItIsADuplicate() {
-    assertThat(lostReply("lettuce-set-nx", RedisCalls::lettuceIdempotencyKey, 1))
-        .contains("returned nil");
+  @TestFactory
+  List<DynamicTest> theFirstCallerWithAnIdempotencyKeyIsToldThatItIsADuplicate() {
+    return Explorations.ifThorough(
+        "SET NX",
+        () ->
+            assertThat(lostReply("lettuce-set-nx", RedisCalls::lettuceIdempotencyKey, 1))
+                .contains("returned nil"));
   }
 
-  @Test
-  void aCompareAndSetThatWroteReportsFailure() {
-    assertThat(lostReply("lettuce-cas", RedisCalls::lettuceCompareAndSet, 1))
-        .contains("returned 0");
-    assertThat(lostReply("redisson-cas", RedisCalls::redissonCompareAndSet, 1))
-        .contains("returned false");
+  @TestFactory
+  List<DynamicTest> aCompareAndSetThatWroteReportsFailure() {
+    return Explorations.ifThorough(
+        "Lettuce and Redisson",
+        () -> {
+          assertThat(lostReply("lettuce-cas", RedisCalls::lettuceCompareAndSet, 1))
+              .contains("returned 0");
+          assertThat(lostReply("redisson-cas", RedisCalls::redissonCompareAndSet, 1))
+              .contains("returned false");
+        });
   }
 
-  @Test
-  void aRateLimiterTakesTwoTokens() {
-    assertThat(lostReply("bucket4j", RedisCalls::bucket4j, 2)).contains("left the state 8");
-    assertThat(lostReply("redisson-limiter", RedisCalls::redissonRateLimiter, 1))
-        .contains("left the state 8");
+  @TestFactory
+  List<DynamicTest> aRateLimiterTakesTwoTokens() {
+    return Explorations.ifThorough(
+        "Bucket4j and Redisson",
+        () -> {
+          assertThat(lostReply("bucket4j", RedisCalls::bucket4j, 2)).contains("left the state 8");
+          assertThat(lostReply("redisson-limiter", RedisCalls::redissonRateLimiter, 1))
+              .contains("left the state 8");
+        });
   }
 
   @Test

@@ -22,14 +22,19 @@ class RedissonLockTest extends RedisContract {
     assertThatARestartGrantsTwice();
   }
 
-  @Test
-  void itsWatchdogKeepsTheLockUnlessALeaseTimeTurnsItOff() {
+  @TestFactory
+  List<DynamicTest> itsWatchdogKeepsTheLockUnlessALeaseTimeTurnsItOff() {
     String longHold = "hold 1 uncut until-rival-holds";
-    Explorations.assertFinds(
-        lock("redisson-lease-time", RedissonLocks.renewedLock(true)), longHold, "renewal");
-    lock("redisson-watchdog", RedissonLocks.renewedLock(false))
-        .cut(longHold)
-        .assertHolds("renewal");
+    return Explorations.ifThorough(
+        "a long hold",
+        () -> {
+          Explorations.assertFinds(
+              lock("redisson-lease-time", RedissonLocks.renewedLock(true)), longHold, "renewal");
+          lock("redisson-watchdog", RedissonLocks.renewedLock(false))
+              .cut(longHold)
+              .runs(10)
+              .assertHolds();
+        });
   }
 
   @Test
