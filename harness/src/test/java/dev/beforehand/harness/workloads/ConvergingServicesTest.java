@@ -62,23 +62,18 @@ class ConvergingServicesTest {
   @Tag("proof")
   @ParameterizedTest
   @CsvSource({
-    "vector-broadcast, senderOnly, true, 2, causal-order, VIOLATED",
-    "lamport-broadcast, quorum, true, 1, total-order, VIOLATED"
+    "vector-broadcast, senderOnly, causal-order",
+    "lamport-broadcast, quorum, total-order"
   })
-  void soDoesTheModelChecker(
-      String protocol,
-      String bug,
-      boolean planted,
-      int requests,
-      String property,
-      Verdict verdict) {
+  void soDoesTheModelChecker(String protocol, String bug, String property) {
     Report report =
         test(protocol)
-            .set(bug, planted)
+            .set(bug, true)
+            .properties(property)
             .nodes(3)
-            .requests(requests)
+            .requests(2)
             .explore(new Exploration().budget(0));
-    assertThat(report.verdict(property)).as(report.toString()).isEqualTo(verdict);
+    assertThat(report.verdict(property)).as(report.toString()).isEqualTo(Verdict.VIOLATED);
   }
 
   /** Each process tells the others of each add, once. */

@@ -29,7 +29,7 @@ public final class LamportBroadcast
   public sealed interface Notice {}
 
   /** A client's message, for every process to deliver. */
-  public record Data(Object message) implements Notice {}
+  public record Data(long message) implements Notice {}
 
   /** A message has arrived. */
   public enum Ack implements Notice {
@@ -37,7 +37,7 @@ public final class LamportBroadcast
   }
 
   /** A message with its place in the total order. */
-  public record Queued(Timestamp timestamp, Object message) {}
+  public record Queued(Timestamp timestamp, long message) {}
 
   /**
    * What one process knows.
@@ -45,7 +45,7 @@ public final class LamportBroadcast
    * @param queue the messages that it has not yet delivered, in the total order
    * @param latest the stamp of the latest notice from each other process
    */
-  public record Member(List<Object> delivered, List<Queued> queue, List<Stamp> latest) {}
+  public record Member(List<Long> delivered, List<Queued> queue, List<Stamp> latest) {}
 
   private final boolean quorum;
 
@@ -66,7 +66,7 @@ public final class LamportBroadcast
       context.ok(request, member.delivered());
       return member;
     }
-    Object message = requireNonNull(request.argument());
+    long message = (Long) requireNonNull(request.argument());
     Timestamp sent = new Timestamp(context.broadcast(new Data(message)), context.self());
     context.ok(request, null);
     return deliverStable(enqueue(member, new Queued(sent, message)), context);
@@ -92,7 +92,7 @@ public final class LamportBroadcast
    */
   private Member deliverStable(Member member, Context<Notice> context) {
     int needed = quorum ? context.nodes() / 2 : context.nodes() - 1;
-    List<Object> stable =
+    List<Long> stable =
         member.queue().stream()
             .takeWhile(queued -> peersPast(member, queued.timestamp(), context) >= needed)
             .map(Queued::message)

@@ -25,7 +25,7 @@ public final class VectorBroadcast
     implements Service<VectorBroadcast.Member, VectorBroadcast.Cast> {
 
   /** A message, with how many of each process's its sender had delivered, this one included. */
-  public record Cast(int sender, Object message, List<Integer> clock) {}
+  public record Cast(int sender, long message, List<Integer> clock) {}
 
   /**
    * What one process knows.
@@ -33,7 +33,7 @@ public final class VectorBroadcast
    * @param clock how many messages of each process it has delivered
    * @param waiting the messages that have arrived too early
    */
-  public record Member(List<Object> delivered, List<Integer> clock, List<Cast> waiting) {}
+  public record Member(List<Long> delivered, List<Integer> clock, List<Cast> waiting) {}
 
   private final boolean senderOnly;
 
@@ -54,7 +54,8 @@ public final class VectorBroadcast
       return member;
     }
     int self = context.self();
-    Cast cast = new Cast(self, requireNonNull(request.argument()), raised(member.clock(), self));
+    Cast cast =
+        new Cast(self, (Long) requireNonNull(request.argument()), raised(member.clock(), self));
     context.broadcast(cast);
     context.ok(request, null);
     return deliver(member, cast);
