@@ -31,6 +31,7 @@ class ConvergingServicesTest {
     return Beforehand.test(protocol).reportTo(null);
   }
 
+  @Tag("proof")
   @ParameterizedTest
   @CsvSource({
     "vector-broadcast, reorder duplicate partition, ''",
@@ -56,7 +57,7 @@ class ConvergingServicesTest {
     "lamport-broadcast, quorum, total-order"
   })
   void aSearchFindsThePlantedBug(String protocol, String bug, String property) {
-    test(protocol).set(bug, true).properties(property).assertViolates(property);
+    test(protocol).set(bug, true).properties(property).shrink(false).assertViolates(property);
   }
 
   @Tag("proof")
@@ -137,7 +138,7 @@ class ConvergingServicesTest {
             .set("workload", workload)
             .faults(fault)
             .nodes(2);
-    assertThat(replicas.runs(60).run().verdict(property)).isEqualTo(verdict);
+    assertThat(replicas.runs(60).shrink(false).run().verdict(property)).isEqualTo(verdict);
     assertThat(replicas.requests(1).explore(new Exploration().budget(0)).verdict(property))
         .isEqualTo(verdict);
   }
