@@ -183,7 +183,7 @@ final class BoundWidening {
       }
       forms.add(form);
     }
-    if (choices.mayLimitRequests(first)) {
+    if (choices.mayLimitRequests(forms.get(forms.size() - 1))) {
       forms.add(forms.get(forms.size() - 1).with(Bound.TOTAL_REQUESTS, 2));
     }
     for (Bounds form : forms.subList(0, forms.size() - 1)) {
