@@ -9,6 +9,7 @@ import dev.beforehand.harness.Beforehand;
 import dev.beforehand.harness.Runtimes;
 import dev.beforehand.harness.exec.ExecExperiment;
 import dev.beforehand.harness.explore.Exploration;
+import dev.beforehand.histories.FieldMapping;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.Importer;
 import dev.beforehand.histories.JsonReader;
@@ -70,6 +71,18 @@ final class ManualSnippets {
     Result result = Checker.check(history);
     CausalGraph graph = result.analysis().graph();
     graph.happenedBefore(3, 8); // events are numbered from 0, in file order
+  }
+
+  static Result mappedLog() {
+    FieldMapping mapping =
+        FieldMapping.NONE
+            .field("process", "service.node.name", "process.thread.name")
+            .field("time", "@timestamp")
+            .field("event", "message")
+            .event("Locked {key}", "ok:acquire")
+            .event("Unlocking {key}", "invoke:release");
+    Result result = Checker.check(Importer.read(Path.of("shop.log"), mapping));
+    return result;
   }
 
   static Result ownModel() {

@@ -13,7 +13,6 @@ import dev.beforehand.checker.locks.FencingTokens;
 import dev.beforehand.checker.locks.MutualExclusion;
 import dev.beforehand.checker.locks.Progress;
 import dev.beforehand.checker.locks.RequestOrder;
-import dev.beforehand.checker.readings.OperationCoverage;
 import dev.beforehand.checker.readings.PropertyChoice;
 import dev.beforehand.checker.readings.ReadingReview;
 import dev.beforehand.checker.services.EventualLeader;

@@ -5,9 +5,14 @@ import dev.beforehand.histories.History;
 import dev.beforehand.histories.util.PlainValues;
 import dev.beforehand.histories.util.TextFormat;
 import java.math.BigDecimal;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns processes, values and events into the phrases that violations and reports use for them. */
@@ -15,6 +20,8 @@ public final class Phrases {
   /** A longer name is cut in the middle. */
   public static final int MAX_NAME = 40;
 
+  private static final int MAX_LISTED = 8;
+  private static final int MAX_HOLDERS = 20;
   private static final Pattern NUMBER = Pattern.compile("-?\\d+");
 
   private Phrases() {}
@@ -36,7 +43,13 @@ public final class Phrases {
 
   /** The processes of these holds, such as "P0, P1 and P2". */
   public static String holders(History history, List<Hold> holds) {
-    return TextFormat.list(holds.stream().map(hold -> who(history, hold.grant())).toList());
+    Stream<String> named =
+        holds.stream().limit(MAX_HOLDERS).map(hold -> who(history, hold.grant()));
+    int others = holds.size() - MAX_HOLDERS;
+    return TextFormat.list(
+        Stream.concat(
+                named, others > 0 ? Stream.of(TextFormat.count(others, "other")) : Stream.of())
+            .toList());
   }
 
   /** What follows the lock's name in a sentence about this hold: its mode, if that is shared. */
@@ -72,6 +85,22 @@ public final class Phrases {
           case CRASH, RESTART -> history.type(event).toString();
         };
     return who(history, event) + "'s " + what;
+  }
+
+  /** The names of these calls and local events, each once and with its first place. */
+  public static String kindsOfEvent(History history, IntStream events) {
+    Map<String, String> places = new LinkedHashMap<>();
+    events.forEach(
+        event -> {
+          String name = TextFormat.clip(Objects.requireNonNullElse(history.f(event), ""), MAX_NAME);
+          String kind = history.type(event) == EventType.LOCAL ? "the local event " + name : name;
+          places.computeIfAbsent(kind.strip(), any -> history.location(event));
+        });
+    return places.entrySet().stream()
+            .limit(MAX_LISTED)
+            .map(kind -> kind.getKey() + " (" + kind.getValue() + ")")
+            .collect(Collectors.joining(", "))
+        + (places.size() > MAX_LISTED ? " and " + (places.size() - MAX_LISTED) + " more" : "");
   }
 
   /** The kind of message that a send or receipt is about, or else its id. */

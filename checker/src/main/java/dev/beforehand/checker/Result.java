@@ -2,7 +2,6 @@ package dev.beforehand.checker;
 
 import dev.beforehand.checker.linear.Linearizable;
 import dev.beforehand.checker.linear.models.ModelInference;
-import dev.beforehand.checker.readings.ReadingLine;
 import dev.beforehand.histories.CheckOptions;
 import dev.beforehand.histories.History;
 import java.util.Collections;

@@ -14,6 +14,8 @@ import com.tngtech.archunit.library.Architectures.LayeredArchitecture;
 import com.tngtech.archunit.library.dependencies.SliceAssignment;
 import com.tngtech.archunit.library.dependencies.SliceIdentifier;
 import dev.beforehand.checker.Checker;
+import dev.beforehand.checker.OperationCoverage;
+import dev.beforehand.checker.ReadingLine;
 import dev.beforehand.checker.Result;
 import dev.beforehand.checker.linear.Linearizable;
 import dev.beforehand.histories.HistoryFormat;
@@ -94,7 +96,7 @@ class ArchitectureTest {
                 Recorder.class,
                 Stamps.class),
             List.of(Stamp.class, InputException.class),
-            List.of(Checker.class, Result.class),
+            List.of(Checker.class, Result.class, ReadingLine.class, OperationCoverage.class),
             List.of(Linearizable.class),
             List.of(Outcome.class, Failure.class, Report.class, Shard.class, Runtimes.class));
 

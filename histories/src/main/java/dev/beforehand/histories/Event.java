@@ -3,6 +3,8 @@ package dev.beforehand.histories;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +37,11 @@ public record Event(
     @Nullable Long token,
     @Nullable Long lease,
     Map<String, @Nullable Object> extra) {
+
+  // A token that is no number is an extra field too.
+  private static final Pattern EXTRAS =
+      Pattern.compile(
+          "(?i)(_?token|mode|state|final\\??|attempt|implied|generator|stampTime|physical|folded|compared)(\\..*)?");
 
   /** The operation that asks for a lock. */
   public static final String ACQUIRE = "acquire";
@@ -117,6 +124,17 @@ public record Event(
   /** The key on which it is made under a fault. */
   public static final String TARGET = "target";
 
+  /** Whether the history format gives a meaning to the extra field at this path. */
+  public static boolean isExtraOfFormat(String path) {
+    return EXTRAS.matcher(path).matches();
+  }
+
+  /** Whether the history format gives a meaning to an operation of this name, or it has none. */
+  public static boolean isOfFormat(@Nullable String f) {
+    return f == null
+        || Stream.of(ACQUIRE, RELEASE, RENEW, READ, WRITE, STAMP).anyMatch(f::equalsIgnoreCase);
+  }
+
   public static Builder of(String process, EventType type) {
     return new Builder(process, type);
   }
@@ -128,7 +146,9 @@ public record Event(
 
   /** A builder of an event that this one implies, at the same time and index. */
   public Builder implies(String process, EventType type) {
-    return of(process, type).time(time).index(index).extra(IMPLIED, true);
+    Builder implied = of(process, type).time(time).index(index);
+    implied.extra = Map.of(IMPLIED, true);
+    return implied;
   }
 
   /** A builder that starts as this event, but of this process and type. */

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JepsenClients {
   /** How many permits the semaphore of Jepsen's Hazelcast test has. */
-  public static final int HAZELCAST_PERMITS = 2;
+  private static final int HAZELCAST_PERMITS = 2;
 
   private static final int MAX_CANDIDATES = 200;
 
@@ -97,8 +97,19 @@ public final class JepsenClients {
                 id -> history.event(id).copy(client.apply(id), history.type(id)).build()));
   }
 
+  /** The history with permits, if it is of Hazelcast's semaphore or an event has "permits". */
+  public static Optional<History> asSemaphore(History history) {
+    boolean hazelcast = isHazelcastSemaphore(history);
+    Permits permits = Permits.of(hazelcast ? HAZELCAST_PERMITS : Integer.MAX_VALUE);
+    return hazelcast
+            || IntStream.range(0, history.size())
+                .anyMatch(id -> history.extra(id).containsKey(Permits.FIELD))
+        ? Optional.of(history.with(CheckOptions.NONE.withPermits(permits)))
+        : Optional.empty();
+  }
+
   /** In the Hazelcast test, each grant names its client and call, and only a lock's has a fence. */
-  public static boolean isHazelcastSemaphore(History history) {
+  private static boolean isHazelcastSemaphore(History history) {
     return history.isFromJepsen()
         && IntStream.range(0, history.size())
             .filter(

@@ -14,7 +14,7 @@ public enum LogConventions {
       "host(name|ip|id)?|node(name)?|(k8s|kubernetes)?pod(name|id|uid)?|container(name|id)|"
           + "serviceinstanceid|servicenodename|(process)?pid|processid"),
   THREAD("(process)?thread(name|id)?|tid|goroutine"),
-  TIME("(observed)?time(stamp|unixnano|millis)?|ts|t|asctime|created|instant(epochsecond)?"),
+  TIME("(observed)?time(stamp|unixnano|millis)?|ts|asctime|created|instant(epochsecond)?"),
   /** Who logged the line, and as part of what. */
   SOURCE(
       "(log)?level(name|no|value)?|severity(text|number)?|(log)?logger(name|fqcn)?|"

@@ -78,7 +78,7 @@ final class OrderColumn {
   private InputException goesBackwards(int before, int event) {
     return history.badInput(
         event,
-        "\"%s\" goes backwards within process %s: %d here, after %d at %s"
+        "\"%s\" goes backwards within process %s: %d here, after %d at %s; if it has threads, map the process with them, as in --field process=process,thread"
             .formatted(
                 source.option(),
                 history.processName(event),

@@ -11,7 +11,9 @@ import dev.beforehand.checker.Violation;
 import dev.beforehand.checker.Witness;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.History;
+import dev.beforehand.histories.util.Durations;
 import dev.beforehand.histories.util.TextFormat;
+import dev.beforehand.histories.util.TimeParser;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -43,6 +45,10 @@ abstract class LeaseProperty extends BuiltInProperty {
     if (!LeaseTimeline.canBeTimed(history) || analysis.realTime().isEmpty()) {
       return Finding.unknown("leases run in real time: add \"time\" to every operation and crash");
     }
+    if (!history.isFromRuntime() && noLeaseIsUsable(analysis)) {
+      return Finding.unknown(
+          "each \"lease\" would end before it could be used, if it is in nanoseconds; give --time-unit, or write a lease as \"30s\"");
+    }
     FindingBuilder findings = new FindingBuilder();
     if (analysis.mayLackEvents()) {
       findings.doubt("the history was cut short, and a hold may be in the lost part");
@@ -67,6 +73,22 @@ abstract class LeaseProperty extends BuiltInProperty {
       }
     }
     return findings.build();
+  }
+
+  /** Whether there are leases, and each is shorter than its call or, by a real clock, than 1 ms. */
+  private static boolean noLeaseIsUsable(Analysis analysis) {
+    History history = analysis.history();
+    return analysis.operations().stream()
+        .filter(call -> call.isOk() && history.lease(call.end()) != History.ABSENT)
+        .map(
+            call -> {
+              long granted = history.time(call.end());
+              long least = TimeParser.isDate(granted) ? Durations.MILLISECOND : 0;
+              return history.lease(call.end())
+                  < Math.max(least, granted - history.time(call.invoke()));
+            })
+        .reduce(Boolean::logicalAnd)
+        .orElse(false);
   }
 
   private Violation violation(

@@ -5,10 +5,12 @@ import dev.beforehand.checker.Hold;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.leases.LeaseTimeline;
 import dev.beforehand.histories.AppliedFault;
+import dev.beforehand.histories.CheckOptions;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.util.Durations;
+import dev.beforehand.histories.util.TimeParser;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -19,11 +21,13 @@ import java.util.TreeSet;
 
 /** The readings in which a hold ended earlier than a line of the log says. */
 final class HoldEnds {
-  /** How long before its line a call that was not logged may have been made. */
-  static final long LATENCY = 20 * Durations.MILLISECOND;
+  static final String NEVER_RELEASED =
+      "a hold that was never released ended with its lease, or when a fault killed its holder; record the release or crash, or give --properties single-grant to judge by the leases";
+  static final String CALLED_EARLIER =
+      "a call was made up to 20 ms before its line; log each call as an invoke, before it is made";
 
-  /** From this number on, which is in 2001, a time is a date, and so surely in nanoseconds. */
-  static final long FIRST_DATE = 1_000_000_000 * Durations.SECOND;
+  /** How long before its line a call that was not logged may have been made. */
+  private static final long LATENCY = 20 * Durations.MILLISECOND;
 
   private HoldEnds() {}
 
@@ -32,7 +36,7 @@ final class HoldEnds {
     History history = analysis.history();
     return HistoryRewrites.of(
         analysis,
-        call -> history.isImplied(call.invoke()) && history.time(call.invoke()) > FIRST_DATE,
+        call -> history.isImplied(call.invoke()) && TimeParser.isDate(history.time(call.invoke())),
         (call, event) -> {
           int before = analysis.graph().previous(call.invoke());
           long earliest = before == History.NONE ? 0 : history.time(before);
@@ -89,8 +93,10 @@ final class HoldEnds {
             .add(release.f(Event.RELEASE).key(grant.getKey().key()).build());
       }
     }
+    // No message tells of these releases, so they are compared in real time.
+    History timed = history.with(CheckOptions.NONE.withTimed(true));
     return added.isEmpty()
         ? Optional.empty()
-        : Optional.of(history.replacing(id -> added.getOrDefault(id, List.of(history.event(id)))));
+        : Optional.of(timed.replacing(id -> added.getOrDefault(id, List.of(history.event(id)))));
   }
 }

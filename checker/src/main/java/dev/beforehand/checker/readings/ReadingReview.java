@@ -9,7 +9,6 @@ import dev.beforehand.checker.Verdict;
 import dev.beforehand.checker.clocks.ClockCondition;
 import dev.beforehand.checker.linear.Linearizable;
 import dev.beforehand.checker.linear.LockUsage;
-import dev.beforehand.checker.readings.OtherReadings.OtherReading;
 import dev.beforehand.checker.readings.UnexplainedFields.Reading;
 import dev.beforehand.checker.readings.UnexplainedFields.Role;
 import dev.beforehand.histories.History;
@@ -57,9 +56,9 @@ public final class ReadingReview {
     String asRead =
         (verdict == Verdict.VIOLATED ? finding.summary() : "it holds as read")
             + ", but not for certain ";
-    for (OtherReading other : new OtherReadings(analysis, property, finding, choice).readings) {
-      if (differs(other.finding(), verdict)) {
-        return Finding.unknown(asRead + "if " + other.condition() + "; " + other.remedy());
+    for (var other : new OtherReadings(analysis, property, finding, choice).readings.entrySet()) {
+      if (differs(other.getValue(), verdict)) {
+        return Finding.unknown(asRead + "if " + other.getKey());
       }
     }
     if (origin.explainsFields()
@@ -96,9 +95,11 @@ public final class ReadingReview {
               ? reading.history().get().map(Analysis::new)
               : Optional.empty();
       if (other.isPresent() && differs(() -> property.check(other.get()), verdict)) {
-        doubts.add(reading.toString());
+        doubts.add(reading.clause());
         // One mapping ends every doubt, so those that this one would leave are named with it.
-        if (lookFurther && doubts.size() == 1 && reading.role().isName()) {
+        if (lookFurther
+            && doubts.size() == 1
+            && List.of(Role.PROCESS, Role.KEY).contains(reading.role())) {
           doubts.addAll(
               fieldsInDoubt(other.get(), property, property.check(other.get()).verdict(), false));
         }

@@ -12,12 +12,12 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -25,41 +25,21 @@ import java.util.stream.Stream;
  * as the outcome. Only its values count, and never the meaning of its name.
  */
 final class UnexplainedFields {
-  // The format's other fields. A token that is no number is one of them.
-  private static final Pattern OF_FORMAT =
-      Pattern.compile(
-          "(?i)(_?token|mode|state|final\\??|attempt|implied|generator|stampTime|physical|folded|compared)(\\..*)?");
-
-  /** What a field may be, and the option that says so. */
+  /** What a field may be. The clause takes its name, and the option that maps it. */
   enum Role {
-    PROCESS("part of the process", "process", ""),
-    KEY("the key", "key", ""),
-    VALUE("the value", "value", ""),
-    OUTCOME("the outcome, and an ok a refusal", "event", " --event REFUSAL=fail");
+    PROCESS("if \"%s\" is part of the process (give %s)"),
+    KEY("if \"%s\" is the key (give %s)"),
+    VALUE("if \"%s\" is the value (give %s)"),
+    EVENT("if \"%s\" is the outcome, and an ok a refusal (give %s --event REFUSAL=fail)");
 
-    final String words;
-    final String field;
-    final String more;
+    final String clause;
 
-    Role(String words, String field, String more) {
-      this.words = words;
-      this.field = field;
-      this.more = more;
-    }
-
-    boolean isName() {
-      return this == PROCESS || this == KEY;
+    Role(String clause) {
+      this.clause = clause;
     }
   }
 
-  /** One field in one role. It is {@code joined} to a field of the format that has that role. */
-  record Reading(String field, Role role, boolean joined, Supplier<Optional<History>> history) {
-    @Override
-    public String toString() {
-      String option = FieldMapping.option(role.field, (joined ? role.field + "," : "") + field);
-      return "if \"%s\" is %s (give %s%s)".formatted(field, role.words, option, role.more);
-    }
-  }
+  record Reading(Role role, String clause, Supplier<Optional<History>> history) {}
 
   private final Analysis analysis;
   private final History history;
@@ -81,7 +61,7 @@ final class UnexplainedFields {
                 .map(call -> history.value(call.end()) == null)
                 .reduce(Boolean::logicalAnd)
                 .orElse(false);
-    fields.keySet().removeIf(OF_FORMAT.asMatchPredicate());
+    fields.keySet().removeIf(Event::isExtraOfFormat);
   }
 
   Set<String> names() {
@@ -108,37 +88,56 @@ final class UnexplainedFields {
   /** The readings of one field in which the calls, completions and releases still fit together. */
   List<Reading> readings(String field) {
     Map<Integer, String> values = fields.getOrDefault(field, Map.of());
-    List<Reading> readings = new ArrayList<>();
     Map<Operation, String> names = asNames(values);
-    boolean onCalls = names.keySet().stream().anyMatch(call -> values.containsKey(call.invoke()));
+    Set<Operation> calls = names.keySet();
+    boolean onCalls = calls.stream().anyMatch(call -> values.containsKey(call.invoke()));
+    boolean recurs =
+        analysis.operations().stream()
+            .anyMatch(
+                call ->
+                    values.containsKey(
+                        call.f().equals(Event.RELEASE) && history.isImplied(call.invoke())
+                            ? call.end()
+                            : call.invoke()));
     boolean isName =
-        onCalls
-            || names.keySet().stream()
-                .anyMatch(call -> call.f().equals(Event.RELEASE) && values.containsKey(call.end()));
-    if (Set.copyOf(names.values()).size() > 1
-        && (isName || names.keySet().stream().anyMatch(call -> history.isImplied(call.invoke())))) {
-      if (!analysis.locks().isEmpty() && !history.hasMessages()) {
-        readings.add(
-            new Reading(field, Role.PROCESS, true, () -> HistoryRewrites.byOwner(analysis, names)));
-      }
-      if (!LogConventions.define(field)) {
-        boolean keyed = names.keySet().stream().anyMatch(call -> call.key() != null);
-        readings.add(
-            new Reading(field, Role.KEY, keyed, () -> HistoryRewrites.byKey(analysis, names)));
-      }
-    }
-    if (!onCalls && !LogConventions.define(field)) {
-      for (Predicate<Operation> refused : refusals(values, isName)) {
-        readings.add(
-            new Reading(
-                field, Role.OUTCOME, false, () -> HistoryRewrites.failed(analysis, refused)));
-      }
-    }
-    if (!LogConventions.define(field) && readsNothing) {
+        Set.copyOf(names.values()).size() > 1
+            && (recurs || calls.stream().anyMatch(call -> history.isImplied(call.invoke())));
+    List<Reading> readings = new ArrayList<>();
+    if (isName && !analysis.locks().isEmpty() && !history.hasMessages()) {
       readings.add(
-          new Reading(field, Role.VALUE, false, () -> HistoryRewrites.withValues(analysis, field)));
+          reading(Role.PROCESS, field, true, () -> HistoryRewrites.byOwner(analysis, names)));
+    }
+    if (LogConventions.define(field)) {
+      return readings;
+    }
+    if (isName) {
+      boolean keyed = calls.stream().anyMatch(call -> call.key() != null);
+      readings.add(reading(Role.KEY, field, keyed, () -> HistoryRewrites.byKey(analysis, names)));
+    }
+    // What is known at the call is no outcome, and nor is a number or date that no two lines share.
+    boolean counts =
+        recurs
+            && Set.copyOf(values.values()).size() == values.size()
+            && values.values().stream().allMatch(value -> value.matches("\\d.*"));
+    if (!onCalls && !counts) {
+      for (Predicate<Operation> refused : refusals(values, isName && recurs)) {
+        readings.add(
+            reading(Role.EVENT, field, false, () -> HistoryRewrites.failed(analysis, refused)));
+      }
+    }
+    if (readsNothing && !counts) {
+      readings.add(
+          reading(Role.VALUE, field, false, () -> HistoryRewrites.withValues(analysis, field)));
     }
     return readings;
+  }
+
+  /** The field may be {@code joined} to the one that has its role already. */
+  private static Reading reading(
+      Role role, String field, boolean joined, Supplier<Optional<History>> history) {
+    String own = role.name().toLowerCase(Locale.ROOT);
+    String option = FieldMapping.option(own, joined ? own + "," + field : field);
+    return new Reading(role, role.clause.formatted(field, option), history);
   }
 
   /**
@@ -173,7 +172,7 @@ final class UnexplainedFields {
 
   /**
    * The ways in which the field may tell that an ok was a refusal. Success may be what the released
-   * grants say, or saying nothing, or either of only two values.
+   * grants say, or saying nothing, or either of only two words.
    */
   private List<Predicate<Operation>> refusals(Map<Integer, String> values, boolean isName) {
     Predicate<Operation> refusable =
@@ -188,7 +187,10 @@ final class UnexplainedFields {
       }
     }
     Stream<Set<String>> single =
-        all.stream().filter(value -> value.isEmpty() || (all.size() == 2 && !isName)).map(Set::of);
+        all.stream()
+            .filter(
+                value -> value.isEmpty() || (all.size() == 2 && !isName && !value.contains(" ")))
+            .map(Set::of);
     return Stream.concat(Stream.of(ofReleased), single)
         .filter(successes -> all.size() > 1 && !successes.containsAll(all))
         .map(

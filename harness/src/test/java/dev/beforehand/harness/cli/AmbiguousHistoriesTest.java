@@ -22,6 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Small files that invite a wrong guess, each with the answers that are right for it. */
 class AmbiguousHistoriesTest {
@@ -101,6 +102,40 @@ class AmbiguousHistoriesTest {
     return result.findings().keySet().stream()
         .map(name -> name + " " + result.verdict(name))
         .toList();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "at-timestamp-per-host.jsonl",
+        "concatenated.edn",
+        "index-against-time.jsonl",
+        "one-log-without-times.jsonl",
+        "stamps-start-again.jsonl",
+        "holds-within-one-instant.jsonl"
+      })
+  void fileOrderIsNotOfferedForAFileThatContradictsIt(String file) {
+    Cli cli = check(cases().resolve(file), "");
+    assertThat(cli.status()).isEqualTo(ExitStatus.UNKNOWN);
+    assertThat(cli.out()).doesNotContain("--order file", "--order index");
+  }
+
+  @Test
+  void noControlCharacterIsPrintedRaw() throws IOException {
+    String name = "\"a\\u001b\\u007f\\u009b\\u2028\\u202e\"";
+    String grant = "{\"process\":%s,\"type\":\"ok\",\"f\":\"acquire\",\"key\":%s}\n";
+    Path log =
+        Files.writeString(
+            folder.resolve("a.jsonl"), grant.formatted(name, name) + grant.formatted(1, name));
+    Cli edn = Cli.run("convert", log, "--to", "edn");
+    Cli json = check(log, "--json");
+    for (Cli cli : List.of(edn, json, Cli.run("convert", log, "--to", "shiviz"))) {
+      assertThat(cli.out()).contains("\\u009b").matches("[ -~\n]+");
+    }
+    String key = Importer.read(log).key(0);
+    assertThat(json.json().at("/violations/0/summary").asText()).contains(key);
+    assertThat(Importer.read(Files.writeString(folder.resolve("a.edn"), edn.out())).key(0))
+        .isEqualTo(key);
   }
 
   @Test

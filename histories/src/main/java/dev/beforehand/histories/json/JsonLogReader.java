@@ -13,6 +13,7 @@ import dev.beforehand.histories.FieldMapping;
 import dev.beforehand.histories.HistoryBuilder;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.logs.LogImport;
+import dev.beforehand.histories.logs.LogRecord;
 import dev.beforehand.histories.logs.RecordMapper;
 import dev.beforehand.histories.util.PlainValues;
 import java.io.ByteArrayInputStream;
@@ -147,12 +148,13 @@ public final class JsonLogReader {
     if (current == null) {
       record = new JsonRecord(parser, values, logs.numbers, line);
     } else {
-      Map<String, @Nullable Object> fields = values.map();
+      LogRecord fields = current.newRecord();
+      values.readInto(fields, current.root(), fields::keep);
       long start = line;
-      if (!(fields.get("beforehand") instanceof Number)) {
+      if (!(fields.other("beforehand") instanceof Number)) {
         return () -> interpreter.add(fields, current, start);
       }
-      record = JsonRecord.of(fields, logs.numbers, line);
+      record = JsonRecord.of(current.fields(fields), logs.numbers, line);
     }
     if (!record.isEvent() && record.has("beforehand")) {
       mapper = logs.mapper(record.mapping());

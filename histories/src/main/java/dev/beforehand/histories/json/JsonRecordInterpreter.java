@@ -8,10 +8,9 @@ import dev.beforehand.histories.HistoryBuilder;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.jepsen.NemesisFaults;
 import dev.beforehand.histories.logs.LogImport;
+import dev.beforehand.histories.logs.LogRecord;
 import dev.beforehand.histories.logs.RecordMapper;
 import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Adds the parsed records of one file to a history. It runs on another core than the parser, so the
@@ -43,18 +42,17 @@ final class JsonRecordInterpreter {
   }
 
   /** Adds a record by a mapping. Faults, links and the end are read as they are without one. */
-  void add(Map<String, @Nullable Object> fields, RecordMapper mapper, long line) {
+  void add(LogRecord record, RecordMapper mapper, long line) {
     try {
       boolean marked =
-          fields.get("fault") instanceof String
-              || fields.get("link") instanceof List
-              || fields.get("end") instanceof Boolean;
-      Map<String, @Nullable Object> own = marked ? mapper.ifNoEvent(fields) : null;
-      if (own != null) {
-        interpret(JsonRecord.of(own, mapper.numbers(), line));
+          record.other("fault") instanceof String
+              || record.other("link") instanceof List
+              || record.other("end") instanceof Boolean;
+      if (marked && mapper.isNoEvent(record)) {
+        interpret(JsonRecord.of(mapper.fields(record), mapper.numbers(), line));
         return;
       }
-      Event event = mapper.event(fields);
+      Event event = mapper.event(record);
       if (event == null) {
         history.passOver(1);
       } else if (!nemesis.take(event)) {

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.exc.InputCoercionException;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.Stamp;
+import dev.beforehand.histories.logs.LogRecord;
 import dev.beforehand.histories.util.PlainValues;
 import dev.beforehand.histories.util.TextFormat;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
@@ -19,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * value of the wrong type is an {@link InputException} that names the field.
  */
 public final class JsonValueReader {
-  private static final int MAX_SHARED_LENGTH = 24;
+  private static final int MAX_SHARED_LENGTH = 22;
   private static final int DIGITS_OF_DOUBLE = 15;
 
   private final JsonParser parser;
@@ -116,13 +118,33 @@ public final class JsonValueReader {
 
   /** The object that the parser has just entered. */
   Map<String, @Nullable Object> map() throws IOException {
-    Map<String, @Nullable Object> fields =
-        new LinkedHashMap<>(parser.getParsingContext().getNestingDepth() == 1 ? 16 : 4);
+    Map<String, @Nullable Object> fields = new LinkedHashMap<>(4);
     for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
       parser.nextToken();
       fields.put(name, any());
     }
     return fields;
+  }
+
+  /**
+   * Reads the object that the parser has just entered, which is at this path of a mapped record.
+   * The fields that the record does not take go to {@code others}.
+   */
+  void readInto(
+      LogRecord record, LogRecord.FieldPath object, BiConsumer<String, @Nullable Object> others)
+      throws IOException {
+    for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+      LogRecord.FieldPath path = object.to(name);
+      if (parser.nextToken() == JsonToken.START_OBJECT && path.leadsOn()) {
+        String outer = name;
+        readInto(record, path, (inner, value) -> others.accept(outer + "." + inner, value));
+      } else {
+        Object value = any();
+        if (!record.take(path, value)) {
+          others.accept(name, value);
+        }
+      }
+    }
   }
 
   /** A string or an integer, as text. With {@code sharing}, repeated text is one object. */

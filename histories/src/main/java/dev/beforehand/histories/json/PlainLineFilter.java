@@ -38,23 +38,46 @@ final class PlainLineFilter extends InputStream {
   @Override
   public int read(byte[] bytes, int from, int most) throws IOException {
     int count = in.read(bytes, from, most);
-    for (int at = from; at < from + count; at++) {
-      byte next = bytes[at];
-      if (next == '\n' || next == '\r') {
-        atLineStart = true;
-        blanking = false;
-      } else if (next > ' ' || next < 0 || blanking) {
-        if (atLineStart && last == '}' && Arrays.binarySearch(AFTER_OBJECT, next) < 0) {
-          blanking = true;
-          lines++;
-        }
-        atLineStart = false;
-        blanking &= lastBlanked != '{' || next != '"';
-        lastBlanked = blanking ? next : 0;
-        last = blanking ? last : next;
-        bytes[at] = blanking ? (byte) ' ' : next;
+    int end = from + count;
+    for (int at = from; at < end; at++) {
+      if (!atLineStart && !blanking) {
+        at = endOfJsonLine(bytes, at, end);
+      }
+      if (at < end) {
+        take(bytes, at);
       }
     }
     return count;
+  }
+
+  private int endOfJsonLine(byte[] bytes, int from, int end) {
+    int at = from;
+    while (at < end && bytes[at] != '\n') {
+      at++;
+    }
+    int text = at;
+    while (text > from && (bytes[text - 1] & 0xFF) <= ' ') {
+      text--;
+    }
+    last = text > from ? bytes[text - 1] : last;
+    return at;
+  }
+
+  private void take(byte[] bytes, int at) {
+    byte next = bytes[at];
+    if (next == '\n') {
+      atLineStart = true;
+      blanking = false;
+    } else if ((next & 0xFF) > ' ') {
+      if (atLineStart && last == '}' && Arrays.binarySearch(AFTER_OBJECT, next) < 0) {
+        blanking = true;
+        lines++;
+      }
+      atLineStart = false;
+      blanking &= lastBlanked != '{' || next != '"';
+      lastBlanked = blanking ? next : 0;
+      last = blanking ? last : next;
+      bytes[at] = blanking ? (byte) ' ' : next;
+    }
   }
 }

@@ -1,6 +1,5 @@
 package dev.beforehand.histories.logs;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
@@ -52,13 +51,13 @@ public final class RecordMapper {
   private final EventRules rules;
   private final LogNumbers numbers;
   private final List<String> paths = new ArrayList<>();
-  private final FieldPaths picker;
+  private final LogRecord.FieldPath root;
   // For each field, the places of its paths.
   private final int[][] places = new int[FIELDS.length][];
   private final boolean[] found;
 
   // The current record: its value at each path, and for each field what a placeholder gave.
-  private final @Nullable Object[] values;
+  private @Nullable Object[] values;
   private final @Nullable Object[] captured = new Object[FIELDS.length];
   private final BiConsumer<String, String> capture = this::capture;
 
@@ -90,7 +89,7 @@ public final class RecordMapper {
               .mapToInt(this::place)
               .toArray();
     }
-    picker = new FieldPaths(paths);
+    root = new LogRecord.FieldPath(paths, "", -1);
     values = new Object[paths.size()];
     found = new boolean[paths.size()];
   }
@@ -113,14 +112,20 @@ public final class RecordMapper {
     return !mapping.events().isEmpty() || mapping.fields().containsKey(Field.EVENT.label);
   }
 
-  /**
-   * The event that a record is, or null for one of the log's other lines. The event keeps the map
-   * for its other fields.
-   */
-  public @Nullable Event event(Map<String, @Nullable Object> record) {
-    Arrays.fill(values, null);
+  /** An empty record. This and {@link #root} may be used on another thread than the rest. */
+  public LogRecord newRecord() {
+    return new LogRecord(found.length);
+  }
+
+  /** The path of a whole record. */
+  public LogRecord.FieldPath root() {
+    return root;
+  }
+
+  /** The event that a record is, or null for one of the log's other lines. */
+  public @Nullable Event event(LogRecord record) {
+    values = record.values;
     Arrays.fill(captured, null);
-    picker.take(record, values);
     String text = text(Field.EVENT);
     EventRules.Meaning meaning = text == null ? null : rules.match(text, capture);
     if (meaning == null && selectsLines() && !isEventAsItIs()) {
@@ -138,7 +143,7 @@ public final class RecordMapper {
     Object mode =
         meaning != null && meaning.mode() != null ? meaning.mode().toString() : get(Field.MODE);
     if (mode != null) {
-      record.put(Field.MODE.label, mode);
+      record.keep(Field.MODE.label, mode);
     }
     boolean isMessage = type == EventType.SEND || type == EventType.RECEIVE;
     if (!isMessage) {
@@ -163,24 +168,29 @@ public final class RecordMapper {
         whole(Field.INDEX, record),
         whole(Field.TOKEN, record),
         lease == null ? null : numbers.length(Field.LEASE.label, lease),
-        record);
+        record.others);
   }
 
-  /**
-   * A copy of a record such as a fault, with its time in the field {@code time}, or null if it has
-   * the process or the text of an event.
-   */
-  public @Nullable Map<String, @Nullable Object> ifNoEvent(Map<String, @Nullable Object> record) {
-    Arrays.fill(values, null);
+  /** Whether a record has neither the process nor the text of an event, as a fault has not. */
+  public boolean isNoEvent(LogRecord record) {
+    values = record.values;
     Arrays.fill(captured, null);
-    // The copy is a deep one, as the picker takes from it.
-    picker.take((Map<?, ?>) requireNonNull(PlainValues.plain(record)), values);
-    if (get(Field.PROCESS) != null || get(Field.EVENT) != null) {
-      return null;
+    return get(Field.PROCESS) == null && get(Field.EVENT) == null;
+  }
+
+  /** All the fields of a record, with one that the mapping reads as the time under that name. */
+  public Map<String, @Nullable Object> fields(LogRecord record) {
+    Map<String, @Nullable Object> fields = new LinkedHashMap<>(record.others);
+    List<String> times = mapping.fields().getOrDefault(Field.TIME.label, List.of());
+    for (int place = 0; place < found.length; place++) {
+      String path = paths.get(place);
+      if (record.values[place] != null) {
+        fields.put(
+            times.stream().anyMatch(path::equalsIgnoreCase) ? Field.TIME.label : path,
+            record.values[place]);
+      }
     }
-    Map<String, @Nullable Object> copy = new LinkedHashMap<>(record);
-    keep(Field.TIME, copy);
-    return copy;
+    return fields;
   }
 
   private boolean isEventAsItIs() {
@@ -229,7 +239,7 @@ public final class RecordMapper {
   }
 
   /** The field as a whole number. If it is something else, it is only kept for display. */
-  private @Nullable Long whole(Field field, Map<String, @Nullable Object> record) {
+  private @Nullable Long whole(Field field, LogRecord record) {
     Long number = LogNumbers.whole(get(field));
     if (number == null) {
       keep(field, record);
@@ -237,10 +247,10 @@ public final class RecordMapper {
     return number;
   }
 
-  private void keep(Field field, Map<String, @Nullable Object> record) {
+  private void keep(Field field, LogRecord record) {
     Object value = get(field);
     if (value != null) {
-      record.put(field.label, value);
+      record.keep(field.label, value);
     }
   }
 

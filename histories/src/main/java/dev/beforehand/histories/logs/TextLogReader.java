@@ -12,7 +12,6 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -92,16 +91,19 @@ public final class TextLogReader {
     }
   }
 
-  private Map<String, @Nullable Object> fields(Matcher match) {
-    Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+  private LogRecord fields(Matcher match) {
+    LogRecord record = mapper.newRecord();
     for (String name : pattern.names()) {
       String text = pattern.group(match, name);
       if (text != null && !text.isBlank()) {
         boolean data = valueGroups.contains(name) || name.equals("clock");
-        fields.put(name, data ? value(text.strip()) : text.strip());
+        Object value = data ? value(text.strip()) : text.strip();
+        if (!record.take(mapper.root().to(name), value)) {
+          record.keep(name, value);
+        }
       }
     }
-    return fields;
+    return record;
   }
 
   /** Text has no types, so a value that is spelled as an integer or as null is taken for one. */

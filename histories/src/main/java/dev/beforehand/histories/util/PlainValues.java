@@ -77,7 +77,12 @@ public final class PlainValues {
 
   /** The value for people: a string as it is, anything else as compact JSON. */
   public static String text(@Nullable Object value) {
-    return plain(value) instanceof String string ? string : json(value);
+    if (value instanceof String string) {
+      return string;
+    }
+    return value instanceof Long
+        ? value.toString()
+        : plain(value) instanceof String string ? string : json(value);
   }
 
   /** The object's {@code toString} without identity hash codes, which differ from run to run. */

@@ -101,6 +101,11 @@ public final class TimeParser {
     return nanos;
   }
 
+  /** Whether a number of nanoseconds is so large, from 2001 on, that it must be a date. */
+  public static boolean isDate(long nanos) {
+    return nanos > 1_000_000_000 * Durations.SECOND;
+  }
+
   /** What the last time that was read left unsaid. */
   public Omission omission() {
     return omission;

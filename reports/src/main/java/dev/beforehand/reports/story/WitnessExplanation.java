@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class WitnessExplanation {
   private static final int MAX_HOPS = 8;
+  private static final int MAX_HOLDS = 20;
   private static final int MAX_WAITS = 3;
   private static final int MAX_STATES = 12;
 
@@ -72,13 +73,19 @@ public final class WitnessExplanation {
       waits.addAll(waiting.waits());
       shown = new Witness.Waiting(waits.stream().limit(MAX_WAITS).toList());
     }
+    if (witness instanceof Witness.Overlap holds && holds.between().size() > MAX_HOLDS) {
+      List<Hold> some = holds.between().subList(0, MAX_HOLDS);
+      shown =
+          new Witness.Overlap(
+              holds.first(), holds.second(), holds.causal(), holds.sessionFault(), some);
+    }
     culprits = shown.culprits().stream().filter(e -> e >= 0 && e < history.size()).toList();
     if (witness instanceof Witness.StampConflict stamps) {
       explain(stamps);
     } else if (witness instanceof Witness.EarlySpan span) {
       explain(span);
-    } else if (witness instanceof Witness.Overlap holds && !holds.between().isEmpty()) {
-      explainPermits(holds);
+    } else if (shown instanceof Witness.Overlap holds && !holds.between().isEmpty()) {
+      explainPermits(holds, ((Witness.Overlap) witness).between().size() + 1);
     } else if (witness instanceof Witness.Overlap holds) {
       // The checker may take two concurrent holds in either order.
       boolean reversed =
@@ -192,8 +199,8 @@ public final class WitnessExplanation {
     }
   }
 
-  /** Explains one hold more than the lock has permits. */
-  private void explainPermits(Witness.Overlap witness) {
+  /** Explains one hold more than the lock has permits, by all the holds or by some. */
+  private void explainPermits(Witness.Overlap witness, int permits) {
     List<Hold> holds =
         witness.holds().stream()
             .sorted(Comparator.comparingInt(hold -> order.place(hold.grant())))
@@ -212,7 +219,7 @@ public final class WitnessExplanation {
         (witness.causal() && !ended.isEmpty()
                 ? "No chain of messages leads from a release by one of these %d to a grant to another, so all could hold the lock at once. It has %d permits."
                 : "All %d hold the lock at once, and it has %d permits.")
-            .formatted(holds.size(), earlier.size());
+            .formatted(permits + 1, permits);
     if (witness.causal() && !ended.isEmpty()) {
       missing = new MissingEdge(ended.get(0).end(), last.grant());
     }

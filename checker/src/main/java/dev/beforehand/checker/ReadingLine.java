@@ -1,10 +1,5 @@
-package dev.beforehand.checker.readings;
+package dev.beforehand.checker;
 
-import dev.beforehand.checker.Analysis;
-import dev.beforehand.checker.Finding;
-import dev.beforehand.checker.Operation;
-import dev.beforehand.checker.Property;
-import dev.beforehand.checker.Violation;
 import dev.beforehand.checker.linear.CallReader;
 import dev.beforehand.checker.linear.LinearizabilityWitness;
 import dev.beforehand.checker.linear.Linearizable;
@@ -20,20 +15,24 @@ import dev.beforehand.histories.History;
 import dev.beforehand.histories.HistoryOrigin;
 import dev.beforehand.histories.LogConventions;
 import dev.beforehand.histories.Stamp;
+import dev.beforehand.histories.util.PlainValues;
 import dev.beforehand.histories.util.TextFormat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Says in one line how a history was read to get a result. */
 public final class ReadingLine {
   private static final int MAX_FIELDS = 8;
+  private static final int SAMPLE = 10_000;
 
   private ReadingLine() {}
 
   /** The line for the findings that these properties gave, with these options. */
-  public static String of(
+  static String of(
       Analysis analysis,
       List<Property> properties,
       CheckOptions options,
@@ -94,20 +93,16 @@ public final class ReadingLine {
     if (findings.containsKey(Linearizable.NAME) && !analysis.operations().isEmpty()) {
       parts.add(model(analysis, options));
     }
-    List<Operation> unjudged = OperationCoverage.unjudged(analysis, properties);
-    if (!unjudged.isEmpty() && !history.isFromRuntime()) {
-      parts.add("not judged: " + OperationCoverage.names(history, unjudged));
+    String unjudged =
+        history.isFromRuntime()
+            ? ""
+            : Phrases.kindsOfEvent(history, OperationCoverage.unjudged(analysis, properties));
+    if (!unjudged.isEmpty()) {
+      parts.add("not judged: " + unjudged);
     }
-    List<String> unread =
-        origin.explainsFields() || history.isFromRuntime()
-            ? List.of()
-            : new UnexplainedFields(analysis)
-                .names().stream()
-                    .filter(name -> !LogConventions.define(name))
-                    .limit(MAX_FIELDS)
-                    .toList();
+    String unread = origin.explainsFields() || history.isFromRuntime() ? "" : unreadFields(history);
     if (!unread.isEmpty()) {
-      parts.add("fields not read: " + String.join(", ", unread));
+      parts.add("fields not read: " + unread);
     }
     parts.add(TextFormat.count(origin.linesPassedOver(), "line") + " passed over");
     if (origin.eventsDropped() > 0) {
@@ -120,6 +115,17 @@ public final class ReadingLine {
           "a read of nil is legal only while nothing is written, where Knossos would excuse this one");
     }
     return String.join("; ", parts);
+  }
+
+  /** Some fields of the first events that neither the format nor a convention defines. */
+  private static String unreadFields(History history) {
+    return IntStream.range(0, Math.min(history.size(), SAMPLE))
+        .boxed()
+        .flatMap(event -> PlainValues.leaves(history.extra(event)).keySet().stream())
+        .distinct()
+        .filter(name -> !LogConventions.define(name) && !Event.isExtraOfFormat(name))
+        .limit(MAX_FIELDS)
+        .collect(Collectors.joining(", "));
   }
 
   private static String model(Analysis analysis, CheckOptions options) {
