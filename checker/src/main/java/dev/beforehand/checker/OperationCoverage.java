@@ -15,7 +15,7 @@ public final class OperationCoverage {
   private OperationCoverage() {}
 
   /** The finding about the operations that no property judged, unless the user left them out. */
-  static Optional<Finding> finding(
+  public static Optional<Finding> finding(
       Analysis analysis, List<Property> properties, PropertyChoice choice) {
     History history = analysis.history();
     if (choice == PropertyChoice.CALLER || history.isFromRuntime() || properties.isEmpty()) {

@@ -41,7 +41,7 @@ public record Event(
   // A token that is no number is an extra field too.
   private static final Pattern EXTRAS =
       Pattern.compile(
-          "(?i)(_?token|mode|state|final\\??|attempt|implied|generator|stampTime|physical|folded|compared)(\\..*)?");
+          "(?i)(_?token|mode|state|final\\??|attempt|renewed|implied|generator|stampTime|physical|folded|compared)(\\..*)?");
 
   /** The operation that asks for a lock. */
   public static final String ACQUIRE = "acquire";
@@ -98,7 +98,7 @@ public record Event(
   public static final String TRACE = "trace";
 
   /** The extra field of a span's start that has its length in nanoseconds. */
-  public static final String DURATION = "duration";
+  public static final String DURATION = "durationNanos";
 
   /** The field of a grant that says that the driver renews its lease by itself. */
   public static final String RENEWED = "renewed";

@@ -161,13 +161,18 @@ final class SpanTree {
     }
   }
 
+  /** An id as tracing tools show it, with the zeros that fill it up to 16 or 32 digits. */
+  private static String padded(String id) {
+    return id.matches("\\p{XDigit}+") ? "0".repeat(Math.floorMod(-id.length(), 16)) + id : id;
+  }
+
   private static Event start(Span span) {
     Event.Builder event =
         Event.of(span.service().isEmpty() ? "unknown service" : span.service(), EventType.LOCAL)
             .f(span.name().isEmpty() ? span.id() : span.name())
             .time(span.start())
-            .extra(Event.TRACE, span.trace())
-            .extra("span", span.id());
+            .extra(Event.TRACE, padded(span.trace()))
+            .extra("span", padded(span.id()));
     return (span.duration() == null ? event : event.extra(Event.DURATION, span.duration())).build();
   }
 }

@@ -7,6 +7,7 @@ import dev.beforehand.checker.Violation;
 import dev.beforehand.checker.Witness;
 import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.History;
+import dev.beforehand.histories.HistoryOrigin;
 import dev.beforehand.histories.util.TextFormat;
 import dev.beforehand.reports.order.DisplayOrder;
 import dev.beforehand.reports.order.FaultSpan;
@@ -219,6 +220,9 @@ public final class StoryView {
   public String rule() {
     if (Checker.HANDLERS.equals(story.property())) {
       return "No handler throws or misuses the API. One did, and the run stopped at this step.";
+    }
+    if (HistoryOrigin.of(order.history).trace()) {
+      return "If a happened before b, b does not have the earlier time.";
     }
     Witness.Overlap overlap = mainView.explanation.overlap;
     if (overlap != null && Checker.EXCLUSION.name().equals(story.property())) {
