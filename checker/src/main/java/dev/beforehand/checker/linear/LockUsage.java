@@ -3,7 +3,9 @@ package dev.beforehand.checker.linear;
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.histories.Event;
+import dev.beforehand.histories.History;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +18,26 @@ import org.jspecify.annotations.Nullable;
  *     the lock
  */
 public record LockUsage(@Nullable Operation reentrantAcquire, @Nullable Operation foreignRelease) {
+
+  /** The process and the lock of a call, as one text. */
+  public static String holder(History history, Operation call) {
+    return history.process(call.invoke()) + "/" + call.key();
+  }
+
+  /** The grants that no release follows, each with its holder's next acquire or else none. */
+  public static Map<Operation, Integer> unreleased(Analysis analysis) {
+    Map<String, Operation> latest = new HashMap<>();
+    Map<Operation, Integer> grants = new LinkedHashMap<>();
+    for (Operation call : analysis.operations()) {
+      if (call.f().equals(Event.RELEASE)) {
+        grants.remove(latest.remove(holder(analysis.history(), call)));
+      } else if (call.f().equals(Event.ACQUIRE) && call.isOk()) {
+        grants.replace(latest.put(holder(analysis.history(), call), call), call.invoke());
+        grants.put(call, History.NONE);
+      }
+    }
+    return grants;
+  }
 
   public static LockUsage of(Analysis analysis) {
     record Holder(int process, @Nullable String key) {}

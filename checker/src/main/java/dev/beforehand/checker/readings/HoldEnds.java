@@ -4,6 +4,7 @@ import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Hold;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.leases.LeaseTimeline;
+import dev.beforehand.checker.linear.LockUsage;
 import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.CheckOptions;
 import dev.beforehand.histories.Event;
@@ -35,13 +36,12 @@ final class HoldEnds {
   static Optional<History> withEarlierCalls(Analysis analysis) {
     History history = analysis.history();
     return HistoryRewrites.of(
-        analysis,
-        call -> history.isImplied(call.invoke()) && TimeParser.isDate(history.time(call.invoke())),
-        (call, event) -> {
-          int before = analysis.graph().previous(call.invoke());
+        history,
+        id -> history.isImplied(id) && TimeParser.isDate(history.time(id)),
+        (id, call) -> {
+          int before = analysis.graph().previous(id);
           long earliest = before == History.NONE ? 0 : history.time(before);
-          long time = Math.max(earliest, history.time(call.invoke()) - LATENCY);
-          return event.type() == EventType.INVOKE ? event.copy().time(time) : event.copy();
+          return call.copy().time(Math.max(earliest, history.time(id) - LATENCY));
         });
   }
 
@@ -63,7 +63,7 @@ final class HoldEnds {
     }
     LeaseTimeline leases = new LeaseTimeline(analysis);
     Map<Integer, List<Event>> added = new HashMap<>();
-    for (Map.Entry<Operation, Integer> grant : HistoryRewrites.unreleased(analysis).entrySet()) {
+    for (Map.Entry<Operation, Integer> grant : LockUsage.unreleased(analysis).entrySet()) {
       int last = grant.getKey().end();
       TreeSet<Long> killed = kills.getOrDefault(history.processName(last), new TreeSet<>());
       Long kill =

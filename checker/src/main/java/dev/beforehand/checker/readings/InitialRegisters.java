@@ -24,15 +24,13 @@ final class InitialRegisters {
         .filter(read -> !written.contains(read))
         .forEach(read -> initial.putIfAbsent(read.get(0), read));
     initial.values().removeIf(read -> read.get(1) == null);
-    return HistoryRewrites.of(
-        history,
-        id ->
-            !initial.isEmpty() && history.value(id) instanceof List<?> steps
-                ? history
-                    .event(id)
-                    .copy()
-                    .value(steps.stream().map(step -> swapped(step, initial)).toList())
-                : null);
+    Map<Integer, Object> values = new HashMap<>();
+    for (int id = 0; id < history.size() && !initial.isEmpty(); id++) {
+      if (history.value(id) instanceof List<?> steps) {
+        values.put(id, steps.stream().map(step -> swapped(step, initial)).toList());
+      }
+    }
+    return HistoryRewrites.withValues(history, values);
   }
 
   /** The register and the value of each step of these names in the transactions of this type. */

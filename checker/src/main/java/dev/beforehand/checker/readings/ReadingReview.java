@@ -88,20 +88,17 @@ public final class ReadingReview {
       return List.of("if one of its " + fields.names().size() + " fields matters (give --field)");
     }
     List<String> doubts = new ArrayList<>();
-    for (Reading reading :
-        fields.names().stream().flatMap(name -> fields.readings(name).stream()).toList()) {
-      Optional<Analysis> other =
-          anyRole || reading.role() == Role.PROCESS
-              ? reading.history().get().map(Analysis::new)
-              : Optional.empty();
-      if (other.isPresent() && differs(() -> property.check(other.get()), verdict)) {
-        doubts.add(reading.clause());
-        // One mapping ends every doubt, so those that this one would leave are named with it.
-        if (lookFurther
-            && doubts.size() == 1
-            && List.of(Role.PROCESS, Role.KEY).contains(reading.role())) {
-          doubts.addAll(
-              fieldsInDoubt(other.get(), property, property.check(other.get()).verdict(), false));
+    for (String field : fields.names()) {
+      for (Reading reading : fields.readings(field)) {
+        Optional<History> other =
+            anyRole || reading.role() == Role.PROCESS ? reading.history().get() : Optional.empty();
+        Analysis read = other.map(Analysis::new).orElse(analysis);
+        if (other.isPresent() && differs(() -> property.check(read), verdict)) {
+          doubts.add(reading.clause());
+          // One mapping ends every doubt, so those that this one would leave are named with it.
+          if (lookFurther && doubts.size() == 1 && reading.role() != Role.EVENT) {
+            doubts.addAll(fieldsInDoubt(read, property, property.check(read).verdict(), false));
+          }
         }
       }
     }

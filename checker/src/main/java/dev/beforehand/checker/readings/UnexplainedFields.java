@@ -2,6 +2,7 @@ package dev.beforehand.checker.readings;
 
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.Operation;
+import dev.beforehand.checker.linear.LockUsage;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.FieldMapping;
 import dev.beforehand.histories.History;
@@ -16,9 +17,11 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads each field that the history format does not define as the key, as part of the process and
@@ -50,17 +53,10 @@ final class UnexplainedFields {
   UnexplainedFields(Analysis analysis) {
     this.analysis = analysis;
     history = analysis.history();
-    for (Operation call : analysis.operations()) {
-      HistoryRewrites.records(history, call)
-          .forEach(event -> collect(call, history.event(event), event));
-    }
-    readsNothing =
-        analysis.locks().isEmpty()
-            && analysis.operations().stream()
-                .filter(call -> call.isOk() && history.value(call.invoke()) == null)
-                .map(call -> history.value(call.end()) == null)
-                .reduce(Boolean::logicalAnd)
-                .orElse(false);
+    HistoryRewrites.<Operation>byRecord(analysis, call -> call).forEach(this::collect);
+    Predicate<Operation> asks = call -> call.isOk() && history.value(call.invoke()) == null;
+    boolean answered = any(asks.and(call -> history.value(call.end()) != null));
+    readsNothing = analysis.locks().isEmpty() && any(asks) && !answered;
     fields.keySet().removeIf(Event::isExtraOfFormat);
   }
 
@@ -68,7 +64,8 @@ final class UnexplainedFields {
     return fields.keySet();
   }
 
-  private void collect(Operation call, Event event, int id) {
+  private void collect(int id, Operation call) {
+    Event event = history.event(id);
     Map<String, Object> leaves = new LinkedHashMap<>(PlainValues.leaves(event.extra()));
     leaves.compute("message", (name, other) -> event.message());
     // The format gives no meaning to a lock's value, to the parts of one, or to an update's reply.
@@ -89,47 +86,51 @@ final class UnexplainedFields {
   List<Reading> readings(String field) {
     Map<Integer, String> values = fields.getOrDefault(field, Map.of());
     Map<Operation, String> names = asNames(values);
-    Set<Operation> calls = names.keySet();
-    boolean onCalls = calls.stream().anyMatch(call -> values.containsKey(call.invoke()));
-    boolean recurs =
-        analysis.operations().stream()
-            .anyMatch(
-                call ->
-                    values.containsKey(
-                        call.f().equals(Event.RELEASE) && history.isImplied(call.invoke())
-                            ? call.end()
-                            : call.invoke()));
-    boolean isName =
-        Set.copyOf(names.values()).size() > 1
-            && (recurs || calls.stream().anyMatch(call -> history.isImplied(call.invoke())));
-    List<Reading> readings = new ArrayList<>();
+    Predicate<Operation> hasIt = call -> values.containsKey(call.invoke());
+    Predicate<Operation> implied = call -> history.isImplied(call.invoke());
+    Predicate<Operation> onRelease =
+        call -> call.f().equals(Event.RELEASE) && values.containsKey(call.end());
+    // Whether the field is on other lines than those of outcomes.
+    boolean recurs = any(hasIt.or(implied.and(onRelease)));
+    boolean varies = values.size() > 1 && Set.copyOf(names.values()).size() > 1;
+    boolean isName = varies && (recurs || any(implied));
+    List<Reading> all = new ArrayList<>();
     if (isName && !analysis.locks().isEmpty() && !history.hasMessages()) {
-      readings.add(
-          reading(Role.PROCESS, field, true, () -> HistoryRewrites.byOwner(analysis, names)));
+      all.add(reading(Role.PROCESS, field, true, () -> HistoryRewrites.byOwner(analysis, names)));
     }
     if (LogConventions.define(field)) {
-      return readings;
+      return all;
     }
     if (isName) {
-      boolean keyed = calls.stream().anyMatch(call -> call.key() != null);
-      readings.add(reading(Role.KEY, field, keyed, () -> HistoryRewrites.byKey(analysis, names)));
+      Function<Operation, @Nullable String> key = call -> call.key() + "/" + names.get(call);
+      boolean keyed = any(call -> call.key() != null);
+      all.add(reading(Role.KEY, field, keyed, () -> HistoryRewrites.withKeys(analysis, key)));
     }
     // What is known at the call is no outcome, and nor is a number or date that no two lines share.
-    boolean counts =
-        recurs
-            && Set.copyOf(values.values()).size() == values.size()
-            && values.values().stream().allMatch(value -> value.matches("\\d.*"));
-    if (!onCalls && !counts) {
-      for (Predicate<Operation> refused : refusals(values, isName && recurs)) {
-        readings.add(
-            reading(Role.EVENT, field, false, () -> HistoryRewrites.failed(analysis, refused)));
+    boolean unique = Set.copyOf(values.values()).size() == values.size();
+    boolean counts = recurs && unique && values.values().stream().allMatch(v -> v.matches("\\d.*"));
+    if (!counts && (names.isEmpty() || !any(hasIt))) {
+      for (Predicate<Operation> oks : refusals(values, isName && recurs)) {
+        all.add(reading(Role.EVENT, field, false, () -> HistoryRewrites.failed(analysis, oks)));
       }
     }
-    if (readsNothing && !counts) {
-      readings.add(
-          reading(Role.VALUE, field, false, () -> HistoryRewrites.withValues(analysis, field)));
+    if (readsNothing) {
+      all.add(
+          reading(
+              Role.VALUE, field, false, () -> HistoryRewrites.withValues(history, typed(field))));
     }
-    return readings;
+    return all;
+  }
+
+  private Map<Integer, Object> typed(String field) {
+    Map<Integer, Object> values = new HashMap<>(fields.getOrDefault(field, Map.of()));
+    values.replaceAll(
+        (id, text) -> PlainValues.leaves(history.extra(id)).getOrDefault(field, text));
+    return values;
+  }
+
+  private boolean any(Predicate<Operation> test) {
+    return analysis.operations().stream().anyMatch(test);
   }
 
   /** The field may be {@code joined} to the one that has its role already. */
@@ -156,7 +157,7 @@ final class UnexplainedFields {
         return Map.of();
       }
       List<String> own =
-          held.computeIfAbsent(HistoryRewrites.holder(history, call), any -> new ArrayList<>());
+          held.computeIfAbsent(LockUsage.holder(history, call), any -> new ArrayList<>());
       if (call.f().equals(Event.ACQUIRE) && call.isOk()) {
         own.add(name);
       } else if (call.f().equals(Event.RELEASE) && !own.isEmpty()) {
@@ -177,7 +178,7 @@ final class UnexplainedFields {
   private List<Predicate<Operation>> refusals(Map<Integer, String> values, boolean isName) {
     Predicate<Operation> refusable =
         call -> call.isOk() && !List.of(Event.RELEASE, Event.READ, "get").contains(call.f());
-    Set<Operation> unreleased = HistoryRewrites.unreleased(analysis).keySet();
+    Set<Operation> unreleased = LockUsage.unreleased(analysis).keySet();
     Set<String> all = new HashSet<>();
     Set<String> ofReleased = new HashSet<>();
     for (Operation call : analysis.operations().stream().filter(refusable).toList()) {
