@@ -11,6 +11,7 @@ import dev.beforehand.checker.Phrases;
 import dev.beforehand.checker.Violation;
 import dev.beforehand.checker.Witness;
 import dev.beforehand.histories.Event;
+import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.StampFields;
 import dev.beforehand.histories.util.Durations;
@@ -78,7 +79,8 @@ public final class NearTime extends BuiltInProperty {
         double behind = (double) called + slowest - (double) told;
         if (ahead > TOLERANCE_NANOS + stamps * BORROWED_PER_STAMP_NANOS) {
           findings.violation(() -> violation(history, event, told, ahead, "ahead of"));
-        } else if (behind > TOLERANCE_NANOS) {
+        } else if (behind > TOLERANCE_NANOS && history.type(event) != EventType.RECEIVE) {
+          // A clock need not read the time to merge a stamp.
           findings.violation(() -> violation(history, event, told, behind, "behind"));
         }
       }

@@ -137,6 +137,14 @@ class AnyStampTest {
     assertThat(check("near-time", lines).verdict()).isEqualTo(expected);
   }
 
+  @Test
+  void onlyAReceiptMayLagBehindTheTime() {
+    String now = "'2027-01-01T12:00:00Z','time':'2027-01-01T12:00:00Z'";
+    String stale = "'2027-01-01T12:00:01Z','time':'2027-01-01T13:00:00Z'";
+    assertThat(check("near-time", message(now, stale)).verdict()).isEqualTo(Verdict.HOLDS);
+    assertThat(check("near-time", message(stale, stale)).verdict()).isEqualTo(Verdict.VIOLATED);
+  }
+
   /** The examples of RFC 9562, appendix A. */
   @ParameterizedTest
   @ValueSource(

@@ -32,6 +32,9 @@ public record ClockPlans(int nodes, Set<FaultKind> faults, boolean messages) {
   /** A library's own threads run while time passes, so longer stretches are steps of the clock. */
   static final long LONGEST_WAIT_NANOS = 20 * SECOND;
 
+  // What a busy machine does to a thread with no fault.
+  private static final long LONGEST_HOLD_UP_NANOS = 100 * MILLISECOND;
+
   public ClockPlan generate(long seed) {
     SplittableRandom random = new SplittableRandom(seed);
     Draw draw = new Draw(random);
@@ -160,7 +163,11 @@ public record ClockPlans(int nodes, Set<FaultKind> faults, boolean messages) {
       choices.add(
           ClockStep.of(
               Kind.WAIT, 0, random.nextBoolean() ? wait : random.nextLong(1, 2000) * MICROSECOND));
-      choices.add(ClockStep.of(Kind.RACE, process, random.nextBoolean() ? wait : MILLISECOND));
+      choices.add(
+          ClockStep.of(
+              Kind.RACE,
+              process,
+              random.nextBoolean() ? Math.min(wait, LONGEST_HOLD_UP_NANOS) : MILLISECOND));
       if (faults.contains(FaultKind.SKEW)) {
         choices.add(ClockStep.of(Kind.SET_CLOCK, process, -any));
         choices.add(ClockStep.of(Kind.SET_CLOCK, process, random.nextInt(3) == 0 ? -any : any));
