@@ -1,7 +1,9 @@
 package dev.beforehand.harness.clocks;
 
 import dev.beforehand.checker.Checker;
+import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Property;
+import dev.beforehand.checker.Verdict;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.clocks.ClockPlans;
 import dev.beforehand.faults.clocks.ClockSimulator;
@@ -28,6 +30,7 @@ import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -214,10 +217,22 @@ public final class ClockExperiment extends AbstractNodeExperiment<ClockExperimen
     boolean searched = method == TestMethod.SEARCH;
     Outcome found =
         verdicts.outcome(
-            new Outcome.Conditions(
-                clock.name(), clock.title(), label, setup + "; " + search.describeCalls(), method),
+            new Outcome.Conditions(clock.name(), clock.title(), label, setup, method),
             kinds,
             (property, run) -> search.failure(property, run, searched, shrink));
+    Map<String, Finding> findings = new LinkedHashMap<>(found.findings());
+    // What "holds" is worth depends on these figures, so the first such verdict has them.
+    findings.entrySet().stream()
+        .filter(entry -> entry.getValue().verdict() == Verdict.HOLDS)
+        .findFirst()
+        .ifPresent(
+            entry ->
+                entry.setValue(
+                    new Finding(
+                        Verdict.HOLDS,
+                        List.of(),
+                        0,
+                        entry.getValue().reason() + "; " + search.describeCalls())));
     // Only a clock that states an assumption has said what to expect of it.
     Map<String, List<String>> excuses = new HashMap<>();
     found.failures().stream()
@@ -226,7 +241,7 @@ public final class ClockExperiment extends AbstractNodeExperiment<ClockExperimen
     Outcome outcome =
         new Outcome(
             found.conditions(),
-            found.findings(),
+            findings,
             found.failures(),
             excuses,
             found.coverage(),
@@ -242,7 +257,8 @@ public final class ClockExperiment extends AbstractNodeExperiment<ClockExperimen
     return new ReportWriter(
             out, identity, clock.title() + "-" + label + (searched ? "" : "-replayed"))
         .replaying(clock)
-        .fact("Searched", found.conditions().setup())
+        .fact("Searched", setup)
+        .fact("Tried", search.describeCalls())
         .write(outcome, alwaysReport);
   }
 }
