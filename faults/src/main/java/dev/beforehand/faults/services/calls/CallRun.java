@@ -1,6 +1,5 @@
 package dev.beforehand.faults.services.calls;
 
-import dev.beforehand.checker.linear.Call;
 import dev.beforehand.faults.DurationRange;
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
