@@ -119,7 +119,7 @@ public final class StepFunction {
 
   /** Whether the code under test is written for the dates that real clocks show. */
   public boolean expectsRealDates() {
-    return hasOwnClock();
+    return hasOwnClock() || traits.isThreaded();
   }
 
   Clock clock() {
