@@ -26,6 +26,11 @@ abstract class DeliveryOrder extends CallListProperty {
   }
 
   @Override
+  protected final boolean needsOrderedReads() {
+    return true;
+  }
+
+  @Override
   protected final void requireWellFormed(RecordedCall call) {
     if (call.isOkRead() && call.result() != null && !(call.result() instanceof List)) {
       throw new IllegalArgumentException("an ok of read needs a list as its \"value\"");

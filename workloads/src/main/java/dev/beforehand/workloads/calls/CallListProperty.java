@@ -64,6 +64,11 @@ public abstract class CallListProperty implements Monitor<List<CallEvent>> {
     return usesOrder();
   }
 
+  /** Whether the order of the elements of a read means something. */
+  protected boolean needsOrderedReads() {
+    return false;
+  }
+
   /** The final calls of a history that marks none. */
   protected Set<Operation> unmarkedFinalCalls(Analysis analysis, List<Operation> calls) {
     return UnmarkedFinalReads.afterSilence(analysis.history(), calls);

@@ -26,11 +26,15 @@ final class HistoryJudge {
   private final CallListProperty property;
   private final Analysis analysis;
   private final History history;
+  private final boolean marksFinalReads;
 
   HistoryJudge(CallListProperty property, Analysis analysis) {
     this.property = property;
     this.analysis = analysis;
     this.history = analysis.history();
+    this.marksFinalReads =
+        history.isFromRuntime()
+            || analysis.operations().stream().anyMatch(call -> call.isFinal(history));
   }
 
   Finding finding() {
@@ -67,37 +71,46 @@ final class HistoryJudge {
     return verdict;
   }
 
-  private Finding judge(List<Operation> operations, Optional<String> key, boolean measures) {
+  private Finding judge(List<Operation> operations, Optional<String> key, boolean isOnlyKey) {
     List<RecordedCall> calls = calls(operations);
     boolean settled = history.ending().state() == Ending.State.SETTLED;
     Finding finding = property.judge(calls, settled);
+    String place = key.map(name -> "under the key " + RecordedCall.show(name) + ", ").orElse("");
     if (finding.verdict() == Verdict.VIOLATED) {
       Violation found = finding.violations().get(0);
       String summary =
-          key.map(name -> "under the key " + RecordedCall.show(name) + ", ").orElse("")
-              + found.summary()
-              + new NearbyFaults(history, found.witness().culprits()).clause();
+          place + found.summary() + new NearbyFaults(history, found.witness().culprits()).clause();
       return Finding.violated(new Violation(found.property(), summary, found.witness()));
     }
     if (!settled && !property.isSafety()) {
       return Finding.untested("it is judged at the end of a run, and the run did not come to rest");
     }
+    if (!isOnlyKey && !property.isSafety() && hasUnreadUpdate(calls)) {
+      // The other keys cannot show that this one lost nothing.
+      return Finding.unknown(place + finding.reason());
+    }
     String figures =
-        finding.verdict() == Verdict.HOLDS && measures ? property.measure(history, calls) : "";
+        finding.verdict() == Verdict.HOLDS && isOnlyKey ? property.measure(history, calls) : "";
     return figures.isEmpty() ? finding : Finding.measured(figures);
+  }
+
+  private static boolean hasUnreadUpdate(List<RecordedCall> calls) {
+    return calls.stream().anyMatch(call -> call.isOk() && !call.isRead())
+        && CallListProperty.withoutFinalRead(calls).isPresent();
   }
 
   private List<RecordedCall> calls(List<Operation> operations) {
     Set<Operation> unmarked =
-        history.isFromRuntime() || operations.stream().anyMatch(call -> call.isFinal(history))
-            ? Set.of()
-            : property.unmarkedFinalCalls(analysis, operations);
+        marksFinalReads ? Set.of() : property.unmarkedFinalCalls(analysis, operations);
     IntToLongFunction instant =
         property.needsRealTime() ? analysis.realTime().orElseThrow()::at : event -> 0;
     List<RecordedCall> calls = new ArrayList<>(operations.size());
     for (Operation operation : operations) {
       RecordedCall call =
           recorded(operation, operation.isFinal(history) || unmarked.contains(operation), instant);
+      if (call.isRead() && !history.isFromRuntime()) {
+        requirePlainRead(operation);
+      }
       try {
         property.requireWellFormed(call);
       } catch (IllegalArgumentException e) {
@@ -107,6 +120,23 @@ final class HistoryJudge {
       calls.add(call);
     }
     return calls;
+  }
+
+  /** Refuses a read whose result would be taken for what it is not. */
+  private void requirePlainRead(Operation read) {
+    if (history.value(read.invoke()) instanceof List<?> pair
+        && pair.size() == 2
+        && pair.get(1) == null) {
+      throw history.badInput(
+          read.invoke(), "the values look like [key value] pairs; give --independent");
+    }
+    if (property.needsOrderedReads()
+        && read.isOk()
+        && history.value(read.end()) instanceof Set<?> set
+        && set.size() > 1) {
+      throw history.badInput(
+          read.end(), property.name() + ": an ok of read needs a list, as a set has no order");
+    }
   }
 
   private RecordedCall recorded(Operation call, boolean isFinal, IntToLongFunction instant) {

@@ -6,6 +6,7 @@ import dev.beforehand.histories.History;
 import dev.beforehand.histories.RealTimeOrder;
 import dev.beforehand.histories.util.Durations;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -17,7 +18,9 @@ public final class UnmarkedFinalReads {
 
   private UnmarkedFinalReads() {}
 
-  /** The reads that end the history, if they follow a long time with no call open or made. */
+  /**
+   * The last round of the reads that end the history after a long time with no call open or made.
+   */
   static Set<Operation> afterSilence(History history, List<Operation> calls) {
     if (calls.stream().anyMatch(call -> history.time(call.invoke()) == History.ABSENT)) {
       return Set.of();
@@ -41,7 +44,24 @@ public final class UnmarkedFinalReads {
         busyUntil = Math.max(busyUntil, history.time(call.end()));
       }
     }
-    return Set.copyOf(inOrder.subList(first, inOrder.size()));
+    return lastRound(history, inOrder.subList(first, inOrder.size()));
+  }
+
+  /**
+   * The last reads, back to where a process succeeds a second time. A test that goes on reading
+   * allows its earlier reads to be stale.
+   */
+  private static Set<Operation> lastRound(History history, List<Operation> reads) {
+    Set<String> served = new HashSet<>();
+    Set<Operation> round = new HashSet<>();
+    for (int place = reads.size() - 1; place >= 0; place--) {
+      Operation read = reads.get(place);
+      if (read.isOk() && !served.add(history.processName(read.invoke()))) {
+        break;
+      }
+      round.add(read);
+    }
+    return round;
   }
 
   /**

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.checker.CallEvent;
 import dev.beforehand.checker.Finding;
+import dev.beforehand.checker.Verdict;
 import dev.beforehand.histories.util.TextFormat;
 import dev.beforehand.workloads.calls.RecordedCall;
 import java.util.Collections;
@@ -42,12 +43,33 @@ final class FinalSum extends CounterProperty {
     if (!settled || unread.isPresent()) {
       return unread.orElse(Finding.holds());
     }
+    List<RecordedCall> adds = possibleAdds(calls);
     List<RecordedCall> reads =
         calls.stream().filter(call -> call.isFinal() && call.isOk()).toList();
+    Finding finding = judgeReads(reads, adds);
+    // One client's early final read does not excuse those that follow every acknowledged add.
+    long lastAcknowledged =
+        adds.stream()
+            .filter(RecordedCall::isOk)
+            .mapToLong(RecordedCall::ended)
+            .max()
+            .orElse(Long.MIN_VALUE);
+    List<RecordedCall> late =
+        reads.stream().filter(read -> read.began() >= lastAcknowledged).toList();
+    if (finding.verdict() == Verdict.VIOLATED || late.isEmpty() || late.size() == reads.size()) {
+      return finding;
+    }
+    Finding ofLate = judgeReads(late, adds);
+    return ofLate.verdict() == Verdict.HOLDS && finding.kind() != Finding.Kind.UNTESTED
+        ? finding
+        : ofLate;
+  }
+
+  private Finding judgeReads(List<RecordedCall> reads, List<RecordedCall> adds) {
     RecordedCall first = Collections.min(reads, Comparator.comparingLong(RecordedCall::began));
     // An add that overlaps the final reads need not be in them.
     Map<Boolean, List<RecordedCall>> byCertainty =
-        possibleAdds(calls).stream()
+        adds.stream()
             .collect(Collectors.partitioningBy(add -> add.isOk() && add.ended() <= first.began()));
     List<RecordedCall> certain = requireNonNull(byCertainty.get(true));
     List<RecordedCall> uncertain = requireNonNull(byCertainty.get(false));

@@ -1,10 +1,12 @@
 package dev.beforehand.workloads.broadcast;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.histories.EventType;
+import dev.beforehand.histories.InputException;
 import dev.beforehand.workloads.ScriptedCalls;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -51,6 +53,14 @@ class DeliveryOrderTest {
     Finding finding = ScriptedCalls.of(script).finding(property);
     assertThat(finding.verdict()).isEqualTo(verdict);
     assertThat(finding.summary()).contains(Objects.requireNonNullElse(words, ""));
+  }
+
+  @Test
+  void aSetHasNoOrderToJudge() {
+    assertThatThrownBy(
+            () -> ScriptedCalls.of("a read #{1 2}; b read #{2 1}").finding("total-order"))
+        .isInstanceOf(InputException.class)
+        .hasMessageContaining("a set has no order");
   }
 
   @Test

@@ -37,6 +37,10 @@ class CounterPropertyTest {
           final-sum | a add 1; a read 1; a final nil info | UNKNOWN | no final read succeeded
           final-sum | a add 1; a read 0 | UNKNOWN | there is no final read
           final-sum | a add 1; silence; a read 0 | VIOLATED |
+          final-sum | a add 1; silence; a read 0; a read 1 | HOLDS |
+          final-sum | a add 1; a final 1; b add 2; b final 1 | VIOLATED | the final read of b is 1, but the sum of the 2 acknowledged adds is 3
+          final-sum | a add 1; a final 1; b add 2; b final 3 | HOLDS |
+          final-sum | a final 0; b add 2; b final 2 | HOLDS |
           final-sum | a add 0; a final 0 | UNKNOWN | no add that changes
           counter-bounds | a read nil; a add 1; a add 1 info; b read 2; b read 1 | HOLDS |
           counter-bounds | a add 1; b read 0; b read 1 | VIOLATED | b read 0, but the adds until then allow only 1

@@ -12,6 +12,7 @@ import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
+import dev.beforehand.histories.jepsen.EdnReader;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.workloads.ScriptedCalls;
 import java.util.ArrayList;
@@ -53,6 +54,9 @@ class NoLostElementTest {
           a add 1; a read [1]; a add 2 | HOLDS | 1 came too late
           a add 1; a read [1]; a add 2; a read nil info | UNKNOWN | no final read succeeded
           a add 1; silence; b read []; a read [1] | VIOLATED | the final read of b
+          a add 1; silence; b read []; a read [1]; b read [1] | HOLDS |
+          a add 1; silence; c read []; b read []; b read [1] | HOLDS |
+          a add 1; silence; b read [1]; b read []; a read [1] | VIOLATED | the final read of b
           a add 1; b read []; silence; b read nil info | UNKNOWN | no final read succeeded
           a add 1; silence; b read []; a add 2; a read [1 2] | HOLDS |
           """)
@@ -91,6 +95,43 @@ class NoLostElementTest {
     }
     assertThat(Checker.check(History.of(events), NAME).findings().get(NAME).summary())
         .isEqualTo("under the key \"y\", a read the element \"x\", which nobody added");
+  }
+
+  @Test
+  void aKeyWithNoFinalReadIsNeitherAccusedNorPassed() {
+    List<Event> events = new ArrayList<>();
+    for (String key : List.of("x", "y")) {
+      boolean isFinal = key.equals("x");
+      events.add(Event.of("a", EventType.INVOKE).f("add").key(key).value(1L).build());
+      events.add(Event.of("a", EventType.OK).f("add").key(key).build());
+      events.add(
+          Event.of("b", EventType.INVOKE).f("read").key(key).extra("final?", isFinal).build());
+      events.add(
+          Event.of("b", EventType.OK)
+              .f("read")
+              .key(key)
+              .value(isFinal ? List.of(1L) : List.of())
+              .build());
+    }
+    for (List<Event> some : List.of(events, events.subList(0, 6))) {
+      Finding finding = Checker.check(History.of(some), NAME).findings().get(NAME);
+      assertThat(finding.verdict()).isEqualTo(Verdict.UNKNOWN);
+      assertThat(finding.summary()).startsWith("under the key \"y\", there is no final read");
+    }
+  }
+
+  @Test
+  void independentKeysAreNotTakenForElements() {
+    History history =
+        History.of(
+            List.of(
+                Event.of("a", EventType.INVOKE).f("add").value(EdnReader.value("[7 1]")).build(),
+                Event.of("a", EventType.OK).f("add").build(),
+                Event.of("a", EventType.INVOKE).f("read").value(EdnReader.value("[7 nil]")).build(),
+                Event.of("a", EventType.OK).f("read").value(EdnReader.value("[7 #{1}]")).build()));
+    assertThatThrownBy(() -> Checker.check(history, NAME))
+        .isInstanceOf(InputException.class)
+        .hasMessageEndingWith("give --independent");
   }
 
   @Test
