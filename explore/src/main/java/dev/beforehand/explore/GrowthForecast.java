@@ -4,13 +4,16 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A low estimate of what a breadth-first search will cost, so that one which cannot finish is given
- * up early. The levels of such a search grow, and then shrink for about as long.
+ * An estimate of what a breadth-first search will cost, so that one which cannot finish is given up
+ * early. The levels of such a search grow, and then shrink for about as long.
  */
 final class GrowthForecast {
   // Below these, single levels say too little.
   private static final long LEAST_COST = 20_000;
   private static final int LEAST_LEVELS = 6;
+
+  // Faster growth is mostly that of a few steps with many choices, and does not last.
+  private static final double MAX_GROWTH = 3;
 
   private final List<Long> costs = new ArrayList<>();
 
@@ -20,8 +23,8 @@ final class GrowthForecast {
   }
 
   /**
-   * The whole cost if the levels grow for an eighth as long again as they have, or 0 if they no
-   * longer grow.
+   * The whole cost, or 0 if the levels no longer grow. It compares the last two eighths of the
+   * levels, and is about right all the way up to the peak if their sizes form a bell curve.
    */
   double total() {
     int last = costs.size() - 1;
@@ -31,8 +34,8 @@ final class GrowthForecast {
     int window = Math.max(1, last / 8);
     long latest = costs.get(last) - costs.get(last - window);
     long earlier = costs.get(last - window) - costs.get(last - 2 * window);
-    return latest <= earlier
-        ? 0
-        : 2 * (costs.get(last) + (double) latest * latest / Math.max(1, earlier));
+    double growth = Math.min(MAX_GROWTH, (double) latest / Math.max(1, earlier));
+    double untilPeak = costs.get(last - window) + 2.0 * latest * growth * (growth - 1);
+    return growth <= 1 ? 0 : 2 * untilPeak;
   }
 }
