@@ -153,8 +153,9 @@ final class BreadthFirstSearch {
     if (total > budget) {
       return "was about to outgrow its budget";
     }
-    // Tables grow in jumps, so the memory so far is only a rough guide.
-    return bytes * total / Math.max(1, cost()) > 2.0 * MAX_BYTES
+    // Tables grow in jumps and the states of single processes come early, so the memory so far is
+    // only a rough guide.
+    return bytes * total / Math.max(1, cost()) > 5.0 * MAX_BYTES
         ? "was about to outgrow " + memoryLimit()
         : null;
   }

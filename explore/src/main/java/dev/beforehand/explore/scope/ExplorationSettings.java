@@ -21,7 +21,7 @@ public record ExplorationSettings(
   /** About ten seconds of search. */
   public static final long DEFAULT_BUDGET = 8_000_000;
 
-  private static final int FIRST_BUDGETS = 8;
+  private static final int FIRST_BUDGETS = 16;
 
   /** The most processes. Hardly any protocol can be searched to the end with even five. */
   private static final int MAX_NODES = 15;
