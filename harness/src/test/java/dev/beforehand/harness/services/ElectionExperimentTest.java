@@ -3,7 +3,6 @@ package dev.beforehand.harness.services;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.beforehand.faults.locks.ClientSetup;
 import dev.beforehand.faults.services.ElectionClient;
 import dev.beforehand.histories.util.DaemonThreads;
 import java.io.IOException;
@@ -39,8 +38,8 @@ class ElectionExperimentTest extends StoreTest {
     private volatile boolean hasLost;
     private volatile long renewedAt;
 
-    Poller(ClientSetup setup, Leadership leadership, Flaw flaw) {
-      super(setup);
+    Poller(StoreLock lock, Leadership leadership, Flaw flaw) {
+      super(lock.setup, lock.store, lock::close);
       this.leadership = leadership;
       this.flaw = flaw;
     }
@@ -96,7 +95,9 @@ class ElectionExperimentTest extends StoreTest {
 
   private ElectionExperiment election(Flaw flaw) {
     return ElectionExperiment.of(
-            "poller", (setup, leadership) -> new Poller(setup, leadership, flaw), store.address())
+            "poller",
+            (setup, leadership) -> new Poller(new StoreLock(setup), leadership, flaw),
+            store.address())
         .lease(Duration.ofSeconds(1))
         .reportTo(out);
   }
@@ -135,6 +136,22 @@ class ElectionExperimentTest extends StoreTest {
   void andUnderRandomFaults() {
     assumeToxiproxy();
     election(Flaw.NONE).faults("all").runs(1).assertHolds();
+  }
+
+  @Tag("proof")
+  @Test
+  void aCandidateLeadsAgainAfterAFailover() {
+    ElectionClient.Connector connector =
+        (setup, leadership) -> new Poller(ReplicatedStore.lock(setup), leadership, Flaw.NONE);
+    ServiceReport report =
+        ElectionExperiment.of("pair", connector, setup -> new ReplicatedStore(setup, false, true))
+            .lease(Duration.ofSeconds(1))
+            .reportTo(out)
+            .failover("release primary-killed replication-healthy")
+            .runs(1)
+            .run();
+    assertThat(report.outcome().coverage().faults()).containsKey("failover");
+    report.assertHolds("eventual-leader");
   }
 
   @Test

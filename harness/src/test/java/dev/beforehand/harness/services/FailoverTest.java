@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.faults.locks.Script;
+import dev.beforehand.faults.services.CallClient;
 import dev.beforehand.harness.locks.LockExperiment;
 import dev.beforehand.harness.locks.LockReport;
 import dev.beforehand.histories.InputException;
@@ -60,6 +61,31 @@ class FailoverTest extends StoreTest {
             .runs(1)
             .run();
     assertThat(report.verdict("single-grant")).isEqualTo(Verdict.UNKNOWN);
+  }
+
+  private CallExperiment increment(boolean synchronous) {
+    CallClient.Connector connector =
+        setup -> {
+          var store = new ReplicatedStore.PairDriver(setup);
+          return CallClient.of(
+              key -> store.send("INCR", key, "", DAY), key -> store.send("GET", key, "", 0), store);
+        };
+    return CallExperiment.of(
+            "pair", connector, setup -> new ReplicatedStore(setup, synchronous, true))
+        .reportTo(out);
+  }
+
+  @Tag("proof")
+  @Test
+  void anIncrementThatReturnedIsLostUnlessReplicationIsSynchronous() {
+    assertThat(
+            increment(false)
+                .failover("after-call primary-killed replication-stalled")
+                .runs(1)
+                .assertViolates("same-as-uncut")
+                .toString())
+        .contains("the call returned \"1\" and left the state \"no\"");
+    assertThat(increment(true).casesAtOnce(18).exploreFailover().assertHolds().cases()).hasSize(18);
   }
 
   @Test

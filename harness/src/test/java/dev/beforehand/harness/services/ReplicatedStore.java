@@ -51,20 +51,29 @@ final class ReplicatedStore implements ServerCluster {
   }
 
   /** The requests of a client, which go to the replica once it says that it has taken over. */
+  static final class PairDriver implements StoreTest.Request, AutoCloseable {
+    private final List<KeyValueServer.Driver> drivers;
+
+    PairDriver(ClientSetup setup) {
+      drivers = setup.servers().stream().map(KeyValueServer.Driver::new).toList();
+    }
+
+    @Override
+    public String send(String command, String key, String value, long millis) throws IOException {
+      boolean tookOver = !drivers.get(1).call("GET", WHO_LEADS, "", 0).equals(KeyValueServer.NO);
+      return drivers.get(tookOver ? 1 : 0).call(command, key, value, millis);
+    }
+
+    @Override
+    public void close() throws IOException {
+      drivers.get(0).close();
+      drivers.get(1).close();
+    }
+  }
+
   static StoreTest.StoreLock lock(ClientSetup setup) {
-    List<KeyValueServer.Driver> drivers =
-        setup.servers().stream().map(KeyValueServer.Driver::new).toList();
-    return new StoreTest.StoreLock(
-        setup,
-        (command, key, value, millis) -> {
-          boolean tookOver =
-              !drivers.get(1).call("GET", WHO_LEADS, "", 0).equals(KeyValueServer.NO);
-          return drivers.get(tookOver ? 1 : 0).call(command, key, value, millis);
-        },
-        () -> {
-          drivers.get(0).close();
-          drivers.get(1).close();
-        });
+    PairDriver driver = new PairDriver(setup);
+    return new StoreTest.StoreLock(setup, driver, driver);
   }
 
   @Override

@@ -14,6 +14,9 @@ import java.util.function.BooleanSupplier;
  * another may still hold. Then the old primary comes back, and the lock must change hands again.
  */
 final class FailoverCase extends LockCase {
+  /** More requests than one try takes, with one to load a script. */
+  private static final int RETRIED_REQUESTS = 3;
+
   FailoverCase(Failover failover, CaseClients clients, CaseFault fault) {
     super(failover.phase(), clients, fault);
   }
@@ -69,10 +72,16 @@ final class FailoverCase extends LockCase {
     long named = session.namedRequests(number);
     BooleanSupplier answered = () -> asker.holds() || asker.refusedAttemptAt() > since;
     request(asker);
-    // A service may also answer with errors, or not at all. An attempt that reached it then counts.
+    // A service may also answer with errors, or not at all. An attempt that reached it then counts,
+    // and
+    // so do a driver's own retries within one.
     await(() -> answered.getAsBoolean() || session.namedRequests(number) > named, lease);
     long reached = session.namedRequests(number) > named ? session.recorder.now() : Long.MAX_VALUE;
-    BooleanSupplier tested = () -> answered.getAsBoolean() || asker.attemptedAt() > reached;
+    BooleanSupplier tested =
+        () ->
+            answered.getAsBoolean()
+                || asker.attemptedAt() > reached
+                || session.namedRequests(number) >= named + RETRIED_REQUESTS;
     await(tested, lease / 2);
     if (!tested.getAsBoolean() || holder.hasOutlivedLease()) {
       throw new IncompleteRunException(

@@ -88,13 +88,14 @@ public final class ElectionSession extends ServiceSession<ElectionClient> {
     recorder.startClock();
     long requests = relays.get(0).requests();
     Runnable elected = watchCall(0);
-    if (!stand(0) || !awaitLeading(0)) {
+    // A library may connect and load its classes only now.
+    long limit = 3 * settings.patience().toNanos();
+    if (!stand(0) || !await(() -> leads(0), limit)) {
       throw cannotUse(
           "elect a leader",
           Objects.requireNonNullElse(
               whyIncomplete(),
-              "the adapter did not say that it was elected in "
-                  + Durations.format(settings.patience().toNanos())));
+              "the adapter did not say that it was elected in " + Durations.format(limit)));
     }
     elected.run();
     ServiceSettings.require(relays.get(0).requests() > requests, BYPASS);

@@ -85,9 +85,9 @@ public final class ServerFaults {
       case PRIMARY_KILLED -> {
         var fault = beginOnCluster(FaultKind.RESTART, who + " was killed, and was down");
         cluster.steer("killing", server, ServerCluster.Member::kill);
-        // Its port is free now, and nothing may reach whoever takes it.
+        // What it has sent is lost with it, and nothing may reach whoever takes its port.
         List<Runnable> reopen = refuseClients(0, server);
-        reopen.add(cluster.links.refuse((from, to) -> to == server));
+        reopen.add(cluster.links.refuse((from, to) -> from == server || to == server));
         yield healedBy(
             fault,
             server,
