@@ -237,7 +237,10 @@ public final class StepFunction {
       return describe(Objects.requireNonNull(thrown.getCause()))
           + " on the thread \"%s\"".formatted(uncaught.thread());
     }
+    // A wrapper with no message of its own would only repeat its cause.
     return StackTraces.chain(thrown).stream()
+        .filter(
+            one -> one.getCause() == null || !one.getCause().toString().equals(one.getMessage()))
         .map(one -> PlainValues.printed(one) + sourceLocation(one))
         .collect(Collectors.joining(", caused by ", "threw ", ""));
   }

@@ -271,6 +271,13 @@ final class JdkPatches {
         body.insertBefore(call, op(DUP2));
         body.insert(call, hook("TimeHooks.nanosSince(JJ)J"));
       }
+      case CONCURRENT + "BlockingQueue.poll" -> {
+        if (type.name.equals(CONCURRENT + "ThreadPoolExecutor") && !call.desc.startsWith("()")) {
+          body.set(
+              call, hook("ThreadHooks.pollForWork(L" + call.owner + ";" + call.desc.substring(1)));
+          return true;
+        }
+      }
       case "java/lang/Object.hashCode" -> {
         if (HASH_TABLES.contains(type.name)) {
           body.set(call, hook("HashHooks.hashOfKey(Ljava/lang/Object;)I"));
@@ -304,6 +311,12 @@ final class JdkPatches {
       method.instructions.insert(codeOf(prologue, type, method));
     } else if (name.equals(THREAD + ".<init>")) {
       beforeReturns(method, "ThreadHooks.constructed(Ljava/lang/Thread;)V");
+    } else if (name.equals(CONCURRENT + "ForkJoinPool.awaitWork")) {
+      Bytecode.surround(
+          type,
+          method,
+          code(hook("ThreadHooks.beginIdling()V")),
+          () -> hook("ThreadHooks.endIdling()V"));
     } else if (name.equals("java/lang/Enum.hashCode")) {
       beforeReturns(method, "HashHooks.hashOfEnum(ILjava/lang/Enum;)I");
     }

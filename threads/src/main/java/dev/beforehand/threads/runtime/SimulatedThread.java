@@ -35,6 +35,9 @@ final class SimulatedThread {
   /** Whether it runs only when no other thread can. */
   boolean runsLast;
 
+  /** Whether it is a pool's thread with no work, whose timed wait only ends the thread. */
+  boolean idle;
+
   boolean ready;
   boolean permit;
   long wakeNanos = NEVER;

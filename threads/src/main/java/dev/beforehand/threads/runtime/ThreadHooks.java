@@ -3,7 +3,10 @@ package dev.beforehand.threads.runtime;
 import static dev.beforehand.threads.runtime.SimulatedThread.NEVER;
 
 import java.time.Duration;
-import java.util.concurrent.Executors;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.AbstractQueuedSynchronizer;
 import java.util.concurrent.locks.LockSupport;
@@ -77,6 +80,36 @@ public final class ThreadHooks {
     }
   }
 
+  /** Stands in for the wait of a pool's thread for work, until its keep-alive time is over. */
+  public static @Nullable Object pollForWork(BlockingQueue<?> queue, long time, TimeUnit unit)
+      throws InterruptedException {
+    // Other queues may hold tasks that are due later.
+    if (queue instanceof SynchronousQueue
+        || queue instanceof LinkedBlockingQueue
+        || queue instanceof ArrayBlockingQueue) {
+      beginIdling();
+    }
+    try {
+      return queue.poll(time, unit);
+    } finally {
+      endIdling();
+    }
+  }
+
+  public static void beginIdling() {
+    SimulatedThread self = Carrier.current();
+    if (self != null) {
+      self.idle = true;
+    }
+  }
+
+  public static void endIdling() {
+    SimulatedThread self = Carrier.current();
+    if (self != null) {
+      self.idle = false;
+    }
+  }
+
   /** Ends each constructor of a thread. */
   public static void constructed(Thread thread) {
     SimulatedThread self = Carrier.current();
@@ -96,8 +129,14 @@ public final class ThreadHooks {
     if (started.started) {
       throw new IllegalThreadStateException();
     }
-    self.program.start(started, Executors.callable(thread));
+    self.program.start(started, () -> run(thread));
     return true;
+  }
+
+  @SuppressWarnings("DoNotCall") // A carrier stands in for the thread.
+  private static Thread run(Thread thread) {
+    thread.run();
+    return thread;
   }
 
   /** A simulated thread stands in for a virtual one, too. */

@@ -76,14 +76,18 @@ public final class ThreadScheduler {
     return stopped ? NEVER : next;
   }
 
-  /** Tells of each thread whose timed wait has begun, moved or ended since the last call. */
+  /**
+   * Tells of each thread whose timed wait has begun, moved or ended since the last call. The
+   * keep-alive time of a pool is worth no step of its own, and runs out at the next.
+   */
   public void reportWakeTimes(ObjLongConsumer<Thread> listener) {
     endedWithWake.forEach(thread -> listener.accept(thread.thread, NEVER));
     endedWithWake.clear();
     for (SimulatedThread thread : live) {
-      if (thread.wakeNanos != thread.reportedWakeNanos) {
-        thread.reportedWakeNanos = thread.wakeNanos;
-        listener.accept(thread.thread, thread.wakeNanos);
+      long wakeNanos = thread.idle && thread.wakeNanos > busyUntil ? NEVER : thread.wakeNanos;
+      if (wakeNanos != thread.reportedWakeNanos) {
+        thread.reportedWakeNanos = wakeNanos;
+        listener.accept(thread.thread, wakeNanos);
       }
     }
   }
