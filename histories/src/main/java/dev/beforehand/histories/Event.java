@@ -41,7 +41,7 @@ public record Event(
   // A token that is no number is an extra field too.
   private static final Pattern EXTRAS =
       Pattern.compile(
-          "(?i)(_?token|mode|state|final\\??|attempt|renewed|implied|generator|stampTime|physical|folded|compared)(\\..*)?");
+          "(?i)(_?token|mode|state|logged|final\\??|attempt|renewed|implied|generator|stampTime|physical|folded|compared)(\\..*)?");
 
   /** The operation that asks for a lock. */
   public static final String ACQUIRE = "acquire";

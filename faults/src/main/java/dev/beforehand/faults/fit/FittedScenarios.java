@@ -94,7 +94,9 @@ public final class FittedScenarios {
         bounds.simulated()
             && bounds.plan() == null
             && !Collections.disjoint(IsolationPlanner.KINDS, bounds.usual().faults());
-    int runs = Math.max(1, Math.min(8, 400 / function.nodes() / function.nodes()));
+    // A step in which threads take turns costs as much as dozens of others.
+    int most = function.traits().isThreaded() ? 2 : 8;
+    int runs = Math.max(1, Math.min(most, 400 / function.nodes() / function.nodes()));
     this.scales =
         new TimeScales(
             this::pilot, runs, bounds.simulated() ? Long.MAX_VALUE : MAX_REAL_SCALE_NANOS);

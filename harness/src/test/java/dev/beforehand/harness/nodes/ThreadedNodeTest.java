@@ -4,15 +4,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.FileRegister;
 import dev.beforehand.checker.Verdict;
+import dev.beforehand.faults.FaultKind;
+import dev.beforehand.faults.ScenarioGenerator;
+import dev.beforehand.faults.sim.Simulator;
 import dev.beforehand.harness.Beforehand;
 import dev.beforehand.harness.Experiment;
 import dev.beforehand.harness.Failure;
 import dev.beforehand.harness.Report;
+import dev.beforehand.histories.Event;
+import dev.beforehand.histories.Header;
+import dev.beforehand.impl.Parameters;
 import dev.beforehand.impl.Request;
 import dev.beforehand.impl.Traits;
+import dev.beforehand.impl.clocks.LamportClock;
 import dev.beforehand.impl.nodes.Environment;
 import dev.beforehand.impl.nodes.Node;
 import dev.beforehand.impl.nodes.NodeFactory;
+import dev.beforehand.impl.step.StepFunction;
 import dev.beforehand.impl.workloads.Workloads;
 import java.io.Serializable;
 import java.nio.channels.SocketChannel;
@@ -22,10 +30,14 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongFunction;
 import java.util.logging.Logger;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.slf4j.LoggerFactory;
@@ -201,6 +213,27 @@ class ThreadedNodeTest {
     assertThat(test(true, late).run().toString())
         .contains("on the thread \"scheduler\"", "| WARN Library: 1 of 2")
         .doesNotContain("hidden");
+  }
+
+  @Test
+  @Tag("proof")
+  void historiesAreTheSameAgainAndOnAnyNumberOfThreadsAndNoThreadIsLeft() throws Exception {
+    Simulator simulator =
+        new Simulator(
+            new StepFunction(new FileRegister(Parameters.defaults()), new LamportClock(), 3));
+    ScenarioGenerator scenarios =
+        new ScenarioGenerator(3, 3, Set.of(FaultKind.RESTART, FaultKind.PAUSE, FaultKind.SKEW), 1);
+    LongFunction<List<Event>> run =
+        seed ->
+            List.copyOf(simulator.run(scenarios.generate(seed), Header.NONE).history().events());
+    assertThat(LongStream.range(0, 500).parallel().mapToObj(run).toList())
+        .isEqualTo(LongStream.range(0, 500).mapToObj(run).toList());
+    for (Thread thread : Thread.getAllStackTraces().keySet()) {
+      if (thread.getName().equals("beforehand-carrier")) {
+        thread.join(60_000);
+        assertThat(thread.isAlive()).isFalse();
+      }
+    }
   }
 
   @Test

@@ -77,11 +77,17 @@ public final class HashHooks {
   /** Stands in for {@code key.hashCode()} in the JDK's hash tables. */
   public static int hashOfKey(Object key) {
     SimulatedThread self = Carrier.current();
-    return self == null
-            || key instanceof String
-            || HASHING.get(key.getClass()) != Hashing.SEEDED_IDENTITY_AND_HASH_CODE
-        ? key.hashCode()
-        : fromTable(self.program, key);
+    return self == null || !needsTable(key) ? key.hashCode() : fromTable(self.program, key);
+  }
+
+  private static boolean needsTable(Object key) {
+    // The usual keys are told at once, since this is on the path of every lookup.
+    if (key instanceof String || key instanceof Number || key instanceof Class) {
+      return false;
+    }
+    Class<?> type = key.getClass();
+    return (type.getClassLoader() == null || type.isHidden())
+        && HASHING.get(type) == Hashing.SEEDED_IDENTITY_AND_HASH_CODE;
   }
 
   public static int identityHashCode(@Nullable Object object) {

@@ -1,5 +1,6 @@
 package dev.beforehand.examples.jgroups;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.beforehand.impl.Request;
@@ -29,8 +30,10 @@ import org.jspecify.annotations.Nullable;
 /** One member of the cluster, written as an application would be: it blocks, sleeps and waits. */
 final class RaftMember implements Node<byte[]> {
   private static final Logger LOG = Logger.getLogger(RaftMember.class.getName());
-  private static final int TRIES_FOR_LEADER = 40;
-  private static final long PAUSE_MILLIS = 200;
+  private static final int TRIES_FOR_LEADER = 80;
+  private static final long PAUSE_MILLIS = 100;
+  // Well under the time to notice a failure, so that a leader that is cut off gets several calls.
+  private static final long TIMEOUT_MILLIS = 300;
 
   /** What reports and invariants see. */
   record State(String role, long term, long appended, long committed) {}
@@ -85,8 +88,8 @@ final class RaftMember implements Node<byte[]> {
             bottom,
             new PING(),
             new MERGE3().setMinInterval(1000).setMaxInterval(3000),
-            new FD_ALL3().setInterval(1000).setTimeout(3000),
-            new VERIFY_SUSPECT2().setTimeout(500),
+            new FD_ALL3().setInterval(400).setTimeout(800),
+            new VERIFY_SUSPECT2().setTimeout(100),
             new NAKACK2(),
             new UNICAST3(),
             new STABLE(),
@@ -127,11 +130,12 @@ final class RaftMember implements Node<byte[]> {
 
   private @Nullable RaftHandle awaitLeader() throws InterruptedException {
     for (int i = 0; i < TRIES_FOR_LEADER; i++) {
+      // Pausing first spreads the calls over a time in which a member can be found dead.
+      Thread.sleep(PAUSE_MILLIS);
       RaftHandle handle = raft;
       if (handle != null && handle.leader() != null) {
         return handle;
       }
-      Thread.sleep(PAUSE_MILLIS);
     }
     return null;
   }
@@ -140,8 +144,8 @@ final class RaftMember implements Node<byte[]> {
     byte[] command = ReplicatedValue.encode(written);
     byte[] result =
         written != null || loggedReads
-            ? handle.set(command, 0, command.length, 3, SECONDS)
-            : handle.get(command, 0, command.length, 3, SECONDS);
+            ? handle.set(command, 0, command.length, TIMEOUT_MILLIS, MILLISECONDS)
+            : handle.get(command, 0, command.length, TIMEOUT_MILLIS, MILLISECONDS);
     return written != null ? null : ReplicatedValue.decode(result);
   }
 
