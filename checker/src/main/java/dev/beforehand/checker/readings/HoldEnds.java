@@ -6,7 +6,6 @@ import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.leases.LeaseTimeline;
 import dev.beforehand.checker.linear.LockUsage;
 import dev.beforehand.histories.AppliedFault;
-import dev.beforehand.histories.CheckOptions;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
@@ -49,25 +48,28 @@ final class HoldEnds {
   static Optional<History> withMissingReleases(Analysis analysis) {
     History history = analysis.history();
     Map<String, TreeSet<Long>> kills = new HashMap<>();
+    Map<String, Integer> lastUntimed = new HashMap<>();
     for (History.PlacedFault placed : history.faults()) {
       // Any fault may be a kill, unless it is of a message, or is a pause, or heals.
       AppliedFault fault = placed.fault();
       if (fault.isCrashOrRestart()
           || fault.is("kill")
           || (fault.message() == null && fault.until() == null && !fault.isPause())) {
-        long time = Objects.requireNonNullElse(fault.time(), History.ABSENT);
-        fault
-            .targets()
-            .forEach(name -> kills.computeIfAbsent(name, any -> new TreeSet<>()).add(time));
+        for (String name : fault.targets()) {
+          kills
+              .computeIfAbsent(name, any -> new TreeSet<>())
+              .add(Objects.requireNonNullElse(fault.time(), Long.MAX_VALUE));
+          lastUntimed.merge(name, fault.time() == null ? placed.position() : 0, Math::max);
+        }
       }
     }
     LeaseTimeline leases = new LeaseTimeline(analysis);
     Map<Integer, List<Event>> added = new HashMap<>();
     for (Map.Entry<Operation, Integer> grant : LockUsage.unreleased(analysis).entrySet()) {
       int last = grant.getKey().end();
-      TreeSet<Long> killed = kills.getOrDefault(history.processName(last), new TreeSet<>());
-      Long kill =
-          killed.contains(History.ABSENT) ? killed.first() : killed.ceiling(history.time(last));
+      String holder = history.processName(last);
+      Long kill = kills.getOrDefault(holder, new TreeSet<>()).ceiling(history.time(last));
+      kill = last < lastUntimed.getOrDefault(holder, 0) ? Long.valueOf(History.ABSENT) : kill;
       long end = leases.leaseEnd(new Hold(grant.getKey(), grant.getValue(), false, false));
       end = Math.min(end, Objects.requireNonNullElse(kill, Long.MAX_VALUE));
       int next = end == Long.MAX_VALUE ? grant.getValue() : analysis.graph().next(last);
@@ -84,8 +86,9 @@ final class HoldEnds {
               && (Event.WRITE.equalsIgnoreCase(history.f(next))
                   || (history.time(next) != History.ABSENT && history.time(next) <= end));
       if (end < Long.MAX_VALUE && !goesOn) {
-        Event.Builder release =
-            history.event(last).implies(history.processName(last), EventType.INVOKE);
+        // No message tells of this end, and only a crash is then compared in real time.
+        EventType type = history.hasMessages() ? EventType.CRASH : EventType.INVOKE;
+        Event.Builder release = history.event(last).implies(holder, type);
         release.time(
             history.time(last) == History.ABSENT ? null : Math.max(end, history.time(last)));
         added
@@ -93,10 +96,8 @@ final class HoldEnds {
             .add(release.f(Event.RELEASE).key(grant.getKey().key()).build());
       }
     }
-    // No message tells of these releases, so they are compared in real time.
-    History timed = history.with(CheckOptions.NONE.withTimed(true));
     return added.isEmpty()
         ? Optional.empty()
-        : Optional.of(timed.replacing(id -> added.getOrDefault(id, List.of(history.event(id)))));
+        : Optional.of(history.replacing(id -> added.getOrDefault(id, List.of(history.event(id)))));
   }
 }
