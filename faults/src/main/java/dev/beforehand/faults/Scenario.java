@@ -48,6 +48,10 @@ public record Scenario(
     return new Scenario(nodes, other, latency, plan, seed, bias, longestFaultNanos, reactive);
   }
 
+  public Scenario withSeed(long other) {
+    return new Scenario(nodes, load, latency, plan, other, bias, longestFaultNanos, reactive);
+  }
+
   /** When the last fault of the plan has healed. */
   public long healedNanos() {
     long healed = 0;

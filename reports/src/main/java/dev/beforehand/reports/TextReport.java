@@ -59,7 +59,8 @@ public final class TextReport {
   private static void addSteps(List<String> lines, ViolationView view) {
     Set<Integer> cited = new HashSet<>();
     view.explanation.anchors().forEach(event -> cited.add(view.number(event)));
-    boolean brief = view.steps.size() > MAX_STEPS && !cited.isEmpty();
+    long numbered = view.steps.stream().filter(step -> step.number() > 0).count();
+ boolean brief = numbered > MAX_STEPS && !cited.isEmpty();
     int leftOut = 0;
     int told = 0;
     for (NarrativeStep step : view.steps) {

@@ -142,7 +142,7 @@ public record ScheduleReplayer(
     return cluster.nextFairMove().isEmpty() && !cluster.hasTimers();
   }
 
-  private static Move pace(SimulatedCluster cluster, Move move) {
+  static Move pace(SimulatedCluster cluster, Move move) {
     long time = cluster.time() + Durations.MILLISECOND;
     long due = move.kind() == Move.Kind.TIMER ? cluster.dueAt(move.process(), move.timer()) : 0;
     return move.at(due == Long.MAX_VALUE ? time : Math.max(time, due));

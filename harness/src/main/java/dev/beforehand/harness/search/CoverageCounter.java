@@ -24,7 +24,9 @@ import java.util.regex.Pattern;
 
 /** Counts what one run reached. It is done for every run of a search, so it takes one pass. */
 final class CoverageCounter {
-  private static final Pattern NUMBER = Pattern.compile("\\d+");
+  // A mutable node's timer is named after its task and any length, and numbered if there are several.
+  private static final Pattern SERIAL = Pattern.compile(" #\\d+$");
+  private static final Pattern NUMBER = Pattern.compile("\\d+(?!\\d* m?s$)");
 
   private final History history;
   private final boolean[] waiting;
@@ -47,27 +49,29 @@ final class CoverageCounter {
     this.askedAt = new long[waiting.length];
   }
 
-  /** The coverage of a run of a protocol that declares these kinds of message. */
+  /** The coverage of a run of a protocol that declares these kinds of message. If it declares none, those that a simulated run sent count. */
   static SearchCoverage of(Run run, List<String> kinds) {
     History history = run.history();
+    boolean countsAny = kinds.isEmpty() && run.schedule() != null;
     CoverageCounter calls = new CoverageCounter(history);
-    long[] sent = new long[kinds.size()];
+    // For each label, how often it was sent.
+    Map<String, long[]> sent = new HashMap<>();
+    kinds.forEach(kind -> sent.put(kind, new long[1]));
     for (int event = 0; event < history.size(); event++) {
       EventType type = history.type(event);
       if (type == EventType.SEND) {
         String label = history.f(event);
-        int kind = label == null ? -1 : kinds.indexOf(label);
-        if (kind >= 0) {
-          sent[kind]++;
+        if (label != null && countsAny && !label.equals(Event.APPLICATION)) {
+          sent.computeIfAbsent(label, any -> new long[1])[0]++;
+        } else if (sent.containsKey(label)) {
+          sent.get(label)[0]++;
         }
       } else if (type != EventType.RECEIVE && type != EventType.LOCAL) {
         calls.count(event, type);
       }
     }
     Map<String, Long> messages = new TreeMap<>();
-    for (int kind = 0; kind < sent.length; kind++) {
-      messages.put(kinds.get(kind), sent[kind]);
-    }
+    sent.forEach((label, count) -> messages.put(label, count[0]));
     Map<String, Long> faults = new TreeMap<>();
     Map<String, Long> longestFaults = new TreeMap<>();
     for (History.PlacedFault placed : history.faults()) {
@@ -177,7 +181,7 @@ final class CoverageCounter {
         uses.computeIfAbsent(timer.name(), any -> new long[2])[1]++;
       }
       for (Effect effect : step.step().effects()) {
-        if (effect instanceof Effect.SetTimer timer) {
+        if (effect instanceof Effect.SetTimer timer && !timer.meansNever()) {
           long[] use = uses.computeIfAbsent(timer.name(), any -> new long[2]);
           use[0] = Math.max(use[0], timer.delayNanos());
         }
@@ -191,7 +195,7 @@ final class CoverageCounter {
 
   /** Timers that differ only in a number, such as retry-1 and retry-2, count as one. */
   private static String family(String timer) {
-    return NUMBER.matcher(timer).replaceAll("#");
+    return NUMBER.matcher(SERIAL.matcher(timer).replaceFirst("")).replaceAll("#");
   }
 
   /** What the model checker reached. It counts nothing, so 1 stands for "at all". */

@@ -10,15 +10,19 @@ import dev.beforehand.faults.sim.SimulationMode;
 import dev.beforehand.faults.sim.Simulator;
 import dev.beforehand.histories.Header;
 import dev.beforehand.impl.step.StepFunction;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a failing simulated run into the simplest one that it can find with the same failure. */
 public final class Shrinker {
-  // In events simulated and judged. All of it takes well under a second.
+  // In events simulated and judged. A short run is shrunk in well under a second.
   private static final long WORK_FOR_EACH_SCHEDULE = 60_000;
   private static final int SCHEDULES = 8;
+  // A run that is still longer than this is no story yet, and worth a few seconds more.
+  private static final int LONG_EVENTS = 120;
+  private static final long WORK_FOR_A_LONG_RUN = 1_200_000;
 
   private Shrinker() {}
 
@@ -64,9 +68,22 @@ public final class Shrinker {
                     new ScheduleShrinker(function, predicate, any, WORK_FOR_EACH_SCHEDULE).shrink())
             .min(ShrinkPredicate.SIMPLER)
             .orElseThrow();
+    if (best.history().size() > LONG_EVENTS
+        && predicate.restsOnTime(best)
+        && predicate.allowsCut()
+        && !predicate.canBeExcused()) {
+      Run cut = new ScheduleShrinker(function, predicate, run, 0).shrink();
+      Run sooner =
+          new TimedRunShortener(function, predicate, scenario, cut).shorten(WORK_FOR_A_LONG_RUN);
+      // One fault fewer does not make up for twice the length.
+      best =
+          2 * sooner.history().size() < best.history().size()
+              ? sooner
+              : Collections.min(List.of(best, sooner), ShrinkPredicate.SIMPLER);
+    }
+    long work =
+        best.history().size() > LONG_EVENTS ? WORK_FOR_A_LONG_RUN : 10 * WORK_FOR_EACH_SCHEDULE;
     return requireNonNull(
-        new ScheduleShrinker(function, predicate, best, 10 * WORK_FOR_EACH_SCHEDULE)
-            .shrink()
-            .schedule());
+        new ScheduleShrinker(function, predicate, best, work).shrink().schedule());
   }
 }

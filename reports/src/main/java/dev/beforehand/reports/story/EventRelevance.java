@@ -6,9 +6,12 @@ import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
 import dev.beforehand.reports.order.DisplayOrder;
 import dev.beforehand.reports.order.RecordedStates;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /** Tells the events that a violation may rest on from those that a story can fold away. */
@@ -38,6 +41,46 @@ final class EventRelevance {
         .limit(MAX_TRIGGERS)
         .boxed()
         .toList();
+  }
+
+  /**
+   * The rounds that timeouts began before any of these events, such as elections. Each is a timer
+   * that changed its process's state and its first message, and if an answer to that set off a
+   * further message, the events that lead to it.
+   */
+  List<List<Integer>> rounds(List<Integer> events) {
+    BitSet past = causalPast(events);
+    Map<Integer, List<Integer>> rounds = new TreeMap<>();
+    for (int send = past.nextSetBit(0); send >= 0; send = past.nextSetBit(send + 1)) {
+      if (history.type(send) != EventType.SEND) {
+        continue;
+      }
+      // At most: a timer, its message, the receipt, the answer, its receipt, and this send.
+      List<Integer> chain = triggers(send);
+      int timer = chain.get(chain.size() - 1);
+      if (history.type(timer) != EventType.LOCAL || history.f(timer) == null) {
+        continue;
+      }
+      List<Integer> round = rounds.get(timer);
+      if (chain.size() == 2 && round == null && changesStateInStep(timer)) {
+        rounds.put(timer, new ArrayList<>(List.of(timer, send)));
+      } else if (chain.size() == 6
+          && round != null
+          && round.size() == 2
+          && history.process(send) == history.process(timer)) {
+        round.addAll(chain.subList(0, 4));
+      }
+    }
+    return List.copyOf(rounds.values());
+  }
+
+  /** A state is recorded with the last event of its step. */
+  private boolean changesStateInStep(int input) {
+    return IntStream.iterate(
+            input,
+            event -> event != History.NONE && (event == input || trigger(event) == input),
+            graph::next)
+        .anyMatch(this::changesState);
   }
 
   /** The call, and the message that it sends at once, if any. */

@@ -9,6 +9,7 @@ import dev.beforehand.histories.Header;
 import dev.beforehand.histories.History;
 import dev.beforehand.reports.order.DisplayOrder;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.PriorityQueue;
@@ -41,6 +42,8 @@ record ExcerptAnchors(List<Integer> events, int context, Focus focus) {
   private static final int TURN_START = 5;
   private static final int OVERVIEW = 120;
   private static final int MAX_TRACED = 4;
+  private static final int MAX_ROUNDS = 10;
+  private static final int MAX_EVENTS_FOR_ROUNDS = 2000;
 
   /** A violation's events with their surroundings, and with the messages that set them off. */
   static ExcerptAnchors of(DisplayOrder order, WitnessExplanation explanation) {
@@ -64,9 +67,28 @@ record ExcerptAnchors(List<Integer> events, int context, Focus focus) {
     if (explanation.isByExpiredLease()) {
       return new ExcerptAnchors(events, 0, Focus.CAUSAL_PAST);
     }
-    return explanation.waits.isEmpty()
-        ? new ExcerptAnchors(events, Math.max(6, 22 - events.size()), Focus.CAUSAL_PAST)
-        : new ExcerptAnchors(events, 30, Focus.NOT_ROUTINE);
+    if (!explanation.waits.isEmpty()) {
+      return new ExcerptAnchors(events, 30, Focus.NOT_ROUTINE);
+    }
+    List<List<Integer>> rounds =
+        order.history.size() > MAX_EVENTS_FOR_ROUNDS ? List.of() : relevance.rounds(events);
+    return rounds.size() > 1
+        ? withRounds(events, rounds)
+        : new ExcerptAnchors(events, Math.max(6, 22 - events.size()), Focus.CAUSAL_PAST);
+  }
+
+  /**
+   * A violation that took several rounds, such as elections, is told by those and not by its
+   * neighbours. The starts of the latest come first, and then what came of them.
+   */
+  private static ExcerptAnchors withRounds(List<Integer> events, List<List<Integer>> rounds) {
+    List<List<Integer>> latest =
+        new ArrayList<>(rounds.subList(Math.max(0, rounds.size() - MAX_ROUNDS), rounds.size()));
+    Collections.reverse(latest);
+    List<Integer> anchors = new ArrayList<>(events);
+    latest.forEach(round -> anchors.addAll(round.subList(0, 2)));
+    latest.forEach(anchors::addAll);
+    return new ExcerptAnchors(anchors.stream().distinct().toList(), 0, Focus.CAUSAL_PAST);
   }
 
   /** Of a case that cut a lock's exchange: the calls and the traffic up to the violation. */

@@ -33,7 +33,7 @@ public final class HistoryExcerpt {
 
   private static final int MAX_LANES = 12;
   private static final int CROPPED_LANES = 8;
-  private static final int MAX_ANCHORS = 48;
+  private static final int MAX_ANCHORS = 56;
   // The most events that are shown whole: in a timeline, in a space-time diagram, and in one of a
   // violation.
   private static final int MAX_TIMELINE = 40;

@@ -14,7 +14,7 @@ import java.util.function.BinaryOperator;
  * @param contendedRuns the runs in which a process asked while another waited or held the lock
  * @param longestFaults for each kind of fault that lasts a while, the longest that took effect
  * @param timers the timers that were set, by name, where the runtime sees that
- * @param messages how often each kind of message that the protocol declares was sent
+ * @param messages how often each kind of message was sent: those that the protocol declares, or else all
  */
 public record SearchCoverage(
     long runs,
@@ -27,7 +27,7 @@ public record SearchCoverage(
     long longestLease,
     Map<String, TimerUse> timers,
     Map<String, Long> messages) {
-  /** Of more names of timers than this, the first in alphabetical order are kept. */
+  /** Of more names of timers or of messages than this, the first in alphabetical order are kept. */
   public static final int MAX_TIMERS = 100;
 
   public static final SearchCoverage NOTHING = new SearchCoverage(0, 0, 0, 0, Map.of());
@@ -61,12 +61,6 @@ public record SearchCoverage(
   }
 
   public SearchCoverage plus(SearchCoverage other) {
-    Map<String, TimerUse> allTimers = merge(timers, other.timers, TimerUse::plus);
-    if (allTimers.size() > MAX_TIMERS) {
-      List<String> kept = allTimers.keySet().stream().sorted().limit(MAX_TIMERS).toList();
-      allTimers = new TreeMap<>(allTimers);
-      allTimers.keySet().retainAll(kept);
-    }
     return new SearchCoverage(
         runs + other.runs,
         events + other.events,
@@ -76,8 +70,19 @@ public record SearchCoverage(
         contendedRuns + other.contendedRuns,
         merge(longestFaults, other.longestFaults, Math::max),
         Math.max(longestLease, other.longestLease),
-        allTimers,
-        merge(messages, other.messages, Long::sum));
+        firstNames(merge(timers, other.timers, TimerUse::plus)),
+        firstNames(merge(messages, other.messages, Long::sum)));
+  }
+
+  private static <V> Map<String, V> firstNames(Map<String, V> all) {
+    if (all.size() <= MAX_TIMERS) {
+      return all;
+    }
+    TreeMap<String, V> kept = new TreeMap<>(all);
+    while (kept.size() > MAX_TIMERS) {
+      kept.pollLastEntry();
+    }
+    return kept;
   }
 
   private static <V> Map<String, V> merge(
