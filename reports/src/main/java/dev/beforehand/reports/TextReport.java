@@ -60,7 +60,7 @@ public final class TextReport {
     Set<Integer> cited = new HashSet<>();
     view.explanation.anchors().forEach(event -> cited.add(view.number(event)));
     long numbered = view.steps.stream().filter(step -> step.number() > 0).count();
- boolean brief = numbered > MAX_STEPS && !cited.isEmpty();
+    boolean brief = numbered > MAX_STEPS && !cited.isEmpty();
     int leftOut = 0;
     int told = 0;
     for (NarrativeStep step : view.steps) {

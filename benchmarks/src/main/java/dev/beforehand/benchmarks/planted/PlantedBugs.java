@@ -4,7 +4,7 @@ import com.sun.management.OperatingSystemMXBean;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.harness.Beforehand;
 import dev.beforehand.harness.Experiment;
-import dev.beforehand.impl.Protocol;
+import dev.beforehand.impl.Service;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.Arrays;
@@ -90,11 +90,28 @@ public final class PlantedBugs {
           new Case(
               "Paxos forgets its promise",
               "agreement",
-              bug -> paxos(bug, Paxos.Bug.FORGETS_PROMISE).faults("restart")));
+              bug -> paxos(bug, Paxos.Bug.FORGETS_PROMISE).faults("restart")),
+          new Case(
+              "Raft commits an entry of an old term (figure 8)",
+              "linearizable",
+              bug ->
+                  test(new RaftLog(bug ? RaftLog.Bug.COMMITS_OLD_TERM : RaftLog.Bug.NONE, false))
+                      .faults("partition", "restart")),
+          new Case(
+              "Raft changes its members before a commit in its term",
+              "linearizable",
+              bug ->
+                  test(new RaftLog(bug ? RaftLog.Bug.RECONFIGURES_AT_ONCE : RaftLog.Bug.NONE, true))
+                      .nodes(4)
+                      .faults("partition")),
+          new Case(
+              "An acknowledgement outlives its server's memory",
+              "linearizable",
+              bug -> test(new DisklessRegister(bug)).faults("delay", "restart")));
 
   private PlantedBugs() {}
 
-  private static Experiment test(Protocol<?, ?> protocol) {
+  private static Experiment test(Service<?, ?> protocol) {
     return Beforehand.test(protocol);
   }
 

@@ -24,7 +24,8 @@ import java.util.regex.Pattern;
 
 /** Counts what one run reached. It is done for every run of a search, so it takes one pass. */
 final class CoverageCounter {
-  // A mutable node's timer is named after its task and any length, and numbered if there are several.
+  // A mutable node's timer is named after its task and any length, and numbered if there are
+  // several.
   private static final Pattern SERIAL = Pattern.compile(" #\\d+$");
   private static final Pattern NUMBER = Pattern.compile("\\d+(?!\\d* m?s$)");
 
@@ -49,7 +50,10 @@ final class CoverageCounter {
     this.askedAt = new long[waiting.length];
   }
 
-  /** The coverage of a run of a protocol that declares these kinds of message. If it declares none, those that a simulated run sent count. */
+  /**
+   * The coverage of a run of a protocol that declares these kinds of message. If it declares none,
+   * those that a simulated run sent count.
+   */
   static SearchCoverage of(Run run, List<String> kinds) {
     History history = run.history();
     boolean countsAny = kinds.isEmpty() && run.schedule() != null;

@@ -14,7 +14,8 @@ import java.util.function.BinaryOperator;
  * @param contendedRuns the runs in which a process asked while another waited or held the lock
  * @param longestFaults for each kind of fault that lasts a while, the longest that took effect
  * @param timers the timers that were set, by name, where the runtime sees that
- * @param messages how often each kind of message was sent: those that the protocol declares, or else all
+ * @param messages how often each kind of message was sent: those that the protocol declares, or
+ *     else all
  */
 public record SearchCoverage(
     long runs,
