@@ -157,7 +157,8 @@ public final class PlantedBugs {
 
   private static boolean measure(Case planted, int searches) {
     // The correct version comes first, and warms the JVM up.
-    Verdict correct = planted.version.apply(false).threads(1).shrink(false).search().verdict();
+    Verdict correct =
+        planted.version.apply(false).quick().threads(1).shrink(false).search().verdict();
     long[] runs = new long[searches];
     long[] nanos = new long[searches];
     int found = 0;

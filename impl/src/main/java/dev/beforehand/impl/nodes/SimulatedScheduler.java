@@ -33,6 +33,7 @@ final class SimulatedScheduler extends AbstractExecutorService implements Schedu
   private final StepAccess access;
   private final Queue<Runnable> queued = new ArrayDeque<>();
   private final Map<String, Task<?>> timers = new HashMap<>();
+  private final TimerNames names = new TimerNames();
   private boolean shutDown;
 
   SimulatedScheduler(StepAccess access) {
@@ -40,6 +41,7 @@ final class SimulatedScheduler extends AbstractExecutorService implements Schedu
   }
 
   void fire(String timer) {
+    names.release(timer);
     requireNonNull(timers.remove(timer)).run();
   }
 
@@ -158,9 +160,7 @@ final class SimulatedScheduler extends AbstractExecutorService implements Schedu
   /** A timer is named after the class of its task. Lambdas have none of their own. */
   private String freeName(Class<?> type, long delayNanos) {
     String kind = ClassNames.named(type).getSimpleName();
-    return TimerNames.free(
-        ClassNames.isNameless(type) ? TimerNames.withSize(kind, delayNanos) : kind,
-        timers.keySet());
+    return names.take(ClassNames.isNameless(type) ? TimerNames.withSize(kind, delayNanos) : kind);
   }
 
   private final class Task<V> extends FutureTask<V> implements ScheduledFuture<V> {
@@ -226,6 +226,7 @@ final class SimulatedScheduler extends AbstractExecutorService implements Schedu
     public boolean cancel(boolean interrupt) {
       access.requireOwnStep();
       if (timers.remove(timer, this)) {
+        names.release(timer);
         access.use(context -> context.cancelTimer(timer));
       }
       return super.cancel(false);

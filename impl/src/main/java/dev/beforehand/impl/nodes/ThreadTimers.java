@@ -14,6 +14,7 @@ final class ThreadTimers {
 
   private record Wait(Thread thread, long wakeNanos) {}
 
+  private final TimerNames inUse = new TimerNames();
   private final Map<String, Wait> waits = new HashMap<>();
   private final IdentityHashMap<Thread, String> names = new IdentityHashMap<>();
 
@@ -21,11 +22,10 @@ final class ThreadTimers {
   void set(Thread thread, long wakeNanos, long nowNanos, Context<Object> step) {
     String old = names.remove(thread);
     waits.remove(old);
+    inUse.release(old);
     long delay = Math.max(0, wakeNanos - nowNanos);
     String name =
-        delay < MAX_DELAY_NANOS
-            ? TimerNames.free(TimerNames.withSize(kindOf(thread), delay), waits.keySet())
-            : null;
+        delay < MAX_DELAY_NANOS ? inUse.take(TimerNames.withSize(kindOf(thread), delay)) : null;
     if (old != null && !old.equals(name)) {
       step.cancelTimer(old);
     }
@@ -40,6 +40,7 @@ final class ThreadTimers {
   long fire(String timer) {
     Wait wait = requireNonNull(waits.remove(timer));
     names.remove(wait.thread());
+    inUse.release(timer);
     return wait.wakeNanos();
   }
 
