@@ -25,6 +25,9 @@ import java.util.SplittableRandom;
  * later.
  */
 final class TimedRunShortener {
+  // It gives up after so many scenarios in a row that made the run no shorter.
+  private static final int MAX_FRUITLESS = 400;
+
   private final StepFunction function;
   private final ShrinkPredicate predicate;
   private final SplittableRandom random;
@@ -43,7 +46,8 @@ final class TimedRunShortener {
   /** The shortest run that so much work finds. */
   Run shorten(long work) {
     Simulator simulator = new Simulator(function);
-    for (long limit = predicate.work() + work; predicate.work() < limit; ) {
+    long limit = predicate.work() + work;
+    for (int fruitless = 0; fruitless < MAX_FRUITLESS && predicate.work() < limit; fruitless++) {
       Scenario varied = vary(scenario);
       while (random.nextBoolean()) {
         varied = vary(varied);
@@ -55,6 +59,7 @@ final class TimedRunShortener {
         run = new ScheduleShrinker(function, predicate, run, 0).shrink();
         if (run.history().size() <= best.history().size()
             && run.history().faults().size() <= best.history().faults().size()) {
+          fruitless = run.history().size() < best.history().size() ? 0 : fruitless;
           scenario = varied;
           best = run;
         }

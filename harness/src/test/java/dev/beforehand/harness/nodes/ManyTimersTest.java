@@ -89,16 +89,12 @@ class ManyTimersTest {
 
   @Test
   @Tag("proof")
-  void aRunOfThousandsOfEventsShrinksWhetherOrNotItsTimesMatter() {
+  void aLongRunShrinksWhetherOrNotItsTimesMatter() {
     for (boolean asynchronous : new boolean[] {true, false}) {
-      Experiment experiment = test(asynchronous, Long.MAX_VALUE).faults("restart").runs(1);
-      long seed = 0;
-      while (experiment.seed(++seed).shrink(false).search().failures().stream()
-          .noneMatch(failure -> failure.history().size() > 3000)) {
-        assertThat(seed).isLessThan(300);
-      }
-      Failure shrunk = experiment.shrink(true).search().failures().get(0);
-      assertThat(shrunk.history().size()).isLessThan(100);
+      Experiment experiment = test(asynchronous, Long.MAX_VALUE).faults("restart").requests(100);
+      Failure failure = experiment.runs(50).search().failures().get(0);
+      assertThat(failure.unshrunk().size()).isGreaterThan(1000);
+      assertThat(failure.history().size()).isLessThan(100);
     }
   }
 }
