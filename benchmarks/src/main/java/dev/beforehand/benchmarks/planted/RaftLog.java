@@ -256,7 +256,8 @@ record RaftLog(Bug bug, boolean reconfigures) implements Service<RaftLog.State, 
 
     void onAppend(int from, Append append) {
       follow(append.term);
-      if (append.term < term) {
+      // Only a planted bug gives a term two leaders.
+      if (append.term < term || leader == self) {
         context.send(from, new Appended(term, false, log.size()));
         return;
       }

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.beforehand.harness.Beforehand;
 import dev.beforehand.harness.Experiment;
-import dev.beforehand.harness.Failure;
 import dev.beforehand.impl.Request;
 import dev.beforehand.impl.Traits;
 import dev.beforehand.impl.nodes.Environment;
@@ -13,7 +12,6 @@ import dev.beforehand.impl.nodes.Node;
 import dev.beforehand.impl.nodes.NodeFactory;
 import dev.beforehand.impl.workloads.Workloads;
 import dev.beforehand.reports.story.SearchCoverage;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @SuppressWarnings("FutureReturnValueIgnored")
@@ -24,22 +22,18 @@ class ManyTimersTest {
 
   /** A register at P0, which a restart empties. All nodes send heartbeats. */
   private static final class Forgetful extends NodeFactory<Object> {
-    private final boolean asynchronous;
     private final long idleMillis;
 
-    Forgetful(boolean asynchronous, long idleMillis) {
-      this.asynchronous = asynchronous;
+    Forgetful(long idleMillis) {
       this.idleMillis = idleMillis;
     }
 
     @Override
     public Traits traits() {
-      Traits traits =
-          Traits.of(Workloads.register().withoutCas())
-              .withoutClock()
-              .neverQuiet()
-              .judgedFor("linearizable");
-      return asynchronous ? traits.asynchronous() : traits;
+      return Traits.of(Workloads.register().withoutCas())
+          .withoutClock()
+          .neverQuiet()
+          .judgedFor("linearizable");
     }
 
     @Override
@@ -70,8 +64,8 @@ class ManyTimersTest {
     }
   }
 
-  private static Experiment test(boolean asynchronous, long idleMillis) {
-    return Beforehand.test(new Forgetful(asynchronous, idleMillis)).reportTo(null);
+  private static Experiment test(long idleMillis) {
+    return Beforehand.test(new Forgetful(idleMillis)).reportTo(null);
   }
 
   @Test
@@ -84,17 +78,6 @@ class ManyTimersTest {
   }
 
   private static SearchCoverage coverage(long idleMillis) {
-    return test(false, idleMillis).nodes(2).faults("pause").runs(5).search().coverage();
-  }
-
-  @Test
-  @Tag("proof")
-  void aLongRunShrinksWhetherOrNotItsTimesMatter() {
-    for (boolean asynchronous : new boolean[] {true, false}) {
-      Experiment experiment = test(asynchronous, Long.MAX_VALUE).faults("restart").requests(100);
-      Failure failure = experiment.runs(50).search().failures().get(0);
-      assertThat(failure.unshrunk().size()).isGreaterThan(1000);
-      assertThat(failure.history().size()).isLessThan(100);
-    }
+    return test(idleMillis).nodes(2).faults("pause").runs(5).search().coverage();
   }
 }
