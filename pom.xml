@@ -203,6 +203,7 @@
             <api>dev/beforehand/histories/Stamp.java</api>
             <api>dev/beforehand/histories/Stamps.java</api>
             <api>dev/beforehand/histories/Timestamp.java</api>
+            <api>dev/beforehand/threads/ReportLogging.java</api>
             <api>dev/beforehand/impl/Client.java</api>
             <api>dev/beforehand/impl/Clock.java</api>
             <api>dev/beforehand/impl/Completion.java</api>
@@ -294,6 +295,7 @@
             <api>dev/beforehand/harness/services/ServiceExperiment.java</api>
             <api>dev/beforehand/harness/services/ServiceReport.java</api>
             <package>dev/beforehand/histories/package-info.java</package>
+            <package>dev/beforehand/threads/package-info.java</package>
             <package>dev/beforehand/impl/package-info.java</package>
             <package>dev/beforehand/impl/clocks/package-info.java</package>
             <package>dev/beforehand/impl/locks/package-info.java</package>

@@ -1,6 +1,6 @@
 /**
  * Runs unchanged Java deterministically: its threads, monitors, clocks, random numbers and static
- * fields. Start at {@link dev.beforehand.threads.SimulatedJvm}.
+ * fields. Start at {@code SimulatedJvm}.
  */
 @NullMarked
 package dev.beforehand.threads;
