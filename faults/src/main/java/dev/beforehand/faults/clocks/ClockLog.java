@@ -25,6 +25,9 @@ final class ClockLog {
   /** What the code under test did wrong, if that stopped the run. */
   @Nullable String error;
 
+  /** Whether that was a call that did not return. */
+  boolean neverEnded;
+
   private int order;
 
   int nextOrder() {

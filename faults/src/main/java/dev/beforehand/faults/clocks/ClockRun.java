@@ -8,8 +8,13 @@ import org.jspecify.annotations.Nullable;
  * One run of a clock.
  *
  * @param untested why the run cannot show that a property holds, if it cannot
+ * @param waitedInDoubt whether a call did not return, perhaps for a time kept from an earlier run
  * @param calls how many stamps were asked for
  * @param refusals why each call that gave no stamp did not
  */
 public record ClockRun(
-    History history, @Nullable String untested, long calls, List<String> refusals) {}
+    History history,
+    @Nullable String untested,
+    boolean waitedInDoubt,
+    long calls,
+    List<String> refusals) {}

@@ -263,7 +263,7 @@ final class ClockRunner {
   /** Lets time pass until the process's calls have returned, or the run must end without them. */
   private void await(ClockProcess process) {
     long since = time;
-    long highest = process.highestSeen();
+    long highest = Math.max(process.highestSeen(), process.physical(time));
     process.run(time);
     while (process.isBusy() && time - since < PATIENCE_NANOS) {
       // Sleeps may overrun, and ever more so keeps a long wait cheap.
@@ -279,8 +279,9 @@ final class ClockRunner {
       call.refusal = waited;
       end(process, call);
     }
-    // To wait until the physical clock has caught up is a way to refuse.
-    if (process.physical(since + PATIENCE_NANOS / 2) >= highest) {
+    // To wait until the physical clock has caught up, or moves again, is a way to refuse.
+    if (process.physical(since + PATIENCE_NANOS / 2) > highest) {
+      log.neverEnded = true;
       log.error =
           StepFunction.name(process.number)
               + "'s call never ends: it has "

@@ -8,6 +8,7 @@ import dev.beforehand.histories.StampFields;
 import dev.beforehand.histories.util.PlainValues;
 import dev.beforehand.histories.util.TextFormat;
 import dev.beforehand.impl.Clock;
+import dev.beforehand.impl.clocks.MutableClock;
 import dev.beforehand.impl.step.StepFunction;
 import dev.beforehand.threads.SimulatedJvm;
 import java.util.List;
@@ -21,9 +22,10 @@ public final class ClockSimulator {
   private final int nodes;
   private final @Nullable ToLongFunction<Object> times;
   private final boolean toleratesSkew;
+  private final boolean repeats;
 
   /**
-   * Tries the subject out, to learn whether its stamps tell a time.
+   * Tries the subject out, to learn whether its stamps tell a time, and whether its runs repeat.
    *
    * @throws InputException if it cannot be started
    */
@@ -40,10 +42,36 @@ public final class ClockSimulator {
       throw new InputException("the clock cannot be constructed: " + probes.refusals.get(0));
     }
     this.times = TimeReader.find(probes).orElse(null);
+    this.repeats = gaveTheSame(probes, ClockRunner.run(subject, TimeReader.probes(nodes)));
     this.toleratesSkew =
         probes.first == null
             || !(probes.first.own() instanceof Clock clock)
             || clock.toleratesSkew();
+  }
+
+  private static boolean gaveTheSame(ClockLog one, ClockLog other) {
+    ClockSubject.Started first = one.first;
+    if (first == null || one.given.size() != other.given.size()) {
+      return first == null;
+    }
+    try {
+      return IntStream.range(0, one.given.size())
+          .allMatch(
+              i ->
+                  first.clock().compare(one.given.get(i).given(), other.given.get(i).given())
+                      == MutableClock.Order.EQUAL);
+    } catch (RuntimeException | AssertionError e) {
+      // The first run reports a comparison that throws.
+      return true;
+    }
+  }
+
+  /**
+   * Whether one plan gave the same stamps twice. If not, the subject may keep a time from one run
+   * to the next, as in a real file, though each run starts on a day of its own.
+   */
+  public boolean repeats() {
+    return repeats;
   }
 
   public int nodes() {
@@ -57,6 +85,10 @@ public final class ClockSimulator {
 
   public ClockRun run(ClockPlan plan, Header header) {
     ClockLog log = ClockRunner.run(subject, plan);
+    boolean waitedInDoubt = log.neverEnded && !repeats;
+    if (waitedInDoubt) {
+      log.error = null;
+    }
     Header told = header.with(StampFields.STEPS, plan.describe(subject.noun()));
     History history;
     try {
@@ -75,6 +107,7 @@ public final class ClockSimulator {
     return new ClockRun(
         history,
         untested == null || refusals.isEmpty() ? untested : untested + ": " + refusals.get(0),
+        waitedInDoubt,
         log.calls.size(),
         refusals);
   }

@@ -36,6 +36,9 @@ import org.jspecify.annotations.Nullable;
 /** The search of a clock. It counts refusals, and makes each failure small. */
 final class ClockSearch extends SeedSearch {
   private static final int MAX_REFUSAL_CHARACTERS = 160;
+  private static final String MAY_REMEMBER =
+      ", but two runs of one seed differ, so the clock may keep a time from an earlier run, as in a"
+          + " real file; let it keep that in a Store";
 
   private final ClockUnderTest clock;
 
@@ -76,13 +79,20 @@ final class ClockSearch extends SeedSearch {
     if (firstRefusal == null && !made.refusals().isEmpty()) {
       firstRefusal = made.refusals().get(0);
     }
+    return judge(made, seed).revised((property, finding) -> revise(made, property, finding));
+  }
+
+  private Finding revise(ClockRun made, String property, Finding finding) {
+    if (finding.verdict() == Verdict.VIOLATED) {
+      return simulator.repeats() || !property.equals(Checker.NEAR_TIME.name())
+          ? finding
+          : Finding.unknown("a stamp is far from the time" + MAY_REMEMBER);
+    }
+    if (made.waitedInDoubt()) {
+      return Finding.unknown("a call did not return" + MAY_REMEMBER);
+    }
     String untested = made.untested();
-    return judge(made, seed)
-        .revised(
-            (property, finding) ->
-                untested == null || finding.verdict() == Verdict.VIOLATED
-                    ? finding
-                    : Finding.untested(untested));
+    return untested == null ? finding : Finding.untested(untested);
   }
 
   private Header header() {

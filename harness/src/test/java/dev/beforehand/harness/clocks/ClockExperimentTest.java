@@ -6,7 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Verdict;
+import dev.beforehand.faults.clocks.ClockPlan;
+import dev.beforehand.faults.clocks.ClockRun;
+import dev.beforehand.faults.clocks.ClockSimulator;
+import dev.beforehand.faults.clocks.ClockStep;
+import dev.beforehand.faults.clocks.ClockSubject;
 import dev.beforehand.harness.Report;
+import dev.beforehand.histories.Header;
 import dev.beforehand.histories.JsonReader;
 import dev.beforehand.histories.Stamp;
 import dev.beforehand.impl.clocks.HybridClock;
@@ -19,9 +25,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
@@ -197,6 +206,42 @@ class ClockExperimentTest {
   @Test
   void aGeneratorMayWaitForItsClock() {
     test(Snowflakes.Waiting.class).faults("skew").runs(FEW_RUNS).assertHolds();
+  }
+
+  @Test
+  void aGeneratorMayWaitForAClockThatStandsStill() {
+    ClockPlan plan =
+        new ClockPlan(
+            0,
+            TimeUnit.DAYS.toNanos(20_000),
+            List.of(
+                new ClockStep(ClockStep.Kind.STAND_STILL, 0, 0, TimeUnit.SECONDS.toNanos(80)),
+                new ClockStep(ClockStep.Kind.STAMP, 0, 0, 300)));
+    ClockRun run =
+        new ClockSimulator(ClockSubject.of(Snowflakes.Waiting.class), 1)
+            .run(plan, new Header(List.of(), false, Map.of()));
+    assertThat(run.refusals()).hasSize(1);
+    assertThat(run.history().ending().error()).isNull();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aTimeThatIsKeptFromAnEarlierRunIsNoViolation(boolean waits) {
+    // Like a real file, an object of the JDK outlasts a run.
+    AtomicLong kept = new AtomicLong();
+    Report report =
+        ids(process ->
+                () -> {
+                  while (waits && System.currentTimeMillis() < kept.get() >> 20) {
+                    LockSupport.parkNanos(1_000_000);
+                  }
+                  return kept.accumulateAndGet(
+                      System.currentTimeMillis() << 20, (last, now) -> Math.max(last + 1, now));
+                })
+            .nodes(1)
+            .run();
+    assertThat(report.verdict()).isEqualTo(Verdict.UNKNOWN);
+    assertThat(report.toString()).contains("earlier run");
   }
 
   @Test
