@@ -255,15 +255,6 @@ final class BoundWidening {
       return CheckedScope.unchecked(bounds);
     }
     spent += Math.max(LEAST_COST, scope.cost());
-    if (System.getenv("DBG") != null)
-      System.err.println(
-          new java.util.TreeMap<>(bounds.values())
-              + " "
-              + scope.finished()
-              + " cost "
-              + scope.cost()
-              + " of "
-              + allowance);
     if ((scope.observed() & abstraction.outdatedBy()) != 0) {
       outdating = scope;
     } else if (scope.saw(Observation.HANDLER_FAILS) && mayBeUnfit) {

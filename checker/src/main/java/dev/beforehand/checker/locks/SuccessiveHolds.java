@@ -7,8 +7,10 @@ import dev.beforehand.checker.Phrases;
 import dev.beforehand.checker.Violation;
 import dev.beforehand.checker.Witness;
 import dev.beforehand.checker.leases.LeaseTimeline;
+import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.RealTimeOrder;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
@@ -24,6 +26,8 @@ final class SuccessiveHolds {
   private final LeaseTimeline leases;
   private final long firstFault;
   private final long firstSkew;
+  // The local events that have a name, which is how a history shows that a timer ran out.
+  private final BitSet timers = new BitSet();
 
   SuccessiveHolds(Analysis analysis) {
     this.analysis = analysis;
@@ -31,6 +35,9 @@ final class SuccessiveHolds {
     this.leases = new LeaseTimeline(analysis);
     this.firstFault = first(any -> true);
     this.firstSkew = first(placed -> placed.fault().is("skew"));
+    for (int event = 0; event < history.size(); event++) {
+      timers.set(event, history.type(event) == EventType.LOCAL && history.f(event) != null);
+    }
   }
 
   /** The time of the first such fault. One that has no time may have come before all else. */
@@ -74,12 +81,14 @@ final class SuccessiveHolds {
 
   /**
    * A lease that was counted on a skewed clock cannot be trusted. Nor can, after any fault, a hold
-   * of a lock that rests on time and does not say how long it lasts, such as a session's.
+   * of a lock that rests on time and does not say how long it lasts, such as a session's. A timer
+   * that ran out while the hold was waited for may have revoked it, and so counts as time.
    */
   private boolean isWithinAnyLease(Hold hold) {
     long granted = history.time(hold.grant());
     if (history.lease(hold.grant()) == History.ABSENT) {
-      return !analysis.isTimed()
+      int timer = timers.nextSetBit(hold.request().invoke());
+      return !(analysis.isTimed() || (timer >= 0 && timer < hold.grant()))
           || history.faults().isEmpty()
           || (granted != History.ABSENT && granted < firstFault);
     }

@@ -40,6 +40,8 @@ public enum Observation {
   TOO_MANY_DRAWS,
   /** A timer is set that is not due at once. */
   TIMER,
+  /** A timer runs out. */
+  TIMER_FIRES,
   /** A process waits, and only timers are left, which have run out many times to no avail. */
   TIMEOUTS_EXHAUSTED,
   /** A step leaves the clock as it was, so a state might recur. */

@@ -249,6 +249,7 @@ public final class TransitionCache {
   private LocalTransition toTransition(
       int process, LocalStateKey before, Input input, Step step, long busyUntil) {
     long observed = function.traits().hasClock() ? 0 : Observation.CLOCK_UNCHANGED.bit;
+    observed |= input instanceof Input.Timer ? Observation.TIMER_FIRES.bit : 0;
     activity.add(step);
     Stamp last = before.lastStamp();
     Stamp carried = input instanceof Input.Deliver in ? in.stamp() : null;

@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.explore.process.LocalTransition;
 import dev.beforehand.explore.process.Observation;
+import dev.beforehand.explore.scope.ExplorationScope;
 import dev.beforehand.explore.store.ConcurrentInterner;
 import dev.beforehand.explore.store.MemoTable;
 import dev.beforehand.explore.store.SuccessorBuffer;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.impl.ProcessState.Phase;
+import dev.beforehand.impl.Traits;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -62,8 +64,9 @@ final class IssuedNumberMonitor implements PropertyMonitor {
    * The numbers of a run so far.
    *
    * @param floors for each waiting process, the largest number at the time of its request
+   * @param timedOut a mask of the waiting processes during whose wait any timer has run out
    */
-  private record IssuedNumbers(Set<Issued> issued, List<Long> floors) {}
+  private record IssuedNumbers(Set<Issued> issued, List<Long> floors, int timedOut) {}
 
   /** One value, with those that it becomes as time passes, by the mask of leases that end. */
   private static final class InternedNumbers extends MemoTable<InternedNumbers> {
@@ -80,16 +83,27 @@ final class IssuedNumberMonitor implements PropertyMonitor {
       new ConcurrentInterner<>(InternedNumbers::new);
   private final int slot;
   private final StateSchema schema;
+  // Whether a timer can excuse a hold that nothing else would.
+  private final boolean tracksTimers;
+  // Whether the scope has faults that take no move, and so may have struck in any run.
+  private final boolean mayBeSlowed;
 
   IssuedNumberMonitor(StateSchema schema) {
     this.schema = schema;
-    all.idOf(new IssuedNumbers(Set.of(), Collections.nCopies(schema.nodes, Long.MIN_VALUE)));
+    Traits traits = schema.scope.traits();
+    tracksTimers = traits.isLock() && !traits.isTimed() && !schema.scope.faults().isEmpty();
+    mayBeSlowed =
+        !schema.scope.isTimed() && ExplorationScope.SLOWING.stream().anyMatch(schema.scope::has);
+    all.idOf(new IssuedNumbers(Set.of(), Collections.nCopies(schema.nodes, Long.MIN_VALUE), 0));
     slot = schema.internedSlots(1, any -> all);
   }
 
   @Override
   public void onStep(
       ParentState parent, int process, LocalTransition step, int carried, SuccessorBuffer draft) {
+    if (tracksTimers && step.shows(Observation.TIMER_FIRES)) {
+      onTimer(parent, draft);
+    }
     if (!step.requests() && step.phase() == parent.processes[process].phase) {
       return;
     }
@@ -109,7 +123,7 @@ final class IssuedNumberMonitor implements PropertyMonitor {
     Long given = step.number();
     if (given != null) {
       long number = given;
-      Hold hold = holdOf(step, draft);
+      Hold hold = holdOf(step, draft, (before.timedOut() & 1 << process) != 0);
       if (number < floor
           || issued.stream()
               .anyMatch(old -> old.number() == number && Objects.equals(old.lock(), lock))
@@ -121,7 +135,19 @@ final class IssuedNumberMonitor implements PropertyMonitor {
     }
     List<Long> floors = new ArrayList<>(before.floors());
     floors.set(process, step.phase() == Phase.WAITING ? floor : Long.MIN_VALUE);
-    draft.set(slot, all.idOf(new IssuedNumbers(issued, floors)));
+    draft.set(
+        slot, all.idOf(new IssuedNumbers(issued, floors, before.timedOut() & ~(1 << process))));
+  }
+
+  private void onTimer(ParentState parent, SuccessorBuffer draft) {
+    int waiting = 0;
+    for (int process = 0; process < schema.nodes; process++) {
+      waiting |= parent.processes[process].phase == Phase.WAITING ? 1 << process : 0;
+    }
+    IssuedNumbers before = all.get(draft.get(slot)).value;
+    if (waiting != before.timedOut()) {
+      draft.set(slot, all.idOf(new IssuedNumbers(before.issued(), before.floors(), waiting)));
+    }
   }
 
   private static long largest(
@@ -133,16 +159,16 @@ final class IssuedNumberMonitor implements PropertyMonitor {
   }
 
   /** The hold that a step begins. It may be stale in just the cases that a history's may. */
-  private Hold holdOf(LocalTransition step, SuccessorBuffer draft) {
+  private Hold holdOf(LocalTransition step, SuccessorBuffer draft, boolean timedOut) {
     boolean faulted = draft.get(schema.faultsMade) > 0;
     if (step.leaseNanos() != Long.MAX_VALUE) {
       return step.leaseNanos() <= 0 || (faulted && schema.scope.has(FaultKind.SKEW))
           ? Hold.NONE
           : Hold.OPEN_ON_LEASE;
     }
-    return !step.shows(Observation.GRANT) || (faulted && schema.scope.traits().isTimed())
-        ? Hold.NONE
-        : Hold.OPEN;
+    boolean mayBeRevoked =
+        timedOut ? faulted || mayBeSlowed : faulted && schema.scope.traits().isTimed();
+    return !step.shows(Observation.GRANT) || mayBeRevoked ? Hold.NONE : Hold.OPEN;
   }
 
   @Override
@@ -154,7 +180,10 @@ final class IssuedNumberMonitor implements PropertyMonitor {
       Set<Issued> issued =
           before.value.issued().stream().map(old -> old.later(expired)).collect(Collectors.toSet());
       after =
-          before.putIfAbsent(expired, all.intern(new IssuedNumbers(issued, before.value.floors())));
+          before.putIfAbsent(
+              expired,
+              all.intern(
+                  new IssuedNumbers(issued, before.value.floors(), before.value.timedOut())));
     }
     draft.set(slot, after.id);
   }

@@ -253,7 +253,7 @@ public final class ClientDriver {
       int process = request.process();
       scheduleNext(Move.between(Kind.REQUEST, process, 0, loneChoice(process)), request.time());
     } else if (wantsPermits()) {
-      PermitProbe.Request next = permits.next(time, patience);
+      PermitProbe.Request next = permits.next(time, patience, varies);
       scheduleNext(Move.between(Kind.REQUEST, next.process(), 0, next.choice()), next.time());
       return true;
     }

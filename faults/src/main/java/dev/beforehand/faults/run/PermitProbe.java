@@ -18,10 +18,13 @@ final class PermitProbe {
   /** Who is to ask, with which of the workload's calls, and when. */
   record Request(int process, int choice, long time) {}
 
-  // Some locks grant only at some moments, as when a token that circles comes by.
   private static final int MAX_REFUSALS = 60;
+  // A lock that changes by itself may grant only at some moments, as when the last permit comes by
+  // on a ring. Those are the rarer the more clients there are.
+  private static final int MAX_REFUSALS_FOR_EACH_CLIENT_IF_VARYING = 200;
 
   private final List<Integer> askers;
+  private final int clientCount;
   private final int choice;
   private final long gap;
   private final SplittableRandom random;
@@ -29,12 +32,14 @@ final class PermitProbe {
   private boolean over;
   private boolean begun;
   private int refusals;
+  private int maxRefusals = MAX_REFUSALS;
   private long firstAsked;
   private long lastAsked;
 
   /** A probe by these clients, which leaves at least {@code gap} nanoseconds between requests. */
   PermitProbe(Workload<?> workload, List<Integer> clients, long gap, SplittableRandom random) {
     this.gap = gap;
+    this.clientCount = clients.size();
     this.random = random;
     if (workload instanceof LockWorkload locks && Math.min(locks.permits(), clients.size()) > 1) {
       List<Invocation> calls = locks.next(locks.newClient(0, 1));
@@ -50,7 +55,7 @@ final class PermitProbe {
   }
 
   boolean hasNext() {
-    return !over && refusals < MAX_REFUSALS;
+    return !over && refusals < maxRefusals;
   }
 
   /** Whether its clients are asking, or keep their permits. */
@@ -58,7 +63,8 @@ final class PermitProbe {
     return begun && !over;
   }
 
-  Request next(long time, long patience) {
+  Request next(long time, long patience, boolean varies) {
+    maxRefusals = varies ? MAX_REFUSALS_FOR_EACH_CLIENT_IF_VARYING * clientCount : MAX_REFUSALS;
     lastAsked = time + gap + (refusals == 1 ? patience : random.nextLong(gap + patience / 1000));
     firstAsked = begun ? firstAsked : lastAsked;
     begun = true;

@@ -2,6 +2,7 @@ package dev.beforehand.harness.search;
 
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.util.Durations;
+import dev.beforehand.histories.util.TextFormat;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
@@ -61,10 +62,14 @@ public record SeedRange(long first, @Nullable Long runs, @Nullable Duration maxT
     return runs == null && maxTime == null ? new SeedRange(first, usual.getAsLong(), null) : this;
   }
 
-  /** This range, ended after this time at the latest. */
+  /**
+   * This range, ended after this time at the latest. With no limit on the runs it would use all of
+   * that time, so it gets half and leaves the rest to what follows.
+   */
   public SeedRange within(Duration limit) {
     Duration most = maxTime != null ? maxTime : Duration.ofDays(365);
-    return new SeedRange(first, runs, limit.compareTo(most) < 0 ? limit : most);
+    Duration share = runs != null ? limit : limit.minus(limit.dividedBy(2));
+    return new SeedRange(first, runs, share.compareTo(most) < 0 ? share : most);
   }
 
   /** The most runs. */
@@ -81,6 +86,9 @@ public record SeedRange(long first, @Nullable Long runs, @Nullable Duration maxT
   public String describe() {
     if (runs == null) {
       return "from seed " + first;
+    }
+    if (maxTime != null) {
+      return "up to " + TextFormat.count(runs, "run") + " from seed " + first;
     }
     return runs == 1 ? "seed " + first : "seeds " + first + " to " + (first + runs - 1);
   }
