@@ -15,7 +15,7 @@ final class ClockCall {
   final boolean bySecondThread;
 
   /** For a receipt, the send of its message. */
-  final @Nullable ClockCall send;
+  @Nullable ClockCall send;
 
   // Its places among the beginnings and ends of all calls, and their times.
   int beginOrder;
@@ -45,6 +45,16 @@ final class ClockCall {
     this.process = process;
     this.bySecondThread = bySecondThread;
     this.send = send;
+  }
+
+  /** Trades what it received and what it got with a call that it overlapped. */
+  void swapWith(ClockCall other) {
+    Object ownStamp = stamp;
+    ClockCall ownSend = send;
+    stamp = other.stamp;
+    send = other.send;
+    other.stamp = ownStamp;
+    other.send = ownSend;
   }
 
   /** The stamp of a call that has one. */

@@ -102,9 +102,7 @@ final class ClockHistory {
         if (clock().compare(first.given(), second.given()) != MutableClock.Order.AFTER) {
           break;
         }
-        Object larger = first.stamp;
-        first.stamp = second.stamp;
-        second.stamp = larger;
+        first.swapWith(second);
       }
     }
   }

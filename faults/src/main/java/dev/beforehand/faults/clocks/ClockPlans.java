@@ -154,6 +154,17 @@ public record ClockPlans(int nodes, Set<FaultKind> faults, boolean messages) {
       }
     }
 
+    /** Half of the races are with the receipt of the latest message, if there is one. */
+    private ClockStep race(int process, long holdUp) {
+      return steps.stream()
+          .filter(
+              step ->
+                  steps.size() % 2 == 0 && step.kind() == Kind.SEND && step.process() != process)
+          .reduce((earlier, later) -> later)
+          .map(send -> new ClockStep(Kind.RECEIVE_RACE, process, send.process(), holdUp))
+          .orElse(ClockStep.of(Kind.RACE, process, holdUp));
+    }
+
     void disturbance() {
       int process = process();
       long any = random.nextInt(5) > 0 ? length : anyLength();
@@ -164,10 +175,8 @@ public record ClockPlans(int nodes, Set<FaultKind> faults, boolean messages) {
           ClockStep.of(
               Kind.WAIT, 0, random.nextBoolean() ? wait : random.nextLong(1, 2000) * MICROSECOND));
       choices.add(
-          ClockStep.of(
-              Kind.RACE,
-              process,
-              random.nextBoolean() ? Math.min(wait, LONGEST_HOLD_UP_NANOS) : MILLISECOND));
+          race(
+              process, random.nextBoolean() ? Math.min(wait, LONGEST_HOLD_UP_NANOS) : MILLISECOND));
       if (faults.contains(FaultKind.SKEW)) {
         choices.add(ClockStep.of(Kind.SET_CLOCK, process, -any));
         choices.add(ClockStep.of(Kind.SET_CLOCK, process, random.nextInt(3) == 0 ? -any : any));

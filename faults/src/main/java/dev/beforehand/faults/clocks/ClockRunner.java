@@ -88,14 +88,14 @@ final class ClockRunner {
     switch (step.kind()) {
       case STAMP, SEND -> call(process, step, null);
       case RECEIVE, RECEIVE_OLDEST -> {
-        List<ClockCall> sends = process(step.peer()).sends;
-        if (!sends.isEmpty()) {
-          process.saw(process(step.peer()).highestSeen());
-          call(process, step, sends.get(step.kind() == Kind.RECEIVE ? sends.size() - 1 : 0));
+        ClockCall send = deliver(process, step);
+        if (send != null) {
+          call(process, step, send);
         }
       }
       case CONTEND -> contend(process, step);
-      case RACE -> race(process, step);
+      case RACE -> race(process, step, null);
+      case RECEIVE_RACE -> race(process, step, isShared(process) ? deliver(process, step) : null);
       case WAIT -> passTime(time + step.amount());
       case SET_CLOCK -> {
         log.note(fault(FaultKind.SKEW.toString(), step, null));
@@ -107,6 +107,16 @@ final class ClockRunner {
       }
       case RESTART -> restart(process, step);
     }
+  }
+
+  /** The send whose message the step receives, if its peer has made one. */
+  private @Nullable ClockCall deliver(ClockProcess process, ClockStep step) {
+    ClockProcess peer = process(step.peer());
+    if (peer.sends.isEmpty()) {
+      return null;
+    }
+    process.saw(peer.highestSeen());
+    return peer.sends.get(step.kind() == Kind.RECEIVE_OLDEST ? 0 : peer.sends.size() - 1);
   }
 
   private AppliedFault fault(String kind, ClockStep step, @Nullable Long until) {
@@ -164,14 +174,14 @@ final class ClockRunner {
     return process.started != null && process.started.clock().isThreadSafe();
   }
 
-  private void race(ClockProcess process, ClockStep step) {
+  private void race(ClockProcess process, ClockStep step, @Nullable ClockCall send) {
     process.submit(
         0,
         time,
         () ->
             ask(
                 process,
-                new ClockCall(stepNumber, Kind.RACE, process.number, false, null),
+                new ClockCall(stepNumber, Kind.RACE, process.number, false, send),
                 step.amount() + 1));
     process.run(time);
     if (process.isBusy() && process.holdUpNanos == 0 && isShared(process)) {

@@ -25,6 +25,10 @@ public record ClockStep(Kind kind, int process, int peer, long amount) {
     CONTEND,
     /** One thread is held up this long just after it has read the time, and then another asks. */
     RACE,
+    /**
+     * The same, but where threads share the clock, the first receives the peer's latest message.
+     */
+    RECEIVE_RACE,
     /** This much time passes for all processes. */
     WAIT,
     /** The process's physical clock is set forward by this much, or back if it is negative. */
@@ -35,7 +39,12 @@ public record ClockStep(Kind kind, int process, int peer, long amount) {
     RESTART;
 
     boolean hasTwoThreads() {
-      return this == CONTEND || this == RACE;
+      return this == CONTEND || isRace();
+    }
+
+    /** Whether a thread is held up. */
+    public boolean isRace() {
+      return this == RACE || this == RECEIVE_RACE;
     }
 
     /** Whether the amount is a length of time. */
@@ -74,7 +83,7 @@ public record ClockStep(Kind kind, int process, int peer, long amount) {
       case CONTEND ->
           "two threads%s take %s each"
               .formatted(named ? " of " + name : "", TextFormat.count(amount, noun));
-      case RACE ->
+      case RACE, RECEIVE_RACE ->
           "a thread%s is held up for %s just after it reads the time, and another overtakes it"
               .formatted(named ? " of " + name : "", length);
       case WAIT -> length + " pass" + (length.startsWith("1 ") ? "es" : "");

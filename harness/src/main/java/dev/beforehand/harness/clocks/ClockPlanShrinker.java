@@ -77,7 +77,7 @@ final class ClockPlanShrinker {
   private void simplifySteps() {
     for (int i = plan.steps().size() - 1; i >= 0; i--) {
       ClockStep step = plan.steps().get(i);
-      if (!step.kind().isTimed() || step.kind() == Kind.RACE) {
+      if (!step.kind().isTimed() || step.kind().isRace()) {
         replace(
             i,
             i + 1,

@@ -44,27 +44,18 @@ public record ClockReplayFile(
   private static final long LATEST_START = 1L << 62;
 
   private static final Map<String, ClockStep.Kind> KINDS =
-      Map.of(
-          "stamp",
-          ClockStep.Kind.STAMP,
-          "send",
-          ClockStep.Kind.SEND,
-          "receive",
-          ClockStep.Kind.RECEIVE,
-          "receive-oldest",
-          ClockStep.Kind.RECEIVE_OLDEST,
-          "contend",
-          ClockStep.Kind.CONTEND,
-          "race",
-          ClockStep.Kind.RACE,
-          "wait",
-          ClockStep.Kind.WAIT,
-          "set-clock",
-          ClockStep.Kind.SET_CLOCK,
-          "stand-still",
-          ClockStep.Kind.STAND_STILL,
-          "restart",
-          ClockStep.Kind.RESTART);
+      Map.ofEntries(
+          Map.entry("stamp", ClockStep.Kind.STAMP),
+          Map.entry("send", ClockStep.Kind.SEND),
+          Map.entry("receive", ClockStep.Kind.RECEIVE),
+          Map.entry("receive-oldest", ClockStep.Kind.RECEIVE_OLDEST),
+          Map.entry("contend", ClockStep.Kind.CONTEND),
+          Map.entry("race", ClockStep.Kind.RACE),
+          Map.entry("receive-race", ClockStep.Kind.RECEIVE_RACE),
+          Map.entry("wait", ClockStep.Kind.WAIT),
+          Map.entry("set-clock", ClockStep.Kind.SET_CLOCK),
+          Map.entry("stand-still", ClockStep.Kind.STAND_STILL),
+          Map.entry("restart", ClockStep.Kind.RESTART));
 
   @JsonInclude(JsonInclude.Include.NON_DEFAULT)
   record SavedStep(String kind, int process, int peer, long amount) {

@@ -134,6 +134,50 @@ class ClockExperimentTest {
         .containsKey("near-time");
   }
 
+  /** A hybrid clock that threads share. */
+  static class Shared implements MutableClock<Long> {
+    final AtomicLong last = new AtomicLong();
+
+    @Override
+    public Long tick() {
+      return last.accumulateAndGet(now(), (old, now) -> Math.max(old + 1, now));
+    }
+
+    @Override
+    public Long receive(Long carried) {
+      return last.accumulateAndGet(
+          Math.max(carried + 1, now()), (old, least) -> Math.max(old + 1, least));
+    }
+
+    static long now() {
+      return System.currentTimeMillis() << 16;
+    }
+
+    @Override
+    public boolean isThreadSafe() {
+      return true;
+    }
+  }
+
+  static class LosesAnUpdate extends Shared {
+    @Override
+    public Long receive(Long carried) {
+      long next = Math.max(Math.max(last.get(), carried) + 1, now());
+      last.set(next);
+      return next;
+    }
+  }
+
+  @Test
+  void aThreadRacesWithAReceipt(@TempDir Path out) {
+    test(Shared.class).runs(4 * FEW_RUNS).assertHolds();
+    Report found = test(LosesAnUpdate.class).reportTo(out).assertViolates("clock-condition");
+    assertThat(found.toString()).contains("held up");
+    Path replay = found.files().get(0).replay();
+    assertThat(test(LosesAnUpdate.class).replay(replay).verdict()).isEqualTo(Verdict.VIOLATED);
+    test(Shared.class).replay(replay).assertNotViolated();
+  }
+
   /** A vector clock with stamps and a comparison of its own. */
   static class Vectors implements MutableClock<List<Long>> {
     private final int process;
