@@ -95,6 +95,14 @@ class TraceTest {
   }
 
   @Test
+  void metricsAndLogsAmongTheSpansArePassedOver() throws IOException {
+    String others = "\n{'resourceMetrics':[]}\n{'resourceLogs':[]}\n";
+    String file = new Span(1, 0, "a", 5).otlp() + others + new Span(2, 1, "b", 4).otlp();
+
+    assertThat(check(read(file)).verdict()).isEqualTo(Verdict.VIOLATED);
+  }
+
+  @Test
   void aSharedSpanIsItsClientsChildAndTheParentOfItsServicesSpans() throws IOException {
     String trace =
         """

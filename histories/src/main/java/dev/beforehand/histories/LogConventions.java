@@ -38,8 +38,10 @@ public enum LogConventions {
         .matches();
   }
 
-  /** Whether the path is of any kind. */
+  /** Whether the path is of any kind, and cannot well be anything else. */
   public static boolean define(String path) {
-    return PLACE.has(path) || THREAD.has(path) || TIME.has(path) || SOURCE.has(path);
+    // A node may also be ZooKeeper's, which is a lock, and whether it was created is an outcome.
+    return !path.matches("(?i)(mdc\\.)?(node|created)")
+        && (PLACE.has(path) || THREAD.has(path) || TIME.has(path) || SOURCE.has(path));
   }
 }

@@ -9,6 +9,7 @@ import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
+import dev.beforehand.histories.HistoryOrigin;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.histories.util.TimeParser;
 import java.util.ArrayList;
@@ -44,11 +45,24 @@ final class HoldEnds {
         });
   }
 
+  /** The parts of the name of an event's process, if a mapping joined it of several. */
+  private static List<String> parts(History history, int id) {
+    List<String> paths =
+        HistoryOrigin.of(history).mapping().fields().getOrDefault("process", List.of());
+    return paths.size() > 1 ? List.of(history.processName(id).split("/", -1)) : List.of();
+  }
+
+  private static long moment(History history, int id) {
+    return history.time(id) == History.ABSENT ? id : history.time(id);
+  }
+
   /** With a release for each grant that has none, when its lease ended or its holder was killed. */
   static Optional<History> withMissingReleases(Analysis analysis) {
     History history = analysis.history();
     Map<String, TreeSet<Long>> kills = new HashMap<>();
     Map<String, Integer> lastUntimed = new HashMap<>();
+    // When a process with this part in its name crashed or restarted.
+    Map<String, TreeSet<Long>> downs = new HashMap<>();
     for (History.PlacedFault placed : history.faults()) {
       // Any fault may be a kill, unless it is of a message, or is a pause, or heals.
       AppliedFault fault = placed.fault();
@@ -63,6 +77,13 @@ final class HoldEnds {
         }
       }
     }
+    for (int id = 0; id < history.size(); id++) {
+      if (history.type(id).isCrashOrRestart()) {
+        for (String part : parts(history, id)) {
+          downs.computeIfAbsent(part, any -> new TreeSet<>()).add(moment(history, id));
+        }
+      }
+    }
     LeaseTimeline leases = new LeaseTimeline(analysis);
     Map<Integer, List<Event>> added = new HashMap<>();
     for (Map.Entry<Operation, Integer> grant : LockUsage.unreleased(analysis).entrySet()) {
@@ -72,6 +93,12 @@ final class HoldEnds {
       kill = last < lastUntimed.getOrDefault(holder, 0) ? Long.valueOf(History.ABSENT) : kill;
       long end = leases.leaseEnd(new Hold(grant.getKey(), grant.getValue(), false, false));
       end = Math.min(end, Objects.requireNonNullElse(kill, Long.MAX_VALUE));
+      for (String part : parts(history, last)) {
+        // A host's line of a crash or restart is written later, and not by the thread that held.
+        if (downs.getOrDefault(part, new TreeSet<>()).ceiling(moment(history, last)) != null) {
+          end = history.time(last);
+        }
+      }
       int next = end == Long.MAX_VALUE ? grant.getValue() : analysis.graph().next(last);
       for (;
           next != grant.getValue()

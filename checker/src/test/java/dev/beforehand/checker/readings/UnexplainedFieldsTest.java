@@ -7,8 +7,10 @@ import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
+import dev.beforehand.histories.FieldMapping;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.HistoryBuilder;
+import dev.beforehand.histories.HistoryOrigin;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -38,6 +40,33 @@ class UnexplainedFieldsTest {
         assertThat(finding.verdict()).as("%s by %s: %s", field, order, finding).isEqualTo(expected);
       }
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "UNKNOWN, A/t acquire 1 x; A crash; B/t acquire 1 x",
+    "UNKNOWN, A/t acquire 1 x; B/t acquire 1 x; A/main restart",
+    "VIOLATED, A/main restart; A/t acquire 1 x; B/t acquire 1 x",
+    "VIOLATED, A/t acquire 1 x; C/main restart; B/t acquire 1 x",
+    "VIOLATED, A/t acquire 1 x; B/t acquire 1 x; A/t release 1 x; A crash"
+  })
+  void aHostThatWentDownMayHaveEndedTheHoldsOfItsThreads(Verdict expected, String steps) {
+    for (String order : List.of("time", "file")) {
+      HistoryBuilder history = History.builder();
+      HistoryOrigin.noteMapping(history, FieldMapping.NONE.field("process", "host", "thread"));
+      log(steps, "level", order).events().forEach(history::add);
+      Finding finding = Checker.check(history.build()).findings().get("exclusion");
+
+      assertThat(finding.verdict()).as("by %s: %s", order, finding).isEqualTo(expected);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"UNKNOWN, node", "UNKNOWN, created", "VIOLATED, host"})
+  void onlyANameThatCannotBeALockOrAnOutcomeIsExempt(Verdict expected, String field) {
+    History history = log("A acquire yes x; B acquire no x; A release yes x", field, "time");
+
+    assertThat(Checker.check(history).findings().get("exclusion").verdict()).isEqualTo(expected);
   }
 
   private static History log(String steps, String field, String order) {

@@ -25,7 +25,8 @@ final class EventRules {
   record Meaning(@Nullable EventType type, @Nullable String f, @Nullable LockMode mode) {}
 
   /** A text with placeholders, and the field that each gives, or "". */
-  private record Template(Pattern pattern, List<String> fields, Meaning meaning) {}
+  private record Template(
+      Pattern pattern, List<String> fields, int literalLength, Meaning meaning) {}
 
   // Each text as it was given, and in lower case.
   private final Map<String, Meaning> exact = new HashMap<>();
@@ -42,6 +43,8 @@ final class EventRules {
             exact.putIfAbsent(text.toLowerCase(Locale.ROOT), meaning(meaning));
           }
         });
+    // "Lock {key} acquired" also matches "Lock x not acquired", so the more exact text comes first.
+    templates.sort(Comparator.comparingInt(Template::literalLength).reversed());
   }
 
   private static Meaning meaning(String text) {
@@ -72,7 +75,9 @@ final class EventRules {
     }
     List<String> literals = Arrays.stream(PLACEHOLDER.split(text, -1)).map(Pattern::quote).toList();
     int flags = Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.DOTALL;
-    return new Template(Pattern.compile(String.join("(.*?)", literals), flags), fields, meaning);
+    int length = PLACEHOLDER.matcher(text).replaceAll("").length();
+    return new Template(
+        Pattern.compile(String.join("(.*?)", literals), flags), fields, length, meaning);
   }
 
   /** What the text means, if anything. What its placeholders stand for goes to {@code fields}. */
@@ -106,6 +111,8 @@ final class EventRules {
           .max(Comparator.comparingInt(String::length))
           .ifPresent(longest -> choices.add(Pattern.quote(longest)));
     }
-    return Pattern.compile("(?<!\\w)(?:" + String.join("|", choices) + ")(?!\\w)");
+    return Pattern.compile(
+        "(?<!\\w)(?:" + String.join("|", choices) + ")(?!\\w)",
+        Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
   }
 }

@@ -20,6 +20,9 @@ public final class LogNumbers {
   private final TimeParser timeParser = new TimeParser();
   private TimeParser.@Nullable Omission omission;
   private String example = "";
+  private long previous = History.ABSENT;
+  private boolean timeLacksUnit;
+  private boolean lengthHasUnit;
 
   /** Numbers are in this unit, or else whole nanoseconds. */
   public LogNumbers(@Nullable TimeUnit unit) {
@@ -29,6 +32,8 @@ public final class LogNumbers {
   /** The time that a number or a text gives. Errors call it {@code field}. */
   public long time(String field, @Nullable Object value) {
     if (!(value instanceof String text) || isNumber(text)) {
+      timeLacksUnit = unit == null;
+      requireOneUnit();
       return number(field, value);
     }
     Long nanos = timeParser.nanos(text);
@@ -45,14 +50,40 @@ public final class LogNumbers {
           "the times \"%s\" and \"%s\" cannot be compared, as one has no %s"
               .formatted(example, text, lacking.name().toLowerCase(Locale.ROOT)));
     }
+    requireOnePeriod(nanos, text);
     return nanos;
+  }
+
+  /** Past midnight, times without a date start again, and so do those without a year at its end. */
+  private void requireOnePeriod(long nanos, String text) {
+    boolean ofDay = omission == TimeParser.Omission.DATE;
+    if (ofDay || omission == TimeParser.Omission.YEAR) {
+      long most = ofDay ? TimeUnit.HOURS.toNanos(18) : TimeUnit.DAYS.toNanos(270);
+      if (previous != History.ABSENT && Math.abs(nanos - previous) > most) {
+        throw new InputException(
+            "the time \"%s\" seems to be of another %s than the one before it; log whole dates, or judge each part by itself"
+                .formatted(text, ofDay ? "day" : "year"));
+      }
+      previous = nanos;
+    }
+  }
+
+  private void requireOneUnit() {
+    if (timeLacksUnit && lengthHasUnit) {
+      throw new InputException(
+          "a length has a unit, but the times are numbers without one; give --time-unit s, ms, us or ns");
+    }
   }
 
   /** The length that a number or a text such as "30s" gives. */
   public long length(String field, @Nullable Object value) {
-    return value instanceof String text && !isNumber(text)
-        ? Durations.parse(text)
-        : number(field, value);
+    if (!(value instanceof String text) || isNumber(text)) {
+      return number(field, value);
+    }
+    long length = Durations.parse(text);
+    lengthHasUnit = true;
+    requireOneUnit();
+    return length;
   }
 
   private static boolean isNumber(String text) {

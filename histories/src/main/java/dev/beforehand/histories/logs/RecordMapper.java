@@ -1,6 +1,5 @@
 package dev.beforehand.histories.logs;
 
-
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.FieldMapping;
@@ -10,6 +9,8 @@ import dev.beforehand.histories.util.PlainValues;
 import dev.beforehand.histories.util.TextFormat;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -60,6 +61,10 @@ public final class RecordMapper {
   private @Nullable Object[] values;
   private final @Nullable Object[] captured = new Object[FIELDS.length];
   private final BiConsumer<String, String> capture = this::capture;
+
+  private final Set<String> grantedKeys = new HashSet<>();
+  // For each process, the last key of several words that it was granted since it released one.
+  private final Map<String, String> lastKeyOfWords = new HashMap<>();
 
   private long events;
   private boolean granted;
@@ -140,6 +145,11 @@ public final class RecordMapper {
     EventType type = meaning != null && meaning.type() != null ? meaning.type() : ownType();
     String f = meaning != null && meaning.f() != null ? meaning.f() : text(Field.F);
     count(type, f);
+    String process = process();
+    String key = text(Field.KEY);
+    if (key != null) {
+      requireSameKey(process, type, f, key);
+    }
     Object mode =
         meaning != null && meaning.mode() != null ? meaning.mode().toString() : get(Field.MODE);
     if (mode != null) {
@@ -156,13 +166,13 @@ public final class RecordMapper {
     Object lease = get(Field.LEASE);
     Object clock = get(Field.CLOCK);
     return new Event(
-        process(),
+        process,
         type,
         f,
         isMessage ? text(Field.MESSAGE) : null,
         type == EventType.SEND ? addressees() : List.of(),
         get(Field.VALUE),
-        text(Field.KEY),
+        key,
         clock == null ? null : stamps.apply(clock),
         time == null ? null : numbers.time(Field.TIME.label, time),
         whole(Field.INDEX, record),
@@ -208,6 +218,23 @@ public final class RecordMapper {
     if (!granted && type == EventType.OK && Event.ACQUIRE.equalsIgnoreCase(f)) {
       granted = true;
       otherTexts.clear();
+    }
+  }
+
+  /** Fails if a grant's key took in more of its line than the lock's name, as its release shows. */
+  private void requireSameKey(String process, EventType type, @Nullable String f, String key) {
+    if (type == EventType.OK && Event.ACQUIRE.equalsIgnoreCase(f)) {
+      grantedKeys.add(key);
+      if (key.contains(" ")) {
+        lastKeyOfWords.put(process, key);
+      }
+    } else if (Event.RELEASE.equalsIgnoreCase(f)) {
+      String last = lastKeyOfWords.remove(process);
+      if (last != null && !grantedKeys.contains(key) && last.contains(key) && !key.isEmpty()) {
+        throw new InputException(
+            "this releases \"%s\", but the grant was of \"%s\"; make the key the lock's name alone, as with --event 'Locked {key} after {}=ok:acquire'"
+                .formatted(TextFormat.clip(key, 60), TextFormat.clip(last, 60)));
+      }
     }
   }
 

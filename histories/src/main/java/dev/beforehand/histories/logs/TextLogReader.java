@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a log of plain text, in which the groups of a pattern are the fields of each line. */
 public final class TextLogReader {
+  private static final Pattern COLOUR = Pattern.compile("\\e\\[[\\d;]*m");
+
   private final LogImport logs;
   private final RecordMapper mapper;
   private final JavaScriptRegex pattern;
@@ -53,6 +55,7 @@ public final class TextLogReader {
     try {
       for (String text = lines.readLine(); text != null; text = lines.readLine()) {
         line++;
+        text = text.indexOf('\033') < 0 ? text : COLOUR.matcher(text).replaceAll("");
         if (!text.isBlank()) {
           readLine(text.startsWith("\uFEFF") ? text.substring(1) : text, match, file, line);
         }

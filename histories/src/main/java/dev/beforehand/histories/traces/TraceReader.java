@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 public final class TraceReader {
   // What holds the spans of OTLP, also in the answers of Jaeger's version 3 and of Grafana Tempo.
   private static final List<String> OF_OTLP = List.of("resourcespans", "batches");
+  // The Collector may write these to the same file.
+  private static final List<String> OTHER_SIGNALS = List.of("resourcemetrics", "resourcelogs");
   private static final List<String> WRAPPERS = List.of("data", "result", "trace");
   private static final Pattern HEX = Pattern.compile("\\p{XDigit}+");
   private static final int LOW_64_BITS = 16;
@@ -102,7 +104,7 @@ public final class TraceReader {
       node.objects("spans").forEach(span -> jaeger(span, node.object("processes")));
     } else if (WRAPPERS.stream().anyMatch(node::has)) {
       WRAPPERS.forEach(field -> node.objects(field).forEach(this::document));
-    } else if (!node.fields().isEmpty()) {
+    } else if (!node.fields().isEmpty() && OTHER_SIGNALS.stream().noneMatch(node::has)) {
       zipkin(node);
     }
   }

@@ -84,6 +84,47 @@ class MappedLogTest {
   }
 
   @Test
+  void theMoreExactTextWinsAndAKeyTakesInNoOtherWords() throws IOException {
+    FieldMapping mapping =
+        FieldMapping.NONE
+            .event("Lock {key} taken", "ok:acquire")
+            .event("Lock {key} not taken", "fail:acquire")
+            .event("Free {key}", "invoke:release");
+    String log = "{\"process\":\"a\",\"event\":\"Lock x %s taken\"}\n";
+    String release = "{\"process\":\"a\",\"event\":\"Free x\"}\n";
+
+    assertThat(lines(read(log.formatted("not"), mapping))).contains("a fail acquire x null");
+    assertThatThrownBy(() -> read(log.formatted("(try 2)") + release, mapping))
+        .hasMessageContaining("app.log:2: this releases \"x\", but the grant was of \"x (try 2)\"");
+  }
+
+  @Test
+  void noLineOfTextIsLostToItsColourOrLetterCase() throws IOException {
+    String first = "10:00:00 a INFO Frei x\n";
+
+    assertThat(readText(first + "\033[32m10:00:01\033[0m b INFO Gesperrt x\n").size()).isEqualTo(3);
+    assertThatThrownBy(() -> readText(first + "10:00:01 b WARN gesperrt x\n"))
+        .hasMessageContaining("app.log:2: this line has the text of an event");
+  }
+
+  @Test
+  void timesThatCannotBeComparedAreRefused() {
+    String line = "{\"process\":\"%s\",\"event\":\"Gesperrt\",\"lease\":\"5s\",\"time\":\"%s\"}\n";
+
+    assertThatThrownBy(
+            () -> read(line.formatted("a", "23:59:58") + line.formatted("b", "00:00:01"), EVENTS))
+        .hasMessageContaining("another day");
+    assertThatThrownBy(
+            () ->
+                read(
+                    line.formatted("a", "Dec 31 23:59:58") + line.formatted("b", "Jan  1 00:00:01"),
+                    EVENTS))
+        .hasMessageContaining("another year");
+    assertThatThrownBy(() -> read(line.formatted("a", "1772416800000"), EVENTS))
+        .hasMessageContaining("--time-unit");
+  }
+
+  @Test
   void aRecordBehindAPrefixIsNotLost() {
     assertThatThrownBy(() -> read(LOG + "web-1 | {\"text\":\"Gesperrt\"}\n", MAPPING))
         .hasMessageContaining("app.log:4: ");
