@@ -1,6 +1,5 @@
 package dev.beforehand.checker.clocks;
 
-
 import dev.beforehand.checker.Analysis;
 import dev.beforehand.checker.BuiltInProperty;
 import dev.beforehand.checker.Finding;
