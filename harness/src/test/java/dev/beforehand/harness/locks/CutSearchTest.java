@@ -10,6 +10,7 @@ import dev.beforehand.faults.locks.Cut;
 import dev.beforehand.faults.locks.Grant;
 import dev.beforehand.faults.locks.LockClient;
 import dev.beforehand.harness.locks.KeyValueLock.Flaw;
+import dev.beforehand.harness.services.ServiceReport;
 import dev.beforehand.histories.InputException;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -77,7 +78,7 @@ class CutSearchTest {
   void aSoundLockHoldsInEveryCaseAndLeavesNothingBehind() throws Exception {
     LockReport report = lock(Flaw.NONE).explore().assertHolds();
 
-    assertThat(report.cases()).allMatch(LockReport.Case::reached);
+    assertThat(report.cases()).allMatch(ServiceReport.Case::reached);
     assertThat(report.cases().stream().map(one -> one.cut().phase()).distinct())
         .containsExactly(Cut.Phase.ACQUIRE, Cut.Phase.WAIT, Cut.Phase.RENEW, Cut.Phase.RELEASE);
     assertThat(report.title()).contains("70 cases ran, 0 never reached their cut");
