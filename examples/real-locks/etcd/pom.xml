@@ -19,6 +19,7 @@
     <dependency>
       <groupId>dev.beforehand</groupId>
       <artifactId>real-locks-servers</artifactId>
+      <scope>compile</scope>
     </dependency>
   </dependencies>
 </project>

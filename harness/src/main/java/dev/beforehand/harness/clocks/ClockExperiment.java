@@ -69,7 +69,7 @@ public final class ClockExperiment extends AbstractNodeExperiment<ClockExperimen
   }
 
   /**
-   * An experiment on a {@link Clock}, a {@link MutableClock}, or a {@link Supplier} of {@link
+   * An experiment on a {@link Clock}, a {@code MutableClock}, or a {@link Supplier} of {@link
    * Comparable} ids. The last two are constructed with nothing, the process's number, a {@code
    * Store}, or both.
    */
