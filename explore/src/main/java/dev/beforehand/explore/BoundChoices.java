@@ -263,12 +263,10 @@ record BoundChoices(ExplorationContext context, Abstraction abstraction) {
           // They change nothing but stamps, and which requests happen before which.
           case APP_MESSAGES ->
               abstraction.hasStamps() || scope.answers().containsKey(Checker.ORDER.name());
-          case EARLY_TIMERS -> scope.saw(Observation.CUT_BY_EARLY_TIMERS);
+          case EARLY_TIMERS, HORIZON -> scope.saw(Observation.CUT_BY_TIME);
           case TIMEOUTS -> scope.saw(Observation.TIMEOUTS_EXHAUSTED);
           case MAX_DELAY -> scope.saw(Observation.CUT_BY_DELAY);
           case MAX_HOLD -> scope.saw(Observation.CUT_BY_HOLD);
-
-          case HORIZON -> scope.saw(Observation.CUT_BY_HORIZON);
         };
   }
 }

@@ -61,10 +61,10 @@ public enum Observation {
   REFUSES_ALL,
   /** A bound keeps a fault, an early timer or the passing of time from happening. */
   CUT_BY_FAULTS,
-  CUT_BY_EARLY_TIMERS,
+  /** It is the bound on early timers or, in discrete time, which has none, the horizon. */
+  CUT_BY_TIME,
   CUT_BY_DELAY,
-  CUT_BY_HOLD,
-  CUT_BY_HORIZON;
+  CUT_BY_HOLD;
 
   /** The most invariants of one search. */
   public static final int MAX_INVARIANTS = 32;

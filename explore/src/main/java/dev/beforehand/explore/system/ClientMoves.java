@@ -135,7 +135,7 @@ final class ClientMoves {
     for (int process = 0; timesOut && process < schema.nodes; process++) {
       if (state.processes[process].phase == Phase.WAITING && mayRequest(process)) {
         if (schema.time == null && state.get(schema.earlyTimers) >= maxEarlyTimers) {
-          return Observation.CUT_BY_EARLY_TIMERS.bit;
+          return Observation.CUT_BY_TIME.bit;
         }
         moves.add(Kind.GIVE_UP, process, 0, 0);
       }

@@ -180,7 +180,7 @@ final class EnabledMoves {
   private long listLaterTimers(boolean timeout) {
     int fired = state.get(timeout ? schema.timeouts : schema.earlyTimers);
     if (fired == (timeout ? schema.maxTimeouts : maxEarlyTimers)) {
-      return timeout ? Observation.TIMEOUTS_EXHAUSTED.bit : Observation.CUT_BY_EARLY_TIMERS.bit;
+      return timeout ? Observation.TIMEOUTS_EXHAUSTED.bit : Observation.CUT_BY_TIME.bit;
     }
     for (int process = 0; process < nodes; process++) {
       for (int timer : state.processes[process].laterTimers) {

@@ -63,7 +63,7 @@ final class TimeRules {
       listSkews(moves);
     }
     if (isAtHorizon()) {
-      return slack > 0 ? Observation.CUT_BY_HORIZON.bit : 0;
+      return slack > 0 ? Observation.CUT_BY_TIME.bit : 0;
     }
     if (slack > 0) {
       if (slack != NanosList.ABSENT

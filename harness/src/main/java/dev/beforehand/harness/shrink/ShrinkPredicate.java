@@ -117,7 +117,7 @@ final class ShrinkPredicate {
     return count >= 2
         && traits.fits(count)
         && (count == processes
-            || allowsCut()
+            || !Checker.PROGRESS.equals(property)
             || traits.serverCount(count) >= 3
             || traits.serverCount(count) == traits.serverCount(processes));
   }

@@ -27,7 +27,7 @@ class ExecCommandTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "run | with --protocol or --exec",
+        "run | with --protocol, --clock or --exec",
         "run --exec x | --exec needs --workload",
         "run --protocol lamport --duration 1s | --duration needs --exec",
         "run --exec x --workload lock --protocol lamport | --protocol does not go with --exec",

@@ -150,7 +150,9 @@ class ServiceTest {
             return List.of(server.onMessage((Long) state.get(0), received, context));
           }
         };
-    judge(test(careless).faults("pause").runs(1000).properties("linearizable"), explores)
+    judge(
+            test(careless).faults("pause").runs(Experiment.DEFAULT_RUNS).properties("linearizable"),
+            explores)
         .assertViolates("linearizable");
   }
 
