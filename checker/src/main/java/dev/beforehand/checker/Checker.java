@@ -16,8 +16,8 @@ import dev.beforehand.checker.locks.RequestOrder;
 import dev.beforehand.checker.readings.PropertyChoice;
 import dev.beforehand.checker.readings.ReadingReview;
 import dev.beforehand.checker.services.EventualLeader;
-import dev.beforehand.checker.services.OneLeader;
 import dev.beforehand.checker.services.SameAsUncut;
+import dev.beforehand.checker.services.SingleLeader;
 import dev.beforehand.histories.CheckOptions;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
@@ -51,7 +51,7 @@ public final class Checker {
   public static final Property NEAR_TIME = new NearTime();
   public static final Property RENEWAL = new Renewal();
   public static final Property SAME_AS_UNCUT = new SameAsUncut();
-  public static final Property ONE_LEADER = new OneLeader();
+  public static final Property SINGLE_LEADER = new SingleLeader();
   public static final Property EVENTUAL_LEADER = new EventualLeader();
   public static final Property LINEARIZABLE = new Linearizable();
 
@@ -72,7 +72,7 @@ public final class Checker {
                   LINEARIZABLE,
                   RENEWAL,
                   SAME_AS_UNCUT,
-                  ONE_LEADER,
+                  SINGLE_LEADER,
                   EVENTUAL_LEADER),
               PropertySource.all().flatMap(source -> source.properties().stream()))
           .toList();

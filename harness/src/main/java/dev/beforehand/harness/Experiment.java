@@ -45,15 +45,18 @@ import dev.beforehand.workloads.WorkloadProperties;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -321,6 +324,15 @@ public final class Experiment extends AbstractNodeExperiment<Experiment> {
                     ? PropertySelection.ofWorkload(subject.traits(), added)
                     : PropertySelection.of(
                         saved.stream().map(name -> savedProperty(subject, name)).toList()));
+    // A condition may share its name with a built-in property that this workload has no use for.
+    List<String> reserved = new ArrayList<>(subject.traits().workload().properties());
+    named().stream().filter(Checker.builtIn()::contains).map(Property::name).forEach(reserved::add);
+    if (subject.traits().isLock()) {
+      reserved.addAll(List.of(Checker.FENCING.name(), Checker.ORDER.name()));
+    }
+    Stream.concat(added.values().stream(), invariants.stream())
+        .filter(StateCondition.class::isInstance)
+        .forEach(condition -> requireFree(condition.name().toLowerCase(Locale.ROOT), reserved));
     for (StateCondition invariant : invariants) {
       requireFree(invariant.name(), PropertySelection.names(judged.required()));
       judged = judged.with(List.of(invariant));

@@ -44,7 +44,7 @@ class ServicePropertiesTest {
   void theLongestOverlapIsTold() {
     Finding finding =
         judge(
-            "one-leader",
+            "single-leader",
             Ending.SETTLED,
             "A elected",
             "B elected",
@@ -82,7 +82,7 @@ class ServicePropertiesTest {
       }
       two |= leaders.size() > 1;
     }
-    assertThat(judge("one-leader", Ending.SETTLED, steps.toArray(String[]::new)).verdict())
+    assertThat(judge("single-leader", Ending.SETTLED, steps.toArray(String[]::new)).verdict())
         .isEqualTo(two ? Verdict.VIOLATED : Verdict.HOLDS);
   }
 

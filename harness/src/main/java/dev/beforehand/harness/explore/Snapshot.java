@@ -23,8 +23,7 @@ public record Snapshot<S>(List<S> states, List<Phase> phases) {
   /** The user's test as a property. */
   static <S> StateCondition condition(
       String name, StateCondition.Kind kind, Class<S> type, Predicate<Snapshot<S>> test) {
-    if (name.equalsIgnoreCase(Checker.HANDLERS)
-        || Checker.builtIn().stream().anyMatch(any -> any.name().equalsIgnoreCase(name))) {
+    if (name.equalsIgnoreCase(Checker.HANDLERS)) {
       throw new InputException("the name '" + name + "' is taken by a built-in property");
     }
     Class<?> source = test.getClass();

@@ -5,6 +5,7 @@ import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Monitor;
 import dev.beforehand.checker.Property;
+import dev.beforehand.explore.StateCondition;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.Parameters;
 import dev.beforehand.impl.Workload;
@@ -208,11 +209,12 @@ public final class UserClassLoader {
       return CLASS_MARK + named.property.getClass().getName();
     }
     boolean namesake =
-        Checker.builtIn().stream()
-            .anyMatch(
-                ours ->
-                    ours.name().equalsIgnoreCase(property.name())
-                        && ours.getClass() != property.getClass());
+        !(property instanceof StateCondition)
+            && Checker.builtIn().stream()
+                .anyMatch(
+                    ours ->
+                        ours.name().equalsIgnoreCase(property.name())
+                            && ours.getClass() != property.getClass());
     boolean usersMonitor = property instanceof Monitor && !Checker.builtIn().contains(property);
     return namesake || usersMonitor ? CLASS_MARK + property.getClass().getName() : property.name();
   }

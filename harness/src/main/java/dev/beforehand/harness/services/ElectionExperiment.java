@@ -20,9 +20,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A leader election through its real library. It judges {@code one-leader}, with the length of any
- * overlap, and {@code eventual-leader}: each candidate can lead again once the faults have healed,
- * also after it has stopped and started.
+ * A leader election through its real library. It judges {@code single-leader}, with the length of
+ * any overlap, and {@code eventual-leader}: each candidate can lead again once the faults have
+ * healed, also after it has stopped and started.
  *
  * <pre>{@code
  * ElectionExperiment.of("latch", CuratorElection::new, "localhost:2181").explore().assertHolds();
@@ -74,7 +74,7 @@ public final class ElectionExperiment extends ServiceExperiment<ElectionExperime
 
     @Override
     public PropertySelection properties(ServiceSubject.Mode mode, Map<String, Property> own) {
-      return PropertySelection.of(List.of(Checker.ONE_LEADER, Checker.EVENTUAL_LEADER));
+      return PropertySelection.of(List.of(Checker.SINGLE_LEADER, Checker.EVENTUAL_LEADER));
     }
 
     @Override

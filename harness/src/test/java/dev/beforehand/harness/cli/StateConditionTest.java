@@ -136,8 +136,14 @@ class StateConditionTest {
     assertThatThrownBy(() -> lamport().invariant("typed", String.class, all -> true).run())
         .isInstanceOf(InputException.class)
         .hasMessageContaining("the invariant 'typed' threw");
-    assertThatThrownBy(() -> lamport().invariant("Exclusion", Object.class, all -> true))
+    assertThatThrownBy(() -> lamport().invariant("Exclusion", Object.class, all -> true).run())
         .hasMessageContaining("is taken");
+    // A new built-in property must not break the tests that already use its name.
+    Experiment namesake = lamport().invariant("monotonic", Object.class, all -> false);
+    Report failed = namesake.assertViolates("monotonic");
+    namesake
+        .replay(failed.outcome().failures().get(0).replayFile().get())
+        .assertViolates("monotonic");
     assertThatThrownBy(
             () ->
                 lamport()

@@ -106,11 +106,11 @@ class ElectionExperimentTest extends StoreTest {
   @Test
   void aLeaderThatWaitsToBeToldLeadsBesideItsSuccessor() throws IOException {
     ServiceReport report =
-        election(Flaw.WAITS_TO_BE_TOLD).cut(LEADER_CUT_OFF).assertViolates("one-leader");
+        election(Flaw.WAITS_TO_BE_TOLD).cut(LEADER_CUT_OFF).assertViolates("single-leader");
     assertThat(report.toString())
         .containsPattern("P1 was elected while P0 still led, and both led for \\d")
         .contains("P0 steps down");
-    assertSavedWithoutPassword(report, "one-leader");
+    assertSavedWithoutPassword(report, "single-leader");
   }
 
   @Tag("proof")

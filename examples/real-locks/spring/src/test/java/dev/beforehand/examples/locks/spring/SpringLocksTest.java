@@ -142,7 +142,7 @@ class SpringLocksTest {
                 redis.address())
             .patience(Duration.ofSeconds(15));
     assertNoPassword(
-        assertFinds(election, "hold 1 request-held until-rival-holds", "one-leader")
+        assertFinds(election, "hold 1 request-held until-rival-holds", "single-leader")
             .assertViolates("eventual-leader"));
   }
 

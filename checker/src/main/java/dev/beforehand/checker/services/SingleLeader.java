@@ -20,14 +20,14 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
- * The property {@code one-leader}: no two processes lead at once. The longest overlap is told
+ * The property {@code single-leader}: no two processes lead at once. The longest overlap is told
  * first.
  */
-public final class OneLeader extends BuiltInProperty {
+public final class SingleLeader extends BuiltInProperty {
   private record Overlap(ElectionLog.Term first, ElectionLog.Term second, long nanos) {}
 
-  public OneLeader() {
-    super("one-leader", "No two candidates of an election lead at the same time");
+  public SingleLeader() {
+    super("single-leader", "No two candidates of an election lead at the same time");
   }
 
   @Override
