@@ -161,7 +161,7 @@ public final class Relay implements AutoCloseable {
     notifyAll();
   }
 
-  /** Ends the wait of a connection that has nothing more to deliver. */
+  /** Ends the wait of a connection. Its sockets must be closed first, or held bytes get through. */
   private synchronized void forget(Connection connection) {
     if (connections.remove(connection)) {
       notifyAll();
@@ -238,21 +238,21 @@ public final class Relay implements AutoCloseable {
 
     /** Closes both ends in order, with a FIN. */
     public void close() {
-      forget(this);
       // Closing alone would send an RST if there are bytes that have not been read.
       for (Socket socket : List.of(toClient, toServer)) {
         unlessClosed(socket::shutdownOutput);
         unlessClosed(socket::close);
       }
+      forget(this);
     }
 
     /** Aborts both ends, with an RST. */
     public void reset() {
-      forget(this);
       for (Socket socket : List.of(toClient, toServer)) {
         unlessClosed(() -> socket.setSoLinger(true, 0));
         unlessClosed(socket::close);
       }
+      forget(this);
     }
 
     private boolean closeIfRefused() throws InterruptedException {

@@ -165,6 +165,6 @@ class ExecExperimentTest {
   void nodesThatRefuseEverythingShowNothing() {
     Report report = once(PythonNodes.keyValue("refusing"), "register").patience(ofSeconds(4)).run();
     assertThat(report.verdict()).isEqualTo(Verdict.UNKNOWN);
-    assertThat(report.toString()).contains("no read succeeded", "error 11 (no leader)");
+    assertThat(report.toString()).contains("no call succeeded", "error 11 (no leader)");
   }
 }

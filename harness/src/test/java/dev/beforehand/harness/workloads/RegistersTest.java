@@ -99,7 +99,7 @@ class RegistersTest {
 
   private static void assertShortAndReplayable(Experiment buggy, boolean explores) {
     buggy.properties("linearizable");
-    Report report = explores ? buggy.runs(1).explore() : buggy.run();
+    Report report = explores ? buggy.runs(1).requests(1).explore() : buggy.run();
     Failure failure = report.outcome().failure("linearizable").orElseThrow();
     assertThat(failure.history().size()).isLessThanOrEqualTo(EVENTS_ON_A_SCREEN);
     buggy.replay(failure.replayFile().get()).assertViolates("linearizable");
