@@ -3,14 +3,19 @@ package dev.beforehand.harness.shrink;
 import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.checker.Property;
+import dev.beforehand.faults.Fault;
+import dev.beforehand.faults.ReactiveFaults;
 import dev.beforehand.faults.Scenario;
+import dev.beforehand.faults.ScenarioGenerator;
 import dev.beforehand.faults.run.Run;
 import dev.beforehand.faults.run.Schedule;
 import dev.beforehand.faults.sim.SimulationMode;
 import dev.beforehand.faults.sim.Simulator;
 import dev.beforehand.histories.Header;
 import dev.beforehand.impl.step.StepFunction;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +62,12 @@ public final class Shrinker {
             needsGuards ? SimulationMode.GUARDED : SimulationMode.FAST);
     List<Run> candidates =
         new ScenarioShrinker(simulator, predicate, scenario, predicate.restsOnTime(run)).find();
+    ReactiveFaults reactive = scenario.reactive();
+    if (reactive != null && predicate.restsOnTime(run)) {
+      // Steps cannot be dropped from such a run, and one planned fault often does the same.
+      candidates.addAll(
+          new ScenarioShrinker(simulator, predicate, planned(scenario, reactive), true).find());
+    }
     candidates.add(run);
     candidates.sort(ShrinkPredicate.SIMPLER);
     Run best =
@@ -85,5 +96,23 @@ public final class Shrinker {
         best.history().size() > LONG_EVENTS ? WORK_FOR_A_LONG_RUN : 10 * WORK_FOR_EACH_SCHEDULE;
     return requireNonNull(
         new ScheduleShrinker(function, predicate, best, work).shrink().schedule());
+  }
+
+  /** The scenario with planned faults of the same kinds in place of its reactive ones. */
+  private static Scenario planned(Scenario scenario, ReactiveFaults reactive) {
+    Scenario plain =
+        new ScenarioGenerator(scenario.nodes(), 1, EnumSet.copyOf(reactive.kinds()), 1)
+            .generate(scenario.seed());
+    List<Fault> plan = new ArrayList<>(scenario.plan());
+    plain.plan().forEach(one -> plan.add(one.during(one.startNanos(), 2 * reactive.scaleNanos())));
+    return new Scenario(
+        scenario.nodes(),
+        plain.load().withRequests(Math.min(3, scenario.load().requests())),
+        scenario.latency(),
+        plan,
+        scenario.seed(),
+        scenario.bias(),
+        scenario.longestFaultNanos(),
+        null);
   }
 }
