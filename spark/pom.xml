@@ -94,12 +94,8 @@
                   <shadedPattern>dev.beforehand.shaded.com.fasterxml.jackson</shadedPattern>
                 </relocation>
                 <relocation>
-                  <pattern>com.google.errorprone</pattern>
-                  <shadedPattern>dev.beforehand.shaded.com.google.errorprone</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>com.google.gson</pattern>
-                  <shadedPattern>dev.beforehand.shaded.com.google.gson</shadedPattern>
+                  <pattern>com.google</pattern>
+                  <shadedPattern>dev.beforehand.shaded.com.google</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>eu.rekawek</pattern>
@@ -114,8 +110,8 @@
                   <shadedPattern>dev.beforehand.shaded.it.unimi</shadedPattern>
                 </relocation>
                 <relocation>
-                  <pattern>me.tongfei</pattern>
-                  <shadedPattern>dev.beforehand.shaded.me.tongfei</shadedPattern>
+                  <pattern>net.bytebuddy</pattern>
+                  <shadedPattern>dev.beforehand.shaded.net.bytebuddy</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.HdrHistogram</pattern>
@@ -134,8 +130,16 @@
                   <shadedPattern>dev.beforehand.shaded.org.jheaps</shadedPattern>
                 </relocation>
                 <relocation>
-                  <pattern>org.jline</pattern>
-                  <shadedPattern>dev.beforehand.shaded.org.jline</shadedPattern>
+                  <pattern>org.objectweb</pattern>
+                  <shadedPattern>dev.beforehand.shaded.org.objectweb</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.objenesis</pattern>
+                  <shadedPattern>dev.beforehand.shaded.org.objenesis</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.pcollections</pattern>
+                  <shadedPattern>dev.beforehand.shaded.org.pcollections</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>picocli</pattern>
