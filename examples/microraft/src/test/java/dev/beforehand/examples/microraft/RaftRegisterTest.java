@@ -45,6 +45,7 @@ class RaftRegisterTest {
     Beforehand.test(RaftRegister.class)
         .faults("restart", "partition", "loss", "duplicate", "reorder")
         .invariant("one-leader", RaftServer.State.class, all -> haveOneLeaderATerm(all.states()))
+        .runs(200)
         .assertHolds();
   }
 
