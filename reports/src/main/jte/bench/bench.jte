@@ -16,6 +16,9 @@
 </header>
 @for(var group : report.groups().entrySet())
 <h2>${group.getKey()}</h2>
+    @for(String sentence : BenchRanking.of(group.getValue()))
+      <p class="ranking">${sentence}</p>
+    @endfor
 <ul class="legend">
 !{List<String> protocols = BenchPlot.protocols(group.getValue());}
 @for(int i = 0; i < protocols.size(); i++)

@@ -127,7 +127,7 @@ public class Report {
     return this;
   }
 
-  /** The verdicts, then each failure's story, where its page is and how to run it again. */
+  /** The verdicts, the first failure's story with how to run it again, and where the pages are. */
   @Override
   public String toString() {
     return text.get()

@@ -1,6 +1,5 @@
 package dev.beforehand.harness.bench;
 
-import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Finding;
 import dev.beforehand.checker.Property;
 import dev.beforehand.checker.Verdict;
@@ -22,11 +21,11 @@ import dev.beforehand.histories.util.Durations;
 import dev.beforehand.reports.HtmlReport;
 import dev.beforehand.reports.bench.BenchPoint;
 import dev.beforehand.reports.bench.BenchReport;
+import dev.beforehand.reports.index.IndexRow;
 import dev.beforehand.reports.index.TestMethod;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -47,10 +46,8 @@ public final class LatencyBenchmark {
   private final BenchSettings settings;
   private final @Nullable Path folder;
   private final List<BenchPoint> points = new ArrayList<>();
-  private final VerdictAccumulator allRuns =
-      new VerdictAccumulator(PropertySelection.of(List.of()));
-  private final Map<String, List<String>> excuses =
-      new HashMap<>(Map.of(Checker.HANDLERS, List.of()));
+  // For each protocol, the outcome of all its runs.
+  private final List<Outcome> outcomes = new ArrayList<>();
   private @Nullable String writeFailure;
 
   /** Violations and results go to the folder, if there is one. */
@@ -76,19 +73,23 @@ public final class LatencyBenchmark {
             subject,
             PropertySelection.of(properties.isEmpty() ? promised(subject) : properties),
             HANDLER_LIMIT);
-    // A property is promised in the benchmark's row if any protocol that was judged for it promises
-    // it.
-    for (String name : PropertySelection.names(target.properties().all())) {
-      excuses.merge(name, subject.excuses(name, List.of()), (a, b) -> a.isEmpty() ? a : b);
-    }
+    VerdictAccumulator allRuns = new VerdictAccumulator(target.properties());
     for (int nodes : loads.stream().map(BenchPoint.Load::nodes).distinct().toList()) {
       try (Runner runner =
           Runners.open(runtime, subject, nodes, RealProcessRunner.Speed.AS_PLANNED, null, null)) {
         loads.stream()
             .filter(load -> load.nodes() == nodes)
-            .forEach(load -> listener.accept(measure(target, runner, load)));
+            .forEach(load -> listener.accept(measure(target, runner, load, allRuns)));
       }
     }
+    Outcome.Conditions row =
+        new Outcome.Conditions(
+            "bench",
+            IndexRow.BENCHMARK,
+            subject.title(),
+            "runtime " + runtime.name(),
+            TestMethod.SEARCH);
+    outcomes.add(target.withExcuses(allRuns.outcome(row, Set.of()), Set.of(), null));
   }
 
   private static List<Property> promised(ProtocolUnderTest subject) {
@@ -97,7 +98,8 @@ public final class LatencyBenchmark {
         .toList();
   }
 
-  private MeasuredPoint measure(TestTarget target, Runner runner, BenchPoint.Load load) {
+  private MeasuredPoint measure(
+      TestTarget target, Runner runner, BenchPoint.Load load, VerdictAccumulator allRuns) {
     VerdictAccumulator verdicts = new VerdictAccumulator(target.properties());
     List<BenchPoint.@Nullable Figures> figures = new ArrayList<>();
     for (Scenario scenario :
@@ -167,12 +169,8 @@ public final class LatencyBenchmark {
                 ".html",
                 OutputFolder.Content.of(
                     () -> HtmlReport.bench(report, csv.getFileName().toString(), index)));
-    Outcome outcome =
-        allRuns.outcome(
-            new Outcome.Conditions(
-                "bench", "Benchmark", "latency", "runtime " + runtime.name(), TestMethod.SEARCH),
-            Set.of());
-    Path listed = writer.list(IndexRows.of(withExcuses(outcome), any -> page, page));
+    Path listed =
+        writer.list(outcomes.stream().map(one -> IndexRows.of(one, any -> page, page)).toList());
     keepFailureOf(writer);
     return new BenchFiles(page, csv, listed);
   }
@@ -180,17 +178,6 @@ public final class LatencyBenchmark {
   /** Why a file could not be written, or null if all were. */
   public @Nullable String writeFailure() {
     return writeFailure;
-  }
-
-  private Outcome withExcuses(Outcome all) {
-    return new Outcome(
-        all.conditions(),
-        all.findings(),
-        all.failures(),
-        excuses,
-        all.coverage(),
-        null,
-        all.stats());
   }
 
   private void keepFailureOf(ReportWriter writer) {

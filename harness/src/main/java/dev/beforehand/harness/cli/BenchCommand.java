@@ -21,7 +21,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -37,7 +36,6 @@ final class BenchCommand implements Callable<Integer> {
       required = true,
       paramLabel = "P",
       split = ",",
-      showDefaultValue = CommandLine.Help.Visibility.NEVER,
       description = "The protocols to compare: built-in ones, or classes.")
   private List<String> protocols = new ArrayList<>();
 
@@ -46,7 +44,7 @@ final class BenchCommand implements Callable<Integer> {
       paramLabel = "D",
       split = ",",
       defaultValue = "0ms,5ms,10ms,20ms,30ms",
-      description = "The latencies of a link, one way.")
+      description = "The latencies of a link, one way (default ${DEFAULT-VALUE}).")
   private List<String> latencies = new ArrayList<>();
 
   @Option(
@@ -54,7 +52,7 @@ final class BenchCommand implements Callable<Integer> {
       paramLabel = "D",
       split = ",",
       defaultValue = "0ms",
-      description = "How much longer or shorter a message may take.")
+      description = "How much longer or shorter a message may take (default ${DEFAULT-VALUE}).")
   private List<String> jitters = new ArrayList<>();
 
   @Option(
@@ -62,7 +60,7 @@ final class BenchCommand implements Callable<Integer> {
       paramLabel = "N",
       split = ",",
       defaultValue = "3",
-      description = "The numbers of processes.")
+      description = "The numbers of processes (default ${DEFAULT-VALUE}).")
   private List<Integer> nodes = new ArrayList<>();
 
   @Option(
@@ -70,16 +68,20 @@ final class BenchCommand implements Callable<Integer> {
       paramLabel = "K",
       split = ",",
       defaultValue = "1",
-      description = "How many of the processes request.")
+      description = "How many of the processes request (default ${DEFAULT-VALUE}).")
   private List<Integer> contenders = new ArrayList<>();
 
-  @Option(names = "--hold", paramLabel = "D", description = "How long the lock is held.")
+  @Option(
+      names = "--hold",
+      paramLabel = "D",
+      description = "How long the lock is held (default ${DEFAULT-VALUE}).")
   private String hold = "1ms";
 
   @Option(
       names = "--slow",
       paramLabel = "D",
-      description = "Each point is run again with P0's messages this much slower; 0 for not.")
+      description =
+          "Each point is run again with P0's messages this much slower; 0 for not (default ${DEFAULT-VALUE}).")
   private String slow = "20ms";
 
   @Option(
@@ -93,10 +95,16 @@ final class BenchCommand implements Callable<Integer> {
               + " on a real network).")
   private @Nullable Integer requests;
 
-  @Option(names = "--warmup", paramLabel = "G", description = "Grants to leave out at the start.")
+  @Option(
+      names = "--warmup",
+      paramLabel = "G",
+      description = "Grants to leave out at the start (default ${DEFAULT-VALUE}).")
   private int warmup = 20;
 
-  @Option(names = "--seed", paramLabel = "S", description = "The seed of the jitter.")
+  @Option(
+      names = "--seed",
+      paramLabel = "S",
+      description = "The seed of the jitter (default ${DEFAULT-VALUE}).")
   private long seed = 1;
 
   @Mixin private ProtocolOptions subject = new ProtocolOptions();

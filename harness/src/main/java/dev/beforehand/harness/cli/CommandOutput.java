@@ -23,7 +23,10 @@ final class CommandOutput {
   @Option(names = "--json", description = "Print one JSON object a line, and nothing else.")
   boolean json;
 
-  @Option(names = "--out", paramLabel = "DIR", description = "Where reports go.")
+  @Option(
+      names = "--out",
+      paramLabel = "DIR",
+      description = "Where reports go (default ${DEFAULT-VALUE}).")
   private Path out = Path.of("out");
 
   @Option(names = "--no-report", description = "Write no reports.")

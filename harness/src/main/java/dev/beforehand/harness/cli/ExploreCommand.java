@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -27,7 +26,6 @@ final class ExploreCommand implements Callable<Integer> {
       names = "--protocol",
       required = true,
       paramLabel = "P",
-      showDefaultValue = CommandLine.Help.Visibility.NEVER,
       description = "A built-in protocol, or a class.")
   private String protocol = "";
 

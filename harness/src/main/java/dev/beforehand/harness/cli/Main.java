@@ -26,13 +26,15 @@ import picocli.CommandLine.UnmatchedArgumentException;
     description = "Tests logical clocks and distributed locks.",
     mixinStandardHelpOptions = true,
     scope = CommandLine.ScopeType.INHERIT,
-    showDefaultValues = true,
+    abbreviateSynopsis = true,
+    commandListHeading = "%nCommands:%n",
     sortOptions = false,
     usageHelpAutoWidth = true,
     versionProvider = Main.Version.class,
     footer = {
       "",
-      "Exit status: 0 holds, 1 violated, 2 bad usage or input, 3 unknown, 4 Beforehand failed."
+      "Exit status: 0 holds, 1 violated, 2 bad usage or input, 3 unknown,",
+      "4 Beforehand failed."
     })
 public final class Main {
   // Reading a command's options takes picocli tens of milliseconds, so only the one named is read.
@@ -143,6 +145,7 @@ public final class Main {
       }
     }
     line.setCaseInsensitiveEnumValuesAllowed(true).setExpandAtFiles(false);
+    line.setHelpFactory(new GroupedHelp.Factory());
     line.registerConverter(Path.class, Main::path);
     return line;
   }

@@ -23,10 +23,7 @@ import picocli.CommandLine.Option;
 /** The command {@code replay}, which runs a saved failure again. */
 @Command(name = "replay", description = "Runs a saved failure again, exactly.")
 final class ReplayCommand implements Callable<Integer> {
-  @CommandLine.Parameters(
-      paramLabel = "FILE",
-      showDefaultValue = CommandLine.Help.Visibility.NEVER,
-      description = "A replay file; - is standard input.")
+  @CommandLine.Parameters(paramLabel = "FILE", description = "A replay file; - is standard input.")
   private Path file = Path.of("");
 
   @Mixin private ClasspathOption classpath = new ClasspathOption();

@@ -13,22 +13,17 @@ import dev.beforehand.harness.search.SeedSearch;
 import dev.beforehand.harness.search.VerdictAccumulator;
 import dev.beforehand.histories.InputException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.LongFunction;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The search of a program. It saves the nodes' standard error, and notes what was not judged. */
 final class ProgramSearch extends SeedSearch {
   private final LongFunction<ExecRun> runner;
   private final ReportWriter writer;
-  private final Set<String> violated = new HashSet<>();
+
   private @Nullable String unstamped;
   private @Nullable String outage;
   private boolean timed;
@@ -50,7 +45,8 @@ final class ProgramSearch extends SeedSearch {
     ExecRun made = runner.apply(seed);
     String error = made.history().ending().error();
     if (error != null && made.history().size() == 0) {
-      List<Path> logs = saveStderr(made, seed);
+      writer.keepLogs(made.history(), seed, made.stderr());
+      List<Path> logs = List.copyOf(writer.saveLogs(made.history()).values());
       throw new InputException(
           logs.isEmpty()
               ? error
@@ -61,8 +57,9 @@ final class ProgramSearch extends SeedSearch {
             .selection()
             .judge(new Run(made.history(), null, null), seed)
             .revised((property, finding) -> earned(made, property, finding));
-    if (violated.addAll(judged.violated()) || isLast(index)) {
-      saveStderr(made, seed);
+    writer.keepLogs(judged.result().history(), seed, made.stderr());
+    if (isLast(index)) {
+      writer.saveLogs(judged.result().history());
     }
     messages += made.messages();
     operations += judged.result().analysis().operations().size();
@@ -141,26 +138,5 @@ final class ProgramSearch extends SeedSearch {
     return finding.verdict() == Verdict.HOLDS
         ? Finding.nearMiss("but " + stopped + "; " + reason)
         : Finding.unknown(stopped + "; " + reason);
-  }
-
-  private List<Path> saveStderr(ExecRun made, long seed) {
-    List<Path> files = new ArrayList<>();
-    made.stderr()
-        .forEach(
-            (node, bytes) -> {
-              if (bytes.length > 0) {
-                Stream.ofNullable(
-                        writer.save("seed" + seed + "-" + node, ".log", to -> to.write(bytes)))
-                    .forEach(files::add);
-              }
-            });
-    if (!files.isEmpty()) {
-      writer.fact(
-          "Standard error of seed " + seed,
-          files.stream()
-              .map(file -> file.getFileName().toString())
-              .collect(Collectors.joining(", ")));
-    }
-    return files;
   }
 }

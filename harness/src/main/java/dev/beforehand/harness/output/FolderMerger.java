@@ -28,7 +28,8 @@ public final class FolderMerger {
   private static final Pattern REFERENCE =
       Pattern.compile(" (?:href|download)=\"[\\w.-]+[\"#]|<pre class=\"command\"[^>]*>[^<]*<");
   private static final Pattern MENTION = Pattern.compile("(?<=[\\s\";])\\w[\\w-]*\\.\\w+");
-  private static final Pattern OWN_FILE = Pattern.compile("([\\w-]+)(\\.\\w+)");
+  private static final Pattern OWN_FILE =
+      Pattern.compile("([\\w-]+?)(" + Pattern.quote(OutputFolder.UNSHRUNK) + "|\\.\\w+)");
 
   /** The rows of the joined index, and its page or else why that could not be finished. */
   public record MergedIndex(List<IndexRow> rows, @Nullable Path index, @Nullable String failure) {}

@@ -62,6 +62,9 @@ record LedgerFile(int beforehand, Map<String, WrittenFile> files, Map<String, Li
 
   record SavedShard(int index, int count) {}
 
+  /** Stands between an owner and the number of each of its rows but the first. */
+  static final String FURTHER_ROW = " row ";
+
   static final String NAME = "beforehand-ledger.json";
 
   private static final ObjectMapper JSON =
@@ -91,13 +94,15 @@ record LedgerFile(int beforehand, Map<String, WrittenFile> files, Map<String, Li
     return new LedgerFile(1, new TreeMap<>(), new LinkedHashMap<>());
   }
 
-  /** Puts a row in place of its owner's earlier one. */
+  /** Puts a row in place of its owner's earlier ones. */
   void putRow(String owner, Listing listing) {
     // Older ledgers name the owners of histories and benchmarks in these ways.
     SavedRow row = listing.row();
     rows.remove("history " + row.label());
     rows.remove(row.setup().replaceFirst("^runtime ", "bench "));
-    rows.put(owner, listing);
+    if (rows.put(owner, listing) != null) {
+      rows.keySet().removeIf(key -> key.startsWith(owner + FURTHER_ROW));
+    }
   }
 
   void write(Path folder) throws IOException {

@@ -21,7 +21,10 @@ import java.util.Optional;
 public final class OutcomeText {
   private OutcomeText() {}
 
-  /** The verdicts, then each failure's story, where its page is and how to run it again. */
+  /**
+   * The verdicts, then the first failure's story with its page and how to run it again, and a line
+   * for each other failure.
+   */
   static String of(
       Outcome outcome,
       List<Report.FailureFiles> files,
@@ -46,27 +49,39 @@ public final class OutcomeText {
       outcome.coverage().brief().forEach((label, words) -> line(text, label + ": " + words));
     }
     messages(outcome.stats()).ifPresent(words -> line(text, "Messages: " + words));
-    for (int i = 0; i < files.size(); i++) {
-      text.append('\n').append(TextReport.story(stories.get(i)));
-      Failure failure = files.get(i).failure();
-      History unshrunk = failure.unshrunk();
-      if (unshrunk != null && failure.history().processes().size() < unshrunk.processes().size()) {
-        line(
-            text,
-            "Shrunk from "
-                + TextFormat.count(unshrunk.processes().size(), "process")
-                + " and "
-                + TextFormat.count(unshrunk.size(), "event"));
-      }
-      if (files.get(i).page() != null) {
-        line(text, "Report: " + files.get(i).page());
-      }
-      if (files.get(i).history() != null) {
-        line(text, "Replay: " + stories.get(i).description().replay());
-      }
+    if (!files.isEmpty()) {
+      tell(text, files.get(0), stories.get(0));
+    }
+    if (files.size() > 1) {
+      text.append("\nAlso violated:\n");
+    }
+    for (Report.FailureFiles other : files.stream().skip(1).toList()) {
+      Failure failure = other.failure();
+      Object where = other.page() == null ? failure.violation().summary() : other.page();
+      line(text, "  %-16s %s".formatted(failure.property(), where));
     }
     otherPages.forEach(page -> line(text, "Report: " + page));
     return text.toString();
+  }
+
+  private static void tell(StringBuilder text, Report.FailureFiles files, Story story) {
+    text.append('\n').append(TextReport.story(story));
+    History history = files.failure().history();
+    History unshrunk = files.failure().unshrunk();
+    if (unshrunk != null && history.processes().size() < unshrunk.processes().size()) {
+      line(
+          text,
+          "Shrunk from "
+              + TextFormat.count(unshrunk.processes().size(), "process")
+              + " and "
+              + TextFormat.count(unshrunk.size(), "event"));
+    }
+    if (files.page() != null) {
+      line(text, "Report: " + files.page());
+    }
+    if (files.history() != null) {
+      line(text, "Replay: " + story.description().replay());
+    }
   }
 
   /** What the operations of a program cost in messages, in words. */

@@ -15,11 +15,13 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
@@ -33,6 +35,12 @@ import org.jspecify.annotations.Nullable;
 public final class OutputFolder {
   static final String INDEX_OWNER = "index";
 
+  /** How the name of a history ends that is saved beside its shrunk form. */
+  static final String UNSHRUNK = "-unshrunk.jsonl";
+
+  // How the names of one report's files may end.
+  private static final List<String> OF_A_REPORT =
+      List.of(".jsonl", UNSHRUNK, ".json", ".svg", ".csv", ".html");
   private static final String LOCK = ".beforehand.lock";
   private static final int MAX_STEM = 80;
   // A batch works this many times as long as its last commit took before it commits again.
@@ -58,6 +66,8 @@ public final class OutputFolder {
   private final boolean batched;
   private final Map<String, Integer> nextNumbers = new HashMap<>();
   private final Map<String, Set<String>> namesByOwner = new HashMap<>();
+  // By owner and stem, how the names of the files that this instance wrote begin.
+  private final Map<List<String>, String> bases = new HashMap<>();
   // The ledger's files as last read, with those written since.
   private final Map<String, LedgerFile.WrittenFile> files = new HashMap<>();
   private LedgerFile uncommitted = LedgerFile.empty();
@@ -102,19 +112,13 @@ public final class OutputFolder {
   /**
    * Writes a file, named after {@code stem} as far as that is safe. It replaces the file that the
    * same {@code owner} wrote there before; any other keeps its name, and this one gets a number.
+   * The files of one owner and stem get the same.
    */
   public Path write(String owner, String stem, String extension, Content content) {
-    Path draft = AtomicFiles.draftIn(folder);
+    index();
     return attempt(
-        () -> {
-          index();
-          try {
-            AtomicFiles.writeNew(draft, content);
-            return adopt(owner, stem, extension, draft);
-          } finally {
-            Files.deleteIfExists(draft);
-          }
-        });
+        () ->
+            AtomicFiles.withDraft(folder, content, draft -> adopt(owner, stem, extension, draft)));
   }
 
   /** Like {@link #write}, by renaming a file that is in the folder already. */
@@ -184,19 +188,18 @@ public final class OutputFolder {
       return page;
     }
     // Both are written before either is renamed, so that a full disk leaves the old pair.
-    Path draft = AtomicFiles.draftIn(folder);
-    try {
-      AtomicFiles.writeNew(draft, Content.of(() -> IndexRows.page(ledger.rows().values())));
-      ledger
-          .files()
-          .put(
-              page.getFileName().toString(),
-              new LedgerFile.WrittenFile(INDEX_OWNER, checksum(draft)));
-      ledger.write(folder);
-      return Files.move(draft, page, StandardCopyOption.ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(draft);
-    }
+    return AtomicFiles.withDraft(
+        folder,
+        Content.of(() -> IndexRows.page(ledger.rows().values())),
+        draft -> {
+          ledger
+              .files()
+              .put(
+                  page.getFileName().toString(),
+                  new LedgerFile.WrittenFile(INDEX_OWNER, checksum(draft)));
+          ledger.write(folder);
+          return Files.move(draft, page, StandardCopyOption.ATOMIC_MOVE);
+        });
   }
 
   /** Takes in what the ledger says, and returns where the index goes. */
@@ -205,7 +208,7 @@ public final class OutputFolder {
     namesByOwner.clear();
     nextNumbers.clear();
     ledger.files().forEach(this::remember);
-    index = nameFor(INDEX_OWNER, "index", ".html");
+    index = folder.resolve(baseFor(INDEX_OWNER, "index", List.of(".html")) + ".html");
     return index;
   }
 
@@ -214,31 +217,60 @@ public final class OutputFolder {
     namesByOwner.computeIfAbsent(written.owner(), any -> new TreeSet<>()).add(name);
   }
 
-  /** The owner's earlier file of this stem, unless it was edited, or else a name that is free. */
+  /**
+   * The first file of a report takes a name for all of them. It is renamed under the folder's lock,
+   * so the next writer sees that the name is taken.
+   */
   private Path nameFor(String owner, String stem, String extension) throws IOException {
-    String safe = safeStem(stem);
-    Pattern numbered = Pattern.compile(safe + "(-\\d+)?" + Pattern.quote(extension));
+    String base = bases.get(List.of(owner, stem));
+    if (base == null || !isFreeFor(owner, base, List.of(extension))) {
+      base =
+          baseFor(
+              owner,
+              safeStem(stem),
+              OF_A_REPORT.contains(extension) ? OF_A_REPORT : List.of(extension));
+      bases.put(List.of(owner, stem), base);
+    }
+    return folder.resolve(base + extension);
+  }
+
+  /** The stem with the number that the owner had for it, or else with one that is free. */
+  private String baseFor(String owner, String stem, List<String> extensions) throws IOException {
+    Pattern numbered = Pattern.compile("(" + stem + "(?:-\\d+)?)(.*)");
     for (String name : namesByOwner.getOrDefault(owner, Set.of())) {
-      if (numbered.matcher(name).matches() && isReplaceable(name)) {
-        return folder.resolve(name);
+      Matcher parts = numbered.matcher(name);
+      if (parts.matches()
+          && extensions.contains(parts.group(2))
+          && isFreeFor(owner, parts.group(1), extensions)) {
+        return parts.group(1);
       }
     }
     while (true) {
-      int number = nextNumbers.merge(safe + extension, 1, Integer::sum);
-      String name = safe + (number == 1 ? "" : "-" + number) + extension;
-      // A row may still link to a name in the ledger whose file was deleted.
-      if (!files.containsKey(name)
-          && !Files.exists(folder.resolve(name), LinkOption.NOFOLLOW_LINKS)) {
-        return folder.resolve(name);
+      int number = nextNumbers.merge(stem + extensions, 1, Integer::sum);
+      String base = stem + (number == 1 ? "" : "-" + number);
+      if (isFreeFor(owner, base, extensions)) {
+        return base;
       }
     }
   }
 
-  private boolean isReplaceable(String name) throws IOException {
-    Path file = folder.resolve(name);
-    return Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)
-        ? Objects.requireNonNull(files.get(name)).checksum() == checksum(file)
-        : !Files.exists(file, LinkOption.NOFOLLOW_LINKS);
+  /** Whether each of these names is unused, or is that of the owner's file, which nobody edited. */
+  private boolean isFreeFor(String owner, String base, List<String> extensions) throws IOException {
+    for (String extension : extensions) {
+      Path file = folder.resolve(base + extension);
+      LedgerFile.WrittenFile written = files.get(base + extension);
+      // A row may still link to a name in the ledger whose file was deleted.
+      if (written != null && !written.owner().equals(owner)) {
+        return false;
+      }
+      if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)
+          && !(written != null
+              && Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)
+              && written.checksum() == checksum(file))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Only what every file system, URL and shell takes as it is. */

@@ -23,6 +23,7 @@ import dev.beforehand.reports.story.SearchCoverage;
 import dev.beforehand.reports.story.Story;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,6 +45,9 @@ import org.jspecify.annotations.Nullable;
  * This is the one way out for protocols, real locks, recorded histories and benchmarks.
  */
 public final class ReportWriter {
+  /** What each node of a run wrote to standard error, and the files that have it so far. */
+  private record Logs(long seed, Map<String, byte[]> byNode, Map<String, Path> files) {}
+
   private final @Nullable OutputFolder folder;
   private final String owner;
   private final String stem;
@@ -51,8 +55,10 @@ public final class ReportWriter {
   private final Map<String, Result> nearMisses = new LinkedHashMap<>();
   // Weak, since a long test of a real lock saves each run's history and shows few of them.
   private final Map<History, Path> savedHistories = new WeakHashMap<>();
+  private final Map<History, Logs> logs = new WeakHashMap<>();
+  private final Map<String, String> stems = new HashMap<>();
   private final Set<String> namesTaken = new HashSet<>();
-  private int mostStories = Integer.MAX_VALUE;
+
   private Shard shard = Shard.ALL;
   private Function<Path, @Nullable Rerun> replayCommand = file -> null;
   // Set for a history that the user gave.
@@ -152,12 +158,6 @@ public final class ReportWriter {
     return this;
   }
 
-  /** Has the text tell only the first failure's story, and name the pages of the others. */
-  public ReportWriter tellOneStory() {
-    mostStories = 1;
-    return this;
-  }
-
   /** Adds a labelled fact to each page. */
   public ReportWriter fact(String label, String text) {
     facts.put(label, text);
@@ -174,14 +174,18 @@ public final class ReportWriter {
 
   /** Writes one more file of this test, and returns it, or null if it was not written. */
   public @Nullable Path save(String suffix, String extension, OutputFolder.Content content) {
-    // Names that differ only in what a file's name leaves out must not replace each other.
+    String name = stems.computeIfAbsent(suffix, this::unusedStem);
+    return attempt(to -> to.write(owner, name, extension, content));
+  }
+
+  /** Suffixes that differ only in what a file's name leaves out must not replace each other. */
+  private String unusedStem(String suffix) {
     String wanted = stem + "-" + suffix;
     String name = wanted;
-    for (int number = 2; !namesTaken.add(OutputFolder.safeStem(name) + extension); number++) {
+    for (int number = 2; !namesTaken.add(OutputFolder.safeStem(name)); number++) {
       name = wanted + "_" + number;
     }
-    String free = name;
-    return attempt(to -> to.write(owner, free, extension, content));
+    return name;
   }
 
   public @Nullable Path save(String suffix, History history) {
@@ -190,6 +194,40 @@ public final class ReportWriter {
       savedHistories.put(history, file);
     }
     return file;
+  }
+
+  /** Has any page of this run link to what each of its nodes wrote to standard error. */
+  public void keepLogs(History run, long seed, Map<String, byte[]> byNode) {
+    logs.put(run, new Logs(seed, byNode, new LinkedHashMap<>()));
+  }
+
+  /** Writes those logs of a run that are not empty, and returns their files by node. */
+  public Map<String, Path> saveLogs(History run) {
+    Logs kept = logs.get(run);
+    if (kept == null) {
+      return Map.of();
+    }
+    kept.byNode.forEach(
+        (node, bytes) -> {
+          if (bytes.length > 0) {
+            kept.files.computeIfAbsent(
+                node, any -> save("seed" + kept.seed + "-" + node, ".log", to -> to.write(bytes)));
+          }
+        });
+    return kept.files;
+  }
+
+  private void linkLogs(History run, Map<String, String> pageFacts, Map<String, String> links) {
+    saveLogs(run).forEach((node, file) -> link(links, "The log of " + node, file));
+    Map<String, byte[]> byNode = logs.containsKey(run) ? logs.get(run).byNode : Map.of();
+    List<String> silent =
+        byNode.entrySet().stream()
+            .filter(log -> log.getValue().length == 0)
+            .map(Map.Entry::getKey)
+            .toList();
+    if (!silent.isEmpty()) {
+      pageFacts.put("Empty logs", TextFormat.list(silent) + " wrote nothing to standard error");
+    }
   }
 
   /**
@@ -213,10 +251,9 @@ public final class ReportWriter {
     Path whole =
         pages.isEmpty() && showLastRun && last != null ? pageOfRun(outcome, last, null) : null;
     Path page = pages.isEmpty() ? whole : pages.values().iterator().next();
-    Path index = list(IndexRows.of(outcome, pages::get, whole));
-    List<Report.FailureFiles> told = files.stream().limit(mostStories).toList();
+    Path index = list(List.of(IndexRows.of(outcome, pages::get, whole)));
     List<Path> others =
-        Stream.concat(pages.values().stream().skip(told.size()), Stream.ofNullable(whole))
+        Stream.concat(pages.values().stream().skip(files.size()), Stream.ofNullable(whole))
             .filter(Objects::nonNull)
             .toList();
     return new Report(
@@ -225,14 +262,20 @@ public final class ReportWriter {
         page,
         index,
         writeFailure,
-        () -> OutcomeText.of(outcome, told, stories, others));
+        () -> OutcomeText.of(outcome, files, stories, others));
   }
 
-  /** Puts this test's row in the index, and returns the index, or null if it was not written. */
-  public @Nullable Path list(IndexRow row) {
+  /** Puts this test's rows in the index, and returns the index, or null if it was not written. */
+  public @Nullable Path list(List<IndexRow> rows) {
     LedgerFile.SavedShard part = new LedgerFile.SavedShard(shard.index(), shard.count());
-    return attempt(
-        to -> to.list(owner, new LedgerFile.Listing(LedgerFile.SavedRow.of(row), part, fullLabel)));
+    Path index = null;
+    for (int i = 0; i < rows.size(); i++) {
+      String key = i == 0 ? owner : owner + LedgerFile.FURTHER_ROW + i;
+      LedgerFile.Listing listing =
+          new LedgerFile.Listing(LedgerFile.SavedRow.of(rows.get(i)), part, fullLabel);
+      index = attempt(to -> to.list(key, listing));
+    }
+    return index;
   }
 
   /** The name of the index, for pages to link to. */
@@ -273,6 +316,7 @@ public final class ReportWriter {
         checkCommand != null
             ? null
             : link(links, "The whole history", save(property, failure.history()));
+    linkLogs(failure.history(), all, links);
     History unshrunk = failure.unshrunk();
     if (unshrunk != null) {
       all.put(
@@ -282,7 +326,10 @@ public final class ReportWriter {
               TextFormat.count(unshrunk.processes().size(), "process"),
               TextFormat.count(unshrunk.size(), "event"),
               TextFormat.count(unshrunk.faults().size(), "fault")));
-      link(links, "The history before shrinking", save(property + "-unshrunk", unshrunk));
+      link(
+          links,
+          "The history before shrinking",
+          save(property, OutputFolder.UNSHRUNK, out -> JsonHistoryWriter.write(unshrunk, out)));
     }
     Supplier<byte[]> replayFile = failure.replayFile();
     Path replay =
@@ -342,6 +389,7 @@ public final class ReportWriter {
         checkCommand != null
             ? null
             : link(links, "The whole history", savedOnce(suffix, run.history()));
+    linkLogs(run.history(), all, links);
     Rerun rerun = history != null ? Rerun.check(history) : checkCommand;
     RunDescription description =
         new RunDescription(

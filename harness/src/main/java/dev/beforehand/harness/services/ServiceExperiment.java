@@ -362,10 +362,7 @@ public abstract class ServiceExperiment<E extends ServiceExperiment<E, R>, R ext
 
   private ReportWriter writer(String title, String setup, String stem) {
     return new ReportWriter(
-            out,
-            List.of(subject.kind(), name, title, setup),
-            name + "-" + stem + subject.fileSuffix())
-        .tellOneStory();
+        out, List.of(subject.kind(), name, title, setup), name + "-" + stem + subject.fileSuffix());
   }
 
   private Outcome.Conditions conditions(String title, String setup) {

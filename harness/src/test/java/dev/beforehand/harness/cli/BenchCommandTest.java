@@ -110,6 +110,34 @@ class BenchCommandTest {
   }
 
   @Test
+  void theIndexHasARowForEachProtocolWithWhatItWasJudgedFor() throws IOException {
+    String few = " --latency 1ms,5ms --requests 3 --warmup 1";
+    bench("--protocol lamport,central,lease" + few);
+    List<String> rows =
+        Files.readString(out.resolve("index.html"))
+            .replace("\n", "")
+            .transform(page -> List.of(page.split("<tr><th scope=\"row\">")));
+
+    assertThat(rows).hasSize(4);
+    assertThat(rows.get(1)).contains(">lamport<", "in 4 runs").doesNotContain("12 runs");
+    assertThat(rows.get(2)).contains(">central<", "in 4 runs", "not judged");
+
+    bench("--protocol lamport" + few);
+    assertThat(out.resolve("index.html")).content().doesNotContain("central");
+  }
+
+  @Test
+  void saysInWordsWhatIsFastest() {
+    Cli cli =
+        bench(
+            "--protocol lamport,central --nodes 4 --contenders 3 --latency 0,10ms --requests 9 --warmup 3");
+    String fastest = "Most grants a second: a tie at 0 ms; lamport at 10 ms.";
+
+    assertThat(cli.out()).contains(fastest);
+    assertThat(out.resolve("bench-sim.html")).content().contains(fastest);
+  }
+
+  @Test
   void aLockThatIsFastByBeingWrongIsCaught() throws IOException {
     Cli cli = bench("--protocol " + Greedy.class.getName() + " --contenders 2 --latency 5ms");
 

@@ -72,6 +72,52 @@ class OutputFolderTest {
     assertThat(out.resolve("page-2.html")).hasContent("b");
   }
 
+  @Test
+  void theFilesOfOneReportShareANameThoughWritersTakeTurns() {
+    OutputFolder first = OutputFolder.batched(out);
+    OutputFolder second = OutputFolder.batched(out);
+    Content any = Content.of(() -> "text");
+
+    assertThat(first.write("a", "run", ".jsonl", any)).hasFileName("run.jsonl");
+    for (String extension : List.of(".html", OutputFolder.UNSHRUNK, ".json", ".jsonl")) {
+      assertThat(second.write("b", "run", extension, any)).hasFileName("run-2" + extension);
+    }
+    assertThat(first.write("a", "run", ".html", any)).hasFileName("run.html");
+  }
+
+  @Test
+  void aSignalLeavesNoDraft() throws IOException, InterruptedException {
+    Process writer =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-cp",
+                System.getProperty("java.class.path"),
+                EndlessWriter.class.getName(),
+                out.resolve("page.html").toString())
+            .start();
+    try {
+      assertThat(writer.inputReader().readLine()).isEqualTo("writing");
+      assertThat(out).isDirectoryContaining("glob:**.part");
+      writer.toHandle().destroy();
+      writer.waitFor();
+    } finally {
+      writer.destroyForcibly();
+    }
+    assertThat(out).isEmptyDirectory();
+  }
+
+  /** Begins a file, and never finishes it. */
+  static final class EndlessWriter {
+    public static void main(String[] args) throws IOException {
+      AtomicFiles.write(
+          Path.of(args[0]),
+          to -> {
+            System.out.println("writing");
+            System.in.transferTo(to);
+          });
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"../../escape", "/etc/x", "..", "", "C:\\x", "-rf", "名前", "a\0b"})
   void noNameLeadsOutOfTheFolder(String stem) {

@@ -47,6 +47,36 @@ class ReportWriterTest {
   }
 
   @Test
+  void aPageLinksToEachLogOrSaysThatItIsEmpty() {
+    Outcome outcome = Beforehand.test("lamport").runs(1).alwaysReport(true).search();
+    ReportWriter writer = new ReportWriter(out, List.of("test"), "lock");
+    writer.keepLogs(
+        outcome.history().orElseThrow(), 7, Map.of("n0", new byte[] {'x'}, "n1", new byte[0]));
+
+    assertThat(writer.write(outcome, true).page())
+        .content()
+        .contains("href=\"lock-seed7-n0.log\"", "n1 wrote nothing to standard error");
+    assertThat(out.resolve("lock-seed7-n0.log")).hasContent("x");
+  }
+
+  @Test
+  void theTextTellsTheFirstViolationAndNamesThePagesOfTheOthers() {
+    String text =
+        Beforehand.test("lamport")
+            .faults("reorder")
+            .runs(300)
+            .shrink(false)
+            .reportTo(out)
+            .run()
+            .toString();
+
+    assertThat(text)
+        .containsOnlyOnce("Why (the steps")
+        .contains("Exclusion is violated")
+        .containsPattern("\n  progress +\\S+lamport-reorder-progress.html\n");
+  }
+
+  @Test
   void aBenchmarksRowSaysWhatWasPromised() throws IOException {
     LatencyBenchmark benchmark =
         new LatencyBenchmark(Runtimes.SIMULATOR, new BenchSettings(30, 1, 1000, 0, 1), out);

@@ -47,7 +47,9 @@ public record BenchReport(
   public String text() {
     List<String> lines = new ArrayList<>();
     for (var group : groups().entrySet()) {
-      lines.addAll(List.of(group.getKey(), ""));
+      lines.add(group.getKey());
+      lines.addAll(BenchRanking.of(group.getValue()));
+      lines.add("");
       List<List<String>> rows = group.getValue().stream().map(BenchReport::cells).toList();
       lines.addAll(TextTable.withHeadings(HEADINGS, rows));
       group.getValue().stream()

@@ -37,7 +37,11 @@ public record Download(String caption, String file, @Nullable String base64) {
   public static List<Download> ofStory(
       Result result, Map<String, String> files, @Nullable Path folder) {
     List<Download> all = new ArrayList<>();
-    files.forEach((caption, file) -> all.add(new Download(caption, file, read(folder, file))));
+    // A log is there to be read, not saved.
+    files.forEach(
+        (caption, file) ->
+            all.add(
+                new Download(caption, file, file.endsWith(".log") ? null : read(folder, file))));
     History history = result.history();
     boolean saved = files.values().stream().anyMatch(file -> file.endsWith(".jsonl"));
     if (!saved && history.size() + history.faults().size() <= MAX_EVENTS) {

@@ -14,7 +14,7 @@ enum CellStatus {
   VIOLATED("✕ violated", "This history breaks the property."),
   EXPECTED("✕ expected", "Violated, as foretold: the run breaks an assumption of the protocol."),
   UNKNOWN("? unknown", "Nothing was shown either way."),
-  NONE_FOUND("○ none", "Random runs found no violation. That is evidence, not proof."),
+  NONE_FOUND("○ holds", "Random runs found no violation. That is evidence, not proof."),
   PROVED("✓ proved", "Every interleaving within the stated bounds was tried."),
   HELD("✓ holds", "This one history keeps the property.");
 

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param subject the protocol, or "Recorded histories"
  * @param setup what the rows of a table share, such as "3 processes, 3 requests each, seed 1"
- * @param label the faults, or the file
+ * @param label the faults, the file, or the protocol of a benchmark
  * @param runs how many runs were tried, or for {@link TestMethod#EXHAUSTIVE}, states
  * @param cells by property, in order
  * @param page a page about the row as a whole, such as that of a run that holds
@@ -23,6 +23,9 @@ public record IndexRow(
     long runs,
     Map<String, Cell> cells,
     @Nullable String page) {
+
+  /** The subject of a benchmark's rows, whose labels are protocols. */
+  public static final String BENCHMARK = "Benchmark";
 
   /**
    * One property in one row.

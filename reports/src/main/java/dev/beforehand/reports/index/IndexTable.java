@@ -32,6 +32,9 @@ record IndexTable(String subject, String setup, List<IndexRow> rows) {
 
   /** The heading of the first column. */
   String firstHeading() {
+    if (subject.equals(IndexRow.BENCHMARK)) {
+      return "protocol";
+    }
     return rows.get(0).method() == TestMethod.HISTORY ? "history" : "fault";
   }
 

@@ -22,7 +22,7 @@ class IndexPageTest {
   @Test
   void onlyAnExhaustiveSearchProves() {
     assertThat(HtmlReport.index(List.of(QUIET), Map.of()))
-        .contains("○ none", "in 3,000 runs", "evidence, not proof")
+        .contains("○ holds", "in 3,000 runs", "evidence, not proof")
         .doesNotContain("✓");
     IndexRow explored = row("none", TestMethod.EXHAUSTIVE, Verdict.HOLDS, Expectation.PROMISED);
     assertThat(HtmlReport.index(List.of(explored), Map.of()))

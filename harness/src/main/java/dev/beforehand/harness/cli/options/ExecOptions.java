@@ -60,45 +60,43 @@ public final class ExecOptions {
   @Option(
       names = "--workload",
       paramLabel = "W",
-      description = "For --exec: what its clients call. A name from `list`, or a class.")
+      description = "What the program's clients call. A name from `list`, or a class.")
   private @Nullable String workload;
 
   @Option(
       names = "--duration",
       paramLabel = "TIME",
-      description = "For --exec: the length of a run (default 20s); faults last up to a quarter.")
+      description = "The length of a run (default 20s); faults last up to a quarter.")
   private @Nullable String duration;
 
   @Option(
       names = "--patience",
       paramLabel = "TIME",
-      description = "For --exec: how long with no fault and no success is stuck (default 10s).")
+      description = "How long with no fault and no success is stuck (default 10s).")
   private @Nullable String patience;
 
   @Option(
       names = "--rate",
       paramLabel = "N",
-      description = "For --exec: about how many calls all clients make in a second.")
+      description = "About how many calls all clients make in a second.")
   private @Nullable Double rate;
 
   @Option(
       names = "--clients-per-node",
       paramLabel = "N",
-      description = "For --exec: how many clients call each node at once.")
+      description = "How many clients call each node at once.")
   private @Nullable Integer clientsPerNode;
 
   @Option(
       names = "--latency",
       paramLabel = "TIME",
-      description =
-          "For --exec: what each message between nodes or with a service takes (default 0).")
+      description = "What each message between nodes or with a service takes (default 0).")
   private @Nullable String latency;
 
   @Option(
       names = "--topology",
       paramLabel = "T",
-      description =
-          "For --exec of a broadcast: grid (default), line, total, tree2, tree3 or tree4.")
+      description = "For a broadcast: grid (default), line, total, tree2, tree3 or tree4.")
   private @Nullable String topology;
 
   @Spec(Spec.Target.MIXEE)

@@ -56,7 +56,7 @@ public final class ProtocolOptions {
       names = "--clock",
       paramLabel = "C",
       description =
-          "A built-in clock, or a class. With no protocol, it is tested by itself, and may be an id generator.")
+          "A built-in clock, or a class (default ${DEFAULT-VALUE}). With no protocol, it is tested by itself, and may be an id generator.")
   private String clock = BuiltInCatalog.DEFAULT_CLOCK;
 
   @Option(names = "--set", paramLabel = "NAME=VALUE", description = "A parameter of the protocol.")

@@ -14,7 +14,8 @@ public final class RuntimeOptions {
   @Option(
       names = "--runtime",
       paramLabel = "sim|tcp|docker",
-      description = "The simulator, processes on this machine, or containers.")
+      description =
+          "The simulator, processes on this machine, or containers (default ${DEFAULT-VALUE}).")
   private String name = Runtimes.SIMULATOR.name();
 
   @Option(

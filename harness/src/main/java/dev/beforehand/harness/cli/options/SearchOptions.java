@@ -18,10 +18,16 @@ public final class SearchOptions {
       description = "How often each process requests (default: the protocol's own, or 1 to 30).")
   private @Nullable Integer requests;
 
-  @Option(names = "--crashes", paramLabel = "N", description = "The most processes that crash.")
+  @Option(
+      names = "--crashes",
+      paramLabel = "N",
+      description = "The most processes that crash (default ${DEFAULT-VALUE}).")
   private int crashes = 1;
 
-  @Option(names = "--seed", paramLabel = "S", description = "The first seed.")
+  @Option(
+      names = "--seed",
+      paramLabel = "S",
+      description = "The first seed (default ${DEFAULT-VALUE}).")
   private long seed = 1;
 
   @Option(
