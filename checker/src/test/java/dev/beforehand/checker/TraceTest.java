@@ -18,6 +18,8 @@ import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The clock condition on the traces of OpenTelemetry, Jaeger and Zipkin. */
 class TraceTest {
@@ -126,6 +128,39 @@ class TraceTest {
         """;
     assertThat(check(read(trace.formatted("1"))).verdict()).isEqualTo(Verdict.VIOLATED);
     assertThat(check(read(trace.formatted("2"))).verdict()).isEqualTo(Verdict.UNKNOWN);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"HOLDS, 120", "UNKNOWN, 110", "VIOLATED, 90"})
+  void aChildWithoutAnEndpointMayBeOfEitherHalf(Verdict expected, int start) throws IOException {
+    String trace =
+        """
+        [{'traceId':'1','id':'a','kind':'CLIENT','timestamp':100,'localEndpoint':{'serviceName':'shop'}},
+         {'traceId':'1','id':'a','shared':true,'timestamp':120,'localEndpoint':{'serviceName':'bank'}},
+         {'traceId':'1','id':'b','parentId':'a','timestamp':%d}]
+        """;
+    History history = read(trace.formatted(start));
+    assertThat(check(history).verdict()).isEqualTo(expected);
+    assertThat(check(JsonReader.parse(JsonHistoryWriter.toString(history))).verdict())
+        .isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "VIOLATED, CHILD_OF, CHILD_OF, 110",
+    "HOLDS, CHILD_OF, CHILD_OF, 120",
+    "VIOLATED, FOLLOWS_FROM, FOLLOWS_FROM, 110",
+    "HOLDS, CHILD_OF, FOLLOWS_FROM, 110"
+  })
+  void aSpanStartsAfterEachOfItsParents(Verdict expected, String first, String second, int start)
+      throws IOException {
+    String trace =
+        """
+        {'spans':[{'traceID':'1','spanID':'c','startTime':%d,
+            'references':[{'refType':'%s','spanID':'a'},{'refType':'%s','spanID':'b'}]},
+          {'traceID':'1','spanID':'a','startTime':100},{'traceID':'1','spanID':'b','startTime':120}]}
+        """;
+    assertThat(check(read(trace.formatted(start, first, second))).verdict()).isEqualTo(expected);
   }
 
   @Test

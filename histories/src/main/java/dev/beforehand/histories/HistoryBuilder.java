@@ -25,6 +25,8 @@ public final class HistoryBuilder {
   CheckOptions options = CheckOptions.NONE;
   boolean independentKeys;
   boolean trace;
+  boolean localTimes;
+  long timeStep;
   FieldMapping mapping = FieldMapping.NONE;
   // Stays true even if TruncationRepair drops the events that made it so.
   boolean hadMessages;
@@ -58,6 +60,7 @@ public final class HistoryBuilder {
     severalLogs |= first.severalLogs();
     headerless = first.headerless();
     trace |= first.trace();
+    HistoryOrigin.noteTimes(this, first.localTimes(), first.timeStep());
     mapping = mapping.overriddenBy(first.mapping());
     passOver(first.linesPassedOver()).drop(first.eventsDropped());
   }
@@ -70,6 +73,8 @@ public final class HistoryBuilder {
         headerless,
         trace,
         mapping,
+        localTimes,
+        timeStep,
         linesPassedOver,
         eventsDropped);
   }

@@ -13,6 +13,9 @@ import java.util.TreeMap;
  * @param headerless whether no header vouches for it
  * @param trace whether each event is the start of a span, and each link leads from its parent
  * @param mapping what the user said of the log's fields, which has been applied
+ * @param localTimes whether times were written as dates without an offset
+ * @param timeStep in nanoseconds, the last digit of times that were written in tenths of a second
+ *     or more, and otherwise 0
  * @param linesPassedOver how many lines of text were no events
  * @param eventsDropped how many events were left out because a log was cut short
  */
@@ -23,6 +26,8 @@ public record HistoryOrigin(
     boolean headerless,
     boolean trace,
     FieldMapping mapping,
+    boolean localTimes,
+    long timeStep,
     long linesPassedOver,
     long eventsDropped) {
 
@@ -41,6 +46,8 @@ public record HistoryOrigin(
         fields.get("mapping") instanceof Map<?, ?> mapping
             ? FieldMapping.ofHeaderField(mapping)
             : FieldMapping.NONE,
+        Boolean.TRUE.equals(fields.get("local-times")),
+        fields.get("time-step") instanceof Long nanos ? nanos : 0,
         fields.get("passed-over") instanceof Long lines ? lines : 0,
         fields.get("dropped") instanceof Long events ? events : 0);
   }
@@ -53,6 +60,12 @@ public record HistoryOrigin(
   /** Tells a history that is being built that its logs were read by this mapping. */
   public static void noteMapping(HistoryBuilder history, FieldMapping mapping) {
     history.mapping = history.mapping.overriddenBy(mapping);
+  }
+
+  /** Tells a history that is being built how some of its times were written. */
+  public static void noteTimes(HistoryBuilder history, boolean local, long step) {
+    history.localTimes |= local;
+    history.timeStep = Math.max(history.timeStep, step);
   }
 
   /** Tells a history that is being built that its events are the starts of spans. */
@@ -82,6 +95,10 @@ public record HistoryOrigin(
                 trace,
                 "mapping",
                 mapping.asHeaderField(),
+                "local-times",
+                localTimes,
+                "time-step",
+                timeStep,
                 "passed-over",
                 linesPassedOver,
                 "dropped",

@@ -9,6 +9,7 @@ import it.unimi.dsi.fastutil.longs.Long2IntMap;
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import it.unimi.dsi.fastutil.longs.LongSet;
+import java.time.LocalDateTime;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -123,6 +124,16 @@ final class OrderColumn {
         && presentValues().anyMatch(value -> value < largest / 100)
         && presentValues()
             .allMatch(value -> value < largest / 100 || value > largest - largest / 1_000);
+  }
+
+  /** The start of an hour with several of these local times, which some zone's clocks repeat. */
+  @Nullable LocalDateTime repeatedHour() {
+    return RepeatedHours.among(
+        () ->
+            events()
+                .filter(event -> !history.isImplied(event))
+                .mapToLong(values::get)
+                .filter(value -> value != History.ABSENT));
   }
 
   private LongStream presentValues() {

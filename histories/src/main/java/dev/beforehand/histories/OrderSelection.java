@@ -1,5 +1,6 @@
 package dev.beforehand.histories;
 
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -19,6 +20,8 @@ final class OrderSelection {
   private final boolean indexRepeats;
   private final boolean timeStandsStill;
   private final boolean unitsDiffer;
+  // Local times in this hour cannot be compared, unless one log has them in their order.
+  private final @Nullable LocalDateTime repeatedHour;
 
   OrderSelection(History history) {
     this.history = history;
@@ -27,6 +30,8 @@ final class OrderSelection {
     indexRepeats = !history.isFromRuntime() && indexes.repeats();
     timeStandsStill = !history.isFromRuntime() && times.isConstant();
     unitsDiffer = !history.isFromRuntime() && times.mixesUnits();
+    boolean inOrder = history.isOneLog() && times.isAscending();
+    repeatedHour = history.origin.localTimes() && !inOrder ? times.repeatedHour() : null;
   }
 
   Optional<RealTimeOrder> best() {
@@ -71,7 +76,7 @@ final class OrderSelection {
     if (history.isOneLog() && !indexRepeats) {
       usable.add(indexes);
     }
-    if (!timeStandsStill && !unitsDiffer) {
+    if (!timeStandsStill && !unitsDiffer && repeatedHour == null) {
       usable.add(times);
     }
     return usable;
@@ -112,6 +117,9 @@ final class OrderSelection {
   }
 
   String advice() {
+    if (repeatedHour != null) {
+      return "log the times with their offset, or give --order time if their zone did not change";
+    }
     String field = fieldAgainstFileOrder();
     if (field != null && !history.isFromJepsen()) {
       return "give " + FieldMapping.option("time", field) + " if it is the time on one clock";
@@ -141,6 +149,10 @@ final class OrderSelection {
   }
 
   private @Nullable String whyNotFileOrder() {
+    if (repeatedHour != null) {
+      return "its times have no offset, and the hour from %s came twice where daylight saving ended"
+          .formatted(repeatedHour);
+    }
     if (!history.isOneLog()) {
       return "it comes from several logs";
     }

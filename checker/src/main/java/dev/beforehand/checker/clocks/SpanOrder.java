@@ -7,6 +7,7 @@ import dev.beforehand.checker.Violation;
 import dev.beforehand.checker.Witness;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.History.CausalLink;
+import dev.beforehand.histories.traces.TraceReader;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.histories.util.TextFormat;
 import java.util.ArrayList;
@@ -14,6 +15,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * The clock condition for a trace, with physical time as the clock: a parent's start happened
@@ -43,6 +45,14 @@ final class SpanOrder {
       }
     }
     others.forEach(link -> findings.violation(() -> violation(property, history, link)));
+    IntStream.range(0, history.size())
+        .filter(span -> history.extra(span).containsKey(TraceReader.LATER_PARENT))
+        .findFirst()
+        .ifPresent(
+            span ->
+                findings.doubt(
+                    "%s at %s starts before the server's half of the span that it names as its parent, and may be of that server or of its client; give both a \"localEndpoint\""
+                        .formatted(span(history, span), history.location(span))));
     return findings.build();
   }
 

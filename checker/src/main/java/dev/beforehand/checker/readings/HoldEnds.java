@@ -25,7 +25,7 @@ final class HoldEnds {
   static final String NEVER_RELEASED =
       "a hold that was never released ended with its lease, or when a fault killed its holder; record the release or crash, or give --properties single-grant to judge by the leases";
   static final String CALLED_EARLIER =
-      "a call was made up to 20 ms before its line; log each call as an invoke, before it is made";
+      "a call was made up to 20 ms, or one step of its clock, before its line; log each call as an invoke, before it is made";
 
   /** How long before its line a call that was not logged may have been made. */
   private static final long LATENCY = 20 * Durations.MILLISECOND;
@@ -35,13 +35,14 @@ final class HoldEnds {
   /** With each implied call as early as {@link #LATENCY} and its process's last event allow. */
   static Optional<History> withEarlierCalls(Analysis analysis) {
     History history = analysis.history();
+    long latency = Math.max(LATENCY, HistoryOrigin.of(history).timeStep());
     return HistoryRewrites.of(
         history,
         id -> history.isImplied(id) && TimeParser.isDate(history.time(id)),
         (id, call) -> {
           int before = analysis.graph().previous(id);
           long earliest = before == History.NONE ? 0 : history.time(before);
-          return call.copy().time(Math.max(earliest, history.time(id) - LATENCY));
+          return call.copy().time(Math.max(earliest, history.time(id) - latency));
         });
   }
 

@@ -10,17 +10,18 @@ import dev.beforehand.histories.LogConventions;
 import dev.beforehand.histories.util.PlainValues;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +44,11 @@ final class UnexplainedFields {
   }
 
   record Reading(Role role, String clause, Supplier<Optional<History>> history) {}
+
+  private static final int MAX_OUTCOMES = 4;
+  private static final Pattern WORD = Pattern.compile("(?U)\\w++(?:[-./:@]\\w++)*+");
+  // A word with a digit, such as a duration or an id.
+  private static final Pattern NUMBERED = Pattern.compile("(?<!\\S)[^\\s\\d]*+\\d\\S*+");
 
   private final Analysis analysis;
   private final History history;
@@ -173,30 +179,42 @@ final class UnexplainedFields {
 
   /**
    * The ways in which the field may tell that an ok was a refusal. Success may be what the released
-   * grants say, or saying nothing, or either of only two words.
+   * grants say, or saying nothing, or any of a few texts. Releases have texts of their own.
    */
   private List<Predicate<Operation>> refusals(Map<Integer, String> values, boolean isName) {
-    Predicate<Operation> refusable =
+    Predicate<Operation> release = call -> call.isOk() && call.f().equals(Event.RELEASE);
+    Predicate<Operation> update =
         call -> call.isOk() && !List.of(Event.RELEASE, Event.READ, "get").contains(call.f());
+    Function<Operation, String> text = call -> withoutOwnNames(values.get(call.end()), call);
+    Function<Operation, String> words = text.andThen(any -> NUMBERED.matcher(any).replaceAll("#"));
     Set<Operation> unreleased = LockUsage.unreleased(analysis).keySet();
-    Set<String> all = new HashSet<>();
-    Set<String> ofReleased = new HashSet<>();
-    for (Operation call : analysis.operations().stream().filter(refusable).toList()) {
-      all.add(values.getOrDefault(call.end(), ""));
-      if (!unreleased.contains(call)) {
-        ofReleased.add(values.getOrDefault(call.end(), ""));
+    Set<String> ofReleased = texts(update.and(call -> !unreleased.contains(call)), text);
+    List<Predicate<Operation>> ways = new ArrayList<>();
+    if (texts(update, text).size() > 1) {
+      ways.add(update.and(call -> !ofReleased.contains(text.apply(call))));
+    }
+    ways.add(release.and(call -> text.apply(call).equals("false")));
+    for (Predicate<Operation> kind : List.of(update, release)) {
+      for (Function<Operation, String> view : List.of(text, words)) {
+        Set<String> all = texts(kind, view);
+        boolean few = !isName && all.size() <= (view.equals(words) ? MAX_OUTCOMES : 2);
+        all.stream()
+            .filter(success -> all.size() > 1 && (few || success.isEmpty()))
+            .forEach(success -> ways.add(kind.and(call -> !success.equals(view.apply(call)))));
       }
     }
-    Stream<Set<String>> single =
-        all.stream()
-            .filter(
-                value -> value.isEmpty() || (all.size() == 2 && !isName && !value.contains(" ")))
-            .map(Set::of);
-    return Stream.concat(Stream.of(ofReleased), single)
-        .filter(successes -> all.size() > 1 && !successes.containsAll(all))
-        .map(
-            successes ->
-                refusable.and(call -> !successes.contains(values.getOrDefault(call.end(), ""))))
-        .toList();
+    return ways;
+  }
+
+  private Set<String> texts(Predicate<Operation> calls, Function<Operation, String> text) {
+    return analysis.operations().stream().filter(calls).map(text).collect(Collectors.toSet());
+  }
+
+  /** A phrase is the same outcome whichever process and key it names as its own. */
+  private String withoutOwnNames(@Nullable String text, Operation call) {
+    List<String> own = List.of(history.processName(call.end()), String.valueOf(call.key()));
+    return text == null || !text.contains(" ")
+        ? Objects.requireNonNullElse(text, "")
+        : WORD.matcher(text).replaceAll(word -> own.contains(word.group()) ? "#" : "$0");
   }
 }

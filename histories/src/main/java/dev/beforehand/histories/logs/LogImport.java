@@ -95,8 +95,10 @@ public final class LogImport {
    * @throws dev.beforehand.histories.InputException if a mapping does not fit them
    */
   public void finish(String files) {
+    numbers.describeTimes(history);
     mappers.forEach(
         (mapping, mapper) -> {
+          mapper.numbers().describeTimes(history);
           mapper.requireFit(files);
           HistoryOrigin.noteMapping(history, mapping);
         });

@@ -1,6 +1,8 @@
 package dev.beforehand.histories.logs;
 
 import dev.beforehand.histories.History;
+import dev.beforehand.histories.HistoryBuilder;
+import dev.beforehand.histories.HistoryOrigin;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.histories.util.PlainValues;
@@ -15,12 +17,17 @@ import org.jspecify.annotations.Nullable;
 /** Reads the times, leases and tokens of one history as loggers spell them. Not thread-safe. */
 public final class LogNumbers {
   private static final int MAX_DIGITS = 40;
+  private static final long COARSE = 100 * Durations.MILLISECOND;
+  // A number with a fraction does not keep its zeros, and is taken to have had three digits.
+  private static final int FRACTION = 1_000;
 
   private final @Nullable TimeUnit unit;
   private final TimeParser timeParser = new TimeParser();
   private TimeParser.@Nullable Omission omission;
   private String example = "";
   private long previous = History.ABSENT;
+  // The value of the last digit of the most exact time so far.
+  private long step = Long.MAX_VALUE;
   private boolean timeLacksUnit;
   private boolean lengthHasUnit;
 
@@ -34,7 +41,12 @@ public final class LogNumbers {
     if (!(value instanceof String text) || isNumber(text)) {
       timeLacksUnit = unit == null;
       requireOneUnit();
-      return number(field, value);
+      long nanos = number(field, value);
+      if (step >= COARSE) {
+        long perUnit = unit == null ? 1 : unit.toNanos(1);
+        step = Math.min(step, String.valueOf(value).contains(".") ? perUnit / FRACTION : perUnit);
+      }
+      return nanos;
     }
     Long nanos = timeParser.nanos(text);
     if (nanos == null) {
@@ -51,7 +63,16 @@ public final class LogNumbers {
               .formatted(example, text, lacking.name().toLowerCase(Locale.ROOT)));
     }
     requireOnePeriod(nanos, text);
+    if (step >= COARSE) {
+      step = Math.min(step, TimeParser.step(text));
+    }
     return nanos;
+  }
+
+  /** Tells the history what the spelling of the times says of them. */
+  void describeTimes(HistoryBuilder history) {
+    boolean coarse = step >= COARSE && step < Long.MAX_VALUE;
+    HistoryOrigin.noteTimes(history, omission == TimeParser.Omission.OFFSET, coarse ? step : 0);
   }
 
   /** Past midnight, times without a date start again, and so do those without a year at its end. */

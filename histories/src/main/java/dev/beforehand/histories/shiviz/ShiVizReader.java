@@ -7,7 +7,6 @@ import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.Stamp;
-import dev.beforehand.histories.json.JsonValueReader;
 import dev.beforehand.histories.util.BacktrackingLimiter;
 import dev.beforehand.histories.util.JavaScriptRegex;
 import java.io.IOException;
@@ -38,7 +37,7 @@ public final class ShiVizReader {
   private static final Pattern ANY_CLOCK = Pattern.compile("(?:\\{|map\\[)[^{}\\n]*+[}\\n]");
 
   // Blanks after a clock would keep the usual patterns from matching its line.
-  private static final Pattern LINE_END = Pattern.compile("(?<=})[ \t]++(?:\r\n?|\n)|\r\n?");
+  private static final Pattern BLANKS_AFTER_CLOCK = Pattern.compile("}[ \t]++\n");
   private static final List<String> GROUPS = List.of("host", "clock", "event");
 
   private final String file;
@@ -47,6 +46,7 @@ public final class ShiVizReader {
   private final JavaScriptRegex pattern;
   private final @Nullable JavaScriptRegex delimiter;
   private final boolean appended;
+  private final VectorClockParser clocks = new VectorClockParser();
   private int bodyStart;
   // Lines are counted once, up to this offset, and line is the number of its line.
   private int lineCountedTo;
@@ -57,9 +57,7 @@ public final class ShiVizReader {
       InputStream in, String file, @Nullable String pattern, @Nullable String delimiter)
       throws IOException {
     this.file = file;
-    String raw = new String(in.readAllBytes(), UTF_8).replace("\uFEFF", "");
-    // A log may end right after a clock, and that event counts too.
-    text = LINE_END.matcher(raw.endsWith("\n") ? raw : raw + "\n").replaceAll("\n");
+    text = withPlainLineEnds(new String(in.readAllBytes(), UTF_8).replace("\uFEFF", ""));
     limitedText = new BacktrackingLimiter(text);
     bodyStart = text.length() - text.stripLeading().length();
     String first = lineAt(bodyStart);
@@ -84,6 +82,15 @@ public final class ShiVizReader {
     this.delimiter = chosen == null ? null : new JavaScriptRegex("the delimiter", chosen);
   }
 
+  private static String withPlainLineEnds(String raw) {
+    String text = raw.indexOf('\r') < 0 ? raw : raw.replace("\r\n", "\n").replace('\r', '\n');
+    // A log may end right after a clock, and that event counts too.
+    text = text.endsWith("\n") ? text : text + "\n";
+    return text.contains("} ") || text.contains("}\t")
+        ? BLANKS_AFTER_CLOCK.matcher(text).replaceAll("}\n")
+        : text;
+  }
+
   /** ShiViz anchors the expressions that a log starts with. */
   private static String wholeLines(String expression) {
     return "^(?:" + expression + ")$";
@@ -94,8 +101,12 @@ public final class ShiVizReader {
    * A log that starts with text and ends with a clock is written that way too.
    */
   private String usualPattern(String first) {
-    String body = text.stripTrailing();
-    boolean endsInClock = CLOCK_LINE.matcher(body.substring(body.lastIndexOf('\n') + 1)).matches();
+    int end = text.length();
+    while (end > 0 && Character.isWhitespace(text.charAt(end - 1))) {
+      end--;
+    }
+    boolean endsInClock =
+        CLOCK_LINE.matcher(text.substring(text.lastIndexOf('\n', end - 1) + 1, end)).matches();
     boolean blankFirst = lineAt(0).isEmpty();
     boolean clockFirst =
         CLOCK_LINE.matcher(first).matches() || APPENDED_LINE.matcher(first).matches();
@@ -167,8 +178,13 @@ public final class ShiVizReader {
   }
 
   private void countLinesTo(int offset) {
-    for (; lineCountedTo < offset; lineCountedTo++) {
-      line += text.charAt(lineCountedTo) == '\n' ? 1 : 0;
+    while (lineCountedTo < offset) {
+      int next = nextLineStart(lineCountedTo);
+      if (next > offset) {
+        return;
+      }
+      lineCountedTo = next;
+      line++;
     }
   }
 
@@ -185,8 +201,7 @@ public final class ShiVizReader {
       String word =
           Arrays.stream(words).filter(any -> !any.isEmpty()).reduce("", (first, last) -> last);
       try {
-        strays.add(
-            new ShiVizExecution.StrayClock(word, (Stamp.Vector) vector(clock.group()), file, line));
+        strays.add(new ShiVizExecution.StrayClock(word, clocks.parse(clock.group()), file, line));
       } catch (InputException e) {
         // Braces that hold no clock are only text, unless they count for the host before them.
         if (!word.isEmpty()
@@ -208,6 +223,8 @@ public final class ShiVizReader {
   private ShiVizExecution.Section section(int from, int to) {
     List<ShiVizExecution.LoggedEvent> entries = new ArrayList<>();
     List<ShiVizExecution.StrayClock> strays = new ArrayList<>();
+    List<String> otherGroups =
+        pattern.names().stream().filter(name -> !GROUPS.contains(name)).toList();
     long passedOver = 0;
     int matchedTo = from;
     Matcher match = pattern.pattern.matcher(limitedText).region(from, to);
@@ -220,17 +237,19 @@ public final class ShiVizReader {
       if (host == null || host.isEmpty() || clock == null) {
         throw new InputException("the pattern matches here, but finds no host or no clock");
       }
-      Event.Builder event = Event.of(host, EventType.LOCAL).clock(vector(clock));
-      for (String name : pattern.names()) {
+      Event.Builder event =
+          Event.of(clocks.shared(host), EventType.LOCAL).clock(clocks.parse(clock));
+      String label = pattern.group(match, "event");
+      if (label != null && !label.isBlank()) {
+        event.f(label.strip());
+      }
+      for (String name : otherGroups) {
         String found = pattern.group(match, name);
-        if (found != null && !found.isBlank() && name.equals("event")) {
-          event.f(found.strip());
-        } else if (found != null && !GROUPS.contains(name)) {
+        if (found != null) {
           event.extra(name, found);
         }
       }
       entries.add(new ShiVizExecution.LoggedEvent(event.build(), file, line));
-      String label = pattern.group(match, "event");
       if (label != null && isEventOfItsOwn(label)) {
         // An event without text takes the next event's line for it.
         int start = pattern.start(match, "event");
@@ -242,17 +261,8 @@ public final class ShiVizReader {
   }
 
   private static boolean isEventOfItsOwn(String label) {
-    return CLOCK_LINE.matcher(label).matches()
+    return label.endsWith("}")
+        && CLOCK_LINE.matcher(label).matches()
         && label.contains('"' + label.substring(0, label.indexOf(' ')) + '"');
-  }
-
-  private static Stamp vector(String clock) {
-    // Where the clock stands in a string, its first quote is escaped like all the others.
-    int quote = clock.indexOf('"');
-    boolean escaped = quote > 0 && clock.charAt(quote - 1) == '\\';
-    String problem = "the clock is not a JSON object such as {\"a\":1, \"b\":2}";
-    return JsonValueReader.parseStamp(escaped ? clock.replace("\\\"", "\"") : clock)
-        .filter(Stamp.Vector.class::isInstance)
-        .orElseThrow(() -> new InputException(problem));
   }
 }

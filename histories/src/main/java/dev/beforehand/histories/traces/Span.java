@@ -1,11 +1,12 @@
 package dev.beforehand.histories.traces;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One record of a span. Zipkin may have several for one id.
  *
- * @param parent the id of its parent, or "" for a root
+ * @param parents the ids of its parents. Only Jaeger can name several
  * @param kind "client", "server" or another kind, in lower case
  * @param shared whether it is marked as the server's half of a span that a client began
  * @param start nanoseconds since 1970 on its service's clock, if it was recorded
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 record Span(
     String trace,
     String id,
-    String parent,
+    List<String> parents,
     String service,
     String name,
     String kind,

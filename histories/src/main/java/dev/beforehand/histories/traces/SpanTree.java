@@ -14,17 +14,21 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds each span's parent, and makes a history in which each service is a process, each span's
+ * Finds each span's parents, and makes a history in which each service is a process, each span's
  * start is a local event, and a link leads to it from its parent's.
  *
  * <p>In Zipkin's model a client and its server may share one id. The server's half is then a child
- * of the client's, and the parent of that service's spans which name the id.
+ * of the client's, and the parent of that service's spans which name the id. Where a service is not
+ * named, either half may be the parent: the link then leads from the first, and the event has the
+ * start of the last.
  */
 final class SpanTree {
   private record SpanId(String trace, String id) {}
@@ -38,13 +42,16 @@ final class SpanTree {
     @Nullable Node anyServer;
     final Map<String, Node> servers = new HashMap<>(2);
     boolean hasClientKind;
-    String parent = "";
+    List<String> parents = List.of();
   }
 
   private static final class Node {
     final Span span;
-    // The nearest ancestor that has a start, once the node is placed.
-    @Nullable Node parent;
+    // The nearest ancestors that have a start, once the node is placed.
+    List<Node> parents = List.of();
+    // The last start of a span that may be its parent.
+    long doubtfulUntil = Long.MIN_VALUE;
+    int parentsVisited;
     boolean onPath;
     boolean placed;
     int depth;
@@ -74,8 +81,8 @@ final class SpanTree {
           new SpanRecord(id, span.service(), span.kind(), span.start()), new Node(span));
       Halves halves = byId.computeIfAbsent(id, any -> new Halves());
       halves.hasClientKind |= span.kind().equals("client");
-      if (halves.parent.isEmpty() && !span.parent().equals(span.id())) {
-        halves.parent = span.parent();
+      if (halves.parents.isEmpty()) {
+        halves.parents = span.parents().stream().filter(other -> !other.equals(span.id())).toList();
       }
     }
     nodes = List.copyOf(distinct.values());
@@ -88,7 +95,7 @@ final class SpanTree {
         halves.client = earlier(halves.client, node);
       }
     }
-    nodes.forEach(node -> node.parent = parentOf(node.span));
+    nodes.forEach(node -> node.parents = parentsOf(node));
   }
 
   private Halves halvesOf(Span span) {
@@ -103,17 +110,32 @@ final class SpanTree {
     return one != null && one.start() <= other.start() ? one : other;
   }
 
-  private @Nullable Node parentOf(Span span) {
-    Halves own = halvesOf(span);
-    if (own.client != null && isServerHalf(span, own)) {
-      return own.client;
+  private List<Node> parentsOf(Node node) {
+    Halves own = halvesOf(node.span);
+    if (own.client != null && isServerHalf(node.span, own)) {
+      return List.of(own.client);
     }
-    Halves parent = byId.get(new SpanId(span.trace(), own.parent));
-    if (parent == null) {
-      return null;
+    return own.parents.stream()
+        .map(id -> byId.get(new SpanId(node.span.trace(), id)))
+        .filter(Objects::nonNull)
+        .map(halves -> parentAmong(halves, node))
+        .toList();
+  }
+
+  private static Node parentAmong(Halves halves, Node child) {
+    String service = child.span.service();
+    Node server = service.isEmpty() ? null : halves.servers.get(service);
+    if (server != null) {
+      return server;
     }
-    Node server = parent.servers.get(span.service());
-    return server != null ? server : parent.client != null ? parent.client : parent.anyServer;
+    boolean ofClient = halves.client != null && halves.client.span.service().equals(service);
+    for (Node other : halves.servers.values()) {
+      if (other.span.start() != null
+          && (service.isEmpty() || (other.span.service().isEmpty() && !ofClient))) {
+        child.doubtfulUntil = Math.max(child.doubtfulUntil, other.start());
+      }
+    }
+    return requireNonNull(halves.client != null ? halves.client : halves.anyServer);
   }
 
   History history() {
@@ -130,35 +152,51 @@ final class SpanTree {
     HistoryBuilder history = History.builder().passOver(records - timed.size());
     HistoryOrigin.noteTrace(history);
     for (Node node : timed) {
-      node.event = history.add(start(node.span), node.span.file(), node.span.line());
-      if (node.parent != null) {
-        history.link(node.parent.event, node.event);
-      }
+      node.event = history.add(start(node), node.span.file(), node.span.line());
+      node.parents.forEach(parent -> history.link(parent.event, node.event));
     }
     return history.build();
   }
 
   /** Places the node and its ancestors from the top down. A chain may be too long for recursion. */
   private static void place(Node last) {
-    Deque<Node> path = new ArrayDeque<>();
-    for (Node node = last; node != null && !node.placed; node = node.parent) {
-      if (node.onPath) {
-        throw new InputException(
-            node.span.file(), node.span.line(), "span " + node.span.id() + " is its own ancestor");
-      }
+    Deque<Node> path = new ArrayDeque<>(last.placed ? List.of() : List.of(last));
+    while (!path.isEmpty()) {
+      Node node = path.element();
       node.onPath = true;
-      path.push(node);
+      if (node.parentsVisited == node.parents.size()) {
+        placeUnderParents(path.pop());
+        continue;
+      }
+      Node parent = node.parents.get(node.parentsVisited++);
+      if (!parent.placed) {
+        if (parent.onPath) {
+          Span span = parent.span;
+          throw new InputException(
+              span.file(), span.line(), "span " + span.id() + " is its own ancestor");
+        }
+        path.push(parent);
+      }
     }
-    for (Node node : path) {
-      Node parent =
-          node.parent != null && node.parent.span.start() == null
-              ? node.parent.parent
-              : node.parent;
-      node.parent = parent;
-      node.depth = parent == null ? 0 : parent.depth + 1;
-      node.notBefore = parent == null ? node.start() : Math.max(node.start(), parent.notBefore);
-      node.placed = true;
+  }
+
+  private static void placeUnderParents(Node node) {
+    Set<Node> timed = new LinkedHashSet<>();
+    node.notBefore = node.start();
+    for (Node parent : node.parents) {
+      if (parent.span.start() == null) {
+        timed.addAll(parent.parents);
+        node.doubtfulUntil = Math.max(node.doubtfulUntil, parent.doubtfulUntil);
+      } else {
+        timed.add(parent);
+      }
     }
+    node.parents = List.copyOf(timed);
+    for (Node parent : timed) {
+      node.depth = Math.max(node.depth, parent.depth + 1);
+      node.notBefore = Math.max(node.notBefore, parent.notBefore);
+    }
+    node.placed = true;
   }
 
   /** An id as tracing tools show it, with the zeros that fill it up to 16 or 32 digits. */
@@ -166,13 +204,17 @@ final class SpanTree {
     return id.matches("\\p{XDigit}+") ? "0".repeat(Math.floorMod(-id.length(), 16)) + id : id;
   }
 
-  private static Event start(Span span) {
+  private static Event start(Node node) {
+    Span span = node.span;
     Event.Builder event =
         Event.of(span.service().isEmpty() ? "unknown service" : span.service(), EventType.LOCAL)
             .f(span.name().isEmpty() ? span.id() : span.name())
             .time(span.start())
             .extra(Event.TRACE, padded(span.trace()))
             .extra("span", padded(span.id()));
+    if (node.start() < node.doubtfulUntil) {
+      event.extra(TraceReader.LATER_PARENT, node.doubtfulUntil);
+    }
     return (span.duration() == null ? event : event.extra(Event.DURATION, span.duration())).build();
   }
 }

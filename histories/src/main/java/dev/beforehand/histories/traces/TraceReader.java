@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * pages, and version 2 of Zipkin's. Each may be one document, an array of them, or one a line.
  */
 public final class TraceReader {
+  /** The field of a span's event with the later start of a span that may be its parent. */
+  public static final String LATER_PARENT = "possibleParentStart";
+
   // What holds the spans of OTLP, also in the answers of Jaeger's version 3 and of Grafana Tempo.
   private static final List<String> OF_OTLP = List.of("resourcespans", "batches");
   // The Collector may write these to the same file.
@@ -127,7 +130,7 @@ public final class TraceReader {
               new Span(
                   requiredId(span, "traceId"),
                   requiredId(span, "spanId"),
-                  id(span.text("parentspanid")),
+                  parent(span, "parentspanid"),
                   service,
                   span.text("name"),
                   "",
@@ -148,14 +151,15 @@ public final class TraceReader {
         span.objects("references").stream()
             .filter(other -> !other.has("traceid") || id(other.text("traceid")).equals(trace))
             .toList();
-    // A span that only follows from another has that for its parent. Further ones are mere links.
-    String parent =
+    // What a span follows from counts only if it is no child, as exporters write links that way
+    // too.
+    List<TraceNode> asChild =
         references.stream()
             .filter(other -> !other.text("reftype").equalsIgnoreCase("FOLLOWS_FROM"))
-            .findFirst()
-            .or(() -> references.stream().findFirst())
-            .map(other -> other.text("spanid"))
-            .orElseGet(() -> span.text("parentspanid"));
+            .toList();
+    List<String> parents =
+        (asChild.isEmpty() ? references : asChild)
+            .stream().flatMap(other -> parent(other, "spanid").stream()).distinct().toList();
     TraceNode process =
         span.has("process")
             ? span.object("process")
@@ -164,7 +168,7 @@ public final class TraceReader {
         new Span(
             trace,
             requiredId(span, "spanID"),
-            id(parent),
+            parents.isEmpty() ? parent(span, "parentspanid") : parents,
             process.text("servicename"),
             span.text("operationname"),
             span.attribute("tags", "span.kind").text("value").toLowerCase(Locale.ROOT),
@@ -182,7 +186,7 @@ public final class TraceReader {
             // Services of one trace may report its id in 64 or in 128 bits.
             id(trace.substring(Math.max(0, trace.length() - LOW_64_BITS))),
             requiredId(span, "id"),
-            id(span.text("parentid")),
+            parent(span, "parentid"),
             span.object("localendpoint").text("servicename"),
             span.text("name"),
             span.text("kind").toLowerCase(Locale.ROOT),
@@ -199,6 +203,11 @@ public final class TraceReader {
     Long whole = LogNumbers.whole(text);
     long time = text.isEmpty() ? 0 : unit.time(field, whole != null ? whole : text);
     return time == 0 ? null : time;
+  }
+
+  private static List<String> parent(TraceNode node, String field) {
+    String id = id(node.text(field));
+    return id.isEmpty() ? List.of() : List.of(id);
   }
 
   private static String requiredId(TraceNode span, String field) {

@@ -74,6 +74,6 @@ public final class JavaScriptRegex {
   }
 
   public int start(Matcher match, String name) {
-    return match.start("g" + names.indexOf(name));
+    return match.start(groups.get(name));
   }
 }

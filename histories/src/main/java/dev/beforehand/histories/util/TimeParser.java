@@ -54,6 +54,8 @@ public final class TimeParser {
   private static final Pattern SPACES = Pattern.compile(" {2,}");
   private static final Pattern SECONDS =
       Pattern.compile("(?<![\\d+-])\\d\\d:\\d\\d:(\\d\\d(?:[.,]\\d+)?)");
+  private static final Pattern COMPACT_SECONDS =
+      Pattern.compile("(?i)T\\d{4}(\\d\\d(?:[.,]\\d+)?)");
   private static final int MAX_LENGTH = 100;
 
   // Most times in a log differ from the one before only in their seconds, which stand between
@@ -99,6 +101,16 @@ public final class TimeParser {
       minute = nanos - seconds(text, seconds.start(1), seconds.end(1));
     }
     return nanos;
+  }
+
+  /** The nanoseconds of the last digit of a time that {@link #nanos} has read. */
+  public static long step(String time) {
+    Matcher seconds = SECONDS.matcher(time);
+    Matcher compact = COMPACT_SECONDS.matcher(time);
+    String digits = seconds.find() ? seconds.group(1) : compact.find() ? compact.group(1) : null;
+    return digits == null
+        ? 60 * Durations.SECOND
+        : (long) (Durations.SECOND / Math.pow(10, Math.max(0, digits.length() - "07.".length())));
   }
 
   /** Whether a number of nanoseconds is so large, from 2001 on, that it must be a date. */

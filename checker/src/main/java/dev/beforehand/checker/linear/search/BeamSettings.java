@@ -9,10 +9,11 @@ package dev.beforehand.checker.linear.search;
  * @param relaxed whether such variants are merged into one that used only what all of them used. It
  *     can do all that any of them can, and perhaps more, so it can refute a history but never pass
  *     one
- * @param recentOnly whether old indeterminate operations are passed over, as most take effect soon
- *     or never. A frontier for which any was passed over is lossy
+ * @param firstSweep whether indeterminate operations are passed over if they are old, as most take
+ *     effect soon or never, or if a return needs none. A frontier for which any was passed over is
+ *     lossy
  */
-record BeamSettings(int width, int maxVariants, boolean relaxed, boolean recentOnly) {
+record BeamSettings(int width, int maxVariants, boolean relaxed, boolean firstSweep) {
   static BeamSettings of(int width, int round, boolean relaxed) {
     int scale = 1 << (2 * Math.min(round, 10));
     return new BeamSettings(
@@ -21,6 +22,6 @@ record BeamSettings(int width, int maxVariants, boolean relaxed, boolean recentO
 
   /** The level from which indeterminate calls are tried, with this many operations open. */
   int oldestLevelTried(int level, int open) {
-    return recentOnly ? level - width / 4 * (open + 4) : 0;
+    return firstSweep ? level - width / 4 * (open + 4) : 0;
   }
 }

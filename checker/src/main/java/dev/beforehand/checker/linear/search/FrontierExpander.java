@@ -46,6 +46,7 @@ final class FrontierExpander {
   private final ConfigurationSet after;
   private int level;
   private int due;
+  private boolean triesIndeterminate;
 
   FrontierExpander(
       IndexedOperations indexed,
@@ -77,15 +78,28 @@ final class FrontierExpander {
     }
     int[] open = opened(from, calls);
     classifyOpen(open);
+    // Once a dead end would prove nothing anyway, a first sweep tries indeterminate operations only
+    // at a return that it cannot pass without them.
+    boolean passedWithout = false;
+    if (beam.firstSweep() && from.lossy() && !indeterminate.isEmpty()) {
+      extend(from, open, beam, false);
+      passedWithout = after.size() > 0;
+    }
+    boolean complete = !passedWithout && extend(from, open, beam, true);
+    List<Configuration> kept = after.best(0);
+    boolean lossy = from.lossy() || !complete || before.isLossy() || after.isLossy();
+    return new Frontier(level + 1, Arrays.copyOfRange(open, 1, open.length), calls, kept, lossy);
+  }
+
+  /** Fills {@link #after}, and says whether it tried everything that it was allowed to. */
+  private boolean extend(Frontier from, int[] open, BeamSettings beam, boolean withIndeterminate) {
+    triesIndeterminate = withIndeterminate && !indeterminate.isEmpty();
     before.reset(beam);
     after.reset(beam);
     for (Configuration config : from.configurations()) {
       carryOver(config, from.calls());
     }
-    boolean complete = before.size() == 0 || expandAll(open, beam);
-    List<Configuration> kept = after.best(0);
-    boolean lossy = from.lossy() || !complete || before.isLossy() || after.isLossy();
-    return new Frontier(level + 1, Arrays.copyOfRange(open, 1, open.length), calls, kept, lossy);
+    return before.size() == 0 || expandAll(open, beam);
   }
 
   /** The operations that are open at this level and will return, in the order of their returns. */
@@ -149,8 +163,11 @@ final class FrontierExpander {
    * everything, or stopped early for the beam.
    */
   private boolean expandAll(int[] open, BeamSettings beam) {
+    helpful.clear();
     boolean all =
-        indeterminate.listHelpful(open, level, beam.oldestLevelTried(level, open.length), helpful);
+        !triesIndeterminate
+            || indeterminate.listHelpful(
+                open, level, beam.oldestLevelTried(level, open.length), helpful);
     int from = 0;
     for (int depth = 0; from < before.end(); depth++) {
       boolean plenty = after.size() > 2L * beam.width() || before.end() > 16L * beam.width();
@@ -177,7 +194,7 @@ final class FrontierExpander {
         take(config, op);
       }
     }
-    if (indeterminate.isEmpty()) {
+    if (!triesIndeterminate) {
       return;
     }
     for (int i = 0; i < helpful.size(); i++) {
