@@ -6,8 +6,11 @@ import dev.beforehand.checker.readings.PropertyChoice;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** Finds the operations of a history that none of the chosen properties judges. */
@@ -45,8 +48,10 @@ public final class OperationCoverage {
 
   /** The calls that these properties pass over. */
   static IntStream unjudged(Analysis analysis, List<Property> properties) {
+    Map<String, Boolean> judged = new HashMap<>();
+    Function<String, Boolean> judges = f -> properties.stream().anyMatch(any -> any.judges(f));
     return analysis.operations().stream()
-        .filter(call -> properties.stream().noneMatch(property -> property.judges(call.f())))
+        .filter(call -> !judged.computeIfAbsent(call.f(), judges))
         .mapToInt(Operation::invoke);
   }
 }

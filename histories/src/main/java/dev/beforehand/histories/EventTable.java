@@ -43,7 +43,8 @@ final class EventTable {
   final LongColumn indexes = new LongColumn();
   final LongColumn tokens = new LongColumn();
   final LongColumn leases = new LongColumn();
-  private final Interner<SharedFields> sharedFields = new Interner<>();
+  // In a log of free text nearly all differ, and a table of them all would only cost time.
+  private final Interner<SharedFields> sharedFields = new Interner<>(1 << 12);
   private final Interner<String> keyNames = new Interner<>();
   private int size;
   private int[] processIds = new int[FIRST_CAPACITY];

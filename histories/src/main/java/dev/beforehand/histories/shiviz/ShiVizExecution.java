@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * Turns the events of one execution in a ShiViz log into a history. Such a log names no messages,
@@ -24,13 +25,13 @@ import java.util.Set;
  */
 public final class ShiVizExecution {
   /** An event, and where it stands in the log. */
-  record LoggedEvent(Event event, String file, long line) {
-    Stamp.Vector clock() {
-      return (Stamp.Vector) requireNonNull(event.clock());
+  record LoggedEvent(Event event, long ownCount, String file, long line) {
+    LoggedEvent(Event event, String file, long line) {
+      this(event, ((Stamp.Vector) requireNonNull(event.clock())).get(event.process()), file, line);
     }
 
-    long ownCount() {
-      return clock().get(event.process());
+    Stamp.Vector clock() {
+      return (Stamp.Vector) requireNonNull(event.clock());
     }
 
     InputException badInput(String problem) {
@@ -115,6 +116,10 @@ public final class ShiVizExecution {
   }
 
   private void sortHost(IntArrayList positions) {
+    if (IntStream.range(0, positions.size())
+        .allMatch(i -> entries.get(positions.getInt(i)).ownCount == i + 1)) {
+      return;
+    }
     List<LoggedEvent> sorted =
         positions
             .intStream()

@@ -9,8 +9,17 @@ import java.util.List;
 public final class Interner<T> {
   private final Object2IntOpenHashMap<T> ids = new Object2IntOpenHashMap<>(8);
   private final List<T> values = new ArrayList<>();
+  private final int limit;
 
   public Interner() {
+    this(Integer.MAX_VALUE);
+  }
+
+  /**
+   * Knows only the first {@code limit} values again, and gives any other a new number each time.
+   */
+  public Interner(int limit) {
+    this.limit = limit;
     ids.defaultReturnValue(-1);
   }
 
@@ -18,7 +27,9 @@ public final class Interner<T> {
     int id = ids.getInt(value);
     if (id < 0) {
       id = values.size();
-      ids.put(value, id);
+      if (id < limit) {
+        ids.put(value, id);
+      }
       values.add(value);
     }
     return id;

@@ -9,13 +9,53 @@ import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.TestHistories;
 import java.io.IOException;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ShiVizReaderTest {
+  @Property(seed = "1978", tries = 200)
+  void aClockIsReadAlikeWhateverCameBeforeIt(@ForAll long seed) {
+    Random random = new Random(seed);
+    List<String> counts =
+        List.of("7", "12", "3", "45", "0", "01", "1.0", "2e1", "-1", "", "9".repeat(19));
+    List<String> layouts =
+        List.of(
+            "{'a':%s, 'b':%s}",
+            "{'b':%s,'a' : %s }",
+            "{'a':%s, 'a':%s}",
+            "{'a:1':%s, '\\u0062':%s}",
+            "{'a':%s, 'b':%s}}");
+    String layout = layouts.get(0);
+    VectorClockParser parser = new VectorClockParser();
+    for (int i = 0; i < 20; i++) {
+      layout = random.nextInt(5) == 0 ? layouts.get(random.nextInt(layouts.size())) : layout;
+      Object[] two =
+          random
+              .ints(2, 0, random.nextBoolean() ? 4 : counts.size())
+              .mapToObj(counts::get)
+              .toArray();
+      String clock = layout.replace('\'', '"').formatted(two);
+      assertThat(vectorOrError(parser, clock))
+          .as(clock)
+          .isEqualTo(vectorOrError(new VectorClockParser(), clock));
+    }
+  }
+
+  private static String vectorOrError(VectorClockParser parser, String clock) {
+    try {
+      return parser.parse(clock).toString();
+    } catch (InputException e) {
+      return e.toString();
+    }
+  }
+
   private static final String OWN = "(?<host>\\S*) (?<clock>{.*})\\n(?<event>.*)\n";
   private static final String LOG = "a {\"a\":1}\nping\nb {\"a\":1, \"b\":1}\npong\n";
 

@@ -1,6 +1,7 @@
 package dev.beforehand.reports.order;
 
 import dev.beforehand.checker.Analysis;
+import dev.beforehand.checker.CausalGraph;
 import dev.beforehand.checker.LockLog;
 import dev.beforehand.checker.Operation;
 import dev.beforehand.checker.leases.LeaseTimeline;
@@ -8,8 +9,6 @@ import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.RealTimeOrder;
 import dev.beforehand.histories.util.Durations;
-import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
-import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.Arrays;
 import java.util.List;
@@ -38,7 +37,7 @@ public final class DisplayOrder {
 
   // For each event at which links end, those links.
   private final Map<Integer, List<History.CausalLink>> links;
-  private final Int2ObjectMap<Operation> operationsByEvent = new Int2ObjectOpenHashMap<>();
+  private final @Nullable Operation[] operationsByEvent;
   private final int[] order;
   private final int[] places;
   // The latest time up to each place. Empty if the history has too few times to draw by.
@@ -55,10 +54,11 @@ public final class DisplayOrder {
     realTime = ifWellFormed(analysis::realTime, Optional.empty());
     leases = locks.isEmpty() ? null : new LeaseTimeline(analysis);
     links = history.links().stream().collect(Collectors.groupingBy(History.CausalLink::to));
+    operationsByEvent = new Operation[history.size()];
     for (Operation call : operations) {
-      operationsByEvent.put(call.invoke(), call);
+      operationsByEvent[call.invoke()] = call;
       if (call.end() != History.NONE && call.outcome() != Operation.Outcome.CRASHED) {
-        operationsByEvent.put(call.end(), call);
+        operationsByEvent[call.end()] = call;
       }
     }
     int size = history.size();
@@ -93,10 +93,18 @@ public final class DisplayOrder {
   }
 
   private void sortBy(IntToLongFunction instant) {
+    CausalGraph graph = analysis.graph();
     long[] keys = new long[order.length];
     for (int event : order) {
-      keys[event] =
-          causes(event).mapToLong(e -> keys[e]).reduce(instant.applyAsLong(event), Math::max);
+      int previous = graph.previous(event);
+      long key =
+          Math.max(
+              instant.applyAsLong(event),
+              previous == History.NONE ? Long.MIN_VALUE : keys[previous]);
+      for (int i = 0; i < graph.causeCount(event); i++) {
+        key = Math.max(key, keys[graph.cause(event, i)]);
+      }
+      keys[event] = key;
     }
     IntArrays.mergeSort(order, (a, b) -> Long.compare(keys[a], keys[b]));
   }
@@ -124,7 +132,7 @@ public final class DisplayOrder {
 
   /** The operation that the event calls or completes. */
   public @Nullable Operation operation(int event) {
-    return operationsByEvent.get(event);
+    return event == History.NONE ? null : operationsByEvent[event];
   }
 
   public int size() {
