@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /**
- * Each block of Java in the README and the manual, and the tutorial's XML, must be taken from a
+ * Each block of Java or XML in the README and the manual must be taken from a
  * file that CI builds.
  */
 class DocumentedCodeTest {
@@ -34,7 +34,6 @@ class DocumentedCodeTest {
       BLOCK
           .matcher(Files.readString(page))
           .results()
-          .filter(block -> block.group(1).equals("java") || page.endsWith("tutorial.md"))
           .forEach(block -> blocks.add(block.group(2)));
     }
     assertThat(blocks)
@@ -54,7 +53,7 @@ class DocumentedCodeTest {
                 file ->
                     ROOT.relativize(file)
                         .toString()
-                        .matches("(?!.*\\btarget\\b).*\\.(java|xml)|(README|docs.*)\\.md"))
+                        .matches("(?!.*\\btarget\\b).*\\.(java|xml)|(README|CHANGELOG|docs.*)\\.md"))
             .forEach(found::add);
       }
     }

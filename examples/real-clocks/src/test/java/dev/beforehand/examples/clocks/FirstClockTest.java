@@ -1,16 +1,19 @@
 package dev.beforehand.examples.clocks;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.fasterxml.uuid.Generators;
 import dev.beforehand.harness.clocks.ClockExperiment;
 import org.junit.jupiter.api.Test;
 
-/** The guide's test. */
+/** The test of docs/guides/clock.md. */
 class FirstClockTest {
   @Test
   void idsGoBackWhenThreadsShareTheGenerator() {
-    assertThatThrownBy(FirstClockTest::test).hasMessageContaining("held up");
+    AssertionError failure = assertThrows(AssertionError.class, FirstClockTest::test);
+    System.out.println(failure.getMessage());
+    assertThat(failure).hasMessageContaining("held up");
   }
 
   private static void test() {
