@@ -13,8 +13,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /**
- * Each block of Java or XML in the README and the manual must be taken from a
- * file that CI builds.
+ * Each block of Java or XML in the README and the manual must be taken from a file that CI builds.
  */
 class DocumentedCodeTest {
   static final String SNIPPETS = "harness/src/test/java/com/example";
@@ -31,10 +30,7 @@ class DocumentedCodeTest {
     }
     List<String> blocks = new ArrayList<>();
     for (Path page : files("README.md", "docs")) {
-      BLOCK
-          .matcher(Files.readString(page))
-          .results()
-          .forEach(block -> blocks.add(block.group(2)));
+      BLOCK.matcher(Files.readString(page)).results().forEach(block -> blocks.add(block.group(2)));
     }
     assertThat(blocks)
         .isNotEmpty()
@@ -53,7 +49,8 @@ class DocumentedCodeTest {
                 file ->
                     ROOT.relativize(file)
                         .toString()
-                        .matches("(?!.*\\btarget\\b).*\\.(java|xml)|(README|CHANGELOG|docs.*)\\.md"))
+                        .matches(
+                            "(?!.*\\btarget\\b).*\\.(java|xml)|(README|CHANGELOG|docs.*)\\.md"))
             .forEach(found::add);
       }
     }

@@ -113,6 +113,10 @@ public final class Exploration {
    * million, about ten seconds' worth. With 0, those bounds keep their first values, and nothing is
    * simulated first. Unless it is given, only an eighth is spent once the simulation has violated a
    * promise of the protocol.
+   *
+   * <p>The clock condition gets a quarter of it if it is searched apart, as it is when no handler
+   * reads stamps. The first scope may cost sixteen budgets, or any amount if the number of
+   * processes is given.
    */
   public Exploration budget(long states) {
     if (states < 0 || states > MAX_STATES) {
