@@ -47,7 +47,11 @@ public final class CausalGraph {
     timelines =
         new AdjacencyLists(
             history.processes().size(),
-            sink -> IntStream.range(0, size).forEach(e -> sink.add(history.process(e), e)));
+            sink -> {
+              for (int event = 0; event < size; event++) {
+                sink.add(history.process(event), event);
+              }
+            });
     causes = new AdjacencyLists(size, sink -> eachMessage((from, to) -> sink.add(to, from)));
     positions = new int[size];
     int[] counts = new int[history.processes().size()];

@@ -36,6 +36,18 @@ public interface Property {
   }
 
   /**
+   * Whether the verdict on a simulated run may rest on its sends and receipts. If no property's
+   * does, a search does not record them.
+   *
+   * @param timed whether holds are compared in real time
+   * @hidden
+   */
+  @SuppressWarnings("InvalidBlockTag") // Javadoc takes @hidden on any member.
+  default boolean readsMessages(boolean timed) {
+    return true;
+  }
+
+  /**
    * Judges a history that has at least one event.
    *
    * @throws InputException if the history makes no sense for this property

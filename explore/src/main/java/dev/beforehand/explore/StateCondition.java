@@ -63,6 +63,11 @@ public record StateCondition(
   }
 
   @Override
+  public boolean readsMessages(boolean timed) {
+    return false;
+  }
+
+  @Override
   public Finding check(Analysis analysis) {
     return Finding.unknown(
         "the states of the processes were not seen: only the simulator and the model checker see them");

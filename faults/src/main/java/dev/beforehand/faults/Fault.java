@@ -5,13 +5,13 @@ import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.impl.step.StepFunction;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /**
  * One entry of a fault plan. Each ends by itself, a crash excepted, so any sublist of a plan is a
@@ -239,8 +239,12 @@ public record Fault(
 
   /** Likewise, for processes that have these names. */
   public AppliedFault applied(long time, long until, IntFunction<String> names) {
-    List<String> targets =
-        IntStream.of(process, peer).filter(p -> p != ANY).mapToObj(names).toList();
+    List<String> targets = new ArrayList<>(2);
+    for (int target : new int[] {process, peer}) {
+      if (target != ANY) {
+        targets.add(names.apply(target));
+      }
+    }
     return new AppliedFault(kind.toString(), targets, null, time, until, describe(names));
   }
 
@@ -251,14 +255,17 @@ public record Fault(
 
   private String describe(IntFunction<String> names) {
     String length = Durations.format(durationNanos);
-    String share = Math.round(rate * 100) + "% of ";
+
     return switch (kind) {
       case DELAY ->
           untilEnd
               ? links(names) + " were held up for " + length
-              : "%s%s were delayed by %s for %s"
-                  .formatted(
-                      rate < 1 ? "some " : "", links(names), Durations.format(amount), length);
+              : (rate < 1 ? "some " : "")
+                  + links(names)
+                  + " were delayed by "
+                  + Durations.format(amount)
+                  + " for "
+                  + length;
       case PAUSE -> name(process, names) + " was paused for " + length;
       case PARTITION -> links(names) + " were held back for " + length;
       case SKEW ->
@@ -269,15 +276,19 @@ public record Fault(
                   Durations.format(Math.abs(amount)),
                   rate == -1 ? "stood still" : "ran at " + Math.round(100 + rate * 100) + "%",
                   length);
-      case REORDER -> share + links(names) + " fell behind later ones for " + length;
-      case LOSS -> share + links(names) + " were lost for " + length;
-      case DUPLICATE -> share + links(names) + " arrived twice for " + length;
+      case REORDER -> share(names) + " fell behind later ones for " + length;
+      case LOSS -> share(names) + " were lost for " + length;
+      case DUPLICATE -> share(names) + " arrived twice for " + length;
       case CRASH -> name(process, names) + " crashed";
       case RESTART -> name(process, names) + " crashed and restarted " + length + " later";
       case BANDWIDTH ->
           links(names) + " were limited to " + amount + " bytes a second for " + length;
       case RESET -> "the connections for " + links(names) + " were reset";
     };
+  }
+
+  private String share(IntFunction<String> names) {
+    return Math.round(rate * 100) + "% of " + links(names);
   }
 
   private String links(IntFunction<String> names) {
@@ -288,8 +299,9 @@ public record Fault(
         group.isEmpty()
             ? name(process, names)
             : group.stream().map(names::apply).collect(Collectors.joining(", ", "{", "}"));
-    return (bothWays ? "messages between %s and %s" : "messages from %s to %s")
-        .formatted(senders, name(peer, names));
+    return bothWays
+        ? "messages between " + senders + " and " + name(peer, names)
+        : "messages from " + senders + " to " + name(peer, names);
   }
 
   private static String name(int process, IntFunction<String> names) {

@@ -23,6 +23,8 @@ public enum FaultKind {
   BANDWIDTH("A link carries only so many bytes a second (real networks only)"),
   RESET("Connections are reset (real networks only)");
 
+  private final String lowerCase = name().toLowerCase(Locale.ROOT);
+
   /** The name for no fault at all: reliable FIFO links with small random delays. */
   public static final String NONE = "none";
 
@@ -86,6 +88,6 @@ public enum FaultKind {
 
   @Override
   public String toString() {
-    return name().toLowerCase(Locale.ROOT);
+    return lowerCase;
   }
 }

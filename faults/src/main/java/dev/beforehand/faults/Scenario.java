@@ -1,6 +1,7 @@
 package dev.beforehand.faults;
 
 import dev.beforehand.histories.InputException;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +28,7 @@ public record Scenario(
     plan = List.copyOf(plan);
     for (Fault fault : plan) {
       if (Math.max(fault.process(), fault.peer()) >= nodes
-          || fault.group().stream().anyMatch(member -> member >= nodes)) {
+          || (!fault.group().isEmpty() && Collections.max(fault.group()) >= nodes)) {
         throw new InputException(
             "a " + fault.kind() + " fault names a process beyond the " + nodes + " of the run");
       }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Events stored by column, at about 40 bytes each where an {@link Event} takes five times that. */
 final class EventTable {
-  private static final int FIRST_CAPACITY = 256;
+  private static final int FIRST_CAPACITY = 64;
   private static final EventType[] TYPES = EventType.values();
 
   /** The fields that take few distinct values, stored once for all the events that share them. */
@@ -57,10 +57,15 @@ final class EventTable {
   private final List<@Nullable Object> values = new ArrayList<>();
   private final List<@Nullable Object @Nullable []> extras = new ArrayList<>();
 
-  @SuppressWarnings("EnumOrdinal") // The ordinal never leaves this table.
   int add(Event event) {
+    return add(event, event.message() == null ? -1 : messageIds.intern(event.message()));
+  }
+
+  /** Adds an event whose message is known by its number, which is -1 if it has none. */
+  @SuppressWarnings("EnumOrdinal") // The ordinal never leaves this table.
+  int add(Event event, int message) {
     if (size == types.length) {
-      int capacity = size + size / 2;
+      int capacity = size + Math.max(size / 2, 4 * FIRST_CAPACITY);
       processIds = Arrays.copyOf(processIds, capacity);
       types = Arrays.copyOf(types, capacity);
       sharedFieldIds = Arrays.copyOf(sharedFieldIds, capacity);
@@ -70,7 +75,7 @@ final class EventTable {
     processIds[id] = processes.intern(event.process());
     types[id] = (byte) event.type().ordinal();
     sharedFieldIds[id] = sharedFields.intern(new SharedFields(event.f(), event.to()));
-    messages[id] = event.message() == null ? -1 : messageIds.intern(event.message());
+    messages[id] = message;
     if (event.clock() != null) {
       stamps.set(id, event.clock());
     }
@@ -130,7 +135,7 @@ final class EventTable {
         processes.get(process(event)),
         type(event),
         f(event),
-        message(event) < 0 ? null : messageIds.name(message(event)),
+        message(event) < 0 ? null : messageId(message(event)),
         to(event),
         value(event),
         key(event),
@@ -140,6 +145,10 @@ final class EventTable {
         tokens.boxed(event),
         leases.boxed(event),
         extra(event));
+  }
+
+  private String messageId(int message) {
+    return messageIds.isEmpty() ? HistoryBuilder.messageId(message) : messageIds.name(message);
   }
 
   Map<String, @Nullable Object> extra(int event) {

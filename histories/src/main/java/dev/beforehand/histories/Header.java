@@ -39,10 +39,13 @@ public record Header(List<String> properties, boolean timed, Map<String, @Nullab
 
   /** The permits that the header gives its locks. */
   public Permits permits() {
-    return about.entrySet().stream()
-        .filter(field -> field.getKey().equalsIgnoreCase(Permits.FIELD))
-        .flatMap(field -> Permits.read(field.getValue()).stream())
-        .reduce(Permits.NONE, Permits::merge);
+    Permits all = Permits.NONE;
+    for (Map.Entry<String, @Nullable Object> field : about.entrySet()) {
+      if (field.getKey().equalsIgnoreCase(Permits.FIELD)) {
+        all = Permits.read(field.getValue()).map(all::merge).orElse(all);
+      }
+    }
+    return all;
   }
 
   /** A copy that gives its locks these permits. */

@@ -161,6 +161,43 @@ public final class HistoryBuilder {
     }
   }
 
+  /**
+   * Adds an event of the simulator, which numbers its messages in the order of their sends, so that
+   * no id has to be made or looked up. All events of the history must come in this way.
+   *
+   * @param message the number of the message that the event sends or receives, or else -1
+   * @hidden
+   */
+  @SuppressWarnings("InvalidBlockTag") // Javadoc takes @hidden on any member.
+  public void addSimulated(Event event, int message) {
+    requireRoom();
+    int id = table.add(event, message);
+    locations.add(id, "history", id + 1L);
+    if (event.type() == EventType.SEND) {
+      sends.add(id);
+    }
+  }
+
+  /**
+   * The id that {@link #addSimulated} gives a message.
+   *
+   * @hidden
+   */
+  @SuppressWarnings("InvalidBlockTag") // Javadoc takes @hidden on any member.
+  public static String messageId(int number) {
+    return "m" + (number + 1);
+  }
+
+  /**
+   * Says that the run had messages, whose sends and receipts are left out.
+   *
+   * @hidden
+   */
+  @SuppressWarnings("InvalidBlockTag") // Javadoc takes @hidden on any member.
+  public void omitMessages() {
+    hadMessages = true;
+  }
+
   private void requireRoom() {
     if (size() == MAX_EVENTS) {
       throw new InputException("more than " + MAX_EVENTS + " events");

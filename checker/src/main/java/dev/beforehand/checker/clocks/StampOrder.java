@@ -29,6 +29,11 @@ public final class StampOrder extends BuiltInProperty {
   }
 
   @Override
+  public boolean readsMessages(boolean timed) {
+    return false;
+  }
+
+  @Override
   public Finding check(Analysis analysis) {
     Map<@Nullable String, List<Operation>> byClock = new LinkedHashMap<>();
     for (Operation call : analysis.operations()) {

@@ -38,17 +38,18 @@ public final class LeaseTimeline {
 
   private final Analysis analysis;
   private final History history;
-  private final SessionFaults faults;
+
   private final Map<LeaseHolder, TreeMap<Integer, Operation>> renewals = new HashMap<>();
   // For each process, its last event that has a time.
   private final long[] lastSeen;
   // What the clients did from this time on is unknown.
   private final long endOfHistory;
+  private @Nullable SessionFaults faults;
 
   public LeaseTimeline(Analysis analysis) {
     this.analysis = analysis;
     this.history = analysis.history();
-    this.faults = new SessionFaults(history);
+
     for (Operation call : analysis.operations()) {
       if (call.f().equals(Event.RENEW)) {
         LeaseHolder owner = new LeaseHolder(history.process(call.invoke()), call.key());
@@ -62,6 +63,13 @@ public final class LeaseTimeline {
       }
     }
     endOfHistory = IntStream.range(0, history.size()).mapToLong(history::time).max().orElse(0) + 1;
+  }
+
+  private SessionFaults faults() {
+    if (faults == null) {
+      faults = new SessionFaults(history);
+    }
+    return faults;
   }
 
   /** Whether every event that bounds a hold or a lease has a time. */
@@ -130,7 +138,7 @@ public final class LeaseTimeline {
     if (until <= term.until() || !waited) {
       return term;
     }
-    AppliedFault fault = faults.first(history.processName(hold.grant()), attempt, until);
+    AppliedFault fault = faults().first(history.processName(hold.grant()), attempt, until);
     until = fault == null ? until : SessionFaults.start(fault);
     return until <= Math.max(granted, term.until())
         ? term
@@ -215,7 +223,7 @@ public final class LeaseTimeline {
     String holder = history.processName(hold.grant());
     LeaseStatus expired =
         Renewal.isRenewed(history, hold.grant())
-                && faults.first(holder, terms.get(0).called(), end) == null
+                && faults().first(holder, terms.get(0).called(), end) == null
             ? LeaseStatus.NOT_RENEWED
             : LeaseStatus.EXPIRED;
     List<LeaseSegment> parts = new ArrayList<>();
@@ -228,7 +236,7 @@ public final class LeaseTimeline {
       long to = next == null ? end : Math.min(end, next.known());
       // A renewal that is on its way may already have made the lease shorter.
       long until = next == null ? term.until() : Math.min(term.until(), next.until());
-      AppliedFault fault = session ? faults.first(holder, term.called(), until) : null;
+      AppliedFault fault = session ? faults().first(holder, term.called(), until) : null;
       long expiry = fault == null ? until : SessionFaults.start(fault);
       LeaseStatus lapsed = fault == null ? expired : LeaseStatus.SESSION_LOST;
       if (start == end) {

@@ -112,6 +112,15 @@ public final class Linearizable implements Property {
                         || permits.ofLock(call.key()) > 1));
   }
 
+  /**
+   * @hidden
+   */
+  @Override
+  @SuppressWarnings("InvalidBlockTag") // Javadoc takes @hidden on any member.
+  public boolean readsMessages(boolean timed) {
+    return false;
+  }
+
   @Override
   public Finding check(Analysis analysis) {
     if (analysis.operations().isEmpty()) {

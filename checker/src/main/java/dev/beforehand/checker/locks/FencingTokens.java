@@ -52,6 +52,11 @@ public final class FencingTokens extends BuiltInProperty {
   }
 
   @Override
+  public boolean readsMessages(boolean timed) {
+    return false;
+  }
+
+  @Override
   public Finding check(Analysis analysis) {
     return check(analysis, false);
   }

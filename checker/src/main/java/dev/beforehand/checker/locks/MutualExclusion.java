@@ -37,6 +37,11 @@ public final class MutualExclusion extends BuiltInProperty {
   }
 
   @Override
+  public boolean readsMessages(boolean timed) {
+    return !timed;
+  }
+
+  @Override
   public Finding check(Analysis analysis) {
     if (!analysis.hasGrant()) {
       return NO_GRANT;

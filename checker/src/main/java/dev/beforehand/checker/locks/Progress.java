@@ -47,6 +47,11 @@ public final class Progress extends BuiltInProperty {
   }
 
   @Override
+  public boolean readsMessages(boolean timed) {
+    return false;
+  }
+
+  @Override
   public Finding check(Analysis analysis) {
     History history = analysis.history();
     Ending ending = history.ending();

@@ -10,6 +10,7 @@ import dev.beforehand.histories.Event;
 import dev.beforehand.impl.step.Effect;
 import dev.beforehand.impl.step.Input;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +25,8 @@ public final class FaultAimer {
   private static final int LONG_RUN_STEPS = 60;
 
   private final List<TracedStep> steps;
-  private @Nullable List<List<TracedStep>> byKind;
+  // The groups of steps, by whether changes of state tell them apart too.
+  private final Map<Boolean, List<List<TracedStep>>> groupings = new HashMap<>();
   private final List<TracedStep> grants = new ArrayList<>();
   private @Nullable TracedStep grantOfLongestHold;
   private final int nodes;
@@ -170,10 +172,9 @@ public final class FaultAimer {
 
   private List<TracedStep> anyKind(SplittableRandom random) {
     boolean isLong = steps.size() > LONG_RUN_STEPS * nodes;
-    if (byKind == null) {
-      // In a long run, only what the state shows can tell the one step that matters from the rest.
-      byKind = kinds(isLong || random.nextInt(4) == 0);
-    }
+    // In a long run, only what the state shows can tell the one step that matters from the rest.
+    List<List<TracedStep>> byKind =
+        groupings.computeIfAbsent(isLong || random.nextInt(4) == 0, this::kinds);
     List<TracedStep> kind = any(byKind, random);
     // What is common in a long run happens in the short ones too.
     for (int more = isLong ? 2 : 0; more > 0; more--) {

@@ -44,6 +44,8 @@ public final class FittedScenarios {
   private static final int PILOT_REQUESTS = 3;
   private static final long MAX_DRY_MOVES = 100_000;
   private static final int MAX_DRY_RUNS = 3;
+  // So many seeds in a row have one load and pace, and so aim their faults by the same dry run.
+  private static final int SEEDS_PER_DRY_RUN = 4;
   private static final long MAX_REACTIVE_PILOT_MOVES = 20_000;
   // What it costs to draw, set up and judge a run, however short it is.
   private static final int STEPS_OF_OVERHEAD = 30;
@@ -64,6 +66,12 @@ public final class FittedScenarios {
       boolean variesRequests,
       @Nullable List<Fault> plan,
       boolean simulated) {}
+
+  /** A dry run without faults. It has no aimer if a handler failed in it. */
+  private record CalmRun(Scenario calm, List<TracedStep> trace, @Nullable FaultAimer aimer) {}
+
+  @SuppressWarnings("ThreadLocalUsage") // The threads of a search end with it.
+  private final ThreadLocal<@Nullable CalmRun> lastCalmRun = new ThreadLocal<>();
 
   private final Simulator simulator;
   private final Header header;
@@ -176,11 +184,14 @@ public final class FittedScenarios {
   }
 
   private Scenario withPlannedFaults(long seed, SplittableRandom random) {
-    ScenarioGenerator generator = generator(drawRequests(random));
+    boolean shares = bounds.simulated() && bounds.plan() == null && !faultless();
+    long first = shares ? seed - Math.floorMod(seed, SEEDS_PER_DRY_RUN) : seed;
+    SplittableRandom shared = shares ? new SplittableRandom(~first).split() : random;
+    ScenarioGenerator generator = generator(drawRequests(shared));
     // A long run is costly enough at the usual pace.
     boolean isLong = generator.requests() >= LONG_GROWTH * bounds.usual().requests();
-    Scale ofIsolation = !isLong && plansIsolations ? scales.drawForIsolation(random) : null;
-    Scale scale = isLong || ofIsolation != null ? ofIsolation : scales.draw(random);
+    Scale ofIsolation = !isLong && plansIsolations ? scales.drawForIsolation(shared) : null;
+    Scale scale = isLong || ofIsolation != null ? ofIsolation : scales.draw(shared);
     Scenario plain = generator.generate(seed);
     List<Fault> given = bounds.plan();
     if (!bounds.simulated()) {
@@ -188,28 +199,29 @@ public final class FittedScenarios {
     }
 
     // With no faults to vary, the speeds are all that there is.
-    boolean uneven = random.nextInt(3) < (mixesCalls || (faultless() && scale == null) ? 2 : 1);
-    LoadSettings load = plain.load();
+    boolean uneven = shared.nextInt(3) < (mixesCalls || (faultless() && scale == null) ? 2 : 1);
+    Scenario ofFirst = first == seed ? plain : generator.generate(first);
+    LoadSettings load = ofFirst.load();
     if (uneven) {
-      load = load.faster(random.nextInt(3) < (servesData ? 2 : 1) ? SPEEDUP : 1, 3 * SPEEDUP);
+      load = load.faster(shared.nextInt(3) < (servesData ? 2 : 1) ? SPEEDUP : 1, 3 * SPEEDUP);
     }
     if (scale != null) {
-      load = load.withLongWaits(drawLongWaits(scale, load, random));
+      load = load.withLongWaits(drawLongWaits(scale, load, shared));
     }
     Scenario calm =
         new Scenario(
             plain.nodes(),
             load,
-            plain.latency(),
+            ofFirst.latency(),
             List.of(),
-            plain.seed(),
-            drawBias(uneven, scale, random),
+            ofFirst.seed(),
+            drawBias(uneven, scale, shared),
             given != null
                 ? 0
                 : Math.max(ScenarioGenerator.LONGEST_FAULT_NANOS, 4 * scales.longestNanos()),
             null);
     if (given != null || plain.plan().isEmpty()) {
-      return given == null ? calm : calm.withPlan(given);
+      return calm.withSeed(plain.seed()).withPlan(given == null ? List.of() : given);
     }
     if (ofIsolation != null) {
       List<Fault> able =
@@ -219,14 +231,17 @@ public final class FittedScenarios {
               able.get(random.nextInt(able.size())),
               4 * ofIsolation.nanos(),
               calm,
-              faults -> dryRun(calm, faults, MAX_DRY_MOVES).trace(),
+              faults ->
+                  faults.isEmpty()
+                      ? calmRun(calm).trace()
+                      : dryRun(calm, faults, MAX_DRY_MOVES).trace(),
               random));
     }
     List<Fault> plan = drawPlan(generator, withSomeKinds(plain, random), scale, random);
     // The plain start times fit only the plain pace.
     boolean aimed = isLong || uneven || scale != null || random.nextInt(4) == 0;
     if (!aimed) {
-      return calm.withPlan(plan);
+      return calm.withSeed(plain.seed()).withPlan(plan);
     }
     int dryRuns = random.nextInt(4) == 0 && !isLong ? MAX_DRY_RUNS : 1;
     return calm.withPlan(aim(calm, plan, scale, dryRuns, random));
@@ -415,15 +430,14 @@ public final class FittedScenarios {
     FaultAimer aimer = null;
     for (Fault fault : faults) {
       if (aimer == null || plan.size() < dryRuns) {
-        Run dry = dryRun(calm, plan, MAX_DRY_MOVES);
-        if (dry.history().ending().error() != null) {
+        aimer =
+            plan.isEmpty()
+                ? calmRun(calm).aimer()
+                : aimerOf(
+                    dryRun(calm, plan, MAX_DRY_MOVES), plan.get(plan.size() - 1).startNanos());
+        if (aimer == null) {
           return plan;
         }
-        aimer =
-            new FaultAimer(
-                dry.trace(),
-                calm.nodes(),
-                plan.isEmpty() ? 0 : plan.get(plan.size() - 1).startNanos());
       }
       Fault placed =
           random.nextInt(4) == 0 ? aimer.scatter(fault, random) : aimer.aim(fault, random);
@@ -437,6 +451,22 @@ public final class FittedScenarios {
       plan.add(placed);
     }
     return plan;
+  }
+
+  private CalmRun calmRun(Scenario calm) {
+    CalmRun last = lastCalmRun.get();
+    if (last == null || !last.calm().equals(calm)) {
+      Run dry = dryRun(calm, List.of(), MAX_DRY_MOVES);
+      last = new CalmRun(calm, dry.trace(), aimerOf(dry, 0));
+      lastCalmRun.set(last);
+    }
+    return last;
+  }
+
+  private @Nullable FaultAimer aimerOf(Run dry, long from) {
+    return dry.history().ending().error() != null
+        ? null
+        : new FaultAimer(dry.trace(), bounds.usual().nodes(), from);
   }
 
   private Run dryRun(Scenario scenario, List<Fault> plan, long maxMoves) {

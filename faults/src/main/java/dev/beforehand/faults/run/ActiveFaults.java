@@ -21,6 +21,11 @@ public final class ActiveFaults {
   private final Consumer<Fault> onFirstEffect;
   private final boolean[] tookEffect;
 
+  // The kinds of the faults that are active, as bits, and the time for which that stays true.
+  private int activeKinds;
+  private long knownFrom;
+  private long knownUntil;
+
   /**
    * Tells {@code onFirstEffect} when a delay, pause, partition or skew first makes a difference.
    */
@@ -40,7 +45,7 @@ public final class ActiveFaults {
   /** How much longer a message takes that is sent now. */
   public long delay(int from, int to, long time) {
     long extra = 0;
-    for (int i = 0; i < plan.length; i++) {
+    for (int i = 0; isActive(FaultKind.DELAY, time) && i < plan.length; i++) {
       if (affects(plan[i], FaultKind.DELAY, from, to, time)) {
         Fault fault = markEffective(i);
         extra += fault.untilEnd() ? fault.endNanos() - time : fault.amount();
@@ -51,6 +56,9 @@ public final class ActiveFaults {
 
   /** If a fault of this kind affects a message that is sent now, a lag drawn for it; else -1. */
   public long lag(FaultKind kind, int from, int to, long time) {
+    if (!isActive(kind, time)) {
+      return -1;
+    }
     for (Fault fault : plan) {
       if (affects(fault, kind, from, to, time)) {
         return new DurationRange(0, fault.amount()).draw(random);
@@ -61,6 +69,9 @@ public final class ActiveFaults {
 
   /** Until when the process cannot take a step that is due now; {@code from} is a sender or -1. */
   public long blockedUntil(int from, int process, long time) {
+    if (!isActive(FaultKind.PAUSE, time) && !isActive(FaultKind.PARTITION, time)) {
+      return time;
+    }
     for (int i = 0; i < plan.length; i++) {
       Fault fault = plan[i];
       boolean blocks =
@@ -86,6 +97,7 @@ public final class ActiveFaults {
           && fault.startNanos() == time + 1
           && random.nextInt(3) == 0) {
         plan[i] = fault.during(time, fault.durationNanos() + 1);
+        knownUntil = knownFrom;
       }
     }
   }
@@ -93,7 +105,7 @@ public final class ActiveFaults {
   /** How far the process's physical clock is off. */
   public long skew(int process, long time) {
     long skew = 0;
-    for (int i = 0; i < plan.length; i++) {
+    for (int i = 0; isActive(FaultKind.SKEW, time) && i < plan.length; i++) {
       Fault fault = plan[i];
       if (fault.kind() == FaultKind.SKEW && fault.process() == process && fault.isActiveAt(time)) {
         skew += markEffective(i).offsetAt(time);
@@ -104,6 +116,9 @@ public final class ActiveFaults {
 
   /** When a timer runs out that is set now. It drifts with the process's clock, but never jumps. */
   public long timerDue(int process, long time, long delayNanos) {
+    if (drifts.isEmpty()) {
+      return time + delayNanos;
+    }
     long now = time;
     long left = delayNanos;
     // Where drifts overlap, timers keep to the one that began first.
@@ -138,6 +153,29 @@ public final class ActiveFaults {
         markEffective(i);
       }
     }
+  }
+
+  /**
+   * Whether any fault of a kind is active. At most times none is, and the plan need not be read.
+   */
+  @SuppressWarnings("EnumOrdinal") // The ordinal is only a bit's place.
+  private boolean isActive(FaultKind kind, long time) {
+    if (time < knownFrom || time >= knownUntil) {
+      activeKinds = 0;
+      knownFrom = time;
+      knownUntil = Long.MAX_VALUE;
+      for (Fault fault : plan) {
+        if (fault.isActiveAt(time)) {
+          activeKinds |= 1 << fault.kind().ordinal();
+        }
+        if (fault.endNanos() > time) {
+          knownUntil =
+              Math.min(
+                  knownUntil, fault.startNanos() > time ? fault.startNanos() : fault.endNanos());
+        }
+      }
+    }
+    return (activeKinds & (1 << kind.ordinal())) != 0;
   }
 
   private boolean affects(Fault fault, FaultKind kind, int from, int to, long time) {

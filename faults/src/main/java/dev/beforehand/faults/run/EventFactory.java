@@ -12,29 +12,39 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the effects of steps into the events of a history, the same way for every runtime. */
 public final class EventFactory {
-  private final List<List<String>> one;
+  private static final List<List<String>> ONE =
+      IntStream.range(0, StepFunction.MAX_NODES)
+          .mapToObj(process -> List.of(StepFunction.name(process)))
+          .toList();
+
+  // The receivers of each process's broadcasts, by the number of processes.
+  private static final Map<Integer, List<List<String>>> ALL_BUT = new ConcurrentHashMap<>();
+
   private final List<List<String>> allBut;
   private final long[] invokeTimes;
   private final @Nullable String[] states;
   private final Map<Integer, List<String>> logs = new HashMap<>();
 
   public EventFactory(int nodes) {
-    one = new ArrayList<>(nodes);
-    allBut = new ArrayList<>(nodes);
+    allBut =
+        ALL_BUT.computeIfAbsent(
+            nodes, any -> IntStream.range(0, nodes).mapToObj(self -> others(self, nodes)).toList());
     invokeTimes = new long[nodes];
     states = new String[nodes];
-    List<String> names = IntStream.range(0, nodes).mapToObj(StepFunction::name).toList();
-    for (int process = 0; process < nodes; process++) {
-      one.add(List.of(StepFunction.name(process)));
-      List<String> others = new ArrayList<>(names);
-      others.remove(process);
-      allBut.add(List.copyOf(others));
-    }
+  }
+
+  private static List<String> others(int self, int nodes) {
+    return List.copyOf(
+        IntStream.range(0, nodes)
+            .filter(other -> other != self)
+            .mapToObj(StepFunction::name)
+            .toList());
   }
 
   /** Whether the effect is an event, and not an instruction to the runtime. */
@@ -52,7 +62,7 @@ public final class EventFactory {
     } else if (effect instanceof Effect.Send send) {
       return Event.of(name, EventType.SEND)
           .f(MessageLabels.label(send.message()))
-          .to(send.to() == Effect.Send.ALL ? allBut.get(process) : one.get(send.to()))
+          .to(send.to() == Effect.Send.ALL ? allBut.get(process) : ONE.get(send.to()))
           .value(MessageLabels.content(send.message()))
           .clock(send.stamp());
     } else if (effect instanceof Effect.Invoke call) {

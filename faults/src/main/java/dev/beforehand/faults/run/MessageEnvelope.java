@@ -14,11 +14,11 @@ import java.util.List;
 public record MessageEnvelope(String id, Input.Deliver delivery, long sentAt) {
 
   public AppliedFault lost(int to, long time) {
-    return fault(FaultKind.LOSS, to, time, " to %s was lost");
+    return fault(FaultKind.LOSS, to, time, " to ", " was lost");
   }
 
   public AppliedFault duplicated(int to, long time) {
-    return fault(FaultKind.DUPLICATE, to, time, " reached %s a second time");
+    return fault(FaultKind.DUPLICATE, to, time, " reached ", " a second time");
   }
 
   public AppliedFault overtook(MessageEnvelope earlier, int to, long time) {
@@ -26,16 +26,17 @@ public record MessageEnvelope(String id, Input.Deliver delivery, long sentAt) {
         FaultKind.REORDER,
         to,
         time,
-        " overtook its earlier " + earlier.label() + " on the way to %s");
+        " overtook its earlier " + earlier.label() + " on the way to ",
+        "");
   }
 
   public String label() {
     return MessageLabels.label(delivery.message());
   }
 
-  private AppliedFault fault(FaultKind kind, int to, long time, String what) {
+  private AppliedFault fault(FaultKind kind, int to, long time, String before, String after) {
     List<String> ends = List.of(StepFunction.name(delivery.from()), StepFunction.name(to));
-    String detail = ends.get(0) + "'s " + label() + what.replace("%s", ends.get(1));
+    String detail = ends.get(0) + "'s " + label() + before + ends.get(1) + after;
     return new AppliedFault(kind.toString(), ends, id, time, null, detail);
   }
 }

@@ -3,7 +3,6 @@ package dev.beforehand.faults.run;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -12,10 +11,10 @@ import org.jspecify.annotations.Nullable;
  * if its messages are of the usual classes.
  */
 public final class RecordFields {
-  private static final ClassValue<List<Field>> FIELDS =
+  private static final ClassValue<Field[]> FIELDS =
       new ClassValue<>() {
         @Override
-        protected List<Field> computeValue(Class<?> record) {
+        protected Field[] computeValue(Class<?> record) {
           // In the order of the components, which unlike that of the fields is the same in any JVM.
           return Arrays.stream(record.getRecordComponents())
               .flatMap(
@@ -23,9 +22,19 @@ public final class RecordFields {
                       Arrays.stream(record.getDeclaredFields())
                           .filter(field -> field.getName().equals(component.getName())))
               .filter(field -> !Modifier.isStatic(field.getModifiers()) && field.trySetAccessible())
-              .toList();
+              .toArray(Field[]::new);
         }
       };
+  private static final ClassValue<Field[]> TAGS =
+      new ClassValue<>() {
+        @Override
+        protected Field[] computeValue(Class<?> record) {
+          return Arrays.stream(FIELDS.get(record))
+              .filter(field -> field.getType().isEnum() || field.getType() == boolean.class)
+              .toArray(Field[]::new);
+        }
+      };
+
   private static final int MAX_DEPTH = 3;
 
   private RecordFields() {}
@@ -43,16 +52,14 @@ public final class RecordFields {
       return 0;
     }
     int hash = 0;
-    for (Field field : FIELDS.get(message.getClass())) {
-      if (field.getType().isEnum() || field.getType() == boolean.class) {
-        Object tag = valueOf(field, message);
-        // An enum's own hash code differs from one JVM to the next.
-        hash =
-            31 * hash
-                + (tag instanceof Enum<?> constant
-                    ? constant.name().hashCode()
-                    : Objects.hashCode(tag));
-      }
+    for (Field field : TAGS.get(message.getClass())) {
+      Object tag = valueOf(field, message);
+      // An enum's own hash code differs from one JVM to the next.
+      hash =
+          31 * hash
+              + (tag instanceof Enum<?> constant
+                  ? constant.name().hashCode()
+                  : Objects.hashCode(tag));
     }
     return hash;
   }

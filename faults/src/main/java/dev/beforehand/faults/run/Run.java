@@ -14,16 +14,23 @@ import org.jspecify.annotations.Nullable;
  * @param schedule what replays it exactly, if it was simulated
  * @param doubt why the run did not test what it was meant to, if so
  * @param trace its steps in order, from the start of each process, if it was simulated
+ * @param counts what the simulator counted
  */
 public record Run(
     History history,
     @Nullable Schedule schedule,
     @Nullable RunDoubt doubt,
-    List<TracedStep> trace) {
+    List<TracedStep> trace,
+    @Nullable RunCounts counts) {
 
   /** A run whose steps are not known. */
   public Run(History history, @Nullable Schedule schedule, @Nullable RunDoubt doubt) {
-    this(history, schedule, doubt, List.of());
+    this(history, schedule, doubt, List.of(), null);
+  }
+
+  /** This run with the same events under another header or other options. */
+  public Run withHistory(History same) {
+    return new Run(same, schedule, doubt, trace, counts);
   }
 
   /** Whether half the servers or more stopped for good, so that no majority was left. */

@@ -15,8 +15,8 @@ public final class StepKinds {
   public static int of(Step step) {
     int kind = 0;
     int last = 0;
-    for (Effect effect : step.effects()) {
-      int part = of(effect);
+    for (int i = 0; i < step.effects().size(); i++) {
+      int part = of(step.effects().get(i));
       kind = part == last ? kind : 31 * kind + part;
       last = part;
     }

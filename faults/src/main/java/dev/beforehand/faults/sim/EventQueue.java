@@ -1,15 +1,12 @@
 package dev.beforehand.faults.sim;
 
 import dev.beforehand.faults.run.ClientDriver;
-import dev.beforehand.faults.run.MessageEnvelope;
 import dev.beforehand.faults.run.Move;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
-import java.util.PriorityQueue;
-import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,11 +15,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class EventQueue implements ClientDriver.MoveScheduler {
   /** A scheduled move. Its message's position on the link is worked out only when it is due. */
-  static final class PendingMove implements Comparable<PendingMove>, ClientDriver.ScheduledMove {
+  static final class PendingMove implements ClientDriver.ScheduledMove {
     final Move.Kind kind;
     final int process;
     final int peer;
-    @Nullable MessageEnvelope message;
+    @Nullable SentMessage message;
     @Nullable String timer;
     // For a crash, how long the process stays down, or -1 for ever.
     long downNanos = -1;
@@ -38,6 +35,8 @@ final class EventQueue implements ClientDriver.MoveScheduler {
     boolean cancelled;
     long time;
     private final long sequence;
+    // While it is held, its place among those that are.
+    private int heldAt;
 
     private PendingMove(Move.Kind kind, int process, int peer, long time, long sequence) {
       this.kind = kind;
@@ -52,18 +51,17 @@ final class EventQueue implements ClientDriver.MoveScheduler {
       cancelled = true;
     }
 
-    @Override
-    public int compareTo(PendingMove other) {
-      return time != other.time
-          ? Long.compare(time, other.time)
-          : Long.compare(sequence, other.sequence);
+    private boolean isBefore(PendingMove other) {
+      return time < other.time || (time == other.time && sequence < other.sequence);
     }
   }
 
   private static final int FIRST_PURGE = 32;
 
-  private final PriorityQueue<PendingMove> entries = new PriorityQueue<>();
-  private final Set<PendingMove> held = new HashSet<>();
+  // A binary heap. PriorityQueue, which compares through an interface, took a twelfth of a search.
+  private PendingMove[] heap = new PendingMove[FIRST_PURGE];
+  private int size;
+  private final List<PendingMove> held = new ArrayList<>();
   private long added;
   private int purgeAt = FIRST_PURGE;
 
@@ -75,50 +73,95 @@ final class EventQueue implements ClientDriver.MoveScheduler {
   }
 
   PendingMove schedule(Move.Kind kind, int process, int peer, long time) {
-    if (entries.size() >= purgeAt) {
-      // Timers that are set again and again would fill the queue with moves that never come.
-      entries.removeIf(old -> old.cancelled);
-      purgeAt = Math.max(FIRST_PURGE, 2 * entries.size());
+    if (size >= purgeAt) {
+      purge();
     }
     PendingMove entry = new PendingMove(kind, process, peer, time, added++);
-    entries.add(entry);
+    add(entry);
     return entry;
+  }
+
+  /** Timers that are set again and again would fill the queue with moves that never come. */
+  private void purge() {
+    int all = size;
+    size = 0;
+    for (int i = 0; i < all; i++) {
+      if (!heap[i].cancelled) {
+        add(heap[i]);
+      }
+    }
+    purgeAt = Math.max(FIRST_PURGE, 2 * size);
+  }
+
+  private void add(PendingMove entry) {
+    if (size == heap.length) {
+      heap = Arrays.copyOf(heap, 2 * size);
+    }
+    siftUp(entry, size++);
+  }
+
+  private void siftUp(PendingMove entry, int from) {
+    int place = from;
+    while (place > 0 && entry.isBefore(heap[(place - 1) / 2])) {
+      heap[place] = heap[(place - 1) / 2];
+      place = (place - 1) / 2;
+    }
+    heap[place] = entry;
   }
 
   /** Puts back an entry that was taken. It keeps its sequence number, so links stay FIFO. */
   void postpone(PendingMove entry, long time) {
     entry.time = time;
-    entries.add(entry);
+    add(entry);
   }
 
   /** Keeps an entry that was taken until it is resumed. Meanwhile {@link #select} still sees it. */
   void hold(PendingMove entry) {
+    entry.heldAt = held.size();
     held.add(entry);
   }
 
   void resume(PendingMove entry, long time) {
-    held.remove(entry);
+    PendingMove last = held.remove(held.size() - 1);
+    if (entry.heldAt < held.size()) {
+      last.heldAt = entry.heldAt;
+      held.set(entry.heldAt, last);
+    }
     postpone(entry, time);
   }
 
   /** The next move, which stays in the queue. */
   @Nullable PendingMove peek() {
-    while (!entries.isEmpty() && entries.element().cancelled) {
-      entries.remove();
+    while (size > 0 && heap[0].cancelled) {
+      take();
     }
-    return entries.peek();
+    return size == 0 ? null : heap[0];
   }
 
   /** Removes the move that {@link #peek} gave. */
   PendingMove take() {
-    return entries.remove();
+    PendingMove first = heap[0];
+    size--;
+    int gap = 0;
+    for (int child = 1; child < size; child = 2 * gap + 1) {
+      int earlier = child + 1 < size && heap[child + 1].isBefore(heap[child]) ? child + 1 : child;
+      heap[gap] = heap[earlier];
+      gap = earlier;
+    }
+    siftUp(heap[size], gap);
+    return first;
   }
 
   /** The moves that still stand and pass a test, in the order in which they were added. */
   List<PendingMove> select(Predicate<PendingMove> test) {
-    return Stream.concat(entries.stream(), held.stream())
-        .filter(entry -> !entry.cancelled && test.test(entry))
-        .sorted(Comparator.comparingLong(entry -> entry.sequence))
-        .toList();
+    List<PendingMove> chosen = new ArrayList<>();
+    for (int i = 0; i < size + held.size(); i++) {
+      PendingMove entry = i < size ? heap[i] : held.get(i - size);
+      if (!entry.cancelled && test.test(entry)) {
+        chosen.add(entry);
+      }
+    }
+    chosen.sort(Comparator.comparingLong(entry -> entry.sequence));
+    return chosen;
   }
 }

@@ -7,10 +7,9 @@ import dev.beforehand.faults.run.TracedStep;
 import dev.beforehand.faults.sim.EventQueue.PendingMove;
 import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.impl.step.Input;
+import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +28,7 @@ final class MovingCut implements ReactiveTechnique {
   // Whether, after half the kinds of step, the sender of its message is cut off instead.
   private final boolean cutsSenders;
   private final boolean cutsGroups;
-  private final Map<Integer, Integer> stepsOfKind = new HashMap<>();
+  private final Int2IntOpenHashMap stepsOfKind = new Int2IntOpenHashMap();
   private final List<PendingMove> held = new ArrayList<>();
   // Its length is known only once it has healed.
   private @Nullable Fault cut;
@@ -47,7 +46,7 @@ final class MovingCut implements ReactiveTechnique {
 
   @Override
   public void onStep(TracedStep step, int kind) {
-    int count = stepsOfKind.merge(kind, 1, Integer::sum);
+    int count = stepsOfKind.addTo(kind, 1) + 1;
     double rarity = Math.min(0.8, (run.steps + 50) / (100.0 * count));
     double chance = followsFirstSteps ? 0.5 / count : ReactiveRun.isInHalf(kind, salt) ? rarity : 0;
     if (run.random.nextDouble() < chance) {

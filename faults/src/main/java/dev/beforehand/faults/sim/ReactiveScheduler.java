@@ -23,7 +23,7 @@ final class ReactiveScheduler {
 
   private final ReactiveRun run;
   private final ClientReads reads;
-  private final List<ReactiveTechnique> techniques = new ArrayList<>();
+  private final ReactiveTechnique[] techniques;
   private final @Nullable StepRestarts stepRestarts;
   private int idleAlarms;
 
@@ -38,20 +38,22 @@ final class ReactiveScheduler {
     // A run with a cut has little else, or the protocol would seldom get as far as the next cut.
     double lagRate = run.any(cuts ? List.of(0.0, 0.3, 0.5) : List.of(0.3, 0.6, 1.0));
     double restartRate = run.any(cuts ? List.of(0.0, 0.02, 0.1) : List.of(0.1, 0.4));
+    List<ReactiveTechnique> mix = new ArrayList<>();
     if (cuts) {
-      techniques.add(new MovingCut(run, ofCuts));
+      mix.add(new MovingCut(run, ofCuts));
     }
     if (!ofLinks.isEmpty() && lagRate > 0) {
       // First, so that no message that a cut lets go can pass one that lags on its link.
-      techniques.add(0, new MessageLags(run, ofLinks, lagRate));
+      mix.add(0, new MessageLags(run, ofLinks, lagRate));
     }
     this.stepRestarts =
         restarts && restartRate > 0 ? new StepRestarts(run, restartRate, !ofCuts.isEmpty()) : null;
     if (stepRestarts != null) {
-      techniques.add(stepRestarts);
+      mix.add(stepRestarts);
     }
     this.reads = new ClientReads(run, clients);
-    techniques.add(reads);
+    mix.add(reads);
+    this.techniques = mix.toArray(ReactiveTechnique[]::new);
     run.setAlarm(0);
   }
 
@@ -61,7 +63,9 @@ final class ReactiveScheduler {
       idleAlarms++;
       if (goesOn(move.time)) {
         run.setAlarm(move.time);
-        techniques.forEach(technique -> technique.onAlarm(move.time));
+        for (ReactiveTechnique technique : techniques) {
+          technique.onAlarm(move.time);
+        }
       }
       return true;
     }
@@ -98,7 +102,9 @@ final class ReactiveScheduler {
             || reads.areAllThatIsLeft())) {
       run.healed = true;
       run.cancelAlarm();
-      techniques.forEach(technique -> technique.heal(now));
+      for (ReactiveTechnique technique : techniques) {
+        technique.heal(now);
+      }
     }
     return !run.healed;
   }

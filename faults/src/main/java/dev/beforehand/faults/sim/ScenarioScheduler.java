@@ -6,7 +6,6 @@ import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.Scenario;
 import dev.beforehand.faults.run.ActiveFaults;
 import dev.beforehand.faults.run.ClientDriver;
-import dev.beforehand.faults.run.MessageEnvelope;
 import dev.beforehand.faults.run.Move;
 import dev.beforehand.faults.run.Move.Kind;
 import dev.beforehand.faults.run.PhysicalStart;
@@ -21,9 +20,7 @@ import dev.beforehand.impl.step.Effect;
 import dev.beforehand.impl.step.Step;
 import dev.beforehand.impl.step.StepFunction;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +39,7 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
   private final SimulatedNetwork network;
   private final @Nullable ReactiveScheduler reactive;
   private final boolean neverQuiet;
-  private final List<Map<String, PendingMove>> timers = new ArrayList<>();
+
   private final @Nullable PendingMove[] restarts;
   // A fault may first take effect in the middle of a move, and is noted right after it.
   private final List<Fault> unrecordedFaults = new ArrayList<>();
@@ -68,9 +65,6 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
                 new ReactiveRun(scenario, function, queue, cluster, network), clients);
     this.neverQuiet = function.traits().isNeverQuiet();
     this.restarts = new PendingMove[nodes];
-    for (int process = 0; process < nodes; process++) {
-      timers.add(new HashMap<>());
-    }
   }
 
   /** Runs to the end, or leaves the run unsettled after so many moves. */
@@ -264,7 +258,7 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
   }
 
   private int position(PendingMove entry) {
-    MessageEnvelope message = entry.message;
+    SentMessage message = entry.message;
     if (message == null) {
       return entry.choice;
     }
@@ -348,7 +342,7 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
       for (int receiver : network.loseInCrash(process)) {
         cluster.make(Move.between(Kind.LOSE_IN_CRASH, receiver, process, 0).at(entry.time));
       }
-      timers.get(process).values().forEach(timer -> timer.cancelled = true);
+
       restarts[process] =
           entry.downNanos < 0
               ? null
@@ -357,7 +351,7 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
   }
 
   @Override
-  public void onSend(int from, int to, MessageEnvelope message) {
+  public void onSend(int from, int to, SentMessage message) {
     network.send(from, to, message, cluster.time());
     if (firingTimer) {
       termination.onTimerMessage();
@@ -365,30 +359,29 @@ final class ScenarioScheduler implements SimulatedCluster.EffectListener {
   }
 
   @Override
-  public void onEffect(int process, Effect effect) {
-    PendingMove replaced = null;
-    if (effect instanceof Effect.SetTimer timer) {
-      long now = cluster.time();
-      long due = activeFaults.timerDue(process, now, timer.delayNanos());
-      PendingMove entry = queue.schedule(Kind.TIMER, process, 0, due);
-      entry.setAt = now;
-      entry.driftNanos = due - now - timer.delayNanos();
-      entry.timer = timer.name();
-      replaced = timers.get(process).put(timer.name(), entry);
-
-    } else if (effect instanceof Effect.CancelTimer timer) {
-      replaced = timers.get(process).remove(timer.name());
-    }
-    if (!(effect instanceof Effect.SetTimer timer && timer.meansNever())) {
-      clients.observe(process, effect, cluster.time());
-      termination.observe(effect);
-    }
-    if (replaced != null) {
-      replaced.cancelled = true;
+  public void onTimerSet(int process, Effect.SetTimer effect, SimulatedTimers.Timer timer) {
+    long now = cluster.time();
+    long due = activeFaults.timerDue(process, now, effect.delayNanos());
+    PendingMove entry = queue.schedule(Kind.TIMER, process, 0, due);
+    entry.setAt = now;
+    entry.driftNanos = due - now - effect.delayNanos();
+    entry.timer = effect.name();
+    timer.move = entry;
+    if (!effect.meansNever()) {
+      onEffect(process, effect);
     }
   }
 
+  @Override
+  public void onEffect(int process, Effect effect) {
+    clients.observe(process, effect, cluster.time());
+    termination.observe(effect);
+  }
+
   private void recordFaults(long time) {
+    if (unrecordedFaults.isEmpty()) {
+      return;
+    }
     for (int i = 0; i < unrecordedFaults.size() && !cluster.hasFailed(); i++) {
       Fault fault = unrecordedFaults.get(i);
       AppliedFault applied = fault.applied(fault.startNanos(), fault.endNanos());

@@ -2,7 +2,6 @@ package dev.beforehand.faults.sim;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.beforehand.faults.run.MessageEnvelope;
 import dev.beforehand.faults.run.Move;
 import dev.beforehand.faults.run.Move.Kind;
 import dev.beforehand.faults.run.Run;
@@ -51,7 +50,7 @@ public final class ScheduleEditor {
     for (int i = 0; i < taken.length; i++) {
       Move move = whole.moves().get(i);
       if (takesMessage(move) && replay.cluster.allows(move.at(replay.cluster.time()))) {
-        MessageEnvelope message = replay.inFlight(move).get(move.position());
+        SentMessage message = replay.inFlight(move).get(move.position());
         Origin origin = replay.origin(message, move.process());
         taken[i] = new Taken(origin, message.label());
         takers.put(origin, i);
@@ -79,7 +78,7 @@ public final class ScheduleEditor {
         replay.make(i, move);
         continue;
       }
-      List<MessageEnvelope> link = replay.inFlight(move);
+      List<SentMessage> link = replay.inFlight(move);
       int position = 0;
       while (position < link.size()
           && !(match == Match.BY_LABEL
@@ -89,7 +88,7 @@ public final class ScheduleEditor {
       }
       if (position < link.size()) {
         boolean inOrder = move.kind() == Kind.DELIVER && move.position() == 0;
-        for (MessageEnvelope ahead : link.subList(0, inOrder ? position : 0)) {
+        for (SentMessage ahead : link.subList(0, inOrder ? position : 0)) {
           int taker = takers.getOrDefault(replay.origin(ahead, move.process()), -1);
           replay.make(
               taker, taker < 0 ? move : takingAt(whole.moves().get(taker), Kind.DELIVER, 0));
@@ -108,7 +107,7 @@ public final class ScheduleEditor {
   private final class Replay implements SimulatedCluster.EffectListener {
     final SimulatedCluster cluster =
         new SimulatedCluster(function, Header.NONE, SimulationMode.DRY, this);
-    private final IdentityHashMap<MessageEnvelope, Origin[]> origins = new IdentityHashMap<>();
+    private final IdentityHashMap<SentMessage, Origin[]> origins = new IdentityHashMap<>();
     private final Map<Origin, Integer> sent = new HashMap<>();
     private int current = -1;
 
@@ -126,17 +125,17 @@ public final class ScheduleEditor {
     }
 
     @Override
-    public void onSend(int from, int to, MessageEnvelope message) {
+    public void onSend(int from, int to, SentMessage message) {
       int number = sent.merge(new Origin(current, from, to, 0), 1, Integer::sum);
       origins.computeIfAbsent(message, any -> new Origin[whole.nodes()])[to] =
           new Origin(current, from, to, number);
     }
 
-    Origin origin(MessageEnvelope message, int to) {
+    Origin origin(SentMessage message, int to) {
       return requireNonNull(origins.get(message))[to];
     }
 
-    List<MessageEnvelope> inFlight(Move move) {
+    List<SentMessage> inFlight(Move move) {
       return List.copyOf(cluster.link(move.peer(), move.process()).inFlight);
     }
   }

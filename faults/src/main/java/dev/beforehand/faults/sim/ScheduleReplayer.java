@@ -89,7 +89,8 @@ public record ScheduleReplayer(
             .formatted(skipped, schedule.moves().size());
     return skipped == 0
         ? run
-        : new Run(run.history(), run.schedule(), RunDoubt.incomplete(doubt), run.trace());
+        : new Run(
+            run.history(), run.schedule(), RunDoubt.incomplete(doubt), run.trace(), run.counts());
   }
 
   /** Cuts a step short if the next move is a crash within it. */

@@ -4,23 +4,20 @@ import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.faults.run.ActiveFaults;
 import dev.beforehand.faults.run.EventFactory;
-import dev.beforehand.faults.run.MessageEnvelope;
 import dev.beforehand.faults.run.Move;
 import dev.beforehand.faults.run.Run;
 import dev.beforehand.faults.run.Schedule;
 import dev.beforehand.faults.run.TracedStep;
 import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.Ending;
-import dev.beforehand.histories.Event;
 import dev.beforehand.histories.Header;
-import dev.beforehand.histories.History;
-import dev.beforehand.histories.HistoryBuilder;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.impl.ProcessState;
 import dev.beforehand.impl.ProcessState.Phase;
 import dev.beforehand.impl.nodes.NodeState;
 import dev.beforehand.impl.step.Effect;
 import dev.beforehand.impl.step.Input;
+import dev.beforehand.impl.step.MessageLabels;
 import dev.beforehand.impl.step.ProtocolException;
 import dev.beforehand.impl.step.RandomSource;
 import dev.beforehand.impl.step.Step;
@@ -28,9 +25,8 @@ import dev.beforehand.impl.step.StepFunction;
 import dev.beforehand.impl.step.StepOutputs;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -48,16 +44,15 @@ final class SimulatedCluster {
   // A state may have a vector stamp of each process, so their cost grows with the square of those.
   private static final int MAX_GUARDED_WORK = 1_000_000;
 
-  // All runs name their messages alike, so the usual names are made once.
-  private static final String[] FIRST_IDS =
-      IntStream.range(0, 4096).mapToObj(number -> "m" + number).toArray(String[]::new);
-
   /** Is told of the effects that a scheduler must act on. */
   interface EffectListener {
 
-    default void onSend(int from, int to, MessageEnvelope message) {}
+    default void onSend(int from, int to, SentMessage message) {}
 
-    /** Any effect but a send. */
+    /** A timer has been set. */
+    default void onTimerSet(int process, Effect.SetTimer effect, SimulatedTimers.Timer timer) {}
+
+    /** Any effect that is neither a send nor about a timer. */
     default void onEffect(int process, Effect effect) {}
 
     /**
@@ -73,29 +68,24 @@ final class SimulatedCluster {
   private record CutStep(int outputs, String undone) {}
 
   private final StepFunction function;
-  private final EventFactory eventFactory;
+
   private final SimulationMode mode;
   private final EffectListener listener;
   private final HandlerHeartbeat<Function<Duration, Run>> heartbeat =
       HandlerHeartbeat.ofSimulator();
   private final Function<Duration, Run> onStuck = this::abandon;
-  private final HistoryBuilder history;
+  private final RunRecorder recorder;
   private final ProcessState[] processes;
   private final @Nullable SimulatedLink[] links;
-  private final List<Map<String, Long>> timersDue = new ArrayList<>();
+  private final SimulatedTimers timers;
   private final List<Move> moves = new ArrayList<>();
-  private final List<History.PlacedFault> faults = new ArrayList<>();
-  private final List<TracedStep> trace = new ArrayList<>();
-  private final int[] crashRecords;
 
-  private final List<List<String>> lostInCrash = new ArrayList<>();
-  // The first output that each process's latest crash cut off, if it fell within a step.
-  private final @Nullable String[] undoneByCrash;
+  private final List<TracedStep> trace = new ArrayList<>();
   private @Nullable CutStep cut;
 
   // The source of fresh random numbers. Without one, they come from the moves.
   private @Nullable RandomSource random;
-  private final RandomSource recorder = this::draw;
+  private final RandomSource notingDraws = this::draw;
   private final List<Integer> firstDraws = new ArrayList<>();
   private RandomSource drawing = RandomSource.replaying(List.of());
   private List<Integer> moveDraws = List.of();
@@ -115,21 +105,16 @@ final class SimulatedCluster {
       StepFunction function, Header header, SimulationMode mode, EffectListener listener) {
     int nodes = function.nodes();
     this.function = function;
-    this.eventFactory = new EventFactory(nodes);
+
     this.mode = mode;
     this.listener = listener;
-    this.history = History.builder().header(header);
+    this.recorder = new RunRecorder(nodes, header, mode);
     this.processes = new ProcessState[nodes];
     this.links = new SimulatedLink[nodes * nodes];
-    this.crashRecords = new int[nodes];
-    this.undoneByCrash = new String[nodes];
+    this.timers = new SimulatedTimers(nodes);
 
     this.restsOnTime = function.traits().isTimed();
-    for (int process = 0; process < nodes; process++) {
-      processes[process] = ProcessState.UNSTARTED;
-      timersDue.add(new HashMap<>());
-      lostInCrash.add(new ArrayList<>());
-    }
+    Arrays.fill(processes, ProcessState.UNSTARTED);
   }
 
   /** See {@link Schedule#startNanos}. */
@@ -195,15 +180,15 @@ final class SimulatedCluster {
     int process = move.process();
     switch (move.kind()) {
       case DELIVER -> deliver(move);
-      case LOSE -> record(take(move).lost(process, time));
+      case LOSE -> recorder.fault(take(move).envelope().lost(process, time));
       case LOSE_IN_CRASH -> loseInCrash(move.peer(), process);
       case DUPLICATE -> {
-        List<MessageEnvelope> delivered = link(move.peer(), process).delivered;
-        MessageEnvelope copy = delivered.get(delivered.size() - 1 - move.position());
-        record(copy.duplicated(process, time));
-        step(move, copy.delivery(), copy.id());
+        List<SentMessage> delivered = link(move.peer(), process).delivered;
+        SentMessage copy = delivered.get(delivered.size() - 1 - move.position());
+        recorder.fault(copy.envelope().duplicated(process, time));
+        step(move, copy.delivery(), copy);
       }
-      case NOTE -> record(requireNonNull(move.note()));
+      case NOTE -> recorder.fault(requireNonNull(move.note()));
       default -> {
         prepare(move);
         step(move, move.input(), null);
@@ -214,20 +199,17 @@ final class SimulatedCluster {
   private void prepare(Move move) {
     int process = move.process();
     switch (move.kind()) {
-      case TIMER -> timersDue.get(process).remove(move.timer());
+      case TIMER -> timers.fire(process, requireNonNull(move.timer()));
       case CRASH -> {
-        timersDue.get(process).clear();
-        lostInCrash.get(process).clear();
-        crashRecords[process] = faults.size();
-        undoneByCrash[process] = cut == null ? null : cut.undone();
+        timers.cancelAll(process);
+        recorder.crash(process, time, cut == null ? null : cut.undone());
         // A crash whose step is no longer there is an ordinary one.
         moves.set(
             moves.size() - 1,
             Move.between(Move.Kind.CRASH, process, 0, cut == null ? 0 : cut.outputs()).at(time));
         cut = null;
-        record(EventFactory.crashed(process, time, null, undoneByCrash[process], List.of()));
       }
-      case RESTART -> amendCrash(process, time);
+      case RESTART -> recorder.restart(process, time);
       default -> {}
     }
   }
@@ -247,22 +229,7 @@ final class SimulatedCluster {
 
   private void loseInCrash(int from, int to) {
     inFlight--;
-    MessageEnvelope message = link(from, to).inFlight.removeLast();
-    lostInCrash.get(from).add(0, message.label() + " to " + StepFunction.name(to));
-    amendCrash(from, null);
-  }
-
-  /** Brings the record of a process's latest crash up to date: what it lost, and when it ended. */
-  private void amendCrash(int process, @Nullable Long back) {
-    History.PlacedFault crash = faults.get(crashRecords[process]);
-    AppliedFault amended =
-        EventFactory.crashed(
-            process,
-            requireNonNull(crash.fault().time()),
-            back,
-            undoneByCrash[process],
-            lostInCrash.get(process));
-    faults.set(crashRecords[process], new History.PlacedFault(amended, crash.position()));
+    recorder.lostInCrash(from, to, link(from, to).inFlight.removeLast());
   }
 
   /** Replaces a note that was made before the end of its fault was known. */
@@ -273,11 +240,7 @@ final class SimulatedCluster {
       move--;
     }
     moves.set(move, new Move(Move.Kind.NOTE, moves.get(move).time(), 0, 0, 0, 0, null, amended));
-    int placed = faults.size() - 1;
-    while (faults.get(placed).fault() != note) {
-      placed--;
-    }
-    faults.set(placed, new History.PlacedFault(amended, faults.get(placed).position()));
+    recorder.amend(note, amended);
   }
 
   /** The steps so far. */
@@ -287,30 +250,31 @@ final class SimulatedCluster {
 
   private void deliver(Move move) {
     SimulatedLink link = link(move.peer(), move.process());
-    MessageEnvelope message = take(move);
+    SentMessage message = take(move);
     if (phase(move.process()) == Phase.DOWN) {
       return;
     }
     if (move.position() > 0) {
-      record(message.overtook(link.inFlight.getFirst(), move.process(), time));
+      recorder.fault(
+          message.envelope().overtook(link.inFlight.getFirst().envelope(), move.process(), time));
     }
     link.delivered.add(message);
-    step(move, message.delivery(), message.id());
+    step(move, message.delivery(), message);
   }
 
-  private MessageEnvelope take(Move move) {
+  private SentMessage take(Move move) {
     inFlight--;
     return link(move.peer(), move.process()).take(move.position());
   }
 
   /** Takes the step of the latest move. */
-  private void step(Move move, Input input, @Nullable String received) {
+  private void step(Move move, Input input, @Nullable SentMessage received) {
     RandomSource source = random != null ? random : RandomSource.replaying(move.draws());
     step(move.process(), input, move.skew(), source, received);
   }
 
   private void step(
-      int process, Input input, long skew, RandomSource source, @Nullable String received) {
+      int process, Input input, long skew, RandomSource source, @Nullable SentMessage received) {
     drawing = source;
     lastProcess = process;
     lastInput = input;
@@ -329,8 +293,8 @@ final class SimulatedCluster {
     try {
       step =
           guarded && outputs == null
-              ? function.guardedStep(process, processes[process], input, now, recorder)
-              : function.step(process, processes[process], input, now, recorder, outputs);
+              ? function.guardedStep(process, processes[process], input, now, notingDraws)
+              : function.step(process, processes[process], input, now, notingDraws, outputs);
       step = outputs == null ? step : cutShort(process, step, outputs);
       processes[process] = step.next();
       readsClock |= step.readTime();
@@ -343,7 +307,7 @@ final class SimulatedCluster {
       heartbeat.leave();
     }
     if (outputs != null
-        && eventFactory.keepLog(process, outputs.log())
+        && recorder.keepLog(process, outputs.log())
         && step == null
         && effects.isEmpty()) {
       // A start has no event of its own to show why it failed.
@@ -374,35 +338,37 @@ final class SimulatedCluster {
   }
 
   private void applyEffects(
-      int process, List<Effect> effects, @Nullable String received, @Nullable String state) {
+      int process, List<Effect> effects, @Nullable SentMessage received, @Nullable String state) {
     int lastEvent = effects.size() - 1;
-    while (lastEvent >= 0 && !EventFactory.isEvent(effects.get(lastEvent))) {
+    while (state != null && lastEvent >= 0 && !EventFactory.isEvent(effects.get(lastEvent))) {
       lastEvent--;
     }
-    Long boxedTime = time;
     for (int i = 0; i < effects.size(); i++) {
       Effect effect = effects.get(i);
-      String id = effect instanceof Effect.Receive ? received : null;
-      if (effect instanceof Effect.Send send) {
-        id = send(process, send);
+      if (effect instanceof Effect.SetTimer timer) {
+        restsOnTime = true;
+        listener.onTimerSet(process, timer, timers.set(process, timer, time));
+      } else if (effect instanceof Effect.CancelTimer timer) {
+        timers.cancel(process, timer.name());
       } else {
-        updateTimers(process, effect);
-        listener.onEffect(process, effect);
-      }
-      if (EventFactory.isEvent(effect) && mode != SimulationMode.DRY) {
-        Event.Builder event = eventFactory.event(process, effect, time).message(id).time(boxedTime);
-        eventFactory.addState(event, process, i == lastEvent ? state : null);
-        eventFactory.addLog(event, process);
-        history.add(event.build());
+        SentMessage message = effect instanceof Effect.Receive ? received : null;
+        if (effect instanceof Effect.Send send) {
+          message = send(process, send);
+        } else {
+          listener.onEffect(process, effect);
+        }
+        recorder.event(process, effect, time, message, i == lastEvent ? state : null);
       }
     }
   }
 
-  private String send(int from, Effect.Send send) {
-    messages++;
-    String id = messages < FIRST_IDS.length ? FIRST_IDS[messages] : "m" + messages;
-    MessageEnvelope message =
-        new MessageEnvelope(id, new Input.Deliver(from, send.message(), send.stamp()), time);
+  private SentMessage send(int from, Effect.Send send) {
+    SentMessage message =
+        new SentMessage(
+            messages++,
+            MessageLabels.label(send.message()),
+            new Input.Deliver(from, send.message(), send.stamp()),
+            time);
     for (int to = 0; to < processes.length; to++) {
       if (send.reaches(from, to)) {
         link(from, to).inFlight.add(message);
@@ -410,20 +376,7 @@ final class SimulatedCluster {
         listener.onSend(from, to, message);
       }
     }
-    return message.id();
-  }
-
-  private void updateTimers(int process, Effect effect) {
-    if (effect instanceof Effect.SetTimer timer) {
-      restsOnTime = true;
-      timersDue.get(process).put(timer.name(), time + timer.delayNanos());
-    } else if (effect instanceof Effect.CancelTimer timer) {
-      timersDue.get(process).remove(timer.name());
-    }
-  }
-
-  private void record(AppliedFault fault) {
-    faults.add(new History.PlacedFault(fault, history.size()));
+    return message;
   }
 
   SimulatedLink link(int from, int to) {
@@ -437,7 +390,7 @@ final class SimulatedCluster {
 
   /** When the timer runs out, or the end of time if it is not set. */
   long dueAt(int process, @Nullable String timer) {
-    return timersDue.get(process).getOrDefault(timer, Long.MAX_VALUE);
+    return timers.dueAt(process, timer);
   }
 
   Phase phase(int process) {
@@ -471,7 +424,7 @@ final class SimulatedCluster {
   }
 
   boolean hasTimers() {
-    return timersDue.stream().anyMatch(timers -> !timers.isEmpty());
+    return timers.anyIsSet();
   }
 
   /** Whether a handler has looked at its physical clock. */
@@ -488,7 +441,7 @@ final class SimulatedCluster {
   }
 
   int faultCount() {
-    return faults.size();
+    return recorder.faultCount();
   }
 
   boolean hasFailed() {
@@ -520,9 +473,12 @@ final class SimulatedCluster {
             exactClocks,
             firstDraws,
             startNanos);
-    faults.forEach(placed -> history.fault(placed.fault(), placed.position()));
     return new Run(
-        history.end(error == null ? ending : Ending.failed(error)).build(), schedule, null, trace);
+        recorder.finish(error == null ? ending : Ending.failed(error)),
+        schedule,
+        null,
+        trace,
+        recorder.counts(timers));
   }
 
   /** Ends the run because the handler that is running does not return. */
@@ -535,6 +491,6 @@ final class SimulatedCluster {
   }
 
   int events() {
-    return history.size();
+    return recorder.recordedEvents();
   }
 }

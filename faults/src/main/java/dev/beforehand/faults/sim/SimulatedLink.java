@@ -1,6 +1,5 @@
 package dev.beforehand.faults.sim;
 
-import dev.beforehand.faults.run.MessageEnvelope;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -12,14 +11,17 @@ import java.util.List;
  */
 final class SimulatedLink {
 
-  final ArrayDeque<MessageEnvelope> inFlight = new ArrayDeque<>(4);
-  final List<MessageEnvelope> delivered = new ArrayList<>();
+  final ArrayDeque<SentMessage> inFlight = new ArrayDeque<>(4);
+  final List<SentMessage> delivered = new ArrayList<>();
 
   /** How many messages are ahead of this one, which is in flight. */
   @SuppressWarnings("ReferenceEquality")
-  int positionOf(MessageEnvelope message) {
+  int positionOf(SentMessage message) {
+    if (inFlight.peekFirst() == message) {
+      return 0;
+    }
     int position = 0;
-    for (Iterator<MessageEnvelope> ahead = inFlight.iterator(); ahead.next() != message; ) {
+    for (Iterator<SentMessage> ahead = inFlight.iterator(); ahead.next() != message; ) {
       position++;
     }
     return position;
@@ -27,7 +29,7 @@ final class SimulatedLink {
 
   /** How many messages the link has delivered since this one. */
   @SuppressWarnings("ReferenceEquality")
-  int deliveredSince(MessageEnvelope message) {
+  int deliveredSince(SentMessage message) {
     int count = 0;
     while (delivered.get(delivered.size() - 1 - count) != message) {
       count++;
@@ -36,9 +38,13 @@ final class SimulatedLink {
   }
 
   /** Takes the message that has this many ahead of it off the link. */
-  MessageEnvelope take(int position) {
-    Iterator<MessageEnvelope> messages = inFlight.iterator();
-    MessageEnvelope message = messages.next();
+  SentMessage take(int position) {
+    if (position == 0) {
+      return inFlight.removeFirst();
+    }
+
+    Iterator<SentMessage> messages = inFlight.iterator();
+    SentMessage message = messages.next();
     for (int i = 0; i < position; i++) {
       message = messages.next();
     }

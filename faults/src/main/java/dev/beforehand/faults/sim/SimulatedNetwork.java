@@ -6,7 +6,6 @@ import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.Scenario;
 import dev.beforehand.faults.SchedulingBias;
 import dev.beforehand.faults.run.ActiveFaults;
-import dev.beforehand.faults.run.MessageEnvelope;
 import dev.beforehand.faults.run.Move.Kind;
 import dev.beforehand.faults.sim.EventQueue.PendingMove;
 import dev.beforehand.histories.util.Durations;
@@ -53,7 +52,7 @@ final class SimulatedNetwork {
     }
   }
 
-  void send(int from, int to, MessageEnvelope message, long now) {
+  void send(int from, int to, SentMessage message, long now) {
     releaseStaleCopies(from, to, message, now);
     if (activeFaults.lag(FaultKind.LOSS, from, to, now) >= 0) {
       queue.schedule(Kind.LOSE, to, from, now).message = message;
@@ -102,7 +101,7 @@ final class SimulatedNetwork {
   }
 
   /** An old message does most harm just when a new one of its kind is expected. */
-  private void releaseStaleCopies(int from, int to, MessageEnvelope next, long now) {
+  private void releaseStaleCopies(int from, int to, SentMessage next, long now) {
     for (int i = staleCopies.size() - 1; i >= 0; i--) {
       PendingMove first = staleCopies.get(i);
       if (first.peer == from

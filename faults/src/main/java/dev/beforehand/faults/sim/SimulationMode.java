@@ -4,6 +4,8 @@ package dev.beforehand.faults.sim;
 public enum SimulationMode {
   /** Records the steps and moves, and no events: for a run that is looked at and not judged. */
   DRY,
+  /** Records no send or receipt, for properties that judge only calls. Nobody reads such a run. */
+  WITHOUT_MESSAGES,
   FAST,
   /** Checks that handlers are deterministic and change nothing in place. */
   GUARDED,

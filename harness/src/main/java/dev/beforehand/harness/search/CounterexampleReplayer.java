@@ -84,8 +84,7 @@ record CounterexampleReplayer(TestTarget target, Set<FaultKind> faults) {
     TestTarget focused = target.withFirst(property);
     Run run = withSlowingFault(focused, example.run(), replay(focused, example));
     Result result = judge(focused, run, property, example.claim());
-    return new JudgedRun(
-        new Run(result.history(), run.schedule(), run.doubt(), run.trace()), result, null);
+    return new JudgedRun(run.withHistory(result.history()), result, null);
   }
 
   private static Run replay(TestTarget focused, Counterexample example) {

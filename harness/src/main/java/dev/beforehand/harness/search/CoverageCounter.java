@@ -2,16 +2,13 @@ package dev.beforehand.harness.search;
 
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.run.Run;
-import dev.beforehand.faults.run.Schedule;
-import dev.beforehand.faults.run.TracedStep;
+import dev.beforehand.faults.run.RunCounts;
 import dev.beforehand.histories.AppliedFault;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.LockMode;
 import dev.beforehand.impl.Service;
-import dev.beforehand.impl.step.Effect;
-import dev.beforehand.impl.step.Input;
 import dev.beforehand.reports.story.SearchCoverage;
 import dev.beforehand.reports.story.SearchCoverage.TimerUse;
 import java.util.HashMap;
@@ -58,24 +55,22 @@ final class CoverageCounter {
     History history = run.history();
     boolean countsAny = kinds.isEmpty() && run.schedule() != null;
     CoverageCounter calls = new CoverageCounter(history);
-    // For each label, how often it was sent.
-    Map<String, long[]> sent = new HashMap<>();
-    kinds.forEach(kind -> sent.put(kind, new long[1]));
+    RunCounts counts = run.counts();
+    Map<String, Integer> sends = counts != null ? counts.sends() : new HashMap<>();
     for (int event = 0; event < history.size(); event++) {
       EventType type = history.type(event);
-      if (type == EventType.SEND) {
-        String label = history.f(event);
-        if (label != null && countsAny && !label.equals(Event.APPLICATION)) {
-          sent.computeIfAbsent(label, any -> new long[1])[0]++;
-        } else if (sent.containsKey(label)) {
-          sent.get(label)[0]++;
-        }
-      } else if (type != EventType.RECEIVE && type != EventType.LOCAL) {
+      if (type != EventType.SEND && type != EventType.RECEIVE && type != EventType.LOCAL) {
         calls.count(event, type);
+      } else if (type == EventType.SEND && counts == null) {
+        sends.merge(history.f(event), 1, Integer::sum);
       }
     }
     Map<String, Long> messages = new TreeMap<>();
-    sent.forEach((label, count) -> messages.put(label, count[0]));
+    for (String kind : countsAny ? sends.keySet() : kinds) {
+      if (!countsAny || !kind.equals(Event.APPLICATION)) {
+        messages.put(kind, (long) sends.getOrDefault(kind, 0));
+      }
+    }
     Map<String, Long> faults = new TreeMap<>();
     Map<String, Long> longestFaults = new TreeMap<>();
     for (History.PlacedFault placed : history.faults()) {
@@ -87,14 +82,14 @@ final class CoverageCounter {
     }
     return new SearchCoverage(
         1,
-        history.size(),
+        counts != null ? counts.events() : history.size(),
         calls.grants,
         calls.mostWaiting,
         faults,
         calls.contended ? 1 : 0,
         longestFaults,
         calls.longestLease,
-        timers(run),
+        counts != null ? timers(counts) : Map.of(),
         messages);
   }
 
@@ -173,33 +168,20 @@ final class CoverageCounter {
     mostWaiting = Math.max(mostWaiting, waiters);
   }
 
-  private static Map<String, TimerUse> timers(Run run) {
-    Schedule schedule = run.schedule();
-    if (schedule == null || !schedule.restsOnTime()) {
-      return Map.of();
-    }
-    // For each name, the longest delay and how often it fired.
-    Map<String, long[]> uses = new HashMap<>();
-    for (TracedStep step : run.trace()) {
-      if (step.input() instanceof Input.Timer timer) {
-        uses.computeIfAbsent(timer.name(), any -> new long[2])[1]++;
-      }
-      for (Effect effect : step.step().effects()) {
-        if (effect instanceof Effect.SetTimer timer && !timer.meansNever()) {
-          long[] use = uses.computeIfAbsent(timer.name(), any -> new long[2]);
-          use[0] = Math.max(use[0], timer.delayNanos());
-        }
-      }
-    }
+  private static Map<String, TimerUse> timers(RunCounts counts) {
     Map<String, TimerUse> timers = new TreeMap<>();
-    uses.forEach(
-        (name, use) -> timers.merge(family(name), new TimerUse(use[0], use[1]), TimerUse::plus));
+    for (RunCounts.TimerCount timer : counts.timers()) {
+      timers.merge(
+          family(timer.name()), new TimerUse(timer.longestNanos(), timer.fired()), TimerUse::plus);
+    }
     return timers;
   }
 
   /** Timers that differ only in a number, such as retry-1 and retry-2, count as one. */
   private static String family(String timer) {
-    return NUMBER.matcher(SERIAL.matcher(timer).replaceFirst("")).replaceAll("#");
+    return timer.chars().noneMatch(Character::isDigit)
+        ? timer
+        : NUMBER.matcher(SERIAL.matcher(timer).replaceFirst("")).replaceAll("#");
   }
 
   /** What the model checker reached. It counts nothing, so 1 stands for "at all". */

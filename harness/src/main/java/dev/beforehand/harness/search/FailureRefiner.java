@@ -74,8 +74,7 @@ public final class FailureRefiner {
       return false;
     }
     // The header says whether holds are compared by time.
-    Run headed =
-        new Run(run.history().withHeader(header), run.schedule(), run.doubt(), run.trace());
+    Run headed = run.withHistory(run.history().withHeader(header));
     return JudgedRun.of(headed, List.of(property), null).result().verdict() == Verdict.VIOLATED;
   }
 

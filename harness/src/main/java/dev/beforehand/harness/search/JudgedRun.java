@@ -75,8 +75,7 @@ public record JudgedRun(Run run, Result result, @Nullable Long seed) {
   private static Run namingModel(Run run, List<Property> properties) {
     for (Property property : properties) {
       if (property instanceof Linearizable linearizable) {
-        return new Run(
-            run.history().with(linearizable.options()), run.schedule(), run.doubt(), run.trace());
+        return run.withHistory(run.history().with(linearizable.options()));
       }
     }
     return run;

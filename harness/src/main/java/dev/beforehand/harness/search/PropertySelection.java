@@ -149,11 +149,8 @@ public record PropertySelection(List<Property> all, Set<String> optional) {
     return JudgedRun.of(
         names.equals(header.properties())
             ? run
-            : new Run(
-                history.withHeader(new Header(names, header.timed(), header.about())),
-                run.schedule(),
-                run.doubt(),
-                run.trace()),
+            : run.withHistory(
+                history.withHeader(new Header(names, header.timed(), header.about()))),
         judged,
         seed);
   }

@@ -1,7 +1,10 @@
 package dev.beforehand.harness.search;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.beforehand.faults.Scenario;
 import dev.beforehand.faults.run.Run;
+import dev.beforehand.faults.run.RunCounts;
 import dev.beforehand.faults.run.Runner;
 import dev.beforehand.faults.sim.SimulationMode;
 import dev.beforehand.faults.sim.Simulator;
@@ -30,12 +33,22 @@ public final class ProtocolSearch extends SeedSearch {
   final TestTarget target;
   private final Runner runner;
   private final SearchSpace space;
+  private final Header header;
+  private final SimulationMode unguarded;
 
   public ProtocolSearch(TestTarget target, Runner runner, SearchSpace space, SeedRange seeds) {
     super(new VerdictAccumulator(target.properties()), seeds);
     this.target = target;
     this.runner = runner;
     this.space = space;
+    this.header = target.header(null);
+    // A mutable node's run is too costly, and too often unrepeatable, to be made again for a
+    // report.
+    boolean needsMessages =
+        target.subject().isMutable()
+            || target.properties().all().stream()
+                .anyMatch(any -> any.readsMessages(header.timed()));
+    this.unguarded = needsMessages ? SimulationMode.FAST : SimulationMode.WITHOUT_MESSAGES;
     verdicts.requireContention();
   }
 
@@ -79,7 +92,19 @@ public final class ProtocolSearch extends SeedSearch {
 
   @Override
   protected JudgedRun runSeed(long index, long seed) {
-    return target.judge(runGuarded(index, space.scenario(seed), target.header(seed)), seed);
+    return target.judge(runGuarded(index, space.scenario(seed), header.with("seed", seed)), seed);
+  }
+
+  @Override
+  JudgedRun whole(JudgedRun judged) {
+    RunCounts counts = judged.run().counts();
+    if (counts == null || counts.events() == judged.run().history().size()) {
+      return judged;
+    }
+    long seed = requireNonNull(judged.seed());
+    JudgedRun again = target.judge(runner.run(space.scenario(seed), target.header(seed)), seed);
+    // The violation of a protocol that is not deterministic stands, though its messages are lost.
+    return again.violated().equals(judged.violated()) ? again : judged;
   }
 
   private Run runGuarded(long index, Scenario scenario, Header header) {
@@ -98,8 +123,8 @@ public final class ProtocolSearch extends SeedSearch {
           .orElse(first);
     }
     boolean guarded = index < GUARDED_FIRST || index % GUARDED_EVERY == 0;
-    return guarded && runner instanceof Simulator simulator
-        ? simulator.run(scenario, header, SimulationMode.GUARDED)
+    return runner instanceof Simulator simulator
+        ? simulator.run(scenario, header, guarded ? SimulationMode.GUARDED : unguarded)
         : runner.run(scenario, header);
   }
 

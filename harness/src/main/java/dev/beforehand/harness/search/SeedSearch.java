@@ -47,6 +47,11 @@ public abstract class SeedSearch {
   /** Makes the run of a seed, which is the search's {@code index}th from 0, and judges it. */
   protected abstract JudgedRun runSeed(long index, long seed);
 
+  /** A run that {@link #runSeed} gave, with all the events that a report needs. */
+  JudgedRun whole(JudgedRun run) {
+    return run;
+  }
+
   /** The kinds of message to count, so that a report can name those that were never sent. */
   List<String> messageKinds() {
     return List.of();
@@ -93,7 +98,8 @@ public abstract class SeedSearch {
       RunSummary summary = RunSummary.of(judged, messageKinds());
       boolean last = isLast(index);
       finished.add(
-          new FinishedRun(summary, last || verdicts.needsWhole(summary) ? judged : null, last));
+          new FinishedRun(
+              summary, last || verdicts.needsWhole(summary) ? whole(judged) : null, last));
       Optional.ofNullable(searching).ifPresent(loop -> loop.line().add(1));
       if (last
           || judged.run().history().ending().error() != null

@@ -38,7 +38,9 @@ final class TraceJudge {
                 ? violation(
                     condition,
                     run.history(),
-                    steps == processes.length ? History.NONE : eventsBefore,
+                    steps == processes.length || eventsBefore == step.events()
+                        ? History.NONE
+                        : eventsBefore,
                     step)
                 : Finding.holds());
       }

@@ -43,6 +43,10 @@ public final class MessageIdTable {
     return pages.getInt(slot) - 1;
   }
 
+  public boolean isEmpty() {
+    return codes.isEmpty();
+  }
+
   public String name(int id) {
     long code = codes.getLong(id);
     int prefix = (int) (code >>> COUNTER_BITS);

@@ -25,7 +25,13 @@ final class ImmutableLists {
   }
 
   static <T> List<T> without(List<T> list, Predicate<? super T> unwanted) {
-    return edited(list, copy -> copy.removeIf(unwanted));
+    List<T> rest = new ArrayList<>(list.size());
+    for (int i = 0; i < list.size(); i++) {
+      if (!unwanted.test(list.get(i))) {
+        rest.add(list.get(i));
+      }
+    }
+    return rest.size() == list.size() ? list : List.copyOf(rest);
   }
 
   static <T> List<T> edited(List<T> list, Consumer<List<T>> edit) {

@@ -1,6 +1,7 @@
 package dev.beforehand.impl.step;
 
 import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** How a protocol's message is shown in a history: as a label, such as ACK, and its content. */
@@ -20,14 +21,14 @@ public final class MessageLabels {
     @Nullable Object content();
   }
 
-  private static final ClassValue<String> LABELS =
+  // Empty for a class that is Labelled, since a failing instanceof searches all of its supertypes.
+  private static final ClassValue<Optional<String>> LABELS =
       new ClassValue<>() {
         @Override
-        protected String computeValue(Class<?> type) {
-          return type.getSimpleName()
-              .replace("[]", "Array")
-              .replaceAll("(?<=[\\p{Ll}\\d])(?=\\p{Lu})", "_")
-              .toUpperCase(Locale.ROOT);
+        protected Optional<String> computeValue(Class<?> type) {
+          return Labelled.class.isAssignableFrom(type)
+              ? Optional.empty()
+              : Optional.of(labelOfClass(type));
         }
       };
 
@@ -40,22 +41,26 @@ public final class MessageLabels {
     if (message instanceof Enum<?> constant) {
       return constant.name();
     }
-    if (message instanceof Labelled labelled) {
-      return labelled.label();
+    if (message instanceof String text) {
+      return text;
     }
-    return message instanceof String text ? text : LABELS.get(message.getClass());
+    Optional<String> ofClass = LABELS.get(message.getClass());
+    return ofClass.isPresent() ? ofClass.get() : ((Labelled) message).label();
   }
 
   /** The kind of the messages of a class that is neither an enum nor a string. */
   public static String labelOfClass(Class<?> type) {
-    return LABELS.get(type);
+    return type.getSimpleName()
+        .replace("[]", "Array")
+        .replaceAll("(?<=[\\p{Ll}\\d])(?=\\p{Lu})", "_")
+        .toUpperCase(Locale.ROOT);
   }
 
   /** What the message says beyond its label, if anything. */
   public static @Nullable Object content(Object message) {
-    if (message instanceof Labelled labelled) {
-      return labelled.content();
+    if (message instanceof Enum || message instanceof String) {
+      return null;
     }
-    return message instanceof Enum || message instanceof String ? null : message;
+    return LABELS.get(message.getClass()).isPresent() ? message : ((Labelled) message).content();
   }
 }

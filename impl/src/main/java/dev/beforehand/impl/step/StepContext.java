@@ -65,7 +65,7 @@ final class StepContext<M> implements Context<M>, NodeStep {
 
   /** Stamps an event, if there is a clock. A receipt passes the stamp that its message carried. */
   @Nullable Stamp tick(@Nullable Stamp carried) {
-    if (!function.traits().hasClock()) {
+    if (!function.hasClock) {
       return null;
     }
     Clock clock = function.clock();
@@ -220,9 +220,12 @@ final class StepContext<M> implements Context<M>, NodeStep {
   }
 
   void unset(String timer) {
-    List<String> rest = new ArrayList<>(timers);
-    rest.remove(timer);
-    timers = List.copyOf(rest);
+    String[] rest = new String[timers.size() - 1];
+    int gone = timers.indexOf(timer);
+    for (int i = 0; i < rest.length; i++) {
+      rest[i] = timers.get(i < gone ? i : i + 1);
+    }
+    timers = List.of(rest);
   }
 
   /** Makes the call of this place among those that the workload offers. */

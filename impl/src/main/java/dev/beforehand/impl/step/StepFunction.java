@@ -43,6 +43,7 @@ public final class StepFunction {
   private final List<List<Integer>> peers;
   private final List<Integer> servers;
   private final boolean timesOut;
+  final boolean hasClock;
 
   public StepFunction(Service<?, ?> protocol, Clock clock, int nodes) {
     this(protocol, protocol.traits(), clock, nodes);
@@ -63,6 +64,7 @@ public final class StepFunction {
     this.timesOut = traits.workload().timeout().isPresent();
     this.protocol = (Service<Object, Object>) protocol;
     this.traits = traits;
+    this.hasClock = traits.hasClock();
     this.clock = clock;
     this.peers =
         IntStream.range(0, nodes)
@@ -259,15 +261,16 @@ public final class StepFunction {
     Object state = PlainValues.plain(before.state());
     Object message = PlainValues.plain(input);
     Step step = step(process, before, input, now, random);
+    Object effects = PlainValues.plain(step.effects());
+    Step again = step(process, before, input, now, RandomSource.replaying(step.draws()));
     String problem = null;
     if (!Objects.equals(state, PlainValues.plain(before.state()))) {
       problem = "changed its state in place; return a new state and leave the old one as it is";
     } else if (!Objects.equals(message, PlainValues.plain(input))) {
       problem = "changed the message in place; other processes may share it";
-    } else if (!Objects.equals(
-        PlainValues.plain(step),
-        PlainValues.plain(
-            step(process, before, input, now, RandomSource.replaying(step.draws()))))) {
+    } else if (!Objects.equals(effects, PlainValues.plain(again.effects()))
+        || !(step.equals(again)
+            || Objects.equals(PlainValues.plain(step), PlainValues.plain(again)))) {
       problem =
           "is not deterministic: run twice on the same state and input, it did different things."
               + " Look for random numbers not from the context, the system clock, or fields of the protocol that change";
@@ -351,7 +354,7 @@ public final class StepFunction {
   }
 
   private Object start(StepContext<Object> context) {
-    if (traits.hasClock()) {
+    if (hasClock) {
       context.stamp = clock.initial();
     }
     context.ready(traits.newClient(context.self(), nodes()));
@@ -364,7 +367,7 @@ public final class StepFunction {
   private Object restart(Object state, StepContext<Object> context, long now) {
     context.add(new Effect.Restart());
     context.ready(context.client);
-    if (traits.hasClock()) {
+    if (hasClock) {
       context.stamp =
           traits.hasDurableClock() ? clock.restart(context.stamp, now) : clock.initial();
     }
