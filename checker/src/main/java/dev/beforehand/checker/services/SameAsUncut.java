@@ -64,6 +64,12 @@ public final class SameAsUncut extends BuiltInProperty {
             : answer(history, struck).equals(answer(history, uncut))
                 ? sameEffect
                 : !struck.isOk() && noEffect;
+    if (right && answer(history, before.get()).equals(answer(history, after.get()))) {
+      String unseen = "with no fault the call leaves the state as it was";
+      return uncut.isOk() && history.value(uncut.end()) == null
+          ? Finding.untested(unseen + " and returns nothing; read the state that it changes")
+          : Finding.nearMiss("but only its result was compared: " + unseen);
+    }
     if (right) {
       return Finding.holds();
     }

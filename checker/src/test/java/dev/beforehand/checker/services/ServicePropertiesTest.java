@@ -138,6 +138,19 @@ class ServicePropertiesTest {
     assertThat(Checker.check(History.of(events), "same-as-uncut").verdict()).isEqualTo(verdict);
   }
 
+  @ParameterizedTest
+  @CsvSource({", UNKNOWN", "1, HOLDS"})
+  void aCallWithNoEffectToSeeHasOnlyItsResultToCompare(Long result, Verdict verdict) {
+    List<Event> events = new ArrayList<>();
+    for (String key : List.of(Event.REFERENCE, Event.TARGET)) {
+      call(events, Event.READ, key, EventType.OK, 0);
+      events.add(Event.of("A", EventType.INVOKE).f(Event.OPERATION).key(key).build());
+      events.add(Event.of("A", EventType.OK).f(Event.OPERATION).key(key).value(result).build());
+      call(events, Event.READ, key, EventType.OK, 0);
+    }
+    assertThat(Checker.check(History.of(events), "same-as-uncut").verdict()).isEqualTo(verdict);
+  }
+
   private static void call(
       List<Event> events, String f, String key, EventType outcome, long result) {
     events.add(Event.of("A", EventType.INVOKE).f(f).key(key).build());

@@ -115,6 +115,7 @@ public final class ExecCoordinator implements Deployment {
       atExit.withdraw();
     }
     faults.inForce().forEach(FaultTracker.InjectedFault::end);
+    router.end();
     Long patience = ending.patience();
     return new ExecRun(
         recorder.history(header, ending),
@@ -263,9 +264,7 @@ public final class ExecCoordinator implements Deployment {
     }
   }
 
-  /**
-   * Pauses and kills nodes. The router applies the faults on links, and records all but partitions.
-   */
+  /** Pauses and kills nodes. The router applies and records the faults on links. */
   @Override
   public FaultTracker.InjectedFault begin(Fault fault) {
     CompletableFuture<Boolean> restart = returning.get(fault.process());
@@ -279,15 +278,6 @@ public final class ExecCoordinator implements Deployment {
           if (kills && cluster.isUp(node) && !returning.containsKey(node)) {
             return kill(node, fault.kind());
           }
-          if (fault.kind() == FaultKind.PARTITION) {
-            // The router has been dropping since the planned time, however late this thread is.
-            long planned = loadEnd - settings.duration().toNanos() + fault.startNanos();
-            // It puts nodes to the test even if they have nothing to say to each other.
-            return faults
-                .begin(
-                    fault.kind(), null, planned, (since, until) -> partition(fault, since, until))
-                .record();
-          }
           var injected =
               faults.begin(
                   fault.kind(),
@@ -297,17 +287,6 @@ public final class ExecCoordinator implements Deployment {
           Runnable resume = fault.kind() == FaultKind.PAUSE ? cluster.pause(node) : null;
           return resume == null ? injected : injected.record().onHeal(() -> run.execute(resume));
         });
-  }
-
-  private static AppliedFault partition(Fault fault, long since, long until) {
-    AppliedFault loss = fault.dropping().applied(since, until, ExecNode::name);
-    return new AppliedFault(
-        fault.kind().toString(),
-        loss.targets(),
-        null,
-        since,
-        until,
-        loss.detail() + ", in a partition");
   }
 
   private FaultTracker.InjectedFault kill(int node, FaultKind kind) {

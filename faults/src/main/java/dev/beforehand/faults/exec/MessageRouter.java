@@ -8,8 +8,10 @@ import dev.beforehand.histories.AppliedFault;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 
@@ -43,6 +45,8 @@ final class MessageRouter {
   private final long latency;
   private ActiveFaults faults;
   private List<Fault> partitions = List.of();
+  private final Set<Fault> crossed = new HashSet<>();
+  private boolean sentUnderPlan;
   private long messages;
   private long heldBytes;
   private int heldPackets;
@@ -63,6 +67,7 @@ final class MessageRouter {
 
   /** Follows this plan from now on. Its times are those of the run. */
   void follow(List<Fault> plan) {
+    sentUnderPlan = false;
     partitions = plan.stream().filter(fault -> fault.kind() == FaultKind.PARTITION).toList();
     faults =
         new ActiveFaults(
@@ -78,8 +83,13 @@ final class MessageRouter {
   void send(Packet packet) {
     long now = timer.now();
     messages++;
-    if (partitions.stream()
-        .anyMatch(cut -> cut.isActiveAt(now) && cut.covers(packet.from(), packet.to()))) {
+    sentUnderPlan |= packet.from() != packet.to();
+    List<Fault> cuts =
+        partitions.stream()
+            .filter(cut -> cut.isActiveAt(now) && cut.covers(packet.from(), packet.to()))
+            .toList();
+    if (!cuts.isEmpty()) {
+      cuts.stream().filter(crossed::add).forEach(this::recordPartition);
       return;
     }
     if (lag(FaultKind.LOSS, packet) >= 0) {
@@ -102,6 +112,31 @@ final class MessageRouter {
         deliverQueued(link);
       }
     }
+  }
+
+  /**
+   * Ends the run. A partition counts once it has dropped a message. It also counts if the nodes
+   * have had nothing to say to each other at all, since no other partition could then test them
+   * more.
+   */
+  void end() {
+    if (!sentUnderPlan) {
+      partitions.stream()
+          .filter(cut -> cut.startNanos() < timer.now())
+          .forEach(this::recordPartition);
+    }
+  }
+
+  private void recordPartition(Fault cut) {
+    AppliedFault loss = cut.dropping().applied(cut.startNanos(), cut.endNanos(), ExecNode::name);
+    record.accept(
+        new AppliedFault(
+            cut.kind().toString(),
+            loss.targets(),
+            null,
+            cut.startNanos(),
+            cut.endNanos(),
+            loss.detail() + ", in a partition"));
   }
 
   /**

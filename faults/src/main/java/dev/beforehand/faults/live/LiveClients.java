@@ -1,6 +1,7 @@
 package dev.beforehand.faults.live;
 
 import dev.beforehand.faults.DurationRange;
+import dev.beforehand.faults.run.PermitProbe;
 import dev.beforehand.faults.run.RefusalProbe;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.EventType;
@@ -22,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A run settles when no client has a call to make, after the workload's final calls. It is stuck
  * when nothing has succeeded for its patience with no fault on. If calls were refused, the clients
- * then ask alone before they give up.
+ * then ask alone before they give up. The clients of a semaphore end by holding all its permits at
+ * once.
  *
  * @param <C> what the workload has a client remember
  */
@@ -68,6 +70,7 @@ public final class LiveClients<C> {
   private enum Phase {
     CONTENDING,
     ASKING_ALONE,
+    TAKING_PERMITS,
     FINAL_CALLS
   }
 
@@ -79,6 +82,7 @@ public final class LiveClients<C> {
   private final List<LiveClient> clients;
   private final CallTally tally = new CallTally();
   private final RefusalProbe probe;
+  private final PermitProbe permits;
   private final Stopwatch stopwatch = new Stopwatch();
   // The mean time from one call to the next at the given rate, or 0.
   private final long gap;
@@ -110,6 +114,9 @@ public final class LiveClients<C> {
             RETRY_NANOS,
             random,
             client -> !clients.get(client).loneCalls().isEmpty());
+    this.permits =
+        new PermitProbe(
+            workload, IntStream.range(0, load.clients()).boxed().toList(), RETRY_NANOS, random);
   }
 
   public CallTally tally() {
@@ -131,6 +138,7 @@ public final class LiveClients<C> {
   /** A client's process is being killed. Returns the call that it leaves open, if any. */
   public Deployment.@Nullable Call crash(int client) {
     probe.setDown(client, true);
+    permits.end();
     return clients.get(client).crash();
   }
 
@@ -164,9 +172,16 @@ public final class LiveClients<C> {
   private void onIdle(boolean healed, long quiet, long patience) {
     if (phase == Phase.ASKING_ALONE) {
       askAlone(patience);
+    } else if (phase == Phase.TAKING_PERMITS) {
+      takePermit(patience);
     } else if (clients.stream().noneMatch(LiveClient::hasFinalCall)) {
-      // A client that is down may yet come back with calls to make.
-      if (healed || clients.stream().allMatch(client -> client.up)) {
+      if (healed
+          && permits.hasNext()
+          && probe.ending().patience() == null
+          && tally.longestLease() == 0) {
+        phase = Phase.TAKING_PERMITS;
+      } else if (healed || clients.stream().allMatch(client -> client.up)) {
+        // Otherwise a client that is down may yet come back with calls to make.
         run.stop(probe.ending());
       }
     } else if (workload.isEventual() ? quiet > load.patience() : healed) {
@@ -212,6 +227,18 @@ public final class LiveClients<C> {
     }
   }
 
+  private void takePermit(long patience) {
+    if (!permits.hasNext()) {
+      run.stop(permits.ending());
+      return;
+    }
+    PermitProbe.Request request = permits.next(run.now(), patience, false);
+    LiveClient client = clients.get(request.process());
+    client.later(
+        request.time() - run.now(),
+        () -> client.send(workload.next(client.memory).get(request.choice())));
+  }
+
   private void giveUp(long patience) {
     run.stop(
         tally.longestLease() > MAX_AWAITED_LEASE_NANOS
@@ -250,7 +277,9 @@ public final class LiveClients<C> {
     boolean excusesSilence() {
       return open == null
           && scheduled != null
-          && (phase == Phase.ASKING_ALONE || workload.holds(memory));
+          && (phase == Phase.ASKING_ALONE
+              || phase == Phase.TAKING_PERMITS
+              || workload.holds(memory));
     }
 
     /** The time of its open call, unless it is going to give that up. */
@@ -363,10 +392,28 @@ public final class LiveClients<C> {
       if (phase == Phase.FINAL_CALLS) {
         quietSince = stopwatch.nanos();
         makeFinalCall();
+      } else if (phase == Phase.TAKING_PERMITS && lease == null) {
+        onPermitAnswer();
       } else if (workload.holds(memory)) {
+        releasePermits();
         hold(now, lease == null ? null : Math.max(0, Math.min(left, load.longestHold())));
       } else if (phase == Phase.CONTENDING) {
         thinkAndCall(refused || end.outcome() == EventType.INFO ? RETRY_NANOS : 0);
+      }
+    }
+
+    private void onPermitAnswer() {
+      if (!workload.holds(memory)) {
+        permits.onRefused();
+      } else if (permits.onGranted(number)) {
+        releasePermits();
+      }
+    }
+
+    private void releasePermits() {
+      if (phase == Phase.TAKING_PERMITS) {
+        phase = Phase.CONTENDING;
+        permits.end().forEach(holder -> clients.get(holder).hold(run.now(), null));
       }
     }
 

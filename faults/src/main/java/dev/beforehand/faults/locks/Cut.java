@@ -30,7 +30,10 @@ public record Cut(
     TAKEOVER,
     /** It asks for a lock that a rival holds. */
     WAIT,
-    /** It holds the lock and makes no call, so that any traffic is the driver's own. */
+    /**
+     * It holds the lock and makes no call, so that any traffic is the driver's own. If a leader
+     * sends none, its idle connections are cut.
+     */
     HOLD,
     RENEW,
     RELEASE,

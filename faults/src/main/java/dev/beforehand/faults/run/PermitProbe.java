@@ -14,9 +14,9 @@ import java.util.stream.IntStream;
  * until all permits of one lock are held. A client that is refused asks again, also after the run's
  * patience. A crash may take a permit with it, and a lease cannot be kept, so either ends this.
  */
-final class PermitProbe {
+public final class PermitProbe {
   /** Who is to ask, with which of the workload's calls, and when. */
-  record Request(int process, int choice, long time) {}
+  public record Request(int process, int choice, long time) {}
 
   private static final int MAX_REFUSALS = 60;
   // A lock that changes by itself may grant only at some moments, as when the last permit comes by
@@ -37,7 +37,8 @@ final class PermitProbe {
   private long lastAsked;
 
   /** A probe by these clients, which leaves at least {@code gap} nanoseconds between requests. */
-  PermitProbe(Workload<?> workload, List<Integer> clients, long gap, SplittableRandom random) {
+  public PermitProbe(
+      Workload<?> workload, List<Integer> clients, long gap, SplittableRandom random) {
     this.gap = gap;
     this.clientCount = clients.size();
     this.random = random;
@@ -54,7 +55,7 @@ final class PermitProbe {
     }
   }
 
-  boolean hasNext() {
+  public boolean hasNext() {
     return !over && refusals < maxRefusals;
   }
 
@@ -63,7 +64,7 @@ final class PermitProbe {
     return begun && !over;
   }
 
-  Request next(long time, long patience, boolean varies) {
+  public Request next(long time, long patience, boolean varies) {
     maxRefusals = varies ? MAX_REFUSALS_FOR_EACH_CLIENT_IF_VARYING * clientCount : MAX_REFUSALS;
     lastAsked = time + gap + (refusals == 1 ? patience : random.nextLong(gap + patience / 1000));
     firstAsked = begun ? firstAsked : lastAsked;
@@ -71,26 +72,26 @@ final class PermitProbe {
     return new Request(askers.get(holders.size()), choice, lastAsked);
   }
 
-  void onRefused() {
+  public void onRefused() {
     refusals++;
   }
 
   /** Notes a grant, and says whether all permits are now held. */
-  boolean onGranted(int process) {
+  public boolean onGranted(int process) {
     refusals = 0;
     holders.add(process);
     return holders.size() == askers.size();
   }
 
   /** Ends the probe, and returns the clients that are to release. */
-  List<Integer> end() {
+  public List<Integer> end() {
     List<Integer> releasing = over ? List.of() : holders;
     over = true;
     return releasing;
   }
 
   /** The ending of a run that came to rest while this was active. */
-  Ending ending() {
+  public Ending ending() {
     return new Ending(Ending.State.SETTLED, lastAsked, lastAsked - firstAsked, null);
   }
 }

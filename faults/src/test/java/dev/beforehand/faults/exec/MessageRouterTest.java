@@ -66,6 +66,7 @@ class MessageRouterTest {
       timer.now = task.time();
       task.work().run();
     }
+    router.end();
     assertThat(router.heldBytes()).isZero();
   }
 
@@ -87,6 +88,18 @@ class MessageRouterTest {
         Fault.partition(ofMillis(50), ofMillis(20), List.of(1)),
         Fault.partition(ZERO, ofMillis(100), 1, 0));
     assertThat(arrived).isEqualTo(SENT.stream().filter(at -> at < 50 || at >= 70).toList());
+    // Nothing was sent across the other one.
+    assertThat(applied).extracting(AppliedFault::time).containsExactly(ofMillis(50).toNanos());
+  }
+
+  @Test
+  void aPartitionCountsIfTheNodesNeverTalk() {
+    MessageRouter router =
+        new MessageRouter(timer, new SplittableRandom(1), 0, packet -> {}, applied::add);
+    router.follow(List.of(Fault.partition(ZERO, ofMillis(20), List.of(1))));
+    timer.now = ofMillis(30).toNanos();
+    router.end();
+    assertThat(applied).extracting(AppliedFault::kind).containsExactly("partition");
   }
 
   @Test

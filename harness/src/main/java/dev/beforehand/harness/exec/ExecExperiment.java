@@ -14,6 +14,7 @@ import dev.beforehand.harness.Report;
 import dev.beforehand.harness.load.ProtocolUnderTest;
 import dev.beforehand.harness.load.UserClassLoader;
 import dev.beforehand.harness.output.ReportWriter;
+import dev.beforehand.harness.progress.ProgressLine;
 import dev.beforehand.harness.search.PropertySelection;
 import dev.beforehand.harness.search.SeedRange;
 import dev.beforehand.harness.search.VerdictAccumulator;
@@ -179,7 +180,8 @@ public final class ExecExperiment extends AbstractNodeExperiment<ExecExperiment>
     verdicts.requireContention();
     verdicts.stopOnceViolated(wanted);
     ProgramSearch search = new ProgramSearch(own -> run(settings, own), writer, verdicts, seeds());
-    try {
+    ProgressLine line = ProgressLine.open(title() + ", " + label);
+    try (line) {
       search.run(progress);
     } catch (RuntimeException e) {
       verdicts.endEarly(e);

@@ -251,7 +251,7 @@ public abstract class ServiceExperiment<E extends ServiceExperiment<E, R>, R ext
     ReportWriter writer = writer(title, setup, stem);
     try (CaseRunner<?> runner = subject.caseRunner(settings);
         ProgressLine progress = ProgressLine.open(name + ", rehearsing")) {
-      runner.prepare(!cuts, only == null && atOnce > 1);
+      runner.prepare(!cuts, only == null, atOnce > 1);
       progress.say(name + ", " + title);
       CutSearch search = new CutSearch(runner, atOnce, judged, header());
       List<CutSearch.CaseResult> results =
@@ -304,7 +304,9 @@ public abstract class ServiceExperiment<E extends ServiceExperiment<E, R>, R ext
               List.of(),
               runner);
         };
-    try (runner;
+    ProgressLine line = ProgressLine.open(name + ", " + label);
+    try (line;
+        runner;
         Toxiproxy proxies = Toxiproxy.open(toxiproxy, toxiproxyServer)) {
       new ServiceSearch(
               (sink, own) ->

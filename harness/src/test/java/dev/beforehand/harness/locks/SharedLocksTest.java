@@ -146,6 +146,14 @@ class SharedLocksTest {
   }
 
   @Test
+  void aSemaphoreThatLacksAPermitMakesNoProgress() {
+    assumeToxiproxy();
+    LockExperiment lacking =
+        semaphore(1, OnDoubt.RELEASES_ONCE).patience(Duration.ofSeconds(1)).grants(1);
+    assertThat(lacking.assertViolates("progress").toString()).contains("a permit ");
+  }
+
+  @Test
   void aThirdHolderAndAWriterBesideAReaderAreGrantsTooMany() {
     assumeToxiproxy();
     LockReport three =

@@ -3,6 +3,7 @@ package dev.beforehand.harness.services;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.beforehand.faults.locks.ClientSetup;
 import dev.beforehand.faults.services.ElectionClient;
 import dev.beforehand.histories.util.DaemonThreads;
 import java.io.IOException;
@@ -24,7 +25,9 @@ class ElectionExperimentTest extends StoreTest {
     /** A leader steps down only when the store says that its key is gone. */
     WAITS_TO_BE_TOLD,
     /** A candidate that has once lost its key never asks again after a stop. */
-    DEAD_AFTER_RESTART
+    DEAD_AFTER_RESTART,
+    /** A leader asks nothing more. */
+    NEVER_RENEWS
   }
 
   /** A candidate that polls for a key and renews it, and steps down when that is overdue. */
@@ -50,13 +53,16 @@ class ElectionExperimentTest extends StoreTest {
       if (flaw != Flaw.DEAD_AFTER_RESTART || !hasLost) {
         tasks.add(timers.scheduleWithFixedDelay(this::poll, 0, lease / 8, TimeUnit.NANOSECONDS));
       }
-      if (flaw != Flaw.WAITS_TO_BE_TOLD) {
+      if (flaw != Flaw.WAITS_TO_BE_TOLD && flaw != Flaw.NEVER_RENEWS) {
         tasks.add(
             timers.scheduleWithFixedDelay(() -> update(true), 0, lease / 20, TimeUnit.NANOSECONDS));
       }
     }
 
     private void poll() {
+      if (leads && flaw == Flaw.NEVER_RENEWS) {
+        return;
+      }
       long asked = System.nanoTime();
       try {
         boolean owns = ask("EXPIREOWN") || ask("SETNX");
@@ -123,6 +129,31 @@ class ElectionExperimentTest extends StoreTest {
             .assertViolates("eventual-leader");
     assertThat(report.toString()).contains("after it had stopped and started again");
     assertSavedWithoutPassword(report, "eventual-leader");
+  }
+
+  /** It takes the key for four times as long as the test asks, and then never looks at it again. */
+  @Tag("proof")
+  @Test
+  void aLeaderThatSendsNothingIsCutOffUntilItsLongerLeaseIsOver() {
+    ElectionClient.Connector idle =
+        (setup, leadership) -> {
+          var longer =
+              new ClientSetup(
+                  setup.servers(),
+                  setup.lock(),
+                  setup.lease().multipliedBy(4),
+                  setup.client(),
+                  setup.clock(),
+                  setup.relays());
+          return new Poller(new StoreLock(longer), leadership, Flaw.NEVER_RENEWS);
+        };
+    ServiceReport report =
+        ElectionExperiment.of("idle", idle, store.address())
+            .lease(Duration.ofMillis(500))
+            .reportTo(out)
+            .cut(LEADER_CUT_OFF)
+            .assertViolates("single-leader");
+    assertThat(report.toString()).contains("its idle connection carried nothing");
   }
 
   @Tag("proof")

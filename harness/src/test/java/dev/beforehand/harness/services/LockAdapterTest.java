@@ -30,7 +30,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What an adapter of a lock may say of its driver, and what it may get wrong. */
 class LockAdapterTest extends StoreTest {
@@ -44,9 +44,9 @@ class LockAdapterTest extends StoreTest {
 
   /**
    * A client that first asks a directory on a new connection through its relay, and hides the key
-   * by hashing it.
+   * from the store by hashing it.
    */
-  private LockClient.Connector discovering(Set<String> directCommands) {
+  private LockClient.Connector discovering(Set<String> directCommands, boolean asksByKey) {
     return setup -> {
       Address found = Address.parse(store.address());
 
@@ -55,7 +55,7 @@ class LockAdapterTest extends StoreTest {
       Request request =
           (command, key, value, millis) -> {
             try (var directory = new KeyValueServer.Driver(setup.server())) {
-              directory.call("GET", "primary", "", 0);
+              directory.call("GET", asksByKey ? key : "primary", "", 0);
             }
             return (directCommands.contains(command) ? direct : mapped)
                 .call(command, "" + key.hashCode(), value, millis);
@@ -71,9 +71,9 @@ class LockAdapterTest extends StoreTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"SETNX", "DELOWN"})
-  void aRequestThatGoesRoundTheRelayIsAnErrorThoughOthersPassIt(String command) {
-    assertThatThrownBy(lock(discovering(Set.of(command)))::explore)
+  @CsvSource({"SETNX, false", "DELOWN, false", "SETNX, true"})
+  void aRequestThatGoesRoundTheRelayIsAnErrorThoughOthersPassIt(String command, boolean asksByKey) {
+    assertThatThrownBy(lock(discovering(Set.of(command), asksByKey))::explore)
         .isInstanceOf(InputException.class)
         .hasMessageContaining("no fault would reach it")
         .hasMessageContaining("relayFor");
@@ -81,7 +81,10 @@ class LockAdapterTest extends StoreTest {
 
   @Test
   void aClientThatMapsWhatItDiscoversIsTested() {
-    lock(discovering(Set.of())).cut("release 3 reply-lost-fin at-once").runs(1).assertHolds();
+    lock(discovering(Set.of(), false))
+        .cut("release 3 reply-lost-fin at-once")
+        .runs(1)
+        .assertHolds();
   }
 
   @Test

@@ -241,6 +241,13 @@ public final class ClientWorker {
     }
   }
 
+  /** Makes requests until one is granted. */
+  public void acquireAtLast() throws InterruptedException {
+    while (!acquire()) {
+      TimeUnit.NANOSECONDS.sleep(LiveClients.RETRY_NANOS);
+    }
+  }
+
   /** A request of one attempt, for a lock that may be held. Tells whether it was granted. */
   public boolean tryOnce() throws InterruptedException {
     return tryOnce(pace.usualWait());

@@ -1,7 +1,6 @@
 package dev.beforehand.faults.locks.cuts;
 
 import dev.beforehand.faults.live.IncompleteRunException;
-import dev.beforehand.faults.live.LiveClients;
 import dev.beforehand.faults.locks.Cut;
 import dev.beforehand.faults.locks.client.ClientWorker;
 import dev.beforehand.faults.locks.client.LockSession;
@@ -106,9 +105,7 @@ abstract class LockCase {
     start(
         client,
         () -> {
-          while (!client.acquire()) {
-            TimeUnit.NANOSECONDS.sleep(LiveClients.RETRY_NANOS);
-          }
+          client.acquireAtLast();
           client.read();
         });
   }

@@ -56,13 +56,15 @@ public final class LockCaseRunner extends CaseRunner<LockSession> {
               return granted;
             };
         RelayProbe probe = new RelayProbe(session);
-        probe.requireRelayed(victim::tryFreeLock, () -> !isFree.call());
-        if (victim.holds() && !rival.tryOnce(PROBE_WAIT)) {
-          probe.requireRelayed(victim::release, isFree);
-        }
+        boolean bypassed =
+            probe.isBypassedBy(victim::tryFreeLock, () -> !isFree.call())
+                || (victim.holds()
+                    && !rival.tryOnce(PROBE_WAIT)
+                    && probe.isBypassedBy(victim::release, isFree));
         victim.release();
         rival.release();
         clients.releaseOtherPermits();
+        return bypassed;
       }
     };
   }

@@ -19,7 +19,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** Rehearses a lock's calls in one mode, and lists the cuts that follow from their exchanges. */
@@ -85,9 +84,7 @@ final class LockRehearsal {
     if (idles && victim.tryFreeLock()) {
       victim.stopRenewing();
       cutter.take();
-      // Drivers renew after a third or a half of the lease.
-      TimeUnit.NANOSECONDS.sleep(lease.toNanos() * 6 / 10);
-      seen.put(Phase.HOLD, cutter.take());
+      seen.put(Phase.HOLD, renewedByDriver ? cutter.takeRenewals(lease) : cutter.takeIdle(lease));
       victim.release();
     }
     if (clients.rival().tryFreeLock()) {

@@ -13,7 +13,9 @@ import dev.beforehand.faults.locks.client.ClientWorker;
 import dev.beforehand.faults.locks.client.HolderRendezvous;
 import dev.beforehand.faults.locks.client.LockRunSettings;
 import dev.beforehand.faults.locks.client.LockSession;
+import dev.beforehand.faults.locks.client.LockShape;
 import dev.beforehand.faults.services.runner.FaultInjector;
+import dev.beforehand.faults.services.session.ServiceSession;
 import dev.beforehand.histories.Ending;
 import dev.beforehand.histories.LockMode;
 import dev.beforehand.impl.Completion;
@@ -80,8 +82,35 @@ final class LockRun implements Deployment {
                 .filter(client -> !session.clients.get(client).isKilled())
                 .forEach(clients::start);
           });
-      return run.await();
+      Ending ending = run.await();
+      return ending.equals(Ending.SETTLED) ? takeAllPermits() : ending;
     }
+  }
+
+  /** Shows that a semaphore has lost no permit: as many clients as it has must hold it at once. */
+  private Ending takeAllPermits() throws InterruptedException {
+    LockShape shape = session.setup.shape();
+    long patience = session.setup.patience().toNanos();
+    for (int name = 0; shape.permits() > 1 && name < shape.names(); name++) {
+      List<ClientWorker> askers =
+          IntStream.iterate(
+                  name, client -> client < session.clients.size(), client -> client + shape.names())
+              .mapToObj(session.clients::get)
+              .filter(client -> !client.isKilled())
+              .limit(shape.permits())
+              .toList();
+      for (ClientWorker asker : askers) {
+        if (!ServiceSession.ends(
+            asker.submit(asker::acquireAtLast),
+            session.setup.patience().plus(session.setup.lease()))) {
+          return Ending.gaveUp(session.recorder.now(), patience);
+        }
+      }
+      for (ClientWorker asker : askers) {
+        session.join(asker.submit(asker::release));
+      }
+    }
+    return Ending.SETTLED;
   }
 
   /** Applies a fault at once. */

@@ -66,15 +66,18 @@ public final class CallCaseRunner extends CaseRunner<CallSession> {
           try (CallSession session = new CallSession(connector, samples, settings, servers)) {
             ExchangeCutter.connect(session, List.of(settings.lease(), settings.lease()));
             Completion before = session.send(CallSequence.RIVAL, read);
-            new RelayProbe(session)
-                .requireRelayed(
+            if (new RelayProbe(session)
+                .isBypassedBy(
                     () -> session.send(0, call),
                     () ->
                         !PlainValues.json(session.send(CallSequence.RIVAL, read))
-                            .equals(PlainValues.json(before)));
+                            .equals(PlainValues.json(before)))) {
+              return true;
+            }
           }
         }
       }
+      return false;
     };
   }
 

@@ -46,10 +46,12 @@ final class CutFault implements CaseFault, ExchangeCutter.Listener {
 
   @Override
   public void arm() {
-    cutter.begin(
-        cut.damage() == Cut.Damage.UNCUT
-            ? null
-            : new ExchangeCutter.Target(cut, rehearsal, byShape, this));
+    var target = new ExchangeCutter.Target(cut, rehearsal, byShape, this);
+    if (rehearsal.isIdleCut(cut)) {
+      cutter.cutIdle(target);
+    } else {
+      cutter.begin(cut.damage() == Cut.Damage.UNCUT ? null : target);
+    }
   }
 
   @Override
@@ -66,7 +68,7 @@ final class CutFault implements CaseFault, ExchangeCutter.Listener {
     session.await(
         () -> injected != null,
         cut.phase() == Cut.Phase.HOLD
-            ? session.settings.lease().toNanos()
+            ? session.settings.lease().toNanos() * 3 / 2
             : 2 * ExchangeCutter.AFTER_CALL_MILLIS * Durations.MILLISECOND);
     return cutter.disarm();
   }
@@ -129,6 +131,17 @@ final class CutFault implements CaseFault, ExchangeCutter.Listener {
     String call = cut.operation() == null ? session.activity(cut.phase()) : cut.operation();
     String cutOff =
         cut.healing() == Cut.Healing.AT_ONCE ? "" : "; " + VICTIM + " was cut off for " + length;
+    if (rehearsal.isIdleCut(cut)) {
+      return "in %s's %s, its idle connection %s"
+          .formatted(
+              VICTIM,
+              call,
+              switch (cut.damage()) {
+                case REQUEST_LOST_FIN -> "was closed" + cutOff;
+                case REQUEST_LOST_RST -> "was reset" + cutOff;
+                default -> "carried nothing for " + length;
+              });
+    }
     String fate =
         switch (cut.damage()) {
           case REQUEST_LOST_FIN, REPLY_LOST_FIN -> "was lost and the connection closed" + cutOff;

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -121,6 +122,37 @@ public final class ExchangeCutter implements Relay.Tap {
       List<Exchange> taken = List.copyOf(exchanges);
       begin(null);
       return taken;
+    }
+  }
+
+  /**
+   * The exchanges of a holder that makes no call, for as long as most drivers take to renew or
+   * ping.
+   */
+  public List<Exchange> takeIdle(Duration lease) throws InterruptedException {
+    TimeUnit.NANOSECONDS.sleep(lease.toNanos() * 6 / 10);
+    return take();
+  }
+
+  /** Likewise, but for up to the whole lease if there is none by then. */
+  public List<Exchange> takeRenewals(Duration lease) throws InterruptedException {
+    long end = System.nanoTime() + lease.toNanos();
+    List<Exchange> taken = takeIdle(lease);
+    while (taken.isEmpty() && System.nanoTime() - end < 0) {
+      taken = take();
+    }
+    return taken;
+  }
+
+  /** Makes the cut now, on all the client's connections, since it sends nothing. */
+  synchronized void cutIdle(Target aim) {
+    begin(aim);
+    made = true;
+    aim.listener().cut("", relay.holdAll());
+    switch (aim.cut().damage()) {
+      case REQUEST_LOST_FIN -> warm.forEach(Connection::close);
+      case REQUEST_LOST_RST -> warm.forEach(Connection::reset);
+      default -> {}
     }
   }
 

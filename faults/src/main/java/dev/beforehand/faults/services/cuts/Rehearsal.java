@@ -20,10 +20,33 @@ public final class Rehearsal {
   /** How many exchanges count of a phase that repeats them. */
   private static final int MAX_REPEATING = 6;
 
+  private static final Set<Cut.Damage> OF_IDLE_CONNECTIONS =
+      Set.of(Cut.Damage.REQUEST_LOST_FIN, Cut.Damage.REQUEST_LOST_RST, Cut.Damage.REQUEST_HELD);
+
   private record Moment(Cut.Phase phase, @Nullable String operation) {}
 
   private final Map<Moment, List<Exchange>> exchanges = new HashMap<>();
   private final Set<String> warmShapes = new HashSet<>();
+
+  private boolean hasIdleCuts;
+
+  /**
+   * A rehearsal that also has cuts for a holder that sends nothing. They strike its connections.
+   */
+  public static Rehearsal withIdleCuts() {
+    Rehearsal rehearsal = new Rehearsal();
+    rehearsal.hasIdleCuts = true;
+    return rehearsal;
+  }
+
+  /** Whether this cut has no exchange to wait for. */
+  boolean isIdleCut(Cut cut) {
+    return isIdle(cut.phase()) && cut.exchange() == 1 && OF_IDLE_CONNECTIONS.contains(cut.damage());
+  }
+
+  private boolean isIdle(Cut.Phase phase) {
+    return hasIdleCuts && phase == Cut.Phase.HOLD && exchanges(phase, null).isEmpty();
+  }
 
   public void add(Cut.Phase phase, @Nullable String operation, List<Exchange> made) {
     made.stream().filter(Exchange::warm).forEach(exchange -> warmShapes.add(exchange.shape()));
@@ -58,8 +81,8 @@ public final class Rehearsal {
       List<Cut.Healing> ofHold) {
     List<Exchange> made = exchanges(phase, operation);
     List<Cut> cuts = new ArrayList<>();
-    for (int exchange = 1; exchange <= made.size(); exchange++) {
-      if (repeats(phase) && made.indexOf(made.get(exchange - 1)) < exchange - 1) {
+    for (int exchange = 1; exchange <= (isIdle(phase) ? 1 : made.size()); exchange++) {
+      if (exchange > 1 && repeats(phase) && made.indexOf(made.get(exchange - 1)) < exchange - 1) {
         continue;
       }
       for (Cut.Damage damage : Cut.Damage.values()) {
@@ -75,7 +98,7 @@ public final class Rehearsal {
         }
       }
     }
-    return cuts;
+    return isIdle(phase) ? cuts.stream().filter(this::isIdleCut).toList() : cuts;
   }
 
   /** The number of the call's first exchange that names the key, or else of its last. */

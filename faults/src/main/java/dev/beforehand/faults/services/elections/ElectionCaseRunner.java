@@ -29,7 +29,7 @@ public final class ElectionCaseRunner extends CaseRunner<ElectionSession> {
       List.of(Cut.Phase.ACQUIRE, Cut.Phase.WAIT, Cut.Phase.HOLD, Cut.Phase.RELEASE);
 
   private final ElectionClient.Connector connector;
-  private final Rehearsal rehearsal = new Rehearsal();
+  private final Rehearsal rehearsal = Rehearsal.withIdleCuts();
   private boolean rehearsalGaveUp;
 
   public ElectionCaseRunner(ElectionClient.Connector connector, ServiceSettings settings) {
@@ -42,8 +42,8 @@ public final class ElectionCaseRunner extends CaseRunner<ElectionSession> {
     return servers -> {
       try (ElectionSession session = new ElectionSession(connector, settings, servers)) {
         connect(session);
-        new RelayProbe(session)
-            .requireRelayed(
+        return new RelayProbe(session)
+            .isBypassedBy(
                 () -> session.stand(VICTIM) && session.awaitLeading(VICTIM),
                 () -> {
                   boolean elected =
@@ -83,9 +83,7 @@ public final class ElectionCaseRunner extends CaseRunner<ElectionSession> {
       return false;
     }
     rehearsal.add(Cut.Phase.ACQUIRE, null, cutter.take());
-    // Libraries renew or ping after a third or a half of the lease.
-    TimeUnit.NANOSECONDS.sleep(settings.lease().toNanos() * 6 / 10);
-    rehearsal.add(Cut.Phase.HOLD, null, cutter.take());
+    rehearsal.add(Cut.Phase.HOLD, null, cutter.takeRenewals(settings.lease()));
     session.withdraw(VICTIM);
     rehearsal.add(Cut.Phase.RELEASE, null, cutter.take());
     if (!lead(session, RIVAL)) {
@@ -164,7 +162,7 @@ public final class ElectionCaseRunner extends CaseRunner<ElectionSession> {
       return Ending.UNSETTLED;
     }
     Future<?> rivalStands = session.start(() -> session.insistOnStanding(RIVAL));
-    awaitHealing(session, disruption);
+    awaitHealing(session, disruption, call);
     fault.heal();
     session.join(rivalStands);
     if (!session.isKilled(VICTIM)) {
@@ -186,7 +184,7 @@ public final class ElectionCaseRunner extends CaseRunner<ElectionSession> {
     }
   }
 
-  private void awaitHealing(ElectionSession session, Disruption disruption)
+  private void awaitHealing(ElectionSession session, Disruption disruption, Future<?> call)
       throws InterruptedException {
     long twoLeases = 2 * settings.lease().toNanos();
     Cut cut = disruption instanceof Cut own ? own : null;
@@ -196,6 +194,11 @@ public final class ElectionCaseRunner extends CaseRunner<ElectionSession> {
     }
     // A candidate that waits is cut off until it has lost its place.
     session.await(() -> disruption.phase() != Cut.Phase.WAIT && session.leads(RIVAL), twoLeases);
+    if (cut != null && cut.damage() != Cut.Damage.UNCUT && call.isDone()) {
+      // A library or a server may use a longer lease than was asked for.
+      session.await(
+          () -> session.leads(RIVAL) || !session.leads(VICTIM), settings.patience().toNanos());
+    }
     session.await(() -> !session.leads(RIVAL) || !session.leads(VICTIM), twoLeases);
     if (session.isKilled(VICTIM)) {
       session.disconnect(VICTIM);

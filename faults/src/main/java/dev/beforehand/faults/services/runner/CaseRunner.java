@@ -53,6 +53,8 @@ public abstract class CaseRunner<S extends ServiceSession<?>> extends ServiceRun
 
   private static final int MAX_FAILED_TURNS = 3;
 
+  private boolean searches;
+
   protected CaseRunner(ServiceSettings settings, BypassCheck bypassCheck) {
     super(settings, bypassCheck);
   }
@@ -90,10 +92,12 @@ public abstract class CaseRunner<S extends ServiceSession<?>> extends ServiceRun
   /**
    * Rehearses, which comes before all else.
    *
+   * @param all whether all cases are to be played, and not one that a search has found
    * @param sideBySide whether cases are to share the servers
    * @throws InputException if the service cannot be used even with no fault
    */
-  public final void prepare(boolean forFailover, boolean sideBySide) {
+  public final void prepare(boolean forFailover, boolean all, boolean sideBySide) {
+    searches = all;
     ServiceSettings.require(
         !forFailover || settings.cluster().isPresent(),
         "a failover needs a test that describes its servers as a ServerCluster");
@@ -101,7 +105,7 @@ public abstract class CaseRunner<S extends ServiceSession<?>> extends ServiceRun
       rehearse(forFailover);
       if (forFailover) {
         close();
-      } else if (sideBySide) {
+      } else if (all && sideBySide) {
         requireSeparateKeys();
       }
     } catch (InterruptedException e) {
@@ -119,7 +123,7 @@ public abstract class CaseRunner<S extends ServiceSession<?>> extends ServiceRun
     for (int number = 0; number < Rehearsal.TURNS; ) {
       try (S session = newSession(sharedServers())) {
         turn.play(session, number);
-        inspect(session);
+        inspect(session, searches);
         number++;
       } catch (IncompleteRunException e) {
         if (++failed == MAX_FAILED_TURNS) {

@@ -119,7 +119,7 @@ public abstract class PlanRunner<S extends ServiceSession<?>> extends ServiceRun
         session.connect(proxies, settings.lease());
       }
       session.check();
-      inspect(session);
+      inspect(session, false);
       Ending ending = Ending.UNSETTLED;
       String leftOut = null;
       try {

@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
  * What the runs of one test share: its servers, and what its first clients showed of the driver.
  */
 public abstract class ServiceRunner implements AutoCloseable {
-  /** Tests with a {@link RelayProbe} that a kind of client does not go round its relays. */
+  /** Tests with a {@link RelayProbe} whether a kind of client goes round its relays. */
   public interface BypassCheck {
-    void run(RunningServers servers) throws InterruptedException;
+    boolean findsBypass(RunningServers servers) throws InterruptedException;
   }
 
   private static final int BYPASS_TRIES = 3;
@@ -42,22 +42,37 @@ public abstract class ServiceRunner implements AutoCloseable {
   /**
    * Learns from the first session that has passed its check.
    *
+   * @param alwaysProbe whether to probe even a client whose calls each name the key to its relay,
+   *     as one does that asks there where the key is
    * @throws InputException if its clients go round their relays
    */
-  protected final void inspect(ServiceSession<?> session) throws InterruptedException {
-    if (libraries != null) {
-      return;
+  protected final void inspect(ServiceSession<?> session, boolean alwaysProbe)
+      throws InterruptedException {
+    if (libraries == null) {
+      libraries = LibraryNames.of(session.classesOfCall());
+      if (alwaysProbe || !session.requestsNameKey()) {
+        requireRelayed(session);
+      }
     }
-    libraries = LibraryNames.of(session.classesOfCall());
-    for (int tries = 1; !session.requestsNameKey(); tries++) {
+  }
+
+  private void requireRelayed(ServiceSession<?> session) throws InterruptedException {
+    for (int tries = 1; ; tries++) {
       try {
-        bypassCheck.run(session.servers);
+        // An effect that shows a moment late looks like a bypass. If the requests look right, that
+        // must happen twice.
+        ServiceSettings.require(
+            !bypassCheck.findsBypass(session.servers)
+                || (session.requestsNameKey() && !bypassCheck.findsBypass(session.servers)),
+            ServiceSession.BYPASS);
         return;
       } catch (IncompleteRunException e) {
-        if (tries == BYPASS_TRIES) {
-          throw new InputException(
-              "cannot tell whether the client's requests pass its relays: " + e.getMessage());
+        if (session.requestsNameKey()) {
+          return;
         }
+        ServiceSettings.require(
+            tries < BYPASS_TRIES,
+            "cannot tell whether the client's requests pass its relays: " + e.getMessage());
       }
     }
   }

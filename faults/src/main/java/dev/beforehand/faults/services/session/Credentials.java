@@ -9,8 +9,15 @@ public final class Credentials {
   private static final Pattern ANY_LABEL =
       Pattern.compile(LABEL + "|hello|login|scram|sasl", Pattern.CASE_INSENSITIVE);
   private static final Pattern USER_INFO = Pattern.compile("://\\S*@");
+  // The label is before a = or :, or is a command, or is in an option such as --requirepass.
   private static final Pattern LABELLED_VALUE =
-      Pattern.compile("((?i:" + LABEL + ")\\w{0,20}[\"']?\\s?[=:]|\\b(?:AUTH|HELLO)\\b).+");
+      Pattern.compile(
+          "((?i:"
+              + LABEL
+              + ")\\w{0,20}[\"']?\\s?[=:]|\\b(?:AUTH|HELLO)\\b"
+              + "|(?<!\\w)--?[\\w.-]{0,40}(?i:pass|"
+              + LABEL
+              + ")[\\w-]{0,20}).+");
 
   private Credentials() {}
 

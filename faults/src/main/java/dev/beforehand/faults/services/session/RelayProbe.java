@@ -3,7 +3,6 @@ package dev.beforehand.faults.services.session;
 import dev.beforehand.faults.live.IncompleteRunException;
 import dev.beforehand.faults.proxy.Relay;
 import dev.beforehand.faults.run.RootCause;
-import dev.beforehand.histories.InputException;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -71,27 +70,27 @@ public final class RelayProbe implements Relay.Tap {
   }
 
   /**
-   * Makes the call.
+   * Makes the call, and tells whether it went round the relay.
    *
    * @param hasEffect asks the service, through another client, whether the call has taken effect
-   * @throws InputException if the call went round the relay
    */
-  public void requireRelayed(Callable<?> call, Callable<Boolean> hasEffect)
+  public boolean isBypassedBy(Callable<?> call, Callable<Boolean> hasEffect)
       throws InterruptedException {
     nextTurn(true);
     long requests = relay.requests();
     Future<?> made = session.inBackground(call);
     Future<Boolean> seen = CompletableFuture.completedFuture(false);
+    boolean bypassed = false;
     long end = System.nanoTime() + session.settings.patience().toNanos();
     try {
       while (System.nanoTime() - end < 0) {
         session.await(() -> made.isDone() || replyWaits, BLOCKED.toNanos());
         if (made.isDone()) {
-          if (!replyWaits
-              && relay.requests() == requests
-              && isTrue(session.inBackground(hasEffect))) {
-            throw new InputException(ServiceSession.BYPASS);
-          }
+          // A driver may send its request only after the call has returned.
+          bypassed =
+              isSilentSince(requests)
+                  && isTrue(session.inBackground(hasEffect))
+                  && isSilentSince(requests);
           break;
         }
         seen = session.inBackground(hasEffect);
@@ -106,6 +105,11 @@ public final class RelayProbe implements Relay.Tap {
     }
     session.join(made);
     session.join(seen);
+    return bypassed;
+  }
+
+  private boolean isSilentSince(long requests) {
+    return !replyWaits && relay.requests() == requests;
   }
 
   private static boolean isTrue(Future<Boolean> answer) throws InterruptedException {

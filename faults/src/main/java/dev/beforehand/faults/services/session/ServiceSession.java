@@ -170,7 +170,7 @@ public abstract class ServiceSession<C> implements AutoCloseable {
     return () -> requestsNameKey &= namedRequests(client) > before;
   }
 
-  /** Whether each call that was watched showed the key to its relay, and so surely passes it. */
+  /** Whether each call that was watched showed the key to its relay. */
   public final boolean requestsNameKey() {
     return requestsNameKey;
   }
