@@ -63,11 +63,15 @@ public final class ServerFaults {
   public int awaitPrimary() throws InterruptedException {
     int primary = servers.requireCluster().awaitPrimary(server -> !struck.contains(server));
     if (lastPrimary >= 0 && primary != lastPrimary) {
-      begin(
-              FaultKind.RESTART,
+      long now = session.recorder.now();
+      session.recorder.add(
+          new AppliedFault(
               FAILOVER,
-              length -> "server " + primary + " had taken over as the primary")
-          .end();
+              List.of(),
+              null,
+              now,
+              now,
+              "server " + primary + " had taken over as the primary"));
     }
     lastPrimary = primary;
     return primary;
