@@ -70,9 +70,9 @@
 @for(String fault : step.faults())
 <strong class="mishap">${fault}</strong>
 @endfor
-@if(!step.after().isEmpty())
-<span class="state">@if(!step.before().isEmpty())<span class="before">${step.before()} → </span>@endif<span class="after">${step.after()}</span></span>
-@endif
+@if(!step.change().isEmpty())
+<span class="state">${step.change()}</span>
+                  @endif
 @if(!step.details().isEmpty())
 <span class="details">${step.details()}</span>
 @endif

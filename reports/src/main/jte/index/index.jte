@@ -29,20 +29,20 @@
 @for(IndexTable table : IndexTable.of(rows))
 <h2>${Wording.clause(table.subject())} <small>${Wording.clause(table.setup())}</small></h2>
 !{boolean explained = table.rows().stream().anyMatch(row -> !IndexTable.meaning(row, faults).isEmpty());}
-<div class="scroller table" tabindex="0">
+<div class="scroller" tabindex="0">
 <table class="matrix">
 <thead><tr><th scope="col">${table.firstHeading()}</th>@for(String property : table.properties())<th scope="col">${Wording.name(property)}</th>@endfor@if(explained)<th scope="col" class="meaning">what the fault does</th>@endif</tr></thead>
 <tbody>
-<tr class="meanings"><th scope="row">means</th>@for(String property : table.properties())<td>${IndexTable.meaning(property)}</td>@endfor</tr>
+<tr class="meanings"><th scope="row">means</th>@for(String property : table.properties())<td data-property="${Wording.name(property)}">${IndexTable.meaning(property)}</td>@endfor</tr>
 @for(IndexRow row : table.rows())
 <tr><th scope="row">@if(row.page() == null)${Wording.value(row.label())}@else<a href="${PageLinks.beside(row.page())}">${Wording.value(row.label())}</a>@endif</th>
 @for(String property : table.properties())
 !{IndexRow.Cell cell = row.cells().get(property);}
 @if(cell == null)
-<td class="unjudged">not judged</td>
+<td class="unjudged" data-property="${Wording.name(property)}">not judged</td>
 @else
 !{CellStatus status = CellStatus.of(row, cell);}
-<td class="${status.css()}" title="${Wording.clause(cell.text())}"><a href="${cell.page() == null ? null : PageLinks.beside(cell.page())}"><b>${status.word}</b> <small>${status.detail(row, cell)}</small></a></td>
+<td class="${status.css()}" data-property="${Wording.name(property)}" title="${Wording.clause(cell.text())}"><a href="${cell.page() == null ? null : PageLinks.beside(cell.page())}"><b>${status.word}</b> <small>${status.detail(row, cell)}</small></a></td>
 @endif
 @endfor
 @if(explained)

@@ -1,6 +1,6 @@
 package dev.beforehand.histories;
 
-/** The extra fields of events, and one of the header, that tell about a stamp or an id. */
+/** The extra fields of events, and those of the header, that tell about a stamp or an id. */
 public final class StampFields {
   /** The generator that a call asked, where several processes or threads share one. */
   public static final String GENERATOR = "generator";
@@ -26,6 +26,11 @@ public final class StampFields {
 
   /** The field of the header that tells the steps of a clock's run in one sentence. */
   public static final String STEPS = "steps";
+
+  /** In the header: what the processes' clocks show at the start, unless that is the usual. */
+  public static final String CLOCK_START = "clockStart";
+
+  public static final long USUAL_CLOCK_START_NANOS = 10_000_000_000L;
 
   private StampFields() {}
 

@@ -20,7 +20,6 @@ import java.util.stream.Collectors;
  * the arrow to a result, they are all ASCII.
  */
 public final class TextReport {
-  private static final int MAX_STEPS = 40;
 
   private TextReport() {}
 
@@ -60,7 +59,7 @@ public final class TextReport {
     Set<Integer> cited = new HashSet<>();
     view.explanation.anchors().forEach(event -> cited.add(view.number(event)));
     long numbered = view.steps.stream().filter(step -> step.number() > 0).count();
-    boolean brief = numbered > MAX_STEPS && !cited.isEmpty();
+    boolean brief = numbered > NarrativeStep.MAX_STEPS && !cited.isEmpty();
     int leftOut = 0;
     int told = 0;
     for (NarrativeStep step : view.steps) {
@@ -82,8 +81,8 @@ public final class TextReport {
       String time = view.time(step).isEmpty() ? "" : "[" + view.time(step) + "] ";
       lines.add(numbered(marked ? "*" : " ", number, time + step.text() + stamp(view, step)));
       step.faults().forEach(fault -> lines.add(numbered(" ", 0, "  ! " + fault)));
-      if (!step.after().isEmpty()) {
-        lines.add(numbered(" ", 0, "    " + step.change("->")));
+      if (!step.change().isEmpty()) {
+        lines.add(numbered(" ", 0, "    " + step.change().replace("→", "->")));
       }
       step.log().forEach(line -> lines.add(numbered(" ", 0, "  | " + line)));
     }

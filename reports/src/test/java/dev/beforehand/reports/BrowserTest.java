@@ -23,6 +23,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
@@ -166,6 +167,61 @@ class BrowserTest {
     page.keyboard().press("j");
     assertThat(page.locator("details li.selected").count()).isOne();
     assertThat(page.locator("main > .figure li.selected").count()).isZero();
+  }
+
+  @Test
+  void theArrowKeysStepAfterAControlIsUsed() throws IOException {
+    open(page, HtmlReport.story(SampleHistories.reorder()));
+    for (String control : List.of(".show-ticks", ".show-timed", ".search")) {
+      page.click(control);
+      page.keyboard().press("ArrowRight");
+      assertThat(steps("selected")).as(control).containsExactly("1");
+      page.click("li.selected");
+    }
+  }
+
+  @Test
+  void aSearchIsAppliedAgainAfterBack() throws IOException {
+    open(page, HtmlReport.story(SampleHistories.reorder()));
+    page.fill(".search", "ACK from");
+    open(page, "<p>Another page");
+    page.goBack();
+
+    assertThat(page.innerText(".summary:has-text('match')")).startsWith("1 match.");
+  }
+
+  @Test
+  void aPhoneShowsEachCellOfTheIndexAndNoLabelOverAStep() throws IOException {
+    IndexRow.Cell cell = new IndexRow.Cell(Verdict.HOLDS, Expectation.PROMISED, "", null);
+    IndexRow row =
+        new IndexRow(
+            "lamport",
+            "",
+            "none",
+            TestMethod.SEARCH,
+            9,
+            Map.of("a", cell, "b", cell, "c", cell, "d", cell),
+            null);
+    try (Page phone = chromium.tab(true)) {
+      phone.setViewportSize(390, 500);
+      open(phone, HtmlReport.index(Collections.nCopies(20, row), Map.of()));
+      assertThat(
+              phone
+                  .locator(".scroller")
+                  .evaluate(
+                      "one => one.scrollWidth + one.scrollHeight - one.clientWidth - one.clientHeight"))
+          .isEqualTo(0);
+
+      open(phone, HtmlReport.story(SampleHistories.reorder()));
+      phone.keyboard().press("ArrowLeft");
+      assertThat(
+              phone
+                  .locator("li.past .deed")
+                  .first()
+                  .evaluate(
+                      "one => (({ content, position }) => content + position)(getComputedStyle(one, '::after'))"))
+          .isEqualTo("\"↑ past\"static");
+    }
   }
 
   @Test

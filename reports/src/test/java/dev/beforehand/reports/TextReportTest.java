@@ -67,7 +67,8 @@ class TextReportTest {
         SampleHistories.REORDER
             .replace("queue [P0@2]", side + 1 + side)
             .replace("queue [P0@2, P1@3]", side + 2 + side);
-    assertThat(TextReport.story(SampleHistories.story(history, "exclusion"))).contains("x -> x");
+    assertThat(TextReport.story(SampleHistories.story(history, "exclusion")))
+        .contains("...xxxxxxxxxxxx1xxxxxxxxxxxx... -> ...xxxxxxxxxxxx2xxxxxxxxxxxx...");
   }
 
   @Test

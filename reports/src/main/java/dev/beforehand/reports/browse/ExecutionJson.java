@@ -8,6 +8,7 @@ import dev.beforehand.histories.util.PlainValues;
 import dev.beforehand.reports.order.DisplayOrder;
 import dev.beforehand.reports.order.FaultSpan;
 import dev.beforehand.reports.order.RecordedStates;
+import dev.beforehand.reports.order.StateText;
 import dev.beforehand.reports.story.EventDetails;
 import dev.beforehand.reports.story.EventSentences;
 import dev.beforehand.reports.story.HistoryExcerpt;
@@ -32,6 +33,7 @@ final class ExecutionJson {
   private final EventSentences sentences;
   private final EventDetails details;
   private final RecordedStates states;
+  private final StateText stateText;
   private final int first;
   private final int end;
   private final Map<String, Integer> lanes = new TreeMap<>(HistoryExcerpt.NATURAL_ORDER);
@@ -48,6 +50,7 @@ final class ExecutionJson {
     sentences = new EventSentences(order);
     details = new EventDetails(order);
     states = new RecordedStates(order);
+    stateText = new StateText(order);
   }
 
   /**
@@ -105,7 +108,7 @@ final class ExecutionJson {
     record.put("text", Wording.sentence(sentences.event(event)));
     record.put("whole", details.longText(event));
     record.put("fields", details.fields(event));
-    record.put("state", Wording.clause(states.after(event)));
+    record.put("state", stateText.whole(states.after(event)));
     record.put(
         "time",
         history.time(event) == History.ABSENT ? "" : order.formatElapsed(history.time(event)));

@@ -39,7 +39,7 @@ record ProcessCondition(String process, String kind, double from, double until, 
     for (LockLog lock : order.locks) {
       for (Hold hold : lock.holds()) {
         if (wanted.test(order.place(hold.grant()), order.position(hold.end()).place())) {
-          addHold(all, order, lock, hold);
+          addHold(all, order, lock, storyView.mainView.explanation.span(hold));
         }
       }
     }
@@ -76,8 +76,8 @@ record ProcessCondition(String process, String kind, double from, double until, 
   }
 
   private static void addHold(
-      List<ProcessCondition> all, DisplayOrder order, LockLog lock, Hold hold) {
-    HoldSpan span = HoldSpan.of(order, hold);
+      List<ProcessCondition> all, DisplayOrder order, LockLog lock, HoldSpan span) {
+    Hold hold = span.hold();
     String name = order.history.processName(hold.grant());
     double from = span.from().place();
     double until = span.until().place();

@@ -170,13 +170,20 @@ final class SpaceTimeDiagram {
       own.shape(Layer.NODES, LegendSymbol.CULPRIT, SvgPaths.pill(at, width, ring));
     }
     if (stamp.isEmpty()) {
-      drawUnstampedEvent(own, view, step.lastEvent(), at);
+      drawUnstampedEvent(own, view, markedEvent(view, step), at);
     } else {
       String pill = SvgPaths.pill(at, TextStyle.PLAIN.width(stamp) + 10, radius);
       own.shape(Layer.NODES, LegendSymbol.STAMP, pill);
       own.text(TextStyle.PLAIN, stamp, at);
     }
     own.reserve(at, width, 2 * radius + 6);
+  }
+
+  /** The event whose mark stands for the step. */
+  static int markedEvent(ViolationView view, NarrativeStep step) {
+    return view.history.type(step.lastEvent()) == EventType.SEND
+        ? step.firstEvent()
+        : step.lastEvent();
   }
 
   /** Draws an event that has no stamp. */

@@ -97,7 +97,7 @@ final class SpaceTimeLayout {
   }
 
   static List<String> stateLines(NarrativeStep step) {
-    return Stream.concat(Stream.of(step.change("→"), step.details()), step.log().stream())
+    return Stream.concat(Stream.of(step.change(), step.details()), step.log().stream())
         .filter(line -> !line.isEmpty())
         .flatMap(line -> TextStyle.TAG.wrap(line, TEXT_WIDTH).stream())
         .toList();

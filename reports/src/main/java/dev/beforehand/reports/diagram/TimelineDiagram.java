@@ -309,7 +309,7 @@ final class TimelineDiagram {
       if (view.isCulprit(step)) {
         own.shape(Layer.LINES, LegendSymbol.CULPRIT, SvgPaths.circle(at, 11));
       }
-      SpaceTimeDiagram.drawUnstampedEvent(own, view, step.lastEvent(), at);
+      SpaceTimeDiagram.drawUnstampedEvent(own, view, SpaceTimeDiagram.markedEvent(view, step), at);
       own.reserve(at, 12, 12);
     }
     for (NarrativeStep step : dots) {

@@ -8,7 +8,9 @@ import dev.beforehand.checker.leases.LeaseTimeline;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.RealTimeOrder;
+import dev.beforehand.histories.StampFields;
 import dev.beforehand.histories.util.Durations;
+import dev.beforehand.reports.text.DataText;
 import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.Arrays;
 import java.util.List;
@@ -187,6 +189,26 @@ public final class DisplayOrder {
 
   private long timeAt(int place) {
     return hasTimes() ? latestTimes[place] : 0;
+  }
+
+  /** Words the history's data, with a simulated clock's readings on the scale of its steps. */
+  public DataText data() {
+    long start =
+        history.header().about().get(StampFields.CLOCK_START) instanceof Long given
+            ? given
+            : StampFields.USUAL_CLOCK_START_NANOS;
+    boolean skewed = history.faults().stream().anyMatch(any -> any.fault().kind().equals("skew"));
+    return new DataText(
+        reading -> {
+          // Any other reading is of a real clock, or stands for never.
+          boolean simulated =
+              history.isFromRuntime()
+                  && reading >= start + origin
+                  && reading - start < end().time() + Durations.DAY;
+          return simulated
+              ? formatElapsed(reading - start) + (skewed ? " by its clock" : "")
+              : Durations.format(reading);
+        });
   }
 
   /** The time since the history began, fine enough to tell neighbouring steps apart. */

@@ -28,6 +28,13 @@ public final class RecordedStates {
     graph = order.analysis.graph();
   }
 
+  /** Whether the history is of handlers whose states are recorded, as its first events show. */
+  public boolean areOfHandlers() {
+    return history.isFromRuntime()
+        && IntStream.range(0, Math.min(history.size(), MAX_DISTANCE))
+            .anyMatch(event -> !recorded(event).isEmpty());
+  }
+
   /** The state that the event leads to, or nothing. */
   public String after(int event) {
     if (history.type(event) != EventType.RECEIVE) {

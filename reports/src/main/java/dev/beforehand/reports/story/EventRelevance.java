@@ -11,14 +11,19 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /** Tells the events that a violation may rest on from those that a story can fold away. */
 final class EventRelevance {
+  /** How many triggers lead from the receipt of a reply back to the input that asked for it. */
+  static final int ROUND_TRIP = 4;
+
   // How many of a process's earlier events are searched for one that an event repeats.
   private static final int MAX_LOOK_BACK = 60;
   private static final int MAX_TRIGGERS = 8;
+  private static final int MAX_EFFECTS = 16;
 
   private final DisplayOrder order;
   private final History history;
@@ -74,13 +79,30 @@ final class EventRelevance {
     return List.copyOf(rounds.values());
   }
 
+  /** The timer of the last round that the event's process began before it and went on with. */
+  Optional<Integer> lastRound(int event) {
+    return rounds(List.of(event)).stream()
+        .filter(
+            round -> round.size() > 2 && history.process(round.get(0)) == history.process(event))
+        .map(round -> round.get(0))
+        .reduce((earlier, later) -> later);
+  }
+
+  /** The restarts among these events, each with the messages that it sets off and their replies. */
+  List<Integer> recoveries(BitSet events) {
+    return events.stream()
+        .filter(
+            event ->
+                triggers(event).stream()
+                    .limit(ROUND_TRIP + 1)
+                    .anyMatch(e -> history.type(e).isCrashOrRestart()))
+        .boxed()
+        .toList();
+  }
+
   /** A state is recorded with the last event of its step. */
-  private boolean changesStateInStep(int input) {
-    return IntStream.iterate(
-            input,
-            event -> event != History.NONE && (event == input || trigger(event) == input),
-            graph::next)
-        .anyMatch(this::changesState);
+  boolean changesStateInStep(int event) {
+    return step(event).stream().anyMatch(this::changesState);
   }
 
   /** The call, and the message that it sends at once, if any. */
@@ -97,7 +119,27 @@ final class EventRelevance {
         && Event.APPLICATION.equals(history.f(event));
   }
 
-  private int trigger(int event) {
+  /** The input of the handler that the event is part of, and that handler's effects. */
+  List<Integer> step(int event) {
+    int input = RecordedStates.EFFECTS.contains(history.type(event)) ? trigger(event) : event;
+    if (input == History.NONE) {
+      return List.of(event);
+    }
+    List<Integer> events =
+        IntStream.iterate(
+                input,
+                e ->
+                    e == input
+                        || (e != History.NONE && RecordedStates.EFFECTS.contains(history.type(e))),
+                graph::next)
+            .limit(MAX_EFFECTS)
+            .boxed()
+            .toList();
+    return events.contains(event) ? events : List.of(event);
+  }
+
+  /** What set the event off: the input of its handler, or for a receipt its send. */
+  int trigger(int event) {
     if (!RecordedStates.EFFECTS.contains(history.type(event))) {
       return history.sendOf(event);
     }

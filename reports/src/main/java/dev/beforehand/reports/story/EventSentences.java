@@ -10,12 +10,16 @@ import dev.beforehand.histories.LockMode;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.histories.util.PlainValues;
 import dev.beforehand.reports.order.DisplayOrder;
+import dev.beforehand.reports.order.RecordedStates;
+import dev.beforehand.reports.text.DataText;
 import dev.beforehand.reports.text.Wording;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -31,12 +35,20 @@ public final class EventSentences {
           Event.STEP_DOWN, "steps down",
           Event.WITHDRAW, "stops");
 
+  private static final int MAX_CONTENT = 200;
+
   private final DisplayOrder order;
   private final History history;
+  private final DataText dataText;
+  private final boolean ofHandlers;
 
   public EventSentences(DisplayOrder order) {
     this.order = order;
     history = order.history;
+    dataText = order.data();
+    ofHandlers =
+        history.isFromRuntime()
+            && (history.hasMessages() || new RecordedStates(order).areOfHandlers());
   }
 
   /** The event as a clause, such as "P1 receives ACK from P0". */
@@ -77,7 +89,7 @@ public final class EventSentences {
     }
     String called = call == null ? f : called(call);
     return switch (history.type(event)) {
-      case SEND -> "sends " + sent(event) + data(event) + to(event);
+      case SEND -> sends(List.of(event), any -> true);
       case RECEIVE ->
           "receives "
               + sent(event)
@@ -106,6 +118,33 @@ public final class EventSentences {
       case CRASH -> "crashes";
       case RESTART -> "restarts";
     };
+  }
+
+  /**
+   * What one step sends, with each message once for all its receivers. Of several with one name,
+   * only the wanted ones are told with their content, or else the first.
+   */
+  String sends(List<Integer> events, IntPredicate wanted) {
+    Map<String, List<String>> receivers = new LinkedHashMap<>();
+    for (int send : events) {
+      List<Integer> named =
+          events.stream().filter(other -> sent(other).equals(sent(send))).toList();
+      List<Integer> told = named.stream().filter(wanted::test).toList();
+      boolean withData =
+          (told.isEmpty() ? named.subList(0, 1) : told)
+              .stream().anyMatch(other -> data(other).equals(data(send)));
+      receivers
+          .computeIfAbsent(sent(send) + (withData ? data(send) : ""), any -> new ArrayList<>())
+          .addAll(history.to(send).stream().map(name -> other(send, name)).toList());
+    }
+    List<String> clauses =
+        receivers.entrySet().stream()
+            .map(
+                one ->
+                    one.getKey()
+                        + (one.getValue().isEmpty() ? "" : " to " + Wording.list(one.getValue())))
+            .toList();
+    return "sends " + Wording.clause(String.join(", and ", clauses));
   }
 
   /** The operation from call to return, as a clause. */
@@ -256,7 +295,7 @@ public final class EventSentences {
     if (f.equals(Event.REFUSED) && value == null && !history.hasMessages()) {
       return "is refused " + lock(history.key(event)) + ", though nobody holds it";
     }
-    if (history.isFromRuntime() && history.hasMessages() && value == null) {
+    if (ofHandlers && value == null) {
       return "handles its timer \"" + Wording.value(f) + "\"";
     }
     String verb = f.contains(" ") ? "logs" : "has the event";
@@ -267,18 +306,13 @@ public final class EventSentences {
     Object value = history.value(event);
     long token = history.type(event) == EventType.INVOKE ? history.token(event) : History.ABSENT;
     boolean empty = value == null || Map.of().equals(PlainValues.plain(value));
-    return (empty ? "" : " " + Wording.data(value))
+    return (empty ? "" : " " + Wording.clip(dataText.of(PlainValues.plain(value)), MAX_CONTENT))
         + (token == History.ABSENT ? "" : " with token " + token);
   }
 
   private String outcome(int event) {
     Object value = history.value(event);
     return value == null && !isRead(event) ? "" : " with " + Wording.data(value);
-  }
-
-  private String to(int event) {
-    List<String> targets = history.to(event).stream().map(name -> other(event, name)).toList();
-    return targets.isEmpty() ? "" : " to " + Wording.list(targets);
   }
 
   private String other(int event, String name) {

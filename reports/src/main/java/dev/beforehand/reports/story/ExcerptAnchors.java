@@ -1,5 +1,7 @@
 package dev.beforehand.reports.story;
 
+import static dev.beforehand.reports.story.NarrativeStep.MAX_STEPS;
+
 import dev.beforehand.checker.CausalGraph;
 import dev.beforehand.checker.Hold;
 import dev.beforehand.checker.Operation;
@@ -8,8 +10,12 @@ import dev.beforehand.histories.Event;
 import dev.beforehand.histories.Header;
 import dev.beforehand.histories.History;
 import dev.beforehand.reports.order.DisplayOrder;
+import dev.beforehand.reports.order.FaultSpan;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.PriorityQueue;
@@ -33,6 +39,8 @@ record ExcerptAnchors(List<Integer> events, int context, Focus focus) {
     NOT_ROUTINE,
     /** Of those, the ones that happened before an anchor. */
     CAUSAL_PAST,
+    /** None but in a short history: the anchors are whole steps, and fill the story. */
+    STEPS,
     /** None, however short the history is. */
     WITNESS_ONLY
   }
@@ -42,11 +50,12 @@ record ExcerptAnchors(List<Integer> events, int context, Focus focus) {
   private static final int TURN_START = 5;
   private static final int OVERVIEW = 120;
   private static final int MAX_TRACED = 4;
-  private static final int MAX_ROUNDS = 10;
+
   private static final int MAX_EVENTS_FOR_ROUNDS = 2000;
 
   /** A violation's events with their surroundings, and with the messages that set them off. */
-  static ExcerptAnchors of(DisplayOrder order, WitnessExplanation explanation) {
+  static ExcerptAnchors of(
+      DisplayOrder order, WitnessExplanation explanation, List<FaultSpan> faults) {
     if (!order.history.hasMessages()) {
       return order.history.header().about().containsKey(Header.CUT)
           ? ofCut(order, explanation.anchors())
@@ -70,25 +79,75 @@ record ExcerptAnchors(List<Integer> events, int context, Focus focus) {
     if (!explanation.waits.isEmpty()) {
       return new ExcerptAnchors(events, 30, Focus.NOT_ROUTINE);
     }
-    List<List<Integer>> rounds =
-        order.history.size() > MAX_EVENTS_FOR_ROUNDS ? List.of() : relevance.rounds(events);
-    return rounds.size() > 1
-        ? withRounds(events, rounds)
-        : new ExcerptAnchors(events, Math.max(6, 22 - events.size()), Focus.CAUSAL_PAST);
+    if (order.history.size() <= MAX_EVENTS_FOR_ROUNDS) {
+      BitSet past = relevance.causalPast(events);
+      List<List<Integer>> rounds = relevance.rounds(events);
+      if (rounds.size() > 1
+          || explanation.stuck != History.NONE
+          || !relevance.recoveries(past).isEmpty()) {
+        return bySteps(order, explanation, events, rounds, faults);
+      }
+    }
+    return new ExcerptAnchors(events, Math.max(6, 22 - events.size()), Focus.CAUSAL_PAST);
   }
 
   /**
-   * A violation that took several rounds, such as elections, is told by those and not by its
-   * neighbours. The starts of the latest come first, and then what came of them.
+   * A violation that took elections, recoveries or replication is told by whole steps of its causal
+   * past, the most telling first, until the story is full.
    */
-  private static ExcerptAnchors withRounds(List<Integer> events, List<List<Integer>> rounds) {
-    List<List<Integer>> latest =
-        new ArrayList<>(rounds.subList(Math.max(0, rounds.size() - MAX_ROUNDS), rounds.size()));
+  private static ExcerptAnchors bySteps(
+      DisplayOrder order,
+      WitnessExplanation explanation,
+      List<Integer> traced,
+      List<List<Integer>> rounds,
+      List<FaultSpan> faults) {
+    History history = order.history;
+    EventRelevance relevance = new EventRelevance(order);
+    BitSet past = relevance.causalPast(traced);
+    List<List<Integer>> latest = new ArrayList<>(rounds);
     Collections.reverse(latest);
-    List<Integer> anchors = new ArrayList<>(events);
-    latest.forEach(round -> anchors.addAll(round.subList(0, 2)));
-    latest.forEach(anchors::addAll);
-    return new ExcerptAnchors(anchors.stream().distinct().toList(), 0, Focus.CAUSAL_PAST);
+    List<Integer> wanted = new ArrayList<>(explanation.anchors());
+    wanted.addAll(explanation.background);
+    past.stream()
+        .filter(event -> history.type(event).isCrashOrRestart())
+        .limit(MAX_STEPS / 4)
+        .forEach(wanted::add);
+    latest.stream().limit(MAX_STEPS / 2).forEach(round -> wanted.add(round.get(0)));
+    // Where a round is won, and where each culprit was decided, come before the way there.
+    latest.stream().filter(round -> round.size() > 2).forEach(round -> wanted.add(round.get(2)));
+    explanation
+        .anchors()
+        .forEach(
+            event ->
+                relevance.triggers(event).stream()
+                    .limit(EventRelevance.ROUND_TRIP + 1)
+                    .forEach(wanted::add));
+    wanted.addAll(relevance.recoveries(past));
+    wanted.addAll(traced);
+    latest.forEach(wanted::addAll);
+    List<Integer> backwards =
+        past.stream().boxed().sorted(Comparator.comparingInt(order::place).reversed()).toList();
+    backwards.stream().filter(relevance::changesStateInStep).forEach(wanted::add);
+    backwards.stream().filter(event -> !relevance.isRoutine(event)).forEach(wanted::add);
+
+    long room =
+        MAX_STEPS
+            - Math.min(
+                MAX_STEPS / 4,
+                faults.stream().filter(span -> !span.isShownByEvents(history)).count());
+    Set<Integer> chosen = new LinkedHashSet<>();
+    for (int i = 0; i < wanted.size(); i++) {
+      if (!chosen.contains(wanted.get(i))) {
+        List<Integer> step = relevance.step(wanted.get(i));
+        long rows = NarrativeBuilder.rows(history, step);
+        if (rows > room && i >= explanation.anchors().size()) {
+          break;
+        }
+        chosen.addAll(step);
+        room -= rows;
+      }
+    }
+    return new ExcerptAnchors(List.copyOf(chosen), 0, Focus.STEPS);
   }
 
   /** Of a case that cut a lock's exchange: the calls and the traffic up to the violation. */

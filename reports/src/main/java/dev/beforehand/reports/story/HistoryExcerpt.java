@@ -78,8 +78,12 @@ public final class HistoryExcerpt {
         anchors.stream().map(history::key).filter(Objects::nonNull).distinct().toList();
     if (!whole) {
       key = keys.size() == 1 ? keys.get(0) : null;
-      crop(anchors.stream().limit(MAX_ANCHORS).toList(), around.context());
-      completeMessages();
+      if (around.focus() == Focus.STEPS) {
+        anchors.forEach(anchor -> choose(anchor, MAX_LANES));
+      } else {
+        crop(anchors.stream().limit(MAX_ANCHORS).toList(), around.context());
+        completeMessages();
+      }
       completeHolds();
     } else {
       key = null;
@@ -88,7 +92,11 @@ public final class HistoryExcerpt {
         key == null
             || (history.size() - chosen.size() < MIN_FOLDED
                 && IntStream.range(0, history.size()).allMatch(id -> matchesKey(history.key(id))));
-    if (whole || (few && oneKey && history.size() - chosen.size() < MIN_FOLDED)) {
+    if (whole
+        || (few
+            && oneKey
+            && history.size() - chosen.size() < MIN_FOLDED
+            && (around.focus() != Focus.STEPS || history.size() <= NarrativeStep.MAX_STEPS))) {
       IntStream.range(0, history.size()).forEach(event -> choose(event, MAX_LANES));
     }
     operations =

@@ -21,11 +21,12 @@ public record HoldSpan(
   private static final int MAX_SHOWN = 100;
 
   /** The holds that have an event of the excerpt in them. */
-  static List<HoldSpan> of(DisplayOrder order, HistoryExcerpt excerpt) {
+  static List<HoldSpan> of(
+      DisplayOrder order, HistoryExcerpt excerpt, WitnessExplanation explanation) {
     return near(order, excerpt)
         .filter(hold -> excerpt.touches(order.position(hold.grant()), order.position(hold.end())))
         .limit(MAX_SHOWN)
-        .map(hold -> of(order, hold))
+        .map(explanation::span)
         .toList();
   }
 

@@ -11,6 +11,7 @@ import dev.beforehand.reports.order.AxisPosition;
 import dev.beforehand.reports.order.DisplayOrder;
 import dev.beforehand.reports.order.FaultSpan;
 import dev.beforehand.reports.order.RecordedStates;
+import dev.beforehand.reports.order.StateText;
 import dev.beforehand.reports.story.MessageTrace.Fate;
 import dev.beforehand.reports.story.NarrativeStep.Topic;
 import dev.beforehand.reports.text.Wording;
@@ -30,7 +31,9 @@ final class NarrativeBuilder {
   // A longer gap is not searched for what its events have in common.
   private static final int MAX_DESCRIBED_GAP = 200;
   private static final int MAX_LOG_LINES = 60;
-  private static final int MAX_STATE = 300;
+  private static final Set<EventType> INPUTS =
+      Set.of(EventType.INVOKE, EventType.RECEIVE, EventType.LOCAL, EventType.RESTART);
+  private static final int MAX_DETAILS = 300;
 
   private final DisplayOrder order;
   private final History history;
@@ -38,6 +41,7 @@ final class NarrativeBuilder {
   private final HistoryExcerpt excerpt;
   private final List<MessageTrace> messages;
   private final RecordedStates states;
+  private final StateText stateText;
   private final EventDetails details;
   private final List<NarrativeStep> steps = new ArrayList<>();
 
@@ -48,12 +52,13 @@ final class NarrativeBuilder {
     this.excerpt = excerpt;
     this.messages = messages;
     this.states = new RecordedStates(order);
+    this.stateText = new StateText(order);
     this.details = new EventDetails(order);
   }
 
   List<NarrativeStep> build(
       WitnessExplanation explanation, List<FaultSpan> faults, List<HoldSpan> holds) {
-    if (history.hasMessages()) {
+    if (history.hasMessages() || states.areOfHandlers()) {
       addEventSteps();
     } else {
       addOperationSteps();
@@ -111,21 +116,32 @@ final class NarrativeBuilder {
         || (history.isStamped(event) && group.stream().anyMatch(history::isStamped))) {
       return false;
     }
-    if (history.type(first) != EventType.INVOKE) {
-      return group.size() == 1 && isPlainReply(first, event);
+    if (isFolded() && history.type(event) == EventType.SEND) {
+      return INPUTS.contains(history.type(first)) || history.type(first) == EventType.SEND;
     }
-    return sentences.is(event, EventType.OK, Event.RELEASE)
-        || (group.size() == 1
-            && (history.type(event) == EventType.SEND || holdsFromStart(first, event)));
+    return history.type(first) == EventType.INVOKE
+        && (sentences.is(event, EventType.OK, Event.RELEASE)
+            || (group.size() == 1
+                && (history.type(event) == EventType.SEND || holdsFromStart(first, event))));
   }
 
-  /** A story that is folded also tells an input and the message that it sets off as one step. */
-  private boolean isPlainReply(int input, int event) {
-    return !excerpt.isWhole()
-        && (history.type(input) == EventType.RECEIVE || history.type(input) == EventType.LOCAL)
-        && history.type(event) == EventType.SEND
-        && faultsAt(input).findAny().isEmpty()
-        && faultsAt(event).findAny().isEmpty();
+  /**
+   * A story that is cropped or long tells an input and the messages that it sets off as one step.
+   */
+  private boolean isFolded() {
+    return !excerpt.isWhole() || history.size() > NarrativeStep.MAX_STEPS;
+  }
+
+  /** The most steps that a handler's events take in a folded story. */
+  static long rows(History history, List<Integer> events) {
+    return 1
+        + IntStream.range(1, events.size())
+            .filter(
+                i ->
+                    history.type(events.get(i)) != EventType.SEND
+                        || history.isStamped(events.get(i))
+                        || (i > 1 && history.type(events.get(i - 1)) != EventType.SEND))
+            .count();
   }
 
   private boolean holdsFromStart(int call, int grant) {
@@ -139,9 +155,19 @@ final class NarrativeBuilder {
     if (group.size() > 1 && holdsFromStart(first, group.get(1))) {
       return sentences.event(group.get(1)) + " at the start";
     }
-    // Only the second of a group can be a send.
-    boolean sends = group.size() > 1 && history.type(group.get(1)) == EventType.SEND;
-    return sentences.event(first) + (sends ? " and " + sentences.predicate(group.get(1)) : "");
+    List<Integer> sends =
+        group.stream().filter(event -> history.type(event) == EventType.SEND).toList();
+    if (sends.isEmpty()) {
+      return sentences.event(first);
+    }
+    return (sends.get(0) == first ? sentences.who(first) : sentences.event(first) + " and")
+        + " "
+        + sentences.sends(sends, this::isReceivedInExcerpt);
+  }
+
+  private boolean isReceivedInExcerpt(int send) {
+    return messages.stream()
+        .anyMatch(trace -> trace.send() == send && excerpt.shows(trace.receipt()));
   }
 
   private void addOperationSteps() {
@@ -165,7 +191,13 @@ final class NarrativeBuilder {
       after = states.after(event).isEmpty() ? after : states.after(event);
     }
     String before = after.isEmpty() ? "" : states.before(events.get(0));
-    boolean same = before.equals(after);
+    // In a step that tells of several messages, "it" could be any of them.
+    boolean several =
+        events.stream()
+                .filter(
+                    e -> history.type(e) == EventType.SEND || history.type(e) == EventType.RECEIVE)
+                .count()
+            > 1;
     long folded = events.stream().mapToLong(event -> StampFields.folded(history, event)).sum();
     String burst = "After " + TextFormat.number(folded) + " more in the same burst, ";
     steps.add(
@@ -176,35 +208,39 @@ final class NarrativeBuilder {
             history.processName(when),
             events,
             Wording.sentence(folded > 0 ? burst + clause : clause),
-            events.stream().flatMap(this::faultsAt).map(Wording::sentence).distinct().toList(),
-            same ? "" : Wording.clip(before, MAX_STATE),
-            same ? "" : Wording.clip(after, MAX_STATE),
-            Wording.clip(details.ofStep(events), MAX_STATE),
+            events.stream()
+                .flatMap(event -> faultsAt(event, several))
+                .map(Wording::sentence)
+                .distinct()
+                .toList(),
+            stateText.change(before, after),
+            Wording.clip(details.ofStep(events), MAX_DETAILS),
             events.stream().flatMap(details::logged).limit(MAX_LOG_LINES).toList(),
             0));
   }
 
-  private Stream<String> faultsAt(int event) {
+  private Stream<String> faultsAt(int event, boolean named) {
+    String it = named ? "The " + sentences.message(event) : "It";
     List<String> clauses = new ArrayList<>();
     for (MessageTrace trace : messages) {
       if (trace.overtakenBy() == event) {
-        clauses.add("It has overtaken the earlier " + sentences.message(trace.send()));
+        clauses.add(it + " has overtaken the earlier " + sentences.message(trace.send()));
       } else if (trace.receipt() == event && trace.fate() == Fate.DUPLICATE) {
-        clauses.add("It is a duplicate: this message has arrived before");
+        clauses.add(it + " is a duplicate: this message has arrived before");
       } else if (trace.receipt() == event && trace.fate() == Fate.OVERTAKEN) {
-        clauses.add("It is late: " + sentences.message(trace.overtakenBy()) + " overtook it");
+        clauses.add(it + " is late: " + sentences.message(trace.overtakenBy()) + " overtook it");
       }
     }
     List<String> lost = targets(event, Fate.LOST);
     if (!lost.isEmpty()) {
-      clauses.add("It is lost: it never reaches " + Wording.list(lost));
+      clauses.add(it + " is lost: it never reaches " + Wording.list(lost));
     }
     List<String> down = targets(event, Fate.RECEIVER_DOWN);
     if (!down.isEmpty()) {
       clauses.add(
           history.to(event).isEmpty()
               ? "Nobody receives it, which a crash may explain"
-              : "It is not received by " + Wording.list(down) + ", which crashed");
+              : it + " is not received by " + Wording.list(down) + ", which crashed");
     }
     return clauses.stream();
   }

@@ -10,8 +10,7 @@ import java.util.List;
  * @param process whose step it is, or empty
  * @param events those that it describes, all of one process
  * @param faults what a fault did here, as sentences
- * @param before the process's state until now, where this step changes it and it is known
- * @param after its state from now on, where this step changes it
+ * @param change what it changes in the process's state, or the whole state if none is known before
  * @param details the further fields of its events, and what its vector clock learns
  * @param log the lines that a node logged in it
  * @param leftOut how many events a gap stands for
@@ -24,11 +23,13 @@ public record NarrativeStep(
     List<Integer> events,
     String text,
     List<String> faults,
-    String before,
-    String after,
+    String change,
     String details,
     List<String> log,
     int leftOut) {
+
+  /** The most steps of a story that is read at one go. */
+  public static final int MAX_STEPS = 40;
 
   /** What a step describes. */
   public enum Topic {
@@ -45,12 +46,12 @@ public record NarrativeStep(
   static NarrativeStep note(
       Topic topic, AxisPosition at, String process, String text, int leftOut) {
     return new NarrativeStep(
-        0, topic, at, process, List.of(), text, List.of(), "", "", "", List.of(), leftOut);
+        0, topic, at, process, List.of(), text, List.of(), "", "", List.of(), leftOut);
   }
 
   NarrativeStep numbered(int next) {
     return new NarrativeStep(
-        next, topic, position, process, events, text, faults, before, after, details, log, leftOut);
+        next, topic, position, process, events, text, faults, change, details, log, leftOut);
   }
 
   public int firstEvent() {
@@ -59,10 +60,5 @@ public record NarrativeStep(
 
   public int lastEvent() {
     return events.get(events.size() - 1);
-  }
-
-  /** The change of state, or nothing. */
-  public String change(String arrow) {
-    return before.isEmpty() ? after : before + " " + arrow + " " + after;
   }
 }

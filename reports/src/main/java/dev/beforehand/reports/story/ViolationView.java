@@ -63,13 +63,13 @@ public final class ViolationView {
     ExcerptAnchors around =
         explanation.anchors().isEmpty()
             ? ExcerptAnchors.withoutViolation(order)
-            : ExcerptAnchors.of(order, explanation);
+            : ExcerptAnchors.of(order, explanation, allFaults);
     possibleCauses = violation == null ? List.of() : possibleCauses(allFaults, around);
     excerpt = new HistoryExcerpt(order, withLikeliestCause(around));
     List<FaultSpan> recent = new ArrayList<>(last(MAX_FAULTS / 4, possibleCauses));
     likeliestCause().ifPresent(recent::add);
     messages = history.hasMessages() ? MessageTracer.of(order, excerpt) : List.of();
-    holds = HoldSpan.of(order, excerpt);
+    holds = HoldSpan.of(order, excerpt, explanation);
     List<FaultSpan> near =
         allFaults.stream()
             .filter(span -> !span.isShownByEvents(history))
@@ -138,7 +138,7 @@ public final class ViolationView {
 
   private ExcerptAnchors withLikeliestCause(ExcerptAnchors around) {
     List<Integer> anchors = new ArrayList<>(around.events());
-    if (history.hasMessages()) {
+    if (history.hasMessages() && around.focus() != ExcerptAnchors.Focus.STEPS) {
       likeliestCause()
           .filter(span -> !lastsOverAnchor(span, around))
           .ifPresent(span -> anchors.addAll(span.events(order)));
@@ -267,10 +267,19 @@ public final class ViolationView {
         : step.position().place();
   }
 
-  /** When the step happened, where real time bears on the verdict; otherwise nothing. */
+  /**
+   * When the step happened, where real time bears on the verdict; otherwise nothing. One that tells
+   * a call with its return has both times.
+   */
   public String time(NarrativeStep step) {
-    return order.hasTimes() && order.analysis.isTimed() && step.number() > 0
-        ? order.formatElapsed(step.position().time())
-        : "";
+    if (!order.hasTimes() || !order.analysis.isTimed() || step.number() == 0) {
+      return "";
+    }
+    String from = order.formatElapsed(step.position().time());
+    String until =
+        step.events().isEmpty()
+            ? from
+            : order.formatElapsed(order.position(step.lastEvent()).time());
+    return from.equals(until) ? from : from + " to " + until;
   }
 }

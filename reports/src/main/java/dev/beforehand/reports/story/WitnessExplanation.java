@@ -12,6 +12,7 @@ import dev.beforehand.histories.util.TextFormat;
 import dev.beforehand.reports.order.AxisPosition;
 import dev.beforehand.reports.order.DisplayOrder;
 import dev.beforehand.reports.order.RecordedStates;
+import dev.beforehand.reports.order.StateText;
 import dev.beforehand.reports.text.Wording;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -51,6 +52,9 @@ public final class WitnessExplanation {
 
   /** The path of happened-before that the witness rests on, if any. */
   public List<Integer> chain = List.of();
+
+  /** Further events that the claims speak of. */
+  List<Integer> background = List.of();
 
   public String conclusion = "";
   public @Nullable MissingEdge missing;
@@ -122,6 +126,18 @@ public final class WitnessExplanation {
 
   public boolean blames(Hold hold) {
     return overlap != null && overlap.holds().stream().anyMatch(any -> any.grant() == hold.grant());
+  }
+
+  /** The hold as this violation takes it. For a model, a release that failed ends nothing. */
+  public HoldSpan span(Hold hold) {
+    HoldSpan span = HoldSpan.of(order, hold);
+    Operation release = order.operation(hold.end());
+    boolean goesOn =
+        stuck != History.NONE
+            && culprits.contains(hold.grant())
+            && release != null
+            && release.outcome() == Operation.Outcome.FAIL;
+    return goesOn ? new HoldSpan(hold, span.from(), order.end(), span.leaseEnd()) : span;
   }
 
   /** Whether two holds overlap after the lease of the first has run out, which explains it all. */
@@ -320,8 +336,11 @@ public final class WitnessExplanation {
       labels.put(part.operation().invoke(), part.label());
       claim(part.operation().invoke(), Wording.clause(part.role()));
     }
-    if (history.hasMessages()) {
-      citeMessages(witness);
+    if (history.hasMessages() && witness.stuck().operation().end() != History.NONE) {
+      StaleAnswer answer = new StaleAnswer(order, witness);
+      claims.addAll(answer.claims());
+      chain = answer.path;
+      background = answer.background;
     }
     for (var end : witness.states()) {
       claim(
@@ -334,40 +353,6 @@ public final class WitnessExplanation {
         "No order of the operations that respects real time and the model \"%s\" has a place for %s's %s."
             .formatted(
                 Wording.name(witness.model()), who(stuck), Wording.value(witness.stuck().label()));
-  }
-
-  /**
-   * Cites the messages that brought the stuck operation its answer, and the news that they lacked.
-   */
-  private void citeMessages(LinearizabilityWitness witness) {
-    Operation call = witness.stuck().operation();
-    if (call.end() == History.NONE) {
-      return;
-    }
-    AnswerOrigin origin = new AnswerOrigin(order, call);
-    chain = origin.path;
-    String answerer = who(origin.source);
-    for (var conflict : witness.conflicts()) {
-      Operation update = conflict.operation();
-      if (sentences.isRead(update.invoke())) {
-        continue;
-      }
-      boolean unaware = origin.isUnawareOf(update);
-      int deadline = unaware ? origin.source : call.end();
-      String late = ", which has not reached " + who(deadline) + " when it answers";
-      origin.lateMessage(update, deadline).ifPresent(send -> cite(send, late));
-      if (unaware) {
-        String news = who(update.invoke()) + "'s " + Wording.value(conflict.label());
-        claim(
-            origin.source,
-            answerer + " answers before any chain of messages from " + news + " has reached it");
-      }
-    }
-    String state = new RecordedStates(order).at(origin.source);
-    cite(origin.source, state.isEmpty() ? "" : ", in the state: " + Wording.clause(state));
-    if (origin.source != call.end()) {
-      cite(call.end());
-    }
   }
 
   /**
@@ -385,7 +370,7 @@ public final class WitnessExplanation {
     for (int event : latest.values()) {
       String state = history.type(event) == EventType.CRASH ? "down" : states.at(event);
       if (!state.isEmpty()) {
-        claim(History.NONE, who(event) + "'s state is then: " + Wording.clause(state));
+        claim(History.NONE, who(event) + "'s state is then: " + new StateText(order).whole(state));
       }
     }
   }
@@ -420,7 +405,8 @@ public final class WitnessExplanation {
             .findFirst();
     // With messages, a call that the witness names is a step of its own, and its place matters.
     if (operation.isEmpty()
-        || (history.hasMessages() && culprits.contains(operation.get().invoke()))) {
+        || ((history.hasMessages() || new RecordedStates(order).areOfHandlers())
+            && culprits.contains(operation.get().invoke()))) {
       cite(event);
     } else if (operation.get().end() == event) {
       claim(event, sentences.operation(operation.get()));

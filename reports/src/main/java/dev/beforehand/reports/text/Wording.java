@@ -1,15 +1,12 @@
 package dev.beforehand.reports.text;
 
 import dev.beforehand.checker.Phrases;
-import dev.beforehand.histories.util.Durations;
 import dev.beforehand.histories.util.PlainValues;
 import dev.beforehand.histories.util.TextFormat;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +17,6 @@ public final class Wording {
   /** A longer value is cut in the middle. */
   public static final int MAX_VALUE = 120;
 
-  private static final String NANOS = "Nanos";
   private static final int MAX_SENTENCE = 1_000;
 
   // Controls, halves of pairs, line separators, changes of direction, and what XML forbids.
@@ -44,34 +40,9 @@ public final class Wording {
     return clip(PlainValues.text(value), MAX_VALUE);
   }
 
-  /**
-   * Data in a sentence: as the checker puts it, but an object reads "(token 2, until 400)", and its
-   * field {@code lengthNanos} reads "length 400 ms". An object that only wraps another reads as
-   * that one.
-   */
+  /** Data in a sentence, as {@link DataText} puts it. */
   public static String data(@Nullable Object value) {
-    Object plain = PlainValues.plain(value);
-    if (!(plain instanceof Map<?, ?> fields)) {
-      return clip(Phrases.value(plain), MAX_VALUE);
-    }
-    if (fields.size() == 1 && fields.values().iterator().next() instanceof Map<?, ?> wrapped) {
-      return data(wrapped);
-    }
-    return clip(
-        fields.entrySet().stream()
-            .limit(MAX_VALUE)
-            .map(field -> field(String.valueOf(field.getKey()), field.getValue()))
-            .collect(Collectors.joining(", ", "(", ")")),
-        MAX_VALUE);
-  }
-
-  private static String field(String name, @Nullable Object value) {
-    if (name.endsWith(NANOS) && (value instanceof Long || value instanceof Integer)) {
-      return name.substring(0, name.length() - NANOS.length())
-          + " "
-          + Durations.format(((Number) value).longValue());
-    }
-    return name + " " + data(value);
+    return clip(DataText.PLAIN.of(PlainValues.plain(value)), MAX_VALUE);
   }
 
   /** A clause that the checker, a recorder or a protocol wrote. */

@@ -51,8 +51,16 @@ export class Figure {
       view.addEventListener("change", () => (view === this.browsing ? this.list(true) : this.leaveBrowser()));
     }
     this.search.addEventListener("input", () => this.browse().search(this.search.value));
-    if (this.browsing.dataset.start || this.browsing.checked) {
-      this.list(true);
+    if (this.browsing.dataset.start) {
+      this.browse();
+    }
+  }
+
+  /** Shows what the controls say, where something other than the reader has set them. */
+  followControls() {
+    const query = this.search.value.trim().toLowerCase();
+    if ((query || this.browsing.checked) && query !== this.browser?.query) {
+      this.browse().search(query);
     }
   }
 

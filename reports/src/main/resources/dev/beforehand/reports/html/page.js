@@ -14,6 +14,9 @@ for (const figure of figures) {
   figure.root.closest("details")?.addEventListener("toggle", attend);
 }
 
+// After Back, a browser fills the controls as they were, without an event, and some only after this one.
+addEventListener("pageshow", () => setTimeout(() => figures.forEach((figure) => figure.followControls())));
+
 /** The latest figure if it is open and in view, or else another that is. */
 function currentFigure() {
   const open = [...(latest ? [latest] : []), ...figures].filter(({ root }) => !root.closest("details:not([open])"));
@@ -27,21 +30,23 @@ function currentFigure() {
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
   const searching = figures.find(({ search }) => search === target);
-  if (searching && key === "Enter") {
-    searching.step(event.shiftKey ? -1 : 1);
+  if (searching && ["Enter", "ArrowDown", "ArrowUp"].includes(key)) {
+    searching.step(event.shiftKey || key === "ArrowUp" ? -1 : 1);
+    event.preventDefault();
   }
   const figure = currentFigure();
-  if (!figure || searching || event.altKey || event.ctrlKey || event.metaKey) {
+  // In the search box, the other keys write and move the caret, if there is any text to move it in.
+  const typing = searching && (searching.search.value || !["ArrowLeft", "ArrowRight"].includes(key));
+  if (!figure || typing || event.altKey || event.ctrlKey || event.metaKey) {
     return;
   }
-  // Until a step is selected, the arrow keys are left to a focused control and to scrolling.
+  // Until a step is selected, the keys for up and down are left to a focused control and to scrolling.
   const stepping = figure.isStepping;
-  const free = stepping || !(target instanceof HTMLInputElement);
   if (key === "Escape") {
     figure.clear();
-  } else if (key === "j" || (free && key === "ArrowRight") || (stepping && key === "ArrowDown")) {
+  } else if (key === "j" || key === "ArrowRight" || (stepping && key === "ArrowDown")) {
     figure.step(1);
-  } else if (key === "k" || (free && key === "ArrowLeft") || (stepping && key === "ArrowUp")) {
+  } else if (key === "k" || key === "ArrowLeft" || (stepping && key === "ArrowUp")) {
     figure.step(-1);
   } else {
     return;

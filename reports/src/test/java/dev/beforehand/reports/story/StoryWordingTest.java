@@ -27,6 +27,8 @@ class StoryWordingTest {
       {"process":"%s","type":"ok","f":"acquire"}
       """;
 
+  private static final String OF_RUNTIME = "{\"beforehand\":1,\"recorder\":\"beforehand\"}\n";
+
   private static String storyText(String history, String property) {
     return TextReport.story(SampleHistories.story(history, property));
   }
@@ -69,6 +71,56 @@ class StoryWordingTest {
         {"process":"P1","type":"ok","f":"acquire","time":15000000}
         """;
     assertThat(storyText(history, "exclusion")).contains("[0 ms] Fault: pause", "[13 ms] P1");
+  }
+
+  @Test
+  void aCallAndItsReturnEachHaveTheirTime() {
+    String history =
+        """
+        {"process":"P0","type":"invoke","f":"stamp","time":0}
+        {"process":"P0","type":"local","f":"wait","time":5000000}
+        {"process":"P0","type":"ok","f":"stamp","value":7,"time":5000000}
+        {"process":"P1","type":"invoke","f":"stamp","time":6000000}
+        {"process":"P1","type":"ok","f":"stamp","value":3,"time":9000000}
+        """;
+    assertThat(storyText(history, "stamp-order"))
+        .contains("[0 ms to 5 ms] P0 asks", "[6 ms to 9 ms] P1 asks");
+    assertThat(storyText(OF_RUNTIME + history.replace("}", ",\"state\":\"any\"}"), "stamp-order"))
+        .containsSubsequence(
+            "[0 ms] P0 asks for a stamp.", "[5 ms] P0 handles its timer", "[5 ms] P0 is given");
+  }
+
+  @Test
+  void aClocksReadingIsToldOnTheScaleOfTheSteps() {
+    String history =
+        """
+        {"process":"P0","type":"invoke","f":"acquire","time":1000000}
+        {"process":"P0","type":"send","message":"m","f":"ASK","time":1000000,"value":{"lengthNanos":30000000000,"untilNanos":40001000000}}
+        """;
+    assertThat(storyText(OF_RUNTIME + history, "exclusion"))
+        .contains("ASK (length 30 s, until 30.0000 s)");
+    assertThat(
+            storyText(
+                OF_RUNTIME.replace("}", ",\"clockStart\":20000000000}") + history, "exclusion"))
+        .contains("until 20.0000 s");
+    assertThat(storyText(history, "exclusion")).contains("until 40 s");
+  }
+
+  @Test
+  void aHoldWhoseReleaseFailedGoesOnWhereTheModelSaysSo() {
+    String history =
+        """
+        {"process":0,"type":"invoke","f":"acquire"}
+        {"process":0,"type":"ok","f":"acquire"}
+        {"process":0,"type":"invoke","f":"release"}
+        {"process":0,"type":"fail","f":"release"}
+        {"process":1,"type":"invoke","f":"acquire"}
+        {"process":1,"type":"ok","f":"acquire"}
+        """;
+    StoryView story = new StoryView(SampleHistories.story(history, "linearizable"));
+
+    assertThat(story.headline()).contains("the lock is held");
+    assertThat(story.mainView.holds.get(0).until()).isEqualTo(story.order.end());
   }
 
   @Test
