@@ -12,6 +12,7 @@ import java.util.SplittableRandom;
  * @param tellRate the chance that it is followed by an application message, which in turn may make
  *     the receiver request at once
  * @param longWaits the thinks and holds that are drawn in place of the usual ones now and then
+ * @param startNanos when the clients begin
  */
 public record LoadSettings(
     int requests,
@@ -20,7 +21,8 @@ public record LoadSettings(
     DurationRange hold,
     double localRate,
     double tellRate,
-    LongWaits longWaits) {
+    LongWaits longWaits,
+    long startNanos) {
 
   /**
    * The chances that a think and a hold are long: from a quarter of {@code scaleNanos} to four
@@ -30,7 +32,7 @@ public record LoadSettings(
     public static final LongWaits NONE = new LongWaits(0, 0, 0);
   }
 
-  /** A load with no long waits. */
+  /** A load that begins at once and has no long waits. */
   public LoadSettings(
       int requests,
       int contenders,
@@ -38,7 +40,7 @@ public record LoadSettings(
       DurationRange hold,
       double localRate,
       double tellRate) {
-    this(requests, contenders, think, hold, localRate, tellRate, LongWaits.NONE);
+    this(requests, contenders, think, hold, localRate, tellRate, LongWaits.NONE, 0);
   }
 
   public long drawThink(SplittableRandom random) {
@@ -61,15 +63,28 @@ public record LoadSettings(
   }
 
   public LoadSettings withRequests(int count) {
-    return new LoadSettings(count, contenders, think, hold, localRate, tellRate, longWaits);
+    return new LoadSettings(
+        count, contenders, think, hold, localRate, tellRate, longWaits, startNanos);
   }
 
   public LoadSettings withContenders(int count) {
-    return new LoadSettings(requests, count, think, hold, localRate, tellRate, longWaits);
+    return new LoadSettings(
+        requests, count, think, hold, localRate, tellRate, longWaits, startNanos);
   }
 
   public LoadSettings withLongWaits(LongWaits waits) {
-    return new LoadSettings(requests, contenders, think, hold, localRate, tellRate, waits);
+    return new LoadSettings(
+        requests, contenders, think, hold, localRate, tellRate, waits, startNanos);
+  }
+
+  public LoadSettings withThink(DurationRange range) {
+    return new LoadSettings(
+        requests, contenders, range, hold, localRate, tellRate, longWaits, startNanos);
+  }
+
+  public LoadSettings startingAt(long nanos) {
+    return new LoadSettings(
+        requests, contenders, think, hold, localRate, tellRate, longWaits, nanos);
   }
 
   /** This load with clients that think and hold so many times faster. */
@@ -81,11 +96,12 @@ public record LoadSettings(
         hold.dividedBy(holding),
         localRate,
         tellRate,
-        longWaits);
+        longWaits,
+        startNanos);
   }
 
   /** This load with nothing but requests and releases. */
   public LoadSettings withOnlyLockCalls() {
-    return new LoadSettings(requests, contenders, think, hold, 0, 0, longWaits);
+    return new LoadSettings(requests, contenders, think, hold, 0, 0, longWaits, startNanos);
   }
 }

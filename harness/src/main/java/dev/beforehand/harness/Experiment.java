@@ -83,7 +83,7 @@ public final class Experiment extends AbstractNodeExperiment<Experiment> {
   private boolean shrink = true;
   private boolean quick;
   private Runtimes runtime = Runtimes.SIMULATOR;
-  private Duration handlerLimit = Duration.ofSeconds(10);
+  private @Nullable Duration handlerLimit;
   private @Nullable Path liveHistory;
 
   Experiment(Object protocol) {
@@ -211,7 +211,10 @@ public final class Experiment extends AbstractNodeExperiment<Experiment> {
     return this;
   }
 
-  /** How long one call of a handler may take before it counts as endless. The default is 10 s. */
+  /**
+   * How long one call of a handler may take before it counts as endless. The default is 10 s, and 2
+   * minutes for threaded nodes, whose first step loads and rewrites their libraries.
+   */
   public Experiment handlerLimit(Duration limit) {
     handlerLimit = limit;
     return this;
@@ -232,7 +235,7 @@ public final class Experiment extends AbstractNodeExperiment<Experiment> {
     TestTarget target =
         wanted.isEmpty()
             ? all
-            : new TestTarget(all.subject(), PropertySelection.of(wanted), handlerLimit);
+            : new TestTarget(all.subject(), PropertySelection.of(wanted), all.handlerLimit());
     return report(target, search(target));
   }
 
@@ -341,7 +344,13 @@ public final class Experiment extends AbstractNodeExperiment<Experiment> {
     if (saved.isEmpty()) {
       subject.requireKnownNames(PropertySelection.names(judged.all()));
     }
-    return new TestTarget(subject, judged, handlerLimit);
+    return new TestTarget(subject, judged, handlerLimitOf(subject));
+  }
+
+  private Duration handlerLimitOf(ProtocolUnderTest subject) {
+    return handlerLimit != null
+        ? handlerLimit
+        : Duration.ofSeconds(subject.traits().isThreaded() ? 120 : 10);
   }
 
   private Property savedProperty(ProtocolUnderTest subject, String name) {
@@ -398,7 +407,7 @@ public final class Experiment extends AbstractNodeExperiment<Experiment> {
             plan,
             crashes,
             runtime.equals(Runtimes.SIMULATOR)),
-        handlerLimit);
+        handlerLimitOf(subject));
   }
 
   /** This shard's seeds. With only a limit of time, each shard has more than it can use. */

@@ -82,6 +82,7 @@ public final class FittedScenarios {
   private final boolean plansIsolations;
   private final @Nullable ClockErrorBound clockError;
   private final boolean hasOwnClock;
+  private final @Nullable FailoverScenarios failovers;
   private final TimeScales scales;
   private final ReactiveScenarios reactive;
   private final SearchEffort effort;
@@ -102,6 +103,13 @@ public final class FittedScenarios {
         bounds.simulated()
             && bounds.plan() == null
             && !Collections.disjoint(IsolationPlanner.KINDS, bounds.usual().faults());
+    this.failovers =
+        function.traits().isThreaded() && bounds.simulated()
+            ? new FailoverScenarios(
+                function,
+                bounds,
+                (scenario, moves) -> dryRun(scenario, scenario.plan(), moves).trace())
+            : null;
     // A step in which threads take turns costs as much as dozens of others.
     int most = function.traits().isThreaded() ? 2 : 8;
     int runs = Math.max(1, Math.min(most, 400 / function.nodes() / function.nodes()));
@@ -140,7 +148,7 @@ public final class FittedScenarios {
       long seed, @Nullable Scale scale, boolean withFaults, long maxMoves) {
     SplittableRandom random = new SplittableRandom(seed);
     ScenarioGenerator generator = generator(Math.min(bounds.usual().requests(), PILOT_REQUESTS));
-    Scenario plain = generator.generate(random.nextLong());
+    Scenario plain = plain(generator, random.nextLong());
     List<Fault> plan =
         new ArrayList<>(
             !withFaults ? List.of() : bounds.plan() != null ? bounds.plan() : plain.plan());
@@ -157,6 +165,9 @@ public final class FittedScenarios {
   public Scenario generate(long seed) {
     SplittableRandom random = new SplittableRandom(seed).split();
     SplittableRandom ofReactive = new SplittableRandom(~seed);
+    if (failovers != null && random.nextDouble() < failovers.share()) {
+      return finishPlan(failovers.draw(plain(bounds.usual(), seed), scales, random), random);
+    }
     return finishPlan(
         ofReactive.nextDouble() < effort.reactiveShare()
             ? withReactiveFaults(seed, ofReactive)
@@ -179,7 +190,7 @@ public final class FittedScenarios {
   private Scenario withReactiveFaults(long seed, SplittableRandom random) {
     int requests = bounds.usual().requests() * (bounds.variesRequests() ? MAX_GROWTH : 1);
     Scale scale = reactive.drawScale(random);
-    Scenario plain = withSomeKinds(generator(requests).generate(seed), random);
+    Scenario plain = withSomeKinds(plain(generator(requests), seed), random);
     return reactive.draw(plain, scale, fault -> atScale(fault, scale, random), random);
   }
 
@@ -192,7 +203,7 @@ public final class FittedScenarios {
     boolean isLong = generator.requests() >= LONG_GROWTH * bounds.usual().requests();
     Scale ofIsolation = !isLong && plansIsolations ? scales.drawForIsolation(shared) : null;
     Scale scale = isLong || ofIsolation != null ? ofIsolation : scales.draw(shared);
-    Scenario plain = generator.generate(seed);
+    Scenario plain = plain(generator, seed);
     List<Fault> given = bounds.plan();
     if (!bounds.simulated()) {
       return plain.withPlan(given != null ? given : realPlan(plain, scale, random));
@@ -200,7 +211,7 @@ public final class FittedScenarios {
 
     // With no faults to vary, the speeds are all that there is.
     boolean uneven = shared.nextInt(3) < (mixesCalls || (faultless() && scale == null) ? 2 : 1);
-    Scenario ofFirst = first == seed ? plain : generator.generate(first);
+    Scenario ofFirst = first == seed ? plain : plain(generator, first);
     LoadSettings load = ofFirst.load();
     if (uneven) {
       load = load.faster(shared.nextInt(3) < (servesData ? 2 : 1) ? SPEEDUP : 1, 3 * SPEEDUP);
@@ -257,6 +268,11 @@ public final class FittedScenarios {
       kinds.remove(random.nextInt(kinds.size()));
     }
     return plain.withPlan(plain.plan().stream().filter(any -> kinds.contains(any.kind())).toList());
+  }
+
+  private Scenario plain(ScenarioGenerator generator, long seed) {
+    Scenario plain = generator.generate(seed);
+    return failovers == null ? plain : failovers.afterStartUp(plain);
   }
 
   private boolean faultless() {

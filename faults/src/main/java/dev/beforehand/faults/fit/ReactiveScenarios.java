@@ -61,18 +61,13 @@ final class ReactiveScenarios {
         kinds.stream()
             .filter(kind -> plain.plan().stream().anyMatch(fault -> fault.kind() == kind))
             .toList();
-    LoadSettings usual = plain.load();
     long think = random.nextBoolean() ? scale.nanos() : plain.latency().maxNanos();
     double longHolds = scale.guessed() || random.nextBoolean() ? 0 : 0.2;
     LoadSettings load =
-        new LoadSettings(
-            usual.requests(),
-            usual.contenders(),
-            new DurationRange(0, think),
-            usual.hold(),
-            usual.localRate(),
-            usual.tellRate(),
-            new LongWaits(scale.nanos(), 0, longHolds));
+        plain
+            .load()
+            .withThink(new DurationRange(0, think))
+            .withLongWaits(new LongWaits(scale.nanos(), 0, longHolds));
     boolean uneven = random.nextInt(3) > 0;
     SchedulingBias bias =
         new SchedulingBias(

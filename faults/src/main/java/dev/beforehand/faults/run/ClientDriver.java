@@ -114,7 +114,7 @@ public final class ClientDriver {
   /** Schedules each client's first request. */
   public void start() {
     for (int process = 0; process < next.length; process++) {
-      goOn(process, 0);
+      goOn(process, settings.startNanos());
     }
   }
 

@@ -54,7 +54,7 @@ final class ReactiveScheduler {
     this.reads = new ClientReads(run, clients);
     mix.add(reads);
     this.techniques = mix.toArray(ReactiveTechnique[]::new);
-    run.setAlarm(0);
+    run.setAlarm(run.scenario.load().startNanos());
   }
 
   /** Whether this move, which is due, has been dealt with and is not to be made now. */
@@ -86,7 +86,8 @@ final class ReactiveScheduler {
 
   void onStep(TracedStep step) {
     idleAlarms = 0;
-    if (goesOn(step.time())) {
+    // A slow start-up would use up the steps.
+    if (step.time() >= run.scenario.load().startNanos() && goesOn(step.time())) {
       int kind = StepKinds.of(step.step());
       for (ReactiveTechnique technique : techniques) {
         technique.onStep(step, kind);

@@ -181,7 +181,7 @@ final class ScenarioShrinker {
     boolean byShare = Fault.affectsLinks(fault.kind()) && random.nextBoolean();
     return fault
         .during(
-            new DurationRange(0, size.requests() * round).draw(random),
+            load.startNanos() + new DurationRange(0, size.requests() * round).draw(random),
             fault.durationNanos() >> (random.nextBoolean() ? 0 : random.nextInt(8)))
         .withStrength(fault.amount(), byShare ? Math.min(fault.rate(), 0.25) : fault.rate())
         .on(

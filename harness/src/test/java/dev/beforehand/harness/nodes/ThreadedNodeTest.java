@@ -3,6 +3,7 @@ package dev.beforehand.harness.nodes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.FileRegister;
+import com.example.StandbyRegister;
 import dev.beforehand.checker.Verdict;
 import dev.beforehand.faults.FaultKind;
 import dev.beforehand.faults.ScenarioGenerator;
@@ -102,7 +103,11 @@ class ThreadedNodeTest {
   }
 
   private static Experiment test(boolean threaded, Script script) {
-    return Beforehand.test(new Scripted(threaded, script)).reportTo(null).runs(4).shrink(false);
+    return Beforehand.test(new Scripted(threaded, script))
+        .reportTo(null)
+        .runs(4)
+        .shrink(false)
+        .threads(1);
   }
 
   private static String complaint(Experiment experiment) {
@@ -112,8 +117,11 @@ class ThreadedNodeTest {
   @Test
   void aStoreThatAnswersBeforeItForcesIsFoundShrunkAndReplayed(@TempDir Path out) throws Exception {
     Experiment experiment =
-        Beforehand.test(FileRegister.class).set("answers-first", "true").reportTo(out);
-    Report report = experiment.faults("restart").assertViolates("linearizable");
+        Beforehand.test(FileRegister.class).set("answers-first", "true").faults("restart");
+    experiment.reportTo(null).shrink(false).assertViolates("linearizable");
+    // Shrinking tries every smaller size, which takes many runs.
+    Report report =
+        experiment.nodes(2).requests(2).reportTo(out).shrink(true).assertViolates("linearizable");
     Report.FailureFiles files = report.files().get(0);
     Failure failure = files.failure();
     assertThat(failure.history().size()).isLessThan(20);
@@ -138,6 +146,16 @@ class ThreadedNodeTest {
         .reportTo(null)
         .runs(40)
         .assertHolds();
+  }
+
+  @Test
+  void theSearchWaitsForASlowStartAndOutlastsAFailoverThatNoTimerShows() {
+    Beforehand.test(StandbyRegister.class)
+        .faults("partition")
+        .runs(20)
+        .shrink(false)
+        .reportTo(null)
+        .assertViolates("linearizable");
   }
 
   @Test

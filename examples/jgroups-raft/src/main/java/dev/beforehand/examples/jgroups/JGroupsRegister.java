@@ -22,7 +22,6 @@ public final class JGroupsRegister extends NodeFactory<byte[]> {
     return Traits.of(Workloads.register().withoutCas().withTimeout(Duration.ofSeconds(10)))
         .withoutClock()
         .judgedFor("linearizable")
-        .defaultRequests(10)
         .threaded();
   }
 

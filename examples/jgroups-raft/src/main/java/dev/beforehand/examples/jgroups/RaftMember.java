@@ -30,9 +30,6 @@ import org.jspecify.annotations.Nullable;
 /** One member of the cluster, written as an application would be: it blocks, sleeps and waits. */
 final class RaftMember implements Node<byte[]> {
   private static final Logger LOG = Logger.getLogger(RaftMember.class.getName());
-  private static final int TRIES_FOR_LEADER = 80;
-  private static final long PAUSE_MILLIS = 100;
-  // Well under the time to notice a failure, so that a leader that is cut off gets several calls.
   private static final long TIMEOUT_MILLIS = 300;
 
   /** What reports and invariants see. */
@@ -116,8 +113,8 @@ final class RaftMember implements Node<byte[]> {
   @Override
   public void onCall(Request request) {
     try {
-      RaftHandle handle = awaitLeader();
-      if (handle == null) {
+      RaftHandle handle = raft;
+      if (handle == null || handle.leader() == null) {
         environment.fail(request);
       } else {
         environment.ok(request, execute(handle, (Long) request.argument()));
@@ -126,18 +123,6 @@ final class RaftMember implements Node<byte[]> {
       LOG.info(request.name() + " ended in " + e);
       environment.info(request);
     }
-  }
-
-  private @Nullable RaftHandle awaitLeader() throws InterruptedException {
-    for (int i = 0; i < TRIES_FOR_LEADER; i++) {
-      // Pausing first spreads the calls over a time in which a member can be found dead.
-      Thread.sleep(PAUSE_MILLIS);
-      RaftHandle handle = raft;
-      if (handle != null && handle.leader() != null) {
-        return handle;
-      }
-    }
-    return null;
   }
 
   private @Nullable Long execute(RaftHandle handle, @Nullable Long written) throws Exception {

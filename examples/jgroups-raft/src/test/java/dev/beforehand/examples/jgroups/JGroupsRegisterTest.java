@@ -1,20 +1,30 @@
 package dev.beforehand.examples.jgroups;
 
-import dev.beforehand.faults.Fault;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.beforehand.harness.Beforehand;
-import java.time.Duration;
-import java.util.List;
+import dev.beforehand.harness.Experiment;
+import dev.beforehand.harness.Report.FailureFiles;
 import org.junit.jupiter.api.Test;
 
 class JGroupsRegisterTest {
 
   @Test
-  void readsThroughTheLogHoldWhileAMemberIsCutOff() {
-    Fault cut = Fault.partition(Duration.ofMillis(2300), Duration.ofSeconds(3), List.of(0));
+  void aReadOnALeaderThatIsCutOffReturnsAWriteThatIsThenLost() {
+    Experiment experiment = Beforehand.test(JGroupsRegister.class);
+    FailureFiles found =
+        experiment.faults("partition").assertViolates("linearizable").files().get(0);
+    FailureFiles replayed = experiment.replay(found.replay()).files().get(0);
+    assertThat(replayed.failure().history().events()).isEqualTo(found.failure().history().events());
+  }
+
+  /** With plain reads, about one in ten of these runs fails. */
+  @Test
+  void readsThroughTheLogHold() {
     Beforehand.test(JGroupsRegister.class)
         .set("logged-reads", "true")
-        .plan(List.of(cut))
-        .runs(12)
+        .faults("partition")
+        .runs(100)
         .assertHolds();
   }
 }
