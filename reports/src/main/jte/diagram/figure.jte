@@ -66,7 +66,7 @@
 @if(step.number() == 0)
 <li class="gap-step" style="${figure.height(row)}" data-place="${view.placeAfter(step)}"><span></span><div>${step.text()}</div></li>
 @else
-<li class="${figure.css(step)}" id="${figure.anchor(step.number())}" style="${figure.height(row)}" data-step="${step.number()}" data-past="${figure.past(step)}" data-place="${view.placeAfter(step)}" data-tells="${figure.places(step)}"><span class="ordinal">${step.number()}</span><div><span class="deed">${step.text()}</span>@if(!view.time(step).isEmpty()) <span class="when">(${view.time(step)})</span>@endif
+<li class="${figure.css(step)}" id="${figure.anchor(step.number())}" style="${figure.height(row)}" data-step="${step.number()}" data-past="${figure.past(step)}" data-place="${view.placeAfter(step)}" data-tells="${figure.places(step)}"><span class="ordinal">${step.number()}</span><div><span class="deed">${step.text()}${layout == null ? view.stamps(step) : ""}</span>@if(!view.time(step).isEmpty()) <span class="when">(${view.time(step)})</span>@endif
 @for(String fault : step.faults())
 <strong class="mishap">${fault}</strong>
 @endfor

@@ -30,7 +30,7 @@
 <h2>${Wording.clause(table.subject())} <small>${Wording.clause(table.setup())}</small></h2>
 !{boolean explained = table.rows().stream().anyMatch(row -> !IndexTable.meaning(row, faults).isEmpty());}
 <div class="scroller" tabindex="0">
-<table class="matrix">
+<table class="matrix ${table.firstHeading()}">
 <thead><tr><th scope="col">${table.firstHeading()}</th>@for(String property : table.properties())<th scope="col">${Wording.name(property)}</th>@endfor@if(explained)<th scope="col" class="meaning">what the fault does</th>@endif</tr></thead>
 <tbody>
 <tr class="meanings"><th scope="row">means</th>@for(String property : table.properties())<td data-property="${Wording.name(property)}">${IndexTable.meaning(property)}</td>@endfor</tr>

@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /**
  * Renders reports as plain text, for a terminal or a failed test. Apart from users' own text and
@@ -79,7 +78,7 @@ public final class TextReport {
       leftOut = 0;
       told += step.events().size();
       String time = view.time(step).isEmpty() ? "" : "[" + view.time(step) + "] ";
-      lines.add(numbered(marked ? "*" : " ", number, time + step.text() + stamp(view, step)));
+      lines.add(numbered(marked ? "*" : " ", number, time + step.text() + view.stamps(step)));
       step.faults().forEach(fault -> lines.add(numbered(" ", 0, "  ! " + fault)));
       if (!step.change().isEmpty()) {
         lines.add(numbered(" ", 0, "    " + step.change().replace("→", "->")));
@@ -99,13 +98,6 @@ public final class TextReport {
     if (events > 0) {
       lines.add(numbered(" ", 0, TextFormat.count(events, "event") + " left out."));
     }
-  }
-
-  private static String stamp(ViolationView view, NarrativeStep step) {
-    return step.events().stream()
-        .filter(view.history::isStamped)
-        .map(event -> " (stamp " + view.sentences.stamp(event) + ")")
-        .collect(Collectors.joining());
   }
 
   private static String numbered(String mark, int number, String text) {

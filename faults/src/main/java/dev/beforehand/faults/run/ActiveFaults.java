@@ -3,7 +3,7 @@ package dev.beforehand.faults.run;
 import dev.beforehand.faults.DurationRange;
 import dev.beforehand.faults.Fault;
 import dev.beforehand.faults.FaultKind;
-import dev.beforehand.histories.util.Durations;
+import dev.beforehand.histories.StampFields;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 /** Looks up what a fault plan does to a given message or process at a given time. */
 public final class ActiveFaults {
   /** Where physical clocks start, unless {@link PhysicalStart} has a reason for a later time. */
-  public static final long EPOCH_NANOS = 10 * Durations.SECOND;
+  public static final long EPOCH_NANOS = StampFields.USUAL_CLOCK_START_NANOS;
 
   private final Fault[] plan;
   private final List<Fault> drifts = new ArrayList<>();

@@ -10,6 +10,7 @@ import dev.beforehand.histories.Event;
 import dev.beforehand.histories.Header;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.HistoryBuilder;
+import dev.beforehand.histories.StampFields;
 import dev.beforehand.impl.step.Effect;
 import dev.beforehand.impl.step.StepFunction;
 import it.unimi.dsi.fastutil.objects.Object2IntOpenHashMap;
@@ -43,6 +44,13 @@ final class RunRecorder {
     this.history =
         mode == SimulationMode.DRY ? History.builder() : History.builder().header(header);
     this.crashes = new Crash[nodes];
+  }
+
+  /** A report needs this to put the readings of clocks on the scale of its steps. */
+  void clocksStartAt(long nanos) {
+    if (mode == SimulationMode.WITH_STATES && nanos != StampFields.USUAL_CLOCK_START_NANOS) {
+      history.header(Header.NONE.with(StampFields.CLOCK_START, nanos));
+    }
   }
 
   /**

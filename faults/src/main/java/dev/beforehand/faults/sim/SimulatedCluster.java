@@ -120,6 +120,7 @@ final class SimulatedCluster {
   /** See {@link Schedule#startNanos}. */
   void startClocksAt(long nanos) {
     startNanos = nanos;
+    recorder.clocksStartAt(nanos);
   }
 
   /** See {@link Schedule#exactClocks}. */

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * one for what theory predicts.
  */
 final class BenchPlot {
-  private static final int WIDTH = 420;
+  private static final int WIDTH = 400;
   private static final int LEFT = 62;
   private static final int RIGHT = WIDTH - 24;
   private static final int TOP = 34;

@@ -33,6 +33,7 @@ final class BenchRanking {
                 group,
                 BenchPoint::figures,
                 any -> 1 / any.grantsPerSecond()),
+            sentence("Fewest messages", group, BenchPoint::figures, Figures::messagesPerGrant),
             sentence(
                 "Fastest with one slow process",
                 group,

@@ -57,7 +57,7 @@ public record PageFigure(
 
   String css(NarrativeStep step) {
     String topic = step.topic().name().toLowerCase(Locale.ROOT);
-    String marked = view.isCulprit(step) ? " marked" : "";
+    String marked = view.isCulprit(step) ? " marked" : view.isCited(step) ? " cited" : "";
     return "step " + topic + "-step" + marked + (view.isRefusal(step) ? " refusal" : "");
   }
 

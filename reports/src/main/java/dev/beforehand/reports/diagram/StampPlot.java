@@ -40,10 +40,12 @@ import java.util.stream.Stream;
  */
 public final class StampPlot {
   private static final int LEFT = 112;
-  private static final int RIGHT = TimelineDiagram.WIDTH - 30;
-  private static final int TOP = 26;
+  // A plot of a few stamps fits a phone.
+  private static final int FEW = 40;
+  private static final int NARROW = 480;
+  private static final int TOP = 40;
   private static final int BOTTOM = 206;
-  private static final int GRID_STEPS = 3;
+  private static final int GRID_STEPS = 4;
   // Stamps that fall in one cell of this size share a mark, which bounds the size of the page.
   private static final int CELL = 2;
 
@@ -53,7 +55,9 @@ public final class StampPlot {
   private final Map<Integer, Long> values;
   private final Map<Integer, Long> physical;
   private final TimeAxis.ByTime axis;
-  private final Canvas canvas = new Canvas(TimelineDiagram.WIDTH, BOTTOM + 28);
+  private final Canvas canvas;
+  // Where many stamps share an instant, as in a burst, only their order sets them apart.
+  private final boolean byOrder;
   private final long lowest;
   private final double range;
 
@@ -63,7 +67,17 @@ public final class StampPlot {
     this.values = values;
     this.tellsTime = tellsTime;
     this.physical = tellsTime ? valuesOf(order, StampTimes::physical) : Map.of();
-    axis = new TimeAxis.ByTime(order.origin, order.origin, order.end().time(), LEFT, RIGHT);
+    int width = values.size() <= FEW ? NARROW : TimelineDiagram.WIDTH;
+    canvas = new Canvas(width, BOTTOM + 28);
+    axis = new TimeAxis.ByTime(order.origin, order.origin, order.end().time(), LEFT, width - 30);
+    byOrder =
+        3
+                    * values.keySet().stream()
+                        .map(event -> Math.rint(axis.x(order.position(event))))
+                        .distinct()
+                        .count()
+                <= 2L * values.size()
+            && values.size() <= FEW;
     LongSummaryStatistics all =
         Stream.concat(values.values().stream(), physical.values().stream())
             .mapToLong(Long::longValue)
@@ -130,8 +144,11 @@ public final class StampPlot {
 
   private Point at(int event, long value) {
     double y = BOTTOM - (BOTTOM - TOP) * above(value) / range;
-    return new Point(
-        Math.rint(axis.x(order.position(event)) / CELL) * CELL, Math.rint(y / CELL) * CELL);
+    double x =
+        byOrder
+            ? LEFT + (axis.right() - LEFT) * (order.place(event) + 0.5) / order.size()
+            : axis.x(order.position(event));
+    return new Point(Math.rint(x / CELL) * CELL, Math.rint(y / CELL) * CELL);
   }
 
   private void scales() {
@@ -145,14 +162,18 @@ public final class StampPlot {
                   ? TextFormat.number((long) rise)
                   : String.format(Locale.ROOT, "%.2e", rise);
       canvas.gridLine(
-          new Point(LEFT - 4, y), new Point(RIGHT, y), "+" + value, new Point(LEFT / 2.0 - 4, y));
+          new Point(LEFT - 4, y),
+          new Point(axis.right(), y),
+          "+" + value,
+          new Point(LEFT / 2.0 - 4, y));
     }
     String base =
         tellsTime
             ? "time in the stamp, from " + Instant.EPOCH.plusNanos(lowest)
             : "stamp or its rank, from " + lowest;
     canvas.textFrom(TextStyle.TAG, base, new Point(4, 9));
-    axis.draw(canvas, BOTTOM);
+    (byOrder ? TimeAxis.ByOrder.of(List.of(), LEFT) : axis)
+        .draw(canvas, BOTTOM + (byOrder ? 6 : 0));
   }
 
   private void clocks() {

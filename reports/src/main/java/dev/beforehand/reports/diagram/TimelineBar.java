@@ -47,12 +47,17 @@ record TimelineBar(
     view.excerpt.operations.stream()
         .filter(call -> !view.history.hasMessages() || !call.f().equals(Event.RELEASE))
         .forEach(call -> bars.add(of(view, call)));
+    boolean severalLocks =
+        view.holds.stream().map(span -> span.hold().request().key()).distinct().count() > 1;
     for (HoldSpan span : view.holds) {
+      String key = span.hold().request().key();
       int grant = span.hold().grant();
       int lane = view.excerpt.lane(grant);
       long token = view.history.token(grant);
       String label =
-          (span.hold().shared() ? "holds, shared" : "holds")
+          "holds"
+              + (severalLocks && key != null ? " " + Wording.name(key) : "")
+              + (span.hold().shared() ? ", shared" : "")
               + (token == History.ABSENT ? "" : ", token " + token);
       int step = view.number(grant);
       boolean blamed = view.explanation.blames(span.hold());

@@ -19,12 +19,14 @@ import dev.beforehand.reports.svg.TextStyle;
 import dev.beforehand.reports.text.Wording;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -39,6 +41,8 @@ final class TimelineDiagram {
   static final int WIDTH = 1200;
   private static final int TRACK = 28;
   private static final int PADDING = 6;
+  // The room for a dot with its ring and its number.
+  private static final int DOT_PITCH = 56;
   // How far a bar with no end reaches past everything else.
   private static final int OVERHANG = 30;
 
@@ -87,7 +91,7 @@ final class TimelineDiagram {
         view.steps.stream()
             .filter(step -> !step.events().isEmpty() && !calls.contains(step.firstEvent()))
             .toList();
-    TimeAxis axis = timed ? timed(view) : ordered(view, bars);
+    TimeAxis axis = timed ? timed(view) : ordered(view, bars, dots);
     if (axis instanceof TimeAxis.ByTime scale) {
       bars.replaceAll(bar -> bar.openAfter(scale.until()));
     }
@@ -125,7 +129,8 @@ final class TimelineDiagram {
         view.order.origin, times.getMin(), times.getMax(), left(view), right);
   }
 
-  private static TimeAxis ordered(ViolationView view, List<TimelineBar> bars) {
+  private static TimeAxis ordered(
+      ViolationView view, List<TimelineBar> bars, List<NarrativeStep> dots) {
     List<TimeAxis.LabelledSpan> spans = new ArrayList<>();
     for (TimelineBar bar : bars) {
       AxisPosition until = Objects.requireNonNullElse(bar.until(), bar.from());
@@ -135,6 +140,11 @@ final class TimelineDiagram {
     view.steps.stream()
         .filter(step -> step.topic() != NarrativeStep.Topic.WAIT)
         .forEach(step -> spans.add(new TimeAxis.LabelledSpan(step.position(), step.position(), 0)));
+    Map<String, AxisPosition> previous = new HashMap<>();
+    for (NarrativeStep dot : dots) {
+      Optional.ofNullable(previous.put(dot.process(), dot.position()))
+          .ifPresent(from -> spans.add(new TimeAxis.LabelledSpan(from, dot.position(), DOT_PITCH)));
+    }
     return TimeAxis.ByOrder.of(spans, left(view));
   }
 

@@ -29,8 +29,10 @@ import java.util.stream.IntStream;
  */
 final class TraceDiagram {
   private static final int MAX_ROWS = 60;
-  private static final int ROW = 26;
-  private static final int NAMES = 330;
+  private static final int WIDTH = 720;
+  // A span's name stands above its bar, so that a narrow window has room for both.
+  private static final int ROW = 42;
+  private static final int NAME_WIDTH = 440;
   private static final int INDENT = 10;
   private static final int MAX_INDENTS = 8;
 
@@ -55,13 +57,12 @@ final class TraceDiagram {
     List<SpanRow> rows = rows(shownSpans());
     long from = rows.stream().mapToLong(row -> history.time(row.event)).min().orElseThrow();
     long until = rows.stream().mapToLong(row -> end(row.event)).max().orElseThrow();
-    TimeAxis axis = new TimeAxis.ByTime(from, from, until, NAMES + 30, TimelineDiagram.WIDTH - 60);
-    Canvas canvas = new Canvas(TimelineDiagram.WIDTH, rows.size() * ROW + 28);
+    TimeAxis axis = new TimeAxis.ByTime(from, from, until, 40, WIDTH - 40);
+    Canvas canvas = new Canvas(WIDTH, rows.size() * ROW + 28);
     Map<Integer, Point> starts = new HashMap<>();
     for (int index = 0; index < rows.size(); index++) {
       int event = rows.get(index).event;
-      Point start =
-          new Point(axis.x(new AxisPosition(0, history.time(event))), (index + 0.5) * ROW);
+      Point start = new Point(axis.x(new AxisPosition(0, history.time(event))), index * ROW + 29);
       double right = Math.max(start.x() + 3, axis.x(new AxisPosition(0, end(event))));
       starts.put(event, start);
       canvas.stripe(index, index * ROW, (index + 1) * ROW);
@@ -69,7 +70,8 @@ final class TraceDiagram {
       TextStyle style = blamed ? TextStyle.BLAMED : TextStyle.PLAIN;
       int indent = 8 + INDENT * Math.min(rows.get(index).depth, MAX_INDENTS);
       String name = Wording.process(history.processName(event)) + ": " + history.f(event);
-      canvas.laneName(style, style.fit(name, NAMES - indent), new Point(indent, start.y()));
+      canvas.laneName(
+          style, style.fit(name, NAME_WIDTH - indent), new Point(indent, start.y() - 18));
       canvas
           .forStep(view.number(event), view.sentences.event(event))
           .shape(

@@ -9,6 +9,7 @@ import dev.beforehand.histories.StampFields;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.histories.util.PlainValues;
 import dev.beforehand.reports.order.DisplayOrder;
+import dev.beforehand.reports.text.DataText;
 import dev.beforehand.reports.text.Wording;
 import java.util.List;
 import java.util.Map;
@@ -25,9 +26,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class EventDetails {
   private static final int MAX_FIELDS = 20;
+  private static final int MIN_SHARING = 3;
   private static final int MAX_FIELD = 2_000;
   private static final Set<String> TOLD_ELSEWHERE =
-      Set.of(Event.STATE, Event.ERROR, StampFields.FOLDED, StampFields.COMPARED);
+      Set.of(Event.STATE, Event.ERROR, Event.IMPLIED, StampFields.FOLDED, StampFields.COMPARED);
   private static final int MAX_LOG_LINE = 300;
 
   private final DisplayOrder order;
@@ -68,6 +70,9 @@ public final class EventDetails {
       boolean first = call != null && time - history.time(call.invoke()) < Durations.MILLISECOND;
       return first ? "" : "its last try began at " + order.formatElapsed(time);
     }
+    if (DataText.isTime(name, value)) {
+      return Wording.value(DataText.PLAIN.field(name, value));
+    }
     return Wording.name(name) + ": " + Wording.clip(PlainValues.text(value), MAX_FIELD);
   }
 
@@ -92,10 +97,22 @@ public final class EventDetails {
     return changed;
   }
 
+  /** The fields that tell nothing, since most of these events have fields, and all those alike. */
+  Set<String> sharedBy(List<Integer> events) {
+    List<List<String>> all =
+        events.stream().map(this::namedFields).filter(fields -> !fields.isEmpty()).toList();
+    return all.size() < Math.max(MIN_SHARING, events.size() / 2)
+        ? Set.of()
+        : all.get(0).stream()
+            .filter(field -> all.stream().allMatch(fields -> fields.contains(field)))
+            .collect(Collectors.toSet());
+  }
+
   /** The details of one step's events, in one line. */
-  String ofStep(List<Integer> events) {
+  String ofStep(List<Integer> events, Set<String> shared) {
     return events.stream()
         .flatMap(event -> Stream.concat(Stream.of(learned(event)), namedFields(event).stream()))
+        .filter(part -> !shared.contains(part))
         .filter(part -> !part.isEmpty())
         .distinct()
         .collect(Collectors.joining("; "));

@@ -7,6 +7,7 @@ import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.HistoryOrigin;
 import dev.beforehand.histories.LockMode;
+import dev.beforehand.histories.StampFields;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.histories.util.PlainValues;
 import dev.beforehand.reports.order.DisplayOrder;
@@ -150,7 +151,9 @@ public final class EventSentences {
   /** The operation from call to return, as a clause. */
   String operation(Operation call) {
     boolean access = isRead(call.invoke()) || isWrite(call);
-    if (access && call.isOk()) {
+    boolean implied =
+        history.extra(call.invoke()).containsKey(Event.IMPLIED) && call.end() != History.NONE;
+    if ((access && call.isOk()) || implied) {
       return event(call.end());
     }
     String start =
@@ -281,7 +284,11 @@ public final class EventSentences {
     String f = history.f(event);
     Object value = history.value(event);
     if (f == null) {
-      return value == null ? "has a local event" : "logs \"" + Wording.value(value) + "\"";
+      String bare =
+          history.header().about().containsKey(StampFields.STEPS)
+              ? "takes a stamp"
+              : "has a local event";
+      return value == null ? bare : "logs \"" + Wording.value(value) + "\"";
     }
     if (HistoryOrigin.of(history).trace()) {
       return "starts the span \"" + Wording.value(f) + "\"";

@@ -43,6 +43,7 @@ final class NarrativeBuilder {
   private final RecordedStates states;
   private final StateText stateText;
   private final EventDetails details;
+  private final Set<String> sharedFields;
   private final List<NarrativeStep> steps = new ArrayList<>();
 
   NarrativeBuilder(DisplayOrder order, HistoryExcerpt excerpt, List<MessageTrace> messages) {
@@ -54,6 +55,7 @@ final class NarrativeBuilder {
     this.states = new RecordedStates(order);
     this.stateText = new StateText(order);
     this.details = new EventDetails(order);
+    this.sharedFields = details.sharedBy(excerpt.events);
   }
 
   List<NarrativeStep> build(
@@ -214,7 +216,7 @@ final class NarrativeBuilder {
                 .distinct()
                 .toList(),
             stateText.change(before, after),
-            Wording.clip(details.ofStep(events), MAX_DETAILS),
+            Wording.clip(details.ofStep(events, sharedFields), MAX_DETAILS),
             events.stream().flatMap(details::logged).limit(MAX_LOG_LINES).toList(),
             0));
   }

@@ -183,15 +183,20 @@ final class StaleAnswer {
     for (InvolvedOperation other : witness.conflicts()) {
       citeEarlyRead(other.operation(), update, name, carriers);
     }
-    boolean lost = citeLosses(update, name, future);
+    boolean lost =
+        citeLosses(update, name, future, carriers) || citeRestarts(update, name, carriers);
     if (sources.size() == 1) {
       int source = sources.get(0);
       String who = sentences.who(source);
+      boolean has =
+          values.isKept(source, update)
+              && (history.process(source) == history.process(update.invoke())
+                  || arrival(carriers, history.processName(source)).isPresent());
       relevance
           .lastRound(source)
-          .filter(start -> future.get(start) && (lost || values.isKept(source, update)))
+          .filter(start -> future.get(start) && (lost || has))
           .ifPresent(start -> cite(start, ", after " + name + " was called"));
-      if (future.get(source) && values.isKept(source, update)) {
+      if (future.get(source) && has) {
         claim(source, who + " has " + name + " in its state, but answers without it");
         return;
       } else if (!future.get(source) && order.place(update.invoke()) < order.place(source)) {
@@ -203,6 +208,7 @@ final class StaleAnswer {
     if (!lost) {
       for (int source : sources) {
         citeLate(carriers, source);
+        citeIgnored(update, name, carriers, source);
       }
       if (asksSeveral()
           && sources.stream()
@@ -213,7 +219,7 @@ final class StaleAnswer {
   }
 
   /** Cites where processes lost the value for good, but for a caller that is done with it. */
-  private boolean citeLosses(Operation update, String name, BitSet future) {
+  private boolean citeLosses(Operation update, String name, BitSet future, List<Integer> carriers) {
     Set<Integer> finishing = new HashSet<>(relevance.triggers(update.end()));
     BitSet past = relevance.causalPast(List.of(call.end()));
     Map<Integer, Integer> gains = new HashMap<>();
@@ -223,11 +229,13 @@ final class StaleAnswer {
         continue;
       }
       int process = history.process(event);
-      int input =
-          RecordedStates.EFFECTS.contains(history.type(event)) ? relevance.trigger(event) : event;
+      int input = relevance.step(event).get(0);
       if (values.isKept(event, update)) {
-        gains.putIfAbsent(process, input);
-        losses.remove(process);
+        // A value that no message brought is another that happens to be equal.
+        if (input == update.invoke() || carriers.contains(history.sendOf(input))) {
+          gains.putIfAbsent(process, input);
+          losses.remove(process);
+        }
       } else {
         Integer gain = gains.remove(process);
         if (gain != null && !finishing.contains(input)) {
@@ -239,6 +247,29 @@ final class StaleAnswer {
         .limit(MAX_LOSSES)
         .forEach(pair -> citeLoss(update, name, pair.get(0), pair.get(1)));
     return !losses.isEmpty();
+  }
+
+  /** Where states do not show a loss, cites a source's restart between the value and its answer. */
+  private boolean citeRestarts(Operation update, String name, List<Integer> carriers) {
+    int before = claims.size();
+    for (int source : sources) {
+      Optional<Integer> receipt =
+          arrival(carriers, history.processName(source))
+              .filter(any -> !values.isKept(source, update));
+      window.stream()
+          .filter(
+              event ->
+                  history.type(event) == EventType.RESTART
+                      && history.process(event) == history.process(source))
+          .filter(
+              event ->
+                  receipt.isPresent()
+                      && order.place(receipt.get()) < order.place(event)
+                      && order.place(event) < order.place(source))
+          .findFirst()
+          .ifPresent(restart -> cite(restart, ", after " + name + " had reached it"));
+    }
+    return claims.size() > before;
   }
 
   private void citeLoss(Operation update, String name, int gain, int loss) {
@@ -353,6 +384,27 @@ final class StaleAnswer {
     late.ifPresent(
         send -> cite(send, ", which has not reached " + sentences.who(event) + " when it answers"));
     return late.isPresent();
+  }
+
+  /** Cites a carrier that reached the source in time and left its state without the value. */
+  private void citeIgnored(Operation update, String name, List<Integer> carriers, int source) {
+    arrival(carriers, history.processName(source))
+        .filter(receipt -> order.place(receipt) < order.place(source))
+        .filter(
+            receipt ->
+                StateText.fields(states.at(receipt)) != null
+                    && !values.isKept(receipt, update)
+                    && !values.isKept(source, update))
+        .ifPresent(
+            receipt -> {
+              background.add(history.sendOf(receipt));
+              cite(
+                  receipt,
+                  ", but does not keep "
+                      + name
+                      + ", in the state: "
+                      + new StateText(order).whole(states.at(receipt)));
+            });
   }
 
   /** A caller that is a replica too may go by what it had when it called. */

@@ -184,7 +184,9 @@ public final class StoryView {
             : causes.stream().map(StoryView::clause).toList();
     boolean twice = clauses.size() == 2 && clauses.get(0).equals(clauses.get(1));
     String all = twice ? clauses.get(0) + ", twice" : String.join(", and ", clauses);
-    return clauses.isEmpty() ? "" : "in a run where " + all;
+    return clauses.isEmpty()
+        ? ""
+        : (all.startsWith("in ") ? "in a run where, " : "in a run where ") + all;
   }
 
   /** Whether the violation's summary already tells of the fault, as a wait's or a session's end. */

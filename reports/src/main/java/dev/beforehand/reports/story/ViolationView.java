@@ -267,6 +267,19 @@ public final class ViolationView {
         : step.position().place();
   }
 
+  /** What follows a step's sentence to give its stamp, or nothing. */
+  public String stamps(NarrativeStep step) {
+    return step.events().stream()
+        .filter(history::isStamped)
+        .map(event -> " (stamp " + sentences.stamp(event) + ")")
+        .collect(Collectors.joining());
+  }
+
+  /** Whether the explanation speaks of the step. */
+  public boolean isCited(NarrativeStep step) {
+    return explanation.anchors().stream().anyMatch(step.events()::contains);
+  }
+
   /**
    * When the step happened, where real time bears on the verdict; otherwise nothing. One that tells
    * a call with its return has both times.

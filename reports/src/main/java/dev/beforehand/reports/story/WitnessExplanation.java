@@ -6,6 +6,7 @@ import dev.beforehand.checker.Witness;
 import dev.beforehand.checker.linear.LinearizabilityWitness;
 import dev.beforehand.histories.Event;
 import dev.beforehand.histories.EventType;
+import dev.beforehand.histories.Header;
 import dev.beforehand.histories.History;
 import dev.beforehand.histories.util.Durations;
 import dev.beforehand.histories.util.TextFormat;
@@ -107,6 +108,10 @@ public final class WitnessExplanation {
       explain(linear);
     } else {
       culprits.stream().limit(2 * MAX_HOPS).forEach(this::citeOperation);
+      if (history.header().about().containsKey(Header.CUT) && !culprits.isEmpty()) {
+        citeTraffic(culprits.get(0), decisiveEvent().orElseThrow());
+        claims.sort(Comparator.comparingInt(claim -> order.place(claim.event())));
+      }
     }
   }
 
@@ -242,9 +247,9 @@ public final class WitnessExplanation {
     earlier.forEach(hold -> conclusion += leaseSentence(hold, last));
   }
 
-  /** What a driver sent between two grants, after its exchange was cut, may explain the second. */
-  private void citeTraffic(int firstGrant, int secondGrant) {
-    IntStream.range(order.place(firstGrant), order.place(secondGrant))
+  /** What a driver sent between two events, after its exchange was cut, may explain the second. */
+  private void citeTraffic(int first, int second) {
+    IntStream.range(order.place(first), order.place(second))
         .map(order::eventAt)
         .filter(event -> sentences.is(event, EventType.LOCAL, Event.TRAFFIC))
         .limit(MAX_HOPS)

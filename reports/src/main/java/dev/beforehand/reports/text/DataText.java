@@ -72,7 +72,7 @@ public record DataText(LongFunction<String> reading) {
     return of(value);
   }
 
-  private static boolean isTime(String name, @Nullable Object value) {
+  public static boolean isTime(String name, @Nullable Object value) {
     return name.endsWith(NANOS) && value instanceof Long;
   }
 

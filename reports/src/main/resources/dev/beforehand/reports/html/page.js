@@ -62,7 +62,7 @@ function reveal(root) {
     const rights = [...scroller.querySelectorAll(".culprit")]
       .map((mark) => mark.getBoundingClientRect())
       .map(({ left, right }) => Math.min(right, left + Math.min(280, scroller.clientWidth / 3)));
-    scroller.scrollLeft += Math.max(0, ...rights) + 60 - scroller.getBoundingClientRect().right;
+    scroller.scrollLeft += Math.max(0, ...rights) + 30 - scroller.getBoundingClientRect().right;
   }
 }
 

@@ -147,6 +147,48 @@ class StaleAnswerTest {
   }
 
   @Test
+  void withoutStatesARestartOfTheProcessThatAnsweredIsCited() {
+    Script run = new Script();
+    run.at("C").call("invoke", "write", 1).send("PUT", "{'value':1}", "S");
+    run.at("S").receive("PUT").send("DONE", "{}", "C").event("crash", "").event("restart", "");
+    run.at("C")
+        .receive("DONE")
+        .call("ok", "write", 1)
+        .call("invoke", "read", null)
+        .send("GET", "{}", "S");
+    run.at("S")
+        .receive("GET")
+        .send("GOT", "{}", "C")
+        .at("C")
+        .receive("GOT")
+        .call("ok", "read", null);
+
+    assertThat(run.why()).contains("S restarts, after C's write 1 had reached it.");
+  }
+
+  @Test
+  void aWriteThatWasIgnoredIsCitedAndANumberThatEqualsItByChanceIsNot() {
+    Script run = new Script();
+    run.at("C").call("invoke", "write", 1).send("PUT", "{'ts':5,'value':1}", "S");
+    run.at("S", "{'ts':9}").receive("PUT").send("DONE", "{}", "C");
+    run.at("C")
+        .receive("DONE")
+        .call("ok", "write", 1)
+        .call("invoke", "read", null)
+        .send("GET", "{}", "S");
+    run.at("S", "{'ts':9,'reads':1}")
+        .receive("GET")
+        .at("S", "{'ts':9}")
+        .timer("wait")
+        .send("GOT", "{}", "C");
+    run.at("C").receive("GOT").call("ok", "read", null);
+
+    assertThat(run.why())
+        .contains("S receives PUT from C, but does not keep C's write 1, in the state: ts 9.")
+        .doesNotContain("no longer");
+  }
+
+  @Test
   void aWriteThatARestartLostIsToldWithTheRecoveryAndTheOldAck() {
     String none = "{'value':null}";
     String one = "{'value':1}";

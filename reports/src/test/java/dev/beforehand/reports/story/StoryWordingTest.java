@@ -124,6 +124,24 @@ class StoryWordingTest {
   }
 
   @Test
+  void aLogsStepsTellNoCallThatItLacksAndNoFieldThatAllShare() {
+    String history =
+        """
+        {"process":"P0","type":"invoke","f":"acquire","implied":true,"time":1}
+        {"process":"P0","type":"ok","f":"acquire","time":1,"app":"shop","pid":1}
+        {"process":"P1","type":"invoke","f":"acquire","implied":true,"time":2}
+        {"process":"P1","type":"ok","f":"acquire","time":2,"app":"shop","pid":2}
+        {"process":"P1","type":"invoke","f":"release","time":3,"app":"shop","pid":2}
+        """;
+    Story story = SampleHistories.story(history, "exclusion");
+
+    assertThat(TextReport.story(story)).contains("P0 is granted the lock.").doesNotContain("asks");
+    assertThat(new StoryView(story).mainView.steps)
+        .extracting(NarrativeStep::details)
+        .containsExactly("pid: 1", "pid: 2", "pid: 2");
+  }
+
+  @Test
   void aLongNameDoesNotCrowdOutTheHeadline() {
     String history = SampleHistories.REORDER.replace("\"P1\"", "\"" + "w".repeat(2_000) + "-1\"");
     assertThat(new StoryView(SampleHistories.story(history, "exclusion")).headline())
