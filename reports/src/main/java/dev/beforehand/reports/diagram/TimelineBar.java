@@ -2,6 +2,7 @@ package dev.beforehand.reports.diagram;
 
 import dev.beforehand.checker.Operation;
 import dev.beforehand.histories.Event;
+import dev.beforehand.histories.EventType;
 import dev.beforehand.histories.History;
 import dev.beforehand.reports.order.AxisPosition;
 import dev.beforehand.reports.order.FaultSpan;
@@ -71,6 +72,12 @@ record TimelineBar(
         bars.add(new TimelineBar(lane, LegendSymbol.LEASE, called, end, note, step, false));
       }
     }
+    view.excerpt.events.stream()
+        .filter(
+            event ->
+                !view.history.hasMessages()
+                    && view.sentences.is(event, EventType.LOCAL, Event.ELECTED))
+        .forEach(elected -> bars.add(term(view, elected)));
     bars.sort(Comparator.comparingInt(TimelineBar::tier));
     return bars;
   }
@@ -105,6 +112,25 @@ record TimelineBar(
     symbol = call.invoke() == view.explanation.stuck ? LegendSymbol.STUCK : symbol;
     int lane = view.excerpt.lane(call.invoke());
     return new TimelineBar(lane, symbol, from, until, caption(step, label), step, culprit);
+  }
+
+  /** From a candidate's election until it steps down, stops or crashes. */
+  private static TimelineBar term(ViolationView view, int elected) {
+    int end = elected;
+    while (end != History.NONE
+        && view.history.type(end) != EventType.CRASH
+        && !view.sentences.is(end, EventType.LOCAL, Event.STEP_DOWN)
+        && !view.sentences.is(end, EventType.LOCAL, Event.WITHDRAW)) {
+      end = view.order.analysis.graph().next(end);
+    }
+    return new TimelineBar(
+        view.excerpt.lane(elected),
+        LegendSymbol.TERM,
+        view.order.position(elected),
+        unlessHistoryEnd(view, view.order.position(end)),
+        "leads",
+        view.number(elected),
+        view.isCulprit(elected));
   }
 
   private static @Nullable AxisPosition unlessHistoryEnd(

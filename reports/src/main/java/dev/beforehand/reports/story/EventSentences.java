@@ -285,9 +285,7 @@ public final class EventSentences {
     Object value = history.value(event);
     if (f == null) {
       String bare =
-          history.header().about().containsKey(StampFields.STEPS)
-              ? "takes a stamp"
-              : "has a local event";
+          history.header().about().containsKey(StampFields.STEPS) ? "ticks" : "has a local event";
       return value == null ? bare : "logs \"" + Wording.value(value) + "\"";
     }
     if (HistoryOrigin.of(history).trace()) {

@@ -108,8 +108,12 @@ public final class WitnessExplanation {
       explain(linear);
     } else {
       culprits.stream().limit(2 * MAX_HOPS).forEach(this::citeOperation);
-      if (history.header().about().containsKey(Header.CUT) && !culprits.isEmpty()) {
-        citeTraffic(culprits.get(0), decisiveEvent().orElseThrow());
+      if (history.header().about().containsKey(Header.CUT)) {
+        culprits.stream()
+            .map(order::operation)
+            .filter(call -> call != null && call.end() != History.NONE)
+            .distinct()
+            .forEach(call -> citeTraffic(call.invoke(), call.end()));
         claims.sort(Comparator.comparingInt(claim -> order.place(claim.event())));
       }
     }

@@ -18,6 +18,7 @@ public enum LegendSymbol {
   REFUSED("refused by the guarded resource"),
   UNSURE("outcome unknown"),
   HOLD("holds the lock"),
+  TERM("is the leader"),
   OTHER_HOLDS("holds left out"),
   LEASE("lease, from its call"),
   PENDING("waits"),
@@ -76,7 +77,7 @@ public enum LegendSymbol {
       case GRANTED, GIVEN -> canvas.shape(Layer.NODES, this, SvgPaths.circle(centre, 2));
       case NOT_GRANTED -> canvas.shape(Layer.NODES, this, SvgPaths.cross(centre, 3));
       case PHYSICAL, PENDING, DOWN -> canvas.shape(Layer.BARS, this, SvgPaths.line(left, right));
-      case STUCK, OPERATION, SPAN, FAILED, REFUSED, UNSURE, HOLD, LEASE, BOTH, FAULT, GAP ->
+      case STUCK, OPERATION, SPAN, FAILED, REFUSED, UNSURE, HOLD, TERM, LEASE, BOTH, FAULT, GAP ->
           canvas.shape(
               Layer.BARS,
               this,

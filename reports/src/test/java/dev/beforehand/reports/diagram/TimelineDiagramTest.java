@@ -2,6 +2,7 @@ package dev.beforehand.reports.diagram;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.beforehand.histories.Event;
 import dev.beforehand.histories.JsonReader;
 import dev.beforehand.reports.SampleHistories;
 import dev.beforehand.reports.story.StoryView;
@@ -12,6 +13,22 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class TimelineDiagramTest {
+  @Test
+  void aLeadersTermIsABarUntilItStepsDown() {
+    String history =
+        """
+        {"process":"P0","type":"local","f":"elected","time":1}
+        {"process":"P1","type":"local","f":"elected","time":2}
+        {"process":"P0","type":"local","f":"%s","time":3}
+        """
+            .formatted(Event.STEP_DOWN);
+    StoryView story = new StoryView(SampleHistories.story(history, "single-leader"));
+
+    assertThat(TimelineBar.of(story.mainView))
+        .extracting(TimelineBar::until)
+        .containsExactly(story.order.position(2), null);
+  }
+
   @Test
   void aLocksTimelineHasItsLeasesFaultsAndLatencies() {
     StoryView storyView =
