@@ -118,7 +118,7 @@ public final class SimulatedJvm implements AutoCloseable {
         if (System.nanoTime() - lastLook >= BlockDetector.NANOS_BETWEEN_LOOKS) {
           lastLook = System.nanoTime();
           Optional<NotSimulatedException> refusal =
-              detector.look(program.scheduler.runningCarrier());
+              detector.look(program.scheduler.runningCarrier(), program.scheduler.turnsGiven());
           if (refusal.isPresent()) {
             close();
             throw refusal.get();

@@ -4,21 +4,38 @@ import static dev.beforehand.threads.Programs.millis;
 import static dev.beforehand.threads.Programs.run;
 import static dev.beforehand.threads.Programs.sleep;
 import static dev.beforehand.threads.Programs.together;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.HOURS;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Named.named;
 
 import dev.beforehand.threads.Programs.Main;
+import java.io.BufferedReader;
+import java.io.File;
+import java.io.FileReader;
+import java.io.FileWriter;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.io.PipedInputStream;
+import java.io.PipedOutputStream;
+import java.io.PrintStream;
+import java.io.PrintWriter;
 import java.io.RandomAccessFile;
+import java.io.Serializable;
 import java.lang.invoke.MethodHandles;
+import java.lang.management.ManagementFactory;
+import java.lang.ref.ReferenceQueue;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.channels.FileChannel;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.security.SecureRandom;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -45,9 +62,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.IntFunction;
@@ -56,6 +75,8 @@ import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import javax.management.ObjectName;
+import javax.management.StandardMBean;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -68,6 +89,7 @@ import org.junit.jupiter.params.provider.MethodSource;
   "FutureReturnValueIgnored",
   "JdkObsolete",
   "JavaUtilDate",
+  "StreamResourceLeak",
   "ImmutableEnumChecker"
 })
 class SimulatedJvmTest {
@@ -139,6 +161,44 @@ class SimulatedJvmTest {
 
   static Stream<Named<Main>> waitsOfAnHour() {
     return Stream.of(
+        named("reference queue", () -> new ReferenceQueue<>().remove(HOUR_MILLIS)),
+        named(
+            "pipe",
+            () -> {
+              PipedOutputStream out = new PipedOutputStream();
+              PipedInputStream in = new PipedInputStream(out);
+              new Thread(
+                      () -> {
+                        sleep(HOUR_MILLIS);
+                        new PrintStream(out, true, UTF_8).println("late");
+                      })
+                  .start();
+              return new BufferedReader(new InputStreamReader(in, UTF_8)).readLine();
+            }),
+        named(
+            "end of a thread",
+            () -> {
+              Thread thread = new Thread(() -> sleep(HOUR_MILLIS));
+              synchronized (thread) {
+                thread.start();
+                while (thread.isAlive()) {
+                  thread.wait();
+                }
+              }
+              return 1;
+            }),
+        named(
+            "monitor of a JDK collection",
+            () -> {
+              Vector<Integer> shared = new Vector<>();
+              FutureTask<Long> adding = new FutureTask<>(() -> shared.add(1) ? millis() : 0);
+              synchronized (shared) {
+                new Thread(adding).start();
+                sleep(HOUR_MILLIS);
+                assertThat(shared).isEmpty();
+              }
+              return adding.get();
+            }),
         named("queue", () -> new SynchronousQueue<>().poll(1, HOURS)),
         named(
             "scheduler",
@@ -440,6 +500,12 @@ class SimulatedJvmTest {
         named("opened a real socket", () -> new DatagramSocket(0, InetAddress.getLocalHost())),
         named("opened a real socket", SocketChannel::open),
         named("opened a selector for real sockets", Selector::open),
+        named(
+            "interrupted a ThreadGroup",
+            () -> {
+              new ThreadGroup("pool").interrupt();
+              return 1;
+            }),
         named("started a process", () -> new ProcessBuilder("true").start()),
         named(
             "made a handle of the static field",
@@ -479,6 +545,113 @@ class SimulatedJvmTest {
     assertThatThrownBy(() -> run(blocking))
         .isInstanceOf(NotSimulatedException.class)
         .hasMessage("blocked in java.util.Vector.forEach");
+  }
+
+  @Test
+  @Tag("proof")
+  void aBusyWaitThatIsAllInTheJdkIsRefusedByName() {
+    AtomicBoolean done = new AtomicBoolean();
+    try {
+      assertThatThrownBy(
+              () -> run(() -> Stream.generate(done::get).anyMatch(Boolean::booleanValue)))
+          .isInstanceOf(NotSimulatedException.class)
+          .hasMessageMatching("ran for 5 s without a pause in java.util.stream.*anyMatch");
+    } finally {
+      done.set(true);
+    }
+  }
+
+  @Test
+  void timePassesWhileALoopOfTheJdkPollsAField() {
+    Main polling =
+        () -> {
+          CompletableFuture.runAsync(
+              () -> flag = true, CompletableFuture.delayedExecutor(5, MILLISECONDS));
+          return Stream.generate(() -> flag).anyMatch(Boolean::booleanValue);
+        };
+    assertThat(run(polling)).isEqualTo(true);
+  }
+
+  @Test
+  void threadsTakeTurnsAtAWriterWhoseStreamBlocks() {
+    Main printing =
+        () -> {
+          StringBuilder text = new StringBuilder();
+          PrintWriter out =
+              new PrintWriter(
+                  new OutputStream() {
+                    @Override
+                    public void write(int letter) {
+                      sleep(1);
+                      text.append((char) letter);
+                    }
+                  },
+                  true,
+                  UTF_8);
+          together(() -> out.printf("aa"), () -> out.printf("bb"));
+          return text.toString();
+        };
+    assertThat(run(printing)).isIn("aabb", "bbaa");
+  }
+
+  @Test
+  void eachProgramHasItsOwnSystemPropertiesAndManagementBeans() {
+    Main registering =
+        () -> {
+          ManagementFactory.getPlatformMBeanServer()
+              .registerMBean(new StandardMBean(() -> {}, Runnable.class), new ObjectName("a:b=c"));
+          return System.setProperty("a.node", "mine") + " " + System.getProperty("a.node");
+        };
+    assertThat(List.of(run(registering), run(registering))).containsOnly("null mine");
+    assertThat(System.getProperty("a.node")).isNull();
+  }
+
+  interface FileUse extends Serializable {
+    Object on(File file) throws Exception;
+  }
+
+  @Test
+  void aRealFileCannotCarryStateFromOneProgramToAnother(@TempDir File folder) {
+    List<FileUse> writes =
+        List.of(
+            File::createNewFile,
+            file -> new FileWriter(file, UTF_8),
+            file -> new RandomAccessFile(file, "rw"),
+            file -> Files.writeString(file.toPath(), "x"),
+            file ->
+                FileChannel.open(
+                    file.toPath(), StandardOpenOption.CREATE, StandardOpenOption.APPEND),
+            file ->
+                Files.move(Files.createTempFile(file.toPath().getParent(), "", ""), file.toPath()));
+    List<FileUse> reads =
+        List.of(
+            File::exists,
+            File::length,
+            file -> file.getParentFile().list(),
+            file -> new FileReader(file, UTF_8),
+            file -> Files.readAllBytes(file.toPath()),
+            file -> Files.size(file.toPath()),
+            file -> Files.walk(file.toPath().getParent()).count());
+    for (FileUse write : writes) {
+      for (FileUse read : reads) {
+        File file = new File(folder, "state");
+        assertThat(run(() -> write.on(file) != null && read.on(file) != null)).isEqualTo(true);
+        assertThatThrownBy(() -> run(() -> read.on(file) != null))
+            .hasMessage("shared the real file " + file + " with another node, start or run");
+        assertThat(file.delete()).isTrue();
+      }
+    }
+  }
+
+  @Test
+  void programsMayWriteOneRealLogAndTemporaryFilesChangeNoRun(@TempDir File folder) {
+    Main logging =
+        () -> {
+          new FileWriter(new File(folder, "log"), UTF_8, true).append("started").close();
+          Files.readAllBytes(Files.createTempFile(folder.toPath(), "", ""));
+          return File.createTempFile("own", "", folder).length() + new Random().nextLong();
+        };
+    assertThat(run(logging)).isEqualTo(run(logging));
   }
 
   @Test

@@ -29,6 +29,7 @@ public final class Agent {
   private static final List<String> RUNTIME_CLASSES =
       List.of(
           "Carrier",
+          "FileHooks",
           "HashHooks",
           "HeldMonitors",
           "JdkFields",

@@ -99,6 +99,15 @@ final class Bytecode {
     method.tryCatchBlocks.add(new TryCatchBlockNode(start, handler, handler, null));
   }
 
+  /** Makes the method run as on a real thread. */
+  static void suspendSimulationIn(ClassNode type, MethodNode method) {
+    surround(
+        type,
+        method,
+        code(hook("Carrier.suspendSimulation()V")),
+        () -> hook("Carrier.resumeSimulation()V"));
+  }
+
   /** Makes each exception handler throw again at once if its program has stopped. */
   static void guardHandlers(MethodNode method) {
     InsnList body = method.instructions;

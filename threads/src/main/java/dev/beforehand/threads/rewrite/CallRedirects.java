@@ -39,6 +39,9 @@ final class CallRedirects {
           entry(
               "java/lang/Class.forName(Ljava/lang/String;ZLjava/lang/ClassLoader;)Ljava/lang/Class;",
               "StaticFieldHooks.forName"),
+          entry(
+              "java/lang/management/ManagementFactory.getPlatformMBeanServer",
+              "SystemHooks.beanServer"),
           entry("java/lang/Thread.currentThread", "ThreadHooks.currentThread"),
           entry("java/lang/Thread.sleep", "ThreadHooks.sleep"),
           entry("java/lang/Thread.yield", "ThreadHooks.yieldTurn"),

@@ -58,10 +58,17 @@ final class ClassRewriter {
   private static final String MAY_SWITCH = "ThreadHooks.maySwitch()V";
   private static final String OPENED = "SystemHooks.opened(Ljava/lang/AutoCloseable;)V";
   private static final Set<String> FILE_CLASSES =
-      Set.of("java/io/FileInputStream", "java/io/FileOutputStream", "java/io/RandomAccessFile");
+      Set.of(
+          "java/io/FileInputStream",
+          "java/io/FileOutputStream",
+          "java/io/FileReader",
+          "java/io/FileWriter",
+          "java/io/RandomAccessFile");
   private static final Set<String> FILE_OPENERS =
       Set.of(
           "java/nio/channels/FileChannel.open",
+          "java/nio/file/Files.newBufferedReader",
+          "java/nio/file/Files.newBufferedWriter",
           "java/nio/file/Files.newByteChannel",
           "java/nio/file/Files.newInputStream",
           "java/nio/file/Files.newOutputStream");
@@ -108,11 +115,7 @@ final class ClassRewriter {
       Bytecode.surround(type, method, code(monitor, hook(ENTER)), () -> hook(EXIT));
     }
     if (method.name.equals("<clinit>")) {
-      Bytecode.surround(
-          type,
-          method,
-          code(hook("Carrier.suspendSimulation()V")),
-          () -> hook("Carrier.resumeSimulation()V"));
+      Bytecode.suspendSimulationIn(type, method);
     }
   }
 

@@ -58,7 +58,11 @@ final class JdkPatches {
   private static final List<String> THROUGHOUT =
       List.of(
           CONCURRENT,
+          "java/io/Buffered",
+          "java/io/Piped",
+          "java/io/Print",
           "java/lang/ThreadLocal",
+          "java/lang/ref/ReferenceQueue",
           "java/time/Clock",
           "java/util/Collections$Synchronized",
           "java/util/Date",
@@ -71,9 +75,11 @@ final class JdkPatches {
           "java/util/SplittableRandom",
           "java/util/Timer",
           "java/util/Vector",
+          "java/util/logging/StreamHandler",
           "java/util/zip/ZipOutputStream",
           "jdk/internal/random/",
           "jdk/random/",
+          "sun/nio/cs/Stream",
           "sun/util/locale/provider/CalendarProviderImpl");
 
   /** The classes of which only the methods that are named below are patched. */
@@ -83,7 +89,9 @@ final class JdkPatches {
           "java/lang/Enum",
           "java/lang/ProcessBuilder",
           "java/lang/Runtime",
+          "java/lang/System",
           "java/lang/ThreadBuilders",
+          "java/lang/ThreadGroup",
           "java/net/InetAddress",
           "java/nio/channels/spi/AbstractSelector",
           "java/security/SecureRandom",
@@ -92,13 +100,22 @@ final class JdkPatches {
 
   private static final Map<String, String> REFUSED =
       Map.of(
-          "sun/nio/ch/Net.socket", "opened a real socket",
-          "sun/nio/ch/Net.serverSocket", "opened a real socket",
-          "sun/nio/ch/UnixDomainSockets.socket", "opened a real socket",
-          "java/nio/channels/spi/AbstractSelector.<init>", "opened a selector for real sockets",
-          "java/lang/ProcessBuilder.start", "started a process",
-          "java/lang/Runtime.exit", "called System.exit",
-          "java/lang/Runtime.halt", "called Runtime.halt");
+          "sun/nio/ch/Net.socket",
+          "opened a real socket",
+          "sun/nio/ch/Net.serverSocket",
+          "opened a real socket",
+          "sun/nio/ch/UnixDomainSockets.socket",
+          "opened a real socket",
+          "java/nio/channels/spi/AbstractSelector.<init>",
+          "opened a selector for real sockets",
+          "java/lang/ProcessBuilder.start",
+          "started a process",
+          "java/lang/ThreadGroup.interrupt",
+          "interrupted a ThreadGroup",
+          "java/lang/Runtime.exit",
+          "called System.exit",
+          "java/lang/Runtime.halt",
+          "called Runtime.halt");
 
   /**
    * A hook that is called first, with the local variables of these numbers. The method returns
@@ -155,6 +172,7 @@ final class JdkPatches {
           entry("common", "SystemHooks.commonPool" + OBJECT_FILTER),
           entry("ASYNC_POOL", "SystemHooks.commonPool" + OBJECT_FILTER),
           entry("delayer", "SystemHooks.delayer" + OBJECT_FILTER),
+          entry("props", "SystemHooks.properties" + OBJECT_FILTER),
           entry("poolNumber", "SystemHooks.poolCounter" + OBJECT_FILTER),
           entry("nextSerialNumber", "SystemHooks.timerCounter" + OBJECT_FILTER),
           entry("defaultGen", "RandomHooks.seedSource" + OBJECT_FILTER),
@@ -170,9 +188,17 @@ final class JdkPatches {
               "java/lang/ref/Cleaner.register",
               "SystemHooks.registered(Ljava/lang/ref/Cleaner$Cleanable;)Ljava/lang/ref/Cleaner$Cleanable;"));
 
-  /** The methods of {@link Thread} in which the current thread is the simulated one. */
-  private static final Set<String> OF_SIMULATED_THREAD =
-      Set.of("<init>", "genThreadName", "interrupted", "getStackTrace");
+  /** The methods of those that are patched in part, whose bodies are patched too. */
+  private static final Set<String> WHOLE_METHODS =
+      Set.of(
+          THREAD + ".<init>",
+          THREAD + ".genThreadName",
+          THREAD + ".interrupted",
+          THREAD + ".getStackTrace",
+          "java/lang/System.getProperties",
+          "java/lang/System.getProperty",
+          "java/lang/System.setProperty",
+          "java/lang/System.clearProperty");
 
   private static final Set<String> HASH_TABLES =
       Set.of("java/util/HashMap", "java/util/Hashtable", CONCURRENT + "ConcurrentHashMap");
@@ -185,7 +211,7 @@ final class JdkPatches {
         return true;
       }
     }
-    return IN_PART.contains(name);
+    return IN_PART.contains(name) || FilePatches.covers(name);
   }
 
   /** The patched class, or null if it needs no change. */
@@ -195,8 +221,10 @@ final class JdkPatches {
     for (MethodNode method : type.methods) {
       int size = method.instructions.size();
       if (size > 0 && !method.name.equals("<clinit>")) {
-        if (!IN_PART.contains(type.name)
-            || (type.name.equals(THREAD) && OF_SIMULATED_THREAD.contains(method.name))) {
+        if (FilePatches.covers(type.name)) {
+          FilePatches.apply(type, method);
+        } else if (!IN_PART.contains(type.name)
+            || WHOLE_METHODS.contains(type.name + "." + method.name)) {
           changed |= patchBody(type, method);
         }
         patchEntryAndExit(type, method);
@@ -223,11 +251,15 @@ final class JdkPatches {
       }
     }
     if ((method.access & ACC_SYNCHRONIZED) != 0) {
+      AbstractInsnNode monitor =
+          (method.access & ACC_STATIC) != 0
+              ? new LdcInsnNode(Type.getObjectType(type.name))
+              : new VarInsnNode(ALOAD, 0);
       Bytecode.surround(
           type,
           method,
-          code(hook("ThreadHooks.forbidSwitches()V")),
-          () -> hook("ThreadHooks.allowSwitches()V"));
+          code(monitor, hook("MonitorHooks.entered(Ljava/lang/Object;)V")),
+          () -> hook("MonitorHooks.leaving()V"));
     } else if (!locks && type.name.startsWith(CONCURRENT) && catchesErrors(method)) {
       Bytecode.guardHandlers(method);
     }

@@ -31,7 +31,9 @@ final class UncontrolledUses {
           entry("java/nio/file/Files.createTempDirectory", FILE),
           entry("java/nio/file/Files.createTempFile", FILE),
           entry("java/lang/Runtime.freeMemory", "asked for the free memory"),
-          entry("java/lang/System.setProperty", "set a system property"),
+          entry(
+              "java/util/logging/Logger.addHandler",
+              "added a handler to a logger, which all nodes share"),
           entry("java/lang/ref/SoftReference.<init>", "made a soft reference"),
           entry("java/lang/ref/WeakReference.<init>", "made a weak reference"),
           entry("java/util/WeakHashMap.<init>", "made a WeakHashMap"),

@@ -15,6 +15,9 @@ public final class Carrier extends Thread {
   /** Above 0, the hooks treat this carrier as any real thread. */
   int suspensions = 1;
 
+  /** The monitor, if any, that it really holds and must wait on for a signal. */
+  @Nullable Object realMonitor;
+
   private volatile boolean signalled;
 
   private Carrier() {
@@ -82,14 +85,30 @@ public final class Carrier extends Thread {
   }
 
   void signal() {
-    signalled = true;
-    LockSupport.unpark(this);
+    Object monitor = realMonitor;
+    if (monitor == null) {
+      signalled = true;
+      LockSupport.unpark(this);
+    } else {
+      synchronized (monitor) {
+        signalled = true;
+        monitor.notifyAll();
+      }
+    }
   }
 
   void awaitSignal() {
     while (!signalled) {
-      LockSupport.park();
-      Thread.interrupted();
+      if (realMonitor == null) {
+        LockSupport.park();
+        Thread.interrupted();
+      } else {
+        try {
+          realMonitor.wait();
+        } catch (InterruptedException ignored) {
+          // Only a signal ends this wait.
+        }
+      }
     }
     signalled = false;
   }

@@ -26,6 +26,20 @@ public final class MonitorHooks {
     }
   }
 
+  /**
+   * Begins a synchronized method of the JDK, which has really entered its monitor. No other thread
+   * could, so this one is not switched out by chance until {@link #leaving}.
+   */
+  public static void entered(Object monitor) {
+    enterAtOnce(monitor);
+    ThreadHooks.forbidSwitches();
+  }
+
+  public static void leaving() {
+    ThreadHooks.allowSwitches();
+    exit();
+  }
+
   /** Leaves the monitor that was entered last. */
   public static void exit() {
     SimulatedThread self = Carrier.current();
@@ -79,7 +93,7 @@ public final class MonitorHooks {
     self.monitors.released = monitor;
     wakeContenders(self, monitor);
     while (waiters.contains(self) && !self.thread.isInterrupted() && self.isBefore(end)) {
-      self.blockUntil(end);
+      self.blockOn(monitor, end);
     }
     boolean notified = !waiters.remove(self);
     awaitFree(self, monitor);
@@ -92,6 +106,7 @@ public final class MonitorHooks {
   public static void notifyOne(Object monitor) {
     SimulatedThread self = Carrier.current();
     if (self != null) {
+      requireHeld(self, monitor);
       List<SimulatedThread> waiting = waitersOn(self, monitor);
       if (!waiting.isEmpty()) {
         notifyThread(waiting.get(self.scheduler.order.nextInt(waiting.size())));
@@ -104,14 +119,19 @@ public final class MonitorHooks {
   public static void notifyEvery(Object monitor) {
     SimulatedThread self = Carrier.current();
     if (self != null) {
+      requireHeld(self, monitor);
       waitersOn(self, monitor).forEach(MonitorHooks::notifyThread);
     } else if (Thread.holdsLock(monitor)) {
       monitor.notifyAll();
     }
   }
 
+  /** A thread notifies those that wait on it when it ends. */
+  static void notifyOfEnd(SimulatedThread ended) {
+    waitersOn(ended, ended.thread).forEach(MonitorHooks::notifyThread);
+  }
+
   private static List<SimulatedThread> waitersOn(SimulatedThread self, Object monitor) {
-    requireHeld(self, monitor);
     List<SimulatedThread> waiting = new ArrayList<>();
     for (SimulatedThread waiter : self.scheduler.waiters) {
       if (waiter.monitors.released == monitor) {
@@ -137,7 +157,7 @@ public final class MonitorHooks {
     while (isHeldByAnother(self, monitor)) {
       self.monitors.wanted = monitor;
       self.scheduler.contenders.add(self);
-      self.blockUntil(NEVER);
+      self.blockOn(monitor, NEVER);
       self.scheduler.contenders.remove(self);
       self.monitors.wanted = null;
     }

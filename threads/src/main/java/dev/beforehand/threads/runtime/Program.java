@@ -32,6 +32,10 @@ public final class Program {
   final Consumer<String> uncontrolled;
   final long nanoTimeOrigin;
   final int salt;
+
+  /** Stands for this program where that must not keep it alive. */
+  final Object identity = new Object();
+
   final StaticFields statics = new StaticFields();
   final IdentityHashMap<Object, Integer> identityHashes = new IdentityHashMap<>();
   final List<AutoCloseable> resources = new ArrayList<>();

@@ -1,5 +1,7 @@
 package dev.beforehand.threads.runtime;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.Callable;
@@ -103,6 +105,17 @@ final class SimulatedThread {
   void blockUntil(long nanos) {
     resetSpinning();
     scheduler.block(this, nanos);
+  }
+
+  /** Likewise, but it lets go of the monitor meanwhile if code of the JDK has really entered it. */
+  void blockOn(Object monitor, long nanos) {
+    Carrier own = requireNonNull(carrier);
+    own.realMonitor = Thread.holdsLock(monitor) ? monitor : null;
+    try {
+      blockUntil(nanos);
+    } finally {
+      own.realMonitor = null;
+    }
   }
 
   /** Lets time pass, whatever wakes or interrupts the thread. */

@@ -1,11 +1,15 @@
 package dev.beforehand.threads.runtime;
 
+import java.lang.management.ManagementFactory;
 import java.lang.ref.Cleaner;
 import java.net.InetAddress;
+import java.util.Properties;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import javax.management.MBeanServer;
+import javax.management.MBeanServerFactory;
 import org.jspecify.annotations.Nullable;
 
 /** What a JVM shares among all its code, and the world outside it. */
@@ -74,6 +78,25 @@ public final class SystemHooks {
           delayer.setRemoveOnCancelPolicy(true);
           return delayer;
         });
+  }
+
+  /** The program's system properties begin as a copy of the JVM's. */
+  public static Object properties(Object real) {
+    return ThreadHooks.isSimulated() ? ownOr(real, "properties", ((Properties) real)::clone) : real;
+  }
+
+  /** The program's own server of management beans, since in the JVM's their names would clash. */
+  public static MBeanServer beanServer() {
+    SimulatedThread self = Carrier.current();
+    if (self == null) {
+      return ManagementFactory.getPlatformMBeanServer();
+    }
+    Carrier.suspendSimulation();
+    try {
+      return (MBeanServer) self.program.jdkStatic("beanServer", MBeanServerFactory::newMBeanServer);
+    } finally {
+      Carrier.resumeSimulation();
+    }
   }
 
   /** With the next two, numbers the default names of threads. */

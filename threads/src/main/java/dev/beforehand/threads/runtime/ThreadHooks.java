@@ -49,23 +49,27 @@ public final class ThreadHooks {
     }
   }
 
-  /** Comes before each use of a volatile field or of {@code java.util.concurrent}. */
+  /**
+   * Comes before each use of a volatile field or of {@code java.util.concurrent}. It may be a busy
+   * wait whose loop is in the JDK, as in a stream.
+   */
   public static void maySwitch() {
     SimulatedThread self = Carrier.current();
-    if (self != null) {
+    if (self != null && self.unswitchable == 0) {
+      self.spin(1);
       self.scheduler.maySwitch(self);
     }
   }
 
-  /** Begins a synchronized method of the JDK, whose monitor is real. */
-  public static void forbidSwitches() {
+  /** The calling thread goes on until it blocks, or until {@link #allowSwitches}. */
+  static void forbidSwitches() {
     SimulatedThread self = Carrier.current();
     if (self != null) {
       self.unswitchable++;
     }
   }
 
-  public static void allowSwitches() {
+  static void allowSwitches() {
     SimulatedThread self = Carrier.current();
     if (self != null) {
       self.unswitchable--;

@@ -51,6 +51,7 @@ public final class ThreadScheduler {
   private int switchGap;
   private int untilSwitch;
   private int turns;
+  private long turnsGiven;
   private int busySteps;
   private long busyUntil;
   private boolean failed;
@@ -126,6 +127,11 @@ public final class ThreadScheduler {
     return null;
   }
 
+  /** How many turns threads have had, at least up to the last {@link #runningCarrier}. */
+  public long turnsGiven() {
+    return turnsGiven;
+  }
+
   public boolean isInStep() {
     return running != null;
   }
@@ -150,7 +156,7 @@ public final class ThreadScheduler {
 
   /** A point at which the running thread may be switched out. Within a step they grow rarer. */
   void maySwitch(SimulatedThread thread) {
-    if (!ready.isEmpty() && thread.unswitchable == 0 && --untilSwitch <= 0) {
+    if (!ready.isEmpty() && --untilSwitch <= 0) {
       switchGap = Math.min(2 * switchGap, 1 << 30);
       untilSwitch = 1 + order.nextInt(switchGap);
       yieldTurn(thread);
@@ -215,6 +221,7 @@ public final class ThreadScheduler {
     if (!thread.isWorker) {
       thread.ended = true;
       live.remove(thread);
+      MonitorHooks.notifyOfEnd(thread);
       if (thread.reportedWakeNanos != NEVER) {
         endedWithWake.add(thread);
       }
@@ -241,6 +248,7 @@ public final class ThreadScheduler {
     SimulatedThread next = queue.remove(queue.size() == 1 ? 0 : order.nextInt(queue.size()));
     next.ready = false;
     next.wakeNanos = NEVER;
+    turnsGiven++;
     running = next;
     return next;
   }

@@ -5,7 +5,7 @@
  * is not simulated.
  *
  * <p>The JDK's classes call the hooks too, so the agent defines this package in the boot loader. It
- * may therefore use nothing but {@code java.base}, and nobody may load it before the agent has.
+ * may therefore use nothing but that loader's modules, and nobody may load it before the agent has.
  */
 @NullMarked
 package dev.beforehand.threads.runtime;
