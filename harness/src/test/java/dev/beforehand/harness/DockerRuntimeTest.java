@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.github.dockerjava.api.DockerClient;
+import com.github.dockerjava.api.command.InspectVolumeResponse;
 import com.github.dockerjava.api.model.Container;
 import com.github.dockerjava.api.model.Network;
 import dev.beforehand.faults.net.RealProcessRunner;
@@ -37,9 +38,12 @@ class DockerRuntimeTest extends RealRuntimeContract {
 
   @Override
   List<String> started() {
-    return Stream.concat(
+    return Stream.of(
             containers().stream().map(Container::getId),
-            docker.listNetworksCmd().exec().stream().map(Network::getId))
+            docker.listNetworksCmd().exec().stream().map(Network::getId),
+            docker.listVolumesCmd().exec().getVolumes().stream()
+                .map(InspectVolumeResponse::getName))
+        .flatMap(names -> names)
         .sorted()
         .toList();
   }

@@ -12,6 +12,7 @@ import dev.beforehand.faults.net.NodeHost;
 import dev.beforehand.faults.run.RootCause;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.histories.util.DaemonThreads;
+import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.List;
@@ -120,6 +121,19 @@ final class DockerEngine implements AutoCloseable {
         new HostPort(requireNonNull(inside), port));
   }
 
+  /** Unpacks a tar archive in a container. It has no deadline, since the engine may be far away. */
+  void extract(InputStream archive, String container, String folder) {
+    try {
+      client
+          .copyArchiveToContainerCmd(container)
+          .withTarInputStream(archive)
+          .withRemotePath(folder)
+          .exec();
+    } catch (RuntimeException e) {
+      throw new InputException("cannot copy files to the Docker engine: " + RootCause.describe(e));
+    }
+  }
+
   /** Calls the engine, with the deadline that its client lacks. */
   void call(Consumer<DockerClient> call) {
     CompletableFuture.runAsync(
@@ -147,9 +161,17 @@ final class DockerEngine implements AutoCloseable {
   private void removeContainers(DockerClient docker) {
     var containers =
         docker.listContainersCmd().withShowAll(true).withLabelFilter(Map.of(LABEL, run));
-    containers.exec().parallelStream()
-        .map(each -> docker.removeContainerCmd(each.getId()))
-        .forEach(removal -> removal.withForce(true).withRemoveVolumes(true).exec());
+    List<CompletableFuture<Void>> removals =
+        containers.exec().stream()
+            .map(
+                each ->
+                    docker.removeContainerCmd(each.getId()).withForce(true).withRemoveVolumes(true))
+            .map(
+                removal ->
+                    CompletableFuture.runAsync(
+                        removal::exec, task -> DaemonThreads.start("docker", task)))
+            .toList();
+    removals.forEach(CompletableFuture::join);
   }
 
   private void removeNetwork(DockerClient docker) {

@@ -12,10 +12,11 @@ public final class DockerHost implements NodeHost {
   private final DockerEngine engine = new DockerEngine();
   private final NodeLaunchSpec launchSpec;
   private final String javaImage;
+  private final ClasspathVolume classpath;
   private final Toxiproxy toxiproxy;
 
   /**
-   * Starts Toxiproxy.
+   * Starts Toxiproxy, and copies the class path.
    *
    * @param javaImage an image with {@code java} on its PATH
    * @param toxiproxyImage an image whose entry point is the server
@@ -28,11 +29,15 @@ public final class DockerHost implements NodeHost {
           engine.start(
               toxiproxyImage,
               API_PORT,
-              server ->
-                  server
-                      .withCommand("-host=0.0.0.0")
-                      .withEnv("LOG_LEVEL", "fatal")
-                      .waitingFor(Wait.forHttp("/version")));
+              server -> {
+                ClasspathVolume.declareIn(server);
+                server
+                    .withCommand("-host=0.0.0.0")
+                    .withEnv("LOG_LEVEL", "fatal")
+                    .waitingFor(Wait.forHttp("/version"));
+              });
+      classpath = new ClasspathVolume(container, launchSpec.classpath());
+      classpath.fill(engine);
       Endpoints endpoints = engine.endpoints(container, API_PORT);
       toxiproxy =
           Toxiproxy.borrow(endpoints.forCoordinator().toString(), endpoints.forProxies().host());
@@ -49,7 +54,7 @@ public final class DockerHost implements NodeHost {
 
   @Override
   public NodeMachine machine(String secret) {
-    return new NodeContainer(engine, javaImage, launchSpec, secret);
+    return new NodeContainer(engine, javaImage, launchSpec, classpath, secret);
   }
 
   @Override

@@ -10,30 +10,30 @@ import dev.beforehand.faults.net.NodeHost;
 import dev.beforehand.faults.net.NodeLaunchSpec;
 import dev.beforehand.faults.net.NodeOutputRelay;
 import dev.beforehand.faults.net.node.NodeServer;
-import java.nio.file.Path;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.IntStream;
-import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.jspecify.annotations.Nullable;
 import org.testcontainers.containers.GenericContainer;
 import org.testcontainers.containers.wait.strategy.WaitAllStrategy;
-import org.testcontainers.images.builder.Transferable;
-import org.testcontainers.utility.MountableFile;
 
 /** The container of one JVM. The engine pauses it, kills it and starts it again. */
 final class NodeContainer implements NodeHost.NodeMachine {
   private static final int PORT = 7000;
-  private static final String FOLDER = "/beforehand";
 
   private final DockerEngine engine;
   private final String image;
   private final NodeLaunchSpec launchSpec;
+  private final ClasspathVolume classpath;
   private final String secret;
   private final AtomicLong linesPassedOn = new AtomicLong();
   private volatile @Nullable String id;
 
-  NodeContainer(DockerEngine engine, String image, NodeLaunchSpec launchSpec, String secret) {
+  NodeContainer(
+      DockerEngine engine,
+      String image,
+      NodeLaunchSpec launchSpec,
+      ClasspathVolume classpath,
+      String secret) {
+    this.classpath = classpath;
     this.engine = engine;
     this.image = image;
     this.launchSpec = launchSpec;
@@ -87,35 +87,16 @@ final class NodeContainer implements NodeHost.NodeMachine {
   }
 
   private void setUp(GenericContainer<?> container) {
-    List<Path> classpath = launchSpec.classpath();
+
     container.withCreateContainerCmdModifier(create -> create.withEntrypoint("java"));
     container.withCommand(launchSpec.javaArguments().toArray(String[]::new));
     container
         .withEnv(NodeServer.SECRET, secret)
         .withEnv(NodeServer.CONTAINER_PORT, Integer.toString(PORT));
-    List<String> copies =
-        IntStream.range(0, classpath.size()).mapToObj(i -> FOLDER + "/" + i).toList();
-    container.withEnv("CLASSPATH", String.join(":", copies));
-    container.withCopyToContainer(new ClasspathArchive(classpath), FOLDER);
+    classpath.mountIn(container);
     // Waits for nothing: every start, and not only this first one, waits for the node to print its
     // port.
     container.waitingFor(new WaitAllStrategy());
-  }
-
-  /** A class path as one archive, since each copy is a slow call. Entries are named by number. */
-  private record ClasspathArchive(List<Path> entries) implements Transferable {
-    @Override
-    public void transferTo(TarArchiveOutputStream archive, String folder) {
-      for (int i = 0; i < entries.size(); i++) {
-        MountableFile.forHostPath(entries.get(i), DEFAULT_DIR_MODE & 0777)
-            .transferTo(archive, folder + "/" + i);
-      }
-    }
-
-    @Override
-    public long getSize() {
-      return 0; // Only the archive of a single file asks.
-    }
   }
 
   /** Follows the container's log, which begins with what its earlier JVMs printed. */
