@@ -298,7 +298,10 @@ public final class EventSentences {
       return Wording.clip(predicate, 240);
     }
     if (f.equals(Event.REFUSED) && value == null && !history.hasMessages()) {
-      return "is refused " + lock(history.key(event)) + ", though nobody holds it";
+      boolean semaphore = history.header().permits().ofLock(history.key(event)) > 1;
+      return "is refused "
+          + lock(history.key(event))
+          + (semaphore ? ", though not all its permits are held" : ", though nobody holds it");
     }
     if (ofHandlers && value == null) {
       return "handles its timer \"" + Wording.value(f) + "\"";
