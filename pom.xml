@@ -157,7 +157,7 @@
         <version>3.3.1</version>
         <executions>
           <execution>
-            <phase>verify</phase>
+            <phase>install</phase>
             <goals>
               <goal>jar-no-fork</goal>
             </goals>
@@ -324,9 +324,25 @@
         </configuration>
         <executions>
           <execution>
-            <phase>verify</phase>
+            <phase>install</phase>
             <goals>
               <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Only users of the library need sources and Javadoc. This installs after they are made. -->
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-install</id>
+            <phase>none</phase>
+          </execution>
+          <execution>
+            <id>install</id>
+            <goals>
+              <goal>install</goal>
             </goals>
           </execution>
         </executions>

@@ -123,6 +123,7 @@
                   <excludes>
                     <exclude>**/module-info.class</exclude>
                     <exclude>**/MANIFEST.MF</exclude>
+                    <exclude>META-INF/versions/**</exclude>
                     <exclude>META-INF/*.SF</exclude>
                     <exclude>META-INF/*.RSA</exclude>
                     <exclude>META-INF/*.DSA</exclude>
