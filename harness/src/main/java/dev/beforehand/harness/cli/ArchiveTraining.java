@@ -38,7 +38,9 @@ final class ArchiveTraining {
     Files.writeString(Path.of("lock.jsonl"), TWO_HOLDERS);
     for (String command : COMMANDS) {
       Main.run(
-          command.split(" ", -1), OutputStream.nullOutputStream(), new PrintWriter(Writer.nullWriter()));
+          command.split(" ", -1),
+          OutputStream.nullOutputStream(),
+          new PrintWriter(Writer.nullWriter()));
     }
   }
 }
