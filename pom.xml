@@ -28,6 +28,11 @@
     <jqwik.version>1.9.3</jqwik.version>
     <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/.* -XepOpt:NullAway:AnnotatedPackages=dev.beforehand</errorprone.options>
     <excludedGroups>proof</excludedGroups>
+    <!-- The tests' JVMs compile as the launcher's do, and for the same reasons. A module whose
+         tests take only seconds asks for the flags of short work. -->
+    <long.tests.flags>-XX:+UseParallelGC -XX:FreqInlineSize=60 -XX:InlineSmallCode=600 -XX:MaxInlineLevel=6 -XX:PerMethodTrapLimit=0 -XX:PerBytecodeTrapLimit=0</long.tests.flags>
+    <short.tests.flags>-XX:+UseParallelGC -XX:TieredStopAtLevel=1</short.tests.flags>
+    <argLine>${long.tests.flags}</argLine>
   </properties>
 
   <dependencyManagement>
@@ -406,6 +411,7 @@
       <properties>
         <groups>proof</groups>
         <excludedGroups/>
+        <short.tests.flags>${long.tests.flags}</short.tests.flags>
       </properties>
     </profile>
     <!-- Error Prone on all code, NullAway on source alone; any warning fails. -->

@@ -8,10 +8,9 @@
   </parent>
 
   <artifactId>beforehand-benchmarks</artifactId>
-  <description>JMH benchmarks of checking and searching, and planted bugs</description>
+  <description>The programs that run.py times, and planted bugs</description>
 
   <properties>
-    <jmh.version>1.37</jmh.version>
     <maven.install.skip>true</maven.install.skip>
     <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
@@ -22,27 +21,10 @@
       <artifactId>beforehand-harness</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <dependency>
-      <groupId>org.openjdk.jmh</groupId>
-      <artifactId>jmh-core</artifactId>
-      <version>${jmh.version}</version>
-    </dependency>
   </dependencies>
 
   <build>
     <plugins>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <configuration>
-          <annotationProcessorPaths>
-            <path>
-              <groupId>org.openjdk.jmh</groupId>
-              <artifactId>jmh-generator-annprocess</artifactId>
-              <version>${jmh.version}</version>
-            </path>
-          </annotationProcessorPaths>
-        </configuration>
-      </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>
@@ -56,7 +38,7 @@
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-                  <mainClass>dev.beforehand.benchmarks.Ratios</mainClass>
+                  <mainClass>dev.beforehand.benchmarks.planted.PlantedBugs</mainClass>
                 </transformer>
               </transformers>
             </configuration>

@@ -10,6 +10,10 @@
   <artifactId>beforehand-checker</artifactId>
   <description>History in, verdict with witnesses out</description>
 
+  <properties>
+    <argLine>${short.tests.flags}</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.beforehand</groupId>

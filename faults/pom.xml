@@ -10,6 +10,10 @@
   <artifactId>beforehand-faults</artifactId>
   <description>Fault plans and the runtimes that carry them out</description>
 
+  <properties>
+    <argLine>${short.tests.flags}</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.beforehand</groupId>

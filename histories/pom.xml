@@ -10,6 +10,10 @@
   <artifactId>beforehand-histories</artifactId>
   <description>Events, stamps, the recorder, readers and writers</description>
 
+  <properties>
+    <argLine>${short.tests.flags}</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>

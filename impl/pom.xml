@@ -10,6 +10,10 @@
   <artifactId>beforehand-impl</artifactId>
   <description>The protocol API, the step function, the reference clocks and locks</description>
 
+  <properties>
+    <argLine>${short.tests.flags}</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.beforehand</groupId>

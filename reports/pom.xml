@@ -11,6 +11,7 @@
   <description>Verdict and history in; text, HTML and SVG out</description>
 
   <properties>
+    <argLine>${short.tests.flags}</argLine>
     <jte.version>3.2.5</jte.version>
   </properties>
 

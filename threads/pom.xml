@@ -10,6 +10,10 @@
   <artifactId>beforehand-threads</artifactId>
   <description>Runs unchanged Java, with its threads, clocks and random numbers, deterministically</description>
 
+  <properties>
+    <argLine>${short.tests.flags}</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.ow2.asm</groupId>

@@ -10,6 +10,10 @@
   <artifactId>beforehand-workloads</artifactId>
   <description>One folder for each workload: its calls, its form as messages, and its properties</description>
 
+  <properties>
+    <argLine>${short.tests.flags}</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.beforehand</groupId>

@@ -1,4 +1,7 @@
-/** JMH benchmarks of checking and searching. */
+/**
+ * The programs that {@code benchmarks/run.py} times. It compiles each against the jar of the
+ * checkout that is measured.
+ */
 @NullMarked
 package dev.beforehand.benchmarks;
 

@@ -18,8 +18,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reconfigures whether each leader removes one server, or adds the one that is missing
  */
-record RaftLog(Bug bug, boolean reconfigures) implements Service<RaftLog.State, RaftLog.Message> {
+public record RaftLog(Bug bug, boolean reconfigures)
+    implements Service<RaftLog.State, RaftLog.Message> {
   private static final int NOBODY = -1;
+
+  /** Raft with no bug, and a fixed membership. */
+  public static Service<?, ?> correct() {
+    return new RaftLog(Bug.NONE, false);
+  }
 
   enum Bug {
     NONE,
