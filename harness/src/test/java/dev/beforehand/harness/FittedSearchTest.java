@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.beforehand.checker.Verdict;
+import dev.beforehand.faults.Fault;
 import dev.beforehand.histories.InputException;
 import dev.beforehand.impl.Context;
 import dev.beforehand.impl.Protocol;
@@ -24,6 +25,7 @@ class FittedSearchTest {
 
   private enum Flaw {
     NONE,
+    GIVES_NO_LEASE,
     IGNORES_A_RELEASE,
     COUNTS_FROM_ARRIVAL,
     THROWS_AN_HOUR_LATER
@@ -88,7 +90,13 @@ class FittedSearchTest {
         case RELEASE -> {
           return holder != from || (flaw == Flaw.IGNORES_A_RELEASE && from == 1) ? holder : FREE;
         }
-        case GRANT -> context.grant(0, LEASE);
+        case GRANT -> {
+          if (flaw == Flaw.GIVES_NO_LEASE) {
+            context.grant();
+          } else {
+            context.grant(0, LEASE);
+          }
+        }
         case REFUSE -> context.fail();
       }
       return holder;
@@ -150,11 +158,11 @@ class FittedSearchTest {
   }
 
   @Test
-  void aTryLockIsNotBlamedForAHolderThatCrashed() {
-    Outcome outcome =
-        Beforehand.test(new TryLock(Flaw.NONE)).faults("crash").runs(100).shrink(false).search();
-    assertThat(outcome.failures())
-        .noneMatch(any -> any.violation().summary().contains("refuses everyone"));
+  void aTryLockIsBlamedForAHolderThatCrashedOnlyIfItGaveALease() {
+    List<Fault> crash = List.of(Fault.crash(Duration.ofMillis(10), 1));
+    tryLock(Flaw.GIVES_NO_LEASE).plan(crash).runs(100).assertNotViolated("progress");
+    assertFoundAndReplayed(
+        tryLock(Flaw.NONE).plan(crash).runs(100), "progress", "refuses everyone");
   }
 
   @Test

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.checker.Checker;
 import dev.beforehand.checker.Property;
+import dev.beforehand.checker.Result;
 import dev.beforehand.checker.Verdict;
+import dev.beforehand.checker.Witness;
 import dev.beforehand.explore.StateCondition;
 import dev.beforehand.faults.Scenario;
 import dev.beforehand.faults.run.Run;
@@ -67,15 +69,31 @@ public final class FailureRefiner {
         seed);
   }
 
-  private static boolean violates(Run run, Property property, Scenario original, Header header) {
+  private static boolean violates(Run run, Property property, JudgedRun original, Header header) {
     // An invariant may count on the number of processes, and be false of any other.
     if (property instanceof StateCondition
-        && requireNonNull(run.schedule()).nodes() != original.nodes()) {
+        && requireNonNull(run.schedule()).nodes()
+            != requireNonNull(original.run().schedule()).nodes()) {
       return false;
     }
     // The header says whether holds are compared by time.
     Run headed = run.withHistory(run.history().withHeader(header));
-    return JudgedRun.of(headed, List.of(property), null).result().verdict() == Verdict.VIOLATED;
+    Result result = JudgedRun.of(headed, List.of(property), null).result();
+    return result.verdict() == Verdict.VIOLATED
+        && !(property.equals(Checker.PROGRESS)
+            && waitsForACrash(result)
+            && !waitsForACrash(original.result()));
+  }
+
+  /**
+   * Hardly any protocol goes on without the process that it waits for, so this is another failure.
+   */
+  private static boolean waitsForACrash(Result result) {
+    return result.violations().stream()
+        .anyMatch(
+            violation ->
+                violation.witness() instanceof Witness.Waiting waiting
+                    && waiting.waits().get(0).kind() == Witness.WaitKind.CRASH);
   }
 
   private static Failure shrink(
@@ -92,7 +110,7 @@ public final class FailureRefiner {
                         Shrinker.shrink(
                             function,
                             violated,
-                            any -> violates(any, requireNonNull(violated), scenario, header),
+                            any -> violates(any, requireNonNull(violated), found, header),
                             scenario,
                             found.run())));
     JudgedRun shrunk = target.judge(run, found.seed());
