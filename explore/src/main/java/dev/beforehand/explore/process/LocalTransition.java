@@ -34,7 +34,7 @@ public record LocalTransition(
     List<TimerSetting> timers,
     long leaseNanos,
     @Nullable ClientEvents clientEvents,
-    @Nullable List<Branch> branches) {
+    @Nullable Branches branches) {
 
   /** The calls, ends of calls and crash of one step. Equal ones of one process share an id. */
   public record ClientEvents(int id, List<Effect> effects) {}
@@ -45,6 +45,9 @@ public record LocalTransition(
    * @param variesOnlyTimers whether an earlier branch is the same but for the lengths of timers
    */
   public record Branch(List<Integer> draws, LocalTransition transition, boolean variesOnlyTimers) {}
+
+  /** All branches of a step, and those of them that differ in more than the lengths of timers. */
+  public record Branches(List<Branch> all, List<Branch> untimed) {}
 
   /** A timer, by its id, and its length. */
   public record TimerSetting(int timer, long nanos) {}
@@ -57,11 +60,13 @@ public record LocalTransition(
   }
 
   static LocalTransition branching(List<Branch> branches, boolean complete) {
-    return withoutNextState(complete ? 0 : Observation.TOO_MANY_DRAWS.bit, branches);
+    return withoutNextState(
+        complete ? 0 : Observation.TOO_MANY_DRAWS.bit,
+        new Branches(
+            branches, branches.stream().filter(branch -> !branch.variesOnlyTimers()).toList()));
   }
 
-  private static LocalTransition withoutNextState(
-      long observations, @Nullable List<Branch> branches) {
+  private static LocalTransition withoutNextState(long observations, @Nullable Branches branches) {
     return new LocalTransition(
         0,
         Phase.DOWN,

@@ -2,6 +2,7 @@ package dev.beforehand.explore.system;
 
 import dev.beforehand.explore.process.LocalTransition;
 import dev.beforehand.explore.process.LocalTransition.Branch;
+import dev.beforehand.explore.process.LocalTransition.Branches;
 import dev.beforehand.explore.process.TimerJitter;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -36,7 +37,7 @@ final class BranchChooser {
   }
 
   /** The transition that the next step of the move takes. */
-  LocalTransition pick(List<Branch> all) {
+  LocalTransition pick(Branches all) {
     List<Branch> branches = wanted(all);
     if (counts.size() == picks.size()) {
       picks.add(0);
@@ -47,13 +48,14 @@ final class BranchChooser {
     return branch.transition();
   }
 
-  private List<Branch> wanted(List<Branch> all) {
+  private List<Branch> wanted(Branches branches) {
+    List<Branch> all = branches.all();
     List<Integer> numbers = given;
     if (numbers != null) {
       return all.stream().filter(branch -> drawsNext(branch, numbers)).toList();
     }
-    if (time == null || all.stream().noneMatch(Branch::variesOnlyTimers)) {
-      return all.stream().filter(branch -> !branch.variesOnlyTimers()).toList();
+    if (time == null || branches.untimed().size() == all.size()) {
+      return branches.untimed();
     }
     long tick = time.tick;
     return tried.computeIfAbsent(all, any -> TimerJitter.thinned(all, tick));

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.beforehand.explore.process.LocalState;
 import dev.beforehand.explore.process.LocalTransition;
-import dev.beforehand.explore.process.LocalTransition.Branch;
 import dev.beforehand.explore.process.Observation;
 import dev.beforehand.explore.process.PhysicalTime;
 import dev.beforehand.explore.process.TransitionCache;
@@ -258,7 +257,7 @@ final class MoveApplier {
   }
 
   /** Takes one branch of a step that draws, and notes its numbers on the draft's edge. */
-  private LocalTransition branch(LocalTransition step, List<Branch> all) {
+  private LocalTransition branch(LocalTransition step, LocalTransition.Branches all) {
     LocalTransition taken = branches.pick(all);
     int id = schema.drawingMoves.idOf(new DrawingMove(current, branches.draws()));
     draft.setEdge(StateQueue.edge(parent.index, PackedMove.drawing(id)));
