@@ -36,7 +36,9 @@ final class BoundWidening {
    */
   private static final int STEP_FACTOR = 4;
 
-  /** How many budgets the smallest scope in discrete time may cost. */
+  /**
+   * How many budgets the smallest scope may cost that stands in for a first one that is too large.
+   */
   private static final int LAST_RESORT = 4;
 
   /** A scope to check, with the states of the one that it widens. */
@@ -193,11 +195,12 @@ final class BoundWidening {
       }
     }
     Bounds last = forms.get(forms.size() - 1);
-    if (!timed || budget == 0 || choices.isGiven(Bound.TICK)) {
+    boolean hasFewRequests = last.has(Bound.TOTAL_REQUESTS) && !first.has(Bound.TOTAL_REQUESTS);
+    if (budget == 0 || choices.isGiven(Bound.TICK) || !(timed || hasFewRequests)) {
       return check(last, context.settings().firstBudget());
     }
-    // With two processes, no smaller scope is left to give a verdict.
-    long allowance = last.get(Bound.PROCESSES) == 2 ? LAST_RESORT * budget : budget;
+    // No smaller scope is left to give a verdict.
+    long allowance = !timed || last.get(Bound.PROCESSES) == 2 ? LAST_RESORT * budget : budget;
     return check(
         last,
         Math.min(
