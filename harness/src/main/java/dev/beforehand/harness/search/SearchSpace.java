@@ -141,7 +141,7 @@ public final class SearchSpace {
    * How many seeds to try if the user does not say. It rests on the steps of the pilot runs and
    * never on the clock.
    *
-   * @param quick whether to do only as much work as a search with planned faults alone would
+   * @param quick whether to make no more runs than a search without reactive faults would
    */
   public long defaultRuns(boolean quick) {
     if (!settings.simulated()) {
@@ -159,10 +159,12 @@ public final class SearchSpace {
     double least = (double) usual * effort.plannedSteps() / effort.meanSteps();
     double affordable =
         MAX_DEFAULT_STEPS / effort.meanSteps() / (subject.isMutable() ? COST_OF_A_MUTABLE_STEP : 1);
-    double wanted = quick ? 0 : Math.min((double) Math.max(usual, effort.wantedRuns()), affordable);
-    return new BigDecimal((long) Math.max(1, Math.max(least, wanted)))
-        .round(new MathContext(2, RoundingMode.DOWN))
-        .longValue();
+    double wanted = Math.min((double) Math.max(usual, effort.wantedRuns()), affordable);
+    long runs =
+        new BigDecimal((long) Math.max(1, Math.max(least, wanted)))
+            .round(new MathContext(2, RoundingMode.DOWN))
+            .longValue();
+    return quick ? Math.min(usual, runs) : runs;
   }
 
   /** How many runs make one task for a thread. */
