@@ -85,44 +85,40 @@ def passages(quote):
     return [lines_of(part) for part in re.split(r"(?m)^ *\.\.\.$", quote) if part.strip()]
 
 
-def find(passage, printed, start):
-    """Where the passage ends in the printed lines, if it is there from this line on."""
-    for end in range(start + len(passage), len(printed) + 1):
-        if all(map(line_matches, passage, printed[end - len(passage) : end])):
-            return end
-    return None
+def is_printed(quote, output):
+    printed = lines_of(output)
+    start = 0
+    for passage in passages(quote):
+        while not all(map(line_matches, passage, printed[start:])):
+            start += 1
+        start += len(passage)
+    return start <= len(printed)
 
 
 def most_alike(quoted, printed, start):
+    """Which printed line, from this one on, is most like the quoted one."""
+
     def likeness(index):
-        similar = difflib.SequenceMatcher(None, normalised(quoted), normalised(printed[index]))
-        return line_matches(quoted, printed[index]), similar.ratio()
+        words = (re.findall(r"[^\W\d]+|\d+|\*", line) for line in (quoted, printed[index]))
+        return line_matches(quoted, printed[index]), difflib.SequenceMatcher(None, *words).ratio()
 
     return max(range(start, len(printed)), key=likeness)
 
 
-def corrected(quote, output):
-    """The quote, with the most alike printed lines in place of each passage that was not printed."""
+def rewritten(quote, output):
+    """A quote of the printed lines that are most like its passages. Lines that still match are kept."""
     printed = lines_of(output)
-    found = []
-    start = 0
-    for passage in passages(quote):
-        end = find(passage, printed, start)
-        if end is not None:
-            found.append(passage)
-            start = end
-        elif start < len(printed):
-            first = most_alike(passage[0], printed, start)
-            start = most_alike(passage[-1], printed, first) + 1
-            found.append(
-                [
-                    next((kept for kept in passage if line_matches(kept, line)), line)
-                    for line in printed[first:start]
-                ]
-            )
-    if found == passages(quote):
-        return quote
-    return f"\n{GAP}\n".join("\n".join(passage) for passage in found) + "\n"
+    chosen = set()
+    for passage in passages(quote) if printed else []:
+        first = most_alike(passage[0], printed, 0)
+        chosen.update(range(first, most_alike(passage[-1], printed, first) + 1))
+    old = [line for passage in passages(quote) for line in passage]
+    lines = []
+    for index in sorted(chosen):
+        if lines and index - 1 not in chosen:
+            lines.append(GAP)
+        lines.append(next((line for line in old if line_matches(line, printed[index])), printed[index]))
+    return "".join(line + "\n" for line in lines)
 
 
 def check_block(block, quote, folder, update):
@@ -137,10 +133,11 @@ def check_block(block, quote, folder, update):
     status, output = run(block["body"], folder)
     if status != int(notes["status"] or 0):
         raise Mismatch(f"the exit status is {status}, after this output:\n{output}")
-    right = corrected(quote, output)
-    if right != quote and not update:
+    if is_printed(quote, output):
+        return quote
+    if not update:
         raise Mismatch(f"it quotes\n{quote}but this was printed (--update rewrites the quote):\n{output}")
-    return right
+    return rewritten(quote, output)
 
 
 def check_page(page, update):
