@@ -39,8 +39,11 @@ public final class TextReport {
         view.explanation.claims.stream().anyMatch(claim -> view.number(claim.event()) == 0);
     if (beyondSteps || (!view.explanation.claims.isEmpty() && !conclusion.isEmpty())) {
       lines.addAll(List.of("", "Why (the steps marked *):"));
+      int last = 0;
       for (WitnessExplanation.Claim claim : view.explanation.claims) {
-        lines.add(numbered(" ", view.number(claim.event()), claim.text()));
+        int number = view.number(claim.event());
+        lines.add(numbered(" ", number == last ? 0 : number, claim.text()));
+        last = number;
       }
       addIfAny(lines, conclusion.isEmpty() ? "" : "  " + conclusion);
     }

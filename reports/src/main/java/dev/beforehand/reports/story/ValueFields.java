@@ -7,6 +7,7 @@ import dev.beforehand.histories.util.PlainValues;
 import dev.beforehand.reports.order.DisplayOrder;
 import dev.beforehand.reports.order.RecordedStates;
 import dev.beforehand.reports.order.StateText;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -18,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds clients' values in messages and states. A term or a round may equal a value by chance, so
- * only those fields count that never hold anything but what clients wrote or read.
+ * only those fields count that never hold anything but what clients wrote or read, and no value
+ * before a client has called with it.
  */
 final class ValueFields {
   private record Field(String name, @Nullable Object value) {}
@@ -33,18 +35,34 @@ final class ValueFields {
   ValueFields(DisplayOrder order, List<Integer> events) {
     history = order.history;
     states = new RecordedStates(order);
+    Set<Object> notYetCalled = new HashSet<>();
     for (int event : events) {
-      if (order.operation(event) != null) {
-        Object value = PlainValues.plain(history.value(event));
-        values.add(value);
-        values.addAll(value instanceof List<?> items ? items : List.of());
+      values.addAll(valuesOfCall(order, event));
+      // Of events that begin in the middle of a history, the earlier calls are not known.
+      if (history.type(event) == EventType.INVOKE && order.place(events.get(0)) == 0) {
+        notYetCalled.addAll(valuesOfCall(order, event));
       }
     }
     for (int event : events) {
+      notYetCalled.removeAll(valuesOfCall(order, event));
       Stream.concat(ofMessage(event), ofState(states.after(event)).stream())
-          .filter(field -> field.value != null && !values.contains(field.value))
+          .filter(
+              field ->
+                  field.value != null
+                      && (!values.contains(field.value) || notYetCalled.contains(field.value)))
           .forEach(field -> otherNames.add(field.name));
     }
+  }
+
+  /** The argument or result that the event has, if it is of a call, and any items of that. */
+  private List<@Nullable Object> valuesOfCall(DisplayOrder order, int event) {
+    List<@Nullable Object> all = new ArrayList<>();
+    if (order.operation(event) != null) {
+      Object value = PlainValues.plain(history.value(event));
+      all.add(value);
+      all.addAll(value instanceof List<?> items ? items : List.of());
+    }
+    return all;
   }
 
   /** What an update leaves behind: its argument, or the last part of that, as for a cas. */

@@ -348,6 +348,7 @@ public final class WitnessExplanation {
     if (history.hasMessages() && witness.stuck().operation().end() != History.NONE) {
       StaleAnswer answer = new StaleAnswer(order, witness);
       claims.addAll(answer.claims());
+      claims.sort(Comparator.comparingInt(claim -> order.place(claim.event())));
       chain = answer.path;
       background = answer.background;
     }

@@ -222,4 +222,25 @@ class StaleAnswerTest {
             "W reads → nil, from the answers of A and C.")
         .doesNotContain("sends");
   }
+
+  @Test
+  void aTermThatEqualsTheValuesIsNotTakenForThem() {
+    Script run = new Script();
+    String log = "'log':[{'value':2}]";
+    run.at("A", "{'term':1}").timer("election");
+    run.at("A", "{'term':1," + log + "}")
+        .call("invoke", "write", 2)
+        .send("APPEND1", "{'value':2}", "B");
+    run.at("B", "{'term':1," + log + "}").receive("APPEND1").send("ACK1", "{'term':1}", "A");
+    run.at("A").receive("ACK1").call("ok", "write", 2);
+    run.at("A").call("invoke", "cas", "[3,1]").call("fail", "cas", "[3,1]");
+    run.at("A", "{'term':2," + log + "}")
+        .call("invoke", "read", null)
+        .send("BEAT", "{'term':2}", "B");
+    run.at("B").receive("BEAT").send("ACK2", "{'term':2}", "A");
+    run.at("A").receive("ACK2").call("ok", "read", null);
+    assertThat(run.why())
+        .contains("A has A's write 2 in its state, but answers without it.")
+        .doesNotContain("B has", "ACK");
+  }
 }
