@@ -159,7 +159,7 @@ def other_subjects():
 
     def routed(checkout, result):
         # No client is ever served, so the run ends with its patience, as unknown.
-        options = "--workload register --nodes 2 --runs 1 --duration 1s --patience 1s --no-report".split()
+        options = "--workload register --nodes 2 --runs 1 --duration 3s --patience 1s --no-report".split()
         checkout.cli("run", "--exec", shlex.join([*peers.PING_PONG, str(result)]), *options, statuses=(UNKNOWN,))
 
     yield Row("program-message", "A message between two Python nodes",

@@ -16,7 +16,7 @@ import java.util.List;
  * includes pairing the records and explaining a violation, but not reading.
  */
 final class WarmCheck {
-  private static final int SECONDS = 2;
+  private static final int SECONDS = 3;
 
   private WarmCheck() {}
 
