@@ -56,7 +56,8 @@ public final class FailureRefiner {
     }
     return shrink
         ? ProgressLine.during(
-            "shrinking a violation of " + blamed, () -> shrink(target, blamed, again, scenario))
+            "shrinking a violation of " + blamed + " from seed " + found.seed(),
+            () -> shrink(target, blamed, again, scenario))
         : target.failure(blamed, again, null);
   }
 

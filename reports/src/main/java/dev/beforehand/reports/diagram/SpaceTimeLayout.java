@@ -29,9 +29,10 @@ final class SpaceTimeLayout {
 
   private static final int PADDING = 8;
   private static final int GAP_HEIGHT = 24;
-  // The room for lanes beside the text, in a window of 1,024 pixels and in one of 1,280.
-  private static final int FEW_LANES_WIDTH = 432;
-  private static final int MANY_LANES_WIDTH = 688;
+  // The room for lanes beside the text, in a window of 1,024 pixels and in one of 1,280, each with
+  // a scroll bar.
+  private static final int FEW_LANES_WIDTH = 414;
+  private static final int MANY_LANES_WIDTH = 670;
   private static final int MIN_LANE = 76;
 
   /** The width of a lane that has events. */

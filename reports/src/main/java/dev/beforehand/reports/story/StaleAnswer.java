@@ -134,7 +134,10 @@ final class StaleAnswer {
     return List.of(event);
   }
 
-  /** The first message of this kind that each process sent the receiver during the call. */
+  /**
+   * The first message of this kind that each process sent the receiver during the call, up to the
+   * one on which the receiver acted.
+   */
   private List<Integer> repliesLike(int receipt) {
     Map<Integer, Integer> bySender = new LinkedHashMap<>();
     for (int event : window) {
@@ -145,6 +148,9 @@ final class StaleAnswer {
           && isDuringCall(send)
           && Objects.equals(history.f(send), history.f(history.sendOf(receipt)))) {
         bySender.putIfAbsent(history.process(send), send);
+        if (relevance.step(event).stream().anyMatch(own -> history.type(own) == EventType.SEND)) {
+          break;
+        }
       }
     }
     return bySender.isEmpty() ? List.of(history.sendOf(receipt)) : List.copyOf(bySender.values());
@@ -417,7 +423,7 @@ final class StaleAnswer {
                 background.add(history.sendOf(receipt));
                 cite(
                     receipt,
-                    " after its "
+                    " after its own "
                         + Wording.name(call.f())
                         + " began, and the answer does not count it");
               });

@@ -85,7 +85,7 @@ class StaleAnswerTest {
     assertThat(run.why())
         .containsSubsequence(
             "C reads → 1, when A's write 1 has reached only C.",
-            "B receives STORE from A after its read began, and the answer does not count it.",
+            "B receives STORE from A after its own read began, and the answer does not count it.",
             "B reads → nil, from the answer of A.");
   }
 
@@ -242,5 +242,33 @@ class StaleAnswerTest {
     assertThat(run.why())
         .contains("A has A's write 2 in its state, but answers without it.")
         .doesNotContain("B has", "ACK");
+  }
+
+  @Test
+  void aReplyThatComesAfterTheCallerHasChosenIsNoSourceOfItsAnswer() {
+    String none = "{'value':null}";
+    Script run = new Script();
+    run.at("W").call("invoke", "write", 1).send("PUT1", "{'value':1}", "A").call("ok", "write", 1);
+    run.at("R").call("invoke", "read", null).send("GET", "{}", "A", "B", "C");
+    run.at("B").receive("GET").send("ACK1", none, "R").at("R").receive("ACK1");
+    run.at("C")
+        .receive("GET")
+        .send("ACK2", none, "R")
+        .at("R")
+        .receive("ACK2")
+        .send("PUT2", none, "B");
+    run.at("A")
+        .receive("PUT1")
+        .receive("GET")
+        .send("ACK3", "{'value':1}", "R")
+        .at("R")
+        .receive("ACK3");
+    run.at("B")
+        .receive("PUT2")
+        .send("ACK4", none, "R")
+        .at("R")
+        .receive("ACK4")
+        .call("ok", "read", null);
+    assertThat(run.why()).contains("R reads → nil, from the answers of B and C.");
   }
 }
