@@ -41,6 +41,7 @@ public class FileRegister extends NodeFactory<Object> {
   public Traits traits() {
     return Traits.of(Workloads.register().withoutCas().withTimeout(Duration.ofSeconds(1)))
         .judgedFor("linearizable")
+        .asynchronous()
         .threaded();
   }
 

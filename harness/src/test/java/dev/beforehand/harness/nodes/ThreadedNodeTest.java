@@ -23,7 +23,9 @@ import dev.beforehand.impl.nodes.Node;
 import dev.beforehand.impl.nodes.NodeFactory;
 import dev.beforehand.impl.step.StepFunction;
 import dev.beforehand.impl.workloads.Workloads;
+import java.io.File;
 import java.io.Serializable;
+import java.nio.channels.FileChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -114,14 +116,21 @@ class ThreadedNodeTest {
     return experiment.search().failure("handlers").orElseThrow().violation().summary();
   }
 
+  private static Experiment answeringFirst() {
+    return Beforehand.test(FileRegister.class).set("answers-first", "true").faults("restart");
+  }
+
+  @Test
+  @Tag("proof")
+  void theDefaultSearchFindsAStoreThatAnswersBeforeItForces() {
+    answeringFirst().reportTo(null).shrink(false).assertViolates("linearizable");
+  }
+
   @Test
   void aStoreThatAnswersBeforeItForcesIsFoundShrunkAndReplayed(@TempDir Path out) throws Exception {
-    Experiment experiment =
-        Beforehand.test(FileRegister.class).set("answers-first", "true").faults("restart");
-    experiment.reportTo(null).shrink(false).assertViolates("linearizable");
     // Shrinking tries every smaller size, which takes many runs.
-    Report report =
-        experiment.nodes(2).requests(2).reportTo(out).shrink(true).assertViolates("linearizable");
+    Experiment experiment = answeringFirst().nodes(2).requests(2).reportTo(out);
+    Report report = experiment.assertViolates("linearizable");
     Report.FailureFiles files = report.files().get(0);
     Failure failure = files.failure();
     assertThat(failure.history().size()).isLessThan(20);
@@ -174,6 +183,18 @@ class ThreadedNodeTest {
             .search();
     assertThat(outcome.verdict("fresh")).isEqualTo(Verdict.HOLDS);
     assertThat(lives).contains(1, 2);
+  }
+
+  @Test
+  void aRealFileIsClosedWhenARunEndsAndCannotStandInForTheDisk(@TempDir File folder) {
+    Queue<FileChannel> opened = new ConcurrentLinkedQueue<>();
+    Script scratch =
+        environment -> opened.add(FileChannel.open(Files.createTempFile(folder.toPath(), "", "")));
+    assertThat(test(true, scratch).faults("restart").search().failure("handlers")).isEmpty();
+    assertThat(opened).isNotEmpty().noneMatch(FileChannel::isOpen);
+    Script keeping = environment -> new File(folder, "P" + environment.self()).createNewFile();
+    assertThat(complaint(test(true, keeping)))
+        .contains("shared the real file " + new File(folder, "P0"), "which is not simulated");
   }
 
   @Test
