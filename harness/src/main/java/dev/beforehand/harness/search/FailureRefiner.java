@@ -116,9 +116,10 @@ public final class FailureRefiner {
                             found.run())));
     JudgedRun shrunk = target.judge(run, found.seed());
     // A smaller run may get stuck in a handler, which is not the failure that was asked about.
+    // Such a run lacks the test's header, to which the replay may add where the clocks start.
     boolean same =
         shrunk.result().verdict(property) == Verdict.VIOLATED
-            && run.history().header().equals(header);
+            && run.history().header().about().entrySet().containsAll(header.about().entrySet());
     return same
         ? target.failure(property, shrunk, found.run().history())
         : target.failure(property, found, null);
