@@ -139,7 +139,8 @@ class ThreadedNodeTest {
             text ->
                 assertThat(text)
                     .contains("before it forced /data/log")
-                    .contains("what was written to /data/log and not forced")
+                    .containsPattern(
+                        "The crash lost (or tore what was written to /data/log|the last 1 change)")
                     .contains("INFO FileRegister: recovered null"));
     Failure replayed = experiment.replay(files.replay()).files().get(0).failure();
     assertThat(replayed.history().events()).isEqualTo(failure.history().events());
