@@ -186,9 +186,14 @@ final class NodeFaultInjector implements AutoCloseable {
       call(
           () -> {
             node.killedAt = clock.now();
-            node.connection.kill();
-            // In the same call, so that no healing comes between and stalls Toxiproxy.
-            network.leave(process);
+            // Its links go while it is frozen and still has its address. Toxiproxy cannot delete a
+            // proxy that is connecting to a container that has gone.
+            node.connection.pause();
+            try {
+              network.leave(process);
+            } finally {
+              node.connection.kill();
+            }
           },
           () -> {});
     }
