@@ -155,7 +155,7 @@ final class NarrativeBuilder {
   private String clause(List<Integer> group) {
     int first = group.get(0);
     if (group.size() > 1 && holdsFromStart(first, group.get(1))) {
-      return sentences.event(group.get(1)) + " at the start";
+      return sentences.event(group.get(1)) + " as soon as it asks";
     }
     List<Integer> sends =
         group.stream().filter(event -> history.type(event) == EventType.SEND).toList();

@@ -27,7 +27,7 @@ public enum LegendSymbol {
   BOTH("too many holders"),
   FAULT("fault"),
   MESSAGE("message"),
-  CHAIN("causal chain"),
+  CHAIN("happened before"),
   OVERTAKEN("overtaken"),
   DUPLICATE("duplicate"),
   LOST("lost"),
