@@ -38,19 +38,30 @@ public record SearchEffort(
   static SearchEffort of(double plannedSteps, List<List<TracedStep>> pilots, boolean servesData) {
     Set<Integer> kinds = new HashSet<>();
     boolean deep = servesData;
-    double steps = 0;
     for (List<TracedStep> pilot : pilots) {
-      steps += (double) pilot.size() / pilots.size();
       for (TracedStep step : pilot) {
         kinds.add(StepKinds.of(step.step()));
         deep |= step.input() instanceof Input.Timer || step.input() == Input.Simple.RESTART;
       }
     }
-    double reactiveSteps = Math.max(steps, plannedSteps);
+    double reactiveSteps =
+        Math.max(usualLength(pilots.stream().map(List::size).toList()), plannedSteps);
     double work = servesData ? WORK_WITH_DATA : deep ? WORK_WITH_RECOVERY : LEAST_WORK;
     double meanSteps = 1 / (work / reactiveSteps + (1 - work) / plannedSteps);
     double share = work * meanSteps / reactiveSteps;
     double wanted = (double) RUNS_FOR_EACH_PAIR_OF_KINDS * kinds.size() * kinds.size() / share;
     return new SearchEffort(share, plannedSteps, meanSteps, deep ? (long) wanted : 0);
+  }
+
+  /**
+   * The mean, in which no pilot counts for more than a few times the median. A bug can keep a rare
+   * run going to its limit, and one such pilot would take most seeds from the search for that bug.
+   */
+  static double usualLength(List<Integer> lengths) {
+    int median = lengths.stream().sorted().toList().get(lengths.size() / 2);
+    return lengths.stream()
+        .mapToInt(length -> Math.min(length, 4 * median))
+        .average()
+        .orElseThrow();
   }
 }
