@@ -10,6 +10,11 @@
   <artifactId>beforehand-harness</artifactId>
   <description>Search, shrinking, the JUnit API and the command line</description>
 
+  <!-- Each of the tests' JVMs would pay for the optimising compiler anew. -->
+  <properties>
+    <argLine>${short.tests.flags}</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.beforehand</groupId>
@@ -81,11 +86,11 @@
 
   <build>
     <plugins>
-      <!-- Many tests wait for real processes and leases, so another JVM runs others meanwhile. -->
+      <!-- Many tests wait for real processes and leases, so more JVMs run others meanwhile. -->
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <forkCount>2</forkCount>
+          <forkCount>3</forkCount>
           <properties combine.self="override">
             <configurationParameters>
               jqwik.database =
