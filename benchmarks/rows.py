@@ -61,9 +61,9 @@ def searches():
         yield Row(f"steps-{protocol}", f"10^6 judged events of `{protocol}`, warm, on one thread",
                   warm("search", 3.5), "Only judging them", warm("judge", 0.7))
     for size, runs in ("small", 3000), ("large", 20000):
-        command = f"run --protocol central --faults delay --runs {runs}"
-        yield Row(f"junit-{size}", f"A test's call with no JVM flags: {runs:,} runs of `central`",
-                  lambda checkout, runs=runs: checkout.java("LibrarySearch", "central", "delay", runs),
+        command = f"run --protocol lamport --faults delay --runs {runs}"
+        yield Row(f"junit-{size}", f"A test's call with no JVM flags: {runs:,} runs of `lamport`",
+                  lambda checkout, runs=runs: checkout.java("LibrarySearch", "lamport", "delay", runs),
                   "The launcher", lambda checkout, command=command: checkout.cli(*command.split()))
 
 
