@@ -27,6 +27,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -70,6 +71,34 @@ class TcpRuntimeTest extends RealRuntimeContract {
     }
   }
 
+  /** Stands for a busy machine: as a real process, P1 takes a second to start. */
+  static final class SlowStart implements Protocol<Long, Long> {
+    @Override
+    public Long initial(Context<Long> context) {
+      if (context.self() == 1 && System.getProperty("sun.java.command").contains("NodeServer")) {
+        LockSupport.parkNanos(ofSeconds(1).toNanos());
+      }
+      return 0L;
+    }
+
+    @Override
+    public Long onRequest(Long count, Context<Long> context) {
+      context.broadcast(count);
+      context.answer(count);
+      return count + 1;
+    }
+
+    @Override
+    public Long onMessage(Long count, Received<Long> received, Context<Long> context) {
+      return count;
+    }
+
+    @Override
+    public Traits traits() {
+      return Traits.globalClock().judgedFor("progress");
+    }
+  }
+
   @BeforeEach
   void findToxiproxy() {
     skipUnless(Toxiproxy.onPath().isPresent(), "toxiproxy-server is not on the PATH");
@@ -99,6 +128,15 @@ class TcpRuntimeTest extends RealRuntimeContract {
         .plan(List.of(reorder))
         .runs(50)
         .assertViolates("exclusion");
+  }
+
+  @Test
+  void aFaultLastsUntilASlowProcessHasMadeTheCallsThatWereDueInIt() {
+    on(Beforehand.test(SlowStart.class))
+        .nodes(2)
+        .requests(1)
+        .plan(List.of(Fault.partition(ZERO, ofMillis(25), 1, 0)))
+        .assertHolds("progress");
   }
 
   @Test

@@ -164,7 +164,20 @@ final class NodeFaultInjector implements AutoCloseable {
       Fault fault, long since, BooleanSupplier hasEffect, Runnable undo, Runnable then) {
     var injected = faults.begin(fault.kind(), null, since, fault::applied).onHeal(then);
     injected.recordWhen(hasEffect, fault.durationNanos());
-    coordinator.at(clock.now() + fault.durationNanos(), () -> call(undo, injected::heal));
+    long end = clock.now() + fault.durationNanos();
+    coordinator.at(end, () -> onceCaughtUp(end, () -> call(undo, injected::heal)));
+  }
+
+  /**
+   * Does something once the processes have made all the starts and calls that were due by this
+   * time. On a busy machine a short fault would otherwise heal before it met any of them.
+   */
+  private void onceCaughtUp(long time, Runnable task) {
+    if (liveNodes.all().stream().anyMatch(node -> node.isBehind(time))) {
+      coordinator.at(clock.now() + Durations.MILLISECOND, () -> onceCaughtUp(time, task));
+    } else {
+      task.run();
+    }
   }
 
   private void kill(Fault fault) {

@@ -20,8 +20,12 @@ final class NodeIncarnation {
   /** When the coordinator began to kill it. */
   volatile @Nullable Long killedAt;
 
+  /** A client's call that became due while the outcome of the last one was pending. */
+  @Nullable Runnable deferredCall;
+
   private long commands;
   private long lastCall;
+  private long lastCallDue;
 
   NodeIncarnation(int process, int id, NodeConnection connection, int nodes) {
     this.process = process;
@@ -36,9 +40,10 @@ final class NodeIncarnation {
   }
 
   /** Sends a command whose outcome decides what the client may do next. */
-  void sendCall(NodeCommand command) {
+  void sendCall(NodeCommand command, long due) {
     send(command);
     lastCall = commands;
+    lastCallDue = due;
   }
 
   /** The messages on a link. Below 0 while the receiver's journal is ahead of the sender's. */
@@ -56,6 +61,11 @@ final class NodeIncarnation {
 
   boolean hasPendingCall() {
     return counters.commands() < lastCall;
+  }
+
+  /** Whether the machine, and no fault, has kept it from a start or call that was due by then. */
+  boolean isBehind(long time) {
+    return hasPendingCall() && lastCallDue <= time && pauses == 0 && killedAt == null;
   }
 
   String name() {

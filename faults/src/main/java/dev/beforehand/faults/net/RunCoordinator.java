@@ -176,7 +176,8 @@ final class RunCoordinator {
     List<JournalEntry.StepCause> past = earlierSteps.getOrDefault(self, List.of());
     node.sendCall(
         new NodeCommand.StartProcess(
-            self, node.id, scenario, theirs, recordsStates, peers, past, assembler.sentBy(self)));
+            self, node.id, scenario, theirs, recordsStates, peers, past, assembler.sentBy(self)),
+        clock.now());
   }
 
   /** What one node needs to know in order to reach another. */
@@ -204,6 +205,11 @@ final class RunCoordinator {
     if (step != null) {
       record(node.process, entry.time(), step);
       stallDetector.observe(step);
+    }
+    Runnable deferred = node.deferredCall;
+    if (deferred != null && !node.hasPendingCall() && !end.isDone()) {
+      node.deferredCall = null;
+      deferred.run();
     }
     checkForEnd();
   }
@@ -346,9 +352,9 @@ final class RunCoordinator {
         node.send(command);
       } else if (node.hasPendingCall()) {
         // The pending call's outcome may cancel this move.
-        at(clock.now() + Durations.MILLISECOND / clock.slowdown(), this::run);
+        node.deferredCall = this::run;
       } else {
-        node.sendCall(command);
+        node.sendCall(command, command.due());
       }
     }
   }
