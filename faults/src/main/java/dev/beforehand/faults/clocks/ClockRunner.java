@@ -27,7 +27,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Carries out one plan on a clock, step by step, in virtual time. */
 final class ClockRunner {
-  private static final long PATIENCE_NANOS = 60 * SECOND;
+  // How long a call may wait for a physical clock that is behind, before that counts as a refusal.
+  private static final long REFUSAL_NANOS = 60 * SECOND;
+  // How long it may wait for anything else, such as a bound that it stored before a restart.
+  private static final long HANG_NANOS = 3600 * SECOND;
   // A clock that has waited or refused this often in a burst has shown how it meets a full counter.
   private static final int MAX_INTERRUPTIONS = 3;
 
@@ -275,22 +278,24 @@ final class ClockRunner {
     long since = time;
     long highest = Math.max(process.highestSeen(), process.physical(time));
     process.run(time);
-    while (process.isBusy() && time - since < PATIENCE_NANOS) {
+    // To wait until the physical clock has caught up, or moves again, is a way to refuse.
+    boolean behind = process.physical(since + REFUSAL_NANOS / 2) <= highest;
+    long patience = behind ? REFUSAL_NANOS : HANG_NANOS;
+    while (process.isBusy() && time - since < patience) {
       // Sleeps may overrun, and ever more so keeps a long wait cheap.
       long next = Math.max(process.nextWake(), time + 1 + (time - since) / 4);
-      passTime(Math.min(next, since + PATIENCE_NANOS));
+      passTime(Math.min(next, since + patience));
     }
     if (!process.isBusy()) {
       return;
     }
     ended = true;
-    String waited = "no answer after " + Durations.format(PATIENCE_NANOS);
+    String waited = "no answer after " + Durations.format(patience);
     for (ClockCall call : open) {
       call.refusal = waited;
       end(process, call);
     }
-    // To wait until the physical clock has caught up, or moves again, is a way to refuse.
-    if (process.physical(since + PATIENCE_NANOS / 2) > highest) {
+    if (!behind) {
       log.neverEnded = true;
       log.error =
           StepFunction.name(process.number)

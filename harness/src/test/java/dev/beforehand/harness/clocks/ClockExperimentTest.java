@@ -253,6 +253,11 @@ class ClockExperimentTest {
   }
 
   @Test
+  void aGeneratorMayWaitMinutesForABoundThatItStored() {
+    test(Snowflakes.Reserving.class).faults("restart").runs(FEW_RUNS).assertHolds();
+  }
+
+  @Test
   void aGeneratorMayWaitForAClockThatStandsStill() {
     ClockPlan plan =
         new ClockPlan(

@@ -64,6 +64,30 @@ public final class Snowflakes {
     }
   }
 
+  /** It reserves ten minutes of ids at a time, and after a restart waits until they are over. */
+  public static class Reserving extends Borrowing {
+    private final Store store;
+    private long reservedUntil;
+
+    Reserving(int node, Store store) throws InterruptedException {
+      super(node);
+      this.store = store;
+      while (System.currentTimeMillis() <= store.get("until", Long.class).orElse(0L)) {
+        Thread.sleep(100);
+      }
+    }
+
+    @Override
+    public synchronized Long get() {
+      Long id = super.get();
+      if (last >> 8 >= reservedUntil) {
+        reservedUntil = (last >> 8) + 600_000;
+        store.put("until", reservedUntil);
+      }
+      return id;
+    }
+  }
+
   public static class IgnoresItsNode extends Borrowing {
     IgnoresItsNode(int node) {
       super(0);
