@@ -137,7 +137,8 @@ class MutableNodeTest {
 
   @Test
   void aMessageMayArriveTwice() {
-    test(SingleServer.class).faults("duplicate").assertViolates("linearizable");
+    Report found = test(SingleServer.class).faults("duplicate").assertViolates("linearizable");
+    assertThat(found.toString()).containsPattern("P0 receives REQUEST from \\w+ again, after");
   }
 
   @Test

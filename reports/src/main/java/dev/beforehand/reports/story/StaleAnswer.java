@@ -74,16 +74,12 @@ final class StaleAnswer {
 
   /** The claims, in the order of their events. */
   List<Claim> claims() {
-    Object result = PlainValues.plain(history.value(call.end()));
     List<InvolvedOperation> updates =
         witness.conflicts().stream()
             .filter(part -> !sentences.isRead(part.operation().invoke()))
             .filter(part -> part.operation().outcome() != Operation.Outcome.FAIL)
             .filter(part -> window.contains(part.operation().invoke()))
-            .filter(
-                part ->
-                    result == null
-                        || !result.equals(ValueFields.written(history, part.operation())))
+            .filter(part -> !returns(call, part.operation()))
             .toList();
     updates.stream().skip(Math.max(0, updates.size() - MAX_UPDATES)).forEach(this::trace);
     background.addAll(sources);
@@ -190,7 +186,7 @@ final class StaleAnswer {
       citeEarlyRead(other.operation(), update, name, carriers);
     }
     boolean lost =
-        citeLosses(update, name, future, carriers) || citeRestarts(update, name, carriers);
+        citeLosses(update, name, future, carriers) || citeUnseenLosses(update, name, carriers);
     if (sources.size() == 1) {
       int source = sources.get(0);
       String who = sentences.who(source);
@@ -255,8 +251,11 @@ final class StaleAnswer {
     return !losses.isEmpty();
   }
 
-  /** Where states do not show a loss, cites a source's restart between the value and its answer. */
-  private boolean citeRestarts(Operation update, String name, List<Integer> carriers) {
+  /**
+   * Where states do not show a loss, cites what can have undone the update at a source between its
+   * arrival and the answer: a restart, or a request to write the value that was then returned.
+   */
+  private boolean citeUnseenLosses(Operation update, String name, List<Integer> carriers) {
     int before = claims.size();
     for (int source : sources) {
       Optional<Integer> receipt =
@@ -265,17 +264,37 @@ final class StaleAnswer {
       window.stream()
           .filter(
               event ->
-                  history.type(event) == EventType.RESTART
-                      && history.process(event) == history.process(source))
-          .filter(
-              event ->
                   receipt.isPresent()
+                      && history.process(event) == history.process(source)
                       && order.place(receipt.get()) < order.place(event)
                       && order.place(event) < order.place(source))
+          .filter(event -> history.type(event) == EventType.RESTART || asksToWriteResult(event))
           .findFirst()
-          .ifPresent(restart -> cite(restart, ", after " + name + " had reached it"));
+          .ifPresent(
+              event -> {
+                boolean isCopy =
+                    history.sendOf(event) != History.NONE
+                        && arrival(List.of(history.sendOf(event)), history.processName(event))
+                            .filter(first -> first != event.intValue())
+                            .isPresent();
+                cite(event, (isCopy ? " again" : "") + ", after " + name + " had reached it");
+              });
     }
     return claims.size() > before;
+  }
+
+  /** Whether the event receives the value that was returned, straight from a call that wrote it. */
+  private boolean asksToWriteResult(int event) {
+    int send = history.sendOf(event);
+    Operation write =
+        send != History.NONE && isOfCall(send) ? order.operation(relevance.trigger(send)) : null;
+    return write != null && values.carries(send, write) && returns(call, write);
+  }
+
+  /** Whether the first call returned what the second wrote. */
+  private boolean returns(Operation read, Operation update) {
+    Object result = PlainValues.plain(history.value(read.end()));
+    return result != null && result.equals(ValueFields.written(history, update));
   }
 
   private void citeLoss(Operation update, String name, int gain, int loss) {

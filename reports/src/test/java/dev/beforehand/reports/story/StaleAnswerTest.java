@@ -167,6 +167,27 @@ class StaleAnswerTest {
   }
 
   @Test
+  void withoutStatesACopyOfAnOldWriteIsCitedOnlyIfItCameAfterTheNewOne() {
+    assertThat(whyWithCopyOfOldWrite(true))
+        .contains("S receives PUT from C again, after C's write 2 had reached it.");
+    assertThat(whyWithCopyOfOldWrite(false)).doesNotContain("receives");
+  }
+
+  private static String whyWithCopyOfOldWrite(boolean late) {
+    Script run = new Script();
+    run.at("C").call("invoke", "write", 1).send("PUT1", "{'value':1}", "S");
+    run.at("S").receive("PUT1").send("DONE1", "{}", "C");
+    run.at("C").receive("DONE1").call("ok", "write", 1);
+    run.at("C").call("invoke", "write", 2).send("PUT2", "{'value':2}", "S");
+    run.at("S").receive(late ? "PUT2" : "PUT1").receive(late ? "PUT1" : "PUT2");
+    run.at("S").send("DONE2", "{}", "C");
+    run.at("C").receive("DONE2").call("ok", "write", 2);
+    run.at("C").call("invoke", "read", null).send("GET", "{}", "S");
+    run.at("S").receive("GET").send("GOT", "{'value':1}", "C");
+    return run.at("C").receive("GOT").call("ok", "read", 1).why();
+  }
+
+  @Test
   void aWriteThatWasIgnoredIsCitedAndANumberThatEqualsItByChanceIsNot() {
     Script run = new Script();
     run.at("C").call("invoke", "write", 1).send("PUT", "{'ts':5,'value':1}", "S");
