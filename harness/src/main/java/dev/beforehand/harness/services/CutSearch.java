@@ -98,8 +98,17 @@ final class CutSearch {
     }
   }
 
-  private final CaseRunner<?> runner;
+  /** What the search needs of a runner; see {@link CaseRunner#play}. */
+  interface CasePlayer {
+    List<CaseRunner.RecordedCase> play(
+        List<? extends Disruption> cases,
+        int atOnce,
+        boolean byShape,
+        Header header,
+        Runnable onPlayed);
+  }
 
+  private final CasePlayer runner;
   private final int atOnce;
   private final PropertySelection properties;
   private final Header header;
@@ -107,7 +116,7 @@ final class CutSearch {
   private @Nullable String firstDisturbance;
   private int unconfirmed;
 
-  CutSearch(CaseRunner<?> runner, int atOnce, PropertySelection properties, Header header) {
+  CutSearch(CasePlayer runner, int atOnce, PropertySelection properties, Header header) {
     this.runner = runner;
     this.atOnce = atOnce;
     this.properties = properties;
@@ -148,8 +157,7 @@ final class CutSearch {
 
   /** Plays one case so many times. */
   CaseResult repeat(Disruption cut, int times) {
-    List<JudgedCase> plays =
-        settle(Collections.nCopies(times, cut)).stream().map(result -> result.play).toList();
+    List<JudgedCase> plays = playOften(cut, times);
     // A violation comes first, and then whatever keeps the cut from passing.
     Comparator<JudgedCase> telling =
         Comparator.comparing(JudgedCase::isBeyondDoubt)
@@ -157,10 +165,16 @@ final class CutSearch {
             .thenComparing(play -> !play.isComplete());
     CaseResult result = new CaseResult(Collections.max(plays, telling));
     result.repeats.addAll(plays);
-    if (!result.play.violated().isEmpty()) {
+    if (result.shown() == 1 && times > 1 && !result.play.isBeyondDoubt()) {
+      // A lone violation is set aside only after as many repeats as a search would give it.
+      result.repeats.addAll(playOften(cut, REPEATS));
       dropIfUnconfirmed(result, result.shown() > 1);
     }
     return result;
+  }
+
+  private List<JudgedCase> playOften(Disruption cut, int times) {
+    return settle(Collections.nCopies(times, cut)).stream().map(result -> result.play).toList();
   }
 
   /** What the search set aside, as sentences for the report. */

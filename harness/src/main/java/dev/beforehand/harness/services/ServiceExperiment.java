@@ -253,7 +253,7 @@ public abstract class ServiceExperiment<E extends ServiceExperiment<E, R>, R ext
         ProgressLine progress = ProgressLine.open(name + ", rehearsing")) {
       runner.prepare(!cuts, only == null, atOnce > 1);
       progress.say(name + ", " + title);
-      CutSearch search = new CutSearch(runner, atOnce, judged, header());
+      CutSearch search = new CutSearch(runner::play, atOnce, judged, header());
       List<CutSearch.CaseResult> results =
           only != null
               ? List.of(search.repeat(only, (int) repeats))
