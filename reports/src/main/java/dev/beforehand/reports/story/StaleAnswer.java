@@ -79,7 +79,7 @@ final class StaleAnswer {
             .filter(part -> !sentences.isRead(part.operation().invoke()))
             .filter(part -> part.operation().outcome() != Operation.Outcome.FAIL)
             .filter(part -> window.contains(part.operation().invoke()))
-            .filter(part -> !returns(call, part.operation()))
+            .filter(part -> !wroteResult(part.operation()))
             .toList();
     updates.stream().skip(Math.max(0, updates.size() - MAX_UPDATES)).forEach(this::trace);
     background.addAll(sources);
@@ -271,16 +271,21 @@ final class StaleAnswer {
           .filter(event -> history.type(event) == EventType.RESTART || asksToWriteResult(event))
           .findFirst()
           .ifPresent(
-              event -> {
-                boolean isCopy =
-                    history.sendOf(event) != History.NONE
-                        && arrival(List.of(history.sendOf(event)), history.processName(event))
-                            .filter(first -> first != event.intValue())
-                            .isPresent();
-                cite(event, (isCopy ? " again" : "") + ", after " + name + " had reached it");
-              });
+              event ->
+                  cite(
+                      event,
+                      (isRepeatedReceipt(event) ? " again" : "")
+                          + ", after "
+                          + name
+                          + " had reached it"));
     }
     return claims.size() > before;
+  }
+
+  private boolean isRepeatedReceipt(int event) {
+    int send = history.sendOf(event);
+    return send != History.NONE
+        && !arrival(List.of(send), history.processName(event)).equals(Optional.of(event));
   }
 
   /** Whether the event receives the value that was returned, straight from a call that wrote it. */
@@ -288,12 +293,12 @@ final class StaleAnswer {
     int send = history.sendOf(event);
     Operation write =
         send != History.NONE && isOfCall(send) ? order.operation(relevance.trigger(send)) : null;
-    return write != null && values.carries(send, write) && returns(call, write);
+    return write != null && values.carries(send, write) && wroteResult(write);
   }
 
-  /** Whether the first call returned what the second wrote. */
-  private boolean returns(Operation read, Operation update) {
-    Object result = PlainValues.plain(history.value(read.end()));
+  /** Whether the update wrote the value that the call returned. */
+  private boolean wroteResult(Operation update) {
+    Object result = PlainValues.plain(history.value(call.end()));
     return result != null && result.equals(ValueFields.written(history, update));
   }
 
